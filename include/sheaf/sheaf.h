@@ -1,0 +1,9 @@
+/* Sheaf: batched linear algebra on GPUs and CPUs. This header includes all the others. */
+#ifndef SHEAF_SHEAF_H
+#define SHEAF_SHEAF_H
+
+#include <sheaf/batch.h>
+#include <sheaf/context.h>
+#include <sheaf/dense.h>
+
+#endif

@@ -1,0 +1,25 @@
+add_library(sheaf_headers INTERFACE)
+target_include_directories(sheaf_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+
+# What back ends call. It has no state of its own, so the CUDA module carries a copy.
+add_library(sheaf_services STATIC core/memory.c core/status.c core/view.c core/workspace.c)
+target_link_libraries(sheaf_services PUBLIC sheaf_headers)
+
+add_subdirectory(cpu)
+
+# The whole library with its inner symbols in reach, for the tests.
+file(GLOB drivers CONFIGURE_DEPENDS dense/*.c)
+add_library(sheaf_static STATIC core/batch.c core/context.c core/devices.c ${drivers})
+target_link_libraries(sheaf_static PUBLIC sheaf_cpu sheaf_services OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+
+add_library(sheaf SHARED $<TARGET_OBJECTS:sheaf_static>)
+target_include_directories(sheaf PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(sheaf PRIVATE sheaf_cpu sheaf_services OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+target_link_options(sheaf PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+set_target_properties(sheaf PROPERTIES SOVERSION 0 LINKER_LANGUAGE C)
+install(TARGETS sheaf)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/sheaf TYPE INCLUDE)
+
+if(SHEAF_CUDA)
+    add_subdirectory(cuda)
+endif()

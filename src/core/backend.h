@@ -1,0 +1,196 @@
+/* The back-end table: all that a driver may ask of a device.
+ *
+ * Kernels get checked views in device memory, with a count above 0, and may return before their work ends.
+ * Each treats member i in this order:
+ *   1. If an operand is `invalid`, or the shapes do not match as stated below, the valid outputs become NaN
+ *      (factorizations leave A as it is) and the failure is SHEAF_INFO_BAD_SHAPE.
+ *   2. If `a` is `skipped`, no output changes and there is no failure.
+ *   3. Otherwise the formula applies. */
+#ifndef SHEAF_CORE_BACKEND_H
+#define SHEAF_CORE_BACKEND_H
+
+#include "core/view.h"
+#include <sheaf/dense.h>
+
+/* Where failures go. A failed pivot j, counted from 0 in the view, is reported as base + j + 1. */
+typedef struct report {
+    int32_t *info;
+    int32_t base;
+    bool continued; /* a later step of a blocked algorithm: keep a failure that is there, and add to counts */
+} report;
+
+SHARED_INLINE void report_failure(const report *r, int64_t i, int32_t failure)
+{
+    if (!r->continued || (failure && !r->info[i]))
+        r->info[i] = failure > 0 ? r->base + failure : failure;
+}
+
+typedef enum part { PART_ALL, PART_LOWER, PART_UPPER } part;
+
+/* C = alpha·A·B + beta·C, on `written` of C only. An empty C matches any A and B if `partial`. */
+typedef struct gemm_task {
+    view a, b, c;
+    sheaf_scalar alpha, beta;
+    part written;
+    bool partial; /* the operands are blocks, cut by a driver */
+} gemm_task;
+
+/* B = alpha·A⁻¹·B for a triangular A of order b.rows. If `partial`, an empty B matches any A, and A may have
+ * more columns than rows. */
+typedef struct trsm_task {
+    view a, b;
+    sheaf_scalar alpha;
+    bool lower, unit, partial;
+} trsm_task;
+
+/* A = P·L·U. The failure is the first pivot that is zero (its index) or not finite (SHEAF_INFO_NOT_FINITE).
+ * The pivot is the first entry of largest |re| + |im|, as in LAPACK. A zero pivot scales nothing. */
+typedef struct getrf_task {
+    view a;
+    view pivots;        /* if pivoting: at least min(m, n) rows */
+    int32_t pivot_base; /* added to each pivot, which counts from 1 within the view */
+    bool pivoting;
+    double threshold;  /* if not pivoting: see sheaf_getrf_nopivot */
+    int32_t *replaced; /* likewise; may be NULL */
+    report report;
+} getrf_task;
+
+/* A = L·Lᴴ in the lower triangle of the square A. The failure is the first pivot that is not positive and
+ * finite, always as an index. */
+typedef struct potrf_task {
+    view a;
+    report report;
+} potrf_task;
+
+typedef enum solve_goal {
+    GOAL_SOLUTION,   /* X = A⁻¹·X */
+    GOAL_INVERSE,    /* X = A⁻¹, where X may be A itself */
+    GOAL_DETERMINANT /* sign and log_abs; there is no X */
+} solve_goal;
+
+/* Factors the square A without changing it, and uses the factors at once. The failure is getrf's, or potrf's
+ * with SHEAF_INFO_NOT_FINITE for a pivot that is not finite; failing those, SHEAF_INFO_NOT_FINITE if X is not
+ * finite. After a failure X is NaN. */
+typedef struct solve_task {
+    view a, x;
+    solve_goal goal;
+    bool positive; /* Cholesky, from the lower triangle of A (conjugated if a.conjugated); GOAL_SOLUTION only
+                    */
+    void *sign, *log_abs;
+    report report;
+} solve_task;
+
+/* For j = first .. last - 1 (backward if `reverse`), swaps rows j and pivots[j] - 1 of B. `a` is the factored
+ * matrix: `last` is clipped to its shorter side, and it may be `skipped`. A pivot outside B's rows, or too
+ * few pivots, make B NaN. An empty B matches anything. */
+typedef struct swap_task {
+    view a, pivots, b;
+    int32_t first, last;
+    bool reverse;
+} swap_task;
+
+/* Ends a solve_task that a driver carried out in steps, given the `factors` of task.a and the failures so
+ * far. If positive, an index whose diagonal entry in `factors` is not finite becomes SHEAF_INFO_NOT_FINITE
+ * (so potrf leaves its first failed pivot on the diagonal). Then X is checked and filled with NaN, or the
+ * determinant is formed from `factors` and `pivots`. */
+typedef struct conclude_task {
+    solve_task task;
+    view factors, pivots;
+} conclude_task;
+
+/* The largest sides that the kernels take; drivers cut up what is larger. All but lu_panel are at least 128,
+ * which keeps the bits of smaller matrices independent of their batch. */
+typedef struct kernel_limits {
+    int32_t lu;       /* getrf with at most this many rows and columns */
+    int32_t lu_panel; /* getrf with at most this many columns and any number of rows */
+    int32_t cholesky, triangular, solve;
+} kernel_limits;
+
+typedef enum copy_direction { TO_DEVICE, TO_HOST, ON_DEVICE } copy_direction;
+
+/* Host operands pass through this many pairs of buffers: one is filled while the other is worked on. */
+enum { STAGING_SLOTS = 2 };
+
+typedef struct backend {
+    /* Sets ctx->state, name and description. After a failure, close is still called. */
+    sheaf_status (*open)(sheaf_context *ctx, int ordinal);
+    void (*close)(sheaf_context *ctx);
+    /* Bracket every call that uses the members below, to select the device. May be NULL. */
+    sheaf_status (*enter)(sheaf_context *ctx);
+    void (*leave)(sheaf_context *ctx);
+
+    void *(*allocate)(sheaf_context *ctx,
+                      size_t bytes); /* aligned to 64 bytes or more; NULL if there is none */
+    void (*release)(sheaf_context *ctx, void *memory);
+    sheaf_status (*copy_bytes)(sheaf_context *ctx, void *to, const void *from, size_t bytes,
+                               copy_direction direction); /* waits, unless ON_DEVICE */
+    sheaf_status (*zero_bytes)(sheaf_context *ctx, void *memory, size_t bytes);
+
+    /* Streams. Each may be NULL, on a device that ends its work before it returns. */
+    sheaf_status (*wait)(sheaf_context *ctx);
+    sheaf_status (*set_stream)(sheaf_context *ctx, void *stream); /* also sets ctx->stream */
+    bool (*capturing)(sheaf_context *ctx);
+
+    /* Staging. All NULL if kernels can work on host memory. */
+    void *(*allocate_pinned)(sheaf_context *ctx, size_t bytes);
+    void (*release_pinned)(sheaf_context *ctx, void *memory);
+    /* Queues a copy that later kernels wait for. It need not wait for earlier kernels. */
+    sheaf_status (*upload)(sheaf_context *ctx, void *to, const void *from, size_t bytes);
+    /* Queues a copy after the earlier kernels; await_slot waits for it. Later kernels need not wait. */
+    sheaf_status (*download)(sheaf_context *ctx, int slot, void *to, const void *from, size_t bytes);
+    sheaf_status (*await_slot)(sheaf_context *ctx, int slot);
+
+    kernel_limits (*limits)(const sheaf_context *ctx, sheaf_type type);
+    sheaf_status (*gemm)(sheaf_context *ctx, const gemm_task *task);
+    sheaf_status (*trsm)(sheaf_context *ctx, const trsm_task *task);
+    sheaf_status (*getrf)(sheaf_context *ctx, const getrf_task *task);
+    sheaf_status (*potrf)(sheaf_context *ctx, const potrf_task *task);
+    sheaf_status (*solve)(sheaf_context *ctx, const solve_task *task);
+    sheaf_status (*swap_rows)(sheaf_context *ctx, const swap_task *task);
+    sheaf_status (*conclude)(sheaf_context *ctx, const conclude_task *task);
+    /* B = A (conjugated if a->conjugated), or B = I if `identity`, for the members that `a` does not skip and
+     * whose shapes are equal. The others are left as they are. */
+    sheaf_status (*copy)(sheaf_context *ctx, const view *a, const view *b, bool identity);
+} backend;
+
+/* The shape rules of step 1. */
+
+SHARED_INLINE bool is_empty(const member *m)
+{
+    return !m->rows || !m->cols;
+}
+
+SHARED_INLINE bool gemm_matches(const member *a, const member *b, const member *c, bool partial)
+{
+    return (partial && is_empty(c)) || (!a->invalid && !b->invalid && !c->invalid && a->rows == c->rows &&
+                                        b->cols == c->cols && a->cols == b->rows);
+}
+
+SHARED_INLINE bool trsm_matches(const member *a, const member *b, bool partial)
+{
+    return (partial && is_empty(b)) || (!a->invalid && !b->invalid && a->rows == b->rows &&
+                                        (partial ? a->cols >= a->rows : a->cols == a->rows));
+}
+
+SHARED_INLINE bool is_square(const member *a)
+{
+    return !a->invalid && a->rows == a->cols;
+}
+
+SHARED_INLINE bool pivots_match(const member *a, const member *pivots)
+{
+    return !a->invalid && !pivots->invalid &&
+           (is_empty(a) || (pivots->cols && pivots->rows >= min32(a->rows, a->cols)));
+}
+
+/* For a goal that has an X. */
+SHARED_INLINE bool solve_matches(const member *a, const member *x, solve_goal goal)
+{
+    return is_square(a) && !x->invalid && x->rows == a->rows && (goal != GOAL_INVERSE || x->cols == a->rows);
+}
+
+#ifndef __cplusplus
+extern const backend cpu_backend;
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* The inside of a context, and the services that drivers and back ends share. */
+#ifndef SHEAF_CORE_CONTEXT_H
+#define SHEAF_CORE_CONTEXT_H
+
+#include "core/backend.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Returns from the calling function unless `call` gives SHEAF_OK. */
+#define TRY(call)                                                                                            \
+    do {                                                                                                     \
+        const sheaf_status tried = (call);                                                                   \
+        if (tried != SHEAF_OK)                                                                               \
+            return tried;                                                                                    \
+    } while (0)
+
+typedef struct workspace_block workspace_block;
+
+/* A position in the workspace, which is a stack spread over a list of blocks. */
+typedef struct workspace_mark {
+    workspace_block *block; /* NULL: nothing is taken */
+    size_t used;
+} workspace_mark;
+
+struct sheaf_context {
+    const backend *backend; /* NULL if the device did not open */
+    void *state;            /* the back end's own */
+    void *stream;
+    int threads; /* at least 1 */
+
+    sheaf_allocator allocator; /* all zero: the back end's */
+    int64_t allocations;       /* those not yet released */
+    workspace_block *blocks;
+    workspace_block *retired; /* outgrown, but a captured graph may still use them */
+    workspace_mark top;
+
+    size_t staging_bytes; /* the size of a chunk of host operands */
+    void *pinned;
+    size_t pinned_bytes;
+
+    char name[16], description[128], message[256];
+};
+
+/* Opens a context on a given table, as sheaf_create does on the one it picks. */
+sheaf_status context_create(sheaf_context **ctx, const backend *table, int ordinal);
+
+/* Bracket a public call. context_leave gives back the workspace that the call took, and returns `status`. */
+sheaf_status context_enter(sheaf_context *ctx);
+sheaf_status context_leave(sheaf_context *ctx, sheaf_status status);
+
+/* Records the message and returns `status`. */
+__attribute__((format(printf, 3, 4))) sheaf_status fail(sheaf_context *ctx, sheaf_status status,
+                                                        const char *format, ...);
+
+/* Device memory from the caller's allocator or the back end's. device_release waits for queued work. */
+sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory);
+void device_release(sheaf_context *ctx, void *memory);
+sheaf_status device_wait(sheaf_context *ctx);
+
+/* Takes device memory, aligned to 64 bytes, from the top of the workspace. To give it back, restore the
+ * earlier ctx->top; work that is already queued may still use it. Not for use inside a parallel region. */
+sheaf_status workspace_take(sheaf_context *ctx, size_t bytes, void **memory);
+void workspace_free(sheaf_context *ctx);
+
+/* The workspace that one step of a call may take for copies of the members of `a`. */
+int64_t workspace_budget(const view *a);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
