@@ -1,0 +1,42 @@
+/* A dense array in host memory: a vector, a matrix, or a stack of either. */
+#ifndef SHEAF_IO_ARRAY_H
+#define SHEAF_IO_ARRAY_H
+
+#include "io/element.h"
+#include "io/error.h"
+
+/* An array without elements takes no room in its file, so nothing else bounds the work that it asks for. */
+enum { IO_EMPTY_EXTENT_MAX = 1 << 20 };
+
+typedef struct io_array {
+    sheaf_type type;
+    sheaf_order order; /* within each matrix; a matrix always lies directly after the last */
+    int64_t count, rows, cols;
+    bool stacked; /* the shape has an axis for count, which otherwise is 1 */
+    bool vector;  /* the shape has no axis for cols, which is 1 */
+    void *values; /* released with free */
+} io_array;
+
+typedef struct io_shape_text {
+    char text[72];
+} io_shape_text;
+
+/* The shape as NumPy prints it: "(3,)" or "(10, 3, 3)". */
+io_shape_text io_array_shape(const io_array *array);
+
+/* a·b of two sizes, or INT64_MAX if it is larger. */
+int64_t io_product(int64_t a, int64_t b);
+
+/* count·rows·cols, or INT64_MAX if it is larger. */
+int64_t io_array_length(const io_array *array);
+
+/* Zeroed memory for `count` items of `size` bytes, or NULL with an error about `name`. */
+void *io_allocate(int64_t count, int64_t size, const char *name, io_error *error);
+
+/* Checks the array's shape against Sheaf's limits, and gives it zeroed values. */
+bool io_array_allocate(io_array *array, const char *name, io_error *error);
+
+/* Changes the array's type and order, copying only if the bytes differ. */
+bool io_array_convert(io_array *array, sheaf_type type, sheaf_order order, const char *name, io_error *error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "io/text.h"
+
+#include "io/array.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { REFILL_BYTES = 1 << 16 };
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+void text_describe(const text_reader *text, const char *format, ...)
+{
+    char cause[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    io_describe(text->error, IO_BAD_INPUT, "%s: line %" PRId64 ": %s", text->source->name, text->line, cause);
+}
+
+bool text_open(text_reader *text, const io_source *source, io_error *error)
+{
+    *text = (text_reader){.source = source, .error = error};
+    text->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    text->buffer = text->next = text->end = malloc(TEXT_LINE_MAX + REFILL_BYTES + 1);
+    if (!text->c_locale || !text->buffer)
+        return IO_ERRNO(error, source->name, "read", ENOMEM);
+    *text->end = '\0';
+    return true;
+}
+
+void text_close(text_reader *text)
+{
+    if (text->c_locale)
+        freelocale(text->c_locale);
+    free(text->buffer);
+    *text = (text_reader){0};
+}
+
+/* Moves the unread bytes to the front and reads more behind them, with a NUL to end any search. */
+static bool refill(text_reader *text)
+{
+    const size_t kept = (size_t)(text->end - text->next);
+    memmove(text->buffer, text->next, kept);
+    const int64_t got = text->source->read(text->source, text->buffer + kept, REFILL_BYTES, text->error);
+    if (got < 0)
+        return false;
+    text->exhausted = got < REFILL_BYTES;
+    text->next = text->buffer;
+    text->end = text->buffer + kept + got;
+    *text->end = '\0';
+    return true;
+}
+
+bool text_next_line(text_reader *text, char **line)
+{
+    text->line++;
+    char *stop = NULL;
+    for (;;) {
+        if (text->after_return && text->next < text->end) {
+            text->next += *text->next == '\n';
+            text->after_return = false;
+        }
+        stop = text->next + strcspn(text->next, "\r\n");
+        if (stop - text->next > TEXT_LINE_MAX)
+            return TEXT_REFUSE(text, "the line is longer than the limit of %d bytes", TEXT_LINE_MAX);
+        if (stop < text->end || text->exhausted)
+            break;
+        if (!refill(text))
+            return false;
+    }
+    if (text->next == text->end) {
+        text->line--;
+        *line = NULL;
+        return true;
+    }
+    if (stop < text->end && *stop == '\0')
+        return TEXT_REFUSE(text, "a NUL byte: the file is binary or UTF-16, but text must be ASCII or UTF-8");
+
+    *line = text->next;
+    text->after_return = *stop == '\r';
+    text->next = stop + (stop < text->end);
+    *stop = '\0';
+    if (text->line == 1 && strncmp(*line, byte_order_mark, strlen(byte_order_mark)) == 0)
+        *line += strlen(byte_order_mark);
+    return true;
+}
+
+int text_split(char *line, char **words, int capacity)
+{
+    static const char blanks[] = " \t\v\f";
+    int count = 0;
+    char *rest = NULL;
+    for (char *word = strtok_r(line, blanks, &rest); word; word = strtok_r(NULL, blanks, &rest)) {
+        if (count < capacity)
+            words[count] = word;
+        count++;
+    }
+    return count;
+}
+
+bool text_integer(const text_reader *text, const char *word, const char *role, int64_t *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *value = strtoll_l(word, &end, 10, text->c_locale);
+    if (*end != '\0')
+        return TEXT_REFUSE(text, "the %s '%.40s' is not a whole number", role, word);
+    if (errno == ERANGE)
+        return TEXT_REFUSE(text, "the %s '%.40s' is out of range", role, word);
+    return true;
+}
+
+bool text_real(const text_reader *text, char *word, double *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *value = strtod_l(word, &end, text->c_locale);
+    if (*end == 'D' || *end == 'd') {
+        char *exponent = end;
+        const char letter = *exponent;
+        *exponent = 'e';
+        *value = strtod_l(word, &end, text->c_locale);
+        *exponent = letter;
+    }
+    if (*end != '\0')
+        return TEXT_REFUSE(text, "'%.40s' is not a number%s", word,
+                           *end == ',' ? ": write a decimal point, and no commas" : "");
+    if (errno == ERANGE && isinf(*value))
+        return TEXT_REFUSE(text, "'%.40s' is too large for double precision", word);
+    return true;
+}

@@ -1,0 +1,41 @@
+/* A text file as numbered lines of words and numbers, whatever its line ends and the caller's locale. */
+#ifndef SHEAF_IO_TEXT_H
+#define SHEAF_IO_TEXT_H
+
+#include "io/source.h"
+
+#include <locale.h>
+
+enum { TEXT_LINE_MAX = 1 << 20 };
+
+typedef struct text_reader {
+    const io_source *source;
+    io_error *error;
+    int64_t line; /* the number of the line last read, from 1 */
+    locale_t c_locale;
+    char *buffer, *next, *end; /* the bytes from next to end are unread */
+    bool exhausted;            /* the source has no more */
+    bool after_return;         /* the last line ended in CR, which an LF may complete */
+} text_reader;
+
+/* Close the reader even if this fails. Every later failure is also left in `error`. */
+bool text_open(text_reader *text, const io_source *source, io_error *error);
+void text_close(text_reader *text);
+
+/* The next line without its end, or NULL after the last. It may be changed, and lasts until the next. */
+bool text_next_line(text_reader *text, char **line);
+
+/* Cuts a line into words, stores the first `capacity`, and returns how many there are. */
+int text_split(char *line, char **words, int capacity);
+
+/* A whole number without a fraction or exponent. `role` names it in a message. */
+bool text_integer(const text_reader *text, const char *word, const char *role, int64_t *value);
+
+/* A decimal number, whose exponent may begin with Fortran's D; also nan and inf. */
+bool text_real(const text_reader *text, char *word, double *value);
+
+/* TEXT_REFUSE blames the line last read, and has the value false. */
+__attribute__((format(printf, 2, 3))) void text_describe(const text_reader *text, const char *format, ...);
+#define TEXT_REFUSE(text, ...) (text_describe(text, __VA_ARGS__), false)
+
+#endif
