@@ -21,9 +21,9 @@ extern "C" {
 enum {
     /* A pivot or a solution is NaN or infinite: the input was, or the computation overflowed. */
     SHEAF_INFO_NOT_FINITE = -1,
-    /* The sizes of this member, which lie on the device only, are invalid or do not match. Its outputs are
-     * NaN where their own sizes are valid, also in calls without `info`. Where the host can see the sizes,
-     * the whole call is refused instead. */
+    /* The sizes of this member, which lie on the device only, are invalid or do not match. A product or a
+     * solution becomes NaN where its own sizes are valid, also in calls without `info`; factors mean nothing.
+     * Where the host can see the sizes, the whole call is refused instead. */
     SHEAF_INFO_BAD_SHAPE = -2
 };
 

@@ -1,6 +1,7 @@
 /* The back-end table: all that a driver may ask of a device.
  *
  * Kernels get checked views in device memory, with a count above 0, and may return before their work ends.
+ * They give back the workspace that they take.
  * Each treats member i in this order:
  *   1. If an operand is `invalid`, or the shapes do not match as stated below, the valid outputs become NaN
  *      (factorizations leave A as it is) and the failure is SHEAF_INFO_BAD_SHAPE.
@@ -125,6 +126,9 @@ typedef struct backend {
     sheaf_status (*copy_bytes)(sheaf_context *ctx, void *to, const void *from, size_t bytes,
                                copy_direction direction); /* waits, unless ON_DEVICE */
     sheaf_status (*zero_bytes)(sheaf_context *ctx, void *memory, size_t bytes);
+
+    /* Whether `memory` can be used as `claimed`. May be NULL if the back end cannot tell. */
+    bool (*lies_in)(sheaf_context *ctx, const void *memory, sheaf_memory claimed);
 
     /* Streams. Each may be NULL, on a device that ends its work before it returns. */
     sheaf_status (*wait)(sheaf_context *ctx);

@@ -43,7 +43,9 @@ struct sheaf_context {
     char name[16], description[128], message[256];
 };
 
-/* Opens a context on a given table, as sheaf_create does on the one it picks. */
+/* A context without a device, or NULL; the opening of its device; and the two in one. */
+sheaf_context *context_allocate(void);
+sheaf_status context_open(sheaf_context *ctx, const backend *table, int ordinal);
 sheaf_status context_create(sheaf_context **ctx, const backend *table, int ordinal);
 
 /* Bracket a public call. context_leave gives back the workspace that the call took, and returns `status`. */
@@ -58,10 +60,13 @@ __attribute__((format(printf, 3, 4))) sheaf_status fail(sheaf_context *ctx, shea
 sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory);
 void device_release(sheaf_context *ctx, void *memory);
 sheaf_status device_wait(sheaf_context *ctx);
+bool device_is_capturing(sheaf_context *ctx);
 
 /* Takes device memory, aligned to 64 bytes, from the top of the workspace. To give it back, restore the
  * earlier ctx->top; work that is already queued may still use it. Not for use inside a parallel region. */
 sheaf_status workspace_take(sheaf_context *ctx, size_t bytes, void **memory);
+sheaf_status workspace_reserve(sheaf_context *ctx, size_t bytes);
+size_t workspace_size(const sheaf_context *ctx);
 void workspace_free(sheaf_context *ctx);
 
 /* The workspace that one step of a call may take for copies of the members of `a`. */

@@ -68,6 +68,26 @@ SHARED_INLINE int64_t divide_up(int64_t a, int64_t b)
     return (a + b - 1) / b;
 }
 
+SHARED_INLINE bool is_complex(sheaf_type type)
+{
+    return type == SHEAF_C64 || type == SHEAF_C128;
+}
+
+SHARED_INLINE sheaf_type real_type(sheaf_type type)
+{
+    return type == SHEAF_F32 || type == SHEAF_C64 ? SHEAF_F32 : SHEAF_F64;
+}
+
+/* 0 for what is not a type. */
+SHARED_INLINE int32_t element_size(sheaf_type type)
+{
+    if (type == SHEAF_F32 || type == SHEAF_I32)
+        return 4;
+    if (type == SHEAF_F64 || type == SHEAF_C64)
+        return 8;
+    return type == SHEAF_C128 ? 16 : 0;
+}
+
 /* How much of [start, start + length) lies under `size`. */
 SHARED_INLINE int32_t clipped(int32_t size, int32_t start, int32_t length)
 {
@@ -77,6 +97,12 @@ SHARED_INLINE int32_t clipped(int32_t size, int32_t start, int32_t length)
 SHARED_INLINE bool view_is_ragged(const view *v)
 {
     return v->sizes.rows || v->sizes.cols || v->sizes.lds;
+}
+
+/* Whether all members are one and the same matrix. */
+SHARED_INLINE bool view_is_shared(const view *v)
+{
+    return !v->pointers && !v->offsets && !v->stride && !view_is_ragged(v);
 }
 
 /* Whether view_host_shape may be called. */
@@ -95,16 +121,16 @@ SHARED_INLINE member view_shape(const view *v, const size_arrays *sizes, int64_t
         cols = sizes->cols ? sizes->cols[i] : cols;
         ld = sizes->lds ? sizes->lds[i] : ld;
         m.invalid = (uint32_t)rows > (uint32_t)v->whole_rows || (uint32_t)cols > (uint32_t)v->whole_cols ||
-                    (ld && ld < (v->row_major ? cols : rows));
+                    (sizes->lds && ld < (v->row_major ? cols : rows));
         if (m.invalid)
             rows = cols = 0;
         m.rows = clipped(rows, v->row, v->rows);
         m.cols = clipped(cols, v->col, v->cols);
-        if (v->selective) {
-            const int32_t side = max32(clipped(rows, v->select_row, v->select_rows),
-                                       clipped(cols, v->select_col, v->select_cols));
-            m.skipped = side <= v->above || side > v->up_to;
-        }
+    }
+    if (v->selective) {
+        const int32_t side =
+            max32(clipped(rows, v->select_row, v->select_rows), clipped(cols, v->select_col, v->select_cols));
+        m.skipped = side <= v->above || side > v->up_to;
     }
     if (v->row_major)
         m.row_step = ld ? ld : cols;
@@ -156,7 +182,7 @@ view view_adjoint(view v);
 /* Members first to first + count - 1. */
 view view_slice(view v, int64_t first, int64_t count);
 
-/* A ragged v, skipping all members but those whose block's longer side is over `above` and at most `up_to`.
+/* v, skipping all members but those whose block's longer side is over `above` and at most `up_to`.
  * Blocks of the result skip the same members. */
 view view_select(view v, int32_t above, int32_t up_to);
 

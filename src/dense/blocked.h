@@ -1,0 +1,41 @@
+/* Algorithms for any size, on views in device memory. What a kernel can take goes straight to it. The rest is
+ * halved until it can, so that nearly all the work lands in gemm.
+ *
+ * A ragged batch with both kinds goes in two passes: its small members to the kernel, which also checks all
+ * shapes and starts the report, then its large ones through the recursion. */
+#ifndef SHEAF_DENSE_BLOCKED_H
+#define SHEAF_DENSE_BLOCKED_H
+
+#include "core/context.h"
+
+sheaf_status blocked_trsm(sheaf_context *ctx, trsm_task task);
+sheaf_status blocked_getrf(sheaf_context *ctx, getrf_task task);
+sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task);
+sheaf_status blocked_solve(sheaf_context *ctx, solve_task task);
+
+/* B = op(P·L·U)⁻¹·B, where `pivots` may be NULL, and B = (L·Lᴴ)⁻¹·B. */
+sheaf_status substitute_lu(sheaf_context *ctx, sheaf_transpose trans, view lu, const view *pivots, view b);
+sheaf_status substitute_cholesky(sheaf_context *ctx, view lower, view b);
+
+static const sheaf_scalar ONE = {1, 0}, MINUS_ONE = {-1, 0};
+
+static inline view view_op(view v, sheaf_transpose trans)
+{
+    if (trans == SHEAF_NO_TRANS)
+        return v;
+    return trans == SHEAF_TRANS ? view_transposed(v) : view_adjoint(v);
+}
+
+/* Where to cut n, which is over `leaf`: near the middle, on the edge of a tile. */
+static inline int32_t halfway(int32_t n, int32_t leaf)
+{
+    const int32_t unit = min32(leaf, n > 256 ? 128 : 32);
+    return (int32_t)divide_up(n / 2, unit) * unit;
+}
+
+static inline sheaf_status zero_counts(sheaf_context *ctx, int32_t *counts, int64_t count)
+{
+    return counts ? ctx->backend->zero_bytes(ctx, counts, (size_t)count * sizeof *counts) : SHEAF_OK;
+}
+
+#endif

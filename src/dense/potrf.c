@@ -1,0 +1,75 @@
+/* Cholesky factorization. */
+#include "dense/blocked.h"
+#include "dense/call.h"
+
+static sheaf_status by_halves(sheaf_context *ctx, potrf_task task, int32_t leaf)
+{
+    if (view_bound(&task.a) <= leaf)
+        return ctx->backend->potrf(ctx, &task);
+
+    const int32_t cut = halfway(view_bound(&task.a), leaf);
+    potrf_task top = task, bottom = task;
+    top.a = view_block(task.a, 0, 0, cut, cut);
+    bottom.a = view_block(task.a, cut, cut, REST, REST);
+    bottom.report.base += cut;
+    const view below = view_block(task.a, cut, 0, REST, cut);
+
+    /* L21 = A21·L11⁻ᴴ, transposed: conj(L11)·L21ᵀ = A21ᵀ */
+    const trsm_task solve = {.a = view_transposed(view_adjoint(top.a)),
+                             .b = view_transposed(below),
+                             .alpha = ONE,
+                             .lower = true,
+                             .partial = true};
+    /* A22 -= L21·L21ᴴ */
+    const gemm_task update = {.a = below,
+                              .b = view_adjoint(below),
+                              .c = bottom.a,
+                              .alpha = MINUS_ONE,
+                              .beta = ONE,
+                              .written = PART_LOWER,
+                              .partial = true};
+    TRY(by_halves(ctx, top, leaf));
+    TRY(blocked_trsm(ctx, solve));
+    TRY(ctx->backend->gemm(ctx, &update));
+    return by_halves(ctx, bottom, leaf);
+}
+
+sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task)
+{
+    const int32_t leaf = ctx->backend->limits(ctx, task.a.type).cholesky;
+    if (view_bound(&task.a) > leaf && !task.report.continued) {
+        if (view_is_ragged(&task.a)) {
+            TRY(ctx->backend->potrf(ctx, &(potrf_task){view_select(task.a, -1, leaf), task.report}));
+            task.a = view_select(task.a, leaf, REST);
+        } else
+            TRY(zero_counts(ctx, task.report.info, task.a.count));
+        task.report.continued = true;
+    }
+    return by_halves(ctx, task, leaf);
+}
+
+enum { A, INFO };
+
+typedef struct potrf_options {
+    sheaf_triangle triangle;
+    int32_t base;
+} potrf_options;
+
+static sheaf_status run_potrf(sheaf_context *ctx, const view *operands, const void *options)
+{
+    const potrf_options *o = options;
+    /* A = Uᴴ·U is Aᵀ = Uᵀ·(Uᵀ)ᴴ. */
+    const potrf_task task = {.a = o->triangle == SHEAF_LOWER ? operands[A] : view_transposed(operands[A]),
+                             .report = {.info = (int32_t *)operands[INFO].values, .base = o->base}};
+    return blocked_potrf(ctx, task);
+}
+
+sheaf_status sheaf_potrf(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a, int32_t *info)
+{
+    call c;
+    TRY(call_begin(&c, ctx, __func__, "a", a, UPDATED));
+    TRY(call_add_array(&c, "info", info, SHEAF_I32));
+    TRY(check_flag(&c, "triangle", triangle, SHEAF_UPPER, SHEAF_LOWER));
+    TRY(check_square(&c));
+    return call_run(&c, run_potrf, &(potrf_options){triangle, c.operands[A].col});
+}
