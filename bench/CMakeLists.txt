@@ -1,0 +1,26 @@
+# Cases, their operands and their checks.
+add_library(bench_support STATIC call.c case.c check.c problem.c support.c)
+target_link_libraries(bench_support PUBLIC sheaf PkgConfig::OPENBLAS OpenMP::OpenMP_C m)
+
+add_executable(sheaf-demo demo/element.c demo/main.c)
+target_link_libraries(sheaf-demo PRIVATE bench_support)
+
+add_executable(sheaf-bench blas_loops.c contest.c limit.c main.c mkl_batch.c mkl_compact.c options.c run.c)
+target_link_libraries(sheaf-bench PRIVATE bench_support ${CMAKE_DL_LIBS})
+if(SHEAF_CUDA)
+    target_sources(sheaf-bench PRIVATE cuda/handles.c cuda/peers.c)
+    target_link_libraries(sheaf-bench PRIVATE CUDA::cudart CUDA::cublas CUDA::cusolver)
+else()
+    target_sources(sheaf-bench PRIVATE gpu_absent.c)
+endif()
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_executable(test-bench-check tests/test_check.c)
+target_link_libraries(test-bench-check PRIVATE bench_support PkgConfig::CMOCKA)
+add_test(NAME bench-check COMMAND test-bench-check)
+add_test(NAME bench-command
+         COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench> -DCSV=${CMAKE_CURRENT_BINARY_DIR}/test.csv
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/command.cmake)
+add_test(NAME demo COMMAND sheaf-demo)
+# MKL cannot be loaded under AddressSanitizer.
+set_tests_properties(bench-command PROPERTIES ENVIRONMENT SHEAF_MKL=)

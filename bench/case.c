@@ -1,0 +1,164 @@
+#include "case.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SIZE = 1 << 20, CALLS_PER_RUN = 200 /* few enough to fit a GPU's launch queue */ };
+
+static const struct {
+    const char *name;
+    int dimensions; /* how many can be chosen freely */
+} operations[OPERATIONS] = {
+    [GEMM] = {"gemm", 3},   [TRSM] = {"trsm", 2},       [GETRF] = {"getrf", 2},   [GETRS] = {"getrs", 1},
+    [SOLVE] = {"solve", 1}, [INVERSE] = {"inverse", 1}, [LOGDET] = {"logdet", 1}, [POTRF] = {"potrf", 1},
+    [POTRS] = {"potrs", 1}, [POSV] = {"posv", 1},
+};
+
+static const char *const suffixes[] = {[UNIFORM] = "", [RAGGED] = "", [SINGLE] = ":one", [CALLS] = ":call"};
+
+/* A family of cases: each of the words with each of the sizes. */
+typedef struct family {
+    const char *words[6];
+    const char *sizes[11];
+} family;
+
+static const family gpu_families[] = {
+    {{"dgemm", "dtrsm", "dgetrf", "dsolve", "dpotrf"},
+     {"4", "8", "16", "24", "32", "48", "64", "128", "256", "512"}},
+    {{"sgemm", "strsm", "sgetrf", "spotrf"}, {"8", "32", "64", "256"}},
+    {{"dinverse"}, {"8", "32", "64", "128"}},
+    {{"zgemm"}, {"8", "64"}},
+    {{"zgetrf"}, {"8", "32", "64"}},
+    {{"cgetrf"}, {"32"}},
+    {{"zpotrf"}, {"32", "64"}},
+    {{"dgemm"}, {"1..16"}},
+    {{"dgemm", "dgetrf", "dpotrf"}, {"1..32", "1..64", "1..128", "1..256"}},
+    {{NULL}, {NULL}},
+};
+
+static const family cpu_families[] = {
+    {{"dgemm", "dtrsm", "dgetrf", "dsolve", "dpotrf"}, {"4", "8", "16", "24", "32", "64", "128", "256"}},
+    {{"ssolve", "zsolve"}, {"8", "32"}},
+    {{"cpotrf"}, {"16"}},
+    {{"dgemm", "dsolve", "dpotrf"}, {"1..32"}},
+    {{"dsolve"}, {"1..128"}},
+    {{NULL}, {NULL}},
+};
+
+/* Consumes `word` if the text starts with it. */
+static bool skip(const char **text, const char *word)
+{
+    const bool found = strncmp(*text, word, strlen(word)) == 0;
+    if (found)
+        *text += strlen(word);
+    return found;
+}
+
+static bool read_size(const char **text, int *size)
+{
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end = NULL;
+    const long value = strtol(*text, &end, 10);
+    *text = end;
+    *size = (int)value;
+    return value >= 1 && value <= MAX_SIZE;
+}
+
+static const char *parse_shape(const char *text, bench_case *c)
+{
+    const char *const bad_size = "sizes are whole numbers from 1 to 1048576";
+    int first = 0;
+    if (!read_size(&text, &first))
+        return bad_size;
+    if (skip(&text, "..")) {
+        c->kind = RAGGED;
+        c->smallest = first;
+        if (!read_size(&text, &first))
+            return bad_size;
+        *c = case_resized(*c, first);
+        if (first < c->smallest)
+            return "a range gives its smaller size first";
+        return *text ? "nothing can follow a range" : NULL;
+    }
+    *c = case_resized(*c, first);
+    for (int d = N; skip(&text, "x"); d++) {
+        if (d == operations[c->op].dimensions)
+            return "too many dimensions: gemm has three, getrf and trsm two, the others one";
+        if (!read_size(&text, &c->size[d]))
+            return bad_size;
+    }
+    if (skip(&text, suffixes[SINGLE]))
+        c->kind = SINGLE;
+    else if (skip(&text, suffixes[CALLS]))
+        c->kind = CALLS;
+    return *text ? "only :one or :call can follow the size" : NULL;
+}
+
+const char *case_parse(const char *name, bench_case *parsed)
+{
+    *parsed = (bench_case){.type = SHEAF_F32};
+    while (parsed->type <= SHEAF_C128 && type_letter(parsed->type) != *name)
+        parsed->type++;
+    if (parsed->type > SHEAF_C128)
+        return "a case starts with its type: s, d, c or z";
+    for (; parsed->op < OPERATIONS; parsed->op++) {
+        const char *text = name + 1;
+        if (skip(&text, operations[parsed->op].name) && skip(&text, "/"))
+            return parse_shape(text, parsed);
+    }
+    return "expected an operation, a slash and a size after the type, as in dgetrf/32";
+}
+
+void case_name(const bench_case *c, char name[CASE_NAME_SIZE])
+{
+    const int *size = c->size;
+    char shape[40];
+    if (c->kind == RAGGED)
+        snprintf(shape, sizeof shape, "%d..%d", c->smallest, size[M]);
+    else if (size[K] != size[M])
+        snprintf(shape, sizeof shape, "%dx%dx%d", size[M], size[N], size[K]);
+    else if (size[N] != size[M])
+        snprintf(shape, sizeof shape, "%dx%d", size[M], size[N]);
+    else
+        snprintf(shape, sizeof shape, "%d", size[M]);
+    snprintf(name, CASE_NAME_SIZE, "%c%s/%s%s", type_letter(c->type), operations[c->op].name, shape,
+             suffixes[c->kind]);
+}
+
+bench_case case_resized(bench_case c, int n)
+{
+    c.size[M] = c.size[N] = c.size[K] = n;
+    return c;
+}
+
+int case_count(const bench_case *c, bool on_gpu)
+{
+    const double m = c->size[M], n = c->size[N], k = c->size[K];
+    if (c->kind == SINGLE)
+        return 1;
+    if (c->kind == CALLS)
+        return CALLS_PER_RUN;
+    if (c->kind == RAGGED)
+        return m <= 64 ? 20000 : m <= 128 ? 10000 : (int)fmax(1, 3000 * fmin(1, 256 * 256 / (m * m)));
+    const double largest = c->op == GETRF ? m * n : fmax(m * n, k * fmax(m, n));
+    return (int)fmax(1, on_gpu ? fmin(0x1p20, 0x1p26 / largest) : 0x1p22 / largest);
+}
+
+int case_list(bool on_gpu, bench_case cases[MAX_LISTED_CASES])
+{
+    int count = 0;
+    for (const family *f = on_gpu ? gpu_families : cpu_families; f->words[0]; f++) {
+        for (const char *const *word = f->words; *word; word++) {
+            for (const char *const *size = f->sizes; *size; size++) {
+                char name[CASE_NAME_SIZE];
+                snprintf(name, sizeof name, "%s/%s", *word, *size);
+                case_parse(name, &cases[count++]);
+            }
+        }
+    }
+    return count;
+}

@@ -1,0 +1,37 @@
+/* A build without CUDA. It gets as far as a GPU only if it runs with another build's library. */
+#include "gpu.h"
+
+static _Noreturn void refuse(void)
+{
+    quit(EXIT_RESOURCES, "this program was built without CUDA, so it cannot time a GPU");
+}
+
+gpu *gpu_open(const sheaf_context *ctx)
+{
+    (void)ctx;
+    refuse();
+}
+
+void gpu_close(gpu *g)
+{
+    (void)g;
+    refuse();
+}
+
+void gpu_start_clock(gpu *g, void *stream)
+{
+    (void)g, (void)stream;
+    refuse();
+}
+
+double gpu_stop_clock(gpu *g, void *stream)
+{
+    (void)g, (void)stream;
+    refuse();
+}
+
+void gpu_add_peers(contest *c, gpu *g, problem *p)
+{
+    (void)c, (void)g, (void)p;
+    refuse();
+}

@@ -1,0 +1,40 @@
+# Runs the program BENCH on small cases, and checks what it prints and what it writes to the file CSV.
+
+function(expect_match text pattern)
+    if(NOT text MATCHES "${pattern}")
+        message(FATAL_ERROR "expected\n${pattern}\nin\n${text}")
+    endif()
+endfunction()
+
+function(expect_run status pattern)
+    execute_process(COMMAND ${BENCH} ${ARGN} RESULT_VARIABLE result OUTPUT_VARIABLE text ERROR_VARIABLE text)
+    expect_match("status ${result}\n${text}" "^status ${status}\n.*${pattern}")
+endfunction()
+
+# On the GPU, if there is one.
+set(cases dgemm/5x3x7 dgemm/1..9 dtrsm/6x2 dgetrf/33 dgetrs/5 dsolve/1..12 dinverse/8 dlogdet/6 dpotrf/1..9
+          dpotrs/5 dposv/7 dgetrf/40x20:one dinverse/40:one dposv/40:one)
+expect_run(0 "workspace" --runs 1 --count 50 --no-limit --csv ${CSV} ${cases})
+set(time "[0-9][0-9.e+]*")
+set(rows "^device,case,value,peer,peer_value\n")
+foreach(case ${cases})
+    set(length ":count=50")
+    if(case MATCHES ":one")
+        set(length "")
+    endif()
+    string(APPEND rows "[^,\n]+,${case}${length},${time},[A-Za-z ]+,${time}\n")
+endforeach()
+file(READ ${CSV} written)
+expect_match("${written}" "${rows}$")
+
+expect_run(0 "% of limit" --device cpu --runs 1 --no-peer --row-major --count 9 --csv ${CSV} dgetrf/9x4)
+file(READ ${CSV} written)
+expect_match("${written}" "\ncpu,dgetrf/9x4:row-major:count=9,${time},,\n$")
+
+expect_run(0 "dsolve/4:call +${time} ns" --runs 1 --no-limit --latency)
+expect_run(0 "dsolve/1..32\ndsolve/1..128\n$" --device cpu --list "solve*..")
+expect_run(2 "dgetrf/0.*from 1 to" dgetrf/0)
+expect_run(2 "smaller size first" dgetrf/9..2)
+expect_run(2 "too many dimensions" dpotrf/4x5)
+expect_run(2 "--runs is 'many'" --runs many)
+expect_run(3 "memory" --device cpu --no-limit dgetrf/1000000:one)
