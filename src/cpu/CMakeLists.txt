@@ -1,0 +1,26 @@
+add_library(sheaf_cpu STATIC backend.c blas.c instruction_sets.c spread.c)
+target_link_libraries(sheaf_cpu PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C PkgConfig::OPENBLAS m)
+
+# Compiles kernels.c for each type, with vectors of `bytes` and the compiler flags that follow.
+function(add_kernels instruction_set bytes)
+    foreach(type s d c z)
+        if(NOT SHEAF_TYPES MATCHES ${type})
+            continue()
+        endif()
+        set(name kernels_${instruction_set}_${type})
+        add_library(${name} OBJECT kernels.c)
+        target_link_libraries(${name} PRIVATE sheaf_headers)
+        target_compile_definitions(${name} PRIVATE KERNEL_SET=${name} VECTOR_BYTES=${bytes}
+            "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
+        # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two
+        # paths round differently.
+        target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno ${ARGN})
+        target_sources(sheaf_cpu PRIVATE $<TARGET_OBJECTS:${name}>)
+    endforeach()
+endfunction()
+
+add_kernels(baseline 16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_kernels(avx2 32 -mavx2 -mfma)
+    add_kernels(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
+endif()

@@ -1,0 +1,146 @@
+/* The CPU's table. Each operation picks its kernel by type and estimates the work; spread() does the rest.
+ * ctx->state points to the constant instruction_set in use. */
+#include "cpu/blas.h"
+#include "cpu/instruction_sets.h"
+#include "cpu/spread.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static sheaf_status open_cpu(sheaf_context *ctx, int ordinal)
+{
+    (void)ordinal;
+    const instruction_set *set = NULL;
+    TRY(choose_instruction_set(ctx, &set));
+    ctx->state = (void *)set;
+    (void)snprintf(ctx->name, sizeof ctx->name, "cpu");
+    (void)snprintf(ctx->description, sizeof ctx->description, "%s", set->description);
+    return SHEAF_OK;
+}
+
+static void close_cpu(sheaf_context *ctx)
+{
+    ctx->state = NULL;
+}
+
+static void *allocate(sheaf_context *ctx, size_t bytes)
+{
+    (void)ctx;
+    void *memory = NULL;
+    return posix_memalign(&memory, 64, bytes) == 0 ? memory : NULL;
+}
+
+static void release(sheaf_context *ctx, void *memory)
+{
+    (void)ctx;
+    free(memory);
+}
+
+static sheaf_status copy_bytes(sheaf_context *ctx, void *to, const void *from, size_t bytes,
+                               copy_direction direction)
+{
+    (void)ctx;
+    (void)direction;
+    if (bytes)
+        memmove(to, from, bytes);
+    return SHEAF_OK;
+}
+
+static sheaf_status zero_bytes(sheaf_context *ctx, void *memory, size_t bytes)
+{
+    (void)ctx;
+    if (bytes)
+        memset(memory, 0, bytes);
+    return SHEAF_OK;
+}
+
+static const kernel_set *kernels(const sheaf_context *ctx, sheaf_type type)
+{
+    const instruction_set *set = ctx->state;
+    return set->kernels[type];
+}
+
+static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
+{
+    return (kernel_limits){.lu = WHOLE_ORDER,
+                           .lu_panel = kernels(ctx, type)->panel_width,
+                           .cholesky = WHOLE_ORDER,
+                           .triangular = WHOLE_ORDER,
+                           .solve = WHOLE_ORDER};
+}
+
+static double area(const view *v)
+{
+    return (double)v->rows * v->cols;
+}
+
+static sheaf_status gemm(sheaf_context *ctx, const gemm_task *t)
+{
+    const bool any_large = is_for_blas(t, t->c.rows, t->c.cols, t->a.cols);
+    const bool all_large = any_large && !view_is_ragged(&t->a) && !view_is_ragged(&t->b) &&
+                           !view_is_ragged(&t->c) && t->a.rows == t->c.rows && t->b.cols == t->c.cols &&
+                           t->a.cols == t->b.rows;
+    if (!all_large)
+        TRY(spread(ctx, &kernels(ctx, t->c.type)->gemm, t, &t->a, area(&t->c), t->a.cols));
+    return any_large ? multiply_large(ctx, t, gemm) : SHEAF_OK;
+}
+
+static sheaf_status trsm(sheaf_context *ctx, const trsm_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->trsm, t, &t->a, area(&t->b) + area(&t->a) / 8,
+                  t->a.rows / 2.0);
+}
+
+static sheaf_status getrf(sheaf_context *ctx, const getrf_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->getrf, t, &t->a, area(&t->a), t->a.cols / 3.0);
+}
+
+static sheaf_status potrf(sheaf_context *ctx, const potrf_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->potrf, t, &t->a, area(&t->a) / 2, t->a.cols / 3.0);
+}
+
+static sheaf_status solve(sheaf_context *ctx, const solve_task *t)
+{
+    const double entries = area(&t->a) + (t->goal == GOAL_DETERMINANT ? 0 : 3 * area(&t->x));
+    return spread(ctx, &kernels(ctx, t->a.type)->solve, t, &t->a, entries, t->a.cols / 3.0);
+}
+
+static sheaf_status swap_rows(sheaf_context *ctx, const swap_task *t)
+{
+    const double swaps = max32(0, min32(t->last, t->b.rows) - t->first);
+    return spread(ctx, &kernels(ctx, t->b.type)->swap_rows, t, &t->b, 2 * swaps * t->b.cols, 0);
+}
+
+static sheaf_status conclude(sheaf_context *ctx, const conclude_task *t)
+{
+    const view *a = &t->task.a;
+    const double entries = t->task.goal == GOAL_DETERMINANT ? a->rows : area(&t->task.x);
+    return spread(ctx, &kernels(ctx, a->type)->conclude, t, a, entries, 0);
+}
+
+static sheaf_status copy(sheaf_context *ctx, const view *a, const view *b, bool identity)
+{
+    const copy_task task = {a, b, identity};
+    return spread(ctx, &kernels(ctx, b->type)->copy, &task, b, area(b), 0);
+}
+
+const backend cpu_backend = {
+    .open = open_cpu,
+    .close = close_cpu,
+    .allocate = allocate,
+    .release = release,
+    .copy_bytes = copy_bytes,
+    .zero_bytes = zero_bytes,
+    .limits = limits,
+    .gemm = gemm,
+    .trsm = trsm,
+    .getrf = getrf,
+    .potrf = potrf,
+    .solve = solve,
+    .swap_rows = swap_rows,
+    .conclude = conclude,
+    .copy = copy,
+};

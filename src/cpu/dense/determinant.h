@@ -1,0 +1,49 @@
+/* The determinant from LU factors, as a product with a separate exponent, which needs only one logarithm. */
+#ifndef SHEAF_CPU_DENSE_DETERMINANT_H
+#define SHEAF_CPU_DENSE_DETERMINANT_H
+
+#include "cpu/matrix.h"
+
+typedef struct wide_scalar {
+    double re, im;
+} wide_scalar;
+
+/* x, or x over a power of two that is added to *exponent, so that it can be multiplied and squared. */
+static wide_scalar moderated(wide_scalar x, int64_t *exponent)
+{
+    const double re = fabs(x.re), im = fabs(x.im), size = re > im ? re : im;
+    if (size > 0x1p-400 && size < 0x1p400)
+        return x;
+    int power = 0;
+    (void)frexp(size, &power);
+    *exponent += power;
+    return (wide_scalar){ldexp(x.re, -power), ldexp(x.im, -power)};
+}
+
+/* Writes member i's result. After a failure `factors` is not read. */
+static void write_determinant(const solve_task *t, int64_t i, int32_t failure, const matrix *factors,
+                              bool odd)
+{
+    real *sign = (real *)t->sign + i * PARTS, *log_abs = (real *)t->log_abs + i;
+    if (failure) {
+        store_scalar(sign, 1, failure > 0 ? (scalar){0, 0} : (scalar){NAN, NAN});
+        *log_abs = failure > 0 ? -INFINITY : NAN;
+        return;
+    }
+    wide_scalar total = {odd ? -1 : 1, 0};
+    int64_t exponent = 0;
+    for (int32_t j = 0; j < factors->rows; j++) {
+        const scalar pivot = entry(factors, j, j);
+        const wide_scalar x = moderated((wide_scalar){pivot.re, pivot.im}, &exponent);
+        total = IS_COMPLEX
+                    ? (wide_scalar){total.re * x.re - total.im * x.im, total.re * x.im + total.im * x.re}
+                    : (wide_scalar){total.re * x.re, 0};
+        total = moderated(total, &exponent);
+    }
+    const double modulus = IS_COMPLEX ? sqrt(total.re * total.re + total.im * total.im) : fabs(total.re);
+    const double log_of_two = 0.693147180559945309417;
+    store_scalar(sign, 1, (scalar){(real)(total.re / modulus), (real)(total.im / modulus)});
+    *log_abs = (real)(log(modulus) + (double)exponent * log_of_two);
+}
+
+#endif

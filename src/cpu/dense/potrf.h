@@ -1,0 +1,34 @@
+/* The potrf kernel. The transpose of A = L·Lᴴ is Uᴴ·U with U = Lᵀ, so no entry needs conjugating. */
+#ifndef SHEAF_CPU_DENSE_POTRF_H
+#define SHEAF_CPU_DENSE_POTRF_H
+
+#include "cpu/dense/cholesky.h"
+#include "cpu/transfer.h"
+
+static size_t potrf_scratch_bytes(int32_t rows, int32_t cols)
+{
+    const int32_t n = min32(rows, cols);
+    return sheet_bytes(n, n) + n * sizeof(divisor);
+}
+
+static void potrf_member(const potrf_task *t, int64_t i, char *scratch)
+{
+    const member a = view_member(&t->a, i);
+    int32_t failure = is_square(&a) ? 0 : SHEAF_INFO_BAD_SHAPE;
+    if (!failure && !a.skipped && a.rows) {
+        const matrix lower = matrix_of(&a), upper = transposed(&lower);
+        const matrix sheet = take_sheet(&scratch, a.rows, a.rows);
+        load_sheet(&sheet, &upper, true);
+        failure = factor_cholesky(&sheet, (divisor *)scratch);
+        store_sheet(&sheet, &upper, true);
+    }
+    report_failure(&t->report, i, failure);
+}
+
+static void run_potrf(const void *task, const share *work)
+{
+    for (int64_t i = work->first; i < work->end; i++)
+        potrf_member(task, i, work->scratch);
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* The fused solve, inverse and determinant. The factors stay in a sheet, and X passes through another, a
+ * strip of columns at a time. */
+#ifndef SHEAF_CPU_DENSE_SOLVE_H
+#define SHEAF_CPU_DENSE_SOLVE_H
+
+#include "cpu/dense/cholesky.h"
+#include "cpu/dense/determinant.h"
+#include "cpu/dense/lu.h"
+
+static size_t solve_scratch_bytes(int32_t rows, int32_t cols)
+{
+    const int32_t n = min32(rows, cols);
+    const size_t list = round_up(n * (ptrdiff_t)sizeof(divisor), 64);
+    return lu_scratch_bytes(n, n) + sheet_bytes(n, TILE_COLS) + 3 * list;
+}
+
+/* A⁻¹ as row swaps and two lower triangles, of which the second acts on X upside down. */
+typedef struct factored {
+    const int32_t *pivots; /* NULL if there are none */
+    triangle forward, backward;
+} factored;
+
+static void load_identity(const matrix *strip, int32_t first_col)
+{
+    for (int32_t i = 0; i < strip->rows; i++)
+        for (int32_t j = 0; j < strip->cols; j += LANES)
+            store_pack(address(strip, i, j), strip->im, zeros());
+    for (int32_t j = 0; j < strip->cols; j++)
+        *address(strip, first_col + j, j) = 1;
+}
+
+static bool sheet_is_finite(const matrix *sheet)
+{
+    for (int32_t j = 0; j < sheet->cols; j += LANES) {
+        vector marks = splat(0);
+        for (int32_t i = 0; i < sheet->rows; i++)
+            marks = mark_not_finite(marks, load_pack(address(sheet, i, j), sheet->im));
+        if (marked_lanes(marks) & mask_bits(first_lanes(min32(LANES, sheet->cols - j))))
+            return false;
+    }
+    return true;
+}
+
+/* X = A⁻¹·X, or A⁻¹ if `inverse`. Returns the failure. */
+static int32_t apply_factors(const factored *f, const matrix *x, bool inverse, char *scratch)
+{
+    const matrix sheet = take_sheet(&scratch, x->rows, min32(x->cols, TILE_COLS));
+    for (int32_t j = 0, width; j < x->cols; j += width) {
+        const matrix columns = block(x, 0, j, REST, next_packs(x->cols - j) * LANES);
+        width = columns.cols;
+        const matrix strip = block(&sheet, 0, 0, REST, width), turned = upside_down(&strip);
+        if (inverse)
+            load_identity(&strip, j);
+        else
+            load_sheet(&strip, &columns, false);
+        for (int32_t i = 0; f->pivots && i < strip.rows; i++)
+            swap_sheet_rows(&strip, i, f->pivots[i]);
+        substitute(&f->forward, &strip, 0);
+        substitute(&f->backward, &turned, 0);
+        if (!sheet_is_finite(&strip))
+            return SHEAF_INFO_NOT_FINITE;
+        store_sheet(&strip, &columns, false);
+    }
+    return 0;
+}
+
+/* The sheet gets U = Lᵀ, so A = Uᵀ·conj(U), and conj(A) = Uᴴ·U. */
+static int32_t solve_by_cholesky(const matrix *a, bool conjugated, const matrix *x, char *scratch)
+{
+    const int32_t n = a->rows;
+    const matrix upper = transposed(a), sheet = take_sheet(&scratch, n, n);
+    divisor *down = take(&scratch, n * sizeof *down), *up = take(&scratch, n * sizeof *up);
+    load_sheet(&sheet, &upper, true);
+    const int32_t failure = factor_cholesky(&sheet, down);
+    if (failure)
+        return isfinite(*address(&sheet, failure - 1, failure - 1)) ? failure : SHEAF_INFO_NOT_FINITE;
+    for (int32_t i = 0; i < n; i++)
+        up[i] = down[n - 1 - i];
+    const factored f = {NULL, {transposed(&sheet), down, conjugated}, {reversed(&sheet), up, !conjugated}};
+    return apply_factors(&f, x, false, scratch);
+}
+
+static int32_t solve_by_lu(const solve_task *t, int64_t i, const matrix *a, const matrix *x, char *scratch)
+{
+    const int32_t n = a->rows;
+    const matrix sheet = take_lu_sheet(&scratch, n, n);
+    lu_state state = {true, 0, take(&scratch, n * sizeof(int32_t)), 0, 0};
+    load_sheet(&sheet, a, false);
+    factor_lu(&sheet, &state, scratch);
+    if (t->goal == GOAL_DETERMINANT) {
+        bool odd = false;
+        for (int32_t j = 0; j < n; j++)
+            odd ^= state.pivots[j] != j;
+        write_determinant(t, i, state.failure, &sheet, odd);
+    }
+    if (state.failure || t->goal == GOAL_DETERMINANT)
+        return state.failure;
+    divisor *up = take(&scratch, n * sizeof *up);
+    const factored f = {state.pivots, {sheet, NULL, false}, {reversed(&sheet), up, false}};
+    invert_diagonal(up, &f.backward.entries, false);
+    return apply_factors(&f, x, t->goal == GOAL_INVERSE, scratch);
+}
+
+static void solve_member(const solve_task *t, int64_t i, char *scratch)
+{
+    const bool has_x = t->goal != GOAL_DETERMINANT;
+    const member a = view_member(&t->a, i), x = has_x ? view_member(&t->x, i) : a;
+    const matrix system = matrix_of(&a), solution = matrix_of(&x);
+    int32_t failure = (has_x ? solve_matches(&a, &x, t->goal) : is_square(&a)) ? 0 : SHEAF_INFO_BAD_SHAPE;
+    if (!failure && !a.skipped && a.rows)
+        failure = t->positive ? solve_by_cholesky(&system, t->a.conjugated, &solution, scratch)
+                              : solve_by_lu(t, i, &system, &solution, scratch);
+    else if (!has_x && (failure || !a.skipped))
+        write_determinant(t, i, failure, &system, false);
+    if (failure && has_x)
+        fill_with_nan(&x, PART_ALL);
+    report_failure(&t->report, i, failure);
+}
+
+static void run_solve(const void *task, const share *work)
+{
+    for (int64_t i = work->first; i < work->end; i++)
+        solve_member(task, i, work->scratch);
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* The choice among the builds of kernels.c. */
+#ifndef SHEAF_CPU_INSTRUCTION_SETS_H
+#define SHEAF_CPU_INSTRUCTION_SETS_H
+
+#include "core/context.h"
+#include "cpu/kernels.h"
+
+typedef struct instruction_set {
+    const char *name, *description;
+    bool (*supported)(void);
+    const kernel_set *kernels[SHEAF_C128 + 1]; /* by type; NULL for a type that was left out */
+} instruction_set;
+
+/* The one that SHEAF_ISA names, or else the widest that the processor has. */
+sheaf_status choose_instruction_set(sheaf_context *ctx, const instruction_set **chosen);
+
+#endif

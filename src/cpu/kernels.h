@@ -1,0 +1,40 @@
+/* What kernels.c offers for one type and one instruction set. A kernel runs on one thread, and cannot fail.
+ */
+#ifndef SHEAF_CPU_KERNELS_H
+#define SHEAF_CPU_KERNELS_H
+
+#include "core/backend.h"
+#include "cpu/tuning.h"
+
+/* One thread's part of a task. */
+typedef struct share {
+    int64_t first, end;    /* the members */
+    int32_t piece, pieces; /* where kernel.divisible, this piece of each member's output */
+    void *scratch;         /* aligned to 64 bytes */
+} share;
+
+typedef struct kernel {
+    void (*run)(const void *task, const share *work);
+    /* The scratch for members whose `a` has at most these sizes. NULL if there is none. */
+    size_t (*scratch_bytes)(int32_t rows, int32_t cols);
+    bool divisible; /* several threads can work on one member */
+} kernel;
+
+typedef struct copy_task {
+    const view *a, *b;
+    bool identity;
+} copy_task;
+
+typedef struct kernel_set {
+    kernel gemm, trsm, getrf, potrf, solve, swap_rows, conclude, copy;
+    int32_t panel_width; /* getrf takes any number of rows with this many columns */
+} kernel_set;
+
+/* Whether the gemm kernel leaves an m×k by k×n product to BLAS. */
+static inline bool is_for_blas(const gemm_task *task, int32_t m, int32_t n, int32_t k)
+{
+    return min32(m, min32(n, k)) > BLAS_SIDE && (double)m * n * k > BLAS_VOLUME &&
+           (task->alpha.re != 0 || task->alpha.im != 0);
+}
+
+#endif

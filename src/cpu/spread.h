@@ -1,0 +1,13 @@
+/* Runs a kernel over a batch, on as many threads as the work repays. */
+#ifndef SHEAF_CPU_SPREAD_H
+#define SHEAF_CPU_SPREAD_H
+
+#include "core/context.h"
+#include "cpu/kernels.h"
+
+/* `a` gives the count and the size of the scratch. A member's work is about `entries` loads and stores, with
+ * `depth` multiply-adds for each. */
+sheaf_status spread(sheaf_context *ctx, const kernel *operation, const void *task, const view *a,
+                    double entries, double depth);
+
+#endif

@@ -1,0 +1,229 @@
+/* Copies between the caller's matrices and sheets, in either order. Nothing outside the matrix, or outside
+ * the triangle that is asked for, is read or written. */
+#ifndef SHEAF_CPU_TRANSFER_H
+#define SHEAF_CPU_TRANSFER_H
+
+#include "cpu/matrix.h"
+
+/* Transposes the square of GRANULE × GRANULE reals in each 128 bits of the vectors. */
+INLINE void transpose_granules(vector v[GRANULE])
+{
+#define FIRST_OF_GRANULE(l) ((l) / GRANULE * GRANULE)
+#define ZIP_LOW(l) (FIRST_OF_GRANULE(l) + (l) % GRANULE / 2 + (l) % 2 * LANES)
+#define ZIP_HIGH(l) (ZIP_LOW(l) + GRANULE / 2)
+#if IS_DOUBLE
+    const vector low = SHUFFLE(v[0], v[1], ZIP_LOW), high = SHUFFLE(v[0], v[1], ZIP_HIGH);
+    v[0] = low;
+    v[1] = high;
+#else
+#define PAIRS_LOW(l) (FIRST_OF_GRANULE(l) + (l) % 2 + (l) % 4 / 2 * LANES)
+#define PAIRS_HIGH(l) (PAIRS_LOW(l) + 2)
+    const vector a = SHUFFLE(v[0], v[1], ZIP_LOW), b = SHUFFLE(v[2], v[3], ZIP_LOW);
+    const vector c = SHUFFLE(v[0], v[1], ZIP_HIGH), d = SHUFFLE(v[2], v[3], ZIP_HIGH);
+    v[0] = SHUFFLE(a, b, PAIRS_LOW);
+    v[1] = SHUFFLE(a, b, PAIRS_HIGH);
+    v[2] = SHUFFLE(c, d, PAIRS_LOW);
+    v[3] = SHUFFLE(c, d, PAIRS_HIGH);
+#endif
+}
+
+/* Lane l of v[t] becomes lines[l][at + t]. */
+INLINE void gather_granule(vector v[GRANULE], real *const lines[LANES], ptrdiff_t at)
+{
+    UNROLLED
+    for (int t = 0; t < GRANULE; t++) {
+        granule parts[GRANULES];
+        UNROLLED
+        for (int g = 0; g < GRANULES; g++)
+            parts[g] = load_granule(lines[g * GRANULE + t] + at);
+        v[t] = join_granules(parts);
+    }
+    transpose_granules(v);
+}
+
+INLINE void scatter_granule(real *const lines[LANES], ptrdiff_t at, vector v[GRANULE])
+{
+    transpose_granules(v);
+    UNROLLED
+    for (int t = 0; t < GRANULE; t++) {
+        UNROLLED
+        for (int g = 0; g < GRANULES; g++)
+            store_granule(lines[g * GRANULE + t] + at, extract_granule(v[t], g));
+    }
+}
+
+typedef enum direction { INWARD, OUTWARD } direction;
+
+enum { GRANULE_ENTRIES = GRANULE / PARTS };
+
+INLINE void move_granule(direction way, real *const lines[LANES], ptrdiff_t at, real *packs, ptrdiff_t step,
+                         ptrdiff_t im)
+{
+    vector v[GRANULE];
+    if (way == INWARD)
+        gather_granule(v, lines, at);
+    UNROLLED
+    for (int t = 0; t < GRANULE; t++) {
+        real *place = packs + t / PARTS * step + t % PARTS * im;
+        if (way == INWARD)
+            store(place, v[t]);
+        else
+            v[t] = load(place);
+    }
+    if (way == OUTWARD)
+        scatter_granule(lines, at, v);
+}
+
+INLINE void move_real(direction way, real *const lines[LANES], ptrdiff_t at, real *place)
+{
+#define FROM_LINE(l) lines[l][at]
+    if (way == INWARD) {
+        store(place, (vector){EACH_LANE(FROM_LINE)});
+        return;
+    }
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        lines[l][at] = place[l];
+}
+
+/* Moves `count` entries, from real number `at` on, between LANES lines of the caller's and as many packs,
+ * `step` apart. Lane l belongs to line l. The last granule may overlap the one before it. */
+INLINE void move_across(direction way, real *const lines[LANES], ptrdiff_t at, int32_t count, real *packs,
+                        ptrdiff_t step, ptrdiff_t im)
+{
+    if (GRANULE_ENTRIES > 1 && count < GRANULE_ENTRIES) {
+        for (int t = 0; t < count * PARTS; t++)
+            move_real(way, lines, at + t, packs + t / PARTS * step + t % PARTS * im);
+        return;
+    }
+    for (ptrdiff_t e = 0; e < count; e += GRANULE_ENTRIES) {
+        const ptrdiff_t start = GRANULE_ENTRIES > 1 ? min64(e, count - GRANULE_ENTRIES) : e;
+        move_granule(way, lines, at + start * PARTS, packs + start * step, step, im);
+    }
+}
+
+/* Moves `count` entries between one line of the caller's and a row of a sheet. Inward, it adds zeros up to a
+ * multiple of LANES. */
+INLINE void move_along(direction way, real *line, int32_t count, real *row, ptrdiff_t im)
+{
+    ptrdiff_t j = 0;
+    for (; j + LANES <= count; j += LANES) {
+        if (way == INWARD)
+            store_pack(row + j, im, read_entries(line + j * PARTS, LANES));
+        else
+            write_entries(line + j * PARTS, load_pack(row + j, im), LANES);
+    }
+    if (j < count && way == INWARD)
+        store_pack(row + j, im, read_entries(line + j * PARTS, (int)(count - j)));
+    else if (j < count)
+        write_entries(line + j * PARTS, load_pack(row + j, im), (int)(count - j));
+}
+
+/* Entry by entry, for the triangle of a sheet's columns `first` to `first + LANES - 1` that meets the
+ * diagonal. */
+INLINE void move_corner(direction way, const matrix *sheet, const matrix *m, int32_t first)
+{
+    const int32_t end = min32(first + LANES, m->cols);
+    for (int32_t i = first; i < end; i++) {
+        if (way == INWARD)
+            store_pack(address(sheet, i, first), sheet->im, zeros());
+        for (int32_t j = i; j < end; j++) {
+            if (way == INWARD)
+                set_entry(sheet, i, j, entry(m, i, j));
+            else
+                set_entry(m, i, j, entry(sheet, i, j));
+        }
+    }
+}
+
+/* Lanes past the last column repeat it on the way in. */
+INLINE void move_columns(direction way, const matrix *sheet, const matrix *m, bool upper)
+{
+    for (int32_t j = 0; j < m->cols; j += LANES) {
+        const int32_t rows = upper ? j : m->rows, width = min32(LANES, m->cols - j);
+        if (way == OUTWARD && width < LANES) {
+            for (int32_t l = j; l < m->cols; l++)
+                for (int32_t i = 0; i < rows; i++)
+                    store_scalar(address(m, 0, l) + (ptrdiff_t)i * PARTS, 1, entry(sheet, i, l));
+        } else {
+            real *lines[LANES];
+            UNROLLED
+            for (int l = 0; l < LANES; l++)
+                lines[l] = address(m, 0, j + min32(l, width - 1));
+            move_across(way, lines, 0, rows, sheet->data + j, sheet->row_step, sheet->im);
+        }
+        if (upper)
+            move_corner(way, sheet, m, j);
+    }
+}
+
+INLINE void move_rows(direction way, const matrix *sheet, const matrix *m, bool upper)
+{
+    for (int32_t i = 0; i < m->rows; i++) {
+        int32_t first = 0;
+        if (upper) {
+            first = min32((int32_t)round_up(i, LANES), m->cols);
+            if (way == INWARD && i % LANES)
+                store_pack(address(sheet, i, i - i % LANES), sheet->im, zeros());
+            for (int32_t j = i; j < first; j++) {
+                if (way == INWARD)
+                    set_entry(sheet, i, j, entry(m, i, j));
+                else
+                    set_entry(m, i, j, entry(sheet, i, j));
+            }
+        }
+        move_along(way, address(m, i, first), m->cols - first, address(sheet, i, first), sheet->im);
+    }
+}
+
+/* Copies m, or the upper triangle of a square m, to the top left of a sheet. The rest of each pack that it
+ * touches gets zeros or copies of m's entries. */
+OUT_OF_LINE void load_sheet(const matrix *to, const matrix *from, bool upper)
+{
+    const matrix sheet = *to, m = *from;
+    if (has_contiguous_rows(&m))
+        move_rows(INWARD, &sheet, &m, upper);
+    else
+        move_columns(INWARD, &sheet, &m, upper);
+}
+
+OUT_OF_LINE void store_sheet(const matrix *from, const matrix *to, bool upper)
+{
+    const matrix sheet = *from, m = *to;
+    if (has_contiguous_rows(&m))
+        move_rows(OUTWARD, &sheet, &m, upper);
+    else
+        move_columns(OUTWARD, &sheet, &m, upper);
+}
+
+/* One block of a sheet becomes the transpose of another. Both are whole packs high and wide. */
+OUT_OF_LINE void transpose_sheet(const matrix *target, const matrix *source)
+{
+    const matrix to = *target, from = *source;
+    for (int p = 0; p < PARTS; p++) {
+        for (ptrdiff_t i = 0; i < from.rows; i += LANES) {
+            real *lines[LANES];
+            UNROLLED
+            for (int l = 0; l < LANES; l++)
+                lines[l] = from.data + (i + l) * from.row_step + p * from.im;
+            real *place = to.data + i + p * to.im;
+            for (ptrdiff_t j = 0; j < from.cols; j += GRANULE) {
+                vector v[GRANULE];
+                gather_granule(v, lines, j);
+                UNROLLED
+                for (int t = 0; t < GRANULE; t++, place += to.row_step)
+                    store(place, v[t]);
+            }
+        }
+    }
+}
+
+/* Negates the imaginary parts in the first `rows` × `cols` of a sheet. */
+static void conjugate_sheet(const matrix *sheet, int32_t rows, int32_t cols)
+{
+    for (int32_t i = 0; IS_COMPLEX && i < rows; i++)
+        for (int32_t j = 0; j < cols; j += LANES)
+            store(address(sheet, i, j) + sheet->im, -load(address(sheet, i, j) + sheet->im));
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* The CPU back end's tuning constants. None of them changes a result's bits, unless it says so. */
+#ifndef SHEAF_CPU_TUNING_H
+#define SHEAF_CPU_TUNING_H
+
+enum {
+    /* Factorizations and triangles up to this order run whole on one core, from its second-level cache.
+     * The drivers' blocks, and so the bits of larger matrices, follow from it. */
+    WHOLE_ORDER = 384,
+
+    /* BLAS takes the products with every side and the volume above these, where its packing pays. */
+    BLAS_SIDE = 128,
+    BLAS_VOLUME = 320 * 320 * 320,
+
+    /* A strip of B this deep stays in the first-level cache. Deeper sums are rounded at its multiples. */
+    GEMM_DEPTH = 256,
+    /* This many rows of A, as deep as the strip, stay in the second-level cache. */
+    GEMM_HEIGHT = 256,
+
+    /* Waking a thread costs about as much as this many multiply-adds. */
+    THREAD_WORK = 200000,
+    /* Finding, loading and storing one entry costs about as much as this many. */
+    ENTRY_WORK = 8,
+    /* Each thread draws about this many shares, which evens out a ragged batch. */
+    SHARES_PER_THREAD = 8,
+    /* Shares are multiples of the most lanes that a vector has, so that groups are full. */
+    SHARE_GRAIN = 16,
+    /* Pieces of one matrix are multiples of this many rows or columns: whole tiles and cache lines. */
+    PIECE_GRAIN = 48,
+    /* Threads are left idle rather than let their scratch pass this, and an eighth of the operand. */
+    SCRATCH_BYTES = 32 << 20
+};
+
+#endif
