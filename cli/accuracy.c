@@ -1,0 +1,235 @@
+/* Residuals are formed from copies scaled by powers of two, so that nothing overflows or vanishes. A task is
+ * a tile of one system's columns: it holds them all, and passes over A one row at a time. */
+#include "accuracy.h"
+
+#include <float.h>
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TILE_COLUMNS = 32,
+    ASYMMETRY_EPSILONS = 64, /* allows for the rounding of products such as Q·D·Qᴴ */
+    LINE_DOUBLES = 8,        /* a cache line, which parts the threads' scratch */
+};
+
+#define FOR_EACH_TYPE static inline __attribute__((always_inline))
+
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* The largest real or imaginary part of `length` elements, `step` apart. */
+FOR_EACH_TYPE double largest_part(sheaf_type type, const void *values, int64_t start, int64_t step,
+                                  int64_t length)
+{
+    double largest = 0;
+#pragma omp simd reduction(max : largest)
+    for (int64_t i = 0; i < length; i++) {
+        const sheaf_scalar value = element_load(type, values, start + i * step);
+        const double size = larger(fabs(value.re), fabs(value.im));
+        largest = size > largest ? size : largest;
+    }
+    return largest;
+}
+
+bool matrix_is_finite(matrix a)
+{
+    const int64_t parts = a.rows * a.cols * (type_is_complex(a.type) ? 2 : 1);
+    const bool is_single = type_is_single(a.type);
+    double sum = 0; /* NaN·0 and infinity·0 are NaN */
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < parts; i++)
+        sum += 0 * (is_single ? ((const float *)a.values)[i] : ((const double *)a.values)[i]);
+    return sum == 0;
+}
+
+/* Off-diagonal entries of a positive definite matrix are bounded by sqrt(a_ii·a_jj), and so is their
+ * rounding. */
+bool find_asymmetry(matrix a, int64_t *row, int64_t *col)
+{
+    const double tolerance = ASYMMETRY_EPSILONS * (type_is_single(a.type) ? FLT_EPSILON : DBL_EPSILON);
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = j; i < a.rows; i++) {
+            const sheaf_scalar lower = matrix_entry(a, i, j), upper = matrix_entry(a, j, i);
+            const double gap = larger(fabs(lower.re - upper.re), fabs(lower.im + upper.im));
+            if (gap > 0 && gap > tolerance * sqrt(fabs(matrix_entry(a, i, i).re)) *
+                                     sqrt(fabs(matrix_entry(a, j, j).re))) {
+                *row = i;
+                *col = j;
+                return true;
+            }
+        }
+    return false;
+}
+
+/* The e with value < 2^e ≤ 2·value. For zero it is so low that any other term outweighs it. */
+static int exponent_of(double value)
+{
+    int exponent = 0;
+    (void)frexp(value, &exponent);
+    return value > 0 ? exponent : 4 * DBL_MIN_EXP;
+}
+
+/* A power of two as two factors, since it may lie outside the range of a double. */
+typedef struct scale {
+    double first, second;
+} scale;
+
+/* 2^-exponent, limited to what can bring a nonzero double near 1, or make it vanish. */
+static scale scale_down(int exponent)
+{
+    enum { BIAS = DBL_MAX_EXP - 1, LIMIT = 2 * (BIAS - 1) };
+    const int power = exponent > LIMIT ? -LIMIT : exponent < -LIMIT ? LIMIT : -exponent;
+    const uint64_t bits[] = {(uint64_t)(BIAS + power / 2) << (DBL_MANT_DIG - 1),
+                             (uint64_t)(BIAS + power - power / 2) << (DBL_MANT_DIG - 1)};
+    scale factors;
+    memcpy(&factors, bits, sizeof factors);
+    return factors;
+}
+
+FOR_EACH_TYPE sheaf_scalar load_scaled(sheaf_type type, matrix a, int64_t row, int64_t col, scale by)
+{
+    const sheaf_scalar value = element_load(type, a.values, row * a.row_step + col * a.col_step);
+    return (sheaf_scalar){value.re * by.first * by.second,
+                          type_is_complex(type) ? value.im * by.first * by.second : 0};
+}
+
+FOR_EACH_TYPE double modulus(sheaf_type type, sheaf_scalar scaled)
+{
+    return type_is_complex(type) ? sqrt(scaled.re * scaled.re + scaled.im * scaled.im) : fabs(scaled.re);
+}
+
+/* Lines in the scratch hold n real parts, then n imaginary parts. */
+FOR_EACH_TYPE void store_in_line(sheaf_type type, double *line, int64_t n, int64_t index, sheaf_scalar value)
+{
+    line[index] = value.re;
+    if (type_is_complex(type))
+        line[n + index] = value.im;
+}
+
+FOR_EACH_TYPE sheaf_scalar dot(sheaf_type type, const double *u, const double *v, int64_t n)
+{
+    double re = 0, im = 0;
+#pragma omp simd reduction(+ : re, im)
+    for (int64_t j = 0; j < n; j++) {
+        re += u[j] * v[j];
+        if (type_is_complex(type)) {
+            re -= u[n + j] * v[n + j];
+            im += u[j] * v[n + j] + u[n + j] * v[j];
+        }
+    }
+    return (sheaf_scalar){re, im};
+}
+
+typedef struct column {
+    scale b_scale;
+    double x_norm, b_norm, residual_norm;
+} column;
+
+/* Copies a column of x, scaled so that with A below 1 the larger of A·x and b is near 1. */
+FOR_EACH_TYPE void prepare_column(sheaf_type type, matrix x, matrix b, int64_t col, int a_exponent,
+                                  double *line, column *state)
+{
+    const double x_size = largest_part(type, x.values, col * x.col_step, x.row_step, x.rows);
+    const double b_size = largest_part(type, b.values, col * b.col_step, b.row_step, b.rows);
+    const int product_exponent = a_exponent + exponent_of(x_size), b_exponent = exponent_of(b_size);
+    const int exponent = product_exponent > b_exponent ? product_exponent : b_exponent;
+
+    *state = (column){.b_scale = scale_down(exponent)};
+    const scale x_scale = scale_down(exponent - a_exponent);
+    for (int64_t i = 0; i < x.rows; i++) {
+        const sheaf_scalar value = load_scaled(type, x, i, col, x_scale);
+        store_in_line(type, line, x.rows, i, value);
+        state->x_norm = larger(state->x_norm, modulus(type, value));
+    }
+}
+
+/* The worst backward error in the tile of columns from `first`. */
+FOR_EACH_TYPE double tile_error(sheaf_type type, matrix a, matrix x, matrix b, int64_t first, double *scratch)
+{
+    const int64_t n = a.rows, width = x.cols - first < TILE_COLUMNS ? x.cols - first : TILE_COLUMNS;
+    const int a_exponent = exponent_of(largest_part(type, a.values, 0, 1, n * n));
+    const scale a_scale = scale_down(a_exponent);
+
+    double *row = scratch, *lines = scratch + 2 * n;
+    column columns[TILE_COLUMNS];
+    for (int64_t c = 0; c < width; c++)
+        prepare_column(type, x, b, first + c, a_exponent, lines + 2 * n * c, &columns[c]);
+
+    double a_norm = 0, worst = 0;
+    for (int64_t i = 0; i < n; i++) {
+        double row_sum = 0;
+        for (int64_t j = 0; j < n; j++) {
+            const sheaf_scalar value = load_scaled(type, a, i, j, a_scale);
+            store_in_line(type, row, n, j, value);
+            row_sum += modulus(type, value);
+        }
+        a_norm = larger(a_norm, row_sum);
+        for (int64_t c = 0; c < width; c++) {
+            const sheaf_scalar wanted = load_scaled(type, b, i, first + c, columns[c].b_scale);
+            const sheaf_scalar got = dot(type, row, lines + 2 * n * c, n);
+            const sheaf_scalar residual = {wanted.re - got.re, wanted.im - got.im};
+            columns[c].b_norm = larger(columns[c].b_norm, modulus(type, wanted));
+            columns[c].residual_norm = larger(columns[c].residual_norm, modulus(type, residual));
+        }
+    }
+    for (int64_t c = 0; c < width; c++)
+        if (columns[c].residual_norm > 0)
+            worst =
+                larger(worst, columns[c].residual_norm / (a_norm * columns[c].x_norm + columns[c].b_norm));
+    return worst;
+}
+
+static double system_error(matrix a, matrix x, matrix b, double *scratch, int64_t first)
+{
+    switch (a.type) {
+    case SHEAF_F32:
+        return tile_error(SHEAF_F32, a, x, b, first, scratch);
+    case SHEAF_F64:
+        return tile_error(SHEAF_F64, a, x, b, first, scratch);
+    case SHEAF_C64:
+        return tile_error(SHEAF_C64, a, x, b, first, scratch);
+    default:
+        return tile_error(SHEAF_C128, a, x, b, first, scratch);
+    }
+}
+
+/* Ties go to the lower index, so that the threads' shares do not matter. */
+static worst_error worse(worst_error a, worst_error b)
+{
+    return a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b;
+}
+
+bool measure_backward_error(const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b, int threads,
+                            const int32_t *info, worst_error *worst, io_error *error)
+{
+    const int64_t tiles = x->cols > 0 ? (x->cols + TILE_COLUMNS - 1) / TILE_COLUMNS : 1;
+    const int64_t share = 2 * a->rows * (1 + (tiles > 1 ? TILE_COLUMNS : x->cols)) + LINE_DOUBLES;
+    double *scratch = io_allocate(share * threads, sizeof(double), "the check of the solutions", error);
+    if (!scratch)
+        return false;
+
+    *worst = (worst_error){-1, -1};
+#pragma omp parallel num_threads(threads)
+    {
+        worst_error mine = {-1, -1};
+        double *my_scratch = scratch + share * omp_get_thread_num();
+#pragma omp for schedule(guided) collapse(2) nowait
+        for (int64_t i = 0; i < a->count; i++)
+            for (int64_t tile = 0; tile < tiles; tile++) {
+                const matrix solution = batch_member(x, i);
+                if (info[i] != 0 || tile * TILE_COLUMNS >= solution.cols)
+                    continue;
+                const double value = system_error(batch_member(a, i), solution, batch_member(b, i),
+                                                  my_scratch, tile * TILE_COLUMNS);
+                mine = worse(mine, (worst_error){value, i});
+            }
+#pragma omp critical
+        *worst = worse(*worst, mine);
+    }
+    free(scratch);
+    return true;
+}

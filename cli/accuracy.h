@@ -1,0 +1,22 @@
+/* Checks of systems and their solutions, in double precision on the host and without the library's help. */
+#ifndef SHEAF_CLI_ACCURACY_H
+#define SHEAF_CLI_ACCURACY_H
+
+#include "members.h"
+
+bool matrix_is_finite(matrix a);
+
+/* Finds an entry below or on the diagonal that differs from its mirror's conjugate by more than rounding. */
+bool find_asymmetry(matrix a, int64_t *row, int64_t *col);
+
+typedef struct worst_error {
+    double value;
+    int64_t index; /* -1 if no system was measured */
+} worst_error;
+
+/* The largest ‖b − A·x‖ / (‖A‖·‖x‖ + ‖b‖), in the infinity norm, over all columns of the systems whose info
+ * is 0. Those must be finite. */
+bool measure_backward_error(const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b, int threads,
+                            const int32_t *info, worst_error *worst, io_error *error);
+
+#endif

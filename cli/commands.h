@@ -1,0 +1,30 @@
+/* The commands, and what they share. Each returns false, with `error` set, unless it has a report. */
+#ifndef SHEAF_CLI_COMMANDS_H
+#define SHEAF_CLI_COMMANDS_H
+
+#include "io/error.h"
+#include "report.h"
+
+typedef struct job {
+    const options *given;
+    sheaf_context *ctx;
+    json_t *report;
+    io_error error;
+} job;
+
+bool run_info(job *work);
+bool run_solve(job *work);
+bool run_multiply(job *work);
+
+/* Whether a call of the library succeeded. */
+bool job_check(job *work, sheaf_status status);
+
+/* One call of the library, on the members from `first` up to `end`. */
+typedef sheaf_status job_step(sheaf_context *ctx, const void *operands, int64_t first, int64_t end);
+
+/* Calls `step` on all members, in few enough pieces to lose no speed and enough to show progress, and reports
+ * the time. A member takes about rows(A)·cols(A)·(cols(B) + factoring·cols(A)) multiplications. */
+bool job_run(job *work, job_step *step, const void *operands, const sheaf_batch *a, const sheaf_batch *b,
+             double factoring);
+
+#endif

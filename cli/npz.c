@@ -1,0 +1,174 @@
+#include "npz.h"
+
+#include "io/npy.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zip.h>
+
+enum { COPY_BYTES = 1 << 16 };
+
+static const char suffix[] = ".npy";
+
+static bool zip_failure(const char *name, const char *action, zip_error_t *cause, io_error *error)
+{
+    io_describe(error, zip_error_code_zip(cause) == ZIP_ER_MEMORY ? IO_NO_RESOURCE : IO_BAD_INPUT,
+                "%s: cannot %s: %s", name, action, zip_error_strerror(cause));
+    return false;
+}
+
+static int64_t read_member(const io_source *source, void *to, int64_t bytes, io_error *error)
+{
+    int64_t done = 0;
+    for (int64_t got = 1; got > 0 && done < bytes; done += got) {
+        /* libzip hands each request to zlib, which counts in 32 bits. */
+        got = zip_fread(source->handle, (char *)to + done, bytes - done < INT_MAX ? bytes - done : INT_MAX);
+        if (got < 0) {
+            (void)zip_failure(source->name, "unpack", zip_file_get_error(source->handle), error);
+            return -1;
+        }
+    }
+    return done;
+}
+
+static bool visit_member(zip_t *archive, const zip_stat_t *status, const char *path, npz_visitor *visit,
+                         void *user, io_error *error)
+{
+    size_t length = strlen(status->name);
+    if (length >= strlen(suffix) && strcmp(status->name + length - strlen(suffix), suffix) == 0)
+        length -= strlen(suffix);
+    char *name = strndup(status->name, length), *label = NULL;
+    if (!name || asprintf(&label, "%s[%s]", path, name) < 0) {
+        free(name);
+        return IO_ERRNO(error, path, "read", ENOMEM);
+    }
+
+    const io_source member = {.name = label,
+                              .capacity = status->size < INT64_MAX ? (int64_t)status->size : INT64_MAX,
+                              .read = read_member,
+                              .handle = zip_fopen_index(archive, status->index, 0)};
+    const bool done = member.handle ? visit(user, &member, name, error)
+                                    : zip_failure(label, "unpack", zip_get_error(archive), error);
+    if (member.handle)
+        (void)zip_fclose(member.handle);
+    free(label);
+    free(name);
+    return done;
+}
+
+static bool visit_members(zip_t *archive, const char *path, npz_visitor *visit, void *user, io_error *error)
+{
+    const int64_t count = zip_get_num_entries(archive, 0);
+    if (count == 0)
+        return IO_REFUSE(error, "%s: the archive holds no arrays", path);
+    if (zip_name_locate(archive, "format.npy", 0) >= 0 && zip_name_locate(archive, "shape.npy", 0) >= 0 &&
+        zip_name_locate(archive, "data.npy", 0) >= 0)
+        return IO_REFUSE(error, "%s: this is one of SciPy's sparse archives; save it with scipy.io.mmwrite",
+                         path);
+
+    for (int64_t i = 0; i < count; i++) {
+        zip_stat_t status;
+        if (zip_stat_index(archive, (zip_uint64_t)i, 0, &status) != 0)
+            return zip_failure(path, "list the archive", zip_get_error(archive), error);
+        if (!visit_member(archive, &status, path, visit, user, error))
+            return false;
+    }
+    return true;
+}
+
+bool npz_read(const char *path, npz_visitor *visit, void *user, io_error *error)
+{
+    int code = ZIP_ER_OK;
+    zip_t *archive = zip_open(path, ZIP_RDONLY, &code);
+    if (!archive && code == ZIP_ER_NOZIP)
+        return IO_REFUSE(
+            error, "%s: the archive's table of contents is missing: the file is cut off or no .npz", path);
+    if (!archive) {
+        zip_error_t cause;
+        zip_error_init_with_code(&cause, code);
+        (void)zip_failure(path, "open the archive", &cause, error);
+        zip_error_fini(&cause);
+        return false;
+    }
+    const bool done = visit_members(archive, path, visit, user, error);
+    zip_discard(archive);
+    return done;
+}
+
+/* `header` and the values are read when the archive is closed. */
+static bool add_member(zip_t *archive, const npz_member *member, int64_t index, char *header)
+{
+    const io_array *array = &member->array;
+    npy_format_header(array, header);
+    const zip_buffer_fragment_t fragments[] = {
+        {(zip_uint8_t *)header, NPY_HEADER_BYTES},
+        {array->values, (zip_uint64_t)(io_array_length(array) * element_size(array->type))}};
+
+    char *name = NULL;
+    if ((member->name ? asprintf(&name, "%s%s", member->name, suffix)
+                      : asprintf(&name, "arr_%" PRId64 "%s", index, suffix)) < 0) {
+        zip_error_set(zip_get_error(archive), ZIP_ER_MEMORY, 0);
+        return false;
+    }
+    zip_source_t *source = zip_source_buffer_fragment(archive, fragments, 2, 0);
+    const int64_t added = source ? zip_file_add(archive, name, source, ZIP_FL_ENC_GUESS) : -1;
+    free(name);
+    if (added < 0)
+        zip_source_free(source);
+    return added >= 0 && zip_set_file_compression(archive, (zip_uint64_t)added, ZIP_CM_STORE, 0) == 0;
+}
+
+static bool pack(zip_source_t *buffer, const char *path, const npz_member *members, int64_t count,
+                 io_error *error)
+{
+    char *headers = io_allocate(count, NPY_HEADER_BYTES, path, error);
+    zip_t *archive = headers ? zip_open_from_source(buffer, ZIP_TRUNCATE, NULL) : NULL;
+    if (!archive) {
+        free(headers);
+        return IO_ERRNO(error, path, "write", ENOMEM);
+    }
+    zip_source_keep(buffer);
+
+    bool done = true;
+    for (int64_t i = 0; done && i < count; i++)
+        done = add_member(archive, &members[i], i, headers + i * NPY_HEADER_BYTES);
+    done = done && zip_close(archive) == 0;
+    if (!done) {
+        (void)zip_failure(path, "write", zip_get_error(archive), error);
+        zip_discard(archive);
+    }
+    free(headers);
+    return done;
+}
+
+static bool copy_out(zip_source_t *buffer, FILE *file, const char *path, io_error *error)
+{
+    if (zip_source_open(buffer) != 0)
+        return zip_failure(path, "write", zip_source_error(buffer), error);
+    char block[COPY_BYTES];
+    int64_t got = 0;
+    while ((got = zip_source_read(buffer, block, sizeof block)) > 0)
+        if (fwrite(block, 1, (size_t)got, file) != (size_t)got)
+            return IO_ERRNO(error, path, "write", errno);
+    return got == 0 || zip_failure(path, "write", zip_source_error(buffer), error);
+}
+
+/* The archive is packed in memory: on disk, libzip would use a temporary file that a signal leaves behind. */
+bool npz_write(FILE *file, const char *path, const npz_member *members, int64_t count, io_error *error)
+{
+    /* libzip writes nothing for an archive without members. */
+    static const char empty_archive[22] = "PK\5\6";
+    if (count == 0)
+        return fwrite(empty_archive, sizeof empty_archive, 1, file) == 1 ||
+               IO_ERRNO(error, path, "write", errno);
+
+    zip_source_t *buffer = zip_source_buffer_create(NULL, 0, 0, NULL);
+    if (!buffer)
+        return IO_ERRNO(error, path, "write", ENOMEM);
+    const bool done = pack(buffer, path, members, count, error) && copy_out(buffer, file, path, error);
+    zip_source_free(buffer);
+    return done;
+}

@@ -1,0 +1,222 @@
+#include "operand.h"
+
+#include "io/market.h"
+#include "io/npy.h"
+#include "npz.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static part *add_part(operand *input, io_format format, const char *label, const char *name, io_error *error)
+{
+    if (input->part_count == input->part_capacity) {
+        const int64_t capacity = 2 * input->part_capacity + 1;
+        part *parts = realloc(input->parts, (size_t)capacity * sizeof(part));
+        if (!parts) {
+            io_describe_errno(error, label, "read", ENOMEM);
+            return NULL;
+        }
+        input->parts = parts;
+        input->part_capacity = capacity;
+    }
+    part *added = &input->parts[input->part_count++];
+    *added = (part){.format = format, .label = strdup(label), .name = name ? strdup(name) : NULL};
+    if (added->label && (added->name || !name))
+        return added;
+    io_describe_errno(error, label, "read", ENOMEM);
+    return NULL;
+}
+
+static bool read_npy(void *input, const io_source *source, const char *name, io_error *error)
+{
+    part *added = add_part(input, name ? IO_NPZ : IO_NPY, source->name, name, error);
+    return added && npy_read(source, &added->array, error);
+}
+
+static bool read_market(operand *input, const io_source *source, io_error *error)
+{
+    part *added = add_part(input, IO_MATRIX_MARKET, source->name, NULL, error);
+    if (!added)
+        return false;
+    market_reader reader;
+    const bool done = market_open(&reader, source, error) && market_read_dense(&reader, &added->array);
+    market_close(&reader);
+    return done;
+}
+
+bool operand_read_source(operand *input, const io_source *source, io_format format, io_error *error)
+{
+    const int64_t known = input->part_count;
+    const bool done = format == IO_NPZ   ? npz_read(source->name, read_npy, input, error)
+                      : format == IO_NPY ? read_npy(input, source, NULL, error)
+                                         : read_market(input, source, error);
+    for (int64_t p = known; done && p < input->part_count; p++) {
+        input->parts[p].first = input->count;
+        input->count += input->parts[p].array.count;
+    }
+    return done;
+}
+
+bool operand_read(operand *input, const char *path, io_error *error)
+{
+    io_source source;
+    io_format format = IO_NPY;
+    if (!io_file_open(&source, &format, path, error))
+        return false;
+    const bool done = operand_read_source(input, &source, format, error);
+    io_file_close(&source);
+    return done;
+}
+
+void operand_free(operand *input)
+{
+    for (int64_t p = 0; p < input->part_count; p++) {
+        free(input->parts[p].array.values);
+        free(input->parts[p].label);
+        free(input->parts[p].name);
+    }
+    free(input->parts);
+    member_list_free(&input->list);
+}
+
+void operand_number(operand *input)
+{
+    input->count = 0;
+    for (int64_t p = 0; p < input->part_count; p++) {
+        input->parts[p].first = input->count;
+        input->count += input->parts[p].array.count;
+    }
+}
+
+sheaf_type operands_type(const operand *a, const operand *b)
+{
+    bool is_complex = false, is_single = true;
+    for (int64_t p = 0; p < a->part_count + b->part_count; p++) {
+        const part *each = p < a->part_count ? &a->parts[p] : &b->parts[p - a->part_count];
+        is_complex = is_complex || type_is_complex(each->array.type);
+        is_single = is_single && type_is_single(each->array.type);
+    }
+    return type_with(is_complex, is_single);
+}
+
+sheaf_order operand_order(const operand *input)
+{
+    const io_array *largest = &input->parts[0].array;
+    for (int64_t p = 1; p < input->part_count; p++)
+        if (io_array_length(&input->parts[p].array) > io_array_length(largest))
+            largest = &input->parts[p].array;
+    return largest->order;
+}
+
+static sheaf_batch array_batch(const io_array *array)
+{
+    return sheaf_batch_strided(array->type, array->values, array->rows, array->cols, array->count);
+}
+
+static bool list_members(operand *input, sheaf_type type, io_error *error)
+{
+    if (!member_list_allocate(&input->list, input->count, input->parts[0].label, error))
+        return false;
+    for (const part *each = input->parts; each < input->parts + input->part_count; each++) {
+        const sheaf_batch stack = array_batch(&each->array);
+        for (int64_t i = 0; i < stack.count; i++) {
+            input->list.pointers[each->first + i] = batch_member(&stack, i).values;
+            input->list.rows[each->first + i] = (int32_t)stack.rows;
+            input->list.cols[each->first + i] = (int32_t)stack.cols;
+        }
+    }
+    input->batch = member_list_batch(&input->list, type, input->count);
+    return true;
+}
+
+bool operand_make_batch(operand *input, sheaf_type type, sheaf_order order, io_error *error)
+{
+    for (int64_t p = 0; p < input->part_count; p++)
+        if (!io_array_convert(&input->parts[p].array, type, order, input->parts[p].label, error))
+            return false;
+    if (input->part_count == 1)
+        input->batch = array_batch(&input->parts[0].array);
+    else if (!list_members(input, type, error))
+        return false;
+    batch_set_order(&input->batch, order);
+    return true;
+}
+
+void operand_share(operand *input, int64_t count)
+{
+    const matrix only = batch_member(&input->batch, 0);
+    const sheaf_order order = input->batch.order;
+    input->batch = sheaf_batch_strided(only.type, only.values, only.rows, only.cols, count);
+    input->batch.order = order;
+    input->batch.stride = 0;
+}
+
+const part *operand_part(const operand *input, int64_t index)
+{
+    if (input->count == 1)
+        index = 0;
+    int64_t low = 0, high = input->part_count;
+    while (high - low > 1) {
+        const int64_t middle = low + (high - low) / 2;
+        if (input->parts[middle].first <= index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &input->parts[low];
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const part *)a)->name, ((const part *)b)->name);
+}
+
+/* Copies of the parts in the order of their names, or NULL unless all have one and no two the same. */
+static bool sort_by_name(const operand *input, part **sorted, io_error *error)
+{
+    *sorted = NULL;
+    for (int64_t p = 0; p < input->part_count; p++)
+        if (!input->parts[p].name)
+            return true;
+    if (input->part_count == 0)
+        return true;
+    part *copies = io_allocate(input->part_count, sizeof(part), input->parts[0].label, error);
+    if (!copies)
+        return false;
+    memcpy(copies, input->parts, (size_t)input->part_count * sizeof(part));
+    qsort(copies, (size_t)input->part_count, sizeof(part), compare_names);
+    for (int64_t p = 1; p < input->part_count; p++)
+        if (compare_names(&copies[p - 1], &copies[p]) == 0) {
+            free(copies);
+            return true;
+        }
+    *sorted = copies;
+    return true;
+}
+
+bool operand_is_named(const operand *input, bool *named, io_error *error)
+{
+    part *sorted = NULL;
+    const bool done = sort_by_name(input, &sorted, error);
+    *named = sorted != NULL;
+    free(sorted);
+    return done;
+}
+
+bool operands_pair_by_name(const operand *a, operand *b, io_error *error)
+{
+    part *of_a = NULL, *of_b = NULL;
+    const bool done = sort_by_name(a, &of_a, error) && sort_by_name(b, &of_b, error);
+    bool same = of_a && of_b && a->part_count == b->part_count;
+    for (int64_t p = 0; same && p < a->part_count; p++)
+        same = compare_names(&of_a[p], &of_b[p]) == 0;
+    for (int64_t p = 0; same && p < a->part_count; p++) {
+        const part *found = bsearch(&a->parts[p], of_b, (size_t)b->part_count, sizeof(part), compare_names);
+        b->parts[p] = *found;
+    }
+    operand_number(b);
+    free(of_a);
+    free(of_b);
+    return done;
+}

@@ -1,0 +1,54 @@
+/* An input batch: the arrays of one or more files, and one descriptor over them all. */
+#ifndef SHEAF_CLI_OPERAND_H
+#define SHEAF_CLI_OPERAND_H
+
+#include "io/source.h"
+#include "members.h"
+
+/* One array of a file. */
+typedef struct part {
+    io_array array;
+    io_format format;
+    char *label;   /* "PATH", or "PATH[NAME]" in an .npz */
+    char *name;    /* in an .npz, else NULL */
+    int64_t first; /* the index in the batch of its first matrix */
+} part;
+
+typedef struct operand {
+    part *parts;
+    int64_t part_count, part_capacity;
+    int64_t count; /* of matrices */
+    sheaf_batch batch;
+    member_list list;
+} operand;
+
+/* Appends the arrays of a file, or of one that is already open. */
+bool operand_read(operand *input, const char *path, io_error *error);
+bool operand_read_source(operand *input, const io_source *source, io_format format, io_error *error);
+void operand_free(operand *input);
+
+/* Sets `count` and each part's `first` again, after parts have changed. */
+void operand_number(operand *input);
+
+/* The type that holds the values of both operands. */
+sheaf_type operands_type(const operand *a, const operand *b);
+
+/* The order of the largest part, which then need not be transposed. */
+sheaf_order operand_order(const operand *input);
+
+/* Converts every part, and sets `batch`. A single part becomes a strided batch. */
+bool operand_make_batch(operand *input, sheaf_type type, sheaf_order order, io_error *error);
+
+/* Makes `batch` repeat the operand's only matrix. */
+void operand_share(operand *input, int64_t count);
+
+/* The part that holds member `index` of `batch`. */
+const part *operand_part(const operand *input, int64_t index);
+
+/* Finds whether each part has a name of its own. */
+bool operand_is_named(const operand *input, bool *named, io_error *error);
+
+/* If both operands have the same names, puts b's parts in a's order. */
+bool operands_pair_by_name(const operand *a, operand *b, io_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* The command line, parsed. */
+#ifndef SHEAF_CLI_OPTIONS_H
+#define SHEAF_CLI_OPTIONS_H
+
+#include <stdbool.h>
+
+enum { STATUS_OK = 0, STATUS_SOME_FAILED = 1, STATUS_BAD_INPUT = 2, STATUS_NO_RESOURCE = 3 };
+
+typedef enum command { COMMAND_INFO, COMMAND_SOLVE, COMMAND_MULTIPLY, COMMAND_NONE } command;
+
+typedef struct path_list {
+    const char **paths;
+    int count;
+} path_list;
+
+typedef struct options {
+    command command;
+    path_list files, right_sides;
+    const char *output, *device, *method;
+    int threads; /* 0 for the library's choice */
+    bool spd, json, quiet;
+} options;
+
+/* Exits after bad usage, --help and --version. */
+options options_parse(int argc, char **argv);
+void options_free(options *given);
+
+#endif

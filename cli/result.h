@@ -1,0 +1,22 @@
+/* The batch that a command computes from A and B. Member i has the rows of A's and the columns of B's.
+ * The members are row-major, and each lies directly after the last, as NumPy stacks them. */
+#ifndef SHEAF_CLI_RESULT_H
+#define SHEAF_CLI_RESULT_H
+
+#include "operand.h"
+
+typedef struct result {
+    const operand *a, *b; /* a `b` without parts stands for one vector per member */
+    sheaf_batch batch;
+    member_list list;
+    void *values;
+} result;
+
+/* `a` and `b` must have their batches, and outlive the result. */
+bool result_allocate(result *made, const operand *a, const operand *b, io_error *error);
+void result_free(result *made);
+
+/* The members from `first` up to `end` as one array, if they have one shape. It borrows their values. */
+bool result_array(const result *made, int64_t first, int64_t end, io_array *array);
+
+#endif

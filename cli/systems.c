@@ -1,0 +1,128 @@
+#include "systems.h"
+
+#include <inttypes.h>
+
+static bool read_all(operand *input, const path_list *files, io_error *error)
+{
+    for (int i = 0; i < files->count; i++)
+        if (!operand_read(input, files->paths[i], error))
+            return false;
+    return true;
+}
+
+static bool check_square(const operand *a, io_error *error)
+{
+    for (const part *each = a->parts; each < a->parts + a->part_count; each++)
+        if (each->array.vector || each->array.rows != each->array.cols)
+            return IO_REFUSE(error, "%s: the shape is %s, but a system's matrix must be square", each->label,
+                             io_array_shape(&each->array).text);
+    return true;
+}
+
+/* Whether the rows of a two-axis right-hand side are the vectors of the systems from `first` on. */
+static bool holds_vectors(const systems *all, const part *b, int64_t first)
+{
+    const part *a = operand_part(&all->a, first);
+    if (b->array.stacked || b->array.vector || b->array.cols != a->array.rows)
+        return false;
+    /* With as many arrays as systems, each array belongs to one system. */
+    if (all->given_b.count == all->a.count && b->array.rows != 1)
+        return false;
+    if (a->array.stacked && a->first == first && b->array.rows == a->array.count)
+        return true;
+    return all->given_b.part_count == 1 && b->format != IO_MATRIX_MARKET && all->a.count != 1 &&
+           b->array.rows == all->a.count;
+}
+
+/* Turns each (count, n) beside a stack into a stack of vectors. */
+static bool split_vectors(systems *all, io_error *error)
+{
+    operand *b = &all->given_b;
+    int64_t first = 0;
+    for (part *each = b->parts; each < b->parts + b->part_count; each++) {
+        io_array *array = &each->array;
+        if (holds_vectors(all, each, first)) {
+            if (!io_array_convert(array, array->type, SHEAF_ROW_MAJOR, each->label, error))
+                return false;
+            array->count = array->rows;
+            array->rows = array->cols;
+            array->cols = 1;
+            array->stacked = array->vector = true;
+        }
+        first += array->count;
+    }
+    operand_number(b);
+    return true;
+}
+
+static bool check_pairs(const systems *all, io_error *error)
+{
+    const operand *a = &all->a, *b = &all->given_b;
+    if (a->count != b->count && a->part_count == 1 && b->part_count == 1 && a->parts->array.stacked)
+        return IO_REFUSE(error,
+                         "%s: the shape is %s, but beside the %s of %s it must be (%" PRId64 ", %" PRId64
+                         ") or (%" PRId64 ", %" PRId64 ", columns)",
+                         b->parts->label, io_array_shape(&b->parts->array).text,
+                         io_array_shape(&a->parts->array).text, a->parts->label, a->count,
+                         a->parts->array.rows, a->count, a->parts->array.rows);
+    if (a->count != b->count)
+        return IO_REFUSE(error,
+                         "%s: the number of right-hand sides is %" PRId64 ", but that of matrices is %" PRId64
+                         "; give one for each",
+                         b->parts[b->part_count - 1].label, b->count, a->count);
+    for (int64_t i = 0; i < a->count; i++) {
+        const part *left = operand_part(a, i), *right = operand_part(b, i);
+        if (left->array.rows != right->array.rows)
+            return IO_REFUSE(error,
+                             "%s: matrix %" PRId64 " has %" PRId64 " rows, but its system in %s has %" PRId64,
+                             right->label, i, right->array.rows, left->label, left->array.rows);
+    }
+    return true;
+}
+
+static void sum_rows(const sheaf_batch *matrices, const sheaf_batch *sums, int threads)
+{
+#pragma omp parallel for num_threads(threads) schedule(guided)
+    for (int64_t i = 0; i < matrices->count; i++) {
+        const matrix a = batch_member(matrices, i), b = batch_member(sums, i);
+        for (int64_t row = 0; row < a.rows; row++) {
+            sheaf_scalar sum = {0, 0};
+            for (int64_t col = 0; col < a.cols; col++) {
+                const sheaf_scalar entry = matrix_entry(a, row, col);
+                sum.re += entry.re;
+                sum.im += entry.im;
+            }
+            element_store(b.type, b.values, row, sum);
+        }
+    }
+}
+
+bool systems_read(systems *all, const options *given, int threads, io_error *error)
+{
+    operand *a = &all->a, *b = &all->given_b;
+    const bool has_b = given->right_sides.count > 0;
+    if (!read_all(a, &given->files, error) || !check_square(a, error) ||
+        !read_all(b, &given->right_sides, error))
+        return false;
+    if (has_b &&
+        !(operands_pair_by_name(a, b, error) && split_vectors(all, error) && check_pairs(all, error)))
+        return false;
+
+    const sheaf_type type = operands_type(a, b);
+    if (!operand_make_batch(a, type, operand_order(a), error))
+        return false;
+    all->b = has_b ? &b->batch : &all->row_sums.batch;
+    if (has_b)
+        return operand_make_batch(b, type, SHEAF_ROW_MAJOR, error);
+    if (!result_allocate(&all->row_sums, a, b, error))
+        return false;
+    sum_rows(&a->batch, all->b, threads);
+    return true;
+}
+
+void systems_free(systems *all)
+{
+    result_free(&all->row_sums);
+    operand_free(&all->given_b);
+    operand_free(&all->a);
+}
