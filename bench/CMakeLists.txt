@@ -21,6 +21,9 @@ add_test(NAME bench-check COMMAND test-bench-check)
 add_test(NAME bench-command
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench> -DCSV=${CMAKE_CURRENT_BINARY_DIR}/test.csv
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/command.cmake)
+add_executable(test-demo-element tests/test_element.c demo/element.c)
+target_link_libraries(test-demo-element PRIVATE PkgConfig::CMOCKA m)
+add_test(NAME demo-element COMMAND test-demo-element)
 add_test(NAME demo COMMAND sheaf-demo)
 # MKL cannot be loaded under AddressSanitizer.
 set_tests_properties(bench-command PROPERTIES ENVIRONMENT SHEAF_MKL=)

@@ -10,11 +10,11 @@ enum { COMPACT_MAX_SIZE = 128, COLUMN_MAJOR = 102 };
 /* The flags have CBLAS's values, as Sheaf's do. A real scalar is passed by value, a complex one by address.
  */
 #define GEMM_ROUTINE(name, scalar)                                                                           \
-    void (*name)(int order, int, int, int m, int n, int k, scalar alpha, const void *a, int, const void *b,  \
-                 int, scalar beta, void *c, int, int format, int count)
+    void (*of_##name)(int order, int, int, int m, int n, int k, scalar alpha, const void *a, int,            \
+                      const void *b, int, scalar beta, void *c, int, int format, int count)
 #define TRSM_ROUTINE(name, scalar)                                                                           \
-    void (*name)(int order, int, int, int, int, int m, int n, scalar alpha, const void *a, int, void *b,     \
-                 int, int format, int count)
+    void (*of_##name)(int order, int, int, int, int, int m, int n, scalar alpha, const void *a, int,         \
+                      void *b, int, int format, int count)
 
 typedef struct routines {
     void (*pack)(int order, int rows, int cols, void **from, int, void *to, int, int format, int count);
@@ -22,14 +22,14 @@ typedef struct routines {
                    int count);
     void (*potrf)(int order, int, int n, void *a, int, int *info, int format, int count);
     union {
-        GEMM_ROUTINE(of_floats, float);
-        GEMM_ROUTINE(of_doubles, double);
-        GEMM_ROUTINE(of_complex, const void *);
+        GEMM_ROUTINE(floats, float);
+        GEMM_ROUTINE(doubles, double);
+        GEMM_ROUTINE(complex, const void *);
     } gemm;
     union {
-        TRSM_ROUTINE(of_floats, float);
-        TRSM_ROUTINE(of_doubles, double);
-        TRSM_ROUTINE(of_complex, const void *);
+        TRSM_ROUTINE(floats, float);
+        TRSM_ROUTINE(doubles, double);
+        TRSM_ROUTINE(complex, const void *);
     } trsm;
     int format;
     void *packed[C + 1];

@@ -135,8 +135,12 @@ static int listed_below(const bench *b, const bench_case *spec)
 bool run_cliffs(bench *b, const bench_case *spec)
 {
     const int above = spec->size[M];
-    if (spec->kind != UNIFORM || spec->size[N] != above || spec->size[K] != above)
+    if (spec->kind != UNIFORM || spec->size[N] != above || spec->size[K] != above) {
+        char name[CASE_NAME_SIZE];
+        case_name(spec, name);
+        printf("%-16s skipped: only strided batches of square matrices are searched for cliffs\n", name);
         return true;
+    }
     const int below = listed_below(b, spec);
     const double reference = run_case(b, spec);
     bool is_well = !isnan(reference);
