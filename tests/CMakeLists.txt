@@ -1,0 +1,34 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c core/*.c dense/*.c)
+add_executable(sheaf-tests main.c ${sources})
+target_include_directories(sheaf-tests PRIVATE .)
+target_link_libraries(sheaf-tests PRIVATE sheaf_static PkgConfig::CMOCKA PkgConfig::OPENBLAS Threads::Threads)
+target_compile_options(sheaf-tests PRIVATE -O2)
+set_target_properties(sheaf-tests PROPERTIES BUILD_RPATH $ORIGIN)
+if(SHEAF_CUDA)
+    target_sources(sheaf-tests PRIVATE cuda/streams.c)
+    target_compile_definitions(sheaf-tests PRIVATE SHEAF_TESTS_WITH_CUDA)
+    target_link_libraries(sheaf-tests PRIVATE CUDA::cudart_static)
+endif()
+
+# A pass over the tests that match `pattern`, with the remaining arguments as its environment.
+function(add_pass name pattern)
+    add_test(NAME suite-${name} COMMAND sheaf-tests ${pattern})
+    set_tests_properties(suite-${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
+endfunction()
+
+set(all_but_huge "[!h]")
+foreach(instructions avx512 avx2 baseline)
+    add_pass(${instructions} ${all_but_huge} SHEAF_TEST_DEVICE=cpu SHEAF_ISA=${instructions})
+endforeach()
+add_pass(guarded ${all_but_huge} SHEAF_TEST_DEVICE=guarded)
+add_pass(huge huge/ SHEAF_TEST_DEVICE=cpu)
+add_pass(cuda * SHEAF_TEST_DEVICE=cuda)
+
+add_test(NAME exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:sheaf>)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt)
+    add_subdirectory(io)
+endif()

@@ -1,0 +1,111 @@
+/* Promise 4 on a real GPU: graphs and streams. A call that allocated or waited would break the capture. */
+#include "support/trial.h"
+
+#include <cuda_runtime_api.h>
+
+static bool expect_cuda(cudaError_t error, const char *what)
+{
+    return expect(error == cudaSuccess, "%s: %s", what, cudaGetErrorString(error));
+}
+
+/* Captures the trial's call. *graph is NULL unless the capture held. */
+static sheaf_status capture(const trial *t, cudaGraph_t *graph)
+{
+    cudaStream_t stream = sheaf_stream(t->ctx);
+    *graph = NULL;
+    expect_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "starting the capture");
+    const sheaf_status status = trial_call(t);
+    expect_cuda(cudaStreamEndCapture(stream, graph), "ending the capture");
+    return status;
+}
+
+static void replay(trial *t, cudaGraph_t graph)
+{
+    problem *direct = scratch(t->count * sizeof *direct);
+    for (int i = 0; i < t->count; i++)
+        direct[i] = t->problems[i];
+    cudaGraphExec_t executable = NULL;
+    if (!expect_cuda(cudaGraphInstantiate(&executable, graph, 0), "instantiating the graph"))
+        return;
+    bool same = true;
+    for (int turn = 0; same && turn < 2; turn++) {
+        same = trial_upload(t) &&
+               expect_cuda(cudaGraphLaunch(executable, sheaf_stream(t->ctx)), "replaying") && trial_fetch(t);
+        for (int i = 0; same && i < t->count; i++)
+            same = expect_same_bits(t, i, &direct[i]);
+        if (!turn) /* the graph's workspace must outlive its replacement */
+            expect_ok(t->ctx, sheaf_reserve(t->ctx, sheaf_workspace_size(t->ctx) + 1));
+    }
+    expect_cuda(cudaGraphExecDestroy(executable), "destroying the graph");
+}
+
+static void graphs(const test *self)
+{
+    static const int sizes[] = {4, 27, 90, 200};
+    chance luck = chance_for(self);
+    for (int i = 0; i < 2 * LENGTH(sizes); i++) {
+        test own = *self;
+        assert_int_equal(open_context(&own.ctx), SHEAF_OK);
+        trial t = trial_draw(&own, &luck, i % 2 ? RAGGED : UNIFORM, sizes[i / 2], 600 / sizes[i / 2]);
+        t.memory = SHEAF_DEVICE;
+        t.remark = " in a graph";
+        cudaGraph_t graph = NULL;
+        if (trial_run(&t) && expect_ok(t.ctx, capture(&t, &graph)) && graph)
+            replay(&t, graph);
+        if (graph)
+            cudaGraphDestroy(graph);
+        trial_end(&t);
+        sheaf_destroy(own.ctx);
+    }
+}
+
+static void refused_captures(const test *self)
+{
+    chance luck = chance_for(self);
+    for (int on_host = 0; on_host <= 1; on_host++) {
+        trial t = trial_draw(self, &luck, PACKED, 300, 2);
+        t.memory = on_host ? SHEAF_HOST : SHEAF_DEVICE;
+        cudaGraph_t graph = NULL;
+        if (trial_place(&t) && trial_upload(&t))
+            expect_error(t.ctx, capture(&t, &graph), SHEAF_BAD_ARGUMENT,
+                         on_host ? "cannot be captured" : "cannot grow");
+        if (graph)
+            cudaGraphDestroy(graph);
+        if (trial_upload(&t) && expect_ok(t.ctx, trial_call(&t)))
+            trial_judge(&t);
+        trial_end(&t);
+    }
+}
+
+/* Calls that share the workspace are queued on different streams, with no wait between them. */
+static void stream_changes(const test *self)
+{
+    enum { STREAMS = 3 };
+    chance luck = chance_for(self);
+    cudaStream_t own = sheaf_stream(self->ctx), streams[STREAMS] = {NULL, NULL, own};
+    expect_cuda(cudaStreamCreateWithFlags(&streams[0], cudaStreamNonBlocking), "creating a stream");
+    trial trials[STREAMS];
+    bool good = true;
+    for (int i = 0; i < STREAMS; i++) {
+        trials[i] = trial_draw(self, &luck, PACKED, 260, 4);
+        trials[i].remark = " after a change of stream";
+        good = good && trial_run(&trials[i]) && trial_upload(&trials[i]);
+    }
+    for (int i = 0; good && i < STREAMS; i++)
+        good = expect_ok(self->ctx, sheaf_set_stream(self->ctx, streams[i])) &&
+               expect(sheaf_stream(self->ctx) == streams[i], "the stream was not taken") &&
+               expect_ok(self->ctx, trial_call(&trials[i]));
+    expect_ok(self->ctx, sheaf_set_stream(self->ctx, own));
+    for (int i = STREAMS - 1; i >= 0; i--) {
+        good = good && trial_judge(&trials[i]);
+        trial_end(&trials[i]);
+    }
+    expect_cuda(cudaStreamDestroy(streams[0]), "destroying a stream");
+}
+
+void add_stream_tests(void)
+{
+    add_for_operations("graphs", graphs);
+    add_for_operation(&solve_operation, "refused-captures", refused_captures);
+    add_for_operation(&solve_operation, "stream-changes", stream_changes);
+}

@@ -1,0 +1,77 @@
+/* Ragged members whose sizes are invalid or do not match. The host refuses the call where it can see them;
+ * elsewhere that member alone fails. */
+#include "support/trial.h"
+
+typedef enum misfit { NEGATIVE, OVER_BOUND, ROW_SHORT, BAD_OUTPUT, MISFITS } misfit;
+
+static const char *const remarks[] = {" with -1 rows in a", " with a past its bound",
+                                      " with a short of a row", " with -1 rows in the output"};
+
+enum { MEMBERS = 5, VICTIM = 2 };
+
+static void judge_victim(const trial *t, misfit kind)
+{
+    const operation *op = t->operation;
+    const problem *p = &t->problems[VICTIM];
+    const int info = find_slot(op, INFO), output = find_slot(op, VALUES);
+    if (info >= 0)
+        expect(p->after[info].values[0] == SHEAF_INFO_BAD_SHAPE, "info is %g",
+               creal(p->after[info].values[0]));
+    if (kind == BAD_OUTPUT)
+        expect(same_bits(p->after[output], p->before[output]), "an output of invalid size was written");
+    else if (output > 0)
+        expect(all_nan(p->after[output]), "the misfit's result is not NaN");
+    if (op == &logdet_operation)
+        expect(all_nan(p->after[1]) && all_nan(p->after[2]), "the misfit's determinant is not NaN");
+}
+
+static void expect_refusal(trial *t)
+{
+    expect_error(t->ctx, trial_call(t), SHEAF_BAD_ARGUMENT, "matrix 2 has");
+    for (int s = 0; s < slot_count(t->operation); s++)
+        operand_fetch(&t->operands[s], t->ctx, NULL);
+}
+
+static void run_misfit(const test *self, chance *luck, misfit kind, int size, bool host_sizes)
+{
+    trial t = trial_draw(self, luck, RAGGED, 9, MEMBERS);
+    t.remark = remarks[kind];
+    t.memory = SHEAF_DEVICE;
+    t.problems[VICTIM].shape = (shape){size, self->operation->family == SQUARE ? size : 3, 4};
+    t.problems[0].shape = t.problems[VICTIM].shape;
+    set_host_sizes(&t, host_sizes);
+    for (int s = 0; s < MOST_SLOTS; s++)
+        t.operands[s].layout.terse = false;
+    if (trial_place(&t)) {
+        const operand *x = &t.operands[kind == BAD_OUTPUT ? find_slot(t.operation, VALUES) : 0];
+        int32_t *rows = &x->row_counts[VICTIM];
+        *rows = kind == OVER_BOUND ? (int32_t)x->batch.rows + 1 : kind == ROW_SHORT ? *rows - 1 : -1;
+        trial_upload(&t);
+        if (host_sizes || settings.device == ON_CPU)
+            expect_refusal(&t);
+        else if (expect_ok(t.ctx, trial_call(&t)) && trial_fetch(&t)) {
+            judge_victim(&t, kind);
+            for (int i = 0; i < MEMBERS; i++)
+                if (i != VICTIM)
+                    trial_judge_member(&t, i);
+        }
+    }
+    trial_end(&t);
+}
+
+static void bad_shapes(const test *self)
+{
+    static const int sizes[] = {3, 20, 50, 140};
+    chance luck = chance_for(self);
+    for (misfit kind = NEGATIVE; kind < MISFITS && !enough_complaints(); kind++) {
+        if (kind == ROW_SHORT && self->operation->family == RECTANGLE)
+            continue;
+        run_misfit(self, &luck, kind, sizes[(kind + self->type) % LENGTH(sizes)], false);
+        run_misfit(self, &luck, kind, 5, !settings.small);
+    }
+}
+
+void add_shape_tests(void)
+{
+    add_for_operations("bad-shapes", bad_shapes);
+}

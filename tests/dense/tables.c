@@ -1,0 +1,144 @@
+/* Every operation against LAPACK's test ratios, at each edge of a size class, in drawn layouts. */
+#include "support/trial.h"
+
+static const int edges[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,   15,  16,  17,  23,  24,  25,  31, 32,
+                            33, 47, 48, 49, 63, 64, 65, 96, 127, 128, 129, 144, 255, 256, 257, 300};
+
+/* One size of each class, for runs under a sanitizer. */
+static const int classes[] = {1, 2, 3, 4, 7, 11, 16, 23, 31, 40, 47, 63, 80, 96, 128, 150};
+
+/* Enough members to fill some vectors, warps and thread blocks and leave a rest, as far as time allows. */
+static int draw_count(chance *luck, int size)
+{
+    static const int counts[] = {1, 2, 3, 9, 19, 37, 70, 300};
+    const int elements = settings.small ? 1000 : settings.device == ON_CUDA ? 50000 : 8000;
+    return min32(DRAW_FROM(luck, counts), elements / (size * size + 8) + (size < 200 ? 2 : 1));
+}
+
+static void sweep(const test *self, trial_style style)
+{
+    chance luck = chance_for(self);
+    const int *sizes = settings.small ? classes : edges;
+    const int count = settings.small ? LENGTH(classes) : LENGTH(edges);
+    for (int round = 0; round < settings.rounds; round++)
+        for (int i = 0; i < count; i++) {
+            /* The costly sizes take turns among the styles. */
+            if (sizes[i] > 200 && (i + round + self->type) % 3 != style)
+                continue;
+            const int members = draw_count(&luck, sizes[i]) + (style == RAGGED ? 3 : 0);
+            trial t = trial_draw(self, &luck, style, sizes[i], members);
+            if (style == PACKED && round % 2 == 0 && self->operation->family != SYSTEM)
+                set_shapes(&t, (shape){sizes[i], sizes[i], sizes[i]});
+            trial_finish(&t);
+        }
+}
+
+static void packed(const test *self)
+{
+    sweep(self, PACKED);
+}
+
+static void uniform(const test *self)
+{
+    sweep(self, UNIFORM);
+}
+
+static void ragged(const test *self)
+{
+    sweep(self, RAGGED);
+}
+
+/* Promise 5: every size works. */
+static void every_size(const test *self)
+{
+    chance luck = chance_for(self);
+    for (int size = 0; size <= 72; size++) {
+        trial t = trial_draw(self, &luck, UNIFORM, size, 1 + size % 2);
+        trial_finish(&t);
+    }
+}
+
+/* Every combination of the flags, which drawing would only make likely. */
+static void every_option(const test *self)
+{
+    static const int sizes[] = {3, 13, 37, 6, 29, 70, 20, 133};
+    const unsigned used = self->operation->options;
+    chance luck = chance_for(self);
+    int turn = (int)self->type;
+    for (int code = 0; code < 3 * 3 * 2 * 2 * 2; code++) {
+        const int trans = code % 3, trans_b = code / 3 % 3, side = code / 9 % 2, lower = code / 18 % 2,
+                  unit = code / 36;
+        if ((trans && !(used & HAS_TRANS)) || (trans_b && !(used & HAS_TRANS_B)) ||
+            (side && !(used & HAS_SIDE)) || (lower && !(used & HAS_TRIANGLE)) ||
+            (unit && !(used & HAS_DIAGONAL)))
+            continue;
+        for (trial_style style = PACKED; style <= RAGGED; style++) {
+            const int size = sizes[turn++ % LENGTH(sizes)];
+            trial t = trial_draw(self, &luck, style, size, draw_count(&luck, size));
+            t.options.trans = SHEAF_NO_TRANS + trans;
+            t.options.trans_b = SHEAF_NO_TRANS + trans_b;
+            t.options.side = SHEAF_LEFT + side;
+            t.options.triangle = SHEAF_UPPER + lower;
+            t.options.diagonal = SHEAF_NON_UNIT + unit;
+            trial_finish(&t);
+        }
+    }
+}
+
+/* A few large members, alone or among many small ones, where a vendor's BLAS takes over. */
+static void large(const test *self)
+{
+    static const int sizes[] = {511, 512, 513, 700};
+    chance luck = chance_for(self);
+    const int rounds = settings.device == ON_CUDA ? 2 * settings.rounds : settings.rounds;
+    for (int round = 0; round < rounds; round++) {
+        const bool mixed = (round + self->type) % 2;
+        const int size = sizes[draw_below(&luck, LENGTH(sizes) - (is_complex(self->type) && !round))];
+        trial t = trial_draw(self, &luck, mixed ? RAGGED : UNIFORM, 40, mixed ? 12 : 1 + round / 2 % 2);
+        const shape big = draw_shape(self->operation, &luck, size);
+        if (!mixed)
+            set_shapes(&t, big);
+        t.problems[draw_below(&luck, t.count)].shape = big;
+        for (int s = 0; s < MOST_SLOTS; s++)
+            if (mixed && self->operation->slots[s].kind == VALUES) { /* no slots of the largest size */
+                t.operands[s].layout.addressing = s % 2 ? OFFSETS : POINTERS;
+                t.operands[s].layout.own_lds = true;
+            }
+        trial_finish(&t);
+    }
+}
+
+/* Very tall and very wide shapes, and counts beyond one wave of thread blocks. */
+static void long_sides(const test *self)
+{
+    static const shape shapes[] = {{1100, 3, 5}, {3, 1100, 5},  {5, 4, 1100},
+                                   {2100, 9, 2}, {33, 300, 17}, {600, 33, 8}};
+    chance luck = chance_for(self);
+    const shape_family family = self->operation->family;
+    for (int i = 0; i < LENGTH(shapes) && family != SQUARE; i++) {
+        if (family == SYSTEM && shapes[i].m > shapes[i].n)
+            continue;
+        trial t = trial_draw(self, &luck, UNIFORM, 1, 2);
+        set_shapes(&t, shapes[i]);
+        trial_finish(&t);
+    }
+    for (trial_style style = UNIFORM; style <= RAGGED && !settings.small; style++) {
+        trial t =
+            trial_draw(self, &luck, style, style == RAGGED ? 10 : 3, settings.device == ON_CUDA ? 5000 : 600);
+        trial_finish(&t);
+    }
+}
+
+void add_table_tests(void)
+{
+    if (!settings.small)
+        add_for_operations("packed", packed);
+    add_for_operations("uniform", uniform);
+    add_for_operations("ragged", ragged);
+    if (settings.small)
+        return;
+    add_for_operations("every-size", every_size);
+    add_for_operations("every-option", every_option);
+    add_for_operations("long-sides", long_sides);
+    add_for_operations("large", large);
+}

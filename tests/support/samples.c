@@ -1,0 +1,155 @@
+#include "support/samples.h"
+
+const char *const flavour_names[] = {"ordinary", "tied", "singular", "with NaN",
+                                     "with Inf", "huge", "tiny",     "subnormal"};
+
+static bool is_exact(recipe r)
+{
+    return r.flavour == TIED || r.flavour == SUBNORMAL;
+}
+
+double flavour_scale(recipe r)
+{
+    const int edge = is_single(r.type) ? 119 : 996, subnormal = is_single(r.type) ? -140 : -1060;
+    return ldexp(1, r.flavour == ENORMOUS    ? edge
+                    : r.flavour == MINUTE    ? -edge
+                    : r.flavour == SUBNORMAL ? subnormal
+                                             : 0);
+}
+
+/* Uniform in ±0.5, or one of -1, 0 and 1. */
+static double draw_part(recipe *r)
+{
+    return is_exact(*r) ? draw_below(&r->seed, 3) - 1 : (double)(draw(&r->seed) >> 11) * 0x1p-53 - 0.5;
+}
+
+static number draw_unit(recipe *r)
+{
+    const number units[] = {1, -1, I, -I};
+    return units[draw_below(&r->seed, is_complex(r->type) ? 4 : 2)];
+}
+
+matrix sample_entries(recipe r, int rows, int cols, double scale)
+{
+    const matrix a = zeros(rows, cols);
+    const bool both_parts = is_complex(r.type);
+    for (size_t i = 0; i < element_count(a); i++) {
+        const double re = draw_part(&r) * scale;
+        a.values[i] = make_number(re, both_parts ? draw_part(&r) * scale : 0);
+    }
+    round_to(r.type, a);
+    return a;
+}
+
+static void shuffle_rows(recipe *r, matrix a)
+{
+    for (int i = 1; i < a.rows; i++)
+        swap_rows(a, i, draw_below(&r->seed, i + 1));
+}
+
+/* Each column is one run of ones. Such a matrix is totally unimodular, so every entry of every Schur
+ * complement is 0 or ±1, and stays a unit when rows are scaled by units. If column j ends at row j, the
+ * matrix is regular. */
+static matrix sample_unimodular(recipe r, int rows, int cols)
+{
+    const bool regular = r.flavour == SUBNORMAL || draw_below(&r.seed, 3);
+    const matrix runs = zeros(rows, cols);
+    for (int j = 0; j < cols && rows; j++) {
+        const int last = regular && j < rows ? j : draw_below(&r.seed, rows);
+        for (int i = draw_below(&r.seed, last + 1); i <= last; i++)
+            *at(runs, i, j) = flavour_scale(r);
+    }
+    const matrix turned = transformed(runs, SHEAF_TRANS);
+    shuffle_rows(&r, turned);
+    const matrix a = transformed(turned, SHEAF_TRANS);
+    shuffle_rows(&r, a);
+    for (int i = 0; i < rows; i++) {
+        const number unit = draw_unit(&r);
+        for (int j = 0; j < cols; j++)
+            *at(a, i, j) *= unit;
+    }
+    return a;
+}
+
+matrix sample_general(recipe r, int rows, int cols, bool tame)
+{
+    if (is_exact(r))
+        return sample_unimodular(r, rows, cols);
+    if (!tame && flavour_scale(r) == 1)
+        return sample_entries(r, rows, cols, 1);
+    const matrix a = sample_dominant(r, rows, cols, flavour_scale(r));
+    shuffle_rows(&r, a);
+    return a;
+}
+
+/* L·Lᴴ, for a bidiagonal L of units. */
+static matrix sample_tridiagonal(recipe r, int rows, int cols, double scale)
+{
+    const matrix a = zeros(rows, cols);
+    for (int j = 0; j < min32(rows, cols); j++) {
+        const number unit = draw_unit(&r);
+        *at(a, j, j) = (j ? 2 : 1) * scale;
+        if (j + 1 < rows)
+            *at(a, j + 1, j) = unit * scale;
+        if (j + 1 < cols)
+            *at(a, j, j + 1) = conj(unit) * scale;
+    }
+    return a;
+}
+
+matrix sample_dominant(recipe r, int rows, int cols, double scale)
+{
+    if (is_exact(r))
+        return sample_tridiagonal(r, rows, cols, scale);
+    const matrix a = sample_entries(r, rows, cols, scale / sqrt(max32(1, min32(rows, cols))));
+    for (int j = 0; j < min32(rows, cols); j++) {
+        const double size = 2 + draw_part(&r);
+        *at(a, j, j) += size * scale * draw_unit(&r);
+    }
+    round_to(r.type, a);
+    return a;
+}
+
+matrix sample_definite(recipe r, int order, int *failure)
+{
+    const matrix a = sample_dominant(r, order, order, flavour_scale(r));
+    for (int j = 0; j < order; j++) {
+        *at(a, j, j) = magnitude(*at(a, j, j));
+        for (int i = 0; i < j; i++)
+            *at(a, i, j) = conj(*at(a, j, i));
+    }
+    round_to(r.type, a);
+    const bool spoiled = order && r.flavour >= SINGULAR && r.flavour <= WITH_INF;
+    *failure = spoiled ? 1 + draw_below(&r.seed, order) : 0;
+    if (spoiled)
+        *at(a, *failure - 1, *failure - 1) = r.flavour == SINGULAR   ? -1
+                                             : r.flavour == WITH_NAN ? NAN
+                                                                     : INFINITY;
+    return a;
+}
+
+int spoil(recipe r, matrix a)
+{
+    const int steps = min32(a.rows, a.cols);
+    if (!steps || r.flavour < SINGULAR || r.flavour > WITH_INF)
+        return 0;
+    const int col = draw_below(&r.seed, steps);
+    if (r.flavour == SINGULAR)
+        for (int i = 0; i < a.rows; i++)
+            *at(a, i, col) = 0;
+    else
+        *at(a, draw_below(&r.seed, steps), col) = r.flavour == WITH_NAN ? NAN : INFINITY;
+    return col + 1;
+}
+
+matrix with_junk(recipe r, matrix a, sheaf_triangle triangle, sheaf_diagonal diagonal)
+{
+    /* NaN shows a stray read; only a finite value shows a stray update. */
+    const double junk = r.seed % 3 ? NAN : 777;
+    const matrix result = copy_of(a);
+    for (int j = 0; j < a.cols; j++)
+        for (int i = 0; i < a.rows; i++)
+            if (i == j ? diagonal == SHEAF_UNIT : (i < j) == (triangle == SHEAF_LOWER))
+                *at(result, i, j) = make_number(junk, is_complex(r.type) ? junk : 0);
+    return result;
+}

@@ -1,0 +1,47 @@
+/* Seeded test matrices, rounded to their type. */
+#ifndef SHEAF_TESTS_SAMPLES_H
+#define SHEAF_TESTS_SAMPLES_H
+
+#include "support/matrix.h"
+
+typedef enum flavour {
+    ORDINARY,
+    TIED,     /* small integers, on which elimination is exact and most pivots tie; may be singular */
+    SINGULAR, /* one zero column; one negative diagonal entry, where a definite matrix is due */
+    WITH_NAN, /* in one entry */
+    WITH_INF, /* likewise */
+    ENORMOUS, /* well conditioned, near 1e300 (1e36 in single) */
+    MINUTE,   /* likewise near 1e-300 (1e-36) */
+    SUBNORMAL /* small integers times a subnormal power of two, so that every result is exact */
+} flavour;
+
+extern const char *const flavour_names[];
+
+typedef struct recipe {
+    sheaf_type type;
+    flavour flavour;
+    chance seed;
+} recipe;
+
+double flavour_scale(recipe r);
+
+/* Entries of no structure, times `scale`. They are always finite. */
+matrix sample_entries(recipe r, int rows, int cols, double scale);
+
+/* A matrix that needs pivoting. It is well conditioned if `tame`. */
+matrix sample_general(recipe r, int rows, int cols, bool tame);
+
+/* A matrix whose triangles and leading blocks are well conditioned. */
+matrix sample_dominant(recipe r, int rows, int cols, double scale);
+
+/* A Hermitian positive definite matrix. *failure is the pivot, from 1, that its flavour spoils, or 0. */
+matrix sample_definite(recipe r, int order, int *failure);
+
+/* Applies SINGULAR, WITH_NAN or WITH_INF. Returns the column, from 1, or 0 if nothing changed. */
+int spoil(recipe r, matrix a);
+
+/* A copy with junk, which is NaN for most seeds, outside the triangle, and on the diagonal if it is a unit.
+ */
+matrix with_junk(recipe r, matrix a, sheaf_triangle triangle, sheaf_diagonal diagonal);
+
+#endif

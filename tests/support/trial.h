@@ -1,0 +1,133 @@
+/* A trial is one call of one operation: its options, the layout of its arguments, and a problem for each
+ * member. Each operation says how to pose a problem, make the call and judge the answer, so a test that is
+ * written in terms of trials covers them all. */
+#ifndef SHEAF_TESTS_TRIAL_H
+#define SHEAF_TESTS_TRIAL_H
+
+#include "support/operand.h"
+#include "support/samples.h"
+
+enum { MOST_SLOTS = 4, UNWRITTEN = -77 /* what integer outputs hold before the call */ };
+
+/* gemm is m×k times k×n, and LU is m×n. Elsewhere A is m×m, with n right-hand sides. */
+typedef struct shape {
+    int m, n, k;
+} shape;
+
+typedef enum shape_family { PRODUCT, RECTANGLE, SQUARE, SYSTEM } shape_family;
+
+typedef struct options {
+    sheaf_transpose trans, trans_b;
+    sheaf_side side;
+    sheaf_triangle triangle;
+    sheaf_diagonal diagonal;
+    sheaf_scalar alpha, beta;
+    double threshold;
+    bool pivoting;
+} options;
+
+/* Which options an operation has. */
+enum {
+    HAS_TRANS = 1,
+    HAS_TRANS_B = 2,
+    HAS_SIDE = 4,
+    HAS_TRIANGLE = 8,
+    HAS_DIAGONAL = 16,
+    HAS_ALPHA = 32,
+    HAS_BETA = 64,
+    HAS_THRESHOLD = 128,
+    HAS_PIVOTING = 256
+};
+
+/* The last four are plain arrays, with one entry per member. */
+typedef enum slot_kind { VALUES, PIVOTS, INFO, COUNTS, SIGNS, LOGARITHMS } slot_kind;
+
+typedef struct slot {
+    const char *name; /* NULL after the last */
+    slot_kind kind;
+    bool output;
+} slot;
+
+typedef struct problem {
+    shape shape;
+    flavour flavour;
+    chance seed;
+    matrix before[MOST_SLOTS], after[MOST_SLOTS];
+    matrix meant; /* the matrix that the first argument stands for, without junk */
+    int failure;  /* the info that is due, counted within the view */
+} problem;
+
+typedef struct trial {
+    const operation *operation;
+    sheaf_context *ctx;
+    sheaf_type type;
+    sheaf_memory memory;
+    options options;
+    operand operands[MOST_SLOTS];
+    int count;
+    problem *problems;
+    shape bound;
+    const char *remark; /* for complaints */
+    scratch_block *mark;
+} trial;
+
+struct operation {
+    const char *name;
+    shape_family family;
+    unsigned options;
+    slot slots[MOST_SLOTS];
+    void (*pose)(const trial *, problem *); /* sets `before`, but for the plain arrays */
+    sheaf_status (*call)(sheaf_context *, const options *, const sheaf_batch *arguments);
+    bool (*judge)(const trial *, const problem *);
+};
+
+extern const operation gemm_operation, trsm_operation, getrf_operation, nopivot_operation, getrs_operation,
+    potrf_operation, potrs_operation, solve_operation, positive_operation, inverse_operation,
+    in_place_operation, logdet_operation;
+
+enum { OPERATION_COUNT = 12 };
+extern const operation *const operations[OPERATION_COUNT];
+
+/* PACKED is the plain strided batch in device memory. The others draw each argument's layout, and the memory.
+ */
+typedef enum trial_style { PACKED, UNIFORM, RAGGED } trial_style;
+
+/* Draws options, layouts and `count` ordinary problems. Their shapes are drawn around `size`: one for all, or
+ * if RAGGED one each, up to it. Anything may be changed before trial_place. Trials end in reverse order. */
+trial trial_draw(const test *self, chance *luck, trial_style style, int size, int count);
+
+/* A trial with the options and layouts of `model`, and `count` copies of its first problem. */
+trial trial_like(const trial *model, int count);
+
+shape draw_shape(const operation *op, chance *luck, int size);
+void set_shapes(trial *t, shape s);
+void set_flavours(trial *t, flavour f);
+void set_host_sizes(trial *t, bool given);
+int slot_count(const operation *op);
+int find_slot(const operation *op, slot_kind kind); /* the last of that kind, or -1 */
+
+/* The steps. Each returns whether all went well, and has complained if not. */
+bool trial_place(trial *t); /* poses the problems and lays them out */
+bool trial_upload(const trial *t);
+sheaf_status trial_call(const trial *t);
+bool trial_fetch(trial *t);
+bool trial_judge_member(const trial *t, int i);
+bool trial_judge(trial *t); /* fetches, and judges every member */
+bool trial_run(trial *t);   /* all of the above */
+void trial_end(trial *t);
+bool trial_finish(trial *t); /* runs and ends it */
+
+/* Complains unless member i of `t` got the very results of `model`. */
+bool expect_same_bits(const trial *t, int i, const problem *model);
+
+/* For operations. */
+recipe recipe_for(const trial *t, const problem *p, int slot_index);
+int pivot_rows(const trial *t, const problem *p);
+number scalar_value(const trial *t, sheaf_scalar scalar);
+bool is_finite_problem(const problem *p);
+bool expect_ratio(double ratio, const char *what);
+bool expect_info(const trial *t, const problem *p);
+matrix sample_right_sides(const trial *t, const problem *p, int slot_index);
+bool judge_solution(const trial *t, const problem *p); /* of a call on A, B and info */
+
+#endif
