@@ -1,0 +1,46 @@
+"""Matrices from applications, in the folder that SHEAF_DATA names."""
+
+import numpy as np
+import pytest
+import scipy.io
+import scipy.sparse
+from program import assert_same, backward_errors
+
+
+def dense(path):
+    matrix = scipy.io.mmread(str(path))
+    return matrix.toarray() if scipy.sparse.issparse(matrix) else matrix
+
+
+def test_combustion_jacobians_as_one_ragged_batch(sheaf, matrices):
+    folders = [matrices / "batches" / name for name in ("gri30", "dodecane_lu", "isooctane")]
+    a_paths, b_paths = ([path for f in folders for path in sorted(f.glob(kind))] for kind in ("A_*", "b_*"))
+    report = sheaf.report("solve", *a_paths, *(f"--rhs={path}" for path in b_paths), "-o", "x.npz")
+    assert (report["count"], report["rows"], report["failed"]) == (24, {"min": 54, "max": 144}, [])
+    assert report["backward_error"] < 1e-14
+    x = np.load("x.npz")
+    for i, (a, b) in enumerate(zip(a_paths, b_paths, strict=True)):
+        assert backward_errors(dense(a), x[f"arr_{i}"], dense(b)).max() < 1e-14
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "494_bus.mtx",
+        "Ragusa16.mtx",
+        "can___24.mtx",
+        "gent113.mtx",
+        "hilbert_real_symmetric_array_10.mtx",
+        "random_real_general_array_100.mtx.gz",
+        "young1c.mtx",
+    ],
+)
+def test_files_read_as_scipy_reads_them(host, matrices, name):
+    assert_same(host.read(matrices / name), dense(matrices / name))
+
+
+@pytest.mark.parametrize(("name", "options"), [("west0479.mtx", []), ("mhd1280b.mtx.gz", ["--spd"])])
+def test_a_sparse_file_is_solved_as_dense(sheaf, matrices, name, options):
+    sheaf.run("solve", matrices / name, *options, "-o", "x.npy")
+    a = dense(matrices / name)
+    assert backward_errors(a, np.load("x.npy"), a.sum(1)).max() < 1e-14

@@ -1,0 +1,114 @@
+"""Options, devices, the report and progress."""
+
+import io
+import os
+import pty
+import select
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from program import Program, save, write
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "name a command"),
+        ("invert a.npy", "'invert' is not a command"),
+        ("solve", "at least one MATRIX"),
+        ("solve a.npy --frobnicate", "unrecognized option"),
+        ("solve a.npy --method sparse", "sparse is not available"),
+        ("solve a.npy --method fast", "auto or dense"),
+        ("solve a.npy --threads 0", "from 1 to 1024"),
+        ("solve a.npy --threads 2x", "from 1 to 1024"),
+        ("solve a.npy --device tpu", "tpu"),
+        ("solve a.npy -o x.npy -o y.npy", "twice"),
+        ("multiply a.npy a.npy", "multiply A B -o C"),
+        ("multiply a.npy a.npy -o c.npy --spd", "belong to solve"),
+        ("info a.npy a.npy", "at most one FILE"),
+    ],
+)
+def test_bad_usage(host, arguments, cause):
+    save("a.npy", np.eye(2))
+    assert cause in host.run(*arguments.split(), status=2).stderr.decode()
+
+
+def test_help_and_version(host):
+    assert b"solve MATRIX..." in host.run("--help").stdout
+    assert host.run("--version").stdout.decode() == f"sheaf {host.report('info')['version']}\n"
+
+
+def test_auto_says_what_it_chose():
+    auto = Program("auto")
+    report = auto.report("info")
+    assert report["device"] == ("cuda:0" if report["gpus"] else "cpu")
+    first_line = auto.run("solve", save("a.npy", np.eye(2))).stdout.decode().splitlines()[0]
+    assert report["device"] in first_line
+    assert "chosen by auto" in first_line
+
+
+def test_an_absent_gpu_is_an_error(host):
+    absent = Program(f"cuda:{host.report('info')['gpus']}")
+    assert "cuda" in absent.error("solve", save("a.npy", np.eye(2)), "-o", "x.npy", status=3).lower()
+
+
+def test_report_for_people(host):
+    np.savez("a.npz", good=np.eye(2), bad=np.zeros((3, 3)))
+    failure = "system 1 (a.npz[bad]) failed: singular: pivot 1 is zero"
+    lines = host.run("solve", "a.npz", "--method", "dense", status=1).stdout.decode().splitlines()
+    assert {"matrices 2", "rows 2 to 3", "backward error 0 at worst", failure} <= {
+        " ".join(s.split()) for s in lines
+    }
+
+    quiet = host.run("solve", "a.npz", "--quiet", status=1)
+    assert (quiet.stdout, quiet.stderr.decode()) == (b"", failure + "\n")
+    quiet = host.run("solve", save("a.npy", np.eye(2)), "--quiet")
+    assert quiet.stdout + quiet.stderr == b""
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [(b'a "%s\\\n".npy', 'a "%s\\\n".npy'), ("é.npy".encode(), "é.npy"), (b"\xe9.npy", "\\xe9.npy")],
+)
+def test_odd_file_names_stay_text(host, name, shown):
+    name = os.fsdecode(name)
+    assert "cannot open" in host.error("solve", name)
+    report = host.report("solve", save(name, np.zeros((2, 2))), "-o", "x" + name, status=1)
+    assert (report["failed"][0]["source"], report["output"]) == (shown, "x" + shown)
+
+
+def test_member_names_that_are_not_utf8(host):
+    np.savez("a.npz", **{'"QQQ': np.zeros((2, 2))})
+    write("a.npz", Path("a.npz").read_bytes().replace(b"QQQ", b"\x82\xff\x82"))
+    (name,) = np.load("a.npz").files
+    assert host.report("solve", "a.npz", "-o", "x.npz", status=1)["failed"][0]["source"] == f"a.npz[{name}]"
+    assert np.load("x.npz").files == [name]
+
+
+def test_a_report_that_cannot_be_printed_is_an_error(host):
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run(host.command("info"), stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 3
+    assert b"standard output: cannot write" in done.stderr
+
+
+def test_progress_on_a_terminal(host):
+    """The program waits on a pipe until it has shown its progress."""
+    screen, terminal = pty.openpty()
+    content = io.BytesIO()
+    np.save(content, np.eye(2))
+    command = host.command("solve", "/dev/stdin")
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=terminal) as process:
+        shown = b""
+        while b"reading" not in shown and select.select([screen], [], [], 10)[0]:
+            shown += os.read(screen, 1000)
+        process.communicate(content.getvalue())
+    while select.select([screen], [], [], 0.1)[0]:
+        shown += os.read(screen, 1000)
+    os.close(screen)
+    os.close(terminal)
+    assert process.returncode == 0
+    assert b"reading (" in shown
+    assert shown.endswith(b"\r\x1b[K")
