@@ -70,7 +70,7 @@ size_t workspace_size(const sheaf_context *ctx);
 void workspace_free(sheaf_context *ctx);
 
 /* The workspace that one step of a call may take for copies of the members of `a`. */
-int64_t workspace_budget(const view *a);
+int64_t workspace_budget(const sheaf_context *ctx, const view *a);
 
 #ifdef __cplusplus
 }

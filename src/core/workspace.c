@@ -7,7 +7,7 @@
 enum {
     ALIGNMENT = 256, /* what cuBLAS asks of its workspace */
     SMALLEST_BLOCK = 1 << 16,
-    FREE_BUDGET = 24 << 20 /* with the staging buffers and cuBLAS's share, under the 64 MB promised */
+    FREE_BUDGET = 52 << 20 /* leaves the kernels' own lists room under the 64 MB promised */
 };
 
 struct workspace_block {
@@ -112,7 +112,11 @@ void workspace_free(sheaf_context *ctx)
     ctx->top = (workspace_mark){0};
 }
 
-int64_t workspace_budget(const view *a)
+int64_t workspace_budget(const sheaf_context *ctx, const view *a)
 {
-    return view_bytes(a) / 4 + FREE_BUDGET;
+    size_t taken = ctx->top.used;
+    for (const workspace_block *block = ctx->blocks; ctx->top.block && block != ctx->top.block;
+         block = block->next)
+        taken += block->size;
+    return view_bytes(a) / 4 + max64(FREE_BUDGET - (int64_t)taken, FREE_BUDGET / 4);
 }

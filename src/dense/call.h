@@ -36,7 +36,7 @@ __attribute__((format(printf, 2, 3))) sheaf_status refuse(const call *c, const c
 
 /* Checks of arguments and shapes. Sizes that lie on the device only are left to the kernels. */
 typedef enum axis { ROWS, COLS } axis;
-sheaf_status check_sizes(const call *c, int operand);
+sheaf_status check_sizes(call *c, int operand);
 sheaf_status check_equal(const call *c, int operand, axis side, int other, axis other_side);
 sheaf_status check_square(const call *c);
 sheaf_status check_pivots(const call *c, int operand);

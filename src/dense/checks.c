@@ -34,21 +34,26 @@ static const char *noun(axis side)
     return side == ROWS ? "rows" : "columns";
 }
 
-static sheaf_status check_bound(const call *c, int operand, axis side)
+/* Also lowers the bound to the largest member, since drivers plan by it. */
+static sheaf_status check_bound(call *c, int operand, axis side)
 {
-    const view *v = &c->operands[operand];
+    view *v = &c->operands[operand];
     const extent e = extent_of(v, side);
-    int32_t signs = 0;
-    for (int64_t i = 0; e.counts && i < v->count; i++)
-        signs |= e.counts[i] | (int32_t)((uint32_t)e.whole - (uint32_t)e.counts[i]);
-    for (int64_t i = 0; signs < 0 && i < v->count; i++)
+    if (!e.counts)
+        return SHEAF_OK;
+    uint32_t largest = 0; /* a negative size counts as a huge one */
+    for (int64_t i = 0; i < v->count; i++)
+        largest = (uint32_t)e.counts[i] > largest ? (uint32_t)e.counts[i] : largest;
+    for (int64_t i = 0; largest > (uint32_t)e.whole && i < v->count; i++)
         if (e.counts[i] < 0 || e.counts[i] > e.whole)
             return refuse(c, "%s: matrix %" PRId64 " has %d %s, but must have 0 to the bound of %d",
                           c->names[operand], i, e.counts[i], noun(side), e.whole);
+    *(side == ROWS ? &v->whole_rows : &v->whole_cols) = (int32_t)largest;
+    *(side == ROWS ? &v->rows : &v->cols) = clipped((int32_t)largest, e.start, e.length);
     return SHEAF_OK;
 }
 
-sheaf_status check_sizes(const call *c, int operand)
+sheaf_status check_sizes(call *c, int operand)
 {
     const view *v = &c->operands[operand];
     if (!view_is_ragged(v))

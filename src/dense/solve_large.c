@@ -93,7 +93,7 @@ static sheaf_status solve_run(sheaf_context *ctx, solve_task task, char *memory,
 static sheaf_status solve_runs(sheaf_context *ctx, solve_task task)
 {
     const view *a = &task.a;
-    const int64_t budget = workspace_budget(a);
+    const int64_t budget = workspace_budget(ctx, a);
     int64_t bytes = 0;
     for (run r = next_run(a, 0, budget); r.count; r = next_run(a, r.first + r.count, budget))
         bytes = max64(bytes, r.count * slot_bytes(a, r.side));
@@ -124,7 +124,7 @@ static sheaf_status solve_large(sheaf_context *ctx, solve_task task)
     if (view_bound(&task.a) > 1 << 28) /* the bytes of a slot would overflow */
         return fail(ctx, SHEAF_NO_MEMORY, "out of memory: a has up to %d rows", view_bound(&task.a));
     if (view_has_host_shapes(&task.a) || device_is_capturing(ctx) ||
-        task.a.count <= MOST_BLIND_RUNS * next_run(&task.a, 0, workspace_budget(&task.a)).count)
+        task.a.count <= MOST_BLIND_RUNS * next_run(&task.a, 0, workspace_budget(ctx, &task.a)).count)
         return solve_runs(ctx, task);
 
     int32_t *sizes = malloc(3 * (size_t)task.a.count * sizeof *sizes);

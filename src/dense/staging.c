@@ -91,21 +91,21 @@ static view packed_like(const view *v, char *slot, size_t *end)
     return packed;
 }
 
-static void lay_out(const call *c, chunk *part, char *slot)
+static void lay_out(const call *c, chunk *current, char *slot)
 {
-    part->end = 0;
+    current->end = 0;
     for (int k = 0; k < c->operand_count; k++) {
-        const view slice = view_slice(c->operands[k], part->first, part->count);
-        part->packed[k] = packed_like(&slice, slot, &part->end);
+        const view slice = view_slice(c->operands[k], current->first, current->count);
+        current->packed[k] = packed_like(&slice, slot, &current->end);
     }
     for (usage use = READ; use <= WRITTEN; use++) {
         if (use == UPDATED)
-            part->download_start = part->end;
+            current->download_start = current->end;
         if (use == WRITTEN)
-            part->upload_end = part->end;
+            current->upload_end = current->end;
         for (int k = 0; k < c->operand_count; k++)
             if (c->usages[k] == use)
-                part->packed[k].values = place(slot, &part->end, view_bytes(&part->packed[k]));
+                current->packed[k].values = place(slot, &current->end, view_bytes(&current->packed[k]));
     }
 }
 
@@ -153,12 +153,13 @@ static void copy_members(const sheaf_context *ctx, const view *to, const view *f
         copy_member(to, from, i);
 }
 
-static void transfer(const call *c, const chunk *part, bool packing)
+static void transfer(const call *c, const chunk *current, bool packing)
 {
     for (int k = 0; k < c->operand_count; k++) {
         if (c->usages[k] == (packing ? WRITTEN : READ))
             continue;
-        const view slice = view_slice(c->operands[k], part->first, part->count), *packed = &part->packed[k];
+        const view slice = view_slice(c->operands[k], current->first, current->count),
+                   *packed = &current->packed[k];
         copy_members(c->ctx, packing ? packed : &slice, packing ? &slice : packed, view_bytes(packed));
     }
 }
@@ -168,18 +169,18 @@ static void *moved(const void *pointer, const char *from, char *to)
     return pointer ? to + ((const char *)pointer - from) : NULL;
 }
 
-static sheaf_status start_chunk(const call *c, chunk *part, int slot, char *pinned, char *device, driver *run,
-                                const void *options)
+static sheaf_status start_chunk(const call *c, chunk *current, int slot, char *pinned, char *device,
+                                driver *run, const void *options)
 {
     sheaf_context *ctx = c->ctx;
-    lay_out(c, part, pinned);
-    transfer(c, part, true);
-    TRY(ctx->backend->upload(ctx, device, pinned, part->upload_end));
+    lay_out(c, current, pinned);
+    transfer(c, current, true);
+    TRY(ctx->backend->upload(ctx, device, pinned, current->upload_end));
 
     view operands[MOST_OPERANDS];
     for (int k = 0; k < c->operand_count; k++) {
         view *v = &operands[k];
-        *v = part->packed[k];
+        *v = current->packed[k];
         v->values = moved(v->values, pinned, device);
         v->offsets = moved(v->offsets, pinned, device);
         v->sizes.rows = moved(v->sizes.rows, pinned, device);
@@ -188,17 +189,17 @@ static sheaf_status start_chunk(const call *c, chunk *part, int slot, char *pinn
     const workspace_mark top = ctx->top;
     TRY(run(ctx, operands, options));
     ctx->top = top;
-    return ctx->backend->download(ctx, slot, pinned + part->download_start, device + part->download_start,
-                                  part->end - part->download_start);
+    return ctx->backend->download(ctx, slot, pinned + current->download_start,
+                                  device + current->download_start, current->end - current->download_start);
 }
 
-static sheaf_status end_chunk(const call *c, chunk *part, int slot)
+static sheaf_status end_chunk(const call *c, chunk *current, int slot)
 {
-    if (!part->count)
+    if (!current->count)
         return SHEAF_OK;
     TRY(c->ctx->backend->await_slot(c->ctx, slot));
-    transfer(c, part, false);
-    part->count = 0;
+    transfer(c, current, false);
+    current->count = 0;
     return SHEAF_OK;
 }
 
@@ -218,19 +219,19 @@ static sheaf_status reserve_pinned(sheaf_context *ctx, size_t bytes)
 static sheaf_status run_chunks(const call *c, int slots, int64_t slot_bytes, char *device, driver *run,
                                const void *options)
 {
-    chunk parts[STAGING_SLOTS] = {0};
+    chunk held[STAGING_SLOTS] = {0};
     int slot = 0;
     for (int64_t first = 0, bytes = 0; first < c->operands[0].count; slot = (slot + 1) % slots) {
-        chunk *part = &parts[slot];
-        TRY(end_chunk(c, part, slot));
-        part->first = first;
-        part->count = chunk_length(c, first, &bytes);
-        first += part->count;
-        TRY(start_chunk(c, part, slot, (char *)c->ctx->pinned + slot * slot_bytes, device + slot * slot_bytes,
-                        run, options));
+        chunk *current = &held[slot];
+        TRY(end_chunk(c, current, slot));
+        current->first = first;
+        current->count = chunk_length(c, first, &bytes);
+        first += current->count;
+        TRY(start_chunk(c, current, slot, (char *)c->ctx->pinned + slot * slot_bytes,
+                        device + slot * slot_bytes, run, options));
     }
     for (int i = 0; i < slots; i++, slot = (slot + 1) % slots)
-        TRY(end_chunk(c, &parts[slot], slot));
+        TRY(end_chunk(c, &held[slot], slot));
     return SHEAF_OK;
 }
 
