@@ -131,8 +131,7 @@ static void long_sides(const test *self)
 
 void add_table_tests(void)
 {
-    if (!settings.small)
-        add_for_operations("packed", packed);
+    add_for_operations("packed", packed);
     add_for_operations("uniform", uniform);
     add_for_operations("ragged", ragged);
     if (settings.small)

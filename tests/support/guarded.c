@@ -40,10 +40,18 @@ guarded_controls *guarded_controls_of(sheaf_context *ctx)
     return &guard_of(ctx)->controls;
 }
 
-static void protect(const guarded *g, const region *r)
+static void protect(const region *r, bool accessible)
 {
-    if (mprotect(r->pages, r->length, g->depth ? PROT_READ | PROT_WRITE : PROT_NONE))
+    if (r && mprotect(r->pages, r->length, accessible ? PROT_READ | PROT_WRITE : PROT_NONE))
         abort();
+}
+
+static const region *region_of(const sheaf_context *ctx, const void *memory)
+{
+    const region *r = guard_of(ctx)->regions;
+    while (r && (uintptr_t)memory - (uintptr_t)r->pages > r->length)
+        r = r->next;
+    return r;
 }
 
 static void change_depth(sheaf_context *ctx, int step)
@@ -51,7 +59,7 @@ static void change_depth(sheaf_context *ctx, int step)
     guarded *g = guard_of(ctx);
     g->depth += step;
     for (const region *r = g->regions; r; r = r->next)
-        protect(g, r);
+        protect(r, g->depth);
 }
 
 static void unlock(sheaf_context *ctx)
@@ -80,9 +88,9 @@ static void *allocate(sheaf_context *ctx, size_t bytes)
     *r = (region){g->regions, pages, pages + (length - bytes) / ALIGNMENT * ALIGNMENT, length};
     g->regions = r;
     g->controls.allocations++;
-    unlock(ctx);
+    protect(r, true);
     memset(pages, 0xff, length); /* NaN, so that nothing can count on zeros */
-    (void)lock(ctx, SHEAF_OK);
+    protect(r, g->depth);
     return r->memory;
 }
 
@@ -101,18 +109,19 @@ static void release(sheaf_context *ctx, void *memory)
 
 static bool lies_in(sheaf_context *ctx, const void *memory, sheaf_memory claimed)
 {
-    for (const region *r = guard_of(ctx)->regions; r; r = r->next)
-        if ((uintptr_t)memory - (uintptr_t)r->pages <= r->length)
-            return claimed == SHEAF_DEVICE;
-    return claimed == SHEAF_HOST;
+    return claimed == (region_of(ctx, memory) ? SHEAF_DEVICE : SHEAF_HOST);
 }
 
 static sheaf_status move(sheaf_context *ctx, transfer what)
 {
-    unlock(ctx);
+    const region *target = region_of(ctx, what.to), *source = region_of(ctx, what.from);
+    protect(target, true);
+    protect(source, true);
     if (what.bytes)
         memmove(what.to, what.from, what.bytes);
-    return lock(ctx, SHEAF_OK);
+    protect(target, guard_of(ctx)->depth);
+    protect(source, guard_of(ctx)->depth);
+    return SHEAF_OK;
 }
 
 static sheaf_status wait_for_device(sheaf_context *ctx)
@@ -175,10 +184,9 @@ static sheaf_status await_slot(sheaf_context *ctx, int slot)
 
 static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
-    (void)ctx;
-    (void)type;
+    const int32_t panel = min32(PANEL, cpu_backend.limits(ctx, type).lu_panel);
     return (kernel_limits){
-        .lu = LIMIT, .lu_panel = PANEL, .cholesky = LIMIT, .triangular = LIMIT, .solve = LIMIT};
+        .lu = LIMIT, .lu_panel = panel, .cholesky = LIMIT, .triangular = LIMIT, .solve = LIMIT};
 }
 
 #define GUARDED_KERNEL(name, task_type)                                                                      \
