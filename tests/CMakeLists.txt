@@ -23,7 +23,7 @@ set(all_but_huge "[!h]")
 foreach(instructions avx512 avx2 baseline)
     add_pass(${instructions} ${all_but_huge} SHEAF_TEST_DEVICE=cpu SHEAF_ISA=${instructions})
 endforeach()
-add_pass(guarded ${all_but_huge} SHEAF_TEST_DEVICE=guarded)
+add_pass(guarded ${all_but_huge} SHEAF_TEST_DEVICE=guarded OPENBLAS_NUM_THREADS=1)
 add_pass(huge huge/ SHEAF_TEST_DEVICE=cpu)
 add_pass(cuda * SHEAF_TEST_DEVICE=cuda)
 

@@ -41,12 +41,12 @@ static void replay(trial *t, cudaGraph_t graph)
 
 static void graphs(const test *self)
 {
-    static const int sizes[] = {4, 27, 90, 200};
+    const int sizes[] = {4, 27, 90, 200, past_limits(self)};
     chance luck = chance_for(self);
     for (int i = 0; i < 2 * LENGTH(sizes); i++) {
         test own = *self;
         assert_int_equal(open_context(&own.ctx), SHEAF_OK);
-        trial t = trial_draw(&own, &luck, i % 2 ? RAGGED : UNIFORM, sizes[i / 2], 600 / sizes[i / 2]);
+        trial t = trial_draw(&own, &luck, i % 2 ? RAGGED : UNIFORM, sizes[i / 2], 600 / sizes[i / 2] + i % 2);
         t.memory = SHEAF_DEVICE;
         t.remark = " in a graph";
         cudaGraph_t graph = NULL;
@@ -63,7 +63,7 @@ static void refused_captures(const test *self)
 {
     chance luck = chance_for(self);
     for (int on_host = 0; on_host <= 1; on_host++) {
-        trial t = trial_draw(self, &luck, PACKED, 300, 2);
+        trial t = trial_draw(self, &luck, PACKED, past_limits(self), 2);
         t.memory = on_host ? SHEAF_HOST : SHEAF_DEVICE;
         cudaGraph_t graph = NULL;
         if (trial_place(&t) && trial_upload(&t))
@@ -87,7 +87,7 @@ static void stream_changes(const test *self)
     trial trials[STREAMS];
     bool good = true;
     for (int i = 0; i < STREAMS; i++) {
-        trials[i] = trial_draw(self, &luck, PACKED, 260, 4);
+        trials[i] = trial_draw(self, &luck, PACKED, past_limits(self), 2);
         trials[i].remark = " after a change of stream";
         good = good && trial_run(&trials[i]) && trial_upload(&trials[i]);
     }

@@ -3,12 +3,18 @@
 
 #include <float.h>
 
-static const int orders[] = {5, 20, 70, 140};
+static const int orders[] = {5, 20, 70, 140, 515};
+
+/* Only a GPU needs the last to get past its fused kernels. */
+static int order_count(void)
+{
+    return LENGTH(orders) - (settings.device != ON_CUDA);
+}
 
 static void pivots_out_of_range(const test *self)
 {
-    static const int wrong[] = {0, -3, INT32_MAX, 141};
-    for (int k = 0; k < LENGTH(orders); k++) {
+    static const int wrong[] = {0, -3, INT32_MAX, 141, 516};
+    for (int k = 0; k < order_count(); k++) {
         const int order = orders[k];
         const matrix swaps = zeros(order, 1);
         for (int j = 0; j < order; j++)
@@ -29,7 +35,7 @@ static void replaced_pivots(const test *self)
     const number turn = is_complex(self->type) ? I : 1;
     const number given[] = {0, -0x1p-20, 0x1p-20 * turn, 0.25, -3},
                  due[] = {0.25, -0.25, 0.25 * turn, 0.25, -3};
-    for (int k = 0; k < LENGTH(orders); k++) {
+    for (int k = 0; k < order_count(); k++) {
         const int order = orders[k];
         name_case("%s, order %d", self->name, order);
         const matrix before = zeros(order, order), after = zeros(order, order);
@@ -54,7 +60,7 @@ static void replaced_pivots(const test *self)
 /* The matrix is fine; the solution overflows, or the right-hand side holds NaN. */
 static void solution_not_finite(const test *self)
 {
-    for (int k = 0; k < LENGTH(orders); k++) {
+    for (int k = 0; k < order_count(); k++) {
         const int order = orders[k];
         const sheaf_batch a =
             literal(self, self->type, order, order, 1, scaled(identity(order), 0.25).values);

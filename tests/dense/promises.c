@@ -1,7 +1,8 @@
 /* Promises 1 to 3: never silently wrong, one bad matrix harms no other, and the same bits. */
 #include "support/trial.h"
 
-/* A size from each range in which kernels work in another way. The last is past the fused kernels. */
+/* A size from each range in which kernels work in another way. The last is past the guarded back end's
+ * limits. */
 static const int ranges[][2] = {{1, 4}, {5, 8}, {9, 16}, {17, 32}, {33, 64}, {65, 128}, {129, 150}};
 enum { RANGES = LENGTH(ranges), MOST_INDEPENDENT = 128 };
 
@@ -11,17 +12,26 @@ static int draw_size(chance *luck, int range)
     return ends[0] + draw_below(luck, ends[1] - ends[0] + 1);
 }
 
+/* One size from each range for each round. A GPU's limits are higher, so it gets one past them too; then 0.
+ */
+static int next_size(const test *self, chance *luck, int turn)
+{
+    const int turns = RANGES * settings.rounds;
+    if (turn < turns)
+        return draw_size(luck, turn);
+    return turn == turns && settings.device == ON_CUDA ? past_limits(self) : 0;
+}
+
 static int count_for(int size)
 {
-    return size <= 16 ? 19 : size <= 32 ? 9 : size <= 64 ? 4 : 2;
+    return size <= 16 ? 19 : size <= 32 ? 9 : size <= 64 ? 4 : size <= 256 ? 2 : 1;
 }
 
 static void run_flavours(const test *self, flavour first, flavour last)
 {
     chance luck = chance_for(self);
-    for (int range = 0; range < RANGES * settings.rounds; range++)
+    for (int turn = 0, size; (size = next_size(self, &luck, turn)); turn++)
         for (flavour f = first; f <= last; f++) {
-            const int size = draw_size(&luck, range);
             /* Arithmetic on subnormal numbers is slow. */
             const int count = f == TIED ? count_for(size) : size > 32 ? 1 : 3;
             trial t = trial_draw(self, &luck, draw_below(&luck, 3), size, count);
@@ -50,8 +60,7 @@ static void unshare(trial *t)
 static void bad_neighbours(const test *self)
 {
     chance luck = chance_for(self);
-    for (int range = 0; range < RANGES * settings.rounds; range++) {
-        const int size = draw_size(&luck, range);
+    for (int turn = 0, size; (size = next_size(self, &luck, turn)); turn++) {
         trial good = trial_draw(self, &luck, draw_below(&luck, 3), size, count_for(size) + 2);
         unshare(&good);
         trial mixed = trial_like(&good, good.count);

@@ -61,7 +61,7 @@ static void run_misfit(const test *self, chance *luck, misfit kind, int size, bo
 
 static void bad_shapes(const test *self)
 {
-    static const int sizes[] = {3, 20, 50, 140};
+    const int sizes[] = {3, 20, 50, settings.device == ON_CUDA && !settings.small ? past_limits(self) : 140};
     chance luck = chance_for(self);
     for (misfit kind = NEGATIVE; kind < MISFITS && !enough_complaints(); kind++) {
         if (kind == ROW_SHORT && self->operation->family == RECTANGLE)

@@ -90,10 +90,11 @@ static void large(const test *self)
 {
     static const int sizes[] = {511, 512, 513, 700};
     chance luck = chance_for(self);
-    const int rounds = settings.device == ON_CUDA ? 2 * settings.rounds : settings.rounds;
+    const int rounds = settings.rounds * (settings.device == ON_CUDA ? LENGTH(sizes) : 1);
+    const int first = draw_below(&luck, LENGTH(sizes) - is_complex(self->type));
     for (int round = 0; round < rounds; round++) {
         const bool mixed = (round + self->type) % 2;
-        const int size = sizes[draw_below(&luck, LENGTH(sizes) - (is_complex(self->type) && !round))];
+        const int size = sizes[(first + round) % LENGTH(sizes)];
         trial t = trial_draw(self, &luck, mixed ? RAGGED : UNIFORM, 40, mixed ? 12 : 1 + round / 2 % 2);
         const shape big = draw_shape(self->operation, &luck, size);
         if (!mixed)
@@ -116,7 +117,7 @@ static void long_sides(const test *self)
     chance luck = chance_for(self);
     const shape_family family = self->operation->family;
     for (int i = 0; i < LENGTH(shapes) && family != SQUARE; i++) {
-        if (family == SYSTEM && shapes[i].m > shapes[i].n)
+        if ((family == SYSTEM && shapes[i].m > shapes[i].n) || (settings.small && i > 2))
             continue;
         trial t = trial_draw(self, &luck, UNIFORM, 1, 2);
         set_shapes(&t, shapes[i]);
@@ -129,15 +130,27 @@ static void long_sides(const test *self)
     }
 }
 
+/* For a sanitizer: reaches the kernels that only the blocked drivers call. */
+static void blocked_solve(const test *self)
+{
+    test solving = *self;
+    solving.operation = &solve_operation;
+    chance luck = chance_for(self);
+    trial t = trial_draw(&solving, &luck, PACKED, past_limits(self), 1);
+    t.problems[0].shape.n = 2;
+    trial_finish(&t);
+}
+
 void add_table_tests(void)
 {
     add_for_operations("packed", packed);
     add_for_operations("uniform", uniform);
     add_for_operations("ragged", ragged);
+    add_for_operations("long-sides", long_sides);
+    add_test("blocked", "solve", SHEAF_F64, blocked_solve);
     if (settings.small)
         return;
     add_for_operations("every-size", every_size);
     add_for_operations("every-option", every_option);
-    add_for_operations("long-sides", long_sides);
     add_for_operations("large", large);
 }

@@ -226,13 +226,13 @@ double solution_ratio(sheaf_type type, matrix a, matrix x, matrix b)
 
 int lapack_getrf(sheaf_type type, matrix a, matrix pivots)
 {
-    lapack_lu *const routines[] = {
-        [SHEAF_F32] = sgetrf2_, [SHEAF_F64] = dgetrf2_, [SHEAF_C64] = cgetrf2_, [SHEAF_C128] = zgetrf2_};
+    lapack_lu *const real_lu = is_single(type) ? sgetrf2_ : dgetrf2_;
+    lapack_lu *const complex_lu = is_single(type) ? cgetrf2_ : zgetrf2_;
     const int steps = min32(a.rows, a.cols), ld = max32(1, a.rows);
     void *typed = scratch(sheaf_type_size(type) * element_count(a));
     int *swaps = scratch(sizeof *swaps * steps), info = 0;
     store_numbers(type, typed, 1, a.values, element_count(a));
-    routines[type](&a.rows, &a.cols, typed, &ld, swaps, &info);
+    (is_complex(type) ? complex_lu : real_lu)(&a.rows, &a.cols, typed, &ld, swaps, &info);
     load_numbers(type, a.values, typed, 1, element_count(a));
     load_numbers(SHEAF_I32, pivots.values, swaps, 1, steps);
     return info;

@@ -1,5 +1,6 @@
 #include "support/trial.h"
 
+#include "core/context.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -45,6 +46,12 @@ static options draw_options(chance *luck, sheaf_type type)
     o.threshold = 0.125 * draw_below(luck, 2);
     o.pivoting = draw_below(luck, 4);
     return o;
+}
+
+int past_limits(const test *self)
+{
+    const kernel_limits limits = self->ctx->backend->limits(self->ctx, self->type);
+    return 1 + max32(limits.solve, max32(limits.lu, limits.cholesky));
 }
 
 shape draw_shape(const operation *op, chance *luck, int size)

@@ -99,6 +99,9 @@ trial trial_draw(const test *self, chance *luck, trial_style style, int size, in
 /* A trial with the options and layouts of `model`, and `count` copies of its first problem. */
 trial trial_like(const trial *model, int count);
 
+/* The least side that the fused kernels leave to the blocked drivers. */
+int past_limits(const test *self);
+
 shape draw_shape(const operation *op, chance *luck, int size);
 void set_shapes(trial *t, shape s);
 void set_flavours(trial *t, flavour f);
