@@ -14,7 +14,7 @@ function(add_kernels instruction_set bytes)
             "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
         # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two
         # paths round differently.
-        target_compile_options(${name} PRIVATE -O2 -ffp-contract=off -fno-math-errno ${ARGN})
+        target_compile_options(${name} PRIVATE -O2 -fpeel-loops -ffp-contract=off -fno-math-errno ${ARGN})
         target_sources(sheaf_cpu PRIVATE $<TARGET_OBJECTS:${name}>)
     endforeach()
 endfunction()

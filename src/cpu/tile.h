@@ -6,7 +6,7 @@
 #ifndef SHEAF_CPU_TILE_H
 #define SHEAF_CPU_TILE_H
 
-#include "cpu/matrix.h"
+#include "cpu/lookahead.h"
 
 /* The sums, one row of the sheet and one scalar fill the 32 registers of AVX-512 or the 16 of the others. */
 enum {
@@ -63,35 +63,58 @@ INLINE pack with_term(term kind, pack sum, pack a, pack b)
                               : minus_conjugate_product(sum, a, b);
 }
 
+/* The last pack starts at column `last` of the tile, and if `masked` only `count` of its lanes are read. */
+typedef struct tile_shape {
+    int height, packs;
+    ptrdiff_t last;
+    bool masked;
+    int count;
+} tile_shape;
+
+INLINE tile_shape whole_packs(int packs)
+{
+    return (tile_shape){TILE_ROWS, packs, (packs - 1) * LANES, false, LANES};
+}
+
+/* About how many terms the tiles take in for this many multiply-adds. */
+INLINE float tile_steps(float multiply_adds)
+{
+    return multiply_adds * (1.0F / (TILE_ROWS * TILE_COLS));
+}
+
 /* Takes in the first `depth` terms of row `i` on of a, times column `j` on of the sheet b. */
-INLINE void accumulate(int packs, term kind, tile *t, const matrix *a, int32_t i, const matrix *b, int32_t j,
-                       int32_t depth)
+INLINE void accumulate(tile_shape shape, term kind, tile *t, const matrix *a, int32_t i, const matrix *b,
+                       int32_t j, int32_t depth, lookahead *ahead)
 {
     ptrdiff_t offsets[TILE_ROWS];
     tile_offsets(offsets, a->rows - i, a->row_step);
     const real *left = address(a, i, 0), *right = b->data + j;
+    trickle fetch = claim(ahead, depth);
     for (int32_t k = depth; k > 0; k--, left += a->col_step, right += b->row_step) {
+        drip(&fetch);
         pack row[TILE_PACKS];
         UNROLLED
-        for (int p = 0; p < packs; p++)
+        for (int p = 0; p < shape.packs - 1; p++)
             row[p] = load_pack(right + p * LANES, b->im);
+        row[shape.packs - 1] = !shape.masked ? load_pack(right + shape.last, b->im)
+                                             : (pack){load_first(right + shape.last, shape.count), splat(0)};
         UNROLLED
-        for (int r = 0; r < TILE_ROWS; r++) {
+        for (int r = 0; r < shape.height; r++) {
             const pack factor = broadcast(load_scalar(left + offsets[r], a->im));
             UNROLLED
-            for (int p = 0; p < packs; p++)
+            for (int p = 0; p < shape.packs; p++)
                 t->sums[r][p] = with_term(kind, t->sums[r][p], factor, row[p]);
         }
     }
 }
 
 INLINE void subtract_tile(int packs, term kind, const matrix *c, const matrix *a, const matrix *b, int32_t i,
-                          int32_t j)
+                          int32_t j, lookahead *ahead)
 {
     tile t;
     real *corner = c->data + i * c->row_step + j;
     load_tile(packs, &t, corner, c, a->rows - i);
-    accumulate(packs, kind, &t, a, i, b, j, a->cols);
+    accumulate(whole_packs(packs), kind, &t, a, i, b, j, a->cols, ahead);
     UNROLLED
     for (int r = 0; r < TILE_ROWS; r++, corner += c->row_step) {
         if (i + r == a->rows)
@@ -103,15 +126,16 @@ INLINE void subtract_tile(int packs, term kind, const matrix *c, const matrix *a
 }
 
 /* C -= A·B, or conj(A)·B, for sheets B and C. */
-OUT_OF_LINE void subtract_product(const matrix *c, const matrix *a, const matrix *b, bool conjugated)
+OUT_OF_LINE void subtract_product(const matrix *c, const matrix *a, const matrix *b, bool conjugated,
+                                  lookahead *ahead)
 {
     for (int32_t j = 0, packs; j < c->cols; j += packs * LANES) {
         packs = next_packs(c->cols - j);
         for (int32_t i = 0; i < a->rows; i += TILE_ROWS) {
             if (IS_COMPLEX && conjugated)
-                WITH_PACKS(packs, subtract_tile, SUBTRACT_CONJUGATE, c, a, b, i, j);
+                WITH_PACKS(packs, subtract_tile, SUBTRACT_CONJUGATE, c, a, b, i, j, ahead);
             else
-                WITH_PACKS(packs, subtract_tile, SUBTRACT, c, a, b, i, j);
+                WITH_PACKS(packs, subtract_tile, SUBTRACT, c, a, b, i, j, ahead);
         }
     }
 }
@@ -124,13 +148,13 @@ typedef struct triangle {
 } triangle;
 
 INLINE void substitute_tile(int packs, term kind, const triangle *lower, const matrix *x, int32_t i,
-                            int32_t j)
+                            int32_t j, lookahead *ahead)
 {
     const matrix *a = &lower->entries;
     tile t;
     real *corner = x->data + i * x->row_step + j;
     load_tile(packs, &t, corner, x, a->rows - i);
-    accumulate(packs, kind, &t, a, i, x, j, i);
+    accumulate(whole_packs(packs), kind, &t, a, i, x, j, i, ahead);
     const real *factors = address(a, i, i);
     UNROLLED
     for (int r = 0; r < TILE_ROWS; r++, corner += x->row_step, factors += a->row_step) {
@@ -156,15 +180,15 @@ INLINE void substitute_tile(int packs, term kind, const triangle *lower, const m
 }
 
 /* X = L⁻¹·X for a sheet X whose rows above `first` are solved already. */
-OUT_OF_LINE void substitute(const triangle *lower, const matrix *x, int32_t first)
+OUT_OF_LINE void substitute(const triangle *lower, const matrix *x, int32_t first, lookahead *ahead)
 {
     for (int32_t j = 0, packs; j < x->cols; j += packs * LANES) {
         packs = next_packs(x->cols - j);
         for (int32_t i = first; i < lower->entries.rows; i += TILE_ROWS) {
             if (IS_COMPLEX && lower->conjugated)
-                WITH_PACKS(packs, substitute_tile, SUBTRACT_CONJUGATE, lower, x, i, j);
+                WITH_PACKS(packs, substitute_tile, SUBTRACT_CONJUGATE, lower, x, i, j, ahead);
             else
-                WITH_PACKS(packs, substitute_tile, SUBTRACT, lower, x, i, j);
+                WITH_PACKS(packs, substitute_tile, SUBTRACT, lower, x, i, j, ahead);
         }
     }
 }

@@ -16,6 +16,23 @@ enum {
     /* This many rows of A, as deep as the strip, stay in the second-level cache. */
     GEMM_HEIGHT = 256,
 
+    /* B is used where it lies if it spans no more than the first-level cache. */
+    GEMM_IN_PLACE_BYTES = 32 << 10,
+    /* Products up to this side are computed in runs of about this many bytes, which share their set-up. */
+    GEMM_RUN_SIDE = 32,
+    GEMM_RUN_BYTES = 6 << 10,
+
+    /* Matrices go one to a lane up to this order, while a group takes no more than this. */
+    LANE_ORDER = 32,
+    LANE_BYTES = 72 << 10,
+    /* With more entries in B than this, trsm gains less from lanes than it pays to transpose them. */
+    LANE_TRSM_ENTRIES = 160,
+
+    /* A larger operand, fetched ahead, would push the current one out of the second-level cache. */
+    LOOKAHEAD_BYTES = 256 << 10,
+    /* The processor's own prefetcher runs further ahead than this. */
+    LEAST_LOOKAHEAD_BYTES = 1025,
+
     /* Waking a thread costs about as much as this many multiply-adds. */
     THREAD_WORK = 200000,
     /* Finding, loading and storing one entry costs about as much as this many. */

@@ -12,6 +12,7 @@
 /* For functions whose constant arguments choose the shape of the code. */
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
+#define ALIGNED __attribute__((aligned(VECTOR_BYTES)))
 #define UNROLLED _Pragma("GCC unroll 16")
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -213,6 +214,25 @@ INLINE vector choose(mask m, vector yes, vector no)
     return X86(blendv)(no, yes, (vector)m);
 #else
     return (vector)((m & (mask)yes) | (~m & (mask)no));
+#endif
+}
+
+INLINE mask equal_ints(int_vector a, int_vector b)
+{
+#if X86_BITS == 512
+    return BY_PRECISION(_mm512_cmpeq_epi32_mask, _mm512_cmpeq_epi64_mask)((__m512i)a, (__m512i)b);
+#else
+    return a == b;
+#endif
+}
+
+/* Lane l of `one` and the other lanes of `rest`, for a constant l. */
+INLINE vector with_lane(int l, vector one, vector rest)
+{
+#if X86_BITS == 512 || defined(__clang__)
+    return choose(only_lane(l), one, rest);
+#else
+    return __builtin_shuffle(rest, one, LANE_NUMBERS + ((LANE_NUMBERS == l) & LANES));
 #endif
 }
 

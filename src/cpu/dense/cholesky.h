@@ -35,8 +35,9 @@ static int32_t factor_corner(const matrix *a, divisor *divisors, int32_t first, 
 
 /* Returns the number of the first pivot that is not positive and finite, which stays on the diagonal, or 0.
  * `divisors` gets those of U's diagonal. */
-static int32_t factor_cholesky(const matrix *a, divisor *divisors)
+static int32_t factor_cholesky(const matrix *a, divisor *divisors, lookahead *ahead)
 {
+    set_pace(ahead, tile_steps((float)(a->rows * a->rows * a->rows) / 6));
     const matrix turned = transposed(a);
     for (int32_t i = 0; i < a->rows; i++) /* the diagonal's imaginary parts may hold anything */
         set_entry(a, i, i, (scalar){*address(a, i, i), 0});
@@ -45,14 +46,14 @@ static int32_t factor_cholesky(const matrix *a, divisor *divisors)
         const matrix corner = block(a, i, col, TILE_ROWS, CORNER_COLS);
         const matrix left = block(&turned, i, 0, TILE_ROWS, i), above = block(a, 0, col, i, CORNER_COLS);
         if (i)
-            subtract_product(&corner, &left, &above, true);
+            subtract_product(&corner, &left, &above, true, ahead);
         const int32_t failure = factor_corner(a, divisors, i, end, col, col + corner.cols);
         if (failure)
             return failure;
         if (col + CORNER_COLS < a->cols) {
             const triangle lower = {block(&turned, 0, 0, end, end), divisors, true};
             const matrix right = block(a, 0, col + CORNER_COLS, end, REST);
-            substitute(&lower, &right, i);
+            substitute(&lower, &right, i, ahead);
         }
     }
     return 0;

@@ -1,8 +1,10 @@
 /* The gemm kernel. Vectors run along C's contiguous lines, which are called its rows here: a column-major
- * product is computed as its transpose. A is read where it lies, and B passes through a strip. */
+ * product is computed as its transpose. A is read where it lies. So is B if it is small, real and lies as C
+ * does; otherwise it passes through a sheet, a strip of columns at a time. */
 #ifndef SHEAF_CPU_DENSE_GEMM_H
 #define SHEAF_CPU_DENSE_GEMM_H
 
+#include "cpu/schedule.h"
 #include "cpu/tile.h"
 #include "cpu/transfer.h"
 
@@ -12,7 +14,7 @@ static size_t gemm_scratch_bytes(int32_t rows, int32_t cols)
     return sheet_bytes(min32(cols, GEMM_DEPTH), TILE_COLS);
 }
 
-/* How a sum s enters C. */
+/* How a sum enters C. */
 typedef struct update {
     scalar alpha, beta;
     bool reads;      /* beta is not 0 */
@@ -20,116 +22,257 @@ typedef struct update {
     part written;
 } update;
 
-INLINE void update_entries(const update *u, real *place, pack sum, int count)
+/* C = alpha·A·B + beta·C */
+typedef struct multiplication {
+    matrix a, b, c;
+    update u;
+    bool conjugates_b;
+} multiplication;
+
+INLINE pack updated(const update *u, const real *place, pack sum, int count)
 {
-    pack x = product(broadcast(u->alpha), IS_COMPLEX && u->conjugated ? conjugate(sum) : sum);
-    if (u->reads) {
-        /* A real beta keeps the parts apart, for Cholesky's diagonal has anything in its imaginary ones. */
-        const pack old = read_entries(place, count), beta = broadcast(u->beta);
-        x = IS_COMPLEX && u->beta.im != 0
-                ? plus_product(x, beta, old)
-                : (pack){multiply_add(beta.re, old.re, x.re), multiply_add(beta.re, old.im, x.im)};
-    }
-    write_entries(place, x, count);
+    const pack x = product(broadcast(u->alpha), IS_COMPLEX && u->conjugated ? conjugate(sum) : sum);
+    if (!u->reads)
+        return x;
+    /* A real beta keeps the parts apart, for Cholesky's diagonal has anything in its imaginary ones. */
+    const pack old = read_entries(place, count), beta = broadcast(u->beta);
+    if (IS_COMPLEX && u->beta.im != 0)
+        return plus_product(x, beta, old);
+    return (pack){multiply_add(beta.re, old.re, x.re), multiply_add(beta.re, old.im, x.im)};
 }
 
-/* For a tile that the diagonal or C's edge cuts. `sums` is a sheet of it. */
-OUT_OF_LINE void update_cut_tile(const update *u, const matrix *c, int32_t i, int32_t j, const matrix *sums)
-{
-    for (int32_t r = 0; r < min32(TILE_ROWS, c->rows - i); r++) {
-        int32_t first = j, end = j + min32(sums->cols, c->cols - j);
-        clip_to_part(u->written, i + r, &first, &end);
-        for (ptrdiff_t col = first; col < end; col += LANES)
-            update_entries(u, address(c, i + r, col), load_pack(address(sums, r, col - j), sums->im),
-                           (int)min64(LANES, end - col));
-    }
-}
-
-INLINE void multiply_tile(int packs, const update *u, const matrix *a, const matrix *strip, const matrix *c,
-                          int32_t i, int32_t j)
+/* One tile. `b` is a strip as wide as the tile, and `corner` the tile's place in C. The last of several packs
+ * ends with the strip, overlapping the one before it if need be; only a lone pack is ever partly used. */
+INLINE void multiply_tile(int packs, int height, const update *u, const matrix *a, int32_t i, const matrix *b,
+                          real *corner, ptrdiff_t step, lookahead *ahead)
 {
     tile t;
     UNROLLED
-    for (int r = 0; r < TILE_ROWS; r++) {
+    for (int r = 0; r < height; r++) {
         UNROLLED
         for (int p = 0; p < packs; p++)
             t.sums[r][p] = zeros();
     }
-    accumulate(packs, ADD, &t, a, i, strip, 0, a->cols);
-    real spilled[(TILE_ROWS * PARTS * TILE_PACKS + 1) * LANES];
-    const matrix sums = {spilled, PARTS * TILE_COLS, 1, TILE_COLS, TILE_ROWS, packs * LANES};
+    const int count = packs == 1 ? b->cols : LANES;
+    const ptrdiff_t last = packs == 1 ? 0 : b->cols - LANES;
+    accumulate((tile_shape){height, packs, last, !IS_COMPLEX && packs == 1, count}, ADD, &t, a, i, b, 0,
+               a->cols, ahead);
     UNROLLED
-    for (int r = 0; r < TILE_ROWS; r++) {
+    for (int r = 0; r < height; r++, corner += step) {
+        if (i + r == a->rows)
+            break;
         UNROLLED
         for (int p = 0; p < packs; p++)
-            store_pack(address(&sums, r, p * LANES), sums.im, t.sums[r][p]);
-    }
-    update_cut_tile(u, c, i, j, &sums);
-}
-
-static void multiply_block(const update *u, const matrix *a, const matrix *b, bool conjugate_b,
-                           const matrix *c, range rows, range cols, char *scratch)
-{
-    const matrix strip = take_sheet(&scratch, a->cols, min32(cols.end - cols.first, TILE_COLS));
-    for (int32_t j = cols.first, width; j < cols.end; j += width) {
-        const int packs = next_packs(cols.end - j);
-        width = min32(packs * LANES, cols.end - j);
-        const int32_t first = u->written == PART_LOWER ? max32(rows.first, j) : rows.first;
-        const int32_t end = u->written == PART_UPPER ? min32(rows.end, j + width) : rows.end;
-        if (first >= end)
-            continue;
-        const matrix columns = block(b, 0, j, a->cols, width);
-        const matrix left = block(a, 0, 0, end, REST), target = block(c, 0, 0, end, j + width);
-        load_sheet(&strip, &columns, false);
-        if (conjugate_b)
-            conjugate_sheet(&strip, columns.rows, width);
-        for (int64_t i = first; i < end; i += TILE_ROWS)
-            WITH_PACKS(packs, multiply_tile, u, &left, &strip, &target, (int32_t)i, j);
+            t.sums[r][p] =
+                updated(u, corner + (p < packs - 1 ? p * LANES : last) * PARTS, t.sums[r][p], count);
+        UNROLLED
+        for (int p = 0; p < packs; p++)
+            write_entries(corner + (p < packs - 1 ? p * LANES : last) * PARTS, t.sums[r][p], count);
     }
 }
 
-static void gemm_member(const gemm_task *t, int64_t i, const share *work)
+INLINE void multiply_tiles(int packs, const update *how, const matrix *left, const matrix *strip, real *c,
+                           ptrdiff_t step, lookahead *ahead)
 {
-    const member ma = view_member(&t->a, i), mb = view_member(&t->b, i), mc = view_member(&t->c, i);
-    if (!gemm_matches(&ma, &mb, &mc, t->partial)) {
-        if (work->piece == 0)
-            fill_with_nan(&mc, t->written);
+    const update u = *how;
+    const matrix a = *left, b = *strip;
+    for (int32_t i = 0; i < a.rows; i += TILE_ROWS, c += TILE_ROWS * step) {
+        if (TILE_ROWS > 4 && a.rows - i <= 4)
+            multiply_tile(packs, 4, &u, &a, i, &b, c, step, ahead);
+        else
+            multiply_tile(packs, TILE_ROWS, &u, &a, i, &b, c, step, ahead);
+    }
+}
+
+/* All rows of A times a strip of B, into the rows at `c`, `step` apart. */
+OUT_OF_LINE void multiply_strip(const update *u, const matrix *a, const matrix *strip, real *c,
+                                ptrdiff_t step, lookahead *ahead)
+{
+    WITH_PACKS(next_packs(strip->cols), multiply_tiles, u, a, strip, c, step, ahead);
+}
+
+/* The same for rows `first` on of C, from column j on, which the diagonal crosses. */
+static void multiply_across_diagonal(const multiplication *m, const matrix *strip, int32_t first, int32_t end,
+                                     int32_t j, lookahead *ahead)
+{
+    real entries[TILE_COLS * PARTS] = {0};
+    for (int32_t i = first; i < end; i++) {
+        int32_t from = j, to = j + strip->cols;
+        clip_to_part(m->u.written, i, &from, &to);
+        const size_t bytes = (size_t)(to - from) * PARTS * REAL_BYTES;
+        const matrix row = block(&m->a, i, 0, 1, REST);
+        if (m->u.reads)
+            memcpy(entries + (from - j) * PARTS, address(&m->c, i, from), bytes);
+        multiply_strip(&m->u, &row, strip, entries, 0, ahead);
+        memcpy(address(&m->c, i, from), entries + (from - j) * PARTS, bytes);
+    }
+}
+
+/* Whether a strip of B can be used where it lies, for `rows` rows of C. */
+INLINE bool is_usable_in_place(const matrix *b, int32_t rows)
+{
+    return !IS_COMPLEX && has_contiguous_rows(b) &&
+           (rows <= TILE_ROWS || b->rows * b->row_step * REAL_BYTES <= GEMM_IN_PLACE_BYTES);
+}
+
+/* One block of C, with an A of at most GEMM_DEPTH columns. */
+static void multiply_block(const multiplication *m, range rows, range cols, job *j)
+{
+    char *scratch = j->work->scratch;
+    const matrix sheet = take_sheet(&scratch, m->b.rows, min32(cols.end - cols.first, TILE_COLS));
+    const bool in_place = is_usable_in_place(&m->b, rows.end - rows.first);
+    for (int32_t col = cols.first, width; col < cols.end; col += width) {
+        width = min32(next_packs(cols.end - col) * LANES, cols.end - col);
+        range whole = rows, crossed = {0, 0};
+        if (m->u.written != PART_ALL) {
+            crossed = (range){max32(rows.first, col), min32(rows.end, col + width)};
+            whole = m->u.written == PART_LOWER ? (range){max32(rows.first, col + width), rows.end}
+                                               : (range){rows.first, min32(rows.end, col)};
+            if (whole.first >= whole.end && crossed.first >= crossed.end)
+                continue;
+        }
+        const matrix columns = block(&m->b, 0, col, REST, width);
+        const matrix strip = in_place ? columns : block(&sheet, 0, 0, REST, width);
+        if (!in_place)
+            load_sheet(&strip, &columns, false);
+        if (IS_COMPLEX && m->conjugates_b)
+            conjugate_sheet(&strip, strip.rows, width);
+        if (whole.first < whole.end) {
+            const matrix left = block(&m->a, whole.first, 0, whole.end - whole.first, REST);
+            multiply_strip(&m->u, &left, &strip, address(&m->c, whole.first, col), m->c.row_step, &j->ahead);
+        }
+        if (crossed.first < crossed.end)
+            multiply_across_diagonal(m, &strip, crossed.first, crossed.end, col, &j->ahead);
+    }
+}
+
+static void multiply(const multiplication *whole, job *j)
+{
+    const matrix *c = &whole->c;
+    const int32_t depth = whole->a.cols;
+    set_pace(&j->ahead, tile_steps((float)c->rows * (float)c->cols * (float)depth));
+    if (j->work->pieces == 1 && depth <= GEMM_DEPTH && c->rows <= GEMM_HEIGHT) {
+        multiply_block(whole, (range){0, c->rows}, (range){0, c->cols}, j);
         return;
     }
-    if (ma.skipped || is_empty(&mc) || is_for_blas(t, mc.rows, mc.cols, ma.cols))
-        return;
-    const bool turn = !t->c.row_major;
-    const matrix left = matrix_of(&ma), right = matrix_of(&mb), result = matrix_of(&mc);
-    const matrix a = turn ? transposed(&right) : left, b = turn ? transposed(&left) : right;
-    const matrix c = turn ? transposed(&result) : result;
-    update u = {{(real)t->alpha.re, (real)t->alpha.im},
-                {(real)t->beta.re, (real)t->beta.im},
-                false,
-                turn ? t->b.conjugated : t->a.conjugated,
-                turn ? transposed_part(t->written) : t->written};
-    u.reads = u.beta.re != 0 || u.beta.im != 0;
-    const int32_t depth = u.alpha.re == 0 && u.alpha.im == 0 ? 0 : a.cols;
-    if (!depth)
-        u.alpha = (scalar){0, 0};
-    const range rows = c.rows >= c.cols ? piece_of(work, c.rows) : (range){0, c.rows};
-    const range cols = c.rows >= c.cols ? (range){0, c.cols} : piece_of(work, c.cols);
-
+    const range rows = c->rows >= c->cols ? piece_of(j->work, c->rows) : (range){0, c->rows};
+    const range cols = c->rows >= c->cols ? (range){0, c->cols} : piece_of(j->work, c->cols);
+    multiplication m = *whole;
     for (int64_t k = 0; k == 0 || k < depth; k += GEMM_DEPTH) {
-        const matrix a_part = block(&a, 0, (int32_t)k, REST, min32(depth, GEMM_DEPTH));
-        const matrix b_part = block(&b, (int32_t)k, 0, a_part.cols, REST);
+        m.a = block(&whole->a, 0, (int32_t)k, REST, GEMM_DEPTH);
+        m.b = block(&whole->b, (int32_t)k, 0, GEMM_DEPTH, REST);
         for (int64_t row = rows.first; row < rows.end; row += GEMM_HEIGHT)
-            multiply_block(&u, &a_part, &b_part, t->a.conjugated != t->b.conjugated, &c,
-                           (range){(int32_t)row, (int32_t)min64(row + GEMM_HEIGHT, rows.end)}, cols,
-                           work->scratch);
-        u.beta = (scalar){1, 0};
-        u.reads = true;
+            multiply_block(&m, (range){(int32_t)row, (int32_t)min64(row + GEMM_HEIGHT, rows.end)}, cols, j);
+        m.u.beta = (scalar){1, 0};
+        m.u.reads = true;
+    }
+}
+
+/* Returns whether there is anything left to compute for the members. */
+INLINE bool prepare_multiplication(multiplication *m, const gemm_task *t, const member operands[3],
+                                   const share *work)
+{
+    const member *a = &operands[0], *b = &operands[1], *c = &operands[2];
+    if (!gemm_matches(a, b, c, t->partial)) {
+        if (work->piece == 0)
+            fill_with_nan(c, t->written);
+        return false;
+    }
+    if (a->skipped || is_empty(c) || is_for_blas(t, c->rows, c->cols, a->cols))
+        return false;
+    const bool turn = !t->c.row_major;
+    const matrix left = matrix_of(a), right = matrix_of(b), result = matrix_of(c);
+    m->a = turn ? transposed(&right) : left;
+    m->b = turn ? transposed(&left) : right;
+    m->c = turn ? transposed(&result) : result;
+    m->u.alpha = (scalar){(real)t->alpha.re, (real)t->alpha.im};
+    m->u.beta = (scalar){(real)t->beta.re, (real)t->beta.im};
+    m->u.reads = m->u.beta.re != 0 || m->u.beta.im != 0;
+    m->u.conjugated = turn ? t->b.conjugated : t->a.conjugated;
+    m->u.written = turn ? transposed_part(t->written) : t->written;
+    m->conjugates_b = t->a.conjugated != t->b.conjugated;
+    if (!a->cols || (m->u.alpha.re == 0 && m->u.alpha.im == 0)) {
+        m->a.cols = m->b.rows = 0;
+        m->u.alpha = (scalar){0, 0};
+    }
+    return true;
+}
+
+INLINE void find_gemm_members(member operands[3], const gemm_task *t, int64_t i)
+{
+    operands[0] = view_member(&t->a, i);
+    operands[1] = view_member(&t->b, i);
+    operands[2] = view_member(&t->c, i);
+}
+
+static void gemm_one_by_one(const gemm_task *t, job *j)
+{
+    member pair[2][3];
+    find_gemm_members(pair[j->work->first & 1], t, j->work->first);
+    for (int64_t i = j->work->first; i < j->work->end; i++) {
+        clear_lookahead(&j->ahead);
+        if (i + 1 < j->work->end) {
+            member *next = pair[~i & 1];
+            find_gemm_members(next, t, i + 1);
+            for (int o = 0; o < 3; o++)
+                expect(&j->ahead, next[o].data, bytes_to_fetch(&next[o], PARTS * REAL_BYTES));
+        }
+        multiplication m;
+        if (prepare_multiplication(&m, t, pair[i & 1], j->work))
+            multiply(&m, j);
+    }
+}
+
+/* Small products of one shape, with B in place. Each strip is computed for a run of members, which shares the
+ * set-up among them. */
+INLINE void multiply_run(int packs, const gemm_task *t, const multiplication *shape, const member first[3],
+                         int64_t start, int64_t end, int32_t col, lookahead *ahead)
+{
+    const bool turn = !t->c.row_major;
+    const view *left = turn ? &t->b : &t->a, *right = turn ? &t->a : &t->b;
+    const update u = shape->u;
+    matrix a = shape->a, b = block(&shape->b, 0, col, REST, packs * LANES);
+    for (int64_t i = start; i < end; i++) {
+        a.data = (real *)uniform_address(left, &first[turn], i);
+        b.data = (real *)uniform_address(right, &first[!turn], i) + col;
+        real *c = (real *)uniform_address(&t->c, &first[2], i) + col;
+        multiply_tiles(packs, &u, &a, &b, c, shape->c.row_step, ahead);
     }
 }
 
 static void run_gemm(const void *task, const share *work)
 {
-    for (int64_t i = work->first; i < work->end; i++)
-        gemm_member(task, i, work);
+    const gemm_task *t = task;
+    job j;
+    j.task = task;
+    j.work = work;
+    member first[3];
+    find_gemm_members(first, t, 0);
+    multiplication m;
+    const bool uniform = !view_is_ragged(&t->a) && !view_is_ragged(&t->b) && !view_is_ragged(&t->c);
+    const size_t bytes[3] = {bytes_to_fetch(&first[0], REAL_BYTES), bytes_to_fetch(&first[1], REAL_BYTES),
+                             bytes_to_fetch(&first[2], REAL_BYTES)};
+    if (IS_COMPLEX || !uniform || work->pieces > 1 || t->written != PART_ALL ||
+        !gemm_matches(&first[0], &first[1], &first[2], t->partial) ||
+        !prepare_multiplication(&m, t, first, work) ||
+        max32(m.a.cols, max32(m.c.rows, m.c.cols)) > GEMM_RUN_SIDE || !is_usable_in_place(&m.b, m.c.rows)) {
+        gemm_one_by_one(t, &j);
+        return;
+    }
+    const view *views[3] = {&t->a, &t->b, &t->c};
+    const int length = (int)min64(GEMM_RUN_BYTES / (bytes[0] + bytes[1] + bytes[2] + 1) + 1, MOST_SPANS / 3);
+    const float steps =
+        (float)(length * m.a.cols * divide_up(m.c.rows, TILE_ROWS) * divide_up(m.c.cols, TILE_COLS));
+    for (int64_t i = work->first; i < work->end; i += length) {
+        clear_lookahead(&j.ahead);
+        for (int o = 0; o < 3 && i + 2 * length <= work->end; o++)
+            expect_uniform(&j.ahead, views[o], &first[o], bytes[o], i + length, length);
+        set_pace(&j.ahead, steps);
+        for (int32_t col = 0, packs; col < m.c.cols; col += packs * LANES) {
+            packs = next_packs(m.c.cols - col);
+            WITH_PACKS(packs, multiply_run, t, &m, first, i, min64(i + length, work->end), col, &j.ahead);
+        }
+    }
 }
 
 #endif

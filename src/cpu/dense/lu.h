@@ -150,14 +150,15 @@ static size_t lu_scratch_bytes(int32_t rows, int32_t cols)
     return sheet_bytes(round_up(rows, LANES), cols) + sheet_bytes(PANEL_WIDTH, rows);
 }
 
-static void factor_lu(const matrix *a, lu_state *state, char *scratch)
+static void factor_lu(const matrix *a, lu_state *state, char *scratch, lookahead *ahead)
 {
+    set_pace(ahead, tile_steps((float)a->rows * (float)a->cols * (float)min32(a->rows, a->cols) / 3));
     const matrix side = take_sheet(&scratch, PANEL_WIDTH, a->rows);
     for (int32_t j = 0; j < min32(a->rows, a->cols); j += PANEL_WIDTH) {
         const matrix columns = block(a, j, j, REST, PANEL_WIDTH);
         const matrix left = block(a, j, 0, REST, j), above = block(a, 0, j, j, PANEL_WIDTH);
         if (j)
-            subtract_product(&columns, &left, &above, false);
+            subtract_product(&columns, &left, &above, false, ahead);
 
         const matrix panel = block(&side, 0, 0, columns.cols, columns.rows);
         transpose_sheet(&panel, &columns);
@@ -170,7 +171,7 @@ static void factor_lu(const matrix *a, lu_state *state, char *scratch)
         if (j + PANEL_WIDTH < a->cols) {
             const triangle lower = {block(a, 0, 0, end, end), NULL, false};
             const matrix right = block(a, 0, j + PANEL_WIDTH, end, REST);
-            substitute(&lower, &right, j);
+            substitute(&lower, &right, j, ahead);
         }
     }
 }

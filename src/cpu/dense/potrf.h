@@ -3,23 +3,25 @@
 #define SHEAF_CPU_DENSE_POTRF_H
 
 #include "cpu/dense/cholesky.h"
-#include "cpu/transfer.h"
+#include "cpu/lanes/potrf.h"
 
 static size_t potrf_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
-    return sheet_bytes(n, n) + n * sizeof(divisor);
+    return or_lane_scratch(sheet_bytes(n, n) + n * sizeof(divisor));
 }
 
-static void potrf_member(const potrf_task *t, int64_t i, char *scratch)
+static void potrf_member(job *j, int64_t i)
 {
+    const potrf_task *t = j->task;
+    char *scratch = j->work->scratch;
     const member a = view_member(&t->a, i);
     int32_t failure = is_square(&a) ? 0 : SHEAF_INFO_BAD_SHAPE;
     if (!failure && !a.skipped && a.rows) {
         const matrix lower = matrix_of(&a), upper = transposed(&lower);
         const matrix sheet = take_sheet(&scratch, a.rows, a.rows);
         load_sheet(&sheet, &upper, true);
-        failure = factor_cholesky(&sheet, (divisor *)scratch);
+        failure = factor_cholesky(&sheet, (divisor *)scratch, &j->ahead);
         store_sheet(&sheet, &upper, true);
     }
     report_failure(&t->report, i, failure);
@@ -27,8 +29,9 @@ static void potrf_member(const potrf_task *t, int64_t i, char *scratch)
 
 static void run_potrf(const void *task, const share *work)
 {
-    for (int64_t i = work->first; i < work->end; i++)
-        potrf_member(task, i, work->scratch);
+    const potrf_task *t = task;
+    const operation op = {{&t->a, &t->a}, potrf_suits_lanes, potrf_group, potrf_member};
+    run_share(&op, task, work);
 }
 
 #endif

@@ -6,12 +6,13 @@
 #include "cpu/dense/cholesky.h"
 #include "cpu/dense/determinant.h"
 #include "cpu/dense/lu.h"
+#include "cpu/lanes/solve.h"
 
 static size_t solve_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
     const size_t list = round_up(n * (ptrdiff_t)sizeof(divisor), 64);
-    return lu_scratch_bytes(n, n) + sheet_bytes(n, TILE_COLS) + 3 * list;
+    return or_lane_scratch(lu_scratch_bytes(n, n) + sheet_bytes(n, TILE_COLS) + 3 * list);
 }
 
 /* A⁻¹ as row swaps and two lower triangles, of which the second acts on X upside down. */
@@ -42,7 +43,8 @@ static bool sheet_is_finite(const matrix *sheet)
 }
 
 /* X = A⁻¹·X, or A⁻¹ if `inverse`. Returns the failure. */
-static int32_t apply_factors(const factored *f, const matrix *x, bool inverse, char *scratch)
+static int32_t apply_factors(const factored *f, const matrix *x, bool inverse, char *scratch,
+                             lookahead *ahead)
 {
     const matrix sheet = take_sheet(&scratch, x->rows, min32(x->cols, TILE_COLS));
     for (int32_t j = 0, width; j < x->cols; j += width) {
@@ -55,8 +57,8 @@ static int32_t apply_factors(const factored *f, const matrix *x, bool inverse, c
             load_sheet(&strip, &columns, false);
         for (int32_t i = 0; f->pivots && i < strip.rows; i++)
             swap_sheet_rows(&strip, i, f->pivots[i]);
-        substitute(&f->forward, &strip, 0);
-        substitute(&f->backward, &turned, 0);
+        substitute(&f->forward, &strip, 0, ahead);
+        substitute(&f->backward, &turned, 0, ahead);
         if (!sheet_is_finite(&strip))
             return SHEAF_INFO_NOT_FINITE;
         store_sheet(&strip, &columns, false);
@@ -65,28 +67,30 @@ static int32_t apply_factors(const factored *f, const matrix *x, bool inverse, c
 }
 
 /* The sheet gets U = Lᵀ, so A = Uᵀ·conj(U), and conj(A) = Uᴴ·U. */
-static int32_t solve_by_cholesky(const matrix *a, bool conjugated, const matrix *x, char *scratch)
+static int32_t solve_by_cholesky(const matrix *a, bool conjugated, const matrix *x, char *scratch,
+                                 lookahead *ahead)
 {
     const int32_t n = a->rows;
     const matrix upper = transposed(a), sheet = take_sheet(&scratch, n, n);
     divisor *down = take(&scratch, n * sizeof *down), *up = take(&scratch, n * sizeof *up);
     load_sheet(&sheet, &upper, true);
-    const int32_t failure = factor_cholesky(&sheet, down);
+    const int32_t failure = factor_cholesky(&sheet, down, ahead);
     if (failure)
         return isfinite(*address(&sheet, failure - 1, failure - 1)) ? failure : SHEAF_INFO_NOT_FINITE;
     for (int32_t i = 0; i < n; i++)
         up[i] = down[n - 1 - i];
     const factored f = {NULL, {transposed(&sheet), down, conjugated}, {reversed(&sheet), up, !conjugated}};
-    return apply_factors(&f, x, false, scratch);
+    return apply_factors(&f, x, false, scratch, ahead);
 }
 
-static int32_t solve_by_lu(const solve_task *t, int64_t i, const matrix *a, const matrix *x, char *scratch)
+static int32_t solve_by_lu(const solve_task *t, int64_t i, const matrix *a, const matrix *x, char *scratch,
+                           lookahead *ahead)
 {
     const int32_t n = a->rows;
     const matrix sheet = take_lu_sheet(&scratch, n, n);
     lu_state state = {true, 0, take(&scratch, n * sizeof(int32_t)), 0, 0};
     load_sheet(&sheet, a, false);
-    factor_lu(&sheet, &state, scratch);
+    factor_lu(&sheet, &state, scratch, ahead);
     if (t->goal == GOAL_DETERMINANT) {
         bool odd = false;
         for (int32_t j = 0; j < n; j++)
@@ -98,18 +102,20 @@ static int32_t solve_by_lu(const solve_task *t, int64_t i, const matrix *a, cons
     divisor *up = take(&scratch, n * sizeof *up);
     const factored f = {state.pivots, {sheet, NULL, false}, {reversed(&sheet), up, false}};
     invert_diagonal(up, &f.backward.entries, false);
-    return apply_factors(&f, x, t->goal == GOAL_INVERSE, scratch);
+    return apply_factors(&f, x, t->goal == GOAL_INVERSE, scratch, ahead);
 }
 
-static void solve_member(const solve_task *t, int64_t i, char *scratch)
+static void solve_member(job *j, int64_t i)
 {
+    const solve_task *t = j->task;
+    char *scratch = j->work->scratch;
     const bool has_x = t->goal != GOAL_DETERMINANT;
     const member a = view_member(&t->a, i), x = has_x ? view_member(&t->x, i) : a;
     const matrix system = matrix_of(&a), solution = matrix_of(&x);
     int32_t failure = (has_x ? solve_matches(&a, &x, t->goal) : is_square(&a)) ? 0 : SHEAF_INFO_BAD_SHAPE;
     if (!failure && !a.skipped && a.rows)
-        failure = t->positive ? solve_by_cholesky(&system, t->a.conjugated, &solution, scratch)
-                              : solve_by_lu(t, i, &system, &solution, scratch);
+        failure = t->positive ? solve_by_cholesky(&system, t->a.conjugated, &solution, scratch, &j->ahead)
+                              : solve_by_lu(t, i, &system, &solution, scratch, &j->ahead);
     else if (!has_x && (failure || !a.skipped))
         write_determinant(t, i, failure, &system, false);
     if (failure && has_x)
@@ -119,8 +125,13 @@ static void solve_member(const solve_task *t, int64_t i, char *scratch)
 
 static void run_solve(const void *task, const share *work)
 {
-    for (int64_t i = work->first; i < work->end; i++)
-        solve_member(task, i, work->scratch);
+    const solve_task *t = task;
+    const bool has_x = t->goal != GOAL_DETERMINANT;
+    const operation op = {{&t->a, has_x ? &t->x : &t->a},
+                          solve_suits_lanes,
+                          has_x ? solve_group : determinant_group,
+                          solve_member};
+    run_share(&op, task, work);
 }
 
 #endif

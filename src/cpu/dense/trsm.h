@@ -3,13 +3,13 @@
 #ifndef SHEAF_CPU_DENSE_TRSM_H
 #define SHEAF_CPU_DENSE_TRSM_H
 
+#include "cpu/lanes/trsm.h"
 #include "cpu/tile.h"
-#include "cpu/transfer.h"
 
 static size_t trsm_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
-    return sheet_bytes(n, TILE_COLS) + n * sizeof(divisor);
+    return or_lane_scratch(sheet_bytes(n, TILE_COLS) + n * sizeof(divisor));
 }
 
 static void scale_sheet(const matrix *sheet, scalar factor)
@@ -22,7 +22,8 @@ static void scale_sheet(const matrix *sheet, scalar factor)
     }
 }
 
-static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b, char *scratch)
+static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b, char *scratch,
+                           lookahead *ahead)
 {
     const scalar alpha = {(real)t->alpha.re, (real)t->alpha.im};
     if (alpha.re == 0 && alpha.im == 0) {
@@ -35,6 +36,8 @@ static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b,
     if (divisors)
         invert_diagonal(divisors, &lower.entries, lower.conjugated);
 
+    set_pace(ahead, tile_steps((float)(a->rows * max32(a->rows - TILE_ROWS, 0)) *
+                               (float)max32(b->cols, TILE_COLS) / 2));
     for (int32_t j = 0, width; j < b->cols; j += width) {
         const matrix columns = block(b, 0, j, REST, next_packs(b->cols - j) * LANES);
         width = columns.cols;
@@ -42,15 +45,16 @@ static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b,
         load_sheet(&x, &columns, false);
         if (alpha.re != 1 || alpha.im != 0)
             scale_sheet(&x, alpha);
-        substitute(&lower, &ordered, 0);
+        substitute(&lower, &ordered, 0, ahead);
         store_sheet(&x, &columns, false);
     }
 }
 
-static void trsm_member(const trsm_task *t, int64_t i, const share *work)
+static void trsm_member(job *j, int64_t i)
 {
+    const trsm_task *t = j->task;
     const member a = view_member(&t->a, i), b = view_member(&t->b, i);
-    const range cols = piece_of(work, b.cols);
+    const range cols = piece_of(j->work, b.cols);
     if (is_empty(&b) || cols.first == cols.end)
         return;
     const matrix all = matrix_of(&b), piece = block(&all, 0, cols.first, REST, cols.end - cols.first);
@@ -58,14 +62,15 @@ static void trsm_member(const trsm_task *t, int64_t i, const share *work)
         fill(&piece, PART_ALL, NAN);
     } else if (!a.skipped) {
         const matrix whole = matrix_of(&a), square = block(&whole, 0, 0, REST, a.rows);
-        solve_triangle(t, &square, &piece, work->scratch);
+        solve_triangle(t, &square, &piece, j->work->scratch, &j->ahead);
     }
 }
 
 static void run_trsm(const void *task, const share *work)
 {
-    for (int64_t i = work->first; i < work->end; i++)
-        trsm_member(task, i, work);
+    const trsm_task *t = task;
+    const operation op = {{&t->a, &t->b}, trsm_suits_lanes, trsm_group, trsm_member};
+    run_share(&op, task, work);
 }
 
 #endif
