@@ -81,7 +81,7 @@ static view view_of(const sheaf_batch *b, bool sizes_on_host)
 static sheaf_status check_location(const call *c, const char *name, const view *v)
 {
     const backend *table = c->ctx->backend;
-    const void *data = v->pointers ? (const void *)v->pointers : v->values;
+    const void *data = v->pointers ? (const void *)v->pointers : v->rows && v->cols ? v->values : NULL;
     if (!host_reads_operands(c) && !v->pointers && (uintptr_t)data % (uintptr_t)v->element_size)
         return refuse(c, "%s is not aligned to its %d-byte elements", name, v->element_size);
     const void *const arrays[] = {data, v->offsets, v->sizes.rows, v->sizes.cols, v->sizes.lds};
@@ -120,7 +120,7 @@ static sheaf_status add_view(call *c, const char *name, view v, usage use)
         return SHEAF_OK;
     TRY(check_location(c, name, &v));
     TRY(check_sizes(c, operand));
-    return check_addresses(c, name, &v, use);
+    return check_addresses(c, name, &c->operands[operand], use);
 }
 
 static sheaf_status add_batch(call *c, const char *name, const sheaf_batch *batch, usage use, sheaf_type type)

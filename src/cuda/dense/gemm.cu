@@ -1,0 +1,157 @@
+/* Matrix products. Tiny ones of one size get a few lanes each, with a row per lane. Otherwise warps share a
+ * member by tiles of C. Large ones go to cuBLAS. */
+#include "cuda/dense/small.cuh"
+#include "cuda/kernels.cuh"
+#include "cuda/product.cuh"
+
+namespace
+{
+
+constexpr int THREADS = 128;
+
+template <typename T>
+struct gemm_factors {
+    T alpha, beta;
+    bool reads_c, reads_inputs;
+
+    explicit gemm_factors(const gemm_task &task)
+        : alpha(make_scalar<T>(task.alpha.re, task.alpha.im)),
+          beta(make_scalar<T>(task.beta.re, task.beta.im)), reads_c(task.beta.re != 0 || task.beta.im != 0),
+          reads_inputs(task.alpha.re != 0 || task.alpha.im != 0)
+    {
+    }
+    DEVICE T operator()(T old, T sum) const
+    {
+        const T scaled = times_factor(alpha, sum);
+        return reads_c ? scaled + times_factor(beta, old) : scaled;
+    }
+};
+
+/* Only for operands of one size, whose shapes the front end has checked. */
+template <typename T, int N>
+__global__ __launch_bounds__(THREADS) void gemm_tiny_kernel(const __grid_constant__ gemm_task task,
+                                                            const work members, const gemm_factors<T> combine)
+{
+    for_each_by_group<N>(members, [&](int64_t i, bool present) {
+        const int lane = lane_in_group<N>();
+        const matrix<T> c = matrix_of<T>(view_member(&task.c, i), present);
+        T a[N], b[N], row[N] = {};
+        read_row(a, matrix_of<T>(view_member(&task.a, i), combine.reads_inputs), lane, 0, false);
+        read_row(b, matrix_of<T>(view_member(&task.b, i), combine.reads_inputs), lane, 0, false);
+        if (combine.reads_c)
+            read_row(row, c, lane, 0, false);
+#pragma unroll
+        for (int j = 0; j < N; j++) {
+            T sum = {};
+#pragma unroll
+            for (int k = 0; k < N; k++)
+                sum = add_product(sum, conjugate(a[k], task.a.conjugated),
+                                  shuffle<N>(conjugate(b[j], task.b.conjugated), k));
+            row[j] = combine(row[j], sum);
+        }
+        write_row(row, c, lane, 0, false);
+    });
+}
+
+/* Members of `volume_limit` multiply-adds or more are left to cuBLAS. */
+template <typename T, int ROWS, int COLS, int DEPTH, int BLOCKS>
+__global__ __launch_bounds__(THREADS,
+                             BLOCKS) void gemm_tile_kernel(const __grid_constant__ gemm_task task,
+                                                           const work members, const gemm_factors<T> combine,
+                                                           const int most_tiles, const int64_t volume_limit)
+{
+    for_each_shared<32>(members, most_tiles, [&](int64_t i, bool, int share, int shares) {
+        const member left = view_member(&task.a, i), right = view_member(&task.b, i),
+                     result = view_member(&task.c, i);
+        const matrix<T> a = matrix_of<T>(left), b = matrix_of<T>(right), c = matrix_of<T>(result);
+        if (!gemm_matches(&left, &right, &result, task.partial))
+            return fill_with_nan(c, int64_t(share) * 32 + lane_in_group(), int64_t(shares) * 32);
+        if (left.skipped || right.skipped || is_empty(&result) ||
+            (volume_limit && int64_t(c.rows) * c.cols * a.cols >= volume_limit))
+            return;
+
+        const unsigned down = (c.rows - 1) / ROWS + 1, across = (c.cols - 1) / COLS + 1;
+#pragma unroll 1
+        for (unsigned tile = share; tile < down * across; tile += shares) {
+            const int top = tile % down * ROWS, col = tile / down * COLS;
+            if ((task.written == PART_LOWER && top + ROWS <= col) ||
+                (task.written == PART_UPPER && col + COLS <= top))
+                continue;
+            product_tile<T, ROWS, COLS, DEPTH> product;
+            product.add(a.block(top, 0, ROWS, combine.reads_inputs ? a.cols : 0), task.a.conjugated,
+                        b.block(0, col, b.rows, COLS), task.b.conjugated);
+            const int least = task.written == PART_LOWER ? col - top : -COLS,
+                      most = task.written == PART_UPPER ? col - top : ROWS;
+            product.update(
+                c.block(top, col, ROWS, COLS), combine.reads_c,
+                [&](int r, int s) { return r - s >= least && r - s <= most; }, combine);
+        }
+    });
+}
+
+template <typename T, int ROWS, int COLS, int DEPTH, int BLOCKS>
+sheaf_status launch_tiles(sheaf_context *ctx, const gemm_task &task, const work &members, int side,
+                          int64_t volume_limit)
+{
+    const int64_t tiles =
+        divide_up(min32(side, task.c.rows), ROWS) * divide_up(min32(side, task.c.cols), COLS);
+    const int most_tiles = int(min64(tiles, MOST_BLOCKS));
+    return launch(ctx, gemm_tile_kernel<T, ROWS, COLS, DEPTH, BLOCKS>,
+                  shape_for(ctx, members, divide_up(members.count * most_tiles, THREADS / 32), THREADS, 0),
+                  task, members, gemm_factors<T>(task), most_tiles, volume_limit);
+}
+
+template <typename T>
+sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
+{
+    const bool ragged = view_is_ragged(&task.a) || view_is_ragged(&task.b) || view_is_ragged(&task.c);
+    const int longest = max32(task.a.cols, max32(task.c.rows, task.c.cols));
+    const bool plain = !task.a.selective && !task.b.selective && task.written == PART_ALL;
+    if (!ragged && plain && longest <= 8)
+        return with_class<4, 8>(longest, [&](auto size) {
+            constexpr int N = size.value;
+            return launch(ctx, gemm_tiny_kernel<T, N>, {divide_up(task.c.count, THREADS / N), THREADS}, task,
+                          all_members(task.c), gemm_factors<T>(task));
+        });
+
+    bool by_vendor = false;
+    if (longest > knob("K_OWN_GEMM", OWN_GEMM_SIDE) && task.written == PART_ALL && (ragged || plain))
+        TRY(gemm_by_vendor(ctx, task, &by_vendor));
+    if (by_vendor && !ragged)
+        return SHEAF_OK;
+    const int64_t volume_limit = by_vendor ? VENDOR_VOLUME : 0;
+    return for_each_class(ctx, task.c, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
+        constexpr bool WIDE = sizeof(T) == 16;
+        if (side <= knob("K_GEMM16", 16))
+            return launch_tiles < T, 16, 16, WIDE ? 8 : 16, 6 > (ctx, task, members, side, volume_limit);
+        if constexpr (sizeof(T) == 8 && !traits<T>::is_complex) // TUNE
+            if (knob("K_GEMM_DEEP", 0))
+                return launch_tiles<T, 32, 32, 16, 3>(ctx, task, members, side, volume_limit);
+        return launch_tiles < T, 32, WIDE ? 16 : 32, 8,
+               WIDE ? 3 : 4 > (ctx, task, members, side, volume_limit);
+    });
+}
+
+/* Cᵀ = Bᵀ·Aᵀ. B then selects the members in A's stead. */
+gemm_task with_column_major_c(gemm_task task)
+{
+    if (!task.c.row_major)
+        return task;
+    const view a = task.a;
+    task.a = view_transposed(task.b);
+    task.b = view_transposed(a);
+    task.c = view_transposed(task.c);
+    task.written = task.written == PART_ALL ? PART_ALL : task.written == PART_LOWER ? PART_UPPER : PART_LOWER;
+    return task;
+}
+
+} // namespace
+
+sheaf_status cuda_gemm(sheaf_context *ctx, const gemm_task *task)
+{
+    if (!task->c.rows || !task->c.cols)
+        return SHEAF_OK;
+    return with_type(task->c.type, [&](auto scalar) {
+        return multiply<decltype(scalar)>(ctx, with_column_major_c(*task));
+    });
+}

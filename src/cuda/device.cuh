@@ -1,0 +1,103 @@
+/* A context's GPU, and how kernels get onto it. */
+#pragma once
+
+#include "core/context.h"
+#include "cuda/scalar.cuh"
+
+struct cublasContext;
+
+struct gpu {
+    int ordinal, callers_ordinal;
+    int multiprocessors, shared_limit; /* the bytes of shared memory that one block may have */
+    bool overlaps_launches, reads_host_memory;
+    cudaStream_t own_stream, upload_stream, download_stream;
+    cudaEvent_t handover, slot_done[STAGING_SLOTS];
+    cublasContext *blas; /* made on first use */
+};
+
+inline gpu &gpu_of(const sheaf_context *ctx)
+{
+    return *static_cast<gpu *>(ctx->state);
+}
+
+inline cudaStream_t stream_of(const sheaf_context *ctx)
+{
+    return static_cast<cudaStream_t>(ctx->stream);
+}
+
+sheaf_status checked(sheaf_context *ctx, cudaError_t error);
+
+struct launch_shape {
+    int64_t blocks;
+    int threads;
+    size_t shared_bytes = 0;
+    bool overlapping = false; /* may start before the kernel ahead of it ends; see `work` */
+};
+
+sheaf_status launch_untyped(sheaf_context *ctx, const void *kernel, launch_shape shape, void **arguments);
+
+template <typename T>
+struct exactly {
+    using type = T;
+};
+
+template <typename... Arguments>
+sheaf_status launch(sheaf_context *ctx, void (*kernel)(Arguments...), launch_shape shape,
+                    const typename exactly<Arguments>::type &...arguments)
+{
+    void *addresses[] = {const_cast<void *>(static_cast<const void *>(&arguments))...};
+    return launch_untyped(ctx, reinterpret_cast<const void *>(kernel), shape, addresses);
+}
+
+/* Calls action(T{}) for the C++ type of `type`, which the front end has found to be in this build. */
+template <typename F>
+auto with_type(sheaf_type type, F action)
+{
+#if SHEAF_WITH_S
+    if (type == SHEAF_F32)
+        return action(float{});
+#endif
+#if SHEAF_WITH_D
+    if (type == SHEAF_F64)
+        return action(double{});
+#endif
+#if SHEAF_WITH_C
+    if (type == SHEAF_C64)
+        return action(complex<float>{});
+#endif
+#if SHEAF_WITH_Z
+    if (type == SHEAF_C128)
+        return action(complex<double>{});
+#endif
+    __builtin_unreachable();
+}
+
+template <int N>
+struct constant {
+    static constexpr int value = N;
+};
+
+/* Calls action(constant<N>{}) for the first size class N that holds `side`, or else for the last. */
+template <int N, int... Larger, typename F>
+auto with_class(int side, F action)
+{
+    if constexpr (sizeof...(Larger) > 0)
+        if (side > N)
+            return with_class<Larger...>(side, action);
+    return action(constant<N>{});
+}
+
+/* Gives back the workspace taken during its life. */
+class workspace_scope
+{
+public:
+    explicit workspace_scope(sheaf_context *context) : ctx(context), top(context->top) {}
+    workspace_scope(const workspace_scope &) = delete;
+    ~workspace_scope() { ctx->top = top; }
+
+private:
+    sheaf_context *ctx;
+    workspace_mark top;
+};
+
+int knob(const char *name, int fallback); // TUNE

@@ -1,0 +1,219 @@
+/* One matrix in global or shared memory, and its ways into and out of a group's registers. */
+#pragma once
+
+#include "core/backend.h"
+#include "cuda/lanes.cuh"
+
+template <typename T>
+struct matrix {
+    T *data;
+    int rows, cols, row_step, col_step;
+
+    DEVICE T *address(int i, int j) const { return data + (int64_t(i) * row_step + int64_t(j) * col_step); }
+    DEVICE T &operator()(int i, int j) const { return *address(i, j); }
+
+    /* At most the given size; the corner must lie within the matrix or on its edge. */
+    DEVICE matrix block(int i, int j, int most_rows, int most_cols) const
+    {
+        return {address(i, j), min(most_rows, rows - i), min(most_cols, cols - j), row_step, col_step};
+    }
+    DEVICE matrix transposed() const { return {data, cols, rows, col_step, row_step}; }
+    DEVICE matrix upside_down() const { return {address(rows - 1, 0), rows, cols, -row_step, col_step}; }
+    /* Both indices run backward, which makes an upper triangle a lower one. */
+    DEVICE matrix reversed() const { return {address(rows - 1, cols - 1), rows, cols, -row_step, -col_step}; }
+    DEVICE bool has_contiguous_columns() const { return abs(row_step) == 1; }
+};
+
+/* A member's matrix, or an empty one unless `wanted`. */
+template <typename T>
+DEVICE matrix<T> matrix_of(const member &m, bool wanted = true)
+{
+    T *data = reinterpret_cast<T *>(m.data);
+    __builtin_assume(__isGlobal(data));
+    return {data, wanted ? m.rows : 0, wanted ? m.cols : 0, m.row_step, m.col_step};
+}
+
+template <typename T>
+DEVICE T *shared_memory()
+{
+    extern __shared__ __align__(16) char bytes[];
+    return reinterpret_cast<T *>(bytes);
+}
+
+/* The elements of one 16-byte access. */
+template <typename T>
+constexpr int PACK = 16 / sizeof(T);
+
+template <typename T>
+struct alignas(16) pack {
+    T at[PACK<T>];
+};
+
+/* Calls use(i, line[i]) for from <= i < to, which must be constants. `line` is aligned to 16 bytes. */
+template <int N, typename T, typename F>
+DEVICE void read_line(const T *line, int from, int to, F use)
+{
+#pragma unroll
+    for (int i = 0; i < N; i += PACK<T>)
+        if (i + PACK < T >> from && i < to) {
+            const pack<T> values = *reinterpret_cast<const pack<T> *>(line + i);
+#pragma unroll
+            for (int e = 0; e < PACK<T>; e++)
+                if (i + e >= from && i + e < to)
+                    use(i + e, values.at[e]);
+        }
+}
+
+/* line[i] = a[i] from the pack that holds the constant `from` on. */
+template <int N, typename T>
+DEVICE void write_line(T *line, const T (&a)[N], int from)
+{
+#pragma unroll
+    for (int i = 0; i < N; i += PACK<T>)
+        if (i + PACK < T >> from) {
+            pack<T> values;
+#pragma unroll
+            for (int e = 0; e < PACK<T>; e++)
+                values.at[e] = a[i + e];
+            *reinterpret_cast<pack<T> *>(line + i) = values;
+        }
+}
+
+/* Starts a copy from global to shared memory. await_copies ends those of the calling thread. */
+template <typename T>
+DEVICE void start_copy(T *to, const T *from)
+{
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(unsigned(__cvta_generic_to_shared(to))),
+                 "l"(from), "n"(sizeof(T))
+                 : "memory");
+}
+
+DEVICE void await_copies()
+{
+    asm volatile("cp.async.wait_all;" ::: "memory");
+}
+
+DEVICE void prefetch(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/* Calls move(element of the tile, element of m) for all of m or its lower triangle, with the group's lanes
+ * along m's contiguous side. Neither side exceeds W. The tile is column-major. */
+template <int W, typename T, typename F>
+DEVICE void pair_with_tile(T *tile, int pitch, const matrix<T> &m, bool lower, F move)
+{
+    const int lane = lane_in_group<W>();
+    const bool down = m.has_contiguous_columns();
+    const int from = !down && lower ? lane : 0;
+    const int to =
+        down ? (lane < m.rows ? min(m.cols, lower ? lane + 1 : W) : 0) : (lane < m.cols ? m.rows : 0);
+    const int step = down ? m.col_step : m.row_step, tile_step = down ? pitch : 1;
+    T *element = down ? m.address(lane, 0) : m.address(0, lane);
+    tile += down ? lane : lane * pitch;
+    const int lines = down ? m.cols : m.rows;
+#pragma unroll 4
+    for (int k = 0; k < lines; k++, tile += tile_step, element += step)
+        if (k >= from && k < to)
+            move(tile, element);
+}
+
+template <int W, typename T>
+DEVICE void start_tile(T *tile, int pitch, const matrix<T> &m, bool lower)
+{
+    pair_with_tile<W>(tile, pitch, m, lower,
+                      [](T *in_tile, const T *element) { start_copy(in_tile, element); });
+}
+
+DEVICE void await_tiles()
+{
+    await_copies();
+    __syncwarp();
+}
+
+/* The pitch of a tile that is only transposed through: odd, so that rows and columns both spread over the
+ * banks. */
+template <int W>
+constexpr int ODD_PITCH = W + 1;
+
+template <int W, typename T>
+DEVICE matrix<T> tile_like(T *tile, const matrix<T> &m)
+{
+    return {tile, m.rows, m.cols, 1, ODD_PITCH<W>};
+}
+
+/* The columns of m that `row` has, up to the diagonal if `lower`. */
+template <typename T>
+DEVICE unsigned row_length(const matrix<T> &m, int row, bool lower)
+{
+    return row >= m.rows ? 0 : lower ? min(m.cols, row + 1) : m.cols;
+}
+
+/* a[first + j] = m(row, j). The rest of `a` is zero. */
+template <int N, typename T>
+DEVICE void read_row(T (&a)[N], const matrix<T> &m, int row, int first, bool lower)
+{
+    const unsigned length = row_length(m, row, lower);
+    const T *element = m.address(row, -first);
+#pragma unroll
+    for (int k = 0; k < N; k++, element += m.col_step)
+        a[k] = unsigned(k - first) < length ? *element : T{};
+}
+
+template <int N, typename T>
+DEVICE void write_row(const T (&a)[N], const matrix<T> &m, int row, int first, bool lower)
+{
+    const unsigned length = row_length(m, row, lower);
+    T *element = m.address(row, -first);
+#pragma unroll
+    for (int k = 0; k < N; k++, element += m.col_step)
+        if (unsigned(k - first) < length)
+            *element = a[k];
+}
+
+/* Gives lane i row i of m. If rows are contiguous, pass a tile of N·ODD_PITCH<W> to transpose through; that
+ * choice must be the whole warp's. */
+template <int W, int N, typename T>
+DEVICE void load_rows(T (&a)[N], const matrix<T> &m, int first, bool lower, T *tile)
+{
+    if (!tile)
+        return read_row(a, m, lane_in_group<W>(), first, lower);
+    __syncwarp();
+    start_tile<W>(tile, ODD_PITCH<W>, m, lower);
+    await_tiles();
+    read_row(a, tile_like<W>(tile, m), lane_in_group<W>(), first, lower);
+    __syncwarp();
+}
+
+/* The reverse, where each lane names the row that it holds. */
+template <int W, int N, typename T>
+DEVICE void store_rows(const T (&a)[N], const matrix<T> &m, int row, int first, bool lower, T *tile)
+{
+    if (!tile)
+        return write_row(a, m, row, first, lower);
+    __syncwarp();
+    write_row(a, tile_like<W>(tile, m), row, first, lower);
+    __syncwarp();
+    pair_with_tile<W>(tile, ODD_PITCH<W>, m, lower,
+                      [](const T *in_tile, T *element) { *element = *in_tile; });
+    __syncwarp();
+}
+
+/* Calls visit(i, j) for every element of m, shared among `threads`. For the paths that are rare or short. */
+template <typename T, typename F>
+DEVICE void for_each_element(const matrix<T> &m, int64_t thread, int64_t threads, F visit)
+{
+    const bool down = m.has_contiguous_columns();
+    const int length = down ? m.rows : m.cols;
+#pragma unroll 1
+    for (int64_t e = thread; e < int64_t(m.rows) * m.cols; e += threads) {
+        const int line = int(e / length), place = int(e - int64_t(line) * length);
+        visit(down ? place : line, down ? line : place);
+    }
+}
+
+template <typename T>
+__device__ __noinline__ void fill_with_nan(matrix<T> m, int64_t thread, int64_t threads)
+{
+    for_each_element(m, thread, threads, [&](int i, int j) { m(i, j) = not_a_number<T>(); });
+}

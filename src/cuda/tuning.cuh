@@ -1,0 +1,48 @@
+/* The CUDA back end's tuning constants, each with its reason. They were measured on an H100. */
+#pragma once
+
+#include "cuda/scalar.cuh"
+
+/* Kernels loop over what a grid of this many blocks does not cover. */
+constexpr int64_t MOST_BLOCKS = 1 << 24;
+/* sm_86 and sm_89 have 99 kB a block, the least of any supported card. */
+constexpr int LEAST_SHARED_KB = 99;
+
+/* Up to this side a lane holds a whole row, and a warp one or more matrices. */
+constexpr int SMALL_SIDE = 32;
+/* The smallest matrices end so soon that smaller blocks could not be started fast enough. For the others, a
+ * small block frees its registers as soon as its own matrices are done. */
+template <int N>
+constexpr int SMALL_THREADS = N <= 16 ? 128 : 64;
+/* The registers that a thread needs beside its row. With fewer it spills. */
+constexpr int SPARE_REGISTERS = 48;
+/* Up to this many right-hand sides, lanes share a column; above, each has its own. */
+constexpr int FEW_COLUMNS = 4;
+
+/* The blocked LU has a thread per row, and 512 threads leave each the 128 registers that a panel's row needs.
+ */
+constexpr int LU_LIMIT = 512;
+/* Up to here narrow panels win, by their cheaper elimination; above, wide ones, by reading L half as often.
+ */
+constexpr int NARROW_LU_SIDE = 128;
+template <typename T>
+constexpr int NARROW_PANEL = 16;
+template <typename T>
+constexpr int WIDE_PANEL = sizeof(T) == 16 ? 16 : 32;
+/* The leaf of the recursive LU: it is rewritten once per column, so it must be narrow. */
+constexpr int TALL_PANEL = 16;
+
+/* Above these, one block per matrix loses to a driver that puts most of the work in gemm. */
+constexpr int CHOLESKY_LIMIT = 512, TRIANGULAR_LIMIT = 128;
+
+/* A batch of one size goes to cuBLAS above this side. */
+constexpr int OWN_GEMM_SIDE = 128;
+/* A member of a ragged batch is worth its own cuBLAS call from here on: it then fills the card for some 10
+ * µs. */
+constexpr int64_t VENDOR_VOLUME = int64_t(1) << 28;
+
+/* Up to this side, members differ too little in work for sorting them to pay, where warps can share a member.
+ */
+constexpr int UNSORTED_SIDE = 256;
+/* The warps launched per multiprocessor where the amount of work is unknown: enough waves to even it out. */
+constexpr int BLIND_WARPS = 384;
