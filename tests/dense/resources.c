@@ -1,8 +1,11 @@
 /* What calls take: allocations and waits (promise 4), workspace, and staging buffers. */
 #include "support/guarded.h"
+#include "support/literal.h"
 #include "support/trial.h"
 
 #include "core/context.h"
+#include <errno.h>
+#include <unistd.h>
 
 /* An allocator that counts, and fails when told to. */
 typedef struct ledger {
@@ -225,6 +228,19 @@ static void pretended_capture(const test *self)
     trial_end(&t);
 }
 
+/* The guard itself. A system call reports an inaccessible address without a crash. */
+static void memory_is_guarded(const test *self)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    const sheaf_batch a = literal(self, SHEAF_F64, 1, 1, 1, NUMBERS(4));
+    expect_ok(self->ctx, sheaf_potrf(self->ctx, SHEAF_LOWER, &a, literal_array(self, SHEAF_I32, 1).values));
+    expect(write(ends[1], a.values, 1) < 0 && errno == EFAULT, "the host can read device memory");
+    expect_entries(self, "factor", &a, NUMBERS(2), 0);
+    close(ends[0]);
+    close(ends[1]);
+}
+
 void add_resource_tests(void)
 {
     add_for_operations("warm-calls", warm_calls);
@@ -234,6 +250,7 @@ void add_resource_tests(void)
         add_for_operations("host-chunks", host_chunks);
     add_test("resources", "workspace-bound", SHEAF_F64, workspace_bound);
     if (settings.device == ON_GUARDED) {
+        add_test("resources", "memory-is-guarded", SHEAF_F64, memory_is_guarded);
         add_test("resources", "chunks-are-many", SHEAF_F64, chunks_are_many);
         add_test("resources", "pretended-capture", SHEAF_F64, pretended_capture);
     }

@@ -88,6 +88,7 @@ static void *allocate(sheaf_context *ctx, size_t bytes)
     *r = (region){g->regions, pages, pages + (length - bytes) / ALIGNMENT * ALIGNMENT, length};
     g->regions = r;
     g->controls.allocations++;
+    madvise(pages, length, MADV_HUGEPAGE); /* protection costs by the page */
     protect(r, true);
     memset(pages, 0xff, length); /* NaN, so that nothing can count on zeros */
     protect(r, g->depth);
