@@ -10,6 +10,7 @@
 
 enum {
     TILE_COLUMNS = 32,
+    PARTIAL_SUMS = 8,        /* enough to keep the adders busy */
     ASYMMETRY_EPSILONS = 64, /* allows for the rounding of products such as Q·D·Qᴴ */
     LINE_DOUBLES = 8,        /* a cache line, which parts the threads' scratch */
 };
@@ -35,15 +36,20 @@ FOR_EACH_TYPE double largest_part(sheaf_type type, const void *values, int64_t s
     return largest;
 }
 
+FOR_EACH_TYPE bool all_finite(sheaf_type real_type, const void *values, int64_t length)
+{
+    double sum = 0; /* NaN·0 and infinity·0 are NaN */
+#pragma omp simd reduction(+ : sum)
+    for (int64_t i = 0; i < length; i++)
+        sum += 0 * element_load(real_type, values, i).re;
+    return sum == 0;
+}
+
 bool matrix_is_finite(matrix a)
 {
     const int64_t parts = a.rows * a.cols * (type_is_complex(a.type) ? 2 : 1);
-    const bool is_single = type_is_single(a.type);
-    double sum = 0; /* NaN·0 and infinity·0 are NaN */
-#pragma omp simd reduction(+ : sum)
-    for (int64_t i = 0; i < parts; i++)
-        sum += 0 * (is_single ? ((const float *)a.values)[i] : ((const double *)a.values)[i]);
-    return sum == 0;
+    return type_is_single(a.type) ? all_finite(SHEAF_F32, a.values, parts)
+                                  : all_finite(SHEAF_F64, a.values, parts);
 }
 
 /* Off-diagonal entries of a positive definite matrix are bounded by sqrt(a_ii·a_jj), and so is their
@@ -110,18 +116,30 @@ FOR_EACH_TYPE void store_in_line(sheaf_type type, double *line, int64_t n, int64
         line[n + index] = value.im;
 }
 
+static inline double real_dot(const double *u, const double *v, int64_t n)
+{
+    double sum = 0;
+    int64_t j = 0;
+    if (n >= 2 * PARTIAL_SUMS) {
+        double partial[PARTIAL_SUMS] = {0};
+        for (; j + PARTIAL_SUMS <= n; j += PARTIAL_SUMS)
+#pragma omp simd
+            for (int k = 0; k < PARTIAL_SUMS; k++)
+                partial[k] += u[j + k] * v[j + k];
+        for (int k = 0; k < PARTIAL_SUMS; k++)
+            sum += partial[k];
+    }
+    for (; j < n; j++)
+        sum += u[j] * v[j];
+    return sum;
+}
+
 FOR_EACH_TYPE sheaf_scalar dot(sheaf_type type, const double *u, const double *v, int64_t n)
 {
-    double re = 0, im = 0;
-#pragma omp simd reduction(+ : re, im)
-    for (int64_t j = 0; j < n; j++) {
-        re += u[j] * v[j];
-        if (type_is_complex(type)) {
-            re -= u[n + j] * v[n + j];
-            im += u[j] * v[n + j] + u[n + j] * v[j];
-        }
-    }
-    return (sheaf_scalar){re, im};
+    if (!type_is_complex(type))
+        return sheaf_real(real_dot(u, v, n));
+    return (sheaf_scalar){real_dot(u, v, n) - real_dot(u + n, v + n, n),
+                          real_dot(u, v + n, n) + real_dot(u + n, v, n)};
 }
 
 typedef struct column {

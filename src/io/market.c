@@ -34,6 +34,8 @@ static bool next_record(text_reader *text, bool skip_comments, record *next)
             break;
         if (skip_comments)
             line[strcspn(line, "%")] = '\0';
+        if ((skip_comments || line[0] == '%') && !text_check_ascii(text, line))
+            return false;
         next->count = text_split(line, next->words, WORDS_MAX);
     }
     return true;

@@ -92,6 +92,16 @@ bool text_next_line(text_reader *text, char **line)
     return true;
 }
 
+bool text_check_ascii(const text_reader *text, const char *line)
+{
+    for (const char *at = line; *at; at++)
+        if ((unsigned char)*at > 127)
+            return TEXT_REFUSE(text,
+                               "character %d is not ASCII; it may be a no-break space or a typeset minus",
+                               (int)(at - line) + 1);
+    return true;
+}
+
 int text_split(char *line, char **words, int capacity)
 {
     static const char blanks[] = " \t\v\f";

@@ -25,6 +25,9 @@ void text_close(text_reader *text);
 /* The next line without its end, or NULL after the last. It may be changed, and lasts until the next. */
 bool text_next_line(text_reader *text, char **line);
 
+/* Refuses characters that only look like blanks, signs or digits. */
+bool text_check_ascii(const text_reader *text, const char *line);
+
 /* Cuts a line into words, stores the first `capacity`, and returns how many there are. */
 int text_split(char *line, char **words, int capacity);
 

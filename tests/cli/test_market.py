@@ -93,6 +93,8 @@ def test_files_that_scipy_writes(host, layout, dtype, symmetry):
         (ARRAY + "2000000000 2000000000\n1\n", 2, "but the file holds 1"),
         (ARRAY + "1 1\n1,5\n", 3, "'1,5' is not a number"),
         (ARRAY + "1 1\n1.5D\n", 3, "'1.5D' is not a number"),
+        (ARRAY + "1 1\n\u22121\n", 3, "character 1 is not ASCII"),
+        (CLEAN.replace(" ", "\u00a0"), 1, "character 15 is not ASCII; it may be a no-break space"),
         (ARRAY + "1 1\n1e999\n", 3, "too large"),
         (ARRAY + "2 2\n1 2\n3 4\n", 3, "one value a line, by columns"),
         (GENERAL + "2 2 1\n0 1 1\n", 3, "indices start at 1"),
