@@ -180,6 +180,19 @@ def test_failed_systems_leave_the_others_solved(sheaf):
     assert report["backward_error"] < 1e-15
 
 
+@pytest.mark.parametrize("ragged", [False, True])
+def test_work_long_enough_to_go_in_pieces(sheaf, ragged):
+    factors = np.append(np.arange(1, 10), 0).astype(np.float32)
+    a = factors[:, None, None] * np.eye(1536, dtype=np.float32)
+    files = [save("a.npy", a)] + ragged * [save("last.npy", a[3, :2, :2])]
+    right_sides = ["-b", save("b.npy", np.ones((10, 1536), np.float32))]
+    right_sides += ragged * ["-b", save("v.npy", np.ones(2, np.float32))]
+    report = sheaf.report("solve", *files, *right_sides, "-o", "x.npz", status=1)
+    assert [failure["index"] for failure in report["failed"]] == [9]
+    firsts = [x[0] for x in np.load("x.npz").values()]
+    np.testing.assert_allclose(firsts, [*1 / factors[:9], np.nan] + ragged * [0.25], rtol=1e-6)
+
+
 def test_spd_failures(sheaf):
     a, b = positive((7, 2, 2)), random((7, 2))
     a[0] = [[4, 2], [np.nextafter(2, 3), 5]]
