@@ -17,15 +17,15 @@ static void large_strides(const test *self)
 }
 
 /* Adds 1 to the block in view of a 5×5 matrix of zeros, and checks which entries changed. */
-static void expect_block(sheaf_context *ctx, sheaf_batch view, int row, int col, int rows, int cols)
+static void expect_block(sheaf_context *ctx, sheaf_batch block, int row, int col, int rows, int cols)
 {
     double values[25] = {0};
     const double ones[] = {1, 1, 1, 1, 1};
     const sheaf_batch a = sheaf_batch_strided(SHEAF_F64, ones, rows, 1, 1);
     const sheaf_batch b = sheaf_batch_strided(SHEAF_F64, ones, 1, cols, 1);
-    view.values = values;
+    block.values = values;
     expect_ok(ctx,
-              sheaf_gemm(ctx, SHEAF_NO_TRANS, SHEAF_NO_TRANS, sheaf_real(1), &a, &b, sheaf_real(1), &view));
+              sheaf_gemm(ctx, SHEAF_NO_TRANS, SHEAF_NO_TRANS, sheaf_real(1), &a, &b, sheaf_real(1), &block));
     for (int j = 0; j < 5; j++)
         for (int i = 0; i < 5; i++)
             expect(values[i + 5 * j] == (i >= row && i < row + rows && j >= col && j < col + cols),
