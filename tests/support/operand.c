@@ -33,14 +33,14 @@ layout draw_layout(chance *luck, bool ragged, bool may_share)
 void describe_layout(char *text, size_t size, layout l)
 {
     static const char *const names[] = {"strided", "stride-0", "pointers", "offsets"};
-    char ragged[64] = "", view[32] = "";
+    char ragged[64] = "", block[32] = "";
     if (l.ragged)
         snprintf(ragged, sizeof ragged, " ragged%s%s%s bound+%d", l.host_sizes ? " host-sizes" : "",
                  l.own_lds ? " lds" : "", l.terse ? " terse" : "", l.slack);
     if (l.viewed)
-        snprintf(view, sizeof view, " view@%d,%d", l.view_row, l.view_col);
+        snprintf(block, sizeof block, " view@%d,%d", l.view_row, l.view_col);
     snprintf(text, size, "%s%s %s ld+%d gap%d guard%d%s", names[l.addressing], ragged,
-             l.order == SHEAF_ROW_MAJOR ? "row" : "col", l.padding, l.gap, l.guard, view);
+             l.order == SHEAF_ROW_MAJOR ? "row" : "col", l.padding, l.gap, l.guard, block);
 }
 
 /* Sets the bounds in x->batch, and each matrix's sizes. A ragged view is clipped by each matrix's edge, and
