@@ -1,6 +1,14 @@
 add_library(sheaf_cpu STATIC backend.c blas.c instruction_sets.c spread.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C PkgConfig::OPENBLAS m)
 
+# The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
+# round differently. GCC cannot see that an unrolled step sets what the later steps read.
+set(kernel_options -O2 -ffp-contract=off -fno-math-errno
+    "$<$<C_COMPILER_ID:GNU>:-fpeel-loops;-fno-var-tracking;-Wno-maybe-uninitialized>")
+if(SHEAF_SANITIZE)
+    list(APPEND kernel_options -O1 -DCOMPACT_KERNELS)
+endif()
+
 # Compiles kernels.c for each type, with vectors of `bytes` and the compiler flags that follow.
 function(add_kernels instruction_set bytes)
     foreach(type s d c z)
@@ -12,9 +20,7 @@ function(add_kernels instruction_set bytes)
         target_link_libraries(${name} PRIVATE sheaf_headers)
         target_compile_definitions(${name} PRIVATE KERNEL_SET=${name} VECTOR_BYTES=${bytes}
             "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
-        # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two
-        # paths round differently.
-        target_compile_options(${name} PRIVATE -O2 -fpeel-loops -ffp-contract=off -fno-math-errno ${ARGN})
+        target_compile_options(${name} PRIVATE ${kernel_options} ${ARGN})
         target_sources(sheaf_cpu PRIVATE $<TARGET_OBJECTS:${name}>)
     endforeach()
 endfunction()

@@ -25,6 +25,12 @@ INLINE void prefetch(uintptr_t place)
     __builtin_prefetch((const void *)place, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+INLINE void fetch_span(uintptr_t start, uintptr_t end)
+{
+    for (uintptr_t next = start & -(uintptr_t)CACHE_LINE; next < end; next += CACHE_LINE)
+        prefetch(next);
+}
+
 INLINE void clear_lookahead(lookahead *ahead)
 {
     ahead->current = (span){(uintptr_t)ahead, UINTPTR_MAX};
@@ -64,23 +70,47 @@ typedef struct trickle {
     size_t stride;
 } trickle;
 
+/* Requests `bytes` at once, from as many spans as that takes. */
+INLINE void fetch_across_spans(lookahead *ahead, size_t bytes)
+{
+    for (;;) {
+        const uintptr_t start = ahead->current.next, end = ahead->current.end;
+        const uintptr_t stop = start + bytes < end ? start + bytes : end;
+        fetch_span(start, stop);
+        ahead->current.next = stop;
+        if (stop < end)
+            return;
+        if (ahead->taken == ahead->count)
+            break;
+        bytes -= stop - start;
+        ahead->current = ahead->spans[ahead->taken++];
+    }
+    clear_lookahead(ahead);
+}
+
 /* The part for a loop of `steps`. What the loop cannot cover is requested at once. */
 INLINE trickle claim(lookahead *ahead, size_t steps)
 {
-    if (RARELY(ahead->current.next >= ahead->current.end)) {
-        if (ahead->taken < ahead->count)
-            ahead->current = ahead->spans[ahead->taken++];
-        else
-            clear_lookahead(ahead);
-    }
     uintptr_t next = ahead->current.next;
     const size_t pace = ahead->pace;
+    if (RARELY(next + steps * pace >= ahead->current.end)) {
+        fetch_across_spans(ahead, steps * pace);
+        return (trickle){next, 0};
+    }
     ahead->current.next = next + steps * pace;
     if (pace <= CACHE_LINE)
         return (trickle){next, pace};
     for (const uintptr_t end = next + steps * (pace - CACHE_LINE); next < end; next += CACHE_LINE)
         prefetch(next);
     return (trickle){next, CACHE_LINE};
+}
+
+/* Requests the part for `steps` at once. */
+INLINE void fetch_now(lookahead *ahead, size_t steps)
+{
+    const trickle rest = claim(ahead, steps);
+    for (uintptr_t next = rest.next; next < rest.next + steps * rest.stride; next += CACHE_LINE)
+        prefetch(next);
 }
 
 INLINE void drip(trickle *t)

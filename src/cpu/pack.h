@@ -41,6 +41,12 @@ INLINE void store_pack(real *to, ptrdiff_t im, pack x)
         store(to + im, x.im);
 }
 
+/* For a pack that is used several times. */
+INLINE pack held(pack x)
+{
+    return (pack){in_register(x.re), IS_COMPLEX ? in_register(x.im) : x.im};
+}
+
 INLINE pack broadcast(scalar x)
 {
     return (pack){splat(x.re), splat(x.im)};
@@ -171,6 +177,27 @@ INLINE pack reciprocal(pack x)
                   power / multiply_add(near_one.re, near_one.re, near_one.im * near_one.im));
 }
 
+/* magnitude and reciprocal for one number, with the same bits. */
+
+INLINE real scalar_magnitude(scalar x)
+{
+    return IS_COMPLEX ? MATH(fabs)(x.re) + MATH(fabs)(x.im) : MATH(fabs)(x.re);
+}
+
+INLINE scalar scalar_reciprocal(scalar x)
+{
+    if (!IS_COMPLEX)
+        return (scalar){1 / x.re, 0};
+    const pack inverse = reciprocal(broadcast(x));
+    return (scalar){inverse.re[0], inverse.im[0]};
+}
+
+/* A pivot whose magnitude is above this is neither lifted nor, by its modulus, under `threshold`. */
+INLINE real least_plain_pivot(real threshold)
+{
+    return 2 * threshold > TINY ? 2 * threshold : TINY;
+}
+
 /* Division by p is multiplication by `lift` and then by 1/(lift·p), which is finite for a subnormal p too. */
 typedef struct divisor {
     scalar inverse;
@@ -179,15 +206,11 @@ typedef struct divisor {
 
 INLINE divisor make_divisor(scalar p)
 {
-    real lift = 1;
-    if (RARELY((IS_COMPLEX ? MATH(fabs)(p.re) + MATH(fabs)(p.im) : MATH(fabs)(p.re)) <= TINY)) {
-        lift = 8 / REAL_EPSILON;
-        p = (scalar){p.re * lift, p.im * lift};
+    if (RARELY(scalar_magnitude(p) <= TINY)) {
+        const real lift = 8 / REAL_EPSILON;
+        return (divisor){scalar_reciprocal((scalar){p.re * lift, p.im * lift}), lift};
     }
-    if (!IS_COMPLEX)
-        return (divisor){{1 / p.re, 0}, lift};
-    const pack inverse = reciprocal(broadcast(p));
-    return (divisor){{inverse.re[0], inverse.im[0]}, lift};
+    return (divisor){scalar_reciprocal(p), 1};
 }
 
 INLINE pack divided(pack x, const divisor *d)

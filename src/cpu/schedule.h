@@ -27,27 +27,6 @@ typedef struct operation {
     void (*run_member)(job *j, int64_t i);
 } operation;
 
-/* The address of member i of a view that is not ragged, given the first member. */
-INLINE char *uniform_address(const view *v, const member *first, int64_t i)
-{
-    if (v->pointers)
-        return (char *)v->pointers[i] + (first->data - (char *)v->pointers[0]);
-    return first->data + (v->offsets ? v->offsets[i] - v->offsets[0] : i * v->stride) * v->element_size;
-}
-
-/* Expects `count` members from i on, of `bytes` each. */
-INLINE void expect_uniform(lookahead *ahead, const view *v, const member *first, size_t bytes, int64_t i,
-                           int count)
-{
-    const size_t stride = (size_t)v->stride * v->element_size;
-    if (!v->pointers && !v->offsets && stride <= 2 * bytes) {
-        expect(ahead, uniform_address(v, first, i), (count - 1) * stride + bytes);
-        return;
-    }
-    for (int l = 0; l < count; l++)
-        expect(ahead, uniform_address(v, first, i + l), bytes);
-}
-
 INLINE void copy_lane(group *g, int to, int from)
 {
     g->members[to] = g->members[from];
@@ -78,38 +57,88 @@ INLINE size_t operand_bytes(const operation *op, int o, const member *m)
     return o && op->operands[1] == op->operands[0] ? 0 : bytes_to_fetch(m, op->operands[o]->element_size);
 }
 
+/* One operand of a batch that is not ragged. */
+typedef struct sequence {
+    const view *v;
+    member first;
+    ptrdiff_t stride; /* in bytes, if `strided` */
+    size_t bytes;     /* to fetch for each member */
+    bool strided;
+} sequence;
+
+INLINE sequence sequence_of(const view *v)
+{
+    const member first = view_member(v, 0);
+    return (sequence){v, first, v->stride * v->element_size, bytes_to_fetch(&first, v->element_size),
+                      !v->pointers && !v->offsets};
+}
+
+INLINE real *member_address(const sequence *s, int64_t i)
+{
+    const view *v = s->v;
+    if (s->strided)
+        return (real *)(s->first.data + i * s->stride);
+    if (v->pointers)
+        return (real *)((char *)v->pointers[i] + (s->first.data - (char *)v->pointers[0]));
+    return (real *)(s->first.data + (v->offsets[i] - v->offsets[0]) * v->element_size);
+}
+
+/* Expects `count` members from i on, or fetches them at once if `ahead` is NULL. */
+INLINE void fetch_members(lookahead *ahead, const sequence *s, int64_t i, int count)
+{
+    const bool joined = s->strided && (size_t)s->stride <= 2 * s->bytes;
+    const size_t bytes = joined ? (count - 1) * (size_t)s->stride + s->bytes : s->bytes;
+    for (int l = 0; bytes && l < (joined ? 1 : count); l++) {
+        const real *data = member_address(s, i + l);
+        if (ahead)
+            expect(ahead, data, bytes);
+        else
+            fetch_span((uintptr_t)data, (uintptr_t)data + bytes);
+    }
+}
+
+INLINE void form_group(group *g, const sequence operands[2], int64_t i, int count)
+{
+    g->count = count;
+    UNROLLED
+    for (int l = 0; l < LANES; l++)
+        g->members[l] = i + l;
+    UNROLLED
+    for (int o = 0; o < 2; o++) {
+        if (operands[o].strided && count == LANES) {
+            char *data = (char *)member_address(&operands[o], i);
+            UNROLLED
+            for (int l = 0; l < LANES; l++)
+                g->data[o][l] = (real *)(data + l * operands[o].stride);
+        } else {
+            for (int l = 0; l < count; l++)
+                g->data[o][l] = member_address(&operands[o], i + l);
+        }
+    }
+}
+
 static void run_uniform(const operation *op, job *j)
 {
-    const int64_t first = j->work->first, end = j->work->end;
-    const member shapes[2] = {view_member(op->operands[0], 0), view_member(op->operands[1], 0)};
-    const int length = op->suits_lanes(j->task, &shapes[0], &shapes[1]) ? LANES : 1;
-    size_t bytes[2] = {operand_bytes(op, 0, &shapes[0]), operand_bytes(op, 1, &shapes[1])};
-    const bool fetching = length * bytes[0] >= LEAST_LOOKAHEAD_BYTES;
+    sequence operands[2] = {sequence_of(op->operands[0]), sequence_of(op->operands[1])};
+    operands[1].bytes = operand_bytes(op, 1, &operands[1].first);
     group g;
-    memcpy(g.shapes, shapes, sizeof shapes);
-    for (int64_t i = first; i < end; i += length) {
-        clear_lookahead(&j->ahead);
-        for (int o = 0; fetching && o < 2 && i + 2 * length <= end; o++)
-            expect_uniform(&j->ahead, op->operands[o], &shapes[o], bytes[o], i + length, length);
+    g.shapes[0] = operands[0].first;
+    g.shapes[1] = operands[1].first;
+    const int length = op->suits_lanes(j->task, &g.shapes[0], &g.shapes[1]) ? LANES : 1;
+    const bool brief = length == LANES && operands[0].bytes <= BRIEF_MEMBER_BYTES;
+    const int64_t end = j->work->end, distance = brief ? BRIEF_DISTANCE : length;
+    for (int64_t i = j->work->first; i < end; i += length) {
+        if (!brief)
+            clear_lookahead(&j->ahead);
+        if (i + distance + length <= end) {
+            fetch_members(brief ? NULL : &j->ahead, &operands[0], i + distance, length);
+            fetch_members(brief ? NULL : &j->ahead, &operands[1], i + distance, length);
+        }
         if (length == 1) {
             op->run_member(j, i);
             continue;
         }
-        g.count = (int)min64(LANES, end - i);
-        for (int l = 0; l < LANES; l++)
-            g.members[l] = i + l;
-        for (int o = 0; o < 2; o++) {
-            const view *v = op->operands[o];
-            if (v->pointers || v->offsets || g.count < LANES) {
-                for (int l = 0; l < g.count; l++)
-                    g.data[o][l] = (real *)uniform_address(v, &shapes[o], i + l);
-            } else {
-                const int64_t stride = v->stride * v->element_size;
-                UNROLLED
-                for (int l = 0; l < LANES; l++)
-                    g.data[o][l] = (real *)(shapes[o].data + (i + l) * stride);
-            }
-        }
+        form_group(&g, operands, i, (int)min64(LANES, end - i));
         const unsigned declined = g.count == LANES ? op->run_group(j, &g) : 0;
         if (RARELY(declined || g.count < LANES))
             run_remainder(op, j, &g, declined);

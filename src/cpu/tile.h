@@ -95,8 +95,8 @@ INLINE void accumulate(tile_shape shape, term kind, tile *t, const matrix *a, in
         pack row[TILE_PACKS];
         UNROLLED
         for (int p = 0; p < shape.packs - 1; p++)
-            row[p] = load_pack(right + p * LANES, b->im);
-        row[shape.packs - 1] = !shape.masked ? load_pack(right + shape.last, b->im)
+            row[p] = held(load_pack(right + p * LANES, b->im));
+        row[shape.packs - 1] = !shape.masked ? held(load_pack(right + shape.last, b->im))
                                              : (pack){load_first(right + shape.last, shape.count), splat(0)};
         UNROLLED
         for (int r = 0; r < shape.height; r++) {

@@ -96,43 +96,38 @@ INLINE void move_across(direction way, real *const lines[LANES], ptrdiff_t at, i
             move_real(way, lines, at + t, packs + t / PARTS * step + t % PARTS * im);
         return;
     }
-    for (ptrdiff_t e = 0; e < count; e += GRANULE_ENTRIES) {
-        const ptrdiff_t start = GRANULE_ENTRIES > 1 ? min64(e, count - GRANULE_ENTRIES) : e;
-        move_granule(way, lines, at + start * PARTS, packs + start * step, step, im);
-    }
+    const ptrdiff_t last = count - GRANULE_ENTRIES;
+    for (ptrdiff_t e = 0; e < (GRANULE_ENTRIES > 1 ? last : count); e += GRANULE_ENTRIES)
+        move_granule(way, lines, at + e * PARTS, packs + e * step, step, im);
+    if (GRANULE_ENTRIES > 1)
+        move_granule(way, lines, at + last * PARTS, packs + last * step, step, im);
 }
 
-/* Moves `count` entries between one line of the caller's and a row of a sheet. Inward, it adds zeros up to a
- * multiple of LANES. */
-INLINE void move_along(direction way, real *line, int32_t count, real *row, ptrdiff_t im)
+INLINE void move_pack(direction way, real *entries, real *place, ptrdiff_t im, int count)
 {
-    ptrdiff_t j = 0;
-    for (; j + LANES <= count; j += LANES) {
-        if (way == INWARD)
-            store_pack(row + j, im, read_entries(line + j * PARTS, LANES));
-        else
-            write_entries(line + j * PARTS, load_pack(row + j, im), LANES);
-    }
-    if (j < count && way == INWARD)
-        store_pack(row + j, im, read_entries(line + j * PARTS, (int)(count - j)));
-    else if (j < count)
-        write_entries(line + j * PARTS, load_pack(row + j, im), (int)(count - j));
+    if (way == INWARD)
+        store_pack(place, im, read_entries(entries, count));
+    else
+        write_entries(entries, load_pack(place, im), count);
 }
 
-/* Entry by entry, for the triangle of a sheet's columns `first` to `first + LANES - 1` that meets the
- * diagonal. */
+INLINE void move_entry(direction way, const matrix *sheet, const matrix *m, int32_t i, int32_t j)
+{
+    if (way == INWARD)
+        set_entry(sheet, i, j, entry(m, i, j));
+    else
+        set_entry(m, i, j, entry(sheet, i, j));
+}
+
+/* Entry by entry, for the triangle of columns `first` to `first + LANES - 1` that meets the diagonal. */
 INLINE void move_corner(direction way, const matrix *sheet, const matrix *m, int32_t first)
 {
     const int32_t end = min32(first + LANES, m->cols);
     for (int32_t i = first; i < end; i++) {
         if (way == INWARD)
             store_pack(address(sheet, i, first), sheet->im, zeros());
-        for (int32_t j = i; j < end; j++) {
-            if (way == INWARD)
-                set_entry(sheet, i, j, entry(m, i, j));
-            else
-                set_entry(m, i, j, entry(sheet, i, j));
-        }
+        for (int32_t j = i; j < end; j++)
+            move_entry(way, sheet, m, i, j);
     }
 }
 
@@ -144,7 +139,7 @@ INLINE void move_columns(direction way, const matrix *sheet, const matrix *m, bo
         if (way == OUTWARD && width < LANES) {
             for (int32_t l = j; l < m->cols; l++)
                 for (int32_t i = 0; i < rows; i++)
-                    store_scalar(address(m, 0, l) + (ptrdiff_t)i * PARTS, 1, entry(sheet, i, l));
+                    move_entry(way, sheet, m, i, l);
         } else {
             real *lines[LANES];
             UNROLLED
@@ -157,22 +152,33 @@ INLINE void move_columns(direction way, const matrix *sheet, const matrix *m, bo
     }
 }
 
+/* A row that starts or ends within a pack moves that end by a whole pack which overlaps its neighbour. */
 INLINE void move_rows(direction way, const matrix *sheet, const matrix *m, bool upper)
 {
+    const ptrdiff_t cols = m->cols, whole = cols & -LANES, im = sheet->im;
     for (int32_t i = 0; i < m->rows; i++) {
-        int32_t first = 0;
-        if (upper) {
-            first = min32((int32_t)round_up(i, LANES), m->cols);
-            if (way == INWARD && i % LANES)
-                store_pack(address(sheet, i, i - i % LANES), sheet->im, zeros());
-            for (int32_t j = i; j < first; j++) {
-                if (way == INWARD)
-                    set_entry(sheet, i, j, entry(m, i, j));
-                else
-                    set_entry(m, i, j, entry(sheet, i, j));
-            }
+        real *line = m->data + i * m->row_step, *row = sheet->data + i * sheet->row_step;
+        ptrdiff_t j = 0;
+        if (upper && i % LANES) {
+            j = round_up(i, LANES);
+            if (way == INWARD)
+                store_pack(row + j - LANES, im, zeros());
+            if (i + LANES <= cols)
+                move_pack(way, line + i * PARTS, row + i, im, LANES);
+            else
+                for (int32_t k = i; k < min64(j, cols); k++)
+                    move_entry(way, sheet, m, i, k);
+        } else if (upper) {
+            j = i;
         }
-        move_along(way, address(m, i, first), m->cols - first, address(sheet, i, first), sheet->im);
+        for (; j < whole; j += LANES)
+            move_pack(way, line + j * PARTS, row + j, im, LANES);
+        if (j >= cols)
+            continue;
+        if (way == OUTWARD && cols - LANES >= (upper ? i : 0))
+            move_pack(way, line + (cols - LANES) * PARTS, row + cols - LANES, im, LANES);
+        else
+            move_pack(way, line + j * PARTS, row + j, im, (int)(cols - j));
     }
 }
 

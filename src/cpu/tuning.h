@@ -28,10 +28,13 @@ enum {
     /* With more entries in B than this, trsm gains less from lanes than it pays to transpose them. */
     LANE_TRSM_ENTRIES = 160,
 
-    /* A larger operand, fetched ahead, would push the current one out of the second-level cache. */
-    LOOKAHEAD_BYTES = 256 << 10,
-    /* The processor's own prefetcher runs further ahead than this. */
-    LEAST_LOOKAHEAD_BYTES = 1025,
+    /* Larger operands are not fetched ahead: they would crowd the cache, and their arithmetic far outlasts
+       their loading. */
+    LOOKAHEAD_BYTES = 1 << 20,
+    /* A group of members up to this size ends before memory can answer, so they are fetched this many members
+     * ahead, and all at once. */
+    BRIEF_MEMBER_BYTES = 256,
+    BRIEF_DISTANCE = 32,
 
     /* Waking a thread costs about as much as this many multiply-adds. */
     THREAD_WORK = 200000,

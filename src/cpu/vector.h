@@ -9,11 +9,17 @@
 #include <stdint.h>
 #include <string.h>
 
-/* For functions whose constant arguments choose the shape of the code. */
+/* INLINE is for functions whose constant arguments choose the shape of the code. Under a sanitizer all those
+ * shapes would take far too long to compile, so the same source then runs as plain loops. */
+#ifdef COMPACT_KERNELS
+#define INLINE static inline
+#define UNROLLED
+#else
 #define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
 #define OUT_OF_LINE static __attribute__((noinline))
 #define ALIGNED __attribute__((aligned(VECTOR_BYTES)))
-#define UNROLLED _Pragma("GCC unroll 16")
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 #if IS_DOUBLE
@@ -97,6 +103,15 @@ INLINE void store(real *to, vector v)
     *(unaligned *)to = v;
 }
 
+/* Keeps the compiler from loading v again for each instruction that uses it. */
+INLINE vector in_register(vector v)
+{
+#if X86_BITS >= 256
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 INLINE granule load_granule(const real *from)
 {
     typedef granule unaligned __attribute__((aligned(REAL_BYTES)));
@@ -105,7 +120,7 @@ INLINE granule load_granule(const real *from)
 
 INLINE void store_granule(real *to, granule g)
 {
-    typedef granule unaligned __attribute__((aligned(REAL_BYTES)));
+    typedef granule unaligned __attribute__((aligned(4), may_alias)); /* pivots are stored this way too */
     *(unaligned *)to = g;
 }
 
@@ -211,7 +226,9 @@ INLINE vector choose(mask m, vector yes, vector no)
 #if X86_BITS == 512
     return X86(mask_blend)(m, no, yes);
 #elif X86_BITS == 256
-    return X86(blendv)(no, yes, (vector)m);
+    /* GCC puts a needless comparison before the intrinsic. */
+    __asm__(BY_PRECISION("vblendvps", "vblendvpd") " %3, %2, %1, %0" : "=x"(no) : "x"(no), "x"(yes), "x"(m));
+    return no;
 #else
     return (vector)((m & (mask)yes) | (~m & (mask)no));
 #endif

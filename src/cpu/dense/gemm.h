@@ -223,56 +223,66 @@ static void gemm_one_by_one(const gemm_task *t, job *j)
     }
 }
 
-/* Small products of one shape, with B in place. Each strip is computed for a run of members, which shares the
- * set-up among them. */
-INLINE void multiply_run(int packs, const gemm_task *t, const multiplication *shape, const member first[3],
-                         int64_t start, int64_t end, int32_t col, lookahead *ahead)
+/* One strip, from column `col` on, for members `first` to `end - 1` of operands in the roles of A, B and C.
+ */
+INLINE void multiply_run(int packs, const multiplication *shape, const sequence operands[3], int64_t first,
+                         int64_t end, int32_t col, lookahead *ahead)
 {
-    const bool turn = !t->c.row_major;
-    const view *left = turn ? &t->b : &t->a, *right = turn ? &t->a : &t->b;
     const update u = shape->u;
     matrix a = shape->a, b = block(&shape->b, 0, col, REST, packs * LANES);
-    for (int64_t i = start; i < end; i++) {
-        a.data = (real *)uniform_address(left, &first[turn], i);
-        b.data = (real *)uniform_address(right, &first[!turn], i) + col;
-        real *c = (real *)uniform_address(&t->c, &first[2], i) + col;
-        multiply_tiles(packs, &u, &a, &b, c, shape->c.row_step, ahead);
+    for (int64_t i = first; i < end; i++) {
+        a.data = member_address(&operands[0], i);
+        b.data = member_address(&operands[1], i) + col;
+        multiply_tiles(packs, &u, &a, &b, member_address(&operands[2], i) + col, shape->c.row_step, ahead);
     }
+}
+
+/* Small products of one shape, with B in place. Runs of them share the set-up of each strip. */
+static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
+{
+    const bool turn = !t->c.row_major;
+    const sequence operands[3] = {sequence_of(turn ? &t->b : &t->a), sequence_of(turn ? &t->a : &t->b),
+                                  sequence_of(&t->c)};
+    const int64_t bytes = (int64_t)(operands[0].bytes + operands[1].bytes + operands[2].bytes),
+                  end = j->work->end;
+    const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, MOST_SPANS / 3);
+    const int64_t tiles = divide_up(m->c.rows, TILE_ROWS) * divide_up(m->c.cols, TILE_COLS);
+    for (int64_t i = j->work->first; i < end; i += length) {
+        clear_lookahead(&j->ahead);
+        for (int o = 0; o < 3 && i + 2 * length <= end; o++)
+            fetch_members(&j->ahead, &operands[o], i + length, length);
+        set_pace(&j->ahead, (float)(length * tiles * m->a.cols));
+        for (int32_t col = 0, packs; col < m->c.cols; col += packs * LANES) {
+            packs = next_packs(m->c.cols - col);
+            WITH_PACKS(packs, multiply_run, m, operands, i, min64(i + length, end), col, &j->ahead);
+        }
+    }
+}
+
+/* If so, `m` becomes the shape of all members. */
+static bool suits_runs(multiplication *m, const gemm_task *t, const share *work)
+{
+    if (IS_COMPLEX || view_is_ragged(&t->a) || view_is_ragged(&t->b) || view_is_ragged(&t->c) ||
+        work->end - work->first == 1 || t->written != PART_ALL)
+        return false;
+    member first[3];
+    find_gemm_members(first, t, 0);
+    return gemm_matches(&first[0], &first[1], &first[2], t->partial) &&
+           prepare_multiplication(m, t, first, work) && m->a.cols &&
+           max32(m->a.cols, max32(m->c.rows, m->c.cols)) <= GEMM_RUN_SIDE &&
+           is_usable_in_place(&m->b, m->c.rows);
 }
 
 static void run_gemm(const void *task, const share *work)
 {
-    const gemm_task *t = task;
     job j;
     j.task = task;
     j.work = work;
-    member first[3];
-    find_gemm_members(first, t, 0);
     multiplication m;
-    const bool uniform = !view_is_ragged(&t->a) && !view_is_ragged(&t->b) && !view_is_ragged(&t->c);
-    const size_t bytes[3] = {bytes_to_fetch(&first[0], REAL_BYTES), bytes_to_fetch(&first[1], REAL_BYTES),
-                             bytes_to_fetch(&first[2], REAL_BYTES)};
-    if (IS_COMPLEX || !uniform || work->pieces > 1 || t->written != PART_ALL ||
-        !gemm_matches(&first[0], &first[1], &first[2], t->partial) ||
-        !prepare_multiplication(&m, t, first, work) ||
-        max32(m.a.cols, max32(m.c.rows, m.c.cols)) > GEMM_RUN_SIDE || !is_usable_in_place(&m.b, m.c.rows)) {
-        gemm_one_by_one(t, &j);
-        return;
-    }
-    const view *views[3] = {&t->a, &t->b, &t->c};
-    const int length = (int)min64(GEMM_RUN_BYTES / (bytes[0] + bytes[1] + bytes[2] + 1) + 1, MOST_SPANS / 3);
-    const float steps =
-        (float)(length * m.a.cols * divide_up(m.c.rows, TILE_ROWS) * divide_up(m.c.cols, TILE_COLS));
-    for (int64_t i = work->first; i < work->end; i += length) {
-        clear_lookahead(&j.ahead);
-        for (int o = 0; o < 3 && i + 2 * length <= work->end; o++)
-            expect_uniform(&j.ahead, views[o], &first[o], bytes[o], i + length, length);
-        set_pace(&j.ahead, steps);
-        for (int32_t col = 0, packs; col < m.c.cols; col += packs * LANES) {
-            packs = next_packs(m.c.cols - col);
-            WITH_PACKS(packs, multiply_run, t, &m, first, i, min64(i + length, work->end), col, &j.ahead);
-        }
-    }
+    if (suits_runs(&m, task, work))
+        gemm_in_runs(task, &m, &j);
+    else
+        gemm_one_by_one(task, &j);
 }
 
 #endif

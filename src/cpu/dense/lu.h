@@ -80,28 +80,58 @@ INLINE void swap_in_panel(const matrix *panel, int32_t one, int32_t other)
     }
 }
 
-/* Divides column c below the diagonal, and eliminates it from the later columns. Returns the pivot row for
- * the next column. */
-INLINE int32_t eliminate_in_panel(const matrix *panel, int32_t c, divisor d)
+/* A step of the elimination within a panel. */
+typedef struct panel_step {
+    real *column;
+    pack inverse;            /* of the pivot */
+    pack upper[PANEL_WIDTH]; /* the pivot row's entries in the later columns */
+    search next;
+} panel_step;
+
+/* The pack of rows from i on. If `masked`, the lanes `above` stay as they are. */
+INLINE void eliminate_pack(int later, bool masked, mask above, const matrix *panel, int32_t i, panel_step *s)
 {
-    const ptrdiff_t im = panel->im, step = panel->row_step;
-    const int32_t first = (c + 1) / LANES * LANES;
-    real *column = panel->data + c * step;
-    mask above = first_lanes(c + 1 - first);
-    search s = {splat(-1), splat(0)};
-    for (int32_t i = first; i < panel->cols; i += LANES, above = first_lanes(0)) {
-        const pack old = load_pack(column + i, im), multipliers = divided(old, &d);
-        store_pack(column + i, im, choose_pack(above, old, multipliers));
-        real *later = column + step;
-        for (int32_t q = c + 1; q < panel->rows; q++, later += step) {
-            const pack x = load_pack(later + i, im);
-            const pack y = minus_product(x, multipliers, broadcast(load_scalar(later + c, im)));
-            store_pack(later + i, im, choose_pack(above, x, y));
-            if (q == c + 1)
-                search_pack(&s, choose(above, splat(-1), magnitude(y)), i);
-        }
+    real *place = s->column + i;
+    const pack old = load_pack(place, panel->im), multipliers = product(old, s->inverse);
+    store_pack(place, panel->im, masked ? choose_pack(above, old, multipliers) : multipliers);
+    UNROLLED
+    for (int q = 0; q < later; q++) {
+        place += panel->row_step;
+        const pack x = load_pack(place, panel->im), y = minus_product(x, multipliers, s->upper[q]);
+        store_pack(place, panel->im, masked ? choose_pack(above, x, y) : y);
+        if (q == 0)
+            search_pack(&s->next, masked ? choose(above, splat(-1), magnitude(y)) : magnitude(y), i);
     }
-    return search_result(&s, c + 1);
+}
+
+/* Multiplies column c below the diagonal by `inverse`, and eliminates it from the `later` columns after it.
+ * Returns the pivot row for the next column. */
+INLINE int32_t eliminate_in_panel(int later, const matrix *panel, int32_t c, scalar inverse)
+{
+    panel_step s;
+    s.column = panel->data + c * panel->row_step;
+    s.inverse = broadcast(inverse);
+    s.next = (search){splat(-1), splat(0)};
+    UNROLLED
+    for (int q = 0; q < later; q++)
+        s.upper[q] = broadcast(load_scalar(s.column + (q + 1) * panel->row_step + c, panel->im));
+    const int32_t first = c & -LANES;
+    const mask above = first_lanes(c + 1 - first);
+    eliminate_pack(later, true, above, panel, first, &s);
+    for (int64_t i = first + LANES; i < panel->cols; i += LANES)
+        eliminate_pack(later, false, above, panel, (int32_t)i, &s);
+    return later ? search_result(&s.next, c + 1) : 0;
+}
+
+/* Returns the inverse to multiply column c by, for a pivot that may need care. */
+OUT_OF_LINE scalar invert_with_care(const matrix *panel, int32_t c, int32_t start, lu_state *state)
+{
+    const divisor d = make_divisor(examine_pivot(state, address(panel, c, c), panel->im, start + c));
+    for (int32_t i = c + 1; d.lift != 1 && i < panel->cols; i++) {
+        const scalar x = entry(panel, c, i);
+        set_entry(panel, c, i, (scalar){x.re * d.lift, x.im * d.lift});
+    }
+    return d.inverse;
 }
 
 /* Factors a panel, given as a sheet of its transpose, that starts at row and column `start`. */
@@ -117,20 +147,24 @@ OUT_OF_LINE void factor_panel(const matrix *sheet, int32_t start, lu_state *stat
     for (int32_t i = 0; i < panel.cols; i += LANES)
         search_pack(&s, magnitude(load_pack(panel.data + i, panel.im)), i);
     int32_t row = search_result(&s, 0);
+    const real least = least_plain_pivot(state->threshold);
 
     for (int32_t c = 0; c < steps; c++) {
-        real *diagonal = address(&panel, c, c);
-        const scalar there = load_scalar(diagonal, panel.im);
-        if (!state->pivoting || RARELY(isnan(there.re) || isnan(there.im)))
+        const real *column = panel.data + c * panel.row_step;
+        const scalar diagonal = load_scalar(column + c, panel.im);
+        if (RARELY(!state->pivoting || isnan(diagonal.re) || isnan(diagonal.im)))
             row = c;
         state->pivots[start + c] = start + row;
+        const scalar pivot = load_scalar(column + row, panel.im);
+        scalar inverse = scalar_reciprocal(pivot);
         if (row != c)
             swap_in_panel(&panel, c, row);
-        scalar pivot = load_scalar(diagonal, panel.im);
-        const real size = MATH(fabs)(pivot.re) + MATH(fabs)(pivot.im);
-        if (RARELY(!(size > 2 * state->threshold && size <= REAL_MAX)))
-            pivot = examine_pivot(state, diagonal, panel.im, start + c);
-        row = eliminate_in_panel(&panel, c, make_divisor(pivot));
+        if (RARELY(!(scalar_magnitude(pivot) > least && scalar_magnitude(pivot) <= REAL_MAX)))
+            inverse = invert_with_care(sheet, c, start, state);
+        UNROLLED
+        for (int later = 0; later < PANEL_WIDTH; later++)
+            if (later == panel.rows - c - 1)
+                row = eliminate_in_panel(later, &panel, c, inverse);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "cpu/lanes/eliminate.h"
 
 /* Subtracts one row of the panel, times the block's adjoint, from `count` entries of that row. */
-INLINE void update_row(int depth, int count, const real *panel, pack held[BLOCK_DEPTH][BLOCK_WIDTH],
+INLINE void update_row(int depth, int count, const real *panel, pack block_rows[BLOCK_DEPTH][BLOCK_WIDTH],
                        real *row, ptrdiff_t col_step)
 {
     pack sums[BLOCK_WIDTH];
@@ -14,10 +14,10 @@ INLINE void update_row(int depth, int count, const real *panel, pack held[BLOCK_
         sums[q] = get(row + q * col_step);
     UNROLLED
     for (int c = 0; c < depth; c++) {
-        const pack factor = get(panel + c * col_step);
+        const pack factor = held(get(panel + c * col_step));
         UNROLLED
         for (int q = 0; q < count; q++)
-            sums[q] = minus_conjugate_product(sums[q], held[c][q], factor);
+            sums[q] = minus_conjugate_product(sums[q], block_rows[c][q], factor);
     }
     UNROLLED
     for (int q = 0; q < count; q++)
@@ -27,22 +27,22 @@ INLINE void update_row(int depth, int count, const real *panel, pack held[BLOCK_
 /* Updates `width` columns from j on by the `depth` columns from k on. */
 INLINE void update_columns(int depth, int width, const matrix *a, int32_t k, int32_t j, lookahead *ahead)
 {
-    pack held[BLOCK_DEPTH][BLOCK_WIDTH];
+    pack block_rows[BLOCK_DEPTH][BLOCK_WIDTH];
     const real *panel = address(a, j, k);
     real *row = address(a, j, j);
     UNROLLED
     for (int q = 0; q < width; q++, panel += PACK_REALS, row += PACK_REALS) {
         UNROLLED
         for (int c = 0; c < depth; c++)
-            held[c][q] = get(panel + c * a->col_step);
-        update_row(depth, q + 1, panel, held, row, a->col_step);
+            block_rows[c][q] = get(panel + c * a->col_step);
+        update_row(depth, q + 1, panel, block_rows, row, a->col_step);
     }
     const int32_t below = a->rows - j - width;
     trickle fetch = ahead ? claim(ahead, below) : (trickle){0};
     for (int32_t i = 0; i < below; i++, panel += PACK_REALS, row += PACK_REALS) {
         if (ahead)
             drip(&fetch);
-        update_row(depth, width, panel, held, row, a->col_step);
+        update_row(depth, width, panel, block_rows, row, a->col_step);
     }
 }
 

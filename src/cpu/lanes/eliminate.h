@@ -25,13 +25,21 @@ INLINE void eliminate_block(int depth, int width, const matrix *l, const real *i
     UNROLLED
     for (int r = 0; r < depth; r++, factors += l->row_step, row += x->row_step) {
         UNROLLED
-        for (int q = 0; q < width; q++) {
-            pack sum = get(row + q * x->col_step);
+        for (int q = 0; q < width; q++)
+            solved[r][q] = get(row + q * x->col_step);
+        UNROLLED
+        for (int c = 0; c < r; c++) {
+            const pack factor = held(get(factors + c * l->col_step));
             UNROLLED
-            for (int c = 0; c < r; c++)
-                sum = minus_product(sum, get(factors + c * l->col_step), solved[c][q]);
-            solved[r][q] = inverses ? product(sum, get(inverses + (k + r) * x->row_step)) : sum;
-            put(row + q * x->col_step, solved[r][q]);
+            for (int q = 0; q < width; q++)
+                solved[r][q] = minus_product(solved[r][q], factor, solved[c][q]);
+        }
+        UNROLLED
+        for (int q = 0; q < width; q++) {
+            if (inverses)
+                solved[r][q] = product(solved[r][q], get(inverses + (k + r) * x->row_step));
+            if (inverses || r)
+                put(row + q * x->col_step, solved[r][q]);
         }
     }
     const int32_t below = x->rows - k - depth;
@@ -45,7 +53,7 @@ INLINE void eliminate_block(int depth, int width, const matrix *l, const real *i
             sums[q] = get(row + q * x->col_step);
         UNROLLED
         for (int c = 0; c < depth; c++) {
-            const pack factor = get(factors + c * l->col_step);
+            const pack factor = held(get(factors + c * l->col_step));
             UNROLLED
             for (int q = 0; q < width; q++)
                 sums[q] = minus_product(sums[q], factor, solved[c][q]);

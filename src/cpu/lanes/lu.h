@@ -1,17 +1,10 @@
 /* LU of a stack, right-looking, a panel of BLOCK_DEPTH columns at a time. Each lane finds its own pivot by
- * comparing and blending. */
+ * comparing and blending. The last rows are left to short_lu.h. */
 #ifndef SHEAF_CPU_LANES_LU_H
 #define SHEAF_CPU_LANES_LU_H
 
 #include "cpu/lanes/eliminate.h"
-
-typedef struct lane_lu {
-    bool pivoting;
-    bool keeps_l;       /* if not, later swaps leave L's columns behind */
-    real least;         /* lanes with a pivot this small are declined */
-    real *inverses;     /* gets those of the pivots */
-    int_vector *pivots; /* gets the rows, counted from 0 */
-} lane_lu;
+#include "cpu/lanes/short_lu.h"
 
 INLINE int_vector find_pivots(const matrix *a, int32_t k)
 {
@@ -29,8 +22,8 @@ INLINE int_vector find_pivots(const matrix *a, int32_t k)
     return (int_vector)found;
 }
 
-/* Visits each lane's pivot row. */
-INLINE void swap_by_lanes(const matrix *a, int32_t k, int32_t first, const int_vector *pivots)
+/* Swaps row k with each lane's pivot row, from column `first` on. */
+INLINE void swap_lanes(const matrix *a, int32_t k, int32_t first, const int_vector *pivots)
 {
     ptrdiff_t offsets[LANES];
     UNROLLED
@@ -45,7 +38,7 @@ INLINE void swap_by_lanes(const matrix *a, int32_t k, int32_t first, const int_v
             vector picked = top;
             UNROLLED
             for (int l = 0; l < LANES; l++) {
-                const vector other = load(base + offsets[l]);
+                const vector other = in_register(load(base + offsets[l]));
                 store(base + offsets[l], with_lane(l, top, other));
                 picked = with_lane(l, other, picked);
             }
@@ -54,35 +47,16 @@ INLINE void swap_by_lanes(const matrix *a, int32_t k, int32_t first, const int_v
     }
 }
 
-/* Visits every row below k, which is less work if there are few. */
-INLINE void swap_by_rows(const matrix *a, int32_t k, int32_t first, int_vector pivots)
-{
-    UNROLLED_IF_TINY
-    for (int32_t i = k + 1; i < a->rows; i++) {
-        const mask chosen = equal_ints(pivots, (int_vector){0} + i);
-        real *top = address(a, k, first), *other = address(a, i, first);
-        for (int32_t j = first; j < a->cols; j++, top += a->col_step, other += a->col_step) {
-            const pack x = get(top), y = get(other);
-            put(top, choose_pack(chosen, y, x));
-            put(other, choose_pack(chosen, x, y));
-        }
-    }
-}
-
 /* Factors `width` columns from k on, and eliminates them from the rest. Returns the declined lanes. */
-INLINE unsigned factor_lane_panel(bool tiny, int width, const matrix *a, const lane_lu *lu, int32_t k,
-                                  lookahead *ahead)
+INLINE unsigned factor_lane_panel(int width, const matrix *a, const lane_lu *lu, int32_t k, lookahead *ahead)
 {
     unsigned declined = 0;
     UNROLLED
     for (int c = 0; c < width; c++) {
         const int32_t step = k + c, below = a->rows - step - 1, first = lu->keeps_l ? 0 : k;
         if (lu->pivoting) {
-            const int_vector pivots = lu->pivots[step] = find_pivots(a, step);
-            if (tiny || 2 * below <= LANES)
-                swap_by_rows(a, step, first, pivots);
-            else
-                swap_by_lanes(a, step, first, &lu->pivots[step]);
+            lu->pivots[step] = find_pivots(a, step);
+            swap_lanes(a, step, first, &lu->pivots[step]);
         }
         real *place = address(a, step, step);
         const pack inverse = reciprocal(get(place));
@@ -106,33 +80,31 @@ INLINE unsigned factor_lane_panel(bool tiny, int width, const matrix *a, const l
     return declined;
 }
 
-INLINE unsigned lu_steps(bool tiny, const matrix *a, const lane_lu *lu, lookahead *ahead)
-{
-    const int32_t steps = min32(a->rows, a->cols);
-    unsigned declined = 0;
-    int32_t k = 0;
-    UNROLLED_IF_TINY
-    for (; k + BLOCK_DEPTH <= steps; k += BLOCK_DEPTH)
-        declined |= factor_lane_panel(tiny, BLOCK_DEPTH, a, lu, k, ahead);
-    UNROLLED_IF_TINY
-    for (; k < steps; k++)
-        declined |= factor_lane_panel(tiny, 1, a, lu, k, NULL);
-    return declined;
-}
-
-__attribute__((nonnull)) OUT_OF_LINE unsigned factor_any_lu_lanes(const matrix *stack, const lane_lu *options,
-                                                                  lookahead *ahead)
+/* Factors the columns before `end`. */
+__attribute__((nonnull)) OUT_OF_LINE unsigned factor_lane_panels(const matrix *stack, const lane_lu *options,
+                                                                 int32_t end, lookahead *ahead)
 {
     const matrix a = stack_at(stack->data, stack->rows, stack->cols);
     const lane_lu lu = *options;
-    set_pace(ahead, lane_steps(a.rows * max32(a.rows - BLOCK_DEPTH, 0) * max32(a.cols - BLOCK_DEPTH, 0) / 3));
-    return lu_steps(false, &a, &lu, ahead);
+    unsigned declined = 0;
+    int32_t k = 0;
+    for (; k + BLOCK_DEPTH <= end; k += BLOCK_DEPTH)
+        declined |= factor_lane_panel(BLOCK_DEPTH, &a, &lu, k, ahead);
+    for (; k < end; k++)
+        declined |= factor_lane_panel(1, &a, &lu, k, NULL);
+    return declined;
 }
 
 /* Returns the lanes with a pivot that is small or not finite. Their factors mean nothing. */
 INLINE unsigned factor_lu_lanes(bool tiny, const matrix *a, const lane_lu *lu, lookahead *ahead)
 {
-    return tiny ? lu_steps(true, a, lu, NULL) : factor_any_lu_lanes(a, lu, ahead);
+    if (tiny)
+        return factor_short(true, a->rows, a, lu, NULL);
+    const int32_t end = min32((int32_t)round_up(max32(a->rows - SHORT_ROWS, 0), BLOCK_DEPTH), a->cols);
+    const int32_t rest = a->rows - end, wide = max32(a->cols - BLOCK_DEPTH, 0);
+    set_pace(ahead, lane_steps(end * (a->rows + rest) * wide / 3) + (float)(rest / 2 * (a->cols - end)));
+    const unsigned declined = end ? factor_lane_panels(a, lu, end, ahead) : 0;
+    return end < a->cols ? declined | factor_any_short(rest, a, lu, ahead) : declined;
 }
 
 #endif

@@ -9,7 +9,7 @@
 enum { PACK_REALS = PARTS * LANES, PACK_BYTES = PACK_REALS * REAL_BYTES };
 
 /* Marks an outer loop, which is unrolled where the order is a constant. */
-#define UNROLLED_IF_TINY _Pragma("GCC unroll 5")
+#define UNROLLED_IF_TINY UNROLLED
 
 /* Returns function(n, ...), with a constant for n, if n is at most TINY_ORDER. */
 enum { TINY_ORDER = 4 };
