@@ -17,7 +17,7 @@ typedef struct size_arrays {
 } size_arrays;
 
 typedef struct view {
-    char *values; /* addressing is sheaf_batch's */
+    char *values; /* addressing is sheaf_batch's; with pointers there are no offsets, and the stride is 0 */
     void *const *pointers;
     const int64_t *offsets;
     int64_t stride, count;
@@ -111,32 +111,62 @@ SHARED_INLINE bool view_has_host_shapes(const view *v)
     return !view_is_ragged(v) || v->host_sizes.rows || v->host_sizes.cols || v->host_sizes.lds;
 }
 
-/* Member i without its address, by the given copy of the sizes. */
-SHARED_INLINE member view_shape(const view *v, const size_arrays *sizes, int64_t i)
+/* What the arrays say of one member. It is a step apart so that a kernel can ask for all its operands' before
+ * it waits for any. */
+typedef struct member_entry {
+    int32_t rows, cols, ld;
+    char *base;
+    int64_t offset;
+} member_entry;
+
+SHARED_INLINE member_entry view_sizes(const view *v, const size_arrays *sizes, int64_t i)
 {
-    int32_t rows = v->whole_rows, cols = v->whole_cols, ld = v->ld;
-    member m = {0, v->rows, v->cols, 1, 1, false, false};
-    if (view_is_ragged(v)) {
-        rows = sizes->rows ? sizes->rows[i] : rows;
-        cols = sizes->cols ? sizes->cols[i] : cols;
-        ld = sizes->lds ? sizes->lds[i] : ld;
-        m.invalid = (uint32_t)rows > (uint32_t)v->whole_rows || (uint32_t)cols > (uint32_t)v->whole_cols ||
-                    (sizes->lds && ld < (v->row_major ? cols : rows));
-        if (m.invalid)
-            rows = cols = 0;
-        m.rows = clipped(rows, v->row, v->rows);
-        m.cols = clipped(cols, v->col, v->cols);
-    }
+    const member_entry entry = {sizes->rows ? sizes->rows[i] : v->whole_rows,
+                                sizes->cols ? sizes->cols[i] : v->whole_cols,
+                                sizes->lds ? sizes->lds[i] : v->ld, 0, 0};
+    return entry;
+}
+
+/* This reads the memory that the data lies in, so only kernels may call it. */
+SHARED_INLINE member_entry view_entry(const view *v, int64_t i)
+{
+    member_entry entry = view_sizes(v, &v->sizes, i);
+    entry.base = v->pointers ? (char *)v->pointers[i] : v->values;
+    entry.offset = v->offsets ? v->offsets[i] : i * v->stride;
+    return entry;
+}
+
+/* A member without its address. */
+SHARED_INLINE member entry_shape(const view *v, member_entry e)
+{
+    member m = {0, 0, 0, 1, 1, false, false};
+    const int32_t length = v->row_major ? e.cols : e.rows, ld = e.ld ? e.ld : length;
+    m.invalid = (uint32_t)e.rows > (uint32_t)v->whole_rows || (uint32_t)e.cols > (uint32_t)v->whole_cols ||
+                (v->sizes.lds && e.ld < length);
+    const int32_t rows = m.invalid ? 0 : e.rows, cols = m.invalid ? 0 : e.cols;
+    m.rows = clipped(rows, v->row, v->rows);
+    m.cols = clipped(cols, v->col, v->cols);
+    m.row_step = v->row_major ? ld : 1;
+    m.col_step = v->row_major ? 1 : ld;
     if (v->selective) {
         const int32_t side =
             max32(clipped(rows, v->select_row, v->select_rows), clipped(cols, v->select_col, v->select_cols));
         m.skipped = side <= v->above || side > v->up_to;
     }
-    if (v->row_major)
-        m.row_step = ld ? ld : cols;
-    else
-        m.col_step = ld ? ld : rows;
     return m;
+}
+
+SHARED_INLINE member entry_member(const view *v, member_entry e)
+{
+    member m = entry_shape(v, e);
+    const int64_t offset = e.offset + (int64_t)v->row * m.row_step + (int64_t)v->col * m.col_step;
+    m.data = m.rows && m.cols ? e.base + offset * v->element_size : e.base;
+    return m;
+}
+
+SHARED_INLINE member view_shape(const view *v, const size_arrays *sizes, int64_t i)
+{
+    return entry_shape(v, view_sizes(v, sizes, i));
 }
 
 SHARED_INLINE member view_host_shape(const view *v, int64_t i)
@@ -144,18 +174,10 @@ SHARED_INLINE member view_host_shape(const view *v, int64_t i)
     return view_shape(v, &v->host_sizes, i);
 }
 
-/* Member i. This reads the memory that the data lies in, so only kernels may call it. */
+/* Member i, for kernels. */
 SHARED_INLINE member view_member(const view *v, int64_t i)
 {
-    member m = view_shape(v, &v->sizes, i);
-    int64_t offset = (int64_t)v->row * m.row_step + (int64_t)v->col * m.col_step;
-    char *base = v->values;
-    if (v->pointers)
-        base = (char *)v->pointers[i];
-    else
-        offset += v->offsets ? v->offsets[i] : i * v->stride;
-    m.data = m.rows && m.cols ? base + offset * v->element_size : base;
-    return m;
+    return entry_member(v, view_entry(v, i));
 }
 
 /* A bound on the longer side of the members that are not skipped. */

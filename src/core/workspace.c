@@ -73,6 +73,7 @@ sheaf_status workspace_take(sheaf_context *ctx, size_t bytes, void **memory)
         }
         top = (workspace_mark){block, 0};
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it cannot see that fail() never gives SHEAF_OK */
     top.block->captured = top.block->captured || device_is_capturing(ctx);
     *memory = top.block->memory + top.used;
     ctx->top = (workspace_mark){top.block, top.used + bytes};

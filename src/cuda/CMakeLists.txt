@@ -7,5 +7,4 @@ target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-und
 # Without -fmad=false the compiler would fuse differently in different kernels, and so change a matrix's bits.
 target_compile_options(sheaf_cuda PRIVATE -std=c++20 -fmad=false -Xcompiler=-Wall,-fno-exceptions
                        $<$<BOOL:${SHEAF_WERROR}>:-Werror=all-warnings>)
-add_dependencies(sheaf sheaf_cuda)
 install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

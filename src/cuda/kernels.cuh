@@ -15,8 +15,13 @@ sheaf_status cuda_copy(sheaf_context *ctx, const view *a, const view *b, bool id
 /* The parts of cuda_getrf and cuda_solve, by size class. They are files apart to compile side by side. */
 struct work;
 sheaf_status getrf_small(sheaf_context *ctx, const getrf_task &task, const work &members, int side);
+sheaf_status getrf_resident(sheaf_context *ctx, const getrf_task &task, const work &members, int side);
+sheaf_status solve_resident(sheaf_context *ctx, const solve_task &task, const work &members, int side);
 sheaf_status getrf_tall(sheaf_context *ctx, const getrf_task &task);
 sheaf_status solve_small(sheaf_context *ctx, const solve_task &task, const work &members, int side);
+
+/* Whether matrices of class `side` fit into shared memory. */
+bool is_resident(const gpu &device, sheaf_type type, int side);
 
 /* The largest side that the blocked kernels take, by this GPU's shared memory. */
 int getrf_limit(const gpu &device, sheaf_type type);

@@ -9,6 +9,14 @@ DEVICE int lane_in_group()
     return threadIdx.x % W;
 }
 
+/* `length` bits from bit `first` on, as far as they fit. */
+DEVICE unsigned bit_range(int first, int length)
+{
+    unsigned mask;
+    asm("bmsk.clamp.b32 %0, %1, %2;" : "=r"(mask) : "r"(first), "r"(length));
+    return mask;
+}
+
 template <int W = 32, typename T>
 DEVICE T shuffle(T x, int lane)
 {

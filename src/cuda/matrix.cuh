@@ -24,6 +24,32 @@ struct matrix {
     DEVICE bool has_contiguous_columns() const { return abs(row_step) == 1; }
 };
 
+/* start + step·k for a small k, as one multiply-add. Left to itself, the compiler makes a chain of 64-bit
+ * sums. */
+template <typename T>
+DEVICE T *stepped(T *start, int step, int k)
+{
+    int64_t bytes;
+    asm("mul.wide.s32 %0, %1, %2;" : "=l"(bytes) : "r"(step), "r"(k * int(sizeof(T))));
+    return (T *)((const char *)start + bytes);
+}
+
+/* Member i of N views. All their arrays are read before any of them is waited for. */
+template <int N>
+struct members_at {
+    member of[N];
+
+    template <typename... Views>
+    DEVICE members_at(int64_t i, const Views &...views)
+    {
+        const view *const all[] = {&views...};
+        const member_entry entries[] = {view_entry(&views, i)...};
+#pragma unroll
+        for (int k = 0; k < N; k++)
+            of[k] = entry_member(all[k], entries[k]);
+    }
+};
+
 /* A member's matrix, or an empty one unless `wanted`. */
 template <typename T>
 DEVICE matrix<T> matrix_of(const member &m, bool wanted = true)
@@ -88,6 +114,17 @@ DEVICE void start_copy(T *to, const T *from)
                  : "memory");
 }
 
+/* The same if `wanted`; else `from` is not read, and a zero arrives. */
+template <typename T>
+DEVICE void start_copy_or_zero(T *to, const T *from, bool wanted)
+{
+    asm volatile(
+        "{ .reg .pred skip; setp.eq.b32 skip, %3, 0; cp.async.ca.shared.global [%0], [%1], %2, skip; }" ::"r"(
+            unsigned(__cvta_generic_to_shared(to))),
+        "l"(from), "n"(sizeof(T)), "r"(int(wanted))
+        : "memory");
+}
+
 DEVICE void await_copies()
 {
     asm volatile("cp.async.wait_all;" ::: "memory");
@@ -103,19 +140,24 @@ DEVICE void prefetch(const void *address)
 template <int W, typename T, typename F>
 DEVICE void pair_with_tile(T *tile, int pitch, const matrix<T> &m, bool lower, F move)
 {
+    constexpr int RUN = W < 8 ? W : 8;
     const int lane = lane_in_group<W>();
     const bool down = m.has_contiguous_columns();
-    const int from = !down && lower ? lane : 0;
-    const int to =
-        down ? (lane < m.rows ? min(m.cols, lower ? lane + 1 : W) : 0) : (lane < m.cols ? m.rows : 0);
-    const int step = down ? m.col_step : m.row_step, tile_step = down ? pitch : 1;
-    T *element = down ? m.address(lane, 0) : m.address(0, lane);
+    const matrix<T> lines = down ? m : m.transposed();
+    unsigned mask = row_mask(lines, lane, 0, lower && down) & (lower && !down ? ~0u << lane : ~0u);
+    const int tile_step = down ? pitch : 1;
+    T *element = lines.address(lane, 0);
     tile += down ? lane : lane * pitch;
-    const int lines = down ? m.cols : m.rows;
-#pragma unroll 4
-    for (int k = 0; k < lines; k++, tile += tile_step, element += step)
-        if (k >= from && k < to)
-            move(tile, element);
+#pragma unroll 1
+    for (int done = 0; done < lines.cols; done += RUN) {
+#pragma unroll
+        for (int k = 0; k < RUN; k++)
+            if (mask >> k & 1)
+                move(tile + k * tile_step, stepped(element, lines.col_step, k));
+        mask >>= RUN;
+        tile += RUN * tile_step;
+        element = stepped(element, lines.col_step, RUN);
+    }
 }
 
 template <int W, typename T>
@@ -142,33 +184,34 @@ DEVICE matrix<T> tile_like(T *tile, const matrix<T> &m)
     return {tile, m.rows, m.cols, 1, ODD_PITCH<W>};
 }
 
-/* The columns of m that `row` has, up to the diagonal if `lower`. */
+/* Bit first + j is set for the columns j of m that `row` has, up to the diagonal if `lower`. */
 template <typename T>
-DEVICE unsigned row_length(const matrix<T> &m, int row, bool lower)
+DEVICE unsigned row_mask(const matrix<T> &m, int row, int first, bool lower)
 {
-    return row >= m.rows ? 0 : lower ? min(m.cols, row + 1) : m.cols;
+    const int length = unsigned(row) >= unsigned(m.rows) ? 0 : lower ? min(m.cols, row + 1) : m.cols;
+    return bit_range(first, length);
 }
 
-/* a[first + j] = m(row, j). The rest of `a` is zero. */
-template <int N, typename T>
+/* a[first + j] = m(row, j). The rest of `a` is zero. PITCH is m.col_step, where that is a constant. */
+template <int PITCH = 0, int N, typename T>
 DEVICE void read_row(T (&a)[N], const matrix<T> &m, int row, int first, bool lower)
 {
-    const unsigned length = row_length(m, row, lower);
-    const T *element = m.address(row, -first);
+    const unsigned mask = row_mask(m, row, first, lower);
+    const T *start = m.address(row, -first);
 #pragma unroll
-    for (int k = 0; k < N; k++, element += m.col_step)
-        a[k] = unsigned(k - first) < length ? *element : T{};
+    for (int k = 0; k < N; k++)
+        a[k] = mask >> k & 1 ? *(PITCH ? start + PITCH * k : stepped(start, m.col_step, k)) : T{};
 }
 
-template <int N, typename T>
+template <int PITCH = 0, int N, typename T>
 DEVICE void write_row(const T (&a)[N], const matrix<T> &m, int row, int first, bool lower)
 {
-    const unsigned length = row_length(m, row, lower);
-    T *element = m.address(row, -first);
+    const unsigned mask = row_mask(m, row, first, lower);
+    T *start = m.address(row, -first);
 #pragma unroll
-    for (int k = 0; k < N; k++, element += m.col_step)
-        if (unsigned(k - first) < length)
-            *element = a[k];
+    for (int k = 0; k < N; k++)
+        if (mask >> k & 1)
+            *(PITCH ? start + PITCH * k : stepped(start, m.col_step, k)) = a[k];
 }
 
 /* Gives lane i row i of m. If rows are contiguous, pass a tile of N·ODD_PITCH<W> to transpose through; that
@@ -181,7 +224,7 @@ DEVICE void load_rows(T (&a)[N], const matrix<T> &m, int first, bool lower, T *t
     __syncwarp();
     start_tile<W>(tile, ODD_PITCH<W>, m, lower);
     await_tiles();
-    read_row(a, tile_like<W>(tile, m), lane_in_group<W>(), first, lower);
+    read_row<ODD_PITCH<W>>(a, tile_like<W>(tile, m), lane_in_group<W>(), first, lower);
     __syncwarp();
 }
 
@@ -192,7 +235,7 @@ DEVICE void store_rows(const T (&a)[N], const matrix<T> &m, int row, int first, 
     if (!tile)
         return write_row(a, m, row, first, lower);
     __syncwarp();
-    write_row(a, tile_like<W>(tile, m), row, first, lower);
+    write_row<ODD_PITCH<W>>(a, tile_like<W>(tile, m), row, first, lower);
     __syncwarp();
     pair_with_tile<W>(tile, ODD_PITCH<W>, m, lower,
                       [](const T *in_tile, T *element) { *element = *in_tile; });

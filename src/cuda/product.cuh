@@ -88,15 +88,20 @@ struct product_tile {
             for (int k = 0; k < K; k++) {
                 const bool inside = 4 * k + q < left;
 #pragma unroll
-                for (int i = 0; i < M; from_a[i++] += int64_t(4) * a.col_step)
+                for (int i = 0; i < M; i++) {
                     x[k][i] = inside ? conjugate(*from_a[i], conjugate_a) : T{};
+                    from_a[i] = stepped(from_a[i], a.col_step, 4);
+                }
 #pragma unroll
-                for (int j = 0; j < N; from_b[j++] += int64_t(4) * b.row_step)
+                for (int j = 0; j < N; j++) {
                     y[k][j] = inside ? conjugate(*from_b[j], conjugate_b) : T{};
+                    from_b[j] = stepped(from_b[j], b.row_step, 4);
+                }
             }
 #pragma unroll
             for (int k = 0; k < K; k++)
-                add_step(x[k], y[k]);
+                if (k == 0 || 4 * k < left)
+                    add_step(x[k], y[k]);
         }
     }
 
@@ -118,25 +123,36 @@ struct product_tile {
             }
     }
 
-    /* m(i, j) = value(old m(i, j), sum), with a column's loads ahead of its stores; only where keep(i, j). */
-    template <typename Keep, typename Value>
-    DEVICE void update(const matrix<T> &m, bool reads, Keep keep, Value value) const
+    /* m(i, j) = value(old m(i, j), sum) on the diagonals `least` <= i - j <= `most`. m is column-major, and
+     * not read unless `reads`. */
+    template <typename Value>
+    DEVICE void update(const matrix<T> &m, bool reads, int least, int most, Value value) const
     {
         const int g = lane_in_group() / 4, q = lane_in_group<4>();
+        T *corner = m.address(g, 2 * q);
 #pragma unroll
         for (int j = 0; j < N; j++) {
-            T old[2 * M];
+            T old[2][M] = {}, *start[2];
+            unsigned mask[2]; /* bit r: row g + r is wanted */
 #pragma unroll
-            for (int pass = 0; pass < 2; pass++)
+            for (int e = 0; e < 2; e++) {
+                const int col = 8 * j + 2 * q + e;
+                start[e] = stepped(corner, m.col_step, 8 * j + e);
+                mask[e] = col < m.cols ? bit_range(0, min(m.rows, max(0, col + most + 1))) &
+                                             ~bit_range(0, max(0, col + least))
+                                       : 0;
+                mask[e] >>= g;
+            }
+            if (reads) {
 #pragma unroll
-                for (int e = 0; e < 2 * M; e++) {
-                    const int row = 8 * (e % M) + g, col = 8 * j + 2 * q + e / M;
-                    const bool inside = row < m.rows && col < m.cols && keep(row, col);
-                    if (pass == 0)
-                        old[e] = inside && reads ? m(row, col) : T{};
-                    else if (inside)
-                        m(row, col) = value(old[e], sum[e % M][j][e / M]);
-                }
+                for (int e = 0; e < 2 * M; e++)
+                    if (mask[e / M] >> e % M * 8 & 1)
+                        old[e / M][e % M] = start[e / M][e % M * 8];
+            }
+#pragma unroll
+            for (int e = 0; e < 2 * M; e++)
+                if (mask[e / M] >> e % M * 8 & 1)
+                    start[e / M][e % M * 8] = value(old[e / M][e % M], sum[e % M][j][e / M]);
         }
     }
 };

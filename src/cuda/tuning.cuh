@@ -22,11 +22,14 @@ constexpr int FEW_COLUMNS = 4;
 /* The blocked LU has a thread per row, and 512 threads leave each the 128 registers that a panel's row needs.
  */
 constexpr int LU_LIMIT = 512;
-/* Up to here narrow panels win, by their cheaper elimination; above, wide ones, by reading L half as often.
+/* Up to here a matrix's bits must not depend on its batch, so its kernel is chosen by its size class alone.
  */
-constexpr int NARROW_LU_SIDE = 128;
-template <typename T>
-constexpr int NARROW_PANEL = 16;
+constexpr int SAME_BITS_SIDE = 128;
+/* A matrix in shared memory is cheap to update, so a narrow panel wins by its cheaper elimination. */
+constexpr int RESIDENT_PANEL = 16;
+/* Above this side too few such matrices fit a multiprocessor to hide each other's pivot searches. */
+constexpr int RESIDENT_LU_SIDE = 96;
+/* One in global memory needs the widest panel that the registers hold, to read L less often. */
 template <typename T>
 constexpr int WIDE_PANEL = sizeof(T) == 16 ? 16 : 32;
 /* The leaf of the recursive LU: it is rewritten once per column, so it must be narrow. */
@@ -44,5 +47,8 @@ constexpr int64_t VENDOR_VOLUME = int64_t(1) << 28;
 /* Up to this side, members differ too little in work for sorting them to pay, where warps can share a member.
  */
 constexpr int UNSORTED_SIDE = 256;
-/* The warps launched per multiprocessor where the amount of work is unknown: enough waves to even it out. */
-constexpr int BLIND_WARPS = 384;
+/* From this length on, sorting a ragged batch of small matrices repays its 10 µs. */
+constexpr int SORTED_COUNT = 2048;
+/* The warps launched per multiprocessor where the amount of work is unknown: enough waves to even it out. A
+ * sorted class needs fewer, and may well be empty. */
+constexpr int UNSORTED_WARPS = 384, SORTED_WARPS = 80;

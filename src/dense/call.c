@@ -63,9 +63,9 @@ static sheaf_status check_fields(const call *c, const char *name, const sheaf_ba
 static view view_of(const sheaf_batch *b, bool sizes_on_host)
 {
     view v = view_packed(b->type, b->values, (int32_t)b->rows, (int32_t)b->cols, b->count);
-    v.stride = b->stride;
+    v.stride = b->pointers ? 0 : b->stride;
     v.pointers = b->pointers;
-    v.offsets = b->offsets;
+    v.offsets = b->pointers ? NULL : b->offsets;
     v.ld = b->lds ? 0 : (int32_t)b->ld;
     v.row_major = b->order == SHEAF_ROW_MAJOR;
     v.sizes = (size_arrays){b->row_counts, b->col_counts, b->lds};

@@ -32,7 +32,7 @@ static run next_run(const view *a, int64_t first, int64_t budget)
         }
         if (!r.count)
             r.first = i;
-        else if (i - r.first + 1 > budget / slot_bytes(a, side))
+        else if (i - r.first + 1 > budget / max64(1, slot_bytes(a, side)))
             break;
         r.count = i - r.first + 1;
         r.side = side;

@@ -19,11 +19,12 @@ template <int W, bool KEEP, int N, typename T>
 DEVICE cholesky_failure cholesky_across_lanes(T (&a)[N], int first, T *lines)
 {
     using R = real_of<T>;
-    const int own = lane_in_group<W>() + first, warp_first = warp_min(first);
+    const int own = lane_in_group<W>() + first;
+    const unsigned warp_steps = __reduce_or_sync(ALL_LANES, bit_range(first, N));
     R own_pivot = 1;
 #pragma unroll
     for (int k = 0; k < N; k++) {
-        if (k < warp_first)
+        if (!(warp_steps >> k & 1))
             continue;
         const R pivot = shuffle<W>(real_part(a[k]), k - first), inverse = inverse_root(pivot);
         T *line = lines + (KEEP ? k : k % 2) * LINE_PITCH<T, N>;
@@ -32,7 +33,7 @@ DEVICE cholesky_failure cholesky_across_lanes(T (&a)[N], int first, T *lines)
         if (own < N)
             line[own] = KEEP && own == k ? from_real<T>(inverse) : conjugate(a[k]);
         __syncwarp();
-        if (k >= first && own > k)
+        if (W == 32 || k >= first) /* what this makes of the upper triangle is never used */
             read_line<N>(line, k + 1, N, [&](int j, T l) { a[j] = add_product(a[j], -a[k], l); });
     }
     const bool finite = is_finite(own_pivot), good = finite && own_pivot > 0;
@@ -71,7 +72,7 @@ struct blocked_cholesky {
             product.subtract_from([&](int i) { return tile + i; }, ODD_PITCH<32>);
         }
         await_tiles();
-        read_row(row, staged, lane_in_group(), NB - source.cols, top == left);
+        read_row<ODD_PITCH<32>>(row, staged, lane_in_group(), NB - source.cols, top == left);
         __syncwarp();
 #pragma unroll
         for (int k = 0; k < NB; k++)

@@ -2,12 +2,12 @@
  * member by tiles of C. Large ones go to cuBLAS. */
 #include "cuda/dense/small.cuh"
 #include "cuda/kernels.cuh"
-#include "cuda/product.cuh"
+#include "cuda/staged_product.cuh"
 
 namespace
 {
 
-constexpr int THREADS = 128;
+constexpr int THREADS = PRODUCT_THREADS;
 
 template <typename T>
 struct gemm_factors {
@@ -29,8 +29,9 @@ struct gemm_factors {
 
 /* Only for operands of one size, whose shapes the front end has checked. */
 template <typename T, int N>
-__global__ __launch_bounds__(THREADS) void gemm_tiny_kernel(const __grid_constant__ gemm_task task,
-                                                            const work members, const gemm_factors<T> combine)
+__global__ __maxnreg__(3 * N * int(sizeof(T)) / 4 +
+                       40) void gemm_tiny_kernel(const __grid_constant__ gemm_task task, const work members,
+                                                 const gemm_factors<T> combine)
 {
     for_each_by_group<N>(members, [&](int64_t i, bool present) {
         const int lane = lane_in_group<N>();
@@ -53,52 +54,67 @@ __global__ __launch_bounds__(THREADS) void gemm_tiny_kernel(const __grid_constan
     });
 }
 
-/* Members of `volume_limit` multiply-adds or more are left to cuBLAS. */
-template <typename T, int ROWS, int COLS, int DEPTH, int BLOCKS>
-__global__ __launch_bounds__(THREADS,
-                             BLOCKS) void gemm_tile_kernel(const __grid_constant__ gemm_task task,
-                                                           const work members, const gemm_factors<T> combine,
-                                                           const int most_tiles, const int64_t volume_limit)
+/* A tile of C goes to a warp, or if STAGED to a block. Members of `volume_limit` multiply-adds or more are
+ * left to cuBLAS. */
+template <typename T, int ROWS, int COLS, bool STAGED, int REGISTERS>
+__global__ __maxnreg__(REGISTERS) void gemm_tile_kernel(const __grid_constant__ gemm_task task,
+                                                        const work members, const gemm_factors<T> combine,
+                                                        const int most_tiles, const int64_t volume_limit)
 {
-    for_each_shared<32>(members, most_tiles, [&](int64_t i, bool, int share, int shares) {
-        const member left = view_member(&task.a, i), right = view_member(&task.b, i),
-                     result = view_member(&task.c, i);
-        const matrix<T> a = matrix_of<T>(left), b = matrix_of<T>(right), c = matrix_of<T>(result);
+    constexpr int W = STAGED ? THREADS : 32;
+    for_each_shared<W>(members, most_tiles, [&](int64_t i, bool, int share, int shares) {
+        const members_at<3> at(i, task.a, task.b, task.c);
+        const member &left = at.of[0], &right = at.of[1], &result = at.of[2];
+        const matrix<T> a = matrix_of<T>(left), b = matrix_of<T>(right);
+        matrix<T> c = matrix_of<T>(result);
+        c.row_step = 1;
         if (!gemm_matches(&left, &right, &result, task.partial))
-            return fill_with_nan(c, int64_t(share) * 32 + lane_in_group(), int64_t(shares) * 32);
+            return fill_with_nan(c, int64_t(share) * W + lane_in_group<W>(), int64_t(shares) * W);
         if (left.skipped || right.skipped || is_empty(&result) ||
             (volume_limit && int64_t(c.rows) * c.cols * a.cols >= volume_limit))
             return;
 
-        const unsigned down = (c.rows - 1) / ROWS + 1, across = (c.cols - 1) / COLS + 1;
+        const unsigned down = (c.rows - 1u) / ROWS + 1, across = (c.cols - 1u) / COLS + 1;
 #pragma unroll 1
         for (unsigned tile = share; tile < down * across; tile += shares) {
-            const int top = tile % down * ROWS, col = tile / down * COLS;
+            const unsigned column = down == 1 ? tile : tile / down;
+            const int top = (tile - column * down) * ROWS, col = column * COLS;
             if ((task.written == PART_LOWER && top + ROWS <= col) ||
                 (task.written == PART_UPPER && col + COLS <= top))
                 continue;
-            product_tile<T, ROWS, COLS, DEPTH> product;
-            product.add(a.block(top, 0, ROWS, combine.reads_inputs ? a.cols : 0), task.a.conjugated,
-                        b.block(0, col, b.rows, COLS), task.b.conjugated);
-            const int least = task.written == PART_LOWER ? col - top : -COLS,
-                      most = task.written == PART_UPPER ? col - top : ROWS;
-            product.update(
-                c.block(top, col, ROWS, COLS), combine.reads_c,
-                [&](int r, int s) { return r - s >= least && r - s <= most; }, combine);
+            const matrix<T> rows = a.block(top, 0, ROWS, combine.reads_inputs ? a.cols : 0),
+                            cols = b.block(0, col, b.rows, COLS);
+            const auto finish = [&](const auto &product, int r, int s) {
+                if (r < c.rows && s < c.cols)
+                    product.update(c.block(r, s, ROWS, COLS), combine.reads_c,
+                                   task.written == PART_LOWER ? s - r : -COLS,
+                                   task.written == PART_UPPER ? s - r : ROWS, combine);
+            };
+            if constexpr (STAGED) {
+                staged_product<T, ROWS, COLS> product;
+                product.add(rows, task.a.conjugated, cols, task.b.conjugated);
+                finish(product.tile, top + product.top(), col + product.left());
+            } else {
+                product_tile<T, ROWS, COLS, ROWS * sizeof(T) <= 128 ? 16 : 8> product;
+                product.add(rows, task.a.conjugated, cols, task.b.conjugated);
+                finish(product, top, col);
+            }
         }
     });
 }
 
-template <typename T, int ROWS, int COLS, int DEPTH, int BLOCKS>
+template <typename T, int ROWS, int COLS, bool STAGED, int REGISTERS>
 sheaf_status launch_tiles(sheaf_context *ctx, const gemm_task &task, const work &members, int side,
                           int64_t volume_limit)
 {
     const int64_t tiles =
         divide_up(min32(side, task.c.rows), ROWS) * divide_up(min32(side, task.c.cols), COLS);
     const int most_tiles = int(min64(tiles, MOST_BLOCKS));
-    return launch(ctx, gemm_tile_kernel<T, ROWS, COLS, DEPTH, BLOCKS>,
-                  shape_for(ctx, members, divide_up(members.count * most_tiles, THREADS / 32), THREADS, 0),
-                  task, members, gemm_factors<T>(task), most_tiles, volume_limit);
+    const launch_shape shape =
+        shape_for(ctx, members, divide_up(members.count * most_tiles, STAGED ? 1 : THREADS / 32), THREADS,
+                  STAGED ? staged_product<T, ROWS, COLS>::SHARED_BYTES : 0);
+    return launch(ctx, gemm_tile_kernel<T, ROWS, COLS, STAGED, REGISTERS>, shape, task, members,
+                  gemm_factors<T>(task), most_tiles, volume_limit);
 }
 
 template <typename T>
@@ -123,12 +139,12 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
     return for_each_class(ctx, task.c, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
         constexpr bool WIDE = sizeof(T) == 16;
         if (side <= knob("K_GEMM16", 16))
-            return launch_tiles < T, 16, 16, WIDE ? 8 : 16, 6 > (ctx, task, members, side, volume_limit);
-        if constexpr (sizeof(T) == 8 && !traits<T>::is_complex) // TUNE
-            if (knob("K_GEMM_DEEP", 0))
-                return launch_tiles<T, 32, 32, 16, 3>(ctx, task, members, side, volume_limit);
-        return launch_tiles < T, 32, WIDE ? 16 : 32, 8,
-               WIDE ? 3 : 4 > (ctx, task, members, side, volume_limit);
+            return launch_tiles < T, 16, 16, false,
+                   WIDE ? 128 : 96 > (ctx, task, members, side, volume_limit);
+        if (side <= knob("K_GEMM_DIRECT", SMALL_SIDE))
+            return launch_tiles < T, 32, WIDE ? 16 : 32, false,
+                   168 > (ctx, task, members, side, volume_limit);
+        return launch_tiles < T, 64, WIDE ? 32 : 64, true, 128 > (ctx, task, members, side, volume_limit);
     });
 }
 

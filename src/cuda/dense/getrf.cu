@@ -2,17 +2,14 @@
 #include "cuda/dense/lu_blocked.cuh"
 #include "cuda/kernels.cuh"
 
-#ifndef K_LUREGS
-#define K_LUREGS 96
-#endif
-
-template <typename T, int NB>
-static __global__ __maxnreg__(sizeof(T) * NB > 128 ? 128 : K_LUREGS) void getrf_blocked_kernel(
-    const __grid_constant__ getrf_task task, const work members)
+template <typename T>
+static __global__
+__launch_bounds__(LU_LIMIT) void getrf_blocked_kernel(const __grid_constant__ getrf_task task,
+                                                      const work members)
 {
     for_each_by_block(members, [&](int64_t i) {
         const getrf_operands<T> o(task, i);
-        blocked_lu<T, NB> lu(shared_memory<char>(), o.a.rows);
+        blocked_lu<T> lu(shared_memory<char>(), o.a.rows);
         lu.record = o.record;
         lu.factor(o.a, o.a, pivot_rule<T>(task), [&](int j, int pivot) {
             if (task.pivoting)
@@ -26,12 +23,11 @@ static __global__ __maxnreg__(sizeof(T) * NB > 128 ? 128 : K_LUREGS) void getrf_
 
 static sheaf_status getrf_blocked(sheaf_context *ctx, const getrf_task &task, const work &members, int side)
 {
-    return with_panel_class(task.a.type, side, [&](auto scalar, auto width) {
+    return with_type(task.a.type, [&](auto scalar) {
         using T = decltype(scalar);
-        constexpr int NB = width.value;
         const int rows = max32(1, min32(side, task.a.rows)), threads = 32 * int(divide_up(rows, 32));
-        return launch(ctx, getrf_blocked_kernel<T, NB>,
-                      shape_for(ctx, members, members.count, threads, blocked_lu<T, NB>::shared_bytes(rows)),
+        return launch(ctx, getrf_blocked_kernel<T>,
+                      shape_for(ctx, members, members.count, threads, blocked_lu<T>::shared_bytes(rows)),
                       task, members);
     });
 }
@@ -40,7 +36,7 @@ int getrf_limit(const gpu &device, sheaf_type type)
 {
     return with_type(type, [&](auto scalar) {
         using T = decltype(scalar);
-        return largest_side(device, blocked_lu<T, WIDE_PANEL<T>>::shared_bytes);
+        return largest_side(device, blocked_lu<T>::shared_bytes);
     });
 }
 
@@ -48,7 +44,12 @@ sheaf_status cuda_getrf(sheaf_context *ctx, const getrf_task *task)
 {
     if (view_bound(&task->a) > getrf_limit(gpu_of(ctx), task->a.type))
         return getrf_tall(ctx, *task);
-    return for_each_class(ctx, task->a, SMALL_SIDE, FACTOR_CLASSES, [&](const work &members, int side) {
-        return (side <= SMALL_SIDE ? getrf_small : getrf_blocked)(ctx, *task, members, side);
-    });
+    return for_each_class(ctx, task->a, unsorted_factor_side(task->a), FACTOR_CLASSES,
+                          [&](const work &members, int side) {
+                              if (side <= SMALL_SIDE)
+                                  return getrf_small(ctx, *task, members, side);
+                              const bool resident = side <= knob("K_RES_LU", RESIDENT_LU_SIDE) &&
+                                                    is_resident(gpu_of(ctx), task->a.type, side);
+                              return (resident ? getrf_resident : getrf_blocked)(ctx, *task, members, side);
+                          });
 }

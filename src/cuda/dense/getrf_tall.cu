@@ -58,18 +58,17 @@ __global__ __launch_bounds__(THREADS) void getrf_tall_kernel(const __grid_consta
             }
             __syncthreads();
 
-            T pivot = pivot_row[j];
-            real_of<T> scale;
-            const T inverse = reciprocal(mend_pivot(pivot, scale, rule, o.record, j + 1));
+            const mended_pivot<T> pivot = mend_pivot(pivot_row[j], rule.threshold, o.record, j + 1);
+            o.record = pivot.record;
             if (thread == j) {
-                a(j, j) = pivot;
+                a(j, j) = pivot.value;
                 if (rule.pivoting)
                     o.pivots(j, 0) = task.pivot_base + chosen + 1;
             }
             best = {};
             for (int64_t i = j + 1 + thread; i < a.rows; i += THREADS) {
                 constexpr int AT_ONCE = 64 / sizeof(T);
-                const T multiplier = a(i, j) * scale * inverse;
+                const T multiplier = pivot.divide(a(i, j));
                 for (int start = j + 1; start < a.cols; start += AT_ONCE) {
                     T row[AT_ONCE];
                     read_row(row, a.block(0, start, a.rows, AT_ONCE), i, 0, false);

@@ -9,8 +9,9 @@
 #include "cuda/dense/panel.cuh"
 #include "cuda/work.cuh"
 
-template <typename T, int NB>
+template <typename T>
 struct blocked_lu {
+    static constexpr int NB = WIDE_PANEL<T>;
     using team = block_team<T, NB>;
 
     panel<T, NB> columns;
@@ -20,15 +21,11 @@ struct blocked_lu {
     pivot_record record;
     int swaps = 0;
 
-    static __host__ DEVICE size_t offer_bytes(int rows)
-    {
-        return 2 * divide_up(rows, 32) * sizeof(typename team::offer);
-    }
     static __host__ DEVICE size_t shared_bytes(int rows)
     {
         const int64_t panels = divide_up(rows, NB),
                       entries = rows + panels * rows - panels * (panels - 1) / 2 * NB;
-        return panel<T, NB>::shared_bytes(rows) + offer_bytes(rows) +
+        return panel<T, NB>::shared_bytes(rows) + team::shared_bytes(rows) +
                divide_up(entries * sizeof(uint16_t), 16) * 16;
     }
 
@@ -36,7 +33,7 @@ struct blocked_lu {
     {
         memory += panel<T, NB>::shared_bytes(rows);
         offers = reinterpret_cast<typename team::offer *>(memory);
-        order = reinterpret_cast<uint16_t *>(memory + offer_bytes(rows));
+        order = reinterpret_cast<uint16_t *>(memory + team::shared_bytes(rows));
     }
 
     DEVICE void start_order() const
@@ -62,10 +59,10 @@ struct blocked_lu {
         if (thread < 32 * warps) {
             const int slot = thread < height ? order[left + thread] : rows;
             T row[NB];
-            read_row(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
+            read_row<1>(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
             const row_place place =
                 eliminate(row, team(offers, warps), thread, height, NB - cols, steps, rule, record, left);
-            write_row(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
+            write_row<1>(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
             if (thread < height)
                 order_at(left)[place.position] = order[left + place.position] = slot;
             if (thread < steps)
@@ -115,24 +112,12 @@ struct blocked_lu {
     }
 };
 
-/* Calls action(T{}, constant<NB>{}) with the panel width for matrices of class `side`. */
-template <typename F>
-auto with_panel_class(sheaf_type type, int side, F action)
-{
-    return with_type(type, [&](auto scalar) {
-        using T = decltype(scalar);
-        if (side <= knob("K_NARROW", NARROW_LU_SIDE))
-            return action(scalar, constant<NARROW_PANEL<T>>{});
-        return action(scalar, constant<WIDE_PANEL<T>>{});
-    });
-}
-
 /* The largest side, up to LU_LIMIT, whose shared memory the device has. */
 template <typename F>
 int largest_side(const gpu &device, F shared_bytes)
 {
     int side = LU_LIMIT;
-    while (side > NARROW_LU_SIDE && shared_bytes(side) > size_t(device.shared_limit))
+    while (side > SAME_BITS_SIDE && shared_bytes(side) > size_t(device.shared_limit))
         side -= 32;
     return side;
 }

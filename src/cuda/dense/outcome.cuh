@@ -12,7 +12,8 @@ struct solve_operands {
 
     DEVICE solve_operands(const solve_task &task, int64_t i, bool present = true)
     {
-        const member m = view_member(&task.a, i), solution = view_member(&task.x, i);
+        const members_at<2> at(i, task.a, task.x);
+        const member &m = at.of[0], &solution = at.of[1];
         const bool matches =
             task.goal == GOAL_DETERMINANT ? is_square(&m) : solve_matches(&m, &solution, task.goal);
         owned = present && (!matches || !m.skipped);

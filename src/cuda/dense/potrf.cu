@@ -26,12 +26,11 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>()) void potrf_
     });
 }
 
-constexpr int MOST_WARPS = 8;
+constexpr int MOST_WARPS = 6;
 
 template <typename T>
-__global__ __launch_bounds__(32 * MOST_WARPS,
-                             2) void potrf_blocked_kernel(const __grid_constant__ potrf_task task,
-                                                          const work members)
+__global__ __maxnreg__(168) void potrf_blocked_kernel(const __grid_constant__ potrf_task task,
+                                                      const work members)
 {
     for_each_by_block(members, [&](int64_t i) {
         const member m = view_member(&task.a, i);
@@ -70,7 +69,8 @@ sheaf_status potrf_blocked(sheaf_context *ctx, const potrf_task &task, const wor
 
 sheaf_status cuda_potrf(sheaf_context *ctx, const potrf_task *task)
 {
-    return for_each_class(ctx, task->a, SMALL_SIDE, FACTOR_CLASSES, [&](const work &members, int side) {
-        return (side <= SMALL_SIDE ? potrf_small : potrf_blocked)(ctx, *task, members, side);
-    });
+    return for_each_class(
+        ctx, task->a, unsorted_factor_side(task->a), FACTOR_CLASSES, [&](const work &members, int side) {
+            return (side <= SMALL_SIDE ? potrf_small : potrf_blocked)(ctx, *task, members, side);
+        });
 }

@@ -24,8 +24,9 @@ constexpr int TILE_SIZE = N *LINE_PITCH<T, LANES<N>> + N;
 template <typename T, int N>
 constexpr int small_blocks(int more = 0)
 {
-    return 65536 / SMALL_THREADS<N> /
-           (N * int(sizeof(T)) / 4 + SPARE_REGISTERS + (traits<T>::is_complex ? 16 : 0) + more);
+    const int registers = N * int(sizeof(T)) / 4 + SPARE_REGISTERS + (traits<T>::is_complex ? 16 : 0) + more;
+    return (registers > 256 ? 2 : 512 / registers) * 4 * 32 /
+           SMALL_THREADS<N>; /* each quarter of a multiprocessor has 512 a lane */
 }
 
 template <int W, typename T>
@@ -50,11 +51,12 @@ __host__ DEVICE bool needs_transposing(const view &v)
     return N * sizeof(T) > 32 && v.row_major;
 }
 
-/* The shared memory of a factorization that only passes lines round, unless it has to transpose. */
+/* The shared memory of a factorization that only passes two lines round, each with 32 bytes to spare, unless
+ * it has to transpose. */
 template <typename T, int N>
 __host__ DEVICE int factor_memory(const view &v)
 {
-    return needs_transposing<T, N>(v) ? TILE_SIZE<T, N> : 2 * LINE_PITCH<T, N>;
+    return needs_transposing<T, N>(v) ? TILE_SIZE<T, N> : 2 * (N + 2 * PACK<T>);
 }
 
 template <typename F>

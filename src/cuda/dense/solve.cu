@@ -1,6 +1,6 @@
-/* Fused solves, inverses and determinants: the choice of kernel, and the one with a block per matrix. Its
- * factors stay in shared memory if they fit, and else in the block's slot of the workspace. Right-hand sides
- * then pass through the panel that the LU used. */
+/* Fused solves, inverses and determinants: the choice of kernel, and the one for matrices that do not fit on
+ * chip. A block keeps the factors in its slot of the workspace, and passes the right-hand sides through a
+ * panel. */
 #include "cuda/dense/cholesky.cuh"
 #include "cuda/dense/lu_blocked.cuh"
 #include "cuda/dense/outcome.cuh"
@@ -9,9 +9,8 @@
 namespace
 {
 
-/* Where a block keeps its factors: in its slot of `workspace`, or else at the start of shared memory. */
 template <typename T>
-struct factor_store {
+struct factor_slots {
     T *workspace;
     int ld, elements;
 };
@@ -22,18 +21,18 @@ __host__ DEVICE int cholesky_warps(int side)
     return min32(8, int(divide_up(side, 32)));
 }
 
-template <typename T, int NB>
+template <typename T>
 size_t working_bytes(int side, bool positive)
 {
-    return max64(blocked_lu<T, NB>::shared_bytes(side),
+    return max64(blocked_lu<T>::shared_bytes(side),
                  positive ? blocked_cholesky<T>::shared_bytes(cholesky_warps(side)) : 0);
 }
 
 /* X = A⁻¹·X or A⁻¹, a panel at a time. Returns whether this thread's part of it is finite. */
-template <bool POSITIVE, typename T, int NB>
-DEVICE bool solve_panels(const blocked_lu<T, NB> &lu, const matrix<T> &factors, const matrix<T> &x,
-                         bool inverse)
+template <bool POSITIVE, typename T>
+DEVICE bool solve_panels(const blocked_lu<T> &lu, const matrix<T> &factors, const matrix<T> &x, bool inverse)
 {
+    constexpr int NB = blocked_lu<T>::NB;
     const int n = factors.rows, thread = threadIdx.x, blocks = (n + NB - 1) / NB;
     const row_map order = {lu.order};
     const matrix<T> upper = (POSITIVE ? factors.transposed() : factors).reversed();
@@ -61,26 +60,24 @@ DEVICE bool solve_panels(const blocked_lu<T, NB> &lu, const matrix<T> &factors, 
     return finite;
 }
 
-template <typename T, int NB, bool POSITIVE>
+template <typename T, bool POSITIVE>
 __global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_constant__ solve_task task,
                                                                  const work members,
-                                                                 const factor_store<T> store)
+                                                                 const factor_slots<T> slots)
 {
     for_each_by_block(members, [&](int64_t i) {
         const solve_operands<T> o(task, i);
         const int n = o.a.rows;
-        const matrix<T> factors = {store.workspace ? store.workspace + int64_t(blockIdx.x) * store.elements
-                                                   : shared_memory<T>(),
-                                   n, n, 1, store.ld};
-        char *memory = shared_memory<char>() + (store.workspace ? 0 : store.elements * sizeof(T));
-        blocked_lu<T, NB> lu(memory, n);
+        const matrix<T> factors = {slots.workspace + int64_t(blockIdx.x) * slots.elements, n, n, 1, slots.ld};
+        char *memory = shared_memory<char>();
+        blocked_lu<T> lu(memory, n);
         int failure = o.failure; /* complete in the first warp */
         if constexpr (POSITIVE) {
             failure |= blocked_cholesky<T>::factor(o.a, task.a.conjugated, factors, cholesky_warps(n), memory)
                            .for_solve();
             lu.start_order();
         } else {
-            lu.factor(o.a, factors, pivot_rule<T>(), [](int, int) {});
+            lu.factor(o.a, factors, pivot_rule<T>(true), [](int, int) {});
             failure |= lu.record.failure;
         }
 
@@ -106,36 +103,23 @@ __global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_co
     });
 }
 
-template <typename T, int NB>
-sheaf_status launch_blocked(sheaf_context *ctx, const solve_task &task, const work &members, int side)
-{
-    /* This leading dimension spreads a product's loads over all banks, and keeps columns on whole sectors. */
-    const int ld = int(divide_up(side, 8)) * 8 + 4;
-    factor_store<T> store = {nullptr, ld, ld * side};
-    const size_t factor_bytes = store.elements * sizeof(T),
-                 working = working_bytes<T, NB>(side, task.positive);
-    const int threads = min32(LU_LIMIT, 32 * int(divide_up(side * knob("K_SOLVE_THREADS", 1), 32)));
-    launch_shape shape = shape_for(ctx, members, members.count, threads, factor_bytes + working);
-
-    const workspace_scope scope(ctx);
-    if (shape.shared_bytes > size_t(gpu_of(ctx).shared_limit) || side > knob("K_ONCHIP", 512)) {
-        const int64_t resident = int64_t(gpu_of(ctx).multiprocessors) * (LU_LIMIT / threads);
-        const int64_t slots = max64(1, min64(resident, workspace_budget(ctx, &task.a) / factor_bytes));
-        /* Equal shares for all blocks. Classes reuse the slots, so they cannot overlap. */
-        shape = {divide_up(members.count, divide_up(members.count, slots)), threads, working};
-        void *memory = nullptr;
-        TRY(workspace_take(ctx, shape.blocks * factor_bytes, &memory));
-        store.workspace = static_cast<T *>(memory);
-    }
-    return launch(ctx, task.positive ? solve_blocked_kernel<T, NB, true> : solve_blocked_kernel<T, NB, false>,
-                  shape, task, members, store);
-}
-
+template <typename T>
 sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const work &members, int side)
 {
-    return with_panel_class(task.a.type, side, [&](auto scalar, auto width) {
-        return launch_blocked<decltype(scalar), width.value>(ctx, task, members, side);
-    });
+    const int threads = 32 * int(divide_up(side, 32));
+    factor_slots<T> slots = {nullptr, threads, threads * side};
+    const int64_t slot_bytes = slots.elements * sizeof(T);
+    const int64_t running = int64_t(gpu_of(ctx).multiprocessors) * (LU_LIMIT / threads);
+    const int64_t most = max64(1, min64(running, workspace_budget(ctx, &task.a) / slot_bytes));
+    /* Equal shares for all blocks. Classes reuse the slots, so they cannot overlap. */
+    const launch_shape shape = {divide_up(members.count, divide_up(members.count, most)), threads,
+                                working_bytes<T>(side, task.positive)};
+    const workspace_scope scope(ctx);
+    void *memory = nullptr;
+    TRY(workspace_take(ctx, shape.blocks * slot_bytes, &memory));
+    slots.workspace = static_cast<T *>(memory);
+    return launch(ctx, task.positive ? solve_blocked_kernel<T, true> : solve_blocked_kernel<T, false>, shape,
+                  task, members, slots);
 }
 
 } // namespace
@@ -144,13 +128,20 @@ int solve_limit(const gpu &device, sheaf_type type)
 {
     return with_type(type, [&](auto scalar) {
         using T = decltype(scalar);
-        return largest_side(device, [](int side) { return working_bytes<T, WIDE_PANEL<T>>(side, true); });
+        return largest_side(device, [](int side) { return working_bytes<T>(side, true); });
     });
 }
 
 sheaf_status cuda_solve(sheaf_context *ctx, const solve_task *task)
 {
-    return for_each_class(ctx, task->a, SMALL_SIDE, FACTOR_CLASSES, [&](const work &members, int side) {
-        return (side <= SMALL_SIDE ? solve_small : solve_blocked)(ctx, *task, members, side);
-    });
+    return for_each_class(ctx, task->a, unsorted_factor_side(task->a), FACTOR_CLASSES,
+                          [&](const work &members, int side) {
+                              if (side <= SMALL_SIDE)
+                                  return solve_small(ctx, *task, members, side);
+                              if (is_resident(gpu_of(ctx), task->a.type, side))
+                                  return solve_resident(ctx, *task, members, side);
+                              return with_type(task->a.type, [&](auto scalar) {
+                                  return solve_blocked<decltype(scalar)>(ctx, *task, members, side);
+                              });
+                          });
 }

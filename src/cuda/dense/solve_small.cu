@@ -31,21 +31,21 @@ struct small_factors {
                 row[k] = conjugate(row[k], batch.conjugated);
             const int failure = cholesky_across_lanes<W, false>(row, first, tile).for_solve();
             __syncwarp();
-            write_row(row, factors, lane, first, true);
+            write_row<PITCH>(row, factors, lane, first, true);
 #pragma unroll
             for (int k = 0; k < N; k++)
                 row[k] = conjugate(row[k]);
-            write_row(row, factors.transposed(), lane, first, true);
+            write_row<1>(row, factors.transposed(), lane, first, true);
             __syncwarp();
             return failure;
         } else {
             pivot_record record;
-            const row_place place =
-                eliminate(row, small_team<W, N>(tile), lane, order, first, order, pivot_rule<T>(), record, 0);
+            const row_place place = eliminate(row, small_team<W, N>(tile), lane, order, first, order,
+                                              pivot_rule<T>(true), record, 0);
             int *origins = reinterpret_cast<int *>(tile + N * PITCH);
             __syncwarp();
-            write_row(row, factors, place.position, first, false);
-            origins[place.position] = lane;
+            write_row<PITCH>(row, factors, place.position, first, false);
+            origins[lane < order ? place.position : lane] = lane;
             __syncwarp();
             origin = origins[lane];
             swapped = place.swapped_with != lane;

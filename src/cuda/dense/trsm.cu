@@ -18,7 +18,8 @@ struct trsm_operands {
     DEVICE trsm_operands(const trsm_task &task, int64_t i, bool present, bool few, int64_t thread,
                          int64_t threads)
     {
-        const member triangle = view_member(&task.a, i), right = view_member(&task.b, i);
+        const members_at<2> at(i, task.a, task.b);
+        const member &triangle = at.of[0], &right = at.of[1];
         const bool mine = present && !is_empty(&right) && (right.cols <= FEW_COLUMNS) == few;
         const bool matches = trsm_matches(&triangle, &right, task.partial);
         if (mine && !matches)
@@ -53,12 +54,11 @@ DEVICE void solve_strip_block(const trsm_task &task, T alpha, const matrix<T> &a
                         task.a.conjugated);
         await_tiles();
         if (top)
-            product.update(
-                {tile, W, N, 1, ODD_PITCH<W>}, true, [](int, int) { return true; },
-                [&](T old, T sum) { return times_factor(alpha, old) - sum; });
+            product.update({tile, W, N, 1, ODD_PITCH<W>}, true, -N, W,
+                           [&](T old, T sum) { return times_factor(alpha, old) - sum; });
     }
     await_tiles();
-    read_row(x, staged, lane, 0, false);
+    read_row<ODD_PITCH<W>>(x, staged, lane, 0, false);
     if (!top) {
 #pragma unroll
         for (int k = 0; k < N; k++)

@@ -1,0 +1,171 @@
+/* LU and fused solves of matrices that fit into shared memory, with a block per matrix. */
+#include "cuda/dense/lu_resident.cuh"
+#include "cuda/dense/outcome.cuh"
+#include "cuda/kernels.cuh"
+
+namespace
+{
+
+constexpr int NB = RESIDENT_PANEL, NARROWEST_STRIP = 8, WIDEST_STRIP = 64;
+
+template <typename T>
+__global__ __maxnreg__(128) void getrf_resident_kernel(const __grid_constant__ getrf_task task,
+                                                       const work members, const resident_shape<T> shape)
+{
+    for_each_by_block(members, [&](int64_t i) {
+        const getrf_operands<T> o(task, i);
+        const int steps = min(o.a.rows, o.a.cols), width = shape.padded(o.a.cols);
+        resident_lu<T> lu(shape, o.a.rows);
+        lu.record = o.record;
+        lu.start_load(o.a, 0, width, false);
+        lu.await_loads();
+#pragma unroll 1
+        for (int corner = 0; corner < steps; corner += NB) {
+            lu.eliminate_panel(corner, min(NB, steps - corner), pivot_rule<T>(task), [&](int j, int pivot) {
+                if (task.pivoting)
+                    o.pivots(j, 0) = task.pivot_base + pivot + 1;
+            });
+            lu.apply_panel(corner, corner + NB, width);
+        }
+        lu.store(o.a, 0);
+        if (threadIdx.x == 0)
+            report_pivots(task, i, lu.record);
+    });
+}
+
+/* Fills in the upper triangle. Elimination without pivoting then gives L·D·Lᴴ, which is Cholesky without its
+ * roots. */
+template <typename T>
+DEVICE void complete_hermitian(const resident_lu<T> &lu, bool conjugated)
+{
+    for (int i = threadIdx.x / 32; i < lu.rows; i += blockDim.x / 32)
+        for (int j = lane_in_group(); j <= i; j += 32) {
+            const T value = conjugate(lu.at(i, j), conjugated);
+            lu.at(i, j) = value;
+            lu.at(j, i) = i == j ? from_real<T>(real_part(value)) : conjugate(value);
+        }
+    __syncthreads();
+}
+
+/* The first pivot that is not positive and finite, as a solve reports it. Each warp finds it. */
+template <typename T>
+DEVICE int first_not_positive(const resident_lu<T> &lu)
+{
+    int first = lu.rows;
+    for (int j = lane_in_group(); j < first; j += 32)
+        if (!is_finite(lu.at(j, j)) || real_part(lu.at(j, j)) <= 0)
+            first = j;
+    first = warp_min(first);
+    return first == lu.rows ? 0 : is_finite(lu.at(first, first)) ? first + 1 : SHEAF_INFO_NOT_FINITE;
+}
+
+/* The right-hand sides pass through the columns after the matrix, in strips. The first strip takes part in
+ * the factorization. Returns the failure, which is complete in the first warp. */
+template <typename T>
+DEVICE int factor_and_solve(const solve_task &task, const solve_operands<T> &o, resident_lu<T> &lu,
+                            int strip_width)
+{
+    const int n = lu.rows, left = lu.padded_rows(), thread = threadIdx.x;
+    const bool inverse = task.goal == GOAL_INVERSE;
+    bool finite = true;
+    lu.start_load(o.a, 0, left, task.positive);
+#pragma unroll 1
+    for (int64_t start = 0; start == 0 || start < o.x.cols; start += strip_width) {
+        const matrix<T> strip = o.x.block(0, start, n, strip_width);
+        const int right = left + (strip.cols + 7) / 8 * 8;
+        lu.start_load(strip.block(0, 0, n, inverse ? 0 : strip.cols), left, right - left, false);
+        if (inverse && thread >= start && thread < start + strip.cols)
+            lu.values[thread * lu.pitch + left + thread - start] = from_real<T>(1);
+        lu.await_loads();
+        if (!start && task.positive)
+            complete_hermitian(lu, task.a.conjugated);
+#pragma unroll 1
+        for (int corner = 0; corner < n; corner += NB) {
+            if (!start)
+                lu.eliminate_panel(corner, min(NB, n - corner), pivot_rule<T>(!task.positive),
+                                   [](int, int) {});
+            lu.apply_panel(corner, start ? left : corner + NB, right);
+        }
+        if (!start) {
+            const int failure = task.positive ? first_not_positive(lu) : lu.record.failure;
+            if (thread < left)
+                lu.divisors[thread] = make_divisor(thread < n ? lu.at(thread, thread) : from_real<T>(1));
+            if (__syncthreads_or(failure) || !strip.cols)
+                return failure;
+        }
+        lu.apply_upper(left, right);
+        finite &= lu.store(strip, left);
+        __syncthreads();
+    }
+    return __syncthreads_and(finite) ? 0 : SHEAF_INFO_NOT_FINITE;
+}
+
+template <typename T>
+__global__ __maxnreg__(128) void solve_resident_kernel(const __grid_constant__ solve_task task,
+                                                       const work members, const resident_shape<T> shape,
+                                                       const int strip_width)
+{
+    for_each_by_block(members, [&](int64_t i) {
+        const solve_operands<T> o(task, i);
+        resident_lu<T> lu(shape, o.a.rows);
+        const int failure = o.a.rows ? factor_and_solve(task, o, lu, strip_width) : o.failure;
+        if (task.goal == GOAL_DETERMINANT) {
+            if (threadIdx.x < 32) {
+                determinant<T> product;
+                for (int j = threadIdx.x; j < lu.rows; j += 32)
+                    product.multiply(lu.at(j, j), j == 0 && lu.swaps % 2);
+                product.template store<32>(task, i, failure, o.owned);
+            }
+        } else if (__syncthreads_or(failure))
+            fill_with_nan(o.x, threadIdx.x, blockDim.x);
+        if (threadIdx.x == 0)
+            report_failure(&task.report, i, failure);
+    });
+}
+
+} // namespace
+
+/* The largest side of the class that holds `side`. */
+static int class_edge(int side)
+{
+    for (const int edge : FACTOR_CLASSES)
+        if (side <= edge)
+            return edge;
+    return side;
+}
+
+bool is_resident(const gpu &device, sheaf_type type, int side)
+{
+    const int edge = side <= SAME_BITS_SIDE ? class_edge(side) : side;
+    return with_type(type, [&](auto scalar) {
+        return resident_shape<decltype(scalar)>(edge, edge, NARROWEST_STRIP).shared_bytes() <=
+               size_t(device.shared_limit);
+    });
+}
+
+sheaf_status getrf_resident(sheaf_context *ctx, const getrf_task &task, const work &members, int side)
+{
+    return with_type(task.a.type, [&](auto scalar) {
+        using T = decltype(scalar);
+        const resident_shape<T> shape(min32(side, task.a.rows), min32(side, task.a.cols), 0);
+        return launch(ctx, getrf_resident_kernel<T>,
+                      shape_for(ctx, members, members.count, shape.threads(), shape.shared_bytes()), task,
+                      members, shape);
+    });
+}
+
+sheaf_status solve_resident(sheaf_context *ctx, const solve_task &task, const work &members, int side)
+{
+    return with_type(task.a.type, [&](auto scalar) {
+        using T = decltype(scalar);
+        const int cols = task.goal == GOAL_INVERSE ? side : task.x.cols;
+        int strip_width =
+            int(divide_up(min32(cols, knob("K_STRIP", WIDEST_STRIP)), NARROWEST_STRIP)) * NARROWEST_STRIP;
+        while (resident_shape<T>(side, side, strip_width).shared_bytes() > size_t(gpu_of(ctx).shared_limit))
+            strip_width -= NARROWEST_STRIP;
+        const resident_shape<T> shape(side, side, strip_width);
+        return launch(ctx, solve_resident_kernel<T>,
+                      shape_for(ctx, members, members.count, shape.threads(), shape.shared_bytes()), task,
+                      members, shape, strip_width);
+    });
+}
