@@ -9,6 +9,7 @@
 typedef struct group {
     member shapes[2]; /* of A and of the second operand, but for the addresses */
     int count;
+    bool alone; /* in a ragged batch: one member that does not suit lanes */
     int64_t members[LANES];
     real *data[2][LANES];
 } group;
@@ -34,7 +35,13 @@ INLINE void copy_lane(group *g, int to, int from)
     g->data[1][to] = g->data[1][from];
 }
 
-/* Runs the `declined` members alone, and the others together if they are enough to pay for the idle lanes. */
+INLINE bool pays_for_idle_lanes(const group *g)
+{
+    const int64_t order = max32(g->shapes[0].rows, g->shapes[0].cols);
+    return g->count * (order + LANE_GAIN) >= LANES * order;
+}
+
+/* Runs the `declined` members alone, and the others together if that pays. */
 OUT_OF_LINE void run_remainder(const operation *op, job *j, group *g, unsigned declined)
 {
     do {
@@ -48,7 +55,7 @@ OUT_OF_LINE void run_remainder(const operation *op, job *j, group *g, unsigned d
         g->count = kept;
         for (int l = kept; l < LANES; l++)
             copy_lane(g, l, 0);
-        declined = kept > 1 && 2 * kept >= LANES ? op->run_group(j, g) : ALL_LANES;
+        declined = kept && pays_for_idle_lanes(g) ? op->run_group(j, g) : ALL_LANES;
     } while (declined && g->count);
 }
 
@@ -154,10 +161,8 @@ static void pass_on(const operation *op, job *j, group *waiting, group *next)
         for (int l = 0; l < next->count; l++)
             expect(&j->ahead, next->data[o][l], bytes);
     }
-    if (waiting->count == 1)
-        op->run_member(j, waiting->members[0]);
-    else if (waiting->count)
-        run_remainder(op, j, waiting, 0);
+    if (waiting->count)
+        run_remainder(op, j, waiting, waiting->alone ? ALL_LANES : 0);
     *waiting = *next;
     next->count = 0;
 }
@@ -183,6 +188,7 @@ static void run_ragged(const operation *op, job *j)
             suits ? &slots[(a.rows + 5U * (a.cols - a.rows) + 32U * (second.cols & 1)) % SLOTS] : &single;
         if (g->count && !(same_shape(&a, &g->shapes[0]) && same_shape(&second, &g->shapes[1])))
             pass_on(op, j, &waiting, g);
+        g->alone = !suits;
         g->shapes[0] = a;
         g->shapes[1] = second;
         g->members[g->count] = i;
@@ -203,7 +209,7 @@ static void run_share(const operation *op, const void *task, const share *work)
     j.task = task;
     j.work = work;
     clear_lookahead(&j.ahead);
-    if (work->end - work->first == 1) /* also where threads divide a member */
+    if (work->pieces > 1)
         op->run_member(&j, work->first);
     else if (view_is_ragged(op->operands[0]) || view_is_ragged(op->operands[1]))
         run_ragged(op, &j);

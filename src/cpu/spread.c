@@ -2,20 +2,27 @@
 
 #include <omp.h>
 
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 static size_t scratch_bytes(const kernel *operation, const view *a)
 {
     if (!operation->scratch_bytes)
         return 0;
     int32_t rows = min32(a->rows, view_bound(a)), cols = min32(a->cols, view_bound(a));
+    size_t bytes = 0;
     if (view_is_ragged(a) && view_bound(a) > WHOLE_ORDER) { /* the bounds may be far too wide */
-        rows = cols = 0;
+        rows = min32(rows, WHOLE_ORDER);
+        cols = min32(cols, WHOLE_ORDER);
         for (int64_t i = 0; i < a->count; i++) {
             const member m = view_shape(a, &a->sizes, i);
-            rows = m.skipped ? rows : max32(rows, m.rows);
-            cols = m.skipped ? cols : max32(cols, m.cols);
+            if (!m.skipped && max32(m.rows, m.cols) > WHOLE_ORDER)
+                bytes = larger(bytes, operation->scratch_bytes(m.rows, m.cols));
         }
     }
-    return (operation->scratch_bytes(rows, cols) + 63) / 64 * 64;
+    return (larger(bytes, operation->scratch_bytes(rows, cols)) + 63) / 64 * 64;
 }
 
 static int useful_threads(const sheaf_context *ctx, const kernel *operation, const view *a, double work,

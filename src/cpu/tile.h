@@ -71,6 +71,11 @@ typedef struct tile_shape {
     int count;
 } tile_shape;
 
+INLINE ptrdiff_t pack_start(tile_shape shape, int p)
+{
+    return p < shape.packs - 1 ? p * LANES : shape.last;
+}
+
 INLINE tile_shape whole_packs(int packs)
 {
     return (tile_shape){TILE_ROWS, packs, (packs - 1) * LANES, false, LANES};

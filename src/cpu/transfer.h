@@ -131,24 +131,26 @@ INLINE void move_corner(direction way, const matrix *sheet, const matrix *m, int
     }
 }
 
-/* Lanes past the last column repeat it on the way in. */
+/* A last pack that is not full repeats the last column on the way in. On the way out it overlaps the one
+ * before it where it can. */
 INLINE void move_columns(direction way, const matrix *sheet, const matrix *m, bool upper)
 {
-    for (int32_t j = 0; j < m->cols; j += LANES) {
-        const int32_t rows = upper ? j : m->rows, width = min32(LANES, m->cols - j);
+    for (ptrdiff_t j = 0; j < m->cols; j += LANES) {
+        const int32_t first = (int32_t)(way == OUTWARD && !upper && j ? min64(j, m->cols - LANES) : j);
+        const int32_t rows = upper ? first : m->rows, width = min32(LANES, m->cols - first);
         if (way == OUTWARD && width < LANES) {
-            for (int32_t l = j; l < m->cols; l++)
+            for (int32_t l = first; l < m->cols; l++)
                 for (int32_t i = 0; i < rows; i++)
                     move_entry(way, sheet, m, i, l);
         } else {
             real *lines[LANES];
             UNROLLED
             for (int l = 0; l < LANES; l++)
-                lines[l] = address(m, 0, j + min32(l, width - 1));
-            move_across(way, lines, 0, rows, sheet->data + j, sheet->row_step, sheet->im);
+                lines[l] = address(m, 0, first + min32(l, width - 1));
+            move_across(way, lines, 0, rows, sheet->data + first, sheet->row_step, sheet->im);
         }
         if (upper)
-            move_corner(way, sheet, m, j);
+            move_corner(way, sheet, m, first);
     }
 }
 

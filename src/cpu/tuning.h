@@ -22,9 +22,12 @@ enum {
     GEMM_RUN_SIDE = 32,
     GEMM_RUN_BYTES = 6 << 10,
 
-    /* Matrices go one to a lane up to this order, while a group takes no more than this. */
-    LANE_ORDER = 32,
-    LANE_BYTES = 72 << 10,
+    /* Matrices go one to a lane up to this order, while a group takes no more than this. Past that it streams
+     * from the second-level cache, and the tiles are as fast. */
+    LANE_ORDER = 64,
+    LANE_BYTES = 104 << 10,
+    /* A full group of order n is about 1 + LANE_GAIN/n times as fast as its members one by one. */
+    LANE_GAIN = 40,
     /* With more entries in B than this, trsm gains less from lanes than it pays to transpose them. */
     LANE_TRSM_ENTRIES = 160,
 

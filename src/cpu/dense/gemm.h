@@ -41,54 +41,76 @@ INLINE pack updated(const update *u, const real *place, pack sum, int count)
     return (pack){multiply_add(beta.re, old.re, x.re), multiply_add(beta.re, old.im, x.im)};
 }
 
-/* One tile. `b` is a strip as wide as the tile, and `corner` the tile's place in C. The last of several packs
- * ends with the strip, overlapping the one before it if need be; only a lone pack is ever partly used. */
-INLINE void multiply_tile(int packs, int height, const update *u, const matrix *a, int32_t i, const matrix *b,
-                          real *corner, ptrdiff_t step, lookahead *ahead)
+/* Where A, a strip of B and that strip of C begin, for one member. */
+typedef struct places {
+    real *a, *b, *c;
+} places;
+
+/* C's strip = A·B's strip, for `count` members of one shape. */
+typedef struct strip_run {
+    const update *u;
+    const matrix *a, *b; /* but for their addresses */
+    ptrdiff_t c_step;
+    const places *members;
+    int count;
+} strip_run;
+
+INLINE void update_tile(tile_shape shape, const update *u, tile *t, real *corner, ptrdiff_t step,
+                        int32_t rows)
 {
-    tile t;
     UNROLLED
-    for (int r = 0; r < height; r++) {
-        UNROLLED
-        for (int p = 0; p < packs; p++)
-            t.sums[r][p] = zeros();
-    }
-    const int count = packs == 1 ? b->cols : LANES;
-    const ptrdiff_t last = packs == 1 ? 0 : b->cols - LANES;
-    accumulate((tile_shape){height, packs, last, !IS_COMPLEX && packs == 1, count}, ADD, &t, a, i, b, 0,
-               a->cols, ahead);
-    UNROLLED
-    for (int r = 0; r < height; r++, corner += step) {
-        if (i + r == a->rows)
+    for (int r = 0; r < shape.height; r++, corner += step) {
+        if (r == rows)
             break;
         UNROLLED
-        for (int p = 0; p < packs; p++)
-            t.sums[r][p] =
-                updated(u, corner + (p < packs - 1 ? p * LANES : last) * PARTS, t.sums[r][p], count);
+        for (int p = 0; p < shape.packs; p++)
+            t->sums[r][p] = updated(u, corner + pack_start(shape, p) * PARTS, t->sums[r][p], shape.count);
         UNROLLED
-        for (int p = 0; p < packs; p++)
-            write_entries(corner + (p < packs - 1 ? p * LANES : last) * PARTS, t.sums[r][p], count);
+        for (int p = 0; p < shape.packs; p++)
+            write_entries(corner + pack_start(shape, p) * PARTS, t->sums[r][p], shape.count);
     }
 }
 
-INLINE void multiply_tiles(int packs, const update *how, const matrix *left, const matrix *strip, real *c,
-                           ptrdiff_t step, lookahead *ahead)
+/* The tiles at row i. The last of several packs ends with the strip, overlapping the one before it if need
+ * be, so only a lone pack is ever partly used. */
+INLINE void multiply_tiles(int packs, int height, const strip_run *run, int32_t i, lookahead *ahead)
 {
-    const update u = *how;
-    const matrix a = *left, b = *strip;
-    for (int32_t i = 0; i < a.rows; i += TILE_ROWS, c += TILE_ROWS * step) {
-        if (TILE_ROWS > 4 && a.rows - i <= 4)
-            multiply_tile(packs, 4, &u, &a, i, &b, c, step, ahead);
+    const update u = *run->u;
+    matrix a = *run->a, b = *run->b;
+    const tile_shape shape = {height, packs, packs == 1 ? 0 : b.cols - LANES, !IS_COMPLEX && packs == 1,
+                              packs == 1 ? b.cols : LANES};
+    const ptrdiff_t step = run->c_step;
+    for (const places *at = run->members, *end = at + run->count; at < end; at++) {
+        tile t;
+        UNROLLED
+        for (int r = 0; r < height; r++) {
+            UNROLLED
+            for (int p = 0; p < packs; p++)
+                t.sums[r][p] = zeros();
+        }
+        a.data = at->a;
+        b.data = at->b;
+        accumulate(shape, ADD, &t, &a, i, &b, 0, a.cols, ahead);
+        update_tile(shape, &u, &t, at->c + i * step, step, a.rows - i);
+    }
+}
+
+OUT_OF_LINE void multiply_strip(const strip_run *run, lookahead *ahead)
+{
+    const int packs = next_packs(run->b->cols);
+    for (int32_t i = 0; i < run->a->rows; i += TILE_ROWS) {
+        if (TILE_ROWS > 4 && run->a->rows - i <= 4)
+            WITH_PACKS(packs, multiply_tiles, 4, run, i, ahead);
         else
-            multiply_tile(packs, TILE_ROWS, &u, &a, i, &b, c, step, ahead);
+            WITH_PACKS(packs, multiply_tiles, TILE_ROWS, run, i, ahead);
     }
 }
 
-/* All rows of A times a strip of B, into the rows at `c`, `step` apart. */
-OUT_OF_LINE void multiply_strip(const update *u, const matrix *a, const matrix *strip, real *c,
-                                ptrdiff_t step, lookahead *ahead)
+/* All rows of `a` times a strip of B, into the rows at `c`, `step` apart. */
+INLINE void multiply_one_strip(const update *u, const matrix *a, const matrix *strip, real *c, ptrdiff_t step,
+                               lookahead *ahead)
 {
-    WITH_PACKS(next_packs(strip->cols), multiply_tiles, u, a, strip, c, step, ahead);
+    multiply_strip(&(strip_run){u, a, strip, step, &(places){a->data, strip->data, c}, 1}, ahead);
 }
 
 /* The same for rows `first` on of C, from column j on, which the diagonal crosses. */
@@ -103,7 +125,7 @@ static void multiply_across_diagonal(const multiplication *m, const matrix *stri
         const matrix row = block(&m->a, i, 0, 1, REST);
         if (m->u.reads)
             memcpy(entries + (from - j) * PARTS, address(&m->c, i, from), bytes);
-        multiply_strip(&m->u, &row, strip, entries, 0, ahead);
+        multiply_one_strip(&m->u, &row, strip, entries, 0, ahead);
         memcpy(address(&m->c, i, from), entries + (from - j) * PARTS, bytes);
     }
 }
@@ -139,7 +161,8 @@ static void multiply_block(const multiplication *m, range rows, range cols, job 
             conjugate_sheet(&strip, strip.rows, width);
         if (whole.first < whole.end) {
             const matrix left = block(&m->a, whole.first, 0, whole.end - whole.first, REST);
-            multiply_strip(&m->u, &left, &strip, address(&m->c, whole.first, col), m->c.row_step, &j->ahead);
+            multiply_one_strip(&m->u, &left, &strip, address(&m->c, whole.first, col), m->c.row_step,
+                               &j->ahead);
         }
         if (crossed.first < crossed.end)
             multiply_across_diagonal(m, &strip, crossed.first, crossed.end, col, &j->ahead);
@@ -223,38 +246,32 @@ static void gemm_one_by_one(const gemm_task *t, job *j)
     }
 }
 
-/* One strip, from column `col` on, for members `first` to `end - 1` of operands in the roles of A, B and C.
- */
-INLINE void multiply_run(int packs, const multiplication *shape, const sequence operands[3], int64_t first,
-                         int64_t end, int32_t col, lookahead *ahead)
-{
-    const update u = shape->u;
-    matrix a = shape->a, b = block(&shape->b, 0, col, REST, packs * LANES);
-    for (int64_t i = first; i < end; i++) {
-        a.data = member_address(&operands[0], i);
-        b.data = member_address(&operands[1], i) + col;
-        multiply_tiles(packs, &u, &a, &b, member_address(&operands[2], i) + col, shape->c.row_step, ahead);
-    }
-}
-
 /* Small products of one shape, with B in place. Runs of them share the set-up of each strip. */
 static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
 {
+    enum { LONGEST = MOST_SPANS / 3 };
     const bool turn = !t->c.row_major;
     const sequence operands[3] = {sequence_of(turn ? &t->b : &t->a), sequence_of(turn ? &t->a : &t->b),
                                   sequence_of(&t->c)};
     const int64_t bytes = (int64_t)(operands[0].bytes + operands[1].bytes + operands[2].bytes),
                   end = j->work->end;
-    const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, MOST_SPANS / 3);
+    const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, LONGEST);
     const int64_t tiles = divide_up(m->c.rows, TILE_ROWS) * divide_up(m->c.cols, TILE_COLS);
     for (int64_t i = j->work->first; i < end; i += length) {
         clear_lookahead(&j->ahead);
         for (int o = 0; o < 3 && i + 2 * length <= end; o++)
             fetch_members(&j->ahead, &operands[o], i + length, length);
         set_pace(&j->ahead, (float)(length * tiles * m->a.cols));
-        for (int32_t col = 0, packs; col < m->c.cols; col += packs * LANES) {
-            packs = next_packs(m->c.cols - col);
-            WITH_PACKS(packs, multiply_run, m, operands, i, min64(i + length, end), col, &j->ahead);
+        places members[LONGEST];
+        const int count = (int)min64(length, end - i);
+        for (int32_t col = 0, width; col < m->c.cols; col += width) {
+            width = next_packs(m->c.cols - col) * LANES;
+            for (int l = 0; l < count; l++)
+                members[l] =
+                    (places){member_address(&operands[0], i + l), member_address(&operands[1], i + l) + col,
+                             member_address(&operands[2], i + l) + col};
+            const matrix strip = block(&m->b, 0, col, REST, width);
+            multiply_strip(&(strip_run){&m->u, &m->a, &strip, m->c.row_step, members, count}, &j->ahead);
         }
     }
 }

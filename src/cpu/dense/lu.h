@@ -144,8 +144,8 @@ OUT_OF_LINE void factor_panel(const matrix *sheet, int32_t start, lu_state *stat
         store_pack(last, panel.im, choose_pack(first_lanes(tail), load_pack(last, panel.im), zeros()));
     }
     search s = {splat(-1), splat(0)};
-    for (int32_t i = 0; i < panel.cols; i += LANES)
-        search_pack(&s, magnitude(load_pack(panel.data + i, panel.im)), i);
+    for (int64_t i = 0; i < panel.cols; i += LANES)
+        search_pack(&s, magnitude(load_pack(panel.data + i, panel.im)), (int32_t)i);
     int32_t row = search_result(&s, 0);
     const real least = least_plain_pivot(state->threshold);
 

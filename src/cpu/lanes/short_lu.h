@@ -24,6 +24,20 @@ typedef struct short_lu {
     unsigned declined;
 } short_lu;
 
+INLINE void get_column(int rows, pack column[SHORT_ROWS], const real *place)
+{
+    UNROLLED
+    for (int i = 0; i < rows; i++)
+        column[i] = get(place + i * PACK_REALS);
+}
+
+INLINE void put_column(int rows, real *place, const pack column[SHORT_ROWS])
+{
+    UNROLLED
+    for (int i = 0; i < rows; i++)
+        put(place + i * PACK_REALS, column[i]);
+}
+
 INLINE void swap_in_registers(int rows, int k, pack column[SHORT_ROWS], const short_lu *s)
 {
     const pack top = column[k];
@@ -65,9 +79,7 @@ INLINE void factor_short_column(int rows, int32_t j, short_lu *s)
     const real *factors = address(s->a, s->start, s->start);
     real *place = address(s->a, s->start, s->start + j);
     pack column[SHORT_ROWS];
-    UNROLLED
-    for (int i = 0; i < rows; i++)
-        column[i] = get(place + i * PACK_REALS);
+    get_column(rows, column, place);
     UNROLLED
     for (int k = 0; k < rows; k++, factors += s->a->col_step) {
         if (k == j)
@@ -79,9 +91,7 @@ INLINE void factor_short_column(int rows, int32_t j, short_lu *s)
         for (int i = k + 1; i < rows; i++)
             column[i] = minus_product(column[i], get(factors + i * PACK_REALS), column[k]);
     }
-    UNROLLED
-    for (int i = 0; i < rows; i++)
-        put(place + i * PACK_REALS, column[i]);
+    put_column(rows, place, column);
 }
 
 /* Applies the later swaps to column j of L, which is negative to the left of the short part. */
@@ -89,16 +99,12 @@ INLINE void swap_short_column(int rows, int32_t j, int32_t steps, const short_lu
 {
     real *place = address(s->a, s->start, s->start + j);
     pack column[SHORT_ROWS];
-    UNROLLED
-    for (int i = 0; i < rows; i++)
-        column[i] = get(place + i * PACK_REALS);
+    get_column(rows, column, place);
     UNROLLED
     for (int k = 0; k < rows - 1; k++)
         if (k > j && k < steps)
             swap_in_registers(rows, k, column, s);
-    UNROLLED
-    for (int i = 0; i < rows; i++)
-        put(place + i * PACK_REALS, column[i]);
+    put_column(rows, place, column);
 }
 
 /* Factors the last `rows` rows of `a`, from the diagonal on. Returns the declined lanes. */
