@@ -1,10 +1,23 @@
 # The CUDA back end: a module that the library loads on demand.
-file(GLOB sources CONFIGURE_DEPENDS *.cu dense/*.cu)
-add_library(sheaf_cuda MODULE ${sources})
-set_target_properties(sheaf_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+add_library(sheaf_cuda MODULE device.cu vendor.cu work.cu)
 target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas)
 target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
-# Without -fmad=false the compiler would fuse differently in different kernels, and so change a matrix's bits.
-target_compile_options(sheaf_cuda PRIVATE -std=c++20 -fmad=false -Xcompiler=-Wall,-fno-exceptions
-                       $<$<BOOL:${SHEAF_WERROR}>:-Werror=all-warnings>)
 install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+set(parts sheaf_cuda)
+
+file(GLOB operations CONFIGURE_DEPENDS dense/*.cu)
+string(REGEX MATCHALL "[sdcz]" letters ${SHEAF_TYPES})
+foreach(letter ${letters})
+    add_library(sheaf_cuda_${letter} OBJECT ${operations})
+    target_compile_definitions(sheaf_cuda_${letter} PRIVATE SHEAF_TYPE=${letter})
+    target_link_libraries(sheaf_cuda_${letter} PRIVATE sheaf_headers)
+    target_link_libraries(sheaf_cuda PRIVATE sheaf_cuda_${letter})
+    list(APPEND parts sheaf_cuda_${letter})
+endforeach()
+
+foreach(part ${parts})
+    set_target_properties(${part} PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+    # Without -fmad=false the compiler would fuse differently in different kernels, and so change a matrix's bits.
+    target_compile_options(${part} PRIVATE -std=c++20 -fmad=false -Xcompiler=-Wall,-fno-exceptions
+                           $<$<BOOL:${SHEAF_WERROR}>:-Werror=all-warnings>)
+endforeach()

@@ -224,13 +224,33 @@ sheaf_status download(sheaf_context *ctx, int slot, void *to, const void *from, 
     return checked(ctx, cudaEventRecord(gpu_of(ctx).slot_done[slot], stream));
 }
 
+/* Calls action(kernels<T>{}) for the T of `type`. */
+template <typename F>
+auto with_kernels(sheaf_type type, F action)
+{
+    return with_type(type, [&](auto scalar) { return action(kernels<decltype(scalar)>{}); });
+}
+
 kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
-    return {.lu = getrf_limit(gpu_of(ctx), type),
-            .lu_panel = TALL_PANEL,
-            .cholesky = CHOLESKY_LIMIT,
-            .triangular = knob("K_TRSM", TRIANGULAR_LIMIT),
-            .solve = solve_limit(gpu_of(ctx), type)};
+    return with_kernels(type, [&](auto typed) {
+        return kernel_limits{.lu = typed.getrf_limit(gpu_of(ctx)),
+                             .lu_panel = TALL_PANEL,
+                             .cholesky = CHOLESKY_LIMIT,
+                             .triangular = knob("K_TRSM", TRIANGULAR_LIMIT),
+                             .solve = typed.solve_limit(gpu_of(ctx))};
+    });
+}
+
+/* The table's entry for an operation whose task has the type of its `operand`. */
+#define BY_TYPE(operation, operand)                                                                          \
+    [](sheaf_context *ctx, const auto *task) {                                                               \
+        return with_kernels(task->operand.type, [&](auto typed) { return typed.operation(ctx, *task); });    \
+    }
+
+sheaf_status copy(sheaf_context *ctx, const view *a, const view *b, bool identity)
+{
+    return with_kernels(a->type, [&](auto typed) { return typed.copy(ctx, *a, *b, identity); });
 }
 
 const backend table = {
@@ -256,14 +276,14 @@ const backend table = {
     .await_slot = [](sheaf_context *ctx,
                      int slot) { return checked(ctx, cudaEventSynchronize(gpu_of(ctx).slot_done[slot])); },
     .limits = limits,
-    .gemm = cuda_gemm,
-    .trsm = cuda_trsm,
-    .getrf = cuda_getrf,
-    .potrf = cuda_potrf,
-    .solve = cuda_solve,
-    .swap_rows = cuda_swap_rows,
-    .conclude = cuda_conclude,
-    .copy = cuda_copy,
+    .gemm = BY_TYPE(gemm, a),
+    .trsm = BY_TYPE(trsm, a),
+    .getrf = BY_TYPE(getrf, a),
+    .potrf = BY_TYPE(potrf, a),
+    .solve = BY_TYPE(solve, a),
+    .swap_rows = BY_TYPE(swap_rows, a),
+    .conclude = BY_TYPE(conclude, factors),
+    .copy = copy,
 };
 
 } // namespace

@@ -1,31 +1,51 @@
-/* The entries of the back-end table that other files define. */
+/* The operations of the back-end table. Each file in dense/ defines some of them, and is compiled once per
+ * type. */
 #pragma once
 
 #include "cuda/device.cuh"
 
-sheaf_status cuda_gemm(sheaf_context *ctx, const gemm_task *task);
-sheaf_status cuda_trsm(sheaf_context *ctx, const trsm_task *task);
-sheaf_status cuda_getrf(sheaf_context *ctx, const getrf_task *task);
-sheaf_status cuda_potrf(sheaf_context *ctx, const potrf_task *task);
-sheaf_status cuda_solve(sheaf_context *ctx, const solve_task *task);
-sheaf_status cuda_swap_rows(sheaf_context *ctx, const swap_task *task);
-sheaf_status cuda_conclude(sheaf_context *ctx, const conclude_task *task);
-sheaf_status cuda_copy(sheaf_context *ctx, const view *a, const view *b, bool identity);
-
-/* The parts of cuda_getrf and cuda_solve, by size class. They are files apart to compile side by side. */
 struct work;
-sheaf_status getrf_small(sheaf_context *ctx, const getrf_task &task, const work &members, int side);
-sheaf_status getrf_resident(sheaf_context *ctx, const getrf_task &task, const work &members, int side);
-sheaf_status solve_resident(sheaf_context *ctx, const solve_task &task, const work &members, int side);
-sheaf_status getrf_tall(sheaf_context *ctx, const getrf_task &task);
-sheaf_status solve_small(sheaf_context *ctx, const solve_task &task, const work &members, int side);
 
-/* Whether matrices of class `side` fit into shared memory. */
-bool is_resident(const gpu &device, sheaf_type type, int side);
+template <typename T>
+struct kernels {
+    static sheaf_status gemm(sheaf_context *ctx, const gemm_task &task);
+    static sheaf_status trsm(sheaf_context *ctx, const trsm_task &task);
+    static sheaf_status getrf(sheaf_context *ctx, const getrf_task &task);
+    static sheaf_status potrf(sheaf_context *ctx, const potrf_task &task);
+    static sheaf_status solve(sheaf_context *ctx, const solve_task &task);
+    static sheaf_status swap_rows(sheaf_context *ctx, const swap_task &task);
+    static sheaf_status conclude(sheaf_context *ctx, const conclude_task &task);
+    static sheaf_status copy(sheaf_context *ctx, const view &a, const view &b, bool identity);
 
-/* The largest side that the blocked kernels take, by this GPU's shared memory. */
-int getrf_limit(const gpu &device, sheaf_type type);
-int solve_limit(const gpu &device, sheaf_type type);
+    /* The largest sides that getrf and solve take, by this GPU's shared memory. */
+    static int getrf_limit(const gpu &device);
+    static int solve_limit(const gpu &device);
+
+    /* Their parts, by size class. */
+    static sheaf_status getrf_small(sheaf_context *ctx, const getrf_task &task, const work &members,
+                                    int side);
+    static sheaf_status getrf_resident(sheaf_context *ctx, const getrf_task &task, const work &members,
+                                       int side);
+    static sheaf_status getrf_tall(sheaf_context *ctx, const getrf_task &task);
+    static sheaf_status solve_small(sheaf_context *ctx, const solve_task &task, const work &members,
+                                    int side);
+    static sheaf_status solve_resident(sheaf_context *ctx, const solve_task &task, const work &members,
+                                       int side);
+    /* Whether matrices of class `side` fit into shared memory. */
+    static bool is_resident(const gpu &device, int side);
+};
+
+/* The type of this compilation. */
+#ifdef SHEAF_TYPE
+namespace letters
+{
+using s = float;
+using d = double;
+using c = complex<float>;
+using z = complex<double>;
+} // namespace letters
+using compiled_type = letters::SHEAF_TYPE;
+#endif
 
 /* cuBLAS, for a task whose C is column-major. `done` tells whether it could take the whole task, or (for a
  * ragged one) all members of at least VENDOR_VOLUME multiply-adds. */

@@ -56,11 +56,11 @@ __global__ __launch_bounds__(THREADS) void conclude_kernel(const __grid_constant
 
 } // namespace
 
-sheaf_status cuda_conclude(sheaf_context *ctx, const conclude_task *task)
+template <typename T>
+sheaf_status kernels<T>::conclude(sheaf_context *ctx, const conclude_task &task)
 {
-    const work members = all_members(task->task.a);
-    return with_type(task->factors.type, [&](auto scalar) {
-        return launch(ctx, conclude_kernel<decltype(scalar)>,
-                      shape_for(ctx, members, members.count, THREADS, 0), *task, members);
-    });
+    const work members = all_members(task.task.a);
+    return launch(ctx, conclude_kernel<T>, shape_for(ctx, members, members.count, THREADS, 0), task, members);
 }
+
+template struct kernels<compiled_type>;

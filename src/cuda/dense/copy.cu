@@ -38,17 +38,17 @@ __global__ __launch_bounds__(THREADS) void copy_kernel(const __grid_constant__ v
 
 } // namespace
 
-sheaf_status cuda_copy(sheaf_context *ctx, const view *a, const view *b, bool identity)
+template <typename T>
+sheaf_status kernels<T>::copy(sheaf_context *ctx, const view &a, const view &b, bool identity)
 {
-    return for_each_class(ctx, *a, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
-        const int64_t tiles = divide_up(min32(side, a->rows), 32) * divide_up(min32(side, a->cols), 32);
+    return for_each_class(ctx, a, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
+        const int64_t tiles = divide_up(min32(side, a.rows), 32) * divide_up(min32(side, a.cols), 32);
         const int most_tiles = int(min64(tiles, MOST_BLOCKS));
-        return with_type(a->type, [&](auto scalar) {
-            using T = decltype(scalar);
-            return launch(ctx, copy_kernel<T>,
-                          shape_for(ctx, members, divide_up(members.count * most_tiles, THREADS / 32),
-                                    THREADS, THREADS / 32 * TILE * sizeof(T)),
-                          *a, *b, members, most_tiles, identity);
-        });
+        return launch(ctx, copy_kernel<T>,
+                      shape_for(ctx, members, divide_up(members.count * most_tiles, THREADS / 32), THREADS,
+                                THREADS / 32 * TILE * sizeof(T)),
+                      a, b, members, most_tiles, identity);
     });
 }
+
+template struct kernels<compiled_type>;

@@ -163,11 +163,12 @@ gemm_task with_column_major_c(gemm_task task)
 
 } // namespace
 
-sheaf_status cuda_gemm(sheaf_context *ctx, const gemm_task *task)
+template <typename T>
+sheaf_status kernels<T>::gemm(sheaf_context *ctx, const gemm_task &task)
 {
-    if (!task->c.rows || !task->c.cols)
+    if (!task.c.rows || !task.c.cols)
         return SHEAF_OK;
-    return with_type(task->c.type, [&](auto scalar) {
-        return multiply<decltype(scalar)>(ctx, with_column_major_c(*task));
-    });
+    return multiply<T>(ctx, with_column_major_c(task));
 }
+
+template struct kernels<compiled_type>;

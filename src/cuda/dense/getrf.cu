@@ -21,35 +21,34 @@ __launch_bounds__(LU_LIMIT) void getrf_blocked_kernel(const __grid_constant__ ge
     });
 }
 
+template <typename T>
 static sheaf_status getrf_blocked(sheaf_context *ctx, const getrf_task &task, const work &members, int side)
 {
-    return with_type(task.a.type, [&](auto scalar) {
-        using T = decltype(scalar);
-        const int rows = max32(1, min32(side, task.a.rows)), threads = 32 * int(divide_up(rows, 32));
-        return launch(ctx, getrf_blocked_kernel<T>,
-                      shape_for(ctx, members, members.count, threads, blocked_lu<T>::shared_bytes(rows)),
-                      task, members);
-    });
+    const int rows = max32(1, min32(side, task.a.rows)), threads = 32 * int(divide_up(rows, 32));
+    return launch(ctx, getrf_blocked_kernel<T>,
+                  shape_for(ctx, members, members.count, threads, blocked_lu<T>::shared_bytes(rows)), task,
+                  members);
 }
 
-int getrf_limit(const gpu &device, sheaf_type type)
+template <typename T>
+int kernels<T>::getrf_limit(const gpu &device)
 {
-    return with_type(type, [&](auto scalar) {
-        using T = decltype(scalar);
-        return largest_side(device, blocked_lu<T>::shared_bytes);
-    });
+    return largest_side(device, blocked_lu<T>::shared_bytes);
 }
 
-sheaf_status cuda_getrf(sheaf_context *ctx, const getrf_task *task)
+template <typename T>
+sheaf_status kernels<T>::getrf(sheaf_context *ctx, const getrf_task &task)
 {
-    if (view_bound(&task->a) > getrf_limit(gpu_of(ctx), task->a.type))
-        return getrf_tall(ctx, *task);
-    return for_each_class(ctx, task->a, unsorted_factor_side(task->a), FACTOR_CLASSES,
+    if (view_bound(&task.a) > getrf_limit(gpu_of(ctx)))
+        return getrf_tall(ctx, task);
+    return for_each_class(ctx, task.a, unsorted_factor_side(task.a), FACTOR_CLASSES,
                           [&](const work &members, int side) {
                               if (side <= SMALL_SIDE)
-                                  return getrf_small(ctx, *task, members, side);
+                                  return getrf_small(ctx, task, members, side);
                               const bool resident = side <= knob("K_RES_LU", RESIDENT_LU_SIDE) &&
-                                                    is_resident(gpu_of(ctx), task->a.type, side);
-                              return (resident ? getrf_resident : getrf_blocked)(ctx, *task, members, side);
+                                                    is_resident(gpu_of(ctx), side);
+                              return (resident ? getrf_resident : getrf_blocked<T>)(ctx, task, members, side);
                           });
 }
+
+template struct kernels<compiled_type>;

@@ -26,13 +26,16 @@ static __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>()) void
     });
 }
 
-sheaf_status getrf_small(sheaf_context *ctx, const getrf_task &task, const work &members, int side)
+template <typename T>
+sheaf_status kernels<T>::getrf_small(sheaf_context *ctx, const getrf_task &task, const work &members,
+                                     int side)
 {
-    return with_small_class(task.a.type, side, [&](auto scalar, auto size) {
-        using T = decltype(scalar);
+    return with_small_class(side, [&](auto size) {
         constexpr int N = size.value;
         return launch(ctx, getrf_small_kernel<T, N>,
                       small_shape<T, LANES<N>>(ctx, members, members.count, factor_memory<T, N>(task.a)),
                       task, members);
     });
 }
+
+template struct kernels<compiled_type>;

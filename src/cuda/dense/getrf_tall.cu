@@ -89,16 +89,17 @@ __global__ __launch_bounds__(THREADS) void getrf_tall_kernel(const __grid_consta
 
 } // namespace
 
-sheaf_status getrf_tall(sheaf_context *ctx, const getrf_task &task)
+template <typename T>
+sheaf_status kernels<T>::getrf_tall(sheaf_context *ctx, const getrf_task &task)
 {
     /* Sorting sets the empty and the skipped members apart, where they cost a few lanes and not a block. */
     constexpr int CLASSES[] = {0, 1 << 30};
     return for_each_class(ctx, task.a, 0, CLASSES, [&](const work &members, int side) {
         if (!side)
             return getrf_small(ctx, task, members, side);
-        return with_type(task.a.type, [&](auto scalar) {
-            return launch(ctx, getrf_tall_kernel<decltype(scalar)>,
-                          shape_for(ctx, members, members.count, THREADS, 0), task, members);
-        });
+        return launch(ctx, getrf_tall_kernel<T>, shape_for(ctx, members, members.count, THREADS, 0), task,
+                      members);
     });
 }
+
+template struct kernels<compiled_type>;

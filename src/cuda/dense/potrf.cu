@@ -42,10 +42,10 @@ __global__ __maxnreg__(168) void potrf_blocked_kernel(const __grid_constant__ po
     });
 }
 
+template <typename T>
 sheaf_status potrf_small(sheaf_context *ctx, const potrf_task &task, const work &members, int side)
 {
-    return with_small_class(task.a.type, side, [&](auto scalar, auto size) {
-        using T = decltype(scalar);
+    return with_small_class(side, [&](auto size) {
         constexpr int N = size.value;
         return launch(ctx, potrf_small_kernel<T, N>,
                       small_shape<T, LANES<N>>(ctx, members, members.count, factor_memory<T, N>(task.a)),
@@ -53,24 +53,25 @@ sheaf_status potrf_small(sheaf_context *ctx, const potrf_task &task, const work 
     });
 }
 
+template <typename T>
 sheaf_status potrf_blocked(sheaf_context *ctx, const potrf_task &task, const work &members, int side)
 {
-    return with_type(task.a.type, [&](auto scalar) {
-        using T = decltype(scalar);
-        const int warps = min32(MOST_WARPS, int(divide_up(side, knob("K_CHOL_ROWS", 64))));
-        return launch(
-            ctx, potrf_blocked_kernel<T>,
-            shape_for(ctx, members, members.count, 32 * warps, blocked_cholesky<T>::shared_bytes(warps)),
-            task, members);
-    });
+    const int warps = min32(MOST_WARPS, int(divide_up(side, knob("K_CHOL_ROWS", 64))));
+    return launch(
+        ctx, potrf_blocked_kernel<T>,
+        shape_for(ctx, members, members.count, 32 * warps, blocked_cholesky<T>::shared_bytes(warps)), task,
+        members);
 }
 
 } // namespace
 
-sheaf_status cuda_potrf(sheaf_context *ctx, const potrf_task *task)
+template <typename T>
+sheaf_status kernels<T>::potrf(sheaf_context *ctx, const potrf_task &task)
 {
     return for_each_class(
-        ctx, task->a, unsorted_factor_side(task->a), FACTOR_CLASSES, [&](const work &members, int side) {
-            return (side <= SMALL_SIDE ? potrf_small : potrf_blocked)(ctx, *task, members, side);
+        ctx, task.a, unsorted_factor_side(task.a), FACTOR_CLASSES, [&](const work &members, int side) {
+            return (side <= SMALL_SIDE ? potrf_small<T> : potrf_blocked<T>)(ctx, task, members, side);
         });
 }
+
+template struct kernels<compiled_type>;

@@ -134,38 +134,36 @@ static int class_edge(int side)
     return side;
 }
 
-bool is_resident(const gpu &device, sheaf_type type, int side)
+template <typename T>
+bool kernels<T>::is_resident(const gpu &device, int side)
 {
     const int edge = side <= SAME_BITS_SIDE ? class_edge(side) : side;
-    return with_type(type, [&](auto scalar) {
-        return resident_shape<decltype(scalar)>(edge, edge, NARROWEST_STRIP).shared_bytes() <=
-               size_t(device.shared_limit);
-    });
+    return resident_shape<T>(edge, edge, NARROWEST_STRIP).shared_bytes() <= size_t(device.shared_limit);
 }
 
-sheaf_status getrf_resident(sheaf_context *ctx, const getrf_task &task, const work &members, int side)
+template <typename T>
+sheaf_status kernels<T>::getrf_resident(sheaf_context *ctx, const getrf_task &task, const work &members,
+                                        int side)
 {
-    return with_type(task.a.type, [&](auto scalar) {
-        using T = decltype(scalar);
-        const resident_shape<T> shape(min32(side, task.a.rows), min32(side, task.a.cols), 0);
-        return launch(ctx, getrf_resident_kernel<T>,
-                      shape_for(ctx, members, members.count, shape.threads(), shape.shared_bytes()), task,
-                      members, shape);
-    });
+    const resident_shape<T> shape(min32(side, task.a.rows), min32(side, task.a.cols), 0);
+    return launch(ctx, getrf_resident_kernel<T>,
+                  shape_for(ctx, members, members.count, shape.threads(), shape.shared_bytes()), task,
+                  members, shape);
 }
 
-sheaf_status solve_resident(sheaf_context *ctx, const solve_task &task, const work &members, int side)
+template <typename T>
+sheaf_status kernels<T>::solve_resident(sheaf_context *ctx, const solve_task &task, const work &members,
+                                        int side)
 {
-    return with_type(task.a.type, [&](auto scalar) {
-        using T = decltype(scalar);
-        const int cols = task.goal == GOAL_INVERSE ? side : task.x.cols;
-        int strip_width =
-            int(divide_up(min32(cols, knob("K_STRIP", WIDEST_STRIP)), NARROWEST_STRIP)) * NARROWEST_STRIP;
-        while (resident_shape<T>(side, side, strip_width).shared_bytes() > size_t(gpu_of(ctx).shared_limit))
-            strip_width -= NARROWEST_STRIP;
-        const resident_shape<T> shape(side, side, strip_width);
-        return launch(ctx, solve_resident_kernel<T>,
-                      shape_for(ctx, members, members.count, shape.threads(), shape.shared_bytes()), task,
-                      members, shape, strip_width);
-    });
+    const int cols = task.goal == GOAL_INVERSE ? side : task.x.cols;
+    int strip_width =
+        int(divide_up(min32(cols, knob("K_STRIP", WIDEST_STRIP)), NARROWEST_STRIP)) * NARROWEST_STRIP;
+    while (resident_shape<T>(side, side, strip_width).shared_bytes() > size_t(gpu_of(ctx).shared_limit))
+        strip_width -= NARROWEST_STRIP;
+    const resident_shape<T> shape(side, side, strip_width);
+    return launch(ctx, solve_resident_kernel<T>,
+                  shape_for(ctx, members, members.count, shape.threads(), shape.shared_bytes()), task,
+                  members, shape, strip_width);
 }
+
+template struct kernels<compiled_type>;

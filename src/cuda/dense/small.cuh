@@ -60,9 +60,7 @@ __host__ DEVICE int factor_memory(const view &v)
 }
 
 template <typename F>
-sheaf_status with_small_class(sheaf_type type, int side, F action)
+sheaf_status with_small_class(int side, F action)
 {
-    return with_type(type, [&](auto scalar) {
-        return with_class<4, 8, 16, SMALL_SIDE>(side, [&](auto size) { return action(scalar, size); });
-    });
+    return with_class<4, 8, 16, SMALL_SIDE>(side, action);
 }

@@ -124,24 +124,23 @@ sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const wor
 
 } // namespace
 
-int solve_limit(const gpu &device, sheaf_type type)
+template <typename T>
+int kernels<T>::solve_limit(const gpu &device)
 {
-    return with_type(type, [&](auto scalar) {
-        using T = decltype(scalar);
-        return largest_side(device, [](int side) { return working_bytes<T>(side, true); });
-    });
+    return largest_side(device, [](int side) { return working_bytes<T>(side, true); });
 }
 
-sheaf_status cuda_solve(sheaf_context *ctx, const solve_task *task)
+template <typename T>
+sheaf_status kernels<T>::solve(sheaf_context *ctx, const solve_task &task)
 {
-    return for_each_class(ctx, task->a, unsorted_factor_side(task->a), FACTOR_CLASSES,
+    return for_each_class(ctx, task.a, unsorted_factor_side(task.a), FACTOR_CLASSES,
                           [&](const work &members, int side) {
                               if (side <= SMALL_SIDE)
-                                  return solve_small(ctx, *task, members, side);
-                              if (is_resident(gpu_of(ctx), task->a.type, side))
-                                  return solve_resident(ctx, *task, members, side);
-                              return with_type(task->a.type, [&](auto scalar) {
-                                  return solve_blocked<decltype(scalar)>(ctx, *task, members, side);
-                              });
+                                  return solve_small(ctx, task, members, side);
+                              if (is_resident(gpu_of(ctx), side))
+                                  return solve_resident(ctx, task, members, side);
+                              return solve_blocked<T>(ctx, task, members, side);
                           });
 }
+
+template struct kernels<compiled_type>;

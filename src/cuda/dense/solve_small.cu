@@ -148,11 +148,12 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(MANY ? 16 : 0)
 
 } // namespace
 
-sheaf_status solve_small(sheaf_context *ctx, const solve_task &task, const work &members, int side)
+template <typename T>
+sheaf_status kernels<T>::solve_small(sheaf_context *ctx, const solve_task &task, const work &members,
+                                     int side)
 {
     const bool many = task.goal != GOAL_SOLUTION || task.x.cols > FEW_COLUMNS;
-    return with_small_class(task.a.type, side, [&](auto scalar, auto size) {
-        using T = decltype(scalar);
+    return with_small_class(side, [&](auto size) {
         constexpr int N = size.value;
         const auto kernel =
             task.positive
@@ -162,3 +163,5 @@ sheaf_status solve_small(sheaf_context *ctx, const solve_task &task, const work 
                       task, members);
     });
 }
+
+template struct kernels<compiled_type>;

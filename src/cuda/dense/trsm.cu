@@ -153,29 +153,29 @@ sheaf_status launch_many(sheaf_context *ctx, const trsm_task &task, const work &
 
 } // namespace
 
-sheaf_status cuda_trsm(sheaf_context *ctx, const trsm_task *task)
+template <typename T>
+sheaf_status kernels<T>::trsm(sheaf_context *ctx, const trsm_task &task)
 {
-    const int order = view_bound(&task->a);
-    if (task->b.cols <= FEW_COLUMNS || view_is_ragged(&task->b))
-        TRY(with_small_class(task->a.type, order, [&](auto scalar, auto size) {
-            using T = decltype(scalar);
+    const int order = view_bound(&task.a);
+    if (task.b.cols <= FEW_COLUMNS || view_is_ragged(&task.b))
+        TRY(with_small_class(order, [&](auto size) {
             constexpr int N = size.value;
-            const work members = all_members(task->b);
-            const int memory = needs_transposing<T, N>(task->a) ? TILE_SIZE<T, N> : 0;
+            const work members = all_members(task.b);
+            const int memory = needs_transposing<T, N>(task.a) ? TILE_SIZE<T, N> : 0;
             return launch(ctx, trsm_few_kernel<T, N>,
-                          small_shape<T, LANES<N>>(ctx, members, members.count, memory), *task, members,
-                          make_scalar<T>(task->alpha.re, task->alpha.im));
+                          small_shape<T, LANES<N>>(ctx, members, members.count, memory), task, members,
+                          make_scalar<T>(task.alpha.re, task.alpha.im));
         }));
-    if (task->b.cols <= FEW_COLUMNS)
+    if (task.b.cols <= FEW_COLUMNS)
         return SHEAF_OK;
 
-    return for_each_class(ctx, task->b, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
+    return for_each_class(ctx, task.b, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
         if (min32(order, side) > SMALL_SIDE)
-            return with_type(task->a.type, [&](auto scalar) {
-                return launch_many<decltype(scalar), SMALL_SIDE, true>(ctx, *task, members, side);
-            });
-        return with_small_class(task->a.type, min32(order, side), [&](auto scalar, auto size) {
-            return launch_many<decltype(scalar), size.value, false>(ctx, *task, members, side);
+            return launch_many<T, SMALL_SIDE, true>(ctx, task, members, side);
+        return with_small_class(min32(order, side), [&](auto size) {
+            return launch_many<T, size.value, false>(ctx, task, members, side);
         });
     });
 }
+
+template struct kernels<compiled_type>;
