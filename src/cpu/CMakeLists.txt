@@ -2,9 +2,10 @@ add_library(sheaf_cpu STATIC backend.c blas.c instruction_sets.c spread.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C PkgConfig::OPENBLAS m)
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
-# round differently. GCC cannot see that an unrolled step sets what the later steps read.
+# round differently.
 set(kernel_options -O2 -ffp-contract=off -fno-math-errno
-    "$<$<C_COMPILER_ID:GNU>:-fpeel-loops;-fno-var-tracking;-Wno-maybe-uninitialized>")
+    "$<$<C_COMPILER_ID:GNU>:-fpeel-loops;-fno-var-tracking>"
+    $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 if(SHEAF_SANITIZE)
     list(APPEND kernel_options -O1 -DCOMPACT_KERNELS)
 endif()

@@ -1,5 +1,10 @@
 /* All kernels for one type and one instruction set. The build compiles this file once for each pair, with
  * IS_DOUBLE, IS_COMPLEX, VECTOR_BYTES and the name KERNEL_SET. */
+#ifndef __clang__
+/* GCC cannot see that one unrolled step sets what the later ones read. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include "cpu/dense/conclude.h"
 #include "cpu/dense/copy.h"
 #include "cpu/dense/gemm.h"

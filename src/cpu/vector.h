@@ -16,7 +16,11 @@
 #define UNROLLED
 #else
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 #endif
 #define OUT_OF_LINE static __attribute__((noinline))
 #define ALIGNED __attribute__((aligned(VECTOR_BYTES)))

@@ -17,10 +17,10 @@ typedef struct lane_lu {
 } lane_lu;
 
 typedef struct short_lu {
+    mask chosen[SHORT_ROWS][SHORT_ROWS]; /* [k][i]: the lanes that swap rows k and i */
     const matrix *a;
     const lane_lu *lu;
-    int32_t start;                       /* the row and column of `a` where the short part begins */
-    mask chosen[SHORT_ROWS][SHORT_ROWS]; /* [k][i]: the lanes that swap rows k and i */
+    int32_t start; /* the row and column of `a` where the short part begins */
     unsigned declined;
 } short_lu;
 
@@ -122,7 +122,7 @@ INLINE unsigned factor_short(bool tiny, int rows, const matrix *a, const lane_lu
             factor_short_column(rows, j, &s);
     } else {
         for (int32_t j = 0; j < cols; j++) {
-            fetch_now(ahead, rows / 2);
+            fetch_now(ahead, (rows + 1) / 2);
             factor_short_column(rows, j, &s);
         }
     }

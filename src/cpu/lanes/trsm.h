@@ -37,7 +37,7 @@ INLINE unsigned trsm_stack(bool tiny, int32_t n, bool lower, real *scratch, real
         for (int32_t i = 0; i < n; i++)
             put(address(&x, i, c), product(broadcast(alpha), get(address(&x, i, c))));
     if (!tiny)
-        set_pace(&j->ahead, lane_steps(n * (n - BLOCK_DEPTH) * x.cols / 2));
+        set_pace(&j->ahead, lane_steps(n * max32(n - BLOCK_DEPTH, 0) * x.cols / 2));
     substitute_lanes(tiny, &a, lower, t->unit ? NULL : inverses, &x, &j->ahead);
     store_stack(false, &x, g, 1, PART_ALL);
     return 0;
