@@ -83,7 +83,9 @@ static sheaf_status gemm(sheaf_context *ctx, const gemm_task *t)
                            t->a.cols == t->b.rows;
     if (!all_large)
         TRY(spread(ctx, &kernels(ctx, t->c.type)->gemm, t, &t->a, area(&t->c), t->a.cols));
-    return any_large ? multiply_large(ctx, t, gemm) : SHEAF_OK;
+    if (any_large)
+        multiply_large(t);
+    return SHEAF_OK;
 }
 
 static sheaf_status trsm(sheaf_context *ctx, const trsm_task *t)

@@ -30,11 +30,13 @@ typedef struct kernel_set {
     int32_t panel_width; /* getrf takes any number of rows with this many columns */
 } kernel_set;
 
-/* Whether the gemm kernel leaves an m×k by k×n product to BLAS. */
+/* Whether the gemm kernel leaves an m×k by k×n product to BLAS. The blocks of a factorization stay here: they
+ * alternate with other kernels, and OpenMP's idle threads would spin on the cores that BLAS's threads need.
+ */
 static inline bool is_for_blas(const gemm_task *task, int32_t m, int32_t n, int32_t k)
 {
-    return min32(m, min32(n, k)) > BLAS_SIDE && (double)m * n * k > BLAS_VOLUME &&
-           (task->alpha.re != 0 || task->alpha.im != 0);
+    return !task->partial && task->written == PART_ALL && min32(m, min32(n, k)) > BLAS_SIDE &&
+           (double)m * n * k > BLAS_VOLUME && (task->alpha.re != 0 || task->alpha.im != 0);
 }
 
 #endif

@@ -130,18 +130,23 @@ static void fill_with_nan(const member *m, part written)
     fill(&output, written, NAN);
 }
 
-/* The range of `length` rows or columns that falls to this share. */
 typedef struct range {
     int32_t first, end;
 } range;
 
+/* One of `pieces` nearly equal parts of `length` rows or columns. */
+INLINE range part_of(int32_t length, int32_t piece, int32_t pieces)
+{
+    if (pieces == 1)
+        return (range){0, length};
+    const int64_t grains = divide_up(length, PIECE_GRAIN);
+    return (range){(int32_t)min64(grains * piece / pieces * PIECE_GRAIN, length),
+                   (int32_t)min64(grains * (piece + 1) / pieces * PIECE_GRAIN, length)};
+}
+
 INLINE range piece_of(const share *work, int32_t length)
 {
-    if (work->pieces == 1)
-        return (range){0, length};
-    const int64_t step = round_up(divide_up(length, work->pieces), PIECE_GRAIN);
-    return (range){(int32_t)min64(work->piece * step, length),
-                   (int32_t)min64((work->piece + 1) * step, length)};
+    return part_of(length, work->piece, work->pieces);
 }
 
 #endif

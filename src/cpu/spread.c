@@ -42,7 +42,7 @@ static int useful_threads(const sheaf_context *ctx, const kernel *operation, con
 static void run_in_parallel(const kernel *operation, const void *task, int64_t count, int threads,
                             char *scratch, size_t bytes)
 {
-    const int32_t pieces = operation->divisible && count < threads ? threads : 1;
+    const int32_t pieces = operation->divisible && count < threads ? PIECES_PER_THREAD * threads : 1;
     int64_t length = divide_up(count, (int64_t)threads * SHARES_PER_THREAD);
     if (count >= (int64_t)threads * SHARE_GRAIN)
         length = divide_up(length, SHARE_GRAIN) * SHARE_GRAIN;

@@ -13,9 +13,15 @@ enum {
 
     /* A strip of B this deep stays in the first-level cache. Deeper sums are rounded at its multiples. */
     GEMM_DEPTH = 256,
-    /* This many rows of A, as deep as the strip, stay in the second-level cache. */
-    GEMM_HEIGHT = 256,
-
+    /* An A that spans at most this is read where it lies. */
+    GEMM_DIRECT_BYTES = 272 << 10,
+    /* Otherwise this many of its rows stay in the second-level cache, while a band of B of this size comes
+     * from the third. The rows are worth copying for more strips than GEMM_COPY_STRIPS. */
+    GEMM_HEIGHT = 96,
+    GEMM_BAND_BYTES = 768 << 10,
+    GEMM_COPY_STRIPS = 4,
+    /* A sum this deep gives memory time to deliver its tile of C. */
+    GEMM_FETCH_DEPTH = 96,
     /* B is used where it lies if it spans no more than the first-level cache. */
     GEMM_IN_PLACE_BYTES = 32 << 10,
     /* Products up to this side are computed in runs of about this many bytes, which share their set-up. */
@@ -47,8 +53,10 @@ enum {
     SHARES_PER_THREAD = 8,
     /* Shares are multiples of the most lanes that a vector has, so that groups are full. */
     SHARE_GRAIN = 16,
-    /* Pieces of one matrix are multiples of this many rows or columns: whole tiles and cache lines. */
-    PIECE_GRAIN = 48,
+    /* Pieces of one matrix are multiples of this many rows or columns: whole tiles, mostly. */
+    PIECE_GRAIN = 24,
+    /* Each thread draws about this many of them, which evens out a triangle. */
+    PIECES_PER_THREAD = 2,
     /* Threads are left idle rather than let their scratch pass this, and an eighth of the operand. */
     SCRATCH_BYTES = 32 << 20
 };
