@@ -27,6 +27,8 @@ enum {
     /* Products up to this side are computed in runs of about this many bytes, which share their set-up. */
     GEMM_RUN_SIDE = 32,
     GEMM_RUN_BYTES = 6 << 10,
+    /* Other products are fetched about this many bytes at a time. */
+    GEMM_MIXED_RUN_BYTES = 48 << 10,
 
     /* Matrices go one to a lane up to this order, while a group takes no more than this. Past that it streams
      * from the second-level cache, and the tiles are as fast. */

@@ -41,41 +41,63 @@ INLINE void find_gemm_members(member operands[3], const gemm_task *t, int64_t i)
     operands[2] = view_member(&t->c, i);
 }
 
-static void gemm_one_by_one(const gemm_task *t, job *j)
+enum { LONGEST_RUN = MOST_SPANS / 3 };
+
+/* Products of any shapes. Several are fetched at a time, which evens out their bytes against their steps. */
+typedef struct mixed_run {
+    multiplication members[LONGEST_RUN];
+    int count;
+    float steps;
+} mixed_run;
+
+/* Fills `run` from member `first` on, expects its operands, and returns the member after it. */
+static int64_t prepare_mixed_run(mixed_run *run, int64_t first, job *j)
 {
-    member pair[2][3];
-    find_gemm_members(pair[j->work->first & 1], t, j->work->first);
-    for (int64_t i = j->work->first; i < j->work->end; i++) {
-        clear_lookahead(&j->ahead);
-        if (i + 1 < j->work->end) {
-            member *next = pair[~i & 1];
-            find_gemm_members(next, t, i + 1);
-            for (int o = 0; o < 3; o++)
-                expect(&j->ahead, next[o].data, bytes_to_fetch(&next[o], PARTS * REAL_BYTES));
-        }
-        multiplication m;
-        if (prepare_multiplication(&m, t, pair[i & 1], j->work))
-            multiply(&m, j);
+    run->count = 0;
+    run->steps = 0;
+    clear_lookahead(&j->ahead);
+    int64_t i = first;
+    for (; i < j->work->end && run->count < LONGEST_RUN && j->ahead.bytes < GEMM_MIXED_RUN_BYTES; i++) {
+        member operands[3];
+        find_gemm_members(operands, j->task, i);
+        multiplication *m = &run->members[run->count];
+        if (!prepare_multiplication(m, j->task, operands, j->work))
+            continue;
+        for (int o = 0; o < 3; o++)
+            expect(&j->ahead, operands[o].data, bytes_to_fetch(&operands[o], PARTS * REAL_BYTES));
+        run->steps += multiplication_steps(m);
+        run->count++;
+    }
+    return i;
+}
+
+static void gemm_in_mixed_runs(job *j)
+{
+    mixed_run runs[2];
+    int64_t next = prepare_mixed_run(&runs[0], j->work->first, j);
+    for (int r = 0; runs[r].count; r ^= 1) {
+        next = prepare_mixed_run(&runs[r ^ 1], next, j);
+        set_pace(&j->ahead, runs[r].steps);
+        for (int l = 0; l < runs[r].count; l++)
+            multiply(&runs[r].members[l], j);
     }
 }
 
 /* Small products of one shape, with B in place. Runs of them share the set-up of each strip. */
 static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
 {
-    enum { LONGEST = MOST_SPANS / 3 };
     const bool turn = !t->c.row_major;
     const sequence operands[3] = {sequence_of(turn ? &t->b : &t->a), sequence_of(turn ? &t->a : &t->b),
                                   sequence_of(&t->c)};
     const int64_t bytes = (int64_t)(operands[0].bytes + operands[1].bytes + operands[2].bytes),
                   end = j->work->end;
-    const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, LONGEST);
-    const int64_t tiles = divide_up(m->c.rows, TILE_ROWS) * divide_up(m->c.cols, TILE_COLS);
+    const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, LONGEST_RUN);
     for (int64_t i = j->work->first; i < end; i += length) {
         clear_lookahead(&j->ahead);
         for (int o = 0; o < 3 && i + 2 * length <= end; o++)
             fetch_members(&j->ahead, &operands[o], i + length, length);
-        set_pace(&j->ahead, (float)(length * tiles * m->a.cols));
-        places members[LONGEST];
+        set_pace(&j->ahead, (float)length * multiplication_steps(m));
+        places members[LONGEST_RUN];
         const int count = (int)min64(length, end - i);
         for (int32_t col = 0, width; col < m->c.cols; col += width) {
             width = next_packs(m->c.cols - col) * LANES;
@@ -112,7 +134,7 @@ static void run_gemm(const void *task, const share *work)
     if (suits_runs(&m, task, work))
         gemm_in_runs(task, &m, &j);
     else
-        gemm_one_by_one(task, &j);
+        gemm_in_mixed_runs(&j);
 }
 
 #endif

@@ -254,9 +254,13 @@ static void multiply_in_blocks(const multiplication *whole, job *j)
     }
 }
 
+INLINE float multiplication_steps(const multiplication *m)
+{
+    return (float)(divide_up(m->c.rows, TILE_ROWS) * divide_up(m->c.cols, TILE_COLS)) * (float)m->a.cols;
+}
+
 static void multiply(const multiplication *m, job *j)
 {
-    set_pace(&j->ahead, tile_steps((float)m->c.rows * (float)m->c.cols * (float)m->a.cols));
     const ptrdiff_t extent = m->a.rows * m->a.row_step + m->a.cols * m->a.col_step;
     if (j->work->pieces == 1 && m->a.cols <= GEMM_DEPTH && m->a.rows <= GEMM_DEPTH &&
         extent <= GEMM_DIRECT_BYTES / REAL_BYTES)
