@@ -162,6 +162,7 @@ void *allocate_pinned(sheaf_context *ctx, size_t bytes)
 
 bool lies_in(sheaf_context *ctx, const void *memory, sheaf_memory claimed)
 {
+
     cudaPointerAttributes attributes;
     if (cudaPointerGetAttributes(&attributes, memory) != cudaSuccess)
         return true; /* the call itself will report what is wrong with the device */

@@ -31,6 +31,8 @@ struct kernels {
                                     int side);
     static sheaf_status solve_resident(sheaf_context *ctx, const solve_task &task, const work &members,
                                        int side);
+    static sheaf_status trsm_blocked(sheaf_context *ctx, const trsm_task &task, const work &members,
+                                     int side);
     /* Whether matrices of class `side` fit into shared memory. */
     static bool is_resident(const gpu &device, int side);
 };

@@ -75,6 +75,11 @@ struct alignas(16) pack {
     T at[PACK<T>];
 };
 
+template <typename T>
+struct alignas(sizeof(T) < 8 ? 8 : 16) pair_of {
+    T at[2];
+};
+
 /* Calls use(i, line[i]) for from <= i < to, which must be constants. `line` is aligned to 16 bytes. */
 template <int N, typename T, typename F>
 DEVICE void read_line(const T *line, int from, int to, F use)

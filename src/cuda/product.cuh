@@ -42,6 +42,20 @@ struct product_tile {
     static constexpr int M = ROWS / 8, N = COLS / 8, K = DEPTH / 4;
     T sum[M][N][2] = {};
 
+    /* One step of k, from this lane's rows of A and its columns of B, which row(j) gives. */
+    template <typename F>
+    DEVICE void add_outer(const T (&column)[M], F row)
+    {
+#pragma unroll
+        for (int j = 0; j < 2 * N; j++) {
+            const T factor = row(j);
+#pragma unroll
+            for (int i = 0; i < M; i++)
+                sum[i][j / 2][j % 2] = add_product(sum[i][j / 2][j % 2], column[i], factor);
+        }
+    }
+
+    /* Four steps of k, from the operands in the tensor cores' layout. */
     DEVICE void add_step(const T (&a)[M], const T (&b)[N])
     {
         if constexpr (sizeof(real_of<T>) == 8) {
@@ -57,13 +71,8 @@ struct product_tile {
 #pragma unroll
                 for (int i = 0; i < M; i++)
                     column[i] = shuffle<4>(a[i], k);
-#pragma unroll
-                for (int j = 0; j < 2 * N; j++) {
-                    const T factor = shuffle(b[j / 2], 8 * lane_in_group<4>() + 4 * (j % 2) + k);
-#pragma unroll
-                    for (int i = 0; i < M; i++)
-                        sum[i][j / 2][j % 2] = add_product(sum[i][j / 2][j % 2], column[i], factor);
-                }
+                add_outer(column,
+                          [&](int j) { return shuffle(b[j / 2], 8 * lane_in_group<4>() + 4 * (j % 2) + k); });
             }
         }
     }

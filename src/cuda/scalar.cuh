@@ -261,3 +261,22 @@ DEVICE float inverse_root(float x)
     const float guess = rsqrtf(x);
     return fma(0.5f * guess, fma(-(x * guess), guess, 1.0f), guess);
 }
+
+/* Keeps the compiler from moving x's computation down to its use, or from sharing it with an equal one. */
+template <typename T>
+DEVICE T computed_now(T x)
+{
+    if constexpr (traits<T>::is_complex)
+        x = {computed_now(x.re), computed_now(x.im)};
+    else if constexpr (exponents<T>::wide)
+        asm volatile("" : "+d"(x));
+    else
+        asm volatile("" : "+f"(x));
+    return x;
+}
+
+DEVICE int computed_now(int x)
+{
+    asm volatile("" : "+r"(x));
+    return x;
+}

@@ -6,11 +6,16 @@
 
 constexpr int PRODUCT_THREADS = 128;
 
-/* SIDE rows and DEPTH columns of A, or of Bᵀ. The operand's contiguous side stays contiguous. */
-template <typename T, int SIDE, int DEPTH>
+/* SIDE rows and DEPTH columns of A, or of Bᵀ if RIGHT.
+ *
+ * For the tensor cores, the operand's contiguous side stays contiguous. Floats always lie by columns, with
+ * the rows of each 32 so shuffled that those of one lane are neighbours, and arrive in wide loads. */
+template <typename T, int SIDE, int DEPTH, bool RIGHT>
 struct slab {
-    /* Four more elements to a line put the 4×8 elements of a product's load on different banks. */
-    static constexpr int SIZE = SIDE * (DEPTH + 4);
+    static constexpr bool TENSOR = exponents<T>::wide;
+    /* Four more elements to a line put the 4×8 elements of a tensor load on different banks. */
+    static constexpr int PAD = TENSOR ? 4 : PACK<T>,
+                         SIZE = TENSOR ? SIDE * (DEPTH + PAD) : DEPTH * (SIDE + PAD);
 
     const T *source; /* this thread's first element of the next slab */
     int line_step, slab_step;
@@ -25,45 +30,64 @@ struct slab {
         slab_step = m.col_step;
     }
 
-    /* Lines of LENGTH elements, of which `length` and `lines` are the matrix's. The rest becomes zero. */
-    template <int LENGTH, int LINES>
+    /* Where element `place` of a line of the operand goes. It is the sum of what the arguments' bits give
+     * alone. */
+    template <bool DOWN>
+    static DEVICE int offset(int place, int line)
+    {
+        if constexpr (TENSOR)
+            return line * ((DOWN ? SIDE : DEPTH) + PAD) + place;
+        const int row = DOWN ? place : line, k = DOWN ? line : place;
+        const int shuffled =
+            RIGHT ? (row & 6) * 4 + (row & 24) / 4 + (row & 1) : (row & 7) * 4 + (row & 24) / 8;
+        return k * (SIDE + PAD) + (row & ~31) + shuffled;
+    }
+
+    /* The matrix has `lines` lines of `length` elements here. The rest becomes zero. */
+    template <bool DOWN>
     DEVICE void copy_lines(T *to, int length, int lines) const
     {
-        constexpr int AT_ONCE = PRODUCT_THREADS / LENGTH;
+        constexpr int LENGTH = DOWN ? SIDE : DEPTH, LINES = DOWN ? DEPTH : SIDE;
         const int place = threadIdx.x % LENGTH, line = threadIdx.x / LENGTH,
                   wanted = place < length ? lines - line : 0;
-        to += line * (LENGTH + 4) + place;
+        to += offset<DOWN>(place, line);
 #pragma unroll
-        for (int k = 0; k < LINES; k += AT_ONCE)
-            start_copy_or_zero(to + k * (LENGTH + 4), stepped(source, line_step, k), k < wanted);
+        for (int k = 0; k < LINES; k += PRODUCT_THREADS / LENGTH)
+            start_copy_or_zero(to + offset<DOWN>(0, k), stepped(source, line_step, k), k < wanted);
     }
 
     DEVICE void start_next(T *to, int steps_left)
     {
         if (down)
-            copy_lines<SIDE, DEPTH>(to, rows, steps_left);
+            copy_lines<true>(to, rows, steps_left);
         else
-            copy_lines<DEPTH, SIDE>(to, steps_left, rows);
+            copy_lines<false>(to, steps_left, rows);
         source = stepped(source, slab_step, DEPTH);
     }
 
-    /* This lane's elements of rows first, first + 8, ... for steps 4k to 4k + 3. */
+    /* This lane's part of the warp's rows, which start at `first`: for steps k to k + 3 if TENSOR, else for
+     * step k. */
     template <int M>
     DEVICE void read(T (&part)[M], const T *from, int first, int k, bool conjugated) const
     {
-        const int row_step = down ? 1 : DEPTH + 4, col_step = down ? SIDE + 4 : 1;
-        from += (first + lane_in_group() / 4) * row_step + (4 * k + lane_in_group<4>()) * col_step;
+        const int g = lane_in_group() / 4, q = lane_in_group<4>();
+        if constexpr (TENSOR) {
+            const int row_step = down ? 1 : DEPTH + PAD, col_step = down ? SIDE + PAD : 1;
+            from += (first + g) * row_step + (k + q) * col_step;
 #pragma unroll
-        for (int i = 0; i < M; i++)
-            part[i] = conjugate(from[8 * i * row_step], conjugated);
+            for (int i = 0; i < M; i++)
+                part[i] = conjugate(from[8 * i * row_step], conjugated);
+        } else
+            read_line<M>(from + k * (SIDE + PAD) + first + M * (RIGHT ? q : g), 0, M,
+                         [&](int i, T value) { part[i] = conjugate(value, conjugated); });
     }
 };
 
 template <typename T, int ROWS, int COLS>
 struct staged_product {
     static constexpr int DEPTH = sizeof(T) == 16 ? 8 : 16;
-    using left_slab = slab<T, ROWS, DEPTH>;
-    using right_slab = slab<T, COLS, DEPTH>;
+    using left_slab = slab<T, ROWS, DEPTH, false>;
+    using right_slab = slab<T, COLS, DEPTH, true>;
     static constexpr int STAGE = left_slab::SIZE + right_slab::SIZE;
     static constexpr size_t SHARED_BYTES = 2 * STAGE * sizeof(T);
 
@@ -72,6 +96,24 @@ struct staged_product {
     /* Where this warp's tile starts in the block's. */
     static DEVICE int top() { return threadIdx.x / 32 % 2 * (ROWS / 2); }
     static DEVICE int left() { return threadIdx.x / 64 * (COLS / 2); }
+
+    DEVICE void add_stage(const T *stage, int steps, const left_slab &a, bool conjugate_a,
+                          const right_slab &b, bool conjugate_b)
+    {
+        constexpr bool TENSOR = left_slab::TENSOR;
+#pragma unroll(TENSOR ? DEPTH / 4 : 1)
+        for (int start = 0; start < DEPTH && start < steps; start += 4)
+#pragma unroll
+            for (int k = start; k < start + (TENSOR ? 1 : 4); k++) {
+                T x[ROWS / 16], y[TENSOR ? COLS / 16 : COLS / 8];
+                a.read(x, stage, top(), k, conjugate_a);
+                b.read(y, stage + left_slab::SIZE, left(), k, conjugate_b);
+                if constexpr (TENSOR)
+                    tile.add_step(x, y);
+                else
+                    tile.add_outer(x, [&](int j) { return y[j]; });
+            }
+    }
 
     DEVICE void add(const matrix<T> &a, bool conjugate_a, const matrix<T> &b, bool conjugate_b)
     {
@@ -86,14 +128,8 @@ struct staged_product {
             if (done >= 0) {
                 asm volatile("cp.async.wait_group 1;" ::: "memory");
                 __syncthreads();
-#pragma unroll
-                for (int k = 0; k < DEPTH / 4; k++)
-                    if (busy && 4 * k < steps_left) {
-                        T x[ROWS / 16], y[COLS / 16];
-                        from_a.read(x, stage, top(), k, conjugate_a);
-                        from_b.read(y, stage + left_slab::SIZE, left(), k, conjugate_b);
-                        tile.add_step(x, y);
-                    }
+                if (busy)
+                    add_stage(stage, steps_left, from_a, conjugate_a, from_b, conjugate_b);
                 __syncthreads();
             }
             if (const int unread = int(a.cols - (done + 2 * DEPTH)); unread > 0) {

@@ -146,7 +146,7 @@ sheaf_status for_each_class(sheaf_context *ctx, const view &key, int unsorted, c
 }
 
 /* The classes of the factorizations: those of the small kernels, then steps that waste few threads. */
-constexpr int FACTOR_CLASSES[] = {8, 16, 32, 48, 64, 96, 128, 192, 256, 384, 512};
+constexpr int FACTOR_CLASSES[] = {8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512};
 /* The small kernels give the same bits in every class, so a short batch need not be sorted for them. A long
  * one must be: warps at different places of a long unrolled kernel overflow the instruction cache. */
 inline int unsorted_factor_side(const view &key)

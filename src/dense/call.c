@@ -77,12 +77,14 @@ static view view_of(const sheaf_batch *b, bool sizes_on_host)
                       (int32_t)min64(b->view_rows, REST), (int32_t)min64(b->view_cols, REST));
 }
 
-/* A pointer into the wrong memory would end the process, or the CUDA context. */
+/* A pointer into the wrong memory would end the process, or the CUDA context. Values that may be empty can
+ * lie anywhere, so they are not asked about. */
 static sheaf_status check_location(const call *c, const char *name, const view *v)
 {
     const backend *table = c->ctx->backend;
-    const void *data = v->pointers ? (const void *)v->pointers : v->rows && v->cols ? v->values : NULL;
-    if (!host_reads_operands(c) && !v->pointers && (uintptr_t)data % (uintptr_t)v->element_size)
+    const bool has_elements = v->rows && v->cols && !view_is_ragged(v) && !v->offsets;
+    const void *data = v->pointers ? (const void *)v->pointers : has_elements ? v->values : NULL;
+    if (!host_reads_operands(c) && !v->pointers && (uintptr_t)v->values % (uintptr_t)v->element_size)
         return refuse(c, "%s is not aligned to its %d-byte elements", name, v->element_size);
     const void *const arrays[] = {data, v->offsets, v->sizes.rows, v->sizes.cols, v->sizes.lds};
     for (size_t i = 0; table->lies_in && i < sizeof arrays / sizeof *arrays; i++)

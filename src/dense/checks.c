@@ -64,8 +64,9 @@ sheaf_status check_sizes(call *c, int operand)
     TRY(check_bound(c, operand, ROWS));
     TRY(check_bound(c, operand, COLS));
     if (!view_has_host_shapes(v) && min32(v->rows, v->cols) > LOOSEST_BOUND)
-        return refuse(c, "%s has bounds of %d rows and %d cols; without host sizes, one of them must be at most %d",
-                      c->names[operand], v->rows, v->cols, LOOSEST_BOUND);
+        return refuse(
+            c, "%s has bounds of %d rows and %d cols; without host sizes, one of them must be at most %d",
+            c->names[operand], v->rows, v->cols, LOOSEST_BOUND);
     const axis side = v->row_major ? COLS : ROWS;
     const extent e = extent_of(v, side);
     for (int64_t i = 0; v->host_sizes.lds && i < v->count; i++)

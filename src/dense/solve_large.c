@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-/* With sizes on the device only, every member may be the largest. Past this many runs, or where one slot is over the
- * budget, that guess could cost minutes or all memory, so the call waits for the sizes instead. */
+/* With sizes on the device only, every member may be the largest. Past this many runs, or where one slot is
+ * over the budget, that guess could cost minutes or all memory, so the call waits for the sizes instead. */
 enum { MOST_BLIND_RUNS = 64 };
 
 typedef struct run {
@@ -124,7 +124,8 @@ static sheaf_status solve_large(sheaf_context *ctx, solve_task task)
     if (view_bound(&task.a) > 1 << 28) /* the bytes of a slot would overflow */
         return fail(ctx, SHEAF_NO_MEMORY, "out of memory: a has up to %d rows", view_bound(&task.a));
     if (view_has_host_shapes(&task.a) || device_is_capturing(ctx) ||
-        task.a.count <= MOST_BLIND_RUNS * (workspace_budget(ctx, &task.a) / slot_bytes(&task.a, view_bound(&task.a))))
+        task.a.count <=
+            MOST_BLIND_RUNS * (workspace_budget(ctx, &task.a) / slot_bytes(&task.a, view_bound(&task.a))))
         return solve_runs(ctx, task);
 
     int32_t *sizes = malloc(3 * (size_t)task.a.count * sizeof *sizes);

@@ -23,7 +23,7 @@ static void sweep(const test *self, trial_style style)
     for (int round = 0; round < settings.rounds; round++)
         for (int i = 0; i < count; i++) {
             /* The costly sizes take turns among the styles. */
-            if (sizes[i] > 200 && (i + round + self->type) % 3 != style)
+            if (sizes[i] > (settings.small ? 45 : 200) && (i + round + self->type) % 3 != style)
                 continue;
             const int members = draw_count(&luck, sizes[i]) + (style == RAGGED ? 3 : 0);
             trial t = trial_draw(self, &luck, style, sizes[i], members);

@@ -45,10 +45,10 @@ DEVICE cholesky_failure cholesky_across_lanes(T (&a)[N], int first, T *lines)
     return {__ffs(failed), __ffs(failed) != __ffs(overflowed)};
 }
 
-/* Left-looking, by panels of NB columns. A warp takes 32 rows of the panel at a time: it subtracts the
- * product of the finished columns, then turns to a row per lane. The first warp factors the diagonal block,
- * and the others substitute with it. So each element is written once, and any size works with any number of
- * warps. */
+/* Left-looking, by panels of NB columns; the narrow one comes first, where it has the most rows to save work
+ * on. A warp takes 32 rows of the panel at a time: it subtracts the product of the finished columns, then
+ * turns to a row per lane. The first warp factors the diagonal block, and the others substitute with it. So
+ * each element is written once, and any size works with any number of warps. */
 template <typename T>
 struct blocked_cholesky {
     static constexpr int NB = WIDE_PANEL<T>, PITCH = LINE_PITCH<T, NB>, WARP_TILE = NB * ODD_PITCH<32>;
@@ -60,9 +60,9 @@ struct blocked_cholesky {
 
     /* row = the lane's row of A(top.., left..) - L(top.., ..left)·L(left.., ..left)ᴴ */
     static DEVICE void load_updated(T (&row)[NB], const matrix<T> &a, bool conjugated, const matrix<T> &l,
-                                    int top, int left, T *tile)
+                                    int top, int left, int cols, T *tile)
     {
-        const matrix<T> source = a.block(top, left, 32, NB), staged = tile_like<32>(tile, source);
+        const matrix<T> source = a.block(top, left, 32, cols), staged = tile_like<32>(tile, source);
         start_tile<32>(tile, ODD_PITCH<32>, source, top == left);
         if (left) {
             product_tile<T, 32, NB, 8> product;
@@ -72,7 +72,7 @@ struct blocked_cholesky {
             product.subtract_from([&](int i) { return tile + i; }, ODD_PITCH<32>);
         }
         await_tiles();
-        read_row<ODD_PITCH<32>>(row, staged, lane_in_group(), NB - source.cols, top == left);
+        read_row<ODD_PITCH<32>>(row, staged, lane_in_group(), NB - cols, top == left);
         __syncwarp();
 #pragma unroll
         for (int k = 0; k < NB; k++)
@@ -87,13 +87,13 @@ struct blocked_cholesky {
         const int warp = threadIdx.x / 32, n = a.rows;
         cholesky_failure *verdict = reinterpret_cast<cholesky_failure *>(memory);
         T *diagonal = reinterpret_cast<T *>(memory + 16), *tile = diagonal + NB * PITCH + warp * WARP_TILE;
-        for (int left = 0; left < n; left += NB) {
-            const int first = max(0, left + NB - n);
+        for (int left = 0, cols = (n - 1) % NB + 1; left < n; left += cols, cols = NB) {
+            const int first = NB - cols;
             int top = warp < warps ? left + 32 * warp : n;
             for (bool opening = true; opening || top < n; opening = false, top += 32 * warps) {
                 T row[NB];
                 if (top < n)
-                    load_updated(row, a, conjugated, l, top, left, tile);
+                    load_updated(row, a, conjugated, l, top, left, cols, tile);
                 if (top == left) {
                     const cholesky_failure failure = cholesky_across_lanes<32, true>(row, first, diagonal);
                     if (threadIdx.x == 0)
@@ -104,10 +104,10 @@ struct blocked_cholesky {
                 if (top >= n)
                     break;
                 if (top != left)
-                    substitute_in_thread<PITCH, true>(row, diagonal, NB, [&](int j, T x) {
+                    substitute_in_thread<PITCH, true>(row, diagonal, first, NB, [&](int j, T x) {
                         return x * real_part(diagonal[j * PITCH + j]);
                     });
-                store_rows<32>(row, l.block(top, left, 32, NB), lane_in_group(), first, top == left,
+                store_rows<32>(row, l.block(top, left, 32, cols), lane_in_group(), first, top == left,
                                l.has_contiguous_columns() ? nullptr : tile);
             }
             const cholesky_failure failure = *verdict;

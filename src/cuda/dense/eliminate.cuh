@@ -21,7 +21,7 @@ DEVICE unsigned leading_bits(T x)
 
 /* The largest key among the group's candidates of exactly the largest magnitude. */
 template <int W, typename T>
-DEVICE unsigned break_tie(T x, bool candidate, unsigned key)
+__device__ __noinline__ unsigned break_tie(T x, bool candidate, unsigned key)
 {
     const unsigned high = leading_bits(x), low = low_bits(magnitude(x));
     candidate &= group_max<W>(candidate ? high : 0) == high;
@@ -92,10 +92,12 @@ struct shared_row {
     DEVICE T inverse(T) const { return best->inverse; }
     DEVICE void subtract(T (&a)[N], int k, bool below) const
     {
-        read_line<N>(best->row, k + 1, N, [&](int j, T u) {
-            if (below)
-                a[j] = add_product(a[j], -a[k], u);
-        });
+        /* The compiler predicates a real multiply-add, but would branch around each complex one. */
+        if (below || !traits<T>::is_complex)
+            read_line<N>(best->row, k + 1, N, [&](int j, T u) {
+                if (below)
+                    a[j] = add_product(a[j], -a[k], u);
+            });
     }
 };
 
@@ -132,6 +134,16 @@ struct block_team : shared_row<T, N> {
 
     static __host__ DEVICE size_t shared_bytes(int rows) { return 2 * divide_up(rows, 32) * sizeof(offer); }
 
+    /* The block's other warps come here too, from sit_out. A barrier for the team alone would do, but
+     * compute-sanitizer loses track of a block after one. */
+    static DEVICE void meet() { asm volatile("bar.sync 1;" ::: "memory"); }
+    static DEVICE void sit_out(int steps)
+    {
+#pragma unroll 1
+        for (int step = 0; step < steps; step++)
+            meet();
+    }
+
     DEVICE block_team(void *memory, int count)
         : offers(static_cast<offer *>(memory)), own(offers + threadIdx.x / 32 * 2),
           watched(offers + 2 * min(lane_in_group(), count - 1)), warps(count)
@@ -140,7 +152,7 @@ struct block_team : shared_row<T, N> {
 
     DEVICE int choose(const T (&a)[N], int k, bool candidate, int position, bool searching)
     {
-        const T inverse = reciprocal(a[k]);
+        const T inverse = computed_now(reciprocal(a[k]));
         const int chosen = searching ? largest_position<32, POSITION_BITS>(a[k], candidate, position) : k;
         offer &mine = own[k % 2];
         if (position == chosen) {
@@ -151,7 +163,7 @@ struct block_team : shared_row<T, N> {
         }
         if (chosen == LAST_POSITION && lane_in_group() == 0)
             mine.key = 0;
-        asm volatile("bar.sync 1, %0;" ::"r"(32 * warps) : "memory");
+        meet();
         this->best = offers + k % 2;
         if (warps == 1 || !searching)
             return chosen;

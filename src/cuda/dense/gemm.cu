@@ -137,14 +137,19 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
         return SHEAF_OK;
     const int64_t volume_limit = by_vendor ? VENDOR_VOLUME : 0;
     return for_each_class(ctx, task.c, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
-        constexpr bool WIDE = sizeof(T) == 16;
-        if (side <= knob("K_GEMM16", 16))
+        /* The registers are the fewest at which a kernel does not spill. */
+        constexpr bool WIDE = sizeof(T) == 16, COMPLEX = traits<T>::is_complex, NARROW = sizeof(T) == 4;
+        if (side <= 16)
             return launch_tiles < T, 16, 16, false,
-                   WIDE ? 128 : 96 > (ctx, task, members, side, volume_limit);
-        if (side <= knob("K_GEMM_DIRECT", SMALL_SIDE))
+                   COMPLEX ? 128 : 96 > (ctx, task, members, side, volume_limit);
+        if (side <= SMALL_SIDE)
             return launch_tiles < T, 32, WIDE ? 16 : 32, false,
-                   168 > (ctx, task, members, side, volume_limit);
-        return launch_tiles < T, 64, WIDE ? 32 : 64, true, 128 > (ctx, task, members, side, volume_limit);
+                   NARROW ? 128 : 168 > (ctx, task, members, side, volume_limit);
+        if constexpr (sizeof(T) == 8 && !COMPLEX)
+            if (side > knob("K_BIG", OWN_GEMM_SIDE) && task.c.cols > 64)
+                return launch_tiles<T, 64, 128, true, 255>(ctx, task, members, side, volume_limit);
+        return launch_tiles < T, 64, WIDE ? 32 : 64, true,
+               COMPLEX ? 168 : 128 > (ctx, task, members, side, volume_limit);
     });
 }
 

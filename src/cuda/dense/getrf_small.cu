@@ -30,7 +30,7 @@ template <typename T>
 sheaf_status kernels<T>::getrf_small(sheaf_context *ctx, const getrf_task &task, const work &members,
                                      int side)
 {
-    return with_small_class(side, [&](auto size) {
+    return with_factor_class(side, [&](auto size) {
         constexpr int N = size.value;
         return launch(ctx, getrf_small_kernel<T, N>,
                       small_shape<T, LANES<N>>(ctx, members, members.count, factor_memory<T, N>(task.a)),

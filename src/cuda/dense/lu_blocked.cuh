@@ -68,7 +68,8 @@ struct blocked_lu {
             if (thread < steps)
                 on_pivot(left + thread, left + place.swapped_with);
             swapped = thread < steps && place.swapped_with != thread;
-        }
+        } else
+            team::sit_out(steps);
         swaps += __syncthreads_count(swapped);
     }
 

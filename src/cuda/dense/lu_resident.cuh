@@ -147,7 +147,8 @@ struct resident_lu {
             if (thread < steps)
                 on_pivot(left + thread, left + place.swapped_with);
             swapped = place.swapped_with != thread;
-        }
+        } else
+            block_team<T, NB>::sit_out(steps);
         swaps += __syncthreads_count(swapped);
     }
 
@@ -193,9 +194,6 @@ struct resident_lu {
      * - 1. Lane q takes k = 4q .. 4q + 3 in turn, which makes its share of a row contiguous. */
     DEVICE void update(int corner, int top, int bottom, int left, int right) const
     {
-        struct alignas(sizeof(T) < 8 ? 8 : 16) pair {
-            T at[2];
-        };
         const int g = lane_in_group() / 4, q = lane_in_group<4>();
 #pragma unroll 1
         for (int first = top + threadIdx.x / 32 * 16; first < bottom; first += blockDim.x / 32 * 16) {
@@ -215,7 +213,8 @@ struct resident_lu {
                     b[e % 4][e / 4] = solved[e % 4][col + e / 4 * 8];
 #pragma unroll
                 for (int e = 0; e < 2 * N; e++) {
-                    const pair old = *reinterpret_cast<pair *>(lines[e % 2] + col + e / 2 * 8 + 2 * q);
+                    const pair_of<T> old =
+                        *reinterpret_cast<pair_of<T> *>(lines[e % 2] + col + e / 2 * 8 + 2 * q);
                     tile.sum[e % 2][e / 2][0] = old.at[0], tile.sum[e % 2][e / 2][1] = old.at[1];
                 }
 #pragma unroll
@@ -223,7 +222,7 @@ struct resident_lu {
                     tile.add_step(a[k], b[k]);
 #pragma unroll
                 for (int e = 0; e < 2 * N; e++)
-                    *reinterpret_cast<pair *>(lines[e % 2] + col + e / 2 * 8 + 2 * q) = {
+                    *reinterpret_cast<pair_of<T> *>(lines[e % 2] + col + e / 2 * 8 + 2 * q) = {
                         {tile.sum[e % 2][e / 2][0], tile.sum[e % 2][e / 2][1]}};
             };
             int col = left;

@@ -45,7 +45,7 @@ __global__ __maxnreg__(168) void potrf_blocked_kernel(const __grid_constant__ po
 template <typename T>
 sheaf_status potrf_small(sheaf_context *ctx, const potrf_task &task, const work &members, int side)
 {
-    return with_small_class(side, [&](auto size) {
+    return with_factor_class(side, [&](auto size) {
         constexpr int N = size.value;
         return launch(ctx, potrf_small_kernel<T, N>,
                       small_shape<T, LANES<N>>(ctx, members, members.count, factor_memory<T, N>(task.a)),

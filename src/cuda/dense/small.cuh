@@ -59,6 +59,14 @@ __host__ DEVICE int factor_memory(const view &v)
     return needs_transposing<T, N>(v) ? TILE_SIZE<T, N> : 2 * (N + 2 * PACK<T>);
 }
 
+/* Factorizations wait on their pivots, so they gain from a class at 24, whose fewer registers admit more
+ * warps. */
+template <typename F>
+sheaf_status with_factor_class(int side, F action)
+{
+    return with_class<4, 8, 16, 24, SMALL_SIDE>(side, action);
+}
+
 template <typename F>
 sheaf_status with_small_class(int side, F action)
 {

@@ -55,7 +55,7 @@ struct small_factors {
 
     DEVICE T pivot() const
     {
-        return tile[lane_in_group<W>() * (PITCH + 1)];
+        return tile[min(lane_in_group<W>(), N - 1) * (PITCH + 1)];
     }
 
     /* Each returns whether this lane's part of X is finite. `head` is the lane's row of the first column. */
@@ -98,9 +98,9 @@ struct small_factors {
                             : k < order && lane < strip.cols ? strip(from, lane)
                                                              : T{};
             }
-            substitute_in_thread<PITCH, true>(column, tile, order,
+            substitute_in_thread<PITCH, true>(column, tile, 0, order,
                                               [&](int j, T v) { return POSITIVE ? divide(j, v) : v; });
-            substitute_in_thread<PITCH, false>(column, tile, order, divide);
+            substitute_in_thread<PITCH, false>(column, tile, 0, order, divide);
 #pragma unroll
             for (int k = 0; k < N; k++)
                 finite &= k >= order || lane >= strip.cols || is_finite(column[k]);
@@ -152,16 +152,16 @@ template <typename T>
 sheaf_status kernels<T>::solve_small(sheaf_context *ctx, const solve_task &task, const work &members,
                                      int side)
 {
-    const bool many = task.goal != GOAL_SOLUTION || task.x.cols > FEW_COLUMNS;
-    return with_small_class(side, [&](auto size) {
+    const auto run = [&](auto size, auto many) {
         constexpr int N = size.value;
-        const auto kernel =
-            task.positive
-                ? (many ? solve_small_kernel<T, N, true, true> : solve_small_kernel<T, N, true, false>)
-                : (many ? solve_small_kernel<T, N, false, true> : solve_small_kernel<T, N, false, false>);
-        return launch(ctx, kernel, small_shape<T, LANES<N>>(ctx, members, members.count, TILE_SIZE<T, N>),
-                      task, members);
-    });
+        return launch(ctx,
+                      task.positive ? solve_small_kernel<T, N, true, many.value>
+                                    : solve_small_kernel<T, N, false, many.value>,
+                      small_shape<T, LANES<N>>(ctx, members, members.count, TILE_SIZE<T, N>), task, members);
+    };
+    if (task.goal == GOAL_SOLUTION && task.x.cols <= FEW_COLUMNS)
+        return with_factor_class(side, [&](auto size) { return run(size, constant<false>{}); });
+    return with_small_class(side, [&](auto size) { return run(size, constant<true>{}); });
 }
 
 template struct kernels<compiled_type>;

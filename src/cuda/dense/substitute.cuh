@@ -29,14 +29,15 @@ DEVICE void substitute_across_lanes(T (&x)[COLS], int order, Entry entry, Divide
 }
 
 /* A thread holds one whole right-hand side. The triangle is a column-major tile in shared memory, and
- * divide(j, x) is x over diagonal element j. Entries of x from `order` on become meaningless. */
+ * divide(j, x) is x over diagonal element j. Only columns `first` to `order` - 1 of it are applied, and
+ * entries of x from `order` on become meaningless. */
 template <int PITCH, bool LOWER, int N, typename T, typename Divide>
-DEVICE void substitute_in_thread(T (&x)[N], const T *tile, int order, Divide divide)
+DEVICE void substitute_in_thread(T (&x)[N], const T *tile, int first, int order, Divide divide)
 {
 #pragma unroll
     for (int step = 0; step < N; step++) {
         const int j = LOWER ? step : N - 1 - step;
-        if (j >= order)
+        if (j < first || j >= order)
             continue;
         x[j] = divide(j, x[j]);
         read_line<N>(tile + j * PITCH, LOWER ? j + 1 : 0, LOWER ? N : j,

@@ -1,79 +1,34 @@
-/* Triangular solves. An upper triangle is walked backward, as a lower one.
- *
- * With many right-hand sides, a group of lanes takes a strip of as many columns, one per lane, and goes down
- * it in blocks of N rows. With a few, its lanes take a row each. Either way no group needs another. */
+/* Triangular solves: the choice of kernel, and those in which a group of lanes works alone. With a few
+ * right-hand sides its lanes take a row each, in blocks of N rows. With more, and a small triangle, they take
+ * a column each. */
 #include "cuda/dense/small.cuh"
 #include "cuda/dense/substitute.cuh"
+#include "cuda/dense/trsm.cuh"
 #include "cuda/kernels.cuh"
-#include "cuda/product.cuh"
 
 namespace
 {
 
-/* Member i, or empty matrices unless its number of columns is the calling kernel's. */
-template <typename T>
-struct trsm_operands {
-    matrix<T> a, b;
-
-    DEVICE trsm_operands(const trsm_task &task, int64_t i, bool present, bool few, int64_t thread,
-                         int64_t threads)
-    {
-        const members_at<2> at(i, task.a, task.b);
-        const member &triangle = at.of[0], &right = at.of[1];
-        const bool mine = present && !is_empty(&right) && (right.cols <= FEW_COLUMNS) == few;
-        const bool matches = trsm_matches(&triangle, &right, task.partial);
-        if (mine && !matches)
-            fill_with_nan(matrix_of<T>(right), thread, threads);
-        b = matrix_of<T>(right, mine && matches && !triangle.skipped);
-        a = matrix_of<T>(triangle);
-        a.rows = a.cols = b.rows;
-        if (!task.lower) {
-            a = a.reversed();
-            b = b.upside_down();
-        }
-    }
-};
-
-/* One diagonal block of a strip: B = A⁻¹·(alpha·B - `known`·X), with the rows of X just above B's. */
-template <typename T, int N, bool BLOCKED>
-DEVICE void solve_strip_block(const trsm_task &task, T alpha, const matrix<T> &a, const matrix<T> &strip,
-                              int top, T *memory)
+/* Solves for a strip of as many columns as the group has lanes. */
+template <typename T, int N>
+DEVICE void solve_strip(const trsm_task &task, T alpha, const matrix<T> &a, const matrix<T> &strip, T *memory)
 {
     constexpr int W = LANES<N>, PITCH = LINE_PITCH<T, N>;
     const int lane = lane_in_group<W>();
     T *triangle = memory, *tile = memory + TILE_SIZE<T, N>;
-    const matrix<T> block = strip.block(top, 0, N, W).transposed(), staged = tile_like<W>(tile, block);
-    start_tile<W>(triangle, PITCH, a.block(top, top, N, N), true);
-    start_tile<W>(tile, ODD_PITCH<W>, block, false);
-
+    const matrix<T> block = strip.transposed();
+    start_tile<W>(triangle, PITCH, a, true);
     T x[N];
-    if constexpr (BLOCKED) {
-        product_tile<T, W, N, 8> product;
-        if (top)
-            product.add(strip.block(0, 0, top, W).transposed(), false, a.block(top, 0, N, top).transposed(),
-                        task.a.conjugated);
-        await_tiles();
-        if (top)
-            product.update({tile, W, N, 1, ODD_PITCH<W>}, true, -N, W,
-                           [&](T old, T sum) { return times_factor(alpha, old) - sum; });
-    }
-    await_tiles();
-    read_row<ODD_PITCH<W>>(x, staged, lane, 0, false);
-    if (!top) {
-#pragma unroll
-        for (int k = 0; k < N; k++)
-            x[k] = times_factor(alpha, x[k]);
-    }
+    load_rows<W>(x, block, 0, false, tile);
 
     /* conj(A)·X = B is A·conj(X) = conj(B). */
     const tile_diagonal<N, PITCH, T> divide = {triangle};
-    if (lane < N)
-        divide.set(lane, make_divisor(task.unit ? from_real<T>(1) : triangle[lane * (PITCH + 1)]));
+    divide.set(lane, make_divisor(task.unit ? from_real<T>(1) : triangle[lane * (PITCH + 1)]));
     __syncwarp();
 #pragma unroll
     for (int k = 0; k < N; k++)
-        x[k] = conjugate(x[k], task.a.conjugated);
-    substitute_in_thread<PITCH, true>(x, triangle, warp_max(block.cols), divide);
+        x[k] = conjugate(times_factor(alpha, x[k]), task.a.conjugated);
+    substitute_in_thread<PITCH, true>(x, triangle, 0, warp_max(block.cols), divide);
 #pragma unroll
     for (int k = 0; k < N; k++)
         x[k] = conjugate(x[k], task.a.conjugated);
@@ -81,23 +36,18 @@ DEVICE void solve_strip_block(const trsm_task &task, T alpha, const matrix<T> &a
     __syncwarp();
 }
 
-template <typename T, int N, bool BLOCKED>
-__global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(N == 32 ? 48 : 16)) void trsm_many_kernel(
+template <typename T, int N>
+__global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(N == 32 ? 48 : 16)) void trsm_small_kernel(
     const __grid_constant__ trsm_task task, const work members, const T alpha, const int strips)
 {
     constexpr int W = LANES<N>;
     for_each_shared<W>(members, strips, [&](int64_t i, bool present, int share, int shares) {
-        const trsm_operands<T> o(task, i, present, false, int64_t(share) * W + lane_in_group<W>(),
-                                 int64_t(shares) * W);
+        const trsm_operands<T> o(task, i, present, trsm_shape::SMALL, 0, 0);
 #pragma unroll 1
         for (int64_t left = int64_t(share) * W; __any_sync(ALL_LANES, left < o.b.cols);
-             left += int64_t(shares) * W) {
-            const matrix<T> strip = o.b.block(0, min64(left, o.b.cols), o.b.rows, W);
-#pragma unroll 1
-            for (int top = 0; top < (BLOCKED ? strip.rows : 1); top += N)
-                solve_strip_block<T, N, BLOCKED>(task, alpha, o.a, strip, top,
-                                                 group_memory<W, T>(2 * TILE_SIZE<T, N>));
-        }
+             left += int64_t(shares) * W)
+            solve_strip<T, N>(task, alpha, o.a, o.b.block(0, min64(left, o.b.cols), N, W),
+                              group_memory<W, T>(2 * TILE_SIZE<T, N>));
     });
 }
 
@@ -108,7 +58,7 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(8)) void trsm_
     constexpr int W = LANES<N>;
     for_each_by_group<W>(members, [&](int64_t i, bool present) {
         const int lane = lane_in_group<W>();
-        const trsm_operands<T> o(task, i, present, true, lane, W);
+        const trsm_operands<T> o(task, i, present, trsm_shape::FEW_COLUMNS, lane, W);
         T *tile = needs_transposing<T, N>(task.a) ? group_memory<W, T>(TILE_SIZE<T, N>) : nullptr;
         const int cols = warp_max(o.b.cols);
         /* Only a whole warp has more than one block. */
@@ -142,13 +92,29 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(8)) void trsm_
     });
 }
 
-template <typename T, int N, bool BLOCKED>
-sheaf_status launch_many(sheaf_context *ctx, const trsm_task &task, const work &members, int side)
+template <typename T>
+sheaf_status trsm_few(sheaf_context *ctx, const trsm_task &task)
 {
-    const int strips = int(divide_up(min32(side, task.b.cols), LANES<N>));
-    return launch(ctx, trsm_many_kernel<T, N, BLOCKED>,
-                  small_shape<T, LANES<N>>(ctx, members, members.count * strips, 2 * TILE_SIZE<T, N>), task,
-                  members, make_scalar<T>(task.alpha.re, task.alpha.im), strips);
+    return with_small_class(view_bound(&task.a), [&](auto size) {
+        constexpr int N = size.value;
+        const work members = all_members(task.b);
+        const int memory = needs_transposing<T, N>(task.a) ? TILE_SIZE<T, N> : 0;
+        return launch(ctx, trsm_few_kernel<T, N>,
+                      small_shape<T, LANES<N>>(ctx, members, members.count, memory), task, members,
+                      make_scalar<T>(task.alpha.re, task.alpha.im));
+    });
+}
+
+template <typename T>
+sheaf_status trsm_small(sheaf_context *ctx, const trsm_task &task, const work &members, int side)
+{
+    return with_small_class(min32(view_bound(&task.a), side), [&](auto size) {
+        constexpr int N = size.value;
+        const int strips = int(divide_up(min32(side, task.b.cols), LANES<N>));
+        return launch(ctx, trsm_small_kernel<T, N>,
+                      small_shape<T, LANES<N>>(ctx, members, members.count * strips, 2 * TILE_SIZE<T, N>),
+                      task, members, make_scalar<T>(task.alpha.re, task.alpha.im), strips);
+    });
 }
 
 } // namespace
@@ -156,25 +122,17 @@ sheaf_status launch_many(sheaf_context *ctx, const trsm_task &task, const work &
 template <typename T>
 sheaf_status kernels<T>::trsm(sheaf_context *ctx, const trsm_task &task)
 {
-    const int order = view_bound(&task.a);
-    if (task.b.cols <= FEW_COLUMNS || view_is_ragged(&task.b))
-        TRY(with_small_class(order, [&](auto size) {
-            constexpr int N = size.value;
-            const work members = all_members(task.b);
-            const int memory = needs_transposing<T, N>(task.a) ? TILE_SIZE<T, N> : 0;
-            return launch(ctx, trsm_few_kernel<T, N>,
-                          small_shape<T, LANES<N>>(ctx, members, members.count, memory), task, members,
-                          make_scalar<T>(task.alpha.re, task.alpha.im));
-        }));
+    /* A ragged batch may hold every shape up to that of its bounds. */
+    const bool ragged = view_is_ragged(&task.a) || view_is_ragged(&task.b);
+    if (ragged || task.b.cols <= FEW_COLUMNS)
+        TRY(trsm_few<T>(ctx, task));
     if (task.b.cols <= FEW_COLUMNS)
         return SHEAF_OK;
-
     return for_each_class(ctx, task.b, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
-        if (min32(order, side) > SMALL_SIDE)
-            return launch_many<T, SMALL_SIDE, true>(ctx, task, members, side);
-        return with_small_class(min32(order, side), [&](auto size) {
-            return launch_many<T, size.value, false>(ctx, task, members, side);
-        });
+        const bool blocked = min32(task.b.rows, side) > SMALL_SIDE;
+        if (blocked)
+            TRY(trsm_blocked(ctx, task, members, side));
+        return ragged || !blocked ? trsm_small<T>(ctx, task, members, side) : SHEAF_OK;
     });
 }
 
