@@ -1,5 +1,4 @@
-/* What kernels.c offers for one type and one instruction set. A kernel runs on one thread, and cannot fail.
- */
+/* What kernels.c offers for one type and instruction set. A kernel runs on one thread, and cannot fail. */
 #ifndef SHEAF_CPU_KERNELS_H
 #define SHEAF_CPU_KERNELS_H
 
@@ -30,9 +29,8 @@ typedef struct kernel_set {
     int32_t panel_width; /* getrf takes any number of rows with this many columns */
 } kernel_set;
 
-/* Whether the gemm kernel leaves an m×k by k×n product to BLAS. The blocks of a factorization stay here: they
- * alternate with other kernels, and OpenMP's idle threads would spin on the cores that BLAS's threads need.
- */
+/* Whether the gemm kernel leaves an m×k by k×n product to BLAS. The blocks of a factorization stay: they
+ * alternate with other kernels, and OpenMP's idle threads would spin on the cores that BLAS needs. */
 static inline bool is_for_blas(const gemm_task *task, int32_t m, int32_t n, int32_t k)
 {
     return !task->partial && task->written == PART_ALL && min32(m, min32(n, k)) > BLAS_SIDE &&

@@ -210,7 +210,8 @@ static void run_share(const operation *op, const void *task, const share *work)
     j.work = work;
     clear_lookahead(&j.ahead);
     if (work->pieces > 1)
-        op->run_member(&j, work->first);
+        for (int64_t i = work->first; i < work->end; i++)
+            op->run_member(&j, i);
     else if (view_is_ragged(op->operands[0]) || view_is_ragged(op->operands[1]))
         run_ragged(op, &j);
     else

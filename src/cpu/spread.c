@@ -39,11 +39,25 @@ static int useful_threads(const sheaf_context *ctx, const kernel *operation, con
     return (int)max64(threads, 1);
 }
 
-static void run_in_parallel(const kernel *operation, const void *task, int64_t count, int threads,
+/* Whether too few members are at work to give each thread one. */
+static bool has_few_members(const view *a, int threads)
+{
+    if (!a->selective)
+        return a->count < threads;
+    int active = 0;
+    for (int64_t i = 0; i < a->count && active < threads; i++)
+        active += !view_shape(a, &a->sizes, i).skipped;
+    return active < threads;
+}
+
+/* A share is either a run of members, or one piece of every member. */
+static void run_in_parallel(const kernel *operation, const void *task, const view *a, int threads,
                             char *scratch, size_t bytes)
 {
-    const int32_t pieces = operation->divisible && count < threads ? PIECES_PER_THREAD * threads : 1;
-    int64_t length = divide_up(count, (int64_t)threads * SHARES_PER_THREAD);
+    const int64_t count = a->count;
+    const int32_t pieces =
+        operation->divisible && has_few_members(a, threads) ? PIECES_PER_THREAD * threads : 1;
+    int64_t length = pieces > 1 ? count : divide_up(count, (int64_t)threads * SHARES_PER_THREAD);
     if (count >= (int64_t)threads * SHARE_GRAIN)
         length = divide_up(length, SHARE_GRAIN) * SHARE_GRAIN;
     const int64_t shares = divide_up(count, length) * pieces;
@@ -70,7 +84,7 @@ sheaf_status spread(sheaf_context *ctx, const kernel *operation, const void *tas
     if (threads == 1)
         operation->run(task, &(share){0, a->count, 0, 1, scratch});
     else
-        run_in_parallel(operation, task, a->count, threads, scratch, bytes);
+        run_in_parallel(operation, task, a, threads, scratch, bytes);
     ctx->top = mark;
     return SHEAF_OK;
 }

@@ -1,4 +1,4 @@
-/* The CPU back end's tuning constants. None of them changes a result's bits, unless it says so. */
+/* The CPU back end's tuning constants. Only the first four change any result's bits. */
 #ifndef SHEAF_CPU_TUNING_H
 #define SHEAF_CPU_TUNING_H
 
@@ -40,7 +40,7 @@ enum {
     LANE_TRSM_ENTRIES = 160,
 
     /* Larger operands are not fetched ahead: they would crowd the cache, and their arithmetic far outlasts
-       their loading. */
+     * their loading. */
     LOOKAHEAD_BYTES = 1 << 20,
     /* A group of members up to this size ends before memory can answer, so they are fetched this many members
      * ahead, and all at once. */

@@ -115,7 +115,7 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
 static bool suits_runs(multiplication *m, const gemm_task *t, const share *work)
 {
     if (IS_COMPLEX || view_is_ragged(&t->a) || view_is_ragged(&t->b) || view_is_ragged(&t->c) ||
-        work->end - work->first == 1 || t->written != PART_ALL)
+        work->pieces > 1 || t->written != PART_ALL)
         return false;
     member first[3];
     find_gemm_members(first, t, 0);

@@ -11,7 +11,7 @@ enum { PACK_REALS = PARTS * LANES, PACK_BYTES = PACK_REALS * REAL_BYTES };
 /* Marks an outer loop, which is unrolled where the order is a constant. */
 #define UNROLLED_IF_TINY UNROLLED
 
-/* Returns function(n, ...), with a constant for n, if n is at most TINY_ORDER. */
+/* Returns function(n, ...), with a constant for n, if n is from 2 to TINY_ORDER. */
 enum { TINY_ORDER = 4 };
 #define RETURN_IF_TINY(n, function, ...)                                                                     \
     switch (n) {                                                                                             \
