@@ -25,7 +25,7 @@ static const gpu_module *load_module(const char **reason)
         return NULL;
     }
     if (strcmp(module->version, SHEAF_VERSION) != 0 || module->layout != MODULE_LAYOUT) {
-        *reason = CUDA_MODULE_FILE " belongs to another version of Sheaf";
+        *reason = CUDA_MODULE_FILE " belongs to another build of Sheaf";
         return NULL;
     }
     return module;

@@ -6,12 +6,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-int knob(const char *name, int fallback) // TUNE
-{
-    const char *value = getenv(name);
-    return value ? atoi(value) : fallback;
-}
-
 sheaf_status checked(sheaf_context *ctx, cudaError_t error)
 {
     if (error == cudaSuccess)
@@ -89,7 +83,7 @@ sheaf_status describe(sheaf_context *ctx)
 
     device.multiprocessors = properties.multiProcessorCount;
     device.shared_limit = int(properties.sharedMemPerBlockOptin);
-    device.overlaps_launches = attributes.ptxVersion >= 90 && knob("K_PDL", 1); // TUNE
+    device.overlaps_launches = attributes.ptxVersion >= 90;
     device.reads_host_memory = properties.pageableMemoryAccess;
     if (const char *cap = getenv("SHEAF_CUDA_SHARED_KB")) {
         const long kilobytes = strtol(cap, nullptr, 10);
@@ -238,7 +232,7 @@ kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
         return kernel_limits{.lu = typed.getrf_limit(gpu_of(ctx)),
                              .lu_panel = TALL_PANEL,
                              .cholesky = CHOLESKY_LIMIT,
-                             .triangular = knob("K_TRSM", TRIANGULAR_LIMIT),
+                             .triangular = TRIANGULAR_LIMIT,
                              .solve = typed.solve_limit(gpu_of(ctx))};
     });
 }

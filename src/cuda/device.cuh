@@ -99,5 +99,3 @@ private:
     sheaf_context *ctx;
     workspace_mark top;
 };
-
-int knob(const char *name, int fallback); // TUNE

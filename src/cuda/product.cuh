@@ -137,31 +137,34 @@ struct product_tile {
     template <typename Value>
     DEVICE void update(const matrix<T> &m, bool reads, int least, int most, Value value) const
     {
+        /* A load cannot pass an earlier store, so a lane reads as many columns as it has registers for, then
+         * writes them. */
+        constexpr int RUN = COLS > 32 ? 8 : 2;
         const int g = lane_in_group() / 4, q = lane_in_group<4>();
         T *corner = m.address(g, 2 * q);
 #pragma unroll
-        for (int j = 0; j < N; j++) {
-            T old[2][M] = {}, *start[2];
-            unsigned mask[2]; /* bit r: row g + r is wanted */
+        for (int first = 0; first < 2 * N; first += RUN) {
+            T old[RUN][M] = {}, *start[RUN];
+            unsigned mask[RUN]; /* bit r: row g + r is wanted */
 #pragma unroll
-            for (int e = 0; e < 2; e++) {
-                const int col = 8 * j + 2 * q + e;
-                start[e] = stepped(corner, m.col_step, 8 * j + e);
-                mask[e] = col < m.cols ? bit_range(0, min(m.rows, max(0, col + most + 1))) &
-                                             ~bit_range(0, max(0, col + least))
-                                       : 0;
-                mask[e] >>= g;
+            for (int j = 0; j < RUN; j++) {
+                const int offset = (first + j) / 2 * 8 + j % 2, col = offset + 2 * q;
+                const unsigned rows =
+                    bit_range(0, min(m.rows, max(0, col + most + 1))) & ~bit_range(0, max(0, col + least));
+                start[j] = stepped(corner, m.col_step, offset);
+                mask[j] = col < m.cols ? rows >> g : 0;
             }
             if (reads) {
 #pragma unroll
-                for (int e = 0; e < 2 * M; e++)
+                for (int e = 0; e < RUN * M; e++)
                     if (mask[e / M] >> e % M * 8 & 1)
                         old[e / M][e % M] = start[e / M][e % M * 8];
             }
 #pragma unroll
-            for (int e = 0; e < 2 * M; e++)
+            for (int e = 0; e < RUN * M; e++)
                 if (mask[e / M] >> e % M * 8 & 1)
-                    start[e / M][e % M * 8] = value(old[e / M][e % M], sum[e % M][j][e / M]);
+                    start[e / M][e % M * 8] =
+                        value(old[e / M][e % M], sum[e % M][(first + e / M) / 2][e / M % 2]);
         }
     }
 };

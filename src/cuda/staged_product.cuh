@@ -6,11 +6,14 @@
 
 constexpr int PRODUCT_THREADS = 128;
 
+/* Which side of an operand is contiguous, where a kernel is compiled for one. */
+enum class contiguous { EITHER, DOWN, ACROSS };
+
 /* SIDE rows and DEPTH columns of A, or of Bᵀ if RIGHT.
  *
  * For the tensor cores, the operand's contiguous side stays contiguous. Floats always lie by columns, with
  * the rows of each 32 so shuffled that those of one lane are neighbours, and arrive in wide loads. */
-template <typename T, int SIDE, int DEPTH, bool RIGHT>
+template <typename T, int SIDE, int DEPTH, bool RIGHT, contiguous CONTIGUOUS>
 struct slab {
     static constexpr bool TENSOR = exponents<T>::wide;
     /* Four more elements to a line put the 4×8 elements of a tensor load on different banks. */
@@ -22,7 +25,9 @@ struct slab {
     int rows;
     bool down;
 
-    DEVICE explicit slab(const matrix<T> &m) : rows(m.rows), down(m.has_contiguous_columns())
+    DEVICE explicit slab(const matrix<T> &m)
+        : rows(m.rows),
+          down(CONTIGUOUS == contiguous::EITHER ? m.has_contiguous_columns() : CONTIGUOUS == contiguous::DOWN)
     {
         source = down ? m.address(threadIdx.x % SIDE, threadIdx.x / SIDE)
                       : m.address(threadIdx.x / DEPTH, threadIdx.x % DEPTH);
@@ -45,24 +50,26 @@ struct slab {
 
     /* The matrix has `lines` lines of `length` elements here. The rest becomes zero. */
     template <bool DOWN>
-    DEVICE void copy_lines(T *to, int length, int lines) const
+    DEVICE void copy_lines(T *to, int length, int lines, int part, int parts) const
     {
         constexpr int LENGTH = DOWN ? SIDE : DEPTH, LINES = DOWN ? DEPTH : SIDE;
         const int place = threadIdx.x % LENGTH, line = threadIdx.x / LENGTH,
                   wanted = place < length ? lines - line : 0;
         to += offset<DOWN>(place, line);
 #pragma unroll
-        for (int k = 0; k < LINES; k += PRODUCT_THREADS / LENGTH)
+        for (int k = part * LINES / parts; k < (part + 1) * LINES / parts; k += PRODUCT_THREADS / LENGTH)
             start_copy_or_zero(to + offset<DOWN>(0, k), stepped(source, line_step, k), k < wanted);
     }
 
-    DEVICE void start_next(T *to, int steps_left)
+    /* Starts the next slab, or one of its equal parts. */
+    DEVICE void start_next(T *to, int steps_left, int part = 0, int parts = 1)
     {
         if (down)
-            copy_lines<true>(to, rows, steps_left);
+            copy_lines<true>(to, rows, steps_left, part, parts);
         else
-            copy_lines<false>(to, steps_left, rows);
-        source = stepped(source, slab_step, DEPTH);
+            copy_lines<false>(to, steps_left, rows, part, parts);
+        if (part == parts - 1)
+            source = stepped(source, slab_step, DEPTH);
     }
 
     /* This lane's part of the warp's rows, which start at `first`: for steps k to k + 3 if TENSOR, else for
@@ -83,13 +90,18 @@ struct slab {
     }
 };
 
-template <typename T, int ROWS, int COLS>
+/* With the operands' orders left open, it serves any shape with two buffers and relies on other blocks to
+ * fill its pauses. With them fixed, it is for tiles so large that few blocks fit: a third buffer then lets
+ * the copies run between the products. */
+template <typename T, int ROWS, int COLS, contiguous A = contiguous::EITHER,
+          contiguous B = contiguous::EITHER>
 struct staged_product {
+    static constexpr bool INTERLEAVED = A != contiguous::EITHER;
     static constexpr int DEPTH = sizeof(T) == 16 ? 8 : 16;
-    using left_slab = slab<T, ROWS, DEPTH, false>;
-    using right_slab = slab<T, COLS, DEPTH, true>;
+    using left_slab = slab<T, ROWS, DEPTH, false, A>;
+    using right_slab = slab<T, COLS, DEPTH, true, B>;
     static constexpr int STAGE = left_slab::SIZE + right_slab::SIZE;
-    static constexpr size_t SHARED_BYTES = 2 * STAGE * sizeof(T);
+    static constexpr size_t SHARED_BYTES = (INTERLEAVED ? 3 : 2) * STAGE * sizeof(T);
 
     product_tile<T, ROWS / 2, COLS / 2, DEPTH> tile;
 
@@ -115,16 +127,58 @@ struct staged_product {
             }
     }
 
+    DEVICE void add_interleaved(left_slab &a, bool conjugate_a, right_slab &b, bool conjugate_b, int steps)
+    {
+        constexpr int PARTS = DEPTH / 4;
+        T *current = shared_memory<T>(), *next = current + STAGE, *spare = next + STAGE;
+        for (int stage = 0; stage < 2; stage++) {
+            a.start_next(current + stage * STAGE, steps - stage * DEPTH);
+            b.start_next(current + stage * STAGE + left_slab::SIZE, steps - stage * DEPTH);
+            asm volatile("cp.async.commit_group;" ::: "memory");
+        }
+#pragma unroll 1
+        for (; steps > 0; steps -= DEPTH) {
+            asm volatile("cp.async.wait_group 1;" ::: "memory");
+            __syncthreads();
+            T x[PARTS + 1][ROWS / 16], y[PARTS + 1][COLS / 16];
+#pragma unroll
+            for (int part = -1; part < PARTS; part++) {
+                if (part + 1 < PARTS) {
+                    a.read(x[part + 1], current, top(), 4 * (part + 1), conjugate_a);
+                    b.read(y[part + 1], current + left_slab::SIZE, left(), 4 * (part + 1), conjugate_b);
+                }
+                if (part < 0)
+                    continue;
+                tile.add_step(x[part], y[part]);
+                a.start_next(spare, steps - 2 * DEPTH, part, PARTS);
+                b.start_next(spare + left_slab::SIZE, steps - 2 * DEPTH, part, PARTS);
+            }
+            asm volatile("cp.async.commit_group;" ::: "memory");
+            T *const used = current;
+            current = next, next = spare, spare = used;
+        }
+        await_copies();
+        __syncthreads();
+    }
+
     DEVICE void add(const matrix<T> &a, bool conjugate_a, const matrix<T> &b, bool conjugate_b)
     {
         left_slab from_a(a);
         right_slab from_b(b.transposed());
-        const bool busy = top() < a.rows && left() < b.cols;
+        if constexpr (INTERLEAVED)
+            add_interleaved(from_a, conjugate_a, from_b, conjugate_b, a.cols);
+        else
+            add_in_turns(from_a, conjugate_a, from_b, conjugate_b, a.cols, top() < a.rows && left() < b.cols);
+    }
+
+    DEVICE void add_in_turns(left_slab &from_a, bool conjugate_a, right_slab &from_b, bool conjugate_b,
+                             int steps, bool busy)
+    {
         /* The first two rounds only start their slabs. */
 #pragma unroll 1
-        for (int64_t done = -2 * DEPTH; done < a.cols; done += DEPTH) {
+        for (int64_t done = -2 * DEPTH; done < steps; done += DEPTH) {
             T *stage = shared_memory<T>() + (done / DEPTH & 1) * STAGE;
-            const int steps_left = int(a.cols - max64(done, 0));
+            const int steps_left = int(steps - max64(done, 0));
             if (done >= 0) {
                 asm volatile("cp.async.wait_group 1;" ::: "memory");
                 __syncthreads();
@@ -132,7 +186,7 @@ struct staged_product {
                     add_stage(stage, steps_left, from_a, conjugate_a, from_b, conjugate_b);
                 __syncthreads();
             }
-            if (const int unread = int(a.cols - (done + 2 * DEPTH)); unread > 0) {
+            if (const int unread = int(steps - (done + 2 * DEPTH)); unread > 0) {
                 from_a.start_next(stage, unread);
                 from_b.start_next(stage + left_slab::SIZE, unread);
             }

@@ -29,17 +29,26 @@ constexpr int SAME_BITS_SIDE = 128;
 constexpr int RESIDENT_PANEL = 16;
 /* Above this side too few such matrices fit a multiprocessor to hide each other's pivot searches. */
 constexpr int RESIDENT_LU_SIDE = 96;
-/* One in global memory needs the widest panel that the registers hold, to read L less often. */
+/* From this much shared memory on, so few blocks fit that each needs twice the warps for its loads and
+ * updates. */
+constexpr size_t CROWDED_BYTES = 64 << 10;
+/* Right-hand sides beside a resident matrix: wider strips leave room for too few blocks. */
+constexpr int WIDEST_STRIP = 64;
+/* A matrix in global memory needs the widest panel that the registers hold, to read L less often. */
 template <typename T>
 constexpr int WIDE_PANEL = sizeof(T) == 16 ? 16 : 32;
 /* The leaf of the recursive LU: it is rewritten once per column, so it must be narrow. */
 constexpr int TALL_PANEL = 16;
 
 /* Above these, one block per matrix loses to a driver that puts most of the work in gemm. */
-constexpr int CHOLESKY_LIMIT = 512, TRIANGULAR_LIMIT = 128;
+constexpr int CHOLESKY_LIMIT = 512, TRIANGULAR_LIMIT = 256;
+/* More warps only wait for the diagonal block; two blocks of six fill a multiprocessor's registers. */
+constexpr int CHOLESKY_ROWS_PER_WARP = 64, CHOLESKY_WARPS = 6;
 
-/* A batch of one size goes to cuBLAS above this side. */
+/* A batch of one size goes to cuBLAS above this side. Up to it, both run at the speed of memory. */
 constexpr int OWN_GEMM_SIDE = 128;
+/* Below this many steps of k, a wide tile spends more on its start and end than it saves. */
+constexpr int WIDE_TILE_DEPTH = 192;
 /* A member of a ragged batch is worth its own cuBLAS call from here on: it then fills the card for some 10
  * µs. */
 constexpr int64_t VENDOR_VOLUME = int64_t(1) << 28;

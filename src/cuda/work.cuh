@@ -28,8 +28,8 @@ inline work all_members(const view &v)
 inline launch_shape shape_for(const sheaf_context *ctx, const work &members, int64_t wanted, int threads,
                               size_t shared_bytes)
 {
-    const int64_t plenty = int64_t(gpu_of(ctx).multiprocessors) *
-                           (members.list ? knob("K_BLIND", SORTED_WARPS) : UNSORTED_WARPS) * 32 / threads;
+    const int64_t plenty =
+        int64_t(gpu_of(ctx).multiprocessors) * (members.list ? SORTED_WARPS : UNSORTED_WARPS) * 32 / threads;
     return {members.blind ? min64(wanted, plenty) : wanted, threads, shared_bytes, members.overlapping};
 }
 
@@ -151,7 +151,7 @@ constexpr int FACTOR_CLASSES[] = {8, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384,
  * one must be: warps at different places of a long unrolled kernel overflow the instruction cache. */
 inline int unsorted_factor_side(const view &key)
 {
-    return key.count < knob("K_SORTED", SORTED_COUNT) ? SMALL_SIDE : FACTOR_CLASSES[0];
+    return key.count < SORTED_COUNT ? SMALL_SIDE : FACTOR_CLASSES[0];
 }
 
 /* The classes of the kernels that share a member among warps. */

@@ -130,6 +130,47 @@ static void long_sides(const test *self)
     }
 }
 
+/* Enough products with odd leading dimensions to fill a GPU, which then keeps them from cuBLAS. */
+static void unaligned_products(const test *self)
+{
+    test multiplying = *self;
+    multiplying.operation = &gemm_operation;
+    chance luck = chance_for(self);
+    for (int code = 0; code < 5; code++) {
+        trial t = trial_draw(&multiplying, &luck, PACKED, 1, 150);
+        set_shapes(&t, (shape){65, 127, code < 4 ? 193 : 131});
+        t.options.trans = SHEAF_NO_TRANS + code % 2;
+        t.options.trans_b = SHEAF_NO_TRANS + code / 2 % 2;
+        t.options.alpha = sheaf_real(-1.5);
+        trial_finish(&t);
+    }
+}
+
+/* Small members whose sizes lie on the device only, under bounds that exceed theirs by `slack`. */
+static trial draw_loosely_bounded(const test *self, chance *luck, int slack)
+{
+    trial t = trial_draw(self, luck, RAGGED, 40, 5);
+    t.memory = SHEAF_DEVICE;
+    for (int s = 0; s < MOST_SLOTS; s++)
+        if (self->operation->slots[s].name && self->operation->slots[s].kind <= PIVOTS)
+            t.operands[s].layout =
+                (layout){.addressing = OFFSETS, .ragged = true, .own_lds = true, .slack = slack};
+    return t;
+}
+
+/* One copy of the first bound is over a solve's budget. The second is over the limit. */
+static void loose_bounds(const test *self)
+{
+    chance luck = chance_for(self);
+    trial t = draw_loosely_bounded(self, &luck, 4000);
+    trial_finish(&t);
+    t = draw_loosely_bounded(self, &luck, 1 << 19);
+    if (trial_place(&t) && trial_upload(&t))
+        expect_error(t.ctx, trial_call(&t), SHEAF_BAD_ARGUMENT,
+                     "without host sizes, one of them must be at most 262144");
+    trial_end(&t);
+}
+
 /* For a sanitizer: reaches the kernels that only the blocked drivers call. */
 static void blocked_solve(const test *self)
 {
@@ -148,8 +189,12 @@ void add_table_tests(void)
     add_for_operations("ragged", ragged);
     add_for_operations("long-sides", long_sides);
     add_test("blocked", "solve", SHEAF_F64, blocked_solve);
+    if (settings.device == ON_CUDA)
+        add_test("unaligned", "gemm", SHEAF_F64, unaligned_products);
     if (settings.small)
         return;
+    if (settings.device != ON_CPU) /* which sees all sizes */
+        add_for_operations("loose-bounds", loose_bounds);
     add_for_operations("every-size", every_size);
     add_for_operations("every-option", every_option);
     add_for_operations("large", large);

@@ -272,11 +272,11 @@ DEVICE row_place eliminate(T (&a)[N], Team team, int row, int rows, int first, i
 template <int W, int N, typename T>
 DEVICE auto small_team(T *memory)
 {
-#ifndef K_SHUFFLE // TUNE
+
     if constexpr (W == 32)
         return warp_team<T, N>(memory);
     else
-#endif
+
         return lane_team<T, N, W>{};
 }
 

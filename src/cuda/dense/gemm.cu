@@ -27,11 +27,15 @@ struct gemm_factors {
     }
 };
 
+/* Three rows, and what goes with them. */
+template <typename T, int N>
+constexpr int TINY_REGISTERS = 3 * N *int(sizeof(T)) / 4 + 40;
+
 /* Only for operands of one size, whose shapes the front end has checked. */
 template <typename T, int N>
-__global__ __maxnreg__(3 * N * int(sizeof(T)) / 4 +
-                       40) void gemm_tiny_kernel(const __grid_constant__ gemm_task task, const work members,
-                                                 const gemm_factors<T> combine)
+__global__ __maxnreg__((TINY_REGISTERS<T, N>)) void gemm_tiny_kernel(const __grid_constant__ gemm_task task,
+                                                                     const work members,
+                                                                     const gemm_factors<T> combine)
 {
     for_each_by_group<N>(members, [&](int64_t i, bool present) {
         const int lane = lane_in_group<N>();
@@ -54,14 +58,40 @@ __global__ __maxnreg__(3 * N * int(sizeof(T)) / 4 +
     });
 }
 
-/* A tile of C goes to a warp, or if STAGED to a block. Members of `volume_limit` multiply-adds or more are
- * left to cuBLAS. */
-template <typename T, int ROWS, int COLS, bool STAGED, int REGISTERS>
-__global__ __maxnreg__(REGISTERS) void gemm_tile_kernel(const __grid_constant__ gemm_task task,
-                                                        const work members, const gemm_factors<T> combine,
-                                                        const int most_tiles, const int64_t volume_limit)
+/* The ways to cut C: for a warp, or if STAGED for a block. The registers are the fewest at which none spills
+ * much. */
+template <int ROWS_, int COLS_, bool STAGED_, int REGISTERS_, contiguous A_ = contiguous::EITHER,
+          contiguous B_ = contiguous::EITHER>
+struct tiling {
+    static constexpr int ROWS = ROWS_, COLS = COLS_, REGISTERS = REGISTERS_;
+    static constexpr bool STAGED = STAGED_;
+    template <typename T>
+    using staged = staged_product<T, ROWS, COLS, A_, B_>;
+};
+
+template <typename T>
+constexpr int by_type(int s, int d, int c, int z)
 {
-    constexpr int W = STAGED ? THREADS : 32;
+    return traits<T>::is_complex ? (exponents<T>::wide ? z : c) : exponents<T>::wide ? d : s;
+}
+
+template <typename T>
+using narrow_tiles = tiling<16, 16, false, by_type<T>(96, 96, 128, 128)>;
+template <typename T>
+using warp_tiles = tiling<32, by_type<T>(32, 32, 32, 16), false, by_type<T>(128, 168, 168, 168)>;
+template <typename T>
+using block_tiles = tiling<64, by_type<T>(64, 64, 64, 32), true, by_type<T>(128, 128, 168, 168)>;
+template <contiguous A, contiguous B>
+using wide_tiles = tiling<64, 128, true, 255, A, B>;
+
+/* Members of `volume_limit` multiply-adds or more are left to cuBLAS. */
+template <typename T, typename Tiling>
+__global__
+__maxnreg__(Tiling::REGISTERS) void gemm_tile_kernel(const __grid_constant__ gemm_task task,
+                                                     const work members, const gemm_factors<T> combine,
+                                                     const int most_tiles, const int64_t volume_limit)
+{
+    constexpr int ROWS = Tiling::ROWS, COLS = Tiling::COLS, W = Tiling::STAGED ? THREADS : 32;
     for_each_shared<W>(members, most_tiles, [&](int64_t i, bool, int share, int shares) {
         const members_at<3> at(i, task.a, task.b, task.c);
         const member &left = at.of[0], &right = at.of[1], &result = at.of[2];
@@ -90,8 +120,8 @@ __global__ __maxnreg__(REGISTERS) void gemm_tile_kernel(const __grid_constant__ 
                                    task.written == PART_LOWER ? s - r : -COLS,
                                    task.written == PART_UPPER ? s - r : ROWS, combine);
             };
-            if constexpr (STAGED) {
-                staged_product<T, ROWS, COLS> product;
+            if constexpr (Tiling::STAGED) {
+                typename Tiling::template staged<T> product;
                 product.add(rows, task.a.conjugated, cols, task.b.conjugated);
                 finish(product.tile, top + product.top(), col + product.left());
             } else {
@@ -103,18 +133,48 @@ __global__ __maxnreg__(REGISTERS) void gemm_tile_kernel(const __grid_constant__ 
     });
 }
 
-template <typename T, int ROWS, int COLS, bool STAGED, int REGISTERS>
+template <typename T, typename Tiling>
 sheaf_status launch_tiles(sheaf_context *ctx, const gemm_task &task, const work &members, int side,
                           int64_t volume_limit)
 {
     const int64_t tiles =
-        divide_up(min32(side, task.c.rows), ROWS) * divide_up(min32(side, task.c.cols), COLS);
+        divide_up(min32(side, task.c.rows), Tiling::ROWS) * divide_up(min32(side, task.c.cols), Tiling::COLS);
     const int most_tiles = int(min64(tiles, MOST_BLOCKS));
-    const launch_shape shape =
-        shape_for(ctx, members, divide_up(members.count * most_tiles, STAGED ? 1 : THREADS / 32), THREADS,
-                  STAGED ? staged_product<T, ROWS, COLS>::SHARED_BYTES : 0);
-    return launch(ctx, gemm_tile_kernel<T, ROWS, COLS, STAGED, REGISTERS>, shape, task, members,
-                  gemm_factors<T>(task), most_tiles, volume_limit);
+    const int64_t blocks = divide_up(members.count * most_tiles, Tiling::STAGED ? 1 : THREADS / 32);
+    const size_t shared_bytes = Tiling::STAGED ? Tiling::template staged<T>::SHARED_BYTES : 0;
+    return launch(ctx, gemm_tile_kernel<T, Tiling>, shape_for(ctx, members, blocks, THREADS, shared_bytes),
+                  task, members, gemm_factors<T>(task), most_tiles, volume_limit);
+}
+
+[[maybe_unused]] bool has_aligned_lines(const view &v)
+{
+    const member m = view_host_shape(&v, 0);
+    const int64_t corner = int64_t(v.row) * m.row_step + int64_t(v.col) * m.col_step,
+                  ld = v.row_major ? m.row_step : m.col_step;
+    const uintptr_t bits = (corner | v.stride | ld) * v.element_size | uintptr_t(v.values);
+    return bits % 16 == 0;
+}
+
+/* cuBLAS loses a third of its speed on doubles whose lines are not aligned to 16 bytes. It keeps the products
+ * that have too few tiles to fill the card, since it can also split k. */
+[[maybe_unused]] bool beats_vendor(const sheaf_context *ctx, const gemm_task &task)
+{
+    const double tiles = double(task.c.count) * double(task.c.rows / 64) * double(task.c.cols / 64);
+    return tiles >= gpu_of(ctx).multiprocessors && !(has_aligned_lines(task.a) && has_aligned_lines(task.b));
+}
+
+template <typename T>
+sheaf_status multiply_unaligned(sheaf_context *ctx, const gemm_task &task)
+{
+    using enum contiguous;
+    /* Wide tiles are about a seventh faster, unless that much more of them lies past the edge. */
+    const bool wide = task.a.cols >= WIDE_TILE_DEPTH &&
+                      7 * 2 * divide_up(task.c.cols, 128) <= 8 * divide_up(task.c.cols, 64);
+    const decltype(&launch_tiles<T, block_tiles<T>>) by_orders[2][2] = {
+        {launch_tiles<T, wide_tiles<DOWN, ACROSS>>, launch_tiles<T, wide_tiles<DOWN, DOWN>>},
+        {launch_tiles<T, wide_tiles<ACROSS, ACROSS>>, launch_tiles<T, wide_tiles<ACROSS, DOWN>>}};
+    const auto run = wide ? by_orders[task.a.row_major][task.b.row_major] : launch_tiles<T, block_tiles<T>>;
+    return run(ctx, task, all_members(task.c), REST, 0);
 }
 
 template <typename T>
@@ -130,26 +190,21 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
                           all_members(task.c), gemm_factors<T>(task));
         });
 
+    if constexpr (sizeof(T) == 8 && !traits<T>::is_complex)
+        if (!ragged && longest > OWN_GEMM_SIDE && beats_vendor(ctx, task))
+            return multiply_unaligned<T>(ctx, task);
+
     bool by_vendor = false;
-    if (longest > knob("K_OWN_GEMM", OWN_GEMM_SIDE) && task.written == PART_ALL && (ragged || plain))
+    if (longest > OWN_GEMM_SIDE && task.written == PART_ALL && (ragged || plain))
         TRY(gemm_by_vendor(ctx, task, &by_vendor));
     if (by_vendor && !ragged)
         return SHEAF_OK;
     const int64_t volume_limit = by_vendor ? VENDOR_VOLUME : 0;
     return for_each_class(ctx, task.c, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
-        /* The registers are the fewest at which a kernel does not spill. */
-        constexpr bool WIDE = sizeof(T) == 16, COMPLEX = traits<T>::is_complex, NARROW = sizeof(T) == 4;
-        if (side <= 16)
-            return launch_tiles < T, 16, 16, false,
-                   COMPLEX ? 128 : 96 > (ctx, task, members, side, volume_limit);
-        if (side <= SMALL_SIDE)
-            return launch_tiles < T, 32, WIDE ? 16 : 32, false,
-                   NARROW ? 128 : 168 > (ctx, task, members, side, volume_limit);
-        if constexpr (sizeof(T) == 8 && !COMPLEX)
-            if (side > knob("K_BIG", OWN_GEMM_SIDE) && task.c.cols > 64)
-                return launch_tiles<T, 64, 128, true, 255>(ctx, task, members, side, volume_limit);
-        return launch_tiles < T, 64, WIDE ? 32 : 64, true,
-               COMPLEX ? 168 : 128 > (ctx, task, members, side, volume_limit);
+        const auto run = side <= 16           ? launch_tiles<T, narrow_tiles<T>>
+                         : side <= SMALL_SIDE ? launch_tiles<T, warp_tiles<T>>
+                                              : launch_tiles<T, block_tiles<T>>;
+        return run(ctx, task, members, side, volume_limit);
     });
 }
 

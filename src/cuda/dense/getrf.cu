@@ -41,14 +41,13 @@ sheaf_status kernels<T>::getrf(sheaf_context *ctx, const getrf_task &task)
 {
     if (view_bound(&task.a) > getrf_limit(gpu_of(ctx)))
         return getrf_tall(ctx, task);
-    return for_each_class(ctx, task.a, unsorted_factor_side(task.a), FACTOR_CLASSES,
-                          [&](const work &members, int side) {
-                              if (side <= SMALL_SIDE)
-                                  return getrf_small(ctx, task, members, side);
-                              const bool resident = side <= knob("K_RES_LU", RESIDENT_LU_SIDE) &&
-                                                    is_resident(gpu_of(ctx), side);
-                              return (resident ? getrf_resident : getrf_blocked<T>)(ctx, task, members, side);
-                          });
+    return for_each_class(
+        ctx, task.a, unsorted_factor_side(task.a), FACTOR_CLASSES, [&](const work &members, int side) {
+            if (side <= SMALL_SIDE)
+                return getrf_small(ctx, task, members, side);
+            const bool resident = side <= RESIDENT_LU_SIDE && is_resident(gpu_of(ctx), side);
+            return (resident ? getrf_resident : getrf_blocked<T>)(ctx, task, members, side);
+        });
 }
 
 template struct kernels<compiled_type>;

@@ -32,8 +32,7 @@ struct resident_shape {
     /* Where few blocks fit a multiprocessor, more warps than the rows need speed up the loads and updates. */
     int threads() const
     {
-        return 32 *
-               int(divide_up(max32(1, rows), shared_bytes() > size_t(knob("K_RES_KB", 64)) << 10 ? 16 : 32));
+        return 32 * int(divide_up(max32(1, rows), shared_bytes() > CROWDED_BYTES ? 16 : 32));
     }
 };
 

@@ -26,8 +26,6 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>()) void potrf_
     });
 }
 
-constexpr int MOST_WARPS = 6;
-
 template <typename T>
 __global__ __maxnreg__(168) void potrf_blocked_kernel(const __grid_constant__ potrf_task task,
                                                       const work members)
@@ -56,7 +54,7 @@ sheaf_status potrf_small(sheaf_context *ctx, const potrf_task &task, const work 
 template <typename T>
 sheaf_status potrf_blocked(sheaf_context *ctx, const potrf_task &task, const work &members, int side)
 {
-    const int warps = min32(MOST_WARPS, int(divide_up(side, knob("K_CHOL_ROWS", 64))));
+    const int warps = min32(CHOLESKY_WARPS, int(divide_up(side, CHOLESKY_ROWS_PER_WARP)));
     return launch(
         ctx, potrf_blocked_kernel<T>,
         shape_for(ctx, members, members.count, 32 * warps, blocked_cholesky<T>::shared_bytes(warps)), task,

@@ -6,7 +6,7 @@
 namespace
 {
 
-constexpr int NB = RESIDENT_PANEL, NARROWEST_STRIP = 8, WIDEST_STRIP = 64;
+constexpr int NB = RESIDENT_PANEL, NARROWEST_STRIP = 8;
 
 template <typename T>
 __global__ __maxnreg__(128) void getrf_resident_kernel(const __grid_constant__ getrf_task task,
@@ -156,8 +156,7 @@ sheaf_status kernels<T>::solve_resident(sheaf_context *ctx, const solve_task &ta
                                         int side)
 {
     const int cols = task.goal == GOAL_INVERSE ? side : task.x.cols;
-    int strip_width =
-        int(divide_up(min32(cols, knob("K_STRIP", WIDEST_STRIP)), NARROWEST_STRIP)) * NARROWEST_STRIP;
+    int strip_width = int(divide_up(min32(cols, WIDEST_STRIP), NARROWEST_STRIP)) * NARROWEST_STRIP;
     while (resident_shape<T>(side, side, strip_width).shared_bytes() > size_t(gpu_of(ctx).shared_limit))
         strip_width -= NARROWEST_STRIP;
     const resident_shape<T> shape(side, side, strip_width);
