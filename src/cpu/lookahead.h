@@ -108,9 +108,7 @@ INLINE trickle claim(lookahead *ahead, size_t steps)
 /* Requests the part for `steps` at once. */
 INLINE void fetch_now(lookahead *ahead, size_t steps)
 {
-    const trickle rest = claim(ahead, steps);
-    for (uintptr_t next = rest.next; next < rest.next + steps * rest.stride; next += CACHE_LINE)
-        prefetch(next);
+    fetch_across_spans(ahead, steps * ahead->pace);
 }
 
 INLINE void drip(trickle *t)
