@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_TESTS = 1024, EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
+enum { MOST_TESTS = 8192, EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
 
 static test tests[MOST_TESTS];
 static int test_count, skipped_count;

@@ -157,14 +157,21 @@ void *allocate_pinned(sheaf_context *ctx, size_t bytes)
 bool lies_in(sheaf_context *ctx, const void *memory, sheaf_memory claimed)
 {
 
+    gpu &device = gpu_of(ctx);
+    for (const void *known : device.known)
+        if (claimed == SHEAF_DEVICE && memory == known)
+            return true;
     cudaPointerAttributes attributes;
     if (cudaPointerGetAttributes(&attributes, memory) != cudaSuccess)
         return true; /* the call itself will report what is wrong with the device */
     if (claimed == SHEAF_HOST)
         return attributes.type != cudaMemoryTypeDevice;
-    if (attributes.type == cudaMemoryTypeDevice)
-        return attributes.device == gpu_of(ctx).ordinal;
-    return attributes.type != cudaMemoryTypeUnregistered || gpu_of(ctx).reads_host_memory;
+    if (attributes.type != cudaMemoryTypeDevice)
+        return attributes.type != cudaMemoryTypeUnregistered || device.reads_host_memory;
+    if (attributes.device != device.ordinal)
+        return false;
+    device.known[device.next_known++ % (sizeof device.known / sizeof *device.known)] = memory;
+    return true;
 }
 
 bool is_capturing(cudaStream_t stream)

@@ -12,6 +12,9 @@ struct gpu {
     bool overlaps_launches, reads_host_memory;
     cudaStream_t own_stream, upload_stream, download_stream;
     cudaEvent_t handover, slot_done[STAGING_SLOTS];
+    /* Pointers lately found to be this GPU's, so that a loop of calls does not ask the driver each time. */
+    const void *known[16];
+    unsigned next_known;
     cublasContext *blas; /* made on first use */
 };
 

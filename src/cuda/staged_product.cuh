@@ -93,9 +93,10 @@ struct slab {
 /* With the operands' orders left open, it serves any shape with two buffers and relies on other blocks to
  * fill its pauses. With them fixed, it is for tiles so large that few blocks fit: a third buffer then lets
  * the copies run between the products. */
-template <typename T, int ROWS, int COLS, contiguous A = contiguous::EITHER,
+template <typename T, int TILE_ROWS, int TILE_COLS, contiguous A = contiguous::EITHER,
           contiguous B = contiguous::EITHER>
 struct staged_product {
+    static constexpr int ROWS = TILE_ROWS, COLS = TILE_COLS;
     static constexpr bool INTERLEAVED = A != contiguous::EITHER;
     static constexpr int DEPTH = sizeof(T) == 16 ? 8 : 16;
     using left_slab = slab<T, ROWS, DEPTH, false, A>;

@@ -47,6 +47,8 @@ constexpr int CHOLESKY_ROWS_PER_WARP = 64, CHOLESKY_WARPS = 6;
 
 /* A batch of one size goes to cuBLAS above this side. Up to it, both run at the speed of memory. */
 constexpr int OWN_GEMM_SIDE = 128;
+/* A warp finds up to this many small products at once, while that leaves a multiprocessor this many warps. */
+constexpr int GEMM_RUN = 4, GEMM_RUN_WARPS = 16;
 /* Below this many steps of k, a wide tile spends more on its start and end than it saves. */
 constexpr int WIDE_TILE_DEPTH = 192;
 /* A member of a ragged batch is worth its own cuBLAS call from here on: it then fills the card for some 10

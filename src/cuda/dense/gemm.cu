@@ -1,8 +1,8 @@
-/* Matrix products. Tiny ones of one size get a few lanes each, with a row per lane. Otherwise warps share a
- * member by tiles of C. Large ones go to cuBLAS. */
-#include "cuda/dense/small.cuh"
+/* Matrix products. Tiny ones of one size get a few lanes each, with a row per lane; small ones a warp; the
+ * rest a block for each tile of C. Large ones go to cuBLAS. */
 #include "cuda/kernels.cuh"
 #include "cuda/staged_product.cuh"
+#include "cuda/work.cuh"
 
 namespace
 {
@@ -58,92 +58,153 @@ __global__ __maxnreg__((TINY_REGISTERS<T, N>)) void gemm_tiny_kernel(const __gri
     });
 }
 
-/* The ways to cut C: for a warp, or if STAGED for a block. The registers are the fewest at which none spills
- * much. */
-template <int ROWS_, int COLS_, bool STAGED_, int REGISTERS_, contiguous A_ = contiguous::EITHER,
-          contiguous B_ = contiguous::EITHER>
-struct tiling {
-    static constexpr int ROWS = ROWS_, COLS = COLS_, REGISTERS = REGISTERS_;
-    static constexpr bool STAGED = STAGED_;
-    template <typename T>
-    using staged = staged_product<T, ROWS, COLS, A_, B_>;
-};
-
 template <typename T>
 constexpr int by_type(int s, int d, int c, int z)
 {
     return traits<T>::is_complex ? (exponents<T>::wide ? z : c) : exponents<T>::wide ? d : s;
 }
 
+/* Member i, with an empty C if this call has no product to form for it. */
 template <typename T>
-using narrow_tiles = tiling<16, 16, false, by_type<T>(96, 96, 128, 128)>;
-template <typename T>
-using warp_tiles = tiling<32, by_type<T>(32, 32, 32, 16), false, by_type<T>(128, 168, 168, 168)>;
-template <typename T>
-using block_tiles = tiling<64, by_type<T>(64, 64, 64, 32), true, by_type<T>(128, 128, 168, 168)>;
-template <contiguous A, contiguous B>
-using wide_tiles = tiling<64, 128, true, 255, A, B>;
+struct gemm_operands {
+    matrix<T> a, b, c;
+    bool matches;
 
-/* Members of `volume_limit` multiply-adds or more are left to cuBLAS. */
-template <typename T, typename Tiling>
-__global__
-__maxnreg__(Tiling::REGISTERS) void gemm_tile_kernel(const __grid_constant__ gemm_task task,
-                                                     const work members, const gemm_factors<T> combine,
-                                                     const int most_tiles, const int64_t volume_limit)
-{
-    constexpr int ROWS = Tiling::ROWS, COLS = Tiling::COLS, W = Tiling::STAGED ? THREADS : 32;
-    for_each_shared<W>(members, most_tiles, [&](int64_t i, bool, int share, int shares) {
+    /* Members of `volume_limit` multiply-adds or more are left to cuBLAS, unless it is 0. */
+    DEVICE gemm_operands(const gemm_task &task, int64_t i, bool reads_inputs, int64_t volume_limit)
+    {
         const members_at<3> at(i, task.a, task.b, task.c);
         const member &left = at.of[0], &right = at.of[1], &result = at.of[2];
-        const matrix<T> a = matrix_of<T>(left), b = matrix_of<T>(right);
-        matrix<T> c = matrix_of<T>(result);
+        const bool vendors = volume_limit && int64_t(result.rows) * result.cols * left.cols >= volume_limit;
+        matches = gemm_matches(&left, &right, &result, task.partial);
+        a = matrix_of<T>(left);
+        b = matrix_of<T>(right);
+        c = matrix_of<T>(result,
+                         !is_empty(&result) && !(matches && (left.skipped || right.skipped || vendors)));
+        a.cols = reads_inputs ? a.cols : 0;
         c.row_step = 1;
-        if (!gemm_matches(&left, &right, &result, task.partial))
-            return fill_with_nan(c, int64_t(share) * W + lane_in_group<W>(), int64_t(shares) * W);
-        if (left.skipped || right.skipped || is_empty(&result) ||
-            (volume_limit && int64_t(c.rows) * c.cols * a.cols >= volume_limit))
-            return;
+    }
 
-        const unsigned down = (c.rows - 1u) / ROWS + 1, across = (c.cols - 1u) / COLS + 1;
+    /* Takes over the member that `lane` holds. */
+    DEVICE gemm_operands from_lane(int lane) const
+    {
+        const auto address = [&](T *data) {
+            T *moved = reinterpret_cast<T *>(shuffle(reinterpret_cast<uint64_t>(data), lane));
+            __builtin_assume(__isGlobal(moved));
+            return moved;
+        };
+        gemm_operands o = *this;
+        o.c = {address(c.data), shuffle(c.rows, lane), shuffle(c.cols, lane), 1, shuffle(c.col_step, lane)};
+        o.a = {address(a.data), o.c.rows, shuffle(a.cols, lane), shuffle(a.row_step, lane),
+               shuffle(a.col_step, lane)};
+        o.b = {address(b.data), o.a.cols, o.c.cols, shuffle(b.row_step, lane), shuffle(b.col_step, lane)};
+        o.matches = shuffle(int(matches), lane);
+        return o;
+    }
+
+    /* Writes a warp's tile, which starts at (top, left) of C. */
+    template <typename Tile>
+    DEVICE void finish(const Tile &tile, int top, int left, part written,
+                       const gemm_factors<T> &combine) const
+    {
+        constexpr int ROWS = 8 * Tile::M, COLS = 8 * Tile::N;
+        if (top < c.rows && left < c.cols)
+            tile.update(c.block(top, left, ROWS, COLS), combine.reads_c,
+                        written == PART_LOWER ? left - top : -COLS, written == PART_UPPER ? left - top : ROWS,
+                        combine);
+    }
+};
+
+/* For a C of up to SIDE rows and columns, a warp per member. Up to 16, finding a member costs as much as its
+ * product, so a warp finds `run` of them at once, one per lane. Here and below, the registers are the fewest
+ * that spill next to nothing. */
+template <typename T, int SIDE>
+__global__ __maxnreg__(SIDE == 16
+                           ? by_type<T>(96, 128, 128, 168)
+                           : by_type<T>(128, 168, 168,
+                                        255)) void gemm_warp_kernel(const __grid_constant__ gemm_task task,
+                                                                    const work members,
+                                                                    const gemm_factors<T> combine,
+                                                                    const int run, const int64_t volume_limit)
+{
+    const class_overlap overlap(members);
+    const int64_t length = members.length(), warps = gridDim.x * (THREADS / 32);
+    for (int64_t first = (blockIdx.x * (THREADS / 32) + threadIdx.x / 32) * int64_t(run); first < length;
+         first += warps * run) {
+        const int count = SIDE > 16 ? 1 : int(min64(run, length - first));
+        const gemm_operands<T> own(task, members[first + min(lane_in_group(), count - 1)],
+                                   combine.reads_inputs, volume_limit);
+#pragma unroll 1
+        for (int lane = 0; lane < count; lane++) {
+            const gemm_operands<T> o = SIDE > 16 ? own : own.from_lane(lane);
+            if (!o.matches)
+                fill_with_nan(o.c, lane_in_group(), 32);
+            constexpr int COLS = sizeof(T) == 16 ? 16 : SIDE;
+#pragma unroll 1
+            for (int left = 0; o.matches && left < (COLS < SIDE ? o.c.cols : min(o.c.cols, 1));
+                 left += COLS) {
+                product_tile<T, SIDE, COLS, SIDE * sizeof(T) <= 128 ? 16 : 8> product;
+                product.add(o.a, task.a.conjugated, o.b.block(0, left, o.b.rows, COLS), task.b.conjugated);
+                o.finish(product, 0, left, task.written, combine);
+            }
+        }
+    }
+}
+
+template <typename T, int SIDE>
+sheaf_status launch_warps(sheaf_context *ctx, const gemm_task &task, const work &members,
+                          int64_t volume_limit)
+{
+    /* Runs only where they leave the card enough warps. */
+    const int run = int(max64(
+        1, min64(SIDE > 16 ? 1 : GEMM_RUN, members.count / (gpu_of(ctx).multiprocessors * GEMM_RUN_WARPS))));
+    const int64_t blocks = divide_up(members.count, run * (THREADS / 32));
+    return launch(ctx, gemm_warp_kernel<T, SIDE>, shape_for(ctx, members, blocks, THREADS, 0), task, members,
+                  gemm_factors<T>(task), run, volume_limit);
+}
+
+template <typename T>
+using block_tiles = staged_product<T, 64, by_type<T>(64, 64, 64, 32)>;
+template <contiguous A, contiguous B>
+using wide_tiles = staged_product<double, 64, 128, A, B>;
+
+/* Blocks share a member by tiles of C. */
+template <typename T, typename Product>
+__global__ __maxnreg__(Product::INTERLEAVED ? 255 : by_type<T>(128, 128, 168, 168)) void gemm_block_kernel(
+    const __grid_constant__ gemm_task task, const work members, const gemm_factors<T> combine,
+    const int most_tiles, const int64_t volume_limit)
+{
+    constexpr int ROWS = Product::ROWS, COLS = Product::COLS;
+    for_each_shared<THREADS>(members, most_tiles, [&](int64_t i, bool, int share, int shares) {
+        const gemm_operands<T> o(task, i, combine.reads_inputs, volume_limit);
+        if (!o.matches)
+            return fill_with_nan(o.c, int64_t(share) * THREADS + threadIdx.x, int64_t(shares) * THREADS);
+        const unsigned down = (o.c.rows + (ROWS - 1u)) / ROWS, across = (o.c.cols + (COLS - 1u)) / COLS;
 #pragma unroll 1
         for (unsigned tile = share; tile < down * across; tile += shares) {
             const unsigned column = down == 1 ? tile : tile / down;
-            const int top = (tile - column * down) * ROWS, col = column * COLS;
-            if ((task.written == PART_LOWER && top + ROWS <= col) ||
-                (task.written == PART_UPPER && col + COLS <= top))
+            const int top = (tile - column * down) * ROWS, left = column * COLS;
+            if ((task.written == PART_LOWER && top + ROWS <= left) ||
+                (task.written == PART_UPPER && left + COLS <= top))
                 continue;
-            const matrix<T> rows = a.block(top, 0, ROWS, combine.reads_inputs ? a.cols : 0),
-                            cols = b.block(0, col, b.rows, COLS);
-            const auto finish = [&](const auto &product, int r, int s) {
-                if (r < c.rows && s < c.cols)
-                    product.update(c.block(r, s, ROWS, COLS), combine.reads_c,
-                                   task.written == PART_LOWER ? s - r : -COLS,
-                                   task.written == PART_UPPER ? s - r : ROWS, combine);
-            };
-            if constexpr (Tiling::STAGED) {
-                typename Tiling::template staged<T> product;
-                product.add(rows, task.a.conjugated, cols, task.b.conjugated);
-                finish(product.tile, top + product.top(), col + product.left());
-            } else {
-                product_tile<T, ROWS, COLS, ROWS * sizeof(T) <= 128 ? 16 : 8> product;
-                product.add(rows, task.a.conjugated, cols, task.b.conjugated);
-                finish(product, top, col);
-            }
+            Product product;
+            product.add(o.a.block(top, 0, ROWS, o.a.cols), task.a.conjugated,
+                        o.b.block(0, left, o.b.rows, COLS), task.b.conjugated);
+            o.finish(product.tile, top + product.top(), left + product.left(), task.written, combine);
         }
     });
 }
 
-template <typename T, typename Tiling>
+template <typename T, typename Product>
 sheaf_status launch_tiles(sheaf_context *ctx, const gemm_task &task, const work &members, int side,
                           int64_t volume_limit)
 {
-    const int64_t tiles =
-        divide_up(min32(side, task.c.rows), Tiling::ROWS) * divide_up(min32(side, task.c.cols), Tiling::COLS);
+    const int64_t tiles = divide_up(min32(side, task.c.rows), Product::ROWS) *
+                          divide_up(min32(side, task.c.cols), Product::COLS);
     const int most_tiles = int(min64(tiles, MOST_BLOCKS));
-    const int64_t blocks = divide_up(members.count * most_tiles, Tiling::STAGED ? 1 : THREADS / 32);
-    const size_t shared_bytes = Tiling::STAGED ? Tiling::template staged<T>::SHARED_BYTES : 0;
-    return launch(ctx, gemm_tile_kernel<T, Tiling>, shape_for(ctx, members, blocks, THREADS, shared_bytes),
-                  task, members, gemm_factors<T>(task), most_tiles, volume_limit);
+    return launch(ctx, gemm_block_kernel<T, Product>,
+                  shape_for(ctx, members, members.count * most_tiles, THREADS, Product::SHARED_BYTES), task,
+                  members, gemm_factors<T>(task), most_tiles, volume_limit);
 }
 
 [[maybe_unused]] bool has_aligned_lines(const view &v)
@@ -201,10 +262,10 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
         return SHEAF_OK;
     const int64_t volume_limit = by_vendor ? VENDOR_VOLUME : 0;
     return for_each_class(ctx, task.c, UNSORTED_SIDE, SHARED_CLASSES, [&](const work &members, int side) {
-        const auto run = side <= 16           ? launch_tiles<T, narrow_tiles<T>>
-                         : side <= SMALL_SIDE ? launch_tiles<T, warp_tiles<T>>
-                                              : launch_tiles<T, block_tiles<T>>;
-        return run(ctx, task, members, side, volume_limit);
+        if (side > SMALL_SIDE)
+            return launch_tiles<T, block_tiles<T>>(ctx, task, members, side, volume_limit);
+        return (side <= 16 ? launch_warps<T, 16> : launch_warps<T, SMALL_SIDE>)(ctx, task, members,
+                                                                                volume_limit);
     });
 }
 
