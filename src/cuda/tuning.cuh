@@ -1,4 +1,4 @@
-/* The CUDA back end's tuning constants, each with its reason. They were measured on an H100. */
+/* The CUDA back end's tuning constants, each with its reason. They are set for an H100. */
 #pragma once
 
 #include "cuda/scalar.cuh"
