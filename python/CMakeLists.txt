@@ -1,0 +1,48 @@
+# The extension uses Python's stable ABI, so it needs only headers. BUILD/python can be imported as it is.
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND AND SKBUILD)
+    message(FATAL_ERROR "The Python package needs the headers of Python 3.11 or newer")
+elseif(NOT Python_FOUND)
+    message(NOTICE "There are no headers of Python 3.11 or newer, so the Python package is left out.")
+    return()
+endif()
+
+add_library(sheaf_python MODULE native/array.c native/module.c)
+target_compile_definitions(sheaf_python PRIVATE Py_LIMITED_API=0x030b0000)
+target_link_libraries(sheaf_python PRIVATE sheaf Python::Module)
+set_target_properties(sheaf_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/sheaf)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sheaf/*.py)
+foreach(module ${modules})
+    configure_file(${module} ${module} COPYONLY)
+endforeach()
+
+if(NOT SKBUILD)
+    return()
+endif()
+
+# A wheel has the command in sheaf/bin, and in sheaf/lib every library but CUDA's and the C library's. An old-style
+# search path also serves the libraries that those libraries need.
+set_target_properties(sheaf_python PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+set_target_properties(sheaf_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+foreach(target sheaf_python sheaf_cli)
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+endforeach()
+install(TARGETS sheaf_python DESTINATION sheaf COMPONENT wheel)
+install(TARGETS sheaf_cli DESTINATION sheaf/bin COMPONENT wheel)
+install(TARGETS sheaf LIBRARY DESTINATION sheaf/lib COMPONENT wheel NAMELINK_SKIP)
+if(SHEAF_CUDA)
+    set_target_properties(sheaf_cuda PROPERTIES INSTALL_RPATH "$ORIGIN/../../nvidia/cu13/lib;${CUDAToolkit_LIBRARY_DIR}")
+    install(TARGETS sheaf_cuda DESTINATION sheaf/lib COMPONENT wheel)
+endif()
+install(CODE [[
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:sheaf_cli> RESOLVED_DEPENDENCIES_VAR libraries
+         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s)\\.so")
+    file(MAKE_DIRECTORY ${CMAKE_INSTALL_PREFIX}/sheaf/lib)
+    foreach(library ${libraries})
+        get_filename_component(name ${library} NAME)
+        if(NOT name MATCHES "^libsheaf")
+            file(COPY_FILE ${library} ${CMAKE_INSTALL_PREFIX}/sheaf/lib/${name})
+        endif()
+    endforeach()
+]] COMPONENT wheel)

@@ -1,0 +1,32 @@
+"""Batched linear algebra with the calls of numpy.linalg and scipy.linalg.
+
+Every function takes stacks of shape (..., m, n) from NumPy, PyTorch, CuPy or JAX, and returns arrays of
+the same library and device. A list of arrays, or a `Ragged`, is one batch of mixed sizes.
+
+>>> import sheaf
+>>> sheaf.solve([np.eye(1) * 2, np.eye(2)], [np.array([4.0]), np.array([3.0, 5.0])])
+[array([2.]), array([3., 5.])]
+"""
+
+from . import _native
+from ._errors import BatchError
+from ._factors import cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
+from ._linalg import SlogdetResult, det, inv, matmul, slogdet, solve
+from ._ragged import Ragged
+
+__all__ = [
+    "BatchError",
+    "Ragged",
+    "SlogdetResult",
+    "cho_solve",
+    "cholesky",
+    "det",
+    "inv",
+    "lu_factor",
+    "lu_solve",
+    "matmul",
+    "slogdet",
+    "solve",
+    "solve_triangular",
+]
+__version__ = _native.version()

@@ -1,0 +1,40 @@
+"""Numerical failures."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+SHOWN = 5
+
+
+class BatchError(np.linalg.LinAlgError):
+    """Some matrices of a batch are singular, not positive definite or not finite.
+
+    `indices` has a row for each of them, with its index in the batch's axes. `info` has, for each, the pivot
+    that failed, counted from 1, or -1 if the matrix or its solution is not finite.
+
+    >>> try:
+    ...     sheaf.inv(np.array([np.eye(2), np.ones((2, 2))]))
+    ... except sheaf.BatchError as error:
+    ...     print(error, error.indices.tolist())
+    1 of 2 matrices failed: 1 is singular (pivot 2) [[1]]
+    """
+
+    indices: NDArray[np.intp]
+    info: NDArray[np.int32]
+
+
+def raise_failures(info: NDArray[Any], cause: str) -> None:
+    """Raises if `info`, which has the batch's shape, holds a failure. A positive one means `cause`."""
+    indices, codes = np.argwhere(info), info[info != 0]
+    if not codes.size:
+        return
+    parts = []
+    for index, code in zip(indices[:SHOWN].tolist(), codes.tolist(), strict=False):
+        name = "the matrix" if not index else index[0] if len(index) == 1 else tuple(index)
+        parts.append(f"{name} is {cause} (pivot {code})" if code > 0 else f"{name} is not finite")
+    text = ", ".join(parts) + (", ..." if codes.size > SHOWN else "")
+    error = BatchError(f"{codes.size} of {info.size} matrices failed: {text}" if info.ndim else text)
+    error.indices, error.info = indices, codes
+    raise error

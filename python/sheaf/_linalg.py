@@ -1,0 +1,103 @@
+"""The functions of numpy.linalg that need no factors from the caller."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ._batches import INT32, LOWER, NO_FLAGS, UPPER, Call, Packed, Stack, require_equal, square_call, to_batch
+from ._libraries import Array, library_of
+
+
+def solve(
+    a: Array,
+    b: Array,
+    *,
+    assume_a: str = "gen",
+    lower: bool = False,
+    overwrite_b: bool = False,
+    check: bool = True,
+) -> Array:
+    """Solves a @ x = b, for `a` of shape (..., n, n) and `b` of shape (n,) or (..., n, k).
+
+    With assume_a="pos", `a` is Hermitian positive definite, and only its upper triangle is read, or its lower
+    one if `lower`. A failure raises `BatchError`; with check=False the call does not wait, and that system's
+    solution is NaN.
+
+    >>> sheaf.solve(np.array([[4.0, 7.0], [2.0, 6.0]]), np.array([18.0, 14.0]))
+    array([1., 2.])
+    """
+    positive = assume_a in ("pos", "positive definite")
+    if not positive and assume_a not in ("gen", "general"):
+        raise ValueError(f'assume_a is {assume_a!r}, but must be "gen" or "pos"')
+    a, b = to_batch(a, "a"), to_batch(b, "b", -1)
+    call = square_call(a=a, b=b)
+    x, info = call.update(b, overwrite_b), call.per_matrix(INT32)
+    flags = LOWER if lower else UPPER, 0, 0
+    if call.run("solve_positive" if positive else "solve", flags, call.read(a), x, info) and check:
+        call.check(info, "not positive definite" if positive else "singular")
+    return x.result()
+
+
+def inv(a: Array, *, check: bool = True) -> Array:
+    """The inverses of `a`, of shape (..., n, n). Failures are as in `solve`.
+
+    >>> sheaf.inv(np.array([[4.0, 7.0], [2.0, 6.0]]))
+    array([[ 0.6, -0.7],
+           [-0.2,  0.4]])
+    """
+    a = to_batch(a, "a")
+    call = square_call(a=a)
+    inverse = a.like(call.library.empty(a.values.shape, call.dtype, a.values))
+    info = call.per_matrix(INT32)
+    if call.run("inverse", NO_FLAGS, call.read(a), inverse, info) and check:
+        call.check(info, "singular")
+    return inverse.result()
+
+
+class SlogdetResult(NamedTuple):
+    sign: Array
+    logabsdet: Array
+
+
+def slogdet(a: Array) -> SlogdetResult:
+    """The signs of the determinants of `a`, and the logarithms of their moduli.
+
+    A singular matrix gives 0 and -inf, and one that is not finite gives NaN. Neither is an error.
+
+    >>> sign, log = sheaf.slogdet(np.array([[0.0, 1.0], [1.0, 0.0]]))
+    >>> float(sign), float(log)
+    (-1.0, 0.0)
+    """
+    a = to_batch(a, "a")
+    call = square_call(a=a)
+    sign, log = call.per_matrix(call.dtype), call.per_matrix(np.finfo(call.dtype).dtype)
+    call.run("logdet", NO_FLAGS, call.read(a), sign, log, call.per_matrix(INT32))
+    return SlogdetResult(sign.values[..., 0, 0][()], log.values[..., 0, 0][()])
+
+
+def det(a: Array) -> Array:
+    """The determinants of `a`, one per matrix. As in NumPy, they come from `slogdet`.
+
+    >>> sheaf.det([np.eye(3), np.ones((2, 2))])
+    array([1., 0.])
+    """
+    sign, log = slogdet(a)
+    return sign * library_of(type(log)).xp.exp(log)
+
+
+def matmul(a: Array, b: Array, /) -> Array:
+    """The products a @ b, with NumPy's rules for vectors and broadcasting. Integers give float64.
+
+    >>> sheaf.matmul(np.array([[1.0, 2.0], [3.0, 4.0]]), np.array([1.0, 1.0]))
+    array([3., 7.])
+    """
+    a, b = to_batch(a, "a", -2), to_batch(b, "b", -1)
+    call = Call({"a": a, "b": b})
+    require_equal("b", b, "a", a)
+    vectors = b.layout.vectors if isinstance(b, Packed) else b.axis
+    c = call.new(call.dtype, lambda left, right: left[:1] if vectors else (left[0], right[1]), a, b)
+    call.run("gemm", NO_FLAGS, call.read(a), call.read(b), c)
+    product: Array = c.result()
+    if isinstance(a, Stack) and a.axis:
+        return (product[..., 0] if vectors else product[..., 0, :])[()]
+    return product

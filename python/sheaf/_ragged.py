@@ -1,0 +1,147 @@
+"""Batches of mixed sizes."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._libraries import NUMPY, Array, Library, library_of
+
+MOST_SIDE = 2**31 - 1
+
+
+class Layout:
+    """Where the members of a ragged batch lie. Batches of the same shapes share one."""
+
+    def __init__(self, sizes: NDArray[Any], library: Library, like: Array) -> None:
+        self.sizes = sizes.astype(np.int64)
+        self.sizes.flags.writeable = False
+        self.vectors = sizes.shape[1] == 1
+        self.rows = self.sizes[:, 0]
+        self.cols = np.ones_like(self.rows) if self.vectors else self.sizes[:, 1]
+        self.offsets = np.concatenate([[0], np.cumsum(self.rows * self.cols)])
+        self.bounds = int(self.rows.max(initial=0)), int(self.cols.max(initial=0))
+        self.library = library
+        tables = self.offsets.view(np.int32), self.rows.astype(np.int32), self.cols.astype(np.int32)
+        self.tables = [library.from_host(table, like) for table in tables]
+
+    @cached_property
+    def members(self) -> Array:
+        """The member of each element."""
+        return self.library.from_host(
+            np.repeat(np.arange(len(self.rows)), np.diff(self.offsets)), self.tables[0]
+        )
+
+    @cached_property
+    def sides(self) -> Array:
+        """For each element, -1 below the diagonal, 0 on it and 1 above it."""
+        lengths = np.repeat(self.cols, self.rows)  # of every row
+        row_numbers = np.arange(len(lengths)) - np.repeat(np.cumsum(self.rows) - self.rows, self.rows)
+        diagonals = np.repeat(np.cumsum(lengths) - lengths + row_numbers, lengths)
+        return self.library.from_host(
+            np.sign(np.arange(len(diagonals)) - diagonals).astype(np.int8), self.tables[0]
+        )
+
+
+class Ragged(Sequence[Array]):
+    """Matrices, or vectors, of mixed sizes, packed once into one flat array, each by rows.
+
+    Every function takes it in place of a stack, and then returns one. Indexing gives a member's view.
+
+    >>> a = sheaf.Ragged([np.eye(1) * 2, np.eye(2) * 4])
+    >>> sheaf.inv(a)[0]
+    array([[0.5]])
+    """
+
+    values: Array
+    """The flat array."""
+    _layout: Layout
+
+    def __init__(self, members: Sequence[Array]) -> None:
+        self.values, self._layout = pack(members, "members")
+
+    @classmethod
+    def from_flat(cls, values: Array, sizes: ArrayLike) -> "Ragged":
+        """Wraps a flat array, without a copy if it is contiguous.
+
+        `sizes` has a row for each member: (rows, columns) for matrices, or (length,) for vectors.
+        Plain numbers stand for square matrices.
+
+        >>> sheaf.Ragged.from_flat(np.arange(5.0), [1, 2])[1]
+        array([[1., 2.],
+               [3., 4.]])
+        """
+        library = library_of(type(values))
+        values = library.accept(values, "values")
+        shapes = library_of(type(sizes)).to_host(sizes)
+        if shapes.ndim == 1:
+            shapes = np.stack([shapes, shapes], axis=1)
+        if (
+            shapes.ndim != 2
+            or shapes.shape[1] not in (1, 2)
+            or (shapes.size and shapes.dtype.kind not in "iu")
+        ):
+            raise ValueError("sizes must be integers of shape (count,), (count, 1) or (count, 2)")
+        if shapes.size and not 0 <= shapes.min() <= shapes.max() <= MOST_SIDE:
+            raise ValueError(f"sizes must lie between 0 and {MOST_SIDE}")
+        total = shapes.astype(float).prod(axis=1).sum()  # which cannot wrap round
+        if tuple(values.shape) != (total,):
+            raise ValueError(f"values has shape {tuple(values.shape)}, but sizes need ({total:.0f},)")
+        return wrap(values, Layout(shapes, library, values))
+
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        """The members' shapes, one to a row."""
+        return self._layout.sizes
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, index: int | slice) -> Array:
+        if isinstance(index, slice):
+            chosen = range(len(self))[index]
+            if chosen.step != 1 and chosen:
+                return Ragged([self[i] for i in chosen])
+            start, stop = (chosen.start, chosen.stop) if chosen else (0, 0)
+            first, end = self._layout.offsets[[start, stop]].tolist()
+            return Ragged.from_flat(self.values[first:end], self.sizes[start:stop])
+        i = range(len(self))[operator.index(index)]
+        first, end = self._layout.offsets[i : i + 2].tolist()
+        return self.values[first:end].reshape(self.sizes[i].tolist())
+
+    def __iter__(self) -> Iterator[Array]:
+        offsets = self._layout.offsets.tolist()
+        for first, end, shape in zip(offsets, offsets[1:], self.sizes.tolist(), strict=False):
+            yield self.values[first:end].reshape(shape)
+
+    def __repr__(self) -> str:
+        kind = "vectors" if self._layout.vectors else "matrices"
+        return f"<sheaf.Ragged of {len(self)} {kind}, {self.values.dtype}>"
+
+
+def wrap(values: Array, layout: Layout) -> Ragged:
+    ragged = Ragged.__new__(Ragged)
+    ragged.values, ragged._layout = values, layout
+    return ragged
+
+
+def pack(members: Sequence[Array], argument: str) -> tuple[Array, Layout]:
+    kinds = set(map(type, members))
+    libraries = set(map(library_of, kinds)) or {NUMPY}
+    if len(libraries) > 1:
+        raise TypeError(f"{argument} mixes arrays of {' and '.join(sorted(x.name for x in libraries))}")
+    library = libraries.pop()
+    if kinds != {np.ndarray}:
+        members = [library.accept(x, argument) for x in members]
+        if len(devices := set(map(library.device, members))) > 1:
+            raise ValueError(f"{argument} mixes arrays on {' and '.join(sorted(devices))}")
+    shapes = [x.shape for x in members]
+    if (axes := set(map(len, shapes)) or {2}) not in ({1}, {2}):
+        raise ValueError(f"{argument} must hold matrices only or vectors only")
+    values = library.flatten(members) if shapes else np.empty(0)
+    sizes = np.fromiter(chain.from_iterable(shapes), np.int64).reshape(-1, axes.pop())
+    return values, Layout(sizes, library, values)

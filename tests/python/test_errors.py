@@ -1,0 +1,89 @@
+"""Failures and misuse."""
+
+import pickle
+
+import numpy as np
+import pytest
+import sheaf
+
+EYE, ONES = np.eye(2), np.ones((2, 2))
+FAILING = {
+    "solve": lambda a, **options: sheaf.solve(a, a, **options),
+    "solve-pos": lambda a, **options: sheaf.solve(a, a, assume_a="pos", **options),
+    "inv": sheaf.inv,
+    "cholesky": sheaf.cholesky,
+}
+
+
+@pytest.mark.parametrize("listed", [False, True])
+@pytest.mark.parametrize("name", FAILING)
+def test_failures_raise_or_are_nan(library, name, listed):
+    a = library.put(np.array([EYE, ONES, EYE]))
+    a = list(a) if listed else a
+    with pytest.raises(np.linalg.LinAlgError, match=r"1 of 3 matrices failed: 1 is .* \(pivot 2\)") as caught:
+        FAILING[name](a)
+    assert (caught.value.indices.tolist(), caught.value.info.tolist()) == ([[1]], [2])
+    first, failed, last = map(library.get, FAILING[name](a, check=False))
+    assert first.tolist() == last.tolist() == EYE.tolist()
+    assert np.isnan(failed).all()
+
+
+def test_the_error_names_the_first_and_carries_all():
+    a = np.ones((3, 4, 2, 2))
+    a[0, 0], a[0, 1] = EYE, np.nan
+    with pytest.raises(
+        sheaf.BatchError, match=r"11 of 12 .*\(0, 1\) is not finite, \(0, 2\) is sing.*\.\.\.$"
+    ) as caught:
+        sheaf.inv(a)
+    assert (
+        pickle.loads(pickle.dumps(caught.value)).indices.tolist() == np.argwhere(a[..., 0, 1] != 0).tolist()
+    )
+    with pytest.raises(sheaf.BatchError, match=r"^the matrix is singular"):
+        sheaf.lu_factor(ONES)
+
+
+@pytest.mark.parametrize("container", [np.array, list])
+def test_a_singular_triangle(container):
+    a = container([EYE, np.diag([1.0, 0.0])])
+    with pytest.raises(sheaf.BatchError, match=r"1 is singular \(pivot 2\)"):
+        sheaf.solve_triangular(a, a)
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "words"),
+    [
+        (lambda: sheaf.inv(np.ones((0, 2, 3))), ValueError, "a has 2 rows, but must be square"),
+        (lambda: sheaf.inv(np.ones(2)), ValueError, "a has 1 axes"),
+        (lambda: sheaf.inv([np.ones(2)]), ValueError, "a holds vectors"),
+        (lambda: sheaf.inv([EYE, np.ones(2)]), ValueError, "a must hold matrices only"),
+        (lambda: sheaf.inv(EYE.astype("f2")), TypeError, "a has type float16"),
+        (lambda: sheaf.solve(EYE, ["x", "y"]), TypeError, "b has type"),
+        (lambda: sheaf.solve(EYE, np.ones(3)), ValueError, "b has 3 rows, but a has 2 columns"),
+        (lambda: sheaf.solve([EYE, EYE], [EYE, np.eye(3)]), ValueError, r"b\[1\] has 3 rows"),
+        (lambda: sheaf.solve([EYE, EYE], [EYE]), ValueError, "b has 1 members"),
+        (lambda: sheaf.solve([EYE], EYE), TypeError, "both be stacks"),
+        (lambda: sheaf.solve(np.ones((2, 1, 1)), np.ones((3, 1, 1))), ValueError, "b's batch"),
+        (lambda: sheaf.solve(EYE, EYE, assume_a="sym"), ValueError, "assume_a"),
+        (lambda: sheaf.matmul(EYE, np.eye(3)), ValueError, "b has 3 rows, but a has 2 columns"),
+        (lambda: sheaf.lu_solve((EYE, np.ones(2)), EYE), TypeError, "piv has type float64"),
+        (lambda: sheaf.lu_solve((EYE, [0]), EYE), ValueError, "piv has 1 rows"),
+        (lambda: sheaf.lu_solve((EYE, [0, 1]), EYE, trans=3), ValueError, "trans is 3"),
+    ],
+)
+def test_misuse_names_the_argument(call, kind, words):
+    with pytest.raises(kind, match=words):
+        call()
+
+
+def test_gradients_and_mixed_libraries_are_refused():
+    torch = pytest.importorskip("torch")
+    with pytest.raises(ValueError, match="b requires a gradient"):
+        sheaf.solve(torch.eye(2), torch.eye(2, requires_grad=True))
+    with pytest.raises(TypeError, match="b is from NumPy, but a is from PyTorch"):
+        sheaf.solve(torch.eye(2), EYE)
+
+
+def test_traced_arrays_are_refused():
+    jax = pytest.importorskip("jax")
+    with pytest.raises(TypeError, match="a is being traced"):
+        jax.jit(sheaf.inv)(EYE)

@@ -1,0 +1,138 @@
+"""Stacks, against NumPy and SciPy."""
+
+import doctest
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import scipy.linalg
+import sheaf
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import mutually_broadcastable_shapes
+from samples import FUNCTIONS, SOLVES, assert_close, draw, general, positive
+
+TYPES = st.sampled_from(["f4", "f8", "c8", "c16", "i4", ">f8"])
+BATCHES = mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=3, max_dims=3)
+LAYOUTS = st.sampled_from(
+    [
+        lambda x: x,
+        np.asfortranarray,
+        lambda x: x.swapaxes(-1, -min(2, x.ndim)).copy().swapaxes(-1, -min(2, x.ndim)),
+        lambda x: x[::-1].copy()[::-1],
+        lambda x: x[..., ::-1].copy()[..., ::-1],
+        lambda x: np.repeat(x, 2, -1)[..., ::2],
+        lambda x: np.concatenate([x, x], -1)[..., : x.shape[-1]],
+        lambda x: np.frombuffer(b"." + x.tobytes(), x.dtype, offset=1).reshape(x.shape),
+    ]
+)
+
+
+def read_only(x):
+    x.flags.writeable = False
+    return x
+
+
+def promoted(*arrays):
+    return np.result_type(*(float if x.dtype.kind == "i" else x.dtype.char for x in arrays))
+
+
+@pytest.mark.parametrize("name", SOLVES)
+@given(BATCHES, st.integers(0, 6), st.sampled_from([None, 0, 1, 3]), TYPES, TYPES, LAYOUTS, LAYOUTS)
+def test_two_operands(name, batches, n, k, a_type, b_type, a_layout, b_layout):
+    make, ours, theirs = SOLVES[name]
+    rng = np.random.default_rng(n)
+    a = read_only(a_layout(make(rng, batches.input_shapes[0], n, a_type)))
+    b = read_only(b_layout(draw(rng, (n,) if k is None else (*batches.input_shapes[1], n, k), b_type)))
+    before = a.copy(), b.copy()
+    x = ours(a, b)
+    columns = b[:, None] if k is None else b
+    batch = np.broadcast_shapes(a.shape[:-2], columns.shape[:-2])
+    expected = theirs(*(np.broadcast_to(y, (*batch, *y.shape[-2:])).astype(complex) for y in (a, columns)))
+    assert x.dtype == promoted(a, b)
+    # Factors have a's own precision.
+    assert_close(
+        x.astype("c8") if np.finfo(promoted(a)).bits == 32 else x, expected[..., 0] if k is None else expected
+    )
+    assert all(map(np.array_equal, before, (a, b)))
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+@given(BATCHES, st.integers(0, 6), TYPES, LAYOUTS)
+def test_one_operand(name, batches, n, dtype, layout):
+    make, ours, theirs = FUNCTIONS[name]
+    a = read_only(layout(make(np.random.default_rng(n), batches.input_shapes[0], n, dtype)))
+    before = a.copy()
+    actual, expected = ours(a), theirs(a)
+    assert (type(actual), actual.dtype.char) == (type(expected), expected.dtype.char)
+    assert_close(actual, expected)
+    assert np.array_equal(a, before)
+
+
+@pytest.mark.parametrize("name", [*SOLVES, *FUNCTIONS])
+def test_each_library_gets_its_own_arrays(library, name):
+    make, ours, theirs = (SOLVES | FUNCTIONS)[name]
+    rng = np.random.default_rng(1)
+    arrays = [make(rng, (2, 3), 5, complex), draw(rng, (2, 1, 5, 2))][: 1 + (name in SOLVES)]
+    given = [library.put(x) for x in arrays]
+    result = ours(*given)
+    assert type(result) is type(given[0])
+    assert_close(library.get(result), theirs(*arrays))
+    assert all(np.array_equal(library.get(x), y) for x, y in zip(given, arrays, strict=True))
+
+
+@pytest.mark.parametrize("shape", [(5, 5), (7, 3), (3, 7)])
+def test_lu_factor_is_scipys(shape):
+    a = draw(np.random.default_rng(2), (4, *shape))
+    for lu, piv, matrix in zip(*sheaf.lu_factor(a), a, strict=True):
+        expected, expected_piv, _ = scipy.linalg.lapack.dgetrf(matrix)
+        assert_close(lu, expected)
+        assert piv.tolist() == expected_piv.tolist()
+
+
+@pytest.mark.parametrize("shapes", [((3,), (3,)), ((3,), (2, 3, 4)), ((2, 4, 3), (3,)), ((2, 0), (0, 3))])
+def test_matmul_of_vectors_and_empty_sums(shapes):
+    a, b = (draw(np.random.default_rng(3), shape) for shape in shapes)
+    assert_close(sheaf.matmul(a, b), a @ b)
+
+
+def test_one_triangle_is_read():
+    a = positive(np.random.default_rng(4), (), 4)
+    upper = np.where(np.tri(4, k=-1), np.nan, a)
+    assert_close(sheaf.solve(upper, a, assume_a="pos"), np.eye(4))
+    assert_close(sheaf.solve(upper.T, a, assume_a="pos", lower=True), np.eye(4))
+    assert_close(sheaf.cholesky(upper.T), np.linalg.cholesky(a))
+    assert sheaf.solve_triangular([[0, 2], [9, 0]], [5, 1], unit_diagonal=True).tolist() == [3, 1]
+
+
+@pytest.mark.parametrize("view", [lambda a: a, lambda a: a.swapaxes(1, 2), lambda a: a[::-1], lambda a: a[0]])
+def test_stacks_are_not_copied(view):
+    a = view(general(np.random.default_rng(5), (200,), 32))
+    b = np.ones((200, 32, 1))
+    tracemalloc.start()
+    sheaf.solve(a, b)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * b.nbytes
+
+
+def test_overwriting_happens_only_when_asked_and_possible():
+    a, b = 2 * np.eye(2), np.ones((2, 1))
+    assert sheaf.solve(a, read_only(b.copy()), overwrite_b=True).tolist() == [[0.5], [0.5]]
+    assert sheaf.solve(a, b, overwrite_b=True) is b
+    assert b.tolist() == [[0.5], [0.5]]
+
+
+def test_threads():
+    stacks = [general(np.random.default_rng(n), (100,), n) for n in range(1, 41)]
+    with ThreadPoolExecutor(4) as pool:
+        assert all(map(np.array_equal, pool.map(sheaf.inv, stacks), map(sheaf.inv, stacks)))
+
+
+@pytest.mark.parametrize("name", [name for name in sheaf.__all__ if name != "SlogdetResult"])
+def test_docstring_examples(name):
+    tests = doctest.DocTestFinder().find(getattr(sheaf, name), globs={"np": np, "sheaf": sheaf})
+    results = [doctest.DocTestRunner().run(test) for test in tests]
+    assert sum(result.attempted for result in results)
+    assert not sum(result.failed for result in results)
