@@ -189,13 +189,12 @@ class Call:
     def new(self, dtype: DType, sides: Callable[..., tuple[Array, ...]], *models: Batch) -> Batch:
         """An output. `sides` gives its members' shape from the rows and columns of the models."""
         last, like = models[-1], self.first.values
+        shape = sides(*(x.sides for x in models))
         if isinstance(last, Stack):
-            shape = sides(*(x.sides for x in models))
             vectors = len(shape) == 1
             values = self.library.empty((*self.shape, *map(int, shape), *(1,) * vectors), dtype, like)
             return Stack(self.library, values, -vectors)
-        sizes = sides(*(x.sides for x in models))
-        layout = Layout(np.stack(sizes, axis=1), self.library, like)
+        layout = Layout(np.stack(shape, axis=1), self.library, like)
         return Packed(self.library.empty((int(layout.offsets[-1]),), dtype, like), layout, last.listed)
 
     def per_matrix(self, dtype: DType) -> Stack:

@@ -22,7 +22,6 @@ void io_describe_errno(io_error *error, const char *name, const char *action, in
 
 /* Each records a failure and has the value false. */
 #define IO_REFUSE(error, ...) (io_describe(error, IO_BAD_INPUT, __VA_ARGS__), false)
-#define IO_LACK(error, ...) (io_describe(error, IO_NO_RESOURCE, __VA_ARGS__), false)
 #define IO_ERRNO(error, name, action, number) (io_describe_errno(error, name, action, number), false)
 
 #endif
