@@ -130,12 +130,12 @@ def _floating(dtype: DType, argument: str) -> DType:
 class Call:
     """The library, device, type and batch shape that a call's operands have in common."""
 
-    __slots__ = "device", "dtype", "first", "library", "shape"
+    __slots__ = "device", "dtype", "first", "library", "operands", "shape"
 
     def __init__(self, operands: dict[str, Batch]) -> None:
         rest = iter(operands.items())
         first_name, first = next(rest)
-        self.first = first
+        self.first, self.operands = first, operands
         self.library = library = first.library
         self.device = library.device(first.values)
         self.shape = first.batch_shape
@@ -178,7 +178,9 @@ class Call:
     def _can_overwrite(self, x: Batch) -> bool:
         library = self.library
         fits = library.dtype(x.values) == self.dtype and x.batch_shape == self.shape
-        return fits and library.is_writable(x.values) and library.is_contiguous(x.values)
+        if not (fits and library.is_writable(x.values) and library.is_contiguous(x.values)):
+            return False
+        return not any(library.may_overlap(x.values, y.values) for y in self.operands.values() if y is not x)
 
     def update(self, x: Batch, overwrite: bool = False) -> Batch:
         """x as an operand that the call changes: a copy, unless it may be overwritten and can be."""

@@ -51,6 +51,9 @@ class Library:
     def is_writable(self, x: Array) -> bool:
         return bool(x.flags.writeable)
 
+    def may_overlap(self, x: Array, y: Array) -> bool:
+        return bool(self.xp.may_share_memory(x, y))
+
     def widest(self, dtype: np.dtype[Any]) -> np.dtype[Any]:
         """The nearest type that the library has."""
         return dtype
@@ -147,6 +150,10 @@ class PyTorch(Library):
 
     def is_writable(self, x: Array) -> bool:
         return True
+
+    def may_overlap(self, x: Array, y: Array) -> bool:
+        a, b = x.untyped_storage(), y.untyped_storage()
+        return bool(a.data_ptr() < b.data_ptr() + b.nbytes() and b.data_ptr() < a.data_ptr() + a.nbytes())
 
     def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
         return like.new_empty(shape, dtype=getattr(self.xp, dtype.name))

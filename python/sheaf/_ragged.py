@@ -57,12 +57,11 @@ class Ragged(Sequence[Array]):
     array([[0.5]])
     """
 
-    values: Array
-    """The flat array."""
+    _values: Array
     _layout: Layout
 
     def __init__(self, members: Sequence[Array]) -> None:
-        self.values, self._layout = pack(members, "members")
+        self._values, self._layout = pack(members, "members")
 
     @classmethod
     def from_flat(cls, values: Array, sizes: ArrayLike) -> "Ragged":
@@ -92,6 +91,11 @@ class Ragged(Sequence[Array]):
         if tuple(values.shape) != (total,):
             raise ValueError(f"values has shape {tuple(values.shape)}, but sizes need ({total:.0f},)")
         return wrap(values, Layout(shapes, library, values))
+
+    @property
+    def values(self) -> Array:
+        """The flat array. Its elements may be changed; it cannot be replaced."""
+        return self._values
 
     @property
     def sizes(self) -> NDArray[np.int64]:
@@ -125,7 +129,7 @@ class Ragged(Sequence[Array]):
 
 def wrap(values: Array, layout: Layout) -> Ragged:
     ragged = Ragged.__new__(Ragged)
-    ragged.values, ragged._layout = values, layout
+    ragged._values, ragged._layout = values, layout
     return ragged
 
 

@@ -47,6 +47,11 @@ def test_a_strided_flat_array():
     assert sheaf.inv(ragged).values.tolist() == [0.5, 0.25]
 
 
+def test_the_flat_array_cannot_be_replaced():
+    with pytest.raises(AttributeError):
+        sheaf.Ragged([np.eye(2)]).values = np.zeros(1)
+
+
 def test_no_members():
     assert sheaf.solve([], []) == []
 

@@ -124,6 +124,14 @@ def test_overwriting_happens_only_when_asked_and_possible():
     assert b.tolist() == [[0.5], [0.5]]
 
 
+def test_an_operand_that_overlaps_another_is_not_overwritten(library):
+    values = general(np.random.default_rng(8), (3,), 4)
+    a = library.put(values)
+    x = sheaf.solve(a[0], a, overwrite_b=True)
+    assert_close(library.get(x), np.linalg.solve(values[:1], values))
+    assert np.array_equal(library.get(a), values)
+
+
 def test_threads():
     stacks = [general(np.random.default_rng(n), (100,), n) for n in range(1, 41)]
     with ThreadPoolExecutor(4) as pool:
