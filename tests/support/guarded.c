@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, LIMIT = 128, PANEL = 8 };
+enum { ALIGNMENT = 64, LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160 };
 
 /* An allocation. It ends, but for alignment, at a page that is never accessible. */
 typedef struct region {
@@ -186,8 +186,14 @@ static sheaf_status await_slot(sheaf_context *ctx, int slot)
 static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
     const int32_t panel = min32(PANEL, cpu_backend.limits(ctx, type).lu_panel);
-    return (kernel_limits){
-        .lu = LIMIT, .lu_panel = panel, .cholesky = LIMIT, .triangular = LIMIT, .solve = LIMIT};
+    return (kernel_limits){.lu = LIMIT,
+                           .lu_panel = panel,
+                           .cholesky = LIMIT,
+                           .triangular = LIMIT,
+                           .solve = LIMIT,
+                           .qr = QR_LIMIT,
+                           .qr_panel = QR_PANEL,
+                           .reflect = QR_LIMIT};
 }
 
 #define GUARDED_KERNEL(name, task_type)                                                                      \
@@ -204,12 +210,17 @@ GUARDED_KERNEL(potrf, potrf_task)
 GUARDED_KERNEL(solve, solve_task)
 GUARDED_KERNEL(swap_rows, swap_task)
 GUARDED_KERNEL(conclude, conclude_task)
-
-static sheaf_status guarded_copy(sheaf_context *ctx, const view *a, const view *b, bool identity)
-{
-    unlock(ctx);
-    return lock(ctx, cpu_backend.copy(ctx, a, b, identity));
-}
+GUARDED_KERNEL(gemv, gemv_task)
+GUARDED_KERNEL(trmm, trsm_task)
+GUARDED_KERNEL(assign, assign_task)
+GUARDED_KERNEL(norm, norm_task)
+GUARDED_KERNEL(screen, screen_task)
+GUARDED_KERNEL(geqrf, geqrf_task)
+GUARDED_KERNEL(larft, larft_task)
+GUARDED_KERNEL(larfb, larfb_task)
+GUARDED_KERNEL(reflect, reflect_task)
+GUARDED_KERNEL(geqp3, geqp3_task)
+GUARDED_KERNEL(lstsq, lstsq_task)
 
 static void close_guarded(sheaf_context *ctx)
 {
@@ -246,6 +257,16 @@ sheaf_status guarded_create(sheaf_context **ctx)
                          .solve = guarded_solve,
                          .swap_rows = guarded_swap_rows,
                          .conclude = guarded_conclude,
-                         .copy = guarded_copy};
+                         .gemv = guarded_gemv,
+                         .trmm = guarded_trmm,
+                         .assign = guarded_assign,
+                         .norm = guarded_norm,
+                         .screen = guarded_screen,
+                         .geqrf = guarded_geqrf,
+                         .larft = guarded_larft,
+                         .larfb = guarded_larfb,
+                         .reflect = guarded_reflect,
+                         .geqp3 = guarded_geqp3,
+                         .lstsq = guarded_lstsq};
     return context_create(ctx, &g->table, 0);
 }
