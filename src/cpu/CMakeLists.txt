@@ -10,19 +10,21 @@ if(SHEAF_SANITIZE)
     list(APPEND kernel_options -O1 -DCOMPACT_KERNELS)
 endif()
 
-# Compiles kernels.c for each type, with vectors of `bytes` and the compiler flags that follow.
+# Compiles each family of kernels for each type, with vectors of `bytes` and the compiler flags that follow.
 function(add_kernels instruction_set bytes)
     foreach(type s d c z)
         if(NOT SHEAF_TYPES MATCHES ${type})
             continue()
         endif()
-        set(name kernels_${instruction_set}_${type})
-        add_library(${name} OBJECT kernels.c)
-        target_link_libraries(${name} PRIVATE sheaf_headers)
-        target_compile_definitions(${name} PRIVATE KERNEL_SET=${name} VECTOR_BYTES=${bytes}
-            "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
-        target_compile_options(${name} PRIVATE ${kernel_options} ${ARGN})
-        target_sources(sheaf_cpu PRIVATE $<TARGET_OBJECTS:${name}>)
+        foreach(family blas factor)
+            set(name ${family}_${instruction_set}_${type})
+            add_library(${name} OBJECT ${family}_kernels.c)
+            target_link_libraries(${name} PRIVATE sheaf_headers)
+            target_compile_definitions(${name} PRIVATE KERNEL_TABLE=${name} VECTOR_BYTES=${bytes}
+                "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
+            target_compile_options(${name} PRIVATE ${kernel_options} ${ARGN})
+            target_sources(sheaf_cpu PRIVATE $<TARGET_OBJECTS:${name}>)
+        endforeach()
     endforeach()
 endfunction()
 

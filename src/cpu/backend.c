@@ -58,16 +58,19 @@ static sheaf_status zero_bytes(sheaf_context *ctx, void *memory, size_t bytes)
 static const kernel_set *kernels(const sheaf_context *ctx, sheaf_type type)
 {
     const instruction_set *set = ctx->state;
-    return set->kernels[type];
+    return &set->kernels[type];
 }
 
 static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
     return (kernel_limits){.lu = WHOLE_ORDER,
-                           .lu_panel = kernels(ctx, type)->panel_width,
+                           .lu_panel = kernels(ctx, type)->factor->panel_width,
                            .cholesky = WHOLE_ORDER,
                            .triangular = WHOLE_ORDER,
-                           .solve = WHOLE_ORDER};
+                           .solve = WHOLE_ORDER,
+                           .qr = WHOLE_ORDER,
+                           .qr_panel = QR_PANEL_ENTRIES,
+                           .reflect = WHOLE_ORDER};
 }
 
 static double area(const view *v)
@@ -82,7 +85,7 @@ static sheaf_status gemm(sheaf_context *ctx, const gemm_task *t)
                            !view_is_ragged(&t->c) && t->a.rows == t->c.rows && t->b.cols == t->c.cols &&
                            t->a.cols == t->b.rows;
     if (!all_large)
-        TRY(spread(ctx, &kernels(ctx, t->c.type)->gemm, t, &t->a, area(&t->c), t->a.cols));
+        TRY(spread(ctx, &kernels(ctx, t->c.type)->blas->gemm, t, &t->a, area(&t->c), t->a.cols));
     if (any_large)
         multiply_large(t);
     return SHEAF_OK;
@@ -90,43 +93,50 @@ static sheaf_status gemm(sheaf_context *ctx, const gemm_task *t)
 
 static sheaf_status trsm(sheaf_context *ctx, const trsm_task *t)
 {
-    return spread(ctx, &kernels(ctx, t->a.type)->trsm, t, &t->a, area(&t->b) + area(&t->a) / 8,
+    return spread(ctx, &kernels(ctx, t->a.type)->factor->trsm, t, &t->a, area(&t->b) + area(&t->a) / 8,
                   t->a.rows / 2.0);
 }
 
 static sheaf_status getrf(sheaf_context *ctx, const getrf_task *t)
 {
-    return spread(ctx, &kernels(ctx, t->a.type)->getrf, t, &t->a, area(&t->a), t->a.cols / 3.0);
+    return spread(ctx, &kernels(ctx, t->a.type)->factor->getrf, t, &t->a, area(&t->a), t->a.cols / 3.0);
 }
 
 static sheaf_status potrf(sheaf_context *ctx, const potrf_task *t)
 {
-    return spread(ctx, &kernels(ctx, t->a.type)->potrf, t, &t->a, area(&t->a) / 2, t->a.cols / 3.0);
+    return spread(ctx, &kernels(ctx, t->a.type)->factor->potrf, t, &t->a, area(&t->a) / 2, t->a.cols / 3.0);
 }
 
 static sheaf_status solve(sheaf_context *ctx, const solve_task *t)
 {
     const double entries = area(&t->a) + (t->goal == GOAL_DETERMINANT ? 0 : 3 * area(&t->x));
-    return spread(ctx, &kernels(ctx, t->a.type)->solve, t, &t->a, entries, t->a.cols / 3.0);
+    return spread(ctx, &kernels(ctx, t->a.type)->factor->solve, t, &t->a, entries, t->a.cols / 3.0);
 }
 
 static sheaf_status swap_rows(sheaf_context *ctx, const swap_task *t)
 {
     const double swaps = max32(0, min32(t->last, t->b.rows) - t->first);
-    return spread(ctx, &kernels(ctx, t->b.type)->swap_rows, t, &t->b, 2 * swaps * t->b.cols, 0);
+    return spread(ctx, &kernels(ctx, t->b.type)->factor->swap_rows, t, &t->b, 2 * swaps * t->b.cols, 0);
 }
 
 static sheaf_status conclude(sheaf_context *ctx, const conclude_task *t)
 {
     const view *a = &t->task.a;
     const double entries = t->task.goal == GOAL_DETERMINANT ? a->rows : area(&t->task.x);
-    return spread(ctx, &kernels(ctx, a->type)->conclude, t, a, entries, 0);
+    return spread(ctx, &kernels(ctx, a->type)->factor->conclude, t, a, entries, 0);
 }
 
-static sheaf_status copy(sheaf_context *ctx, const view *a, const view *b, bool identity)
+static sheaf_status assign(sheaf_context *ctx, const assign_task *t)
 {
-    const copy_task task = {a, b, identity};
-    return spread(ctx, &kernels(ctx, b->type)->copy, &task, b, area(b), 0);
+    return spread(ctx, &kernels(ctx, t->b.type)->blas->assign, t, &t->a, area(&t->b), 0);
+}
+
+static sheaf_status screen(sheaf_context *ctx, const screen_task *t)
+{
+    (void)ctx;
+    for (int64_t i = 0; i < t->operands[0].count; i++)
+        screen_member(t, i);
+    return SHEAF_OK;
 }
 
 const backend cpu_backend = {
@@ -144,5 +154,6 @@ const backend cpu_backend = {
     .solve = solve,
     .swap_rows = swap_rows,
     .conclude = conclude,
-    .copy = copy,
+    .assign = assign,
+    .screen = screen,
 };

@@ -3,14 +3,19 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#define DECLARE_FAMILY(name, set)                                                                            \
+    extern const name##_kernels name##_##set##_s, name##_##set##_d, name##_##set##_c, name##_##set##_z
 #define DECLARE_KERNELS(set)                                                                                 \
-    extern const kernel_set kernels_##set##_s, kernels_##set##_d, kernels_##set##_c, kernels_##set##_z
+    DECLARE_FAMILY(blas, set);                                                                               \
+    DECLARE_FAMILY(factor, set)
+#define FAMILIES(built, suffix)                                                                              \
+    {                                                                                                        \
+        (built) ? &blas_##suffix : NULL, (built) ? &factor_##suffix : NULL                                   \
+    }
 #define KERNELS(set)                                                                                         \
     {                                                                                                        \
-        [SHEAF_F32] = SHEAF_WITH_S ? &kernels_##set##_s : NULL,                                              \
-        [SHEAF_F64] = SHEAF_WITH_D ? &kernels_##set##_d : NULL,                                              \
-        [SHEAF_C64] = SHEAF_WITH_C ? &kernels_##set##_c : NULL,                                              \
-        [SHEAF_C128] = SHEAF_WITH_Z ? &kernels_##set##_z : NULL                                              \
+        [SHEAF_F32] = FAMILIES(SHEAF_WITH_S, set##_s), [SHEAF_F64] = FAMILIES(SHEAF_WITH_D, set##_d),        \
+        [SHEAF_C64] = FAMILIES(SHEAF_WITH_C, set##_c), [SHEAF_C128] = FAMILIES(SHEAF_WITH_Z, set##_z)        \
     }
 
 DECLARE_KERNELS(avx512);

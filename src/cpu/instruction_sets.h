@@ -1,4 +1,4 @@
-/* The choice among the builds of kernels.c. */
+/* The choice among the builds of the kernels. */
 #ifndef SHEAF_CPU_INSTRUCTION_SETS_H
 #define SHEAF_CPU_INSTRUCTION_SETS_H
 
@@ -8,7 +8,7 @@
 typedef struct instruction_set {
     const char *name, *description;
     bool (*supported)(void);
-    const kernel_set *kernels[SHEAF_C128 + 1]; /* by type; NULL for a type that was left out */
+    kernel_set kernels[SHEAF_C128 + 1]; /* by type; empty for a type that was left out */
 } instruction_set;
 
 /* The one that SHEAF_ISA names, or else the widest that the processor has. */

@@ -1,4 +1,6 @@
-/* What kernels.c offers for one type and instruction set. A kernel runs on one thread, and cannot fail. */
+/* The kernels, in families. The build compiles each family's file once for each type and instruction set,
+ * with IS_DOUBLE, IS_COMPLEX, VECTOR_BYTES and the name KERNEL_TABLE. A kernel runs on one thread, and cannot
+ * fail. */
 #ifndef SHEAF_CPU_KERNELS_H
 #define SHEAF_CPU_KERNELS_H
 
@@ -19,14 +21,18 @@ typedef struct kernel {
     bool divisible; /* several threads can work on one member */
 } kernel;
 
-typedef struct copy_task {
-    const view *a, *b;
-    bool identity;
-} copy_task;
+typedef struct blas_kernels {
+    kernel gemm, gemv, trmm, assign, norm;
+} blas_kernels;
+
+typedef struct factor_kernels {
+    kernel trsm, getrf, potrf, solve, swap_rows, conclude;
+    int32_t panel_width; /* getrf takes any number of rows with this many columns */
+} factor_kernels;
 
 typedef struct kernel_set {
-    kernel gemm, trsm, getrf, potrf, solve, swap_rows, conclude, copy;
-    int32_t panel_width; /* getrf takes any number of rows with this many columns */
+    const blas_kernels *blas;
+    const factor_kernels *factor;
 } kernel_set;
 
 /* Whether the gemm kernel leaves an m×k by k×n product to BLAS. The blocks of a factorization stay: they

@@ -21,6 +21,11 @@ INLINE matrix matrix_of(const member *m)
         (real *)m->data, (ptrdiff_t)m->row_step * PARTS, (ptrdiff_t)m->col_step * PARTS, 1, m->rows, m->cols};
 }
 
+INLINE scalar scalar_of(sheaf_scalar x)
+{
+    return (scalar){(real)x.re, IS_COMPLEX ? (real)x.im : 0};
+}
+
 INLINE real *address(const matrix *m, ptrdiff_t i, ptrdiff_t j)
 {
     return m->data + i * m->row_step + j * m->col_step;
@@ -124,7 +129,7 @@ OUT_OF_LINE void fill(const matrix *m, part written, real value)
     }
 }
 
-static void fill_with_nan(const member *m, part written)
+static inline void fill_with_nan(const member *m, part written)
 {
     const matrix output = matrix_of(m);
     fill(&output, written, NAN);

@@ -203,7 +203,7 @@ static void run_ragged(const operation *op, job *j)
     pass_on(op, j, &waiting, &single);
 }
 
-static void run_share(const operation *op, const void *task, const share *work)
+static inline void run_share(const operation *op, const void *task, const share *work)
 {
     job j;
     j.task = task;

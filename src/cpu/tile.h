@@ -199,7 +199,7 @@ OUT_OF_LINE void substitute(const triangle *lower, const matrix *x, int32_t firs
 }
 
 /* The divisors for the diagonal of a square matrix. */
-static void invert_diagonal(divisor *divisors, const matrix *a, bool conjugated)
+static inline void invert_diagonal(divisor *divisors, const matrix *a, bool conjugated)
 {
     for (int32_t i = 0; i < a->rows; i++) {
         const scalar x = entry(a, i, i);

@@ -227,7 +227,7 @@ OUT_OF_LINE void transpose_sheet(const matrix *target, const matrix *source)
 }
 
 /* Negates the imaginary parts in the first `rows` × `cols` of a sheet. */
-static void conjugate_sheet(const matrix *sheet, int32_t rows, int32_t cols)
+static inline void conjugate_sheet(const matrix *sheet, int32_t rows, int32_t cols)
 {
     for (int32_t i = 0; IS_COMPLEX && i < rows; i++)
         for (int32_t j = 0; j < cols; j += LANES)

@@ -7,6 +7,9 @@ enum {
      * The drivers' blocks, and so the bits of larger matrices, follow from it. */
     WHOLE_ORDER = 384,
 
+    /* A panel of this many entries stays in the third-level cache while its reflectors are formed. */
+    QR_PANEL_ENTRIES = 1 << 20,
+
     /* BLAS takes the products with every side and the volume above these, where its packing pays. */
     BLAS_SIDE = 128,
     BLAS_VOLUME = 320 * 320 * 320,
@@ -38,6 +41,9 @@ enum {
     LANE_GAIN = 40,
     /* With more entries in B than this, trsm gains less from lanes than it pays to transpose them. */
     LANE_TRSM_ENTRIES = 160,
+
+    /* assign follows a list for members of up to this many entries, whose lines are too short for loops. */
+    LISTED_ENTRIES = 256,
 
     /* Larger operands are not fetched ahead: they would crowd the cache, and their arithmetic far outlasts
      * their loading. */

@@ -9,6 +9,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifndef __clang__
+/* GCC cannot see that one unrolled step sets what the later ones read. */
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 /* INLINE is for functions whose constant arguments choose the shape of the code. Under a sanitizer all those
  * shapes would take far too long to compile, so the same source then runs as plain loops. */
 #ifdef COMPACT_KERNELS
@@ -22,7 +27,7 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
 #endif
-#define OUT_OF_LINE static __attribute__((noinline))
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 #define ALIGNED __attribute__((aligned(VECTOR_BYTES)))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -20,14 +20,20 @@ static wide_scalar moderated(wide_scalar x, int64_t *exponent)
     return (wide_scalar){ldexp(x.re, -power), ldexp(x.im, -power)};
 }
 
+static real times_power(double x, int64_t exponent)
+{
+    return (real)(exponent ? ldexp(x, (int)max64(INT32_MIN, min64(exponent, INT32_MAX))) : x);
+}
+
 /* Writes member i's result. After a failure `factors` is not read. */
 static void write_determinant(const solve_task *t, int64_t i, int32_t failure, const matrix *factors,
                               bool odd)
 {
-    real *sign = (real *)t->sign + i * PARTS, *log_abs = (real *)t->log_abs + i;
+    real *sign = (real *)t->sign + i * PARTS, *log_abs = t->log_abs;
     if (failure) {
         store_scalar(sign, 1, failure > 0 ? (scalar){0, 0} : (scalar){NAN, NAN});
-        *log_abs = failure > 0 ? -INFINITY : NAN;
+        if (log_abs)
+            log_abs[i] = failure > 0 ? -INFINITY : NAN;
         return;
     }
     wide_scalar total = {odd ? -1 : 1, 0};
@@ -40,10 +46,14 @@ static void write_determinant(const solve_task *t, int64_t i, int32_t failure, c
                     : (wide_scalar){total.re * x.re, 0};
         total = moderated(total, &exponent);
     }
+    if (!log_abs) {
+        store_scalar(sign, 1, (scalar){times_power(total.re, exponent), times_power(total.im, exponent)});
+        return;
+    }
     const double modulus = IS_COMPLEX ? sqrt(total.re * total.re + total.im * total.im) : fabs(total.re);
     const double log_of_two = 0.693147180559945309417;
     store_scalar(sign, 1, (scalar){(real)(total.re / modulus), (real)(total.im / modulus)});
-    *log_abs = (real)(log(modulus) + (double)exponent * log_of_two);
+    log_abs[i] = (real)(log(modulus) + (double)exponent * log_of_two);
 }
 
 #endif
