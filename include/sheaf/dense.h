@@ -33,7 +33,11 @@ typedef enum sheaf_transpose {
     SHEAF_TRANS = 112,
     SHEAF_CONJ_TRANS = 113
 } sheaf_transpose;
-typedef enum sheaf_triangle { SHEAF_UPPER = 121, SHEAF_LOWER = 122 } sheaf_triangle;
+typedef enum sheaf_triangle {
+    SHEAF_UPPER = 121,
+    SHEAF_LOWER = 122,
+    SHEAF_WHOLE = 123 /* both, for sheaf_copy and sheaf_set only */
+} sheaf_triangle;
 typedef enum sheaf_diagonal { SHEAF_NON_UNIT = 131, SHEAF_UNIT = 132 } sheaf_diagonal;
 typedef enum sheaf_side { SHEAF_LEFT = 141, SHEAF_RIGHT = 142 } sheaf_side;
 
@@ -85,6 +89,11 @@ SHEAF_API sheaf_status sheaf_getrs(sheaf_context *ctx, sheaf_transpose trans, co
 SHEAF_API sheaf_status sheaf_potrf(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
                                    int32_t *info);
 
+/* The same into `factor`, which gets zeros in the other triangle, and may be A itself. A failed factor is
+ * NaN. */
+SHEAF_API sheaf_status sheaf_cholesky(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
+                                      const sheaf_batch *factor, int32_t *info);
+
 /* Solve with a Cholesky factor: overwrites B (n×r) with the X of A·X = B. */
 SHEAF_API sheaf_status sheaf_potrs(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *factor,
                                    const sheaf_batch *b);
@@ -108,6 +117,9 @@ SHEAF_API sheaf_status sheaf_inverse(sheaf_context *ctx, const sheaf_batch *a, c
  * a negative info gives NaN. A 0×0 matrix has determinant 1. */
 SHEAF_API sheaf_status sheaf_logdet(sheaf_context *ctx, const sheaf_batch *a, void *sign, void *log_abs,
                                     int32_t *info);
+
+/* The determinant itself, of A's type, which may overflow or underflow. The rest is as above. */
+SHEAF_API sheaf_status sheaf_det(sheaf_context *ctx, const sheaf_batch *a, void *det, int32_t *info);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,9 @@
 #define SHEAF_SHEAF_H
 
 #include <sheaf/batch.h>
+#include <sheaf/blas.h>
 #include <sheaf/context.h>
 #include <sheaf/dense.h>
+#include <sheaf/qr.h>
 
 #endif

@@ -6,12 +6,15 @@
  *   1. If an operand is `invalid`, or the shapes do not match as stated below, the valid outputs become NaN
  *      (factorizations leave A as it is) and the failure is SHEAF_INFO_BAD_SHAPE.
  *   2. If `a` is `skipped`, no output changes and there is no failure.
- *   3. Otherwise the formula applies. */
+ *   3. Otherwise the formula applies.
+ * A task that is called `clipped` has no step 1, since `screen` follows it where sizes may be wrong. With
+ * such sizes its results mean nothing, but it stays within its operands. Its first operand may be `skipped`.
+ */
 #ifndef SHEAF_CORE_BACKEND_H
 #define SHEAF_CORE_BACKEND_H
 
-#include "core/view.h"
-#include <sheaf/dense.h>
+#include "core/qr_tasks.h"
+#include "core/shapes.h"
 
 /* Where failures go. A failed pivot j, counted from 0 in the view, is reported as base + j + 1. */
 typedef struct report {
@@ -36,8 +39,15 @@ typedef struct gemm_task {
     bool partial; /* the operands are blocks, cut by a driver */
 } gemm_task;
 
-/* B = alpha·A⁻¹·B for a triangular A of order b.rows. If `partial`, an empty B matches any A, and A may have
- * more columns than rows. */
+/* y = alpha·A·x + beta·y, clipped. A vector that is `backward` counts from its last row. */
+typedef struct gemv_task {
+    view a, x, y;
+    sheaf_scalar alpha, beta;
+    bool x_backward, y_backward;
+} gemv_task;
+
+/* B = alpha·A⁻¹·B for trsm, or B = alpha·A·B for trmm, with a triangular A of order b.rows. If `partial`, an
+ * empty B matches any A, and A may have more columns than rows. */
 typedef struct trsm_task {
     view a, b;
     sheaf_scalar alpha;
@@ -66,7 +76,7 @@ typedef struct potrf_task {
 typedef enum solve_goal {
     GOAL_SOLUTION,   /* X = A⁻¹·X */
     GOAL_INVERSE,    /* X = A⁻¹, where X may be A itself */
-    GOAL_DETERMINANT /* sign and log_abs; there is no X */
+    GOAL_DETERMINANT /* sign and log_abs, or without log_abs the determinant in `sign`; there is no X */
 } solve_goal;
 
 /* Factors the square A without changing it, and uses the factors at once. The failure is getrf's, or potrf's
@@ -99,13 +109,43 @@ typedef struct conclude_task {
     view factors, pivots;
 } conclude_task;
 
-/* The largest sides that the kernels take; drivers cut up what is larger. All but lu_panel are at least 128,
- * which keeps the bits of smaller matrices independent of their batch. */
+typedef enum filling {
+    KEPT,
+    COPIED, /* from A, conjugated if a.conjugated; 0 where A has no such element. A is not read elsewhere. */
+    CONSTANT,
+    MADE_REAL /* B's own real part */
+} filling;
+
+/* Sets the three parts of B, clipped. A may have any shape, and may be B itself. */
+typedef struct assign_task {
+    view a, b;
+    filling below, diagonal, above;
+    sheaf_scalar off_diagonal, on_diagonal; /* the constants */
+    bool backward;       /* B's diagonal is the one through its last element; only for an A of B's shape */
+    const int32_t *only; /* if given, members whose entry is 0 are left alone */
+} assign_task;
+
+/* sheaf_norm, but for SHEAF_NORM_INFINITY, which is the other's of the transpose. Clipped. */
+typedef struct norm_task {
+    view a;
+    sheaf_norm_kind kind;
+    void *norms;
+} norm_task;
+
+/* The largest sides that the kernels take; drivers cut up what is larger. Those up to `solve` are at least
+ * SAME_BITS_SIDE, lu_panel aside. */
 typedef struct kernel_limits {
     int32_t lu;       /* getrf with at most this many rows and columns */
     int32_t lu_panel; /* getrf with at most this many columns and any number of rows */
     int32_t cholesky, triangular, solve;
+    int32_t qr;       /* geqrf with at most this many rows and columns: at least SHEAF_QR_BLOCK */
+    int32_t qr_panel; /* the elements of the largest panel that geqrf is fast on */
+    int32_t reflect;  /* rows */
 } kernel_limits;
+
+/* Up to this side a matrix's bits must not depend on its batch, so its own shape must choose its algorithm.
+ */
+enum { SAME_BITS_SIDE = 128 };
 
 typedef enum copy_direction { TO_DEVICE, TO_HOST, ON_DEVICE } copy_direction;
 
@@ -152,9 +192,17 @@ typedef struct backend {
     sheaf_status (*solve)(sheaf_context *ctx, const solve_task *task);
     sheaf_status (*swap_rows)(sheaf_context *ctx, const swap_task *task);
     sheaf_status (*conclude)(sheaf_context *ctx, const conclude_task *task);
-    /* B = A (conjugated if a->conjugated), or B = I if `identity`, for the members that `a` does not skip and
-     * whose shapes are equal. The others are left as they are. */
-    sheaf_status (*copy)(sheaf_context *ctx, const view *a, const view *b, bool identity);
+    sheaf_status (*gemv)(sheaf_context *ctx, const gemv_task *task);
+    sheaf_status (*trmm)(sheaf_context *ctx, const trsm_task *task); /* within limits.triangular; clipped */
+    sheaf_status (*assign)(sheaf_context *ctx, const assign_task *task);
+    sheaf_status (*norm)(sheaf_context *ctx, const norm_task *task);
+    sheaf_status (*screen)(sheaf_context *ctx, const screen_task *task);
+    sheaf_status (*geqrf)(sheaf_context *ctx, const geqrf_task *task);
+    sheaf_status (*larft)(sheaf_context *ctx, const larft_task *task);
+    sheaf_status (*larfb)(sheaf_context *ctx, const larfb_task *task);
+    sheaf_status (*reflect)(sheaf_context *ctx, const reflect_task *task);
+    sheaf_status (*geqp3)(sheaf_context *ctx, const geqp3_task *task);
+    sheaf_status (*lstsq)(sheaf_context *ctx, const lstsq_task *task);
 } backend;
 
 /* The shape rules of step 1. */

@@ -50,10 +50,25 @@ view view_transposed(view v)
     return v;
 }
 
-view view_adjoint(view v)
+view view_conjugated(view v)
 {
     v.conjugated = is_complex(v.type) && !v.conjugated;
-    return view_transposed(v);
+    return v;
+}
+
+view view_adjoint(view v)
+{
+    return view_transposed(view_conjugated(v));
+}
+
+view view_shaped(view rows, view cols)
+{
+    view v = view_packed(rows.type, NULL, rows.whole_rows, cols.whole_cols, rows.count);
+    v.stride = 0;
+    v.sizes = (size_arrays){rows.sizes.rows, cols.sizes.cols, NULL};
+    if (view_has_host_shapes(&rows) && view_has_host_shapes(&cols))
+        v.host_sizes = (size_arrays){rows.host_sizes.rows, cols.host_sizes.cols, NULL};
+    return view_block(v, rows.row, cols.col, rows.rows, cols.cols);
 }
 
 static size_arrays sizes_from(size_arrays sizes, int64_t first)

@@ -31,7 +31,7 @@ typedef struct view {
     sheaf_type type;
     int32_t element_size;
     bool row_major;
-    bool conjugated; /* honoured for the inputs of gemm and the triangle of trsm */
+    bool conjugated; /* honoured for the A and B of products, triangles, and where a task says so */
     bool selective;
 } view;
 
@@ -199,7 +199,11 @@ view view_block(view v, int32_t row, int32_t col, int32_t rows, int32_t cols);
 enum { REST = INT32_MAX };
 
 view view_transposed(view v);
+view view_conjugated(view v);
 view view_adjoint(view v);
+
+/* The shapes with the rows of one view and the columns of another. It has no data, and skips no member. */
+view view_shaped(view rows, view cols);
 
 /* Members first to first + count - 1. */
 view view_slice(view v, int64_t first, int64_t count);

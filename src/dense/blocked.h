@@ -9,15 +9,20 @@
 #include "core/context.h"
 
 sheaf_status blocked_trsm(sheaf_context *ctx, trsm_task task);
+sheaf_status blocked_trmm(sheaf_context *ctx, trsm_task task);
 sheaf_status blocked_getrf(sheaf_context *ctx, getrf_task task);
 sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task);
 sheaf_status blocked_solve(sheaf_context *ctx, solve_task task);
+
+/* `t` holds the T of each block, as for sheaf_geqrt, or is NULL. Both are clipped. */
+sheaf_status blocked_geqrf(sheaf_context *ctx, view a, view tau, const view *t);
+sheaf_status blocked_reflect(sheaf_context *ctx, reflect_task task, const view *t);
 
 /* B = op(P·L·U)⁻¹·B, where `pivots` may be NULL, and B = (L·Lᴴ)⁻¹·B. */
 sheaf_status substitute_lu(sheaf_context *ctx, sheaf_transpose trans, view lu, const view *pivots, view b);
 sheaf_status substitute_cholesky(sheaf_context *ctx, view lower, view b);
 
-static const sheaf_scalar ONE = {1, 0}, MINUS_ONE = {-1, 0};
+static const sheaf_scalar ZERO = {0, 0}, ONE = {1, 0}, MINUS_ONE = {-1, 0};
 
 static inline view view_op(view v, sheaf_transpose trans)
 {
@@ -31,6 +36,26 @@ static inline int32_t halfway(int32_t n, int32_t leaf)
 {
     const int32_t unit = min32(leaf, n > 256 ? 128 : 32);
     return (int32_t)divide_up(n / 2, unit) * unit;
+}
+
+static inline sheaf_status copy_whole(sheaf_context *ctx, view from, view to)
+{
+    return ctx->backend->assign(ctx, &(assign_task){from, to, COPIED, COPIED, .above = COPIED});
+}
+
+/* The other triangle becomes zero. */
+static inline sheaf_status copy_triangle(sheaf_context *ctx, sheaf_triangle triangle, view from, view to)
+{
+    const bool lower = triangle == SHEAF_LOWER;
+    return ctx->backend->assign(
+        ctx, &(assign_task){from, to, lower ? COPIED : CONSTANT, COPIED, .above = lower ? CONSTANT : COPIED});
+}
+
+/* A = diagonal·I, for the members that `selection` does not skip. */
+static inline sheaf_status set_whole(sheaf_context *ctx, view selection, view a, sheaf_scalar diagonal)
+{
+    return ctx->backend->assign(
+        ctx, &(assign_task){selection, a, CONSTANT, CONSTANT, CONSTANT, .on_diagonal = diagonal});
 }
 
 static inline sheaf_status zero_counts(sheaf_context *ctx, int32_t *counts, int64_t count)

@@ -125,7 +125,7 @@ static sheaf_status add_view(call *c, const char *name, view v, usage use)
     return check_addresses(c, name, &c->operands[operand], use);
 }
 
-static sheaf_status add_batch(call *c, const char *name, const sheaf_batch *batch, usage use, sheaf_type type)
+sheaf_status call_add_typed(call *c, const char *name, const sheaf_batch *batch, usage use, sheaf_type type)
 {
     if (!batch)
         return refuse(c, "%s is NULL", name);
@@ -150,7 +150,7 @@ sheaf_status call_begin(call *c, sheaf_context *ctx, const char *function, const
         return context_enter(ctx);
     c->ctx = ctx;
     c->function = function;
-    c->operand_count = 0;
+    c->operand_count = c->rule_count = 0;
     if (!a)
         return refuse(c, "%s is NULL", name);
     if (a->type < SHEAF_F32 || a->type > SHEAF_C128)
@@ -158,17 +158,25 @@ sheaf_status call_begin(call *c, sheaf_context *ctx, const char *function, const
     if (!built[a->type - SHEAF_F32])
         return fail(ctx, SHEAF_UNSUPPORTED, "%s: this build leaves out %s", function, type_name(a->type));
     c->memory = a->memory;
-    return add_batch(c, name, a, use, a->type);
+    return call_add_typed(c, name, a, use, a->type);
 }
 
 sheaf_status call_add(call *c, const char *name, const sheaf_batch *batch, usage use)
 {
-    return add_batch(c, name, batch, use, c->operands[0].type);
+    return call_add_typed(c, name, batch, use, c->operands[0].type);
+}
+
+sheaf_status call_add_block_factors(call *c, const sheaf_batch *t, usage use)
+{
+    const int operand = c->operand_count;
+    TRY(call_add(c, "t", t, use));
+    TRY(require(c, (shape_rule){operand, ROWS, 0, SHORTER, .at_least = true, .cap = SHEAF_QR_BLOCK}));
+    return require(c, (shape_rule){operand, COLS, 0, SHORTER, .at_least = true});
 }
 
 sheaf_status call_add_pivots(call *c, const sheaf_batch *pivots, usage use)
 {
-    TRY(add_batch(c, "pivots", pivots, use, SHEAF_I32));
+    TRY(call_add_typed(c, "pivots", pivots, use, SHEAF_I32));
     return check_pivots(c, c->operand_count - 1);
 }
 
@@ -185,4 +193,34 @@ sheaf_status call_run(const call *c, driver *run, const void *options)
     TRY(context_enter(ctx));
     const bool staged = c->memory == SHEAF_HOST && ctx->backend->upload;
     return context_leave(ctx, staged ? run_staged(c, run, options) : run(ctx, c->operands, options));
+}
+
+typedef struct screened_options {
+    const call *c;
+    driver *run;
+    const void *options;
+    int32_t *info;
+} screened_options;
+
+static sheaf_status run_and_screen(sheaf_context *ctx, const view *operands, const void *options)
+{
+    const screened_options *o = options;
+    TRY(o->run(ctx, operands, o->options));
+    screen_task task = {
+        .operand_count = o->c->operand_count, .rule_count = o->c->rule_count, .info = o->info};
+    for (int k = 0; k < task.operand_count; k++) {
+        task.operands[k] = operands[k];
+        task.outputs[k] = o->c->usages[k] != READ;
+    }
+    for (int k = 0; k < task.rule_count; k++)
+        task.rules[k] = o->c->rules[k];
+    return ctx->backend->screen(ctx, &task);
+}
+
+sheaf_status call_run_screened(const call *c, driver *run, const void *options, int32_t *info)
+{
+    for (int k = 0; k < c->operand_count; k++)
+        if (!view_has_host_shapes(&c->operands[k]))
+            return call_run(c, run_and_screen, &(screened_options){c, run, options, info});
+    return call_run(c, run, options);
 }

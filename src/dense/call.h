@@ -7,8 +7,6 @@
 /* WRITTEN promises that the driver sets every element. */
 typedef enum usage { READ, UPDATED, WRITTEN } usage;
 
-enum { MOST_OPERANDS = 4 };
-
 typedef struct call {
     sheaf_context *ctx;
     const char *function;
@@ -17,6 +15,8 @@ typedef struct call {
     view operands[MOST_OPERANDS];
     usage usages[MOST_OPERANDS];
     const char *names[MOST_OPERANDS];
+    int rule_count;
+    shape_rule rules[MOST_RULES];
 } call;
 
 /* Works on the operands, in the order in which they were added. */
@@ -26,22 +26,38 @@ typedef sheaf_status driver(sheaf_context *ctx, const view *operands, const void
 sheaf_status call_begin(call *c, sheaf_context *ctx, const char *function, const char *name,
                         const sheaf_batch *a, usage use);
 sheaf_status call_add(call *c, const char *name, const sheaf_batch *batch, usage use);
+sheaf_status call_add_typed(call *c, const char *name, const sheaf_batch *batch, usage use, sheaf_type type);
+/* The `t` of sheaf_geqrt, for the first operand. */
+sheaf_status call_add_block_factors(call *c, const sheaf_batch *t, usage use);
 sheaf_status call_add_pivots(call *c, const sheaf_batch *pivots, usage use);
 /* An output of one entry per matrix. */
 sheaf_status call_add_array(call *c, const char *name, void *values, sheaf_type type);
 sheaf_status call_run(const call *c, driver *run, const void *options);
 
+/* For a driver whose tasks are clipped. `info` may be NULL. */
+sheaf_status call_run_screened(const call *c, driver *run, const void *options, int32_t *info);
+
 /* Fails the call with SHEAF_BAD_ARGUMENT. */
 __attribute__((format(printf, 2, 3))) sheaf_status refuse(const call *c, const char *format, ...);
 
 /* Checks of arguments and shapes. Sizes that lie on the device only are left to the kernels. */
-typedef enum axis { ROWS, COLS } axis;
+
 sheaf_status check_sizes(call *c, int operand);
 sheaf_status check_equal(const call *c, int operand, axis side, int other, axis other_side);
 sheaf_status check_square(const call *c);
 sheaf_status check_pivots(const call *c, int operand);
 sheaf_status check_flag(const call *c, const char *name, int value, int first, int last);
 sheaf_status check_scalar(const call *c, const char *name, sheaf_scalar value);
+/* For calls where a complex matrix can be transposed in one way only. */
+sheaf_status check_transposition(const call *c, sheaf_transpose trans, sheaf_transpose allowed);
+
+/* Checks that call_run_screened repeats on the device, where the host cannot see the sizes. */
+typedef enum relation { EXACTLY, AT_LEAST } relation;
+sheaf_status require(call *c, shape_rule rule);
+sheaf_status require_equal(call *c, int operand, axis side, int other, axis other_side);
+sheaf_status require_square(call *c);
+/* The operand is one column, as long as the other's side. */
+sheaf_status require_column(call *c, int operand, int other, axis other_side, relation length);
 
 /* Runs a driver on host operands, chunk by chunk. */
 sheaf_status run_staged(const call *c, driver *run, const void *options);

@@ -132,6 +132,62 @@ sheaf_status check_pivots(const call *c, int operand)
     return SHEAF_OK;
 }
 
+static sheaf_status check_at_least(const call *c, const shape_rule *rule)
+{
+    const view *a = &c->operands[rule->operand], *b = &c->operands[rule->other];
+    const extent size = extent_of(a, rule->side), rows = extent_of(b, rule->other_side == COLS ? COLS : ROWS),
+                 cols = extent_of(b, rule->other_side == ROWS ? ROWS : COLS);
+    const member largest = {.rows = b->rows, .cols = b->cols};
+    if (!size.known || !rows.known || !cols.known ||
+        (!size.counts && extent_at(size, 0) >= rule_demand(rule, &largest)))
+        return SHEAF_OK;
+    const int32_t cap = rule->cap ? rule->cap : REST;
+    for (int64_t i = 0; i < a->count; i++) {
+        const int32_t needed = min32(cap, min32(extent_at(rows, i), extent_at(cols, i)));
+        if (extent_at(size, i) < needed)
+            return refuse(c, "%s: matrix %" PRId64 " has %d %s, but needs at least %d, by the size of %s",
+                          c->names[rule->operand], i, extent_at(size, i), noun(rule->side), needed,
+                          c->names[rule->other]);
+    }
+    return SHEAF_OK;
+}
+
+sheaf_status require(call *c, shape_rule rule)
+{
+    c->rules[c->rule_count++] = rule;
+    return rule.at_least ? check_at_least(c, &rule)
+                         : check_equal(c, rule.operand, rule.side, rule.other, rule.other_side);
+}
+
+sheaf_status require_equal(call *c, int operand, axis side, int other, axis other_side)
+{
+    return require(c, (shape_rule){operand, side, other, other_side, .at_least = false});
+}
+
+sheaf_status require_square(call *c)
+{
+    c->rules[c->rule_count++] = (shape_rule){0, ROWS, 0, COLS, .at_least = false};
+    return check_square(c);
+}
+
+sheaf_status require_column(call *c, int operand, int other, axis other_side, relation length)
+{
+    if (c->operands[operand].count && c->operands[operand].cols > 1)
+        return refuse(c, "%s has %d columns, but must be one column", c->names[operand],
+                      c->operands[operand].cols);
+    TRY(require(c, (shape_rule){operand, COLS, other, other_side, .at_least = true, .cap = 1}));
+    return require(c, (shape_rule){operand, ROWS, other, other_side, .at_least = length == AT_LEAST});
+}
+
+sheaf_status check_transposition(const call *c, sheaf_transpose trans, sheaf_transpose allowed)
+{
+    TRY(check_flag(c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
+    if (trans != SHEAF_NO_TRANS && trans != allowed && is_complex(c->operands[0].type))
+        return refuse(c, "trans must be SHEAF_NO_TRANS or %s for complex operands",
+                      allowed == SHEAF_TRANS ? "SHEAF_TRANS" : "SHEAF_CONJ_TRANS");
+    return SHEAF_OK;
+}
+
 sheaf_status check_flag(const call *c, const char *name, int value, int first, int last)
 {
     if (value < first || value > last)

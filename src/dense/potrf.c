@@ -2,6 +2,8 @@
 #include "dense/blocked.h"
 #include "dense/call.h"
 
+#include <math.h>
+
 static sheaf_status by_halves(sheaf_context *ctx, potrf_task task, int32_t leaf)
 {
     if (view_bound(&task.a) <= leaf)
@@ -48,7 +50,7 @@ sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task)
     return by_halves(ctx, task, leaf);
 }
 
-enum { A, INFO };
+enum { A, INFO, FACTOR };
 
 typedef struct potrf_options {
     sheaf_triangle triangle;
@@ -64,12 +66,40 @@ static sheaf_status run_potrf(sheaf_context *ctx, const view *operands, const vo
     return blocked_potrf(ctx, task);
 }
 
+static sheaf_status run_cholesky(sheaf_context *ctx, const view *operands, const void *options)
+{
+    const view factor = operands[FACTOR];
+    TRY(copy_triangle(ctx, ((const potrf_options *)options)->triangle, operands[A], factor));
+    TRY(run_potrf(ctx, (const view[]){factor, operands[INFO]}, options));
+    const sheaf_scalar nan = {NAN, is_complex(factor.type) ? NAN : 0};
+    const assign_task spoil = {factor,   factor, CONSTANT, CONSTANT,
+                               CONSTANT, nan,    nan,      .only = (const int32_t *)operands[INFO].values};
+    return ctx->backend->assign(ctx, &spoil);
+}
+
+static sheaf_status begin(call *c, sheaf_context *ctx, const char *function, sheaf_triangle triangle,
+                          const sheaf_batch *a, usage use, int32_t *info)
+{
+    TRY(call_begin(c, ctx, function, "a", a, use));
+    TRY(call_add_array(c, "info", info, SHEAF_I32));
+    TRY(check_flag(c, "triangle", triangle, SHEAF_UPPER, SHEAF_LOWER));
+    return check_square(c);
+}
+
 sheaf_status sheaf_potrf(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a, int32_t *info)
 {
     call c;
-    TRY(call_begin(&c, ctx, __func__, "a", a, UPDATED));
-    TRY(call_add_array(&c, "info", info, SHEAF_I32));
-    TRY(check_flag(&c, "triangle", triangle, SHEAF_UPPER, SHEAF_LOWER));
-    TRY(check_square(&c));
+    TRY(begin(&c, ctx, __func__, triangle, a, UPDATED, info));
     return call_run(&c, run_potrf, &(potrf_options){triangle, c.operands[A].col});
+}
+
+sheaf_status sheaf_cholesky(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
+                            const sheaf_batch *factor, int32_t *info)
+{
+    call c;
+    TRY(begin(&c, ctx, __func__, triangle, a, READ, info));
+    TRY(call_add(&c, "factor", factor, WRITTEN));
+    TRY(require_equal(&c, FACTOR, ROWS, A, ROWS));
+    TRY(require_equal(&c, FACTOR, COLS, A, COLS));
+    return call_run_screened(&c, run_cholesky, &(potrf_options){triangle, c.operands[A].col}, info);
 }

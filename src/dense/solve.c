@@ -6,7 +6,7 @@ enum { A, INFO, X, SIGN = X, LOG_ABS };
 
 typedef struct solve_options {
     solve_goal goal;
-    bool positive, upper;
+    bool positive, upper, logarithm;
     int32_t base;
 } solve_options;
 
@@ -19,7 +19,7 @@ static sheaf_status run_solve(sheaf_context *ctx, const view *operands, const vo
                        .report = {.info = (int32_t *)operands[INFO].values, .base = o->base}};
     if (o->goal == GOAL_DETERMINANT) {
         task.sign = operands[SIGN].values;
-        task.log_abs = operands[LOG_ABS].values;
+        task.log_abs = o->logarithm ? operands[LOG_ABS].values : NULL;
     } else
         task.x = operands[X];
     return blocked_solve(ctx, task);
@@ -76,5 +76,13 @@ sheaf_status sheaf_logdet(sheaf_context *ctx, const sheaf_batch *a, void *sign, 
     TRY(begin(&c, ctx, __func__, a, info));
     TRY(call_add_array(&c, "sign", sign, a->type));
     TRY(call_add_array(&c, "log_abs", log_abs, real_type(a->type)));
+    return finish(&c, (solve_options){.goal = GOAL_DETERMINANT, .logarithm = true});
+}
+
+sheaf_status sheaf_det(sheaf_context *ctx, const sheaf_batch *a, void *det, int32_t *info)
+{
+    call c;
+    TRY(begin(&c, ctx, __func__, a, info));
+    TRY(call_add_array(&c, "det", det, a->type));
     return finish(&c, (solve_options){.goal = GOAL_DETERMINANT});
 }
