@@ -31,9 +31,9 @@ SHARED_INLINE int32_t rule_demand(const shape_rule *rule, const member *other)
     return rule->cap ? min32(size, rule->cap) : size;
 }
 
-SHARED_INLINE bool rule_holds(const shape_rule *rule, const member *operand, const member *other)
+SHARED_INLINE bool rule_holds(const shape_rule *rule, const member *own, const member *other)
 {
-    const int32_t size = side_of(operand, rule->side), demand = rule_demand(rule, other);
+    const int32_t size = side_of(own, rule->side), demand = rule_demand(rule, other);
     return rule->at_least ? size >= demand : size == demand;
 }
 
@@ -55,8 +55,8 @@ SHARED_INLINE void screen_member(const screen_task *task, int64_t i)
     for (int k = 0; valid && k < task->rule_count; k++) {
         const shape_rule *rule = &task->rules[k];
         const view *a = &task->operands[rule->operand], *b = &task->operands[rule->other];
-        const member operand = view_shape(a, &a->sizes, i), other = view_shape(b, &b->sizes, i);
-        valid = rule_holds(rule, &operand, &other);
+        const member own = view_shape(a, &a->sizes, i), other = view_shape(b, &b->sizes, i);
+        valid = rule_holds(rule, &own, &other);
     }
     for (int k = 0; !valid && k < task->operand_count; k++) {
         const view *v = &task->operands[k];
