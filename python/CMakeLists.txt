@@ -7,7 +7,7 @@ elseif(NOT Python_FOUND)
     return()
 endif()
 
-add_library(sheaf_python MODULE native/array.c native/module.c)
+add_library(sheaf_python MODULE native/array.c native/list.c native/module.c native/operand.c native/operations.c)
 target_compile_definitions(sheaf_python PRIVATE Py_LIMITED_API=0x030b0000)
 target_link_libraries(sheaf_python PRIVATE sheaf Python::Module)
 set_target_properties(sheaf_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so
@@ -34,15 +34,8 @@ install(TARGETS sheaf LIBRARY DESTINATION sheaf/lib COMPONENT wheel NAMELINK_SKI
 if(SHEAF_CUDA)
     set_target_properties(sheaf_cuda PROPERTIES INSTALL_RPATH "$ORIGIN/../../nvidia/cu13/lib;${CUDAToolkit_LIBRARY_DIR}")
     install(TARGETS sheaf_cuda DESTINATION sheaf/lib COMPONENT wheel)
+    # The module holds CUDA's static runtime.
+    install(FILES ${CUDAToolkit_BIN_DIR}/../EULA.txt DESTINATION sheaf/licenses/cudart COMPONENT wheel OPTIONAL)
 endif()
-install(CODE [[
-    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:sheaf_cli> RESOLVED_DEPENDENCIES_VAR libraries
-         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s)\\.so")
-    file(MAKE_DIRECTORY ${CMAKE_INSTALL_PREFIX}/sheaf/lib)
-    foreach(library ${libraries})
-        get_filename_component(name ${library} NAME)
-        if(NOT name MATCHES "^libsheaf")
-            file(COPY_FILE ${library} ${CMAKE_INSTALL_PREFIX}/sheaf/lib/${name})
-        endif()
-    endforeach()
-]] COMPONENT wheel)
+install(CODE "set(program $<TARGET_FILE:sheaf_cli>)" COMPONENT wheel)
+install(SCRIPT bundle.cmake COMPONENT wheel)

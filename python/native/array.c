@@ -1,5 +1,4 @@
 #include "array.h"
-#include "dlpack.h"
 
 #include <string.h>
 
@@ -29,6 +28,7 @@ static bool open_buffer(array *a, PyObject *object)
     a->data = b->buf;
     a->type = type_of_format(b->format); /* unaligned and byte-swapped data have other formats */
     a->memory = SHEAF_HOST;
+    a->device = 0;
     a->axes = b->ndim;
     for (int k = 0; k < b->ndim; k++) {
         a->shape[k] = b->shape[k];
@@ -38,9 +38,8 @@ static bool open_buffer(array *a, PyObject *object)
     return true;
 }
 
-static bool open_tensor(array *a, PyObject *capsule)
+static bool open_tensor(array *a, const dlpack_tensor *t)
 {
-    const dlpack_tensor *t = PyCapsule_GetPointer(capsule, "dltensor");
     if (!t)
         return false;
     if (t->ndim > MOST_AXES) {
@@ -51,6 +50,8 @@ static bool open_tensor(array *a, PyObject *capsule)
     a->type = type_of_tensor(t);
     a->memory =
         t->device_type == DLPACK_CPU || t->device_type == DLPACK_CUDA_HOST ? SHEAF_HOST : SHEAF_DEVICE;
+    a->device = t->device_id;
+    a->aligned = !a->type || (uintptr_t)a->data % sheaf_type_size(a->type) == 0;
     a->axes = t->ndim;
     int64_t packed = 1;
     for (int k = t->ndim - 1; k >= 0; k--) {
@@ -61,11 +62,17 @@ static bool open_tensor(array *a, PyObject *capsule)
     return true;
 }
 
-bool array_open(array *a, PyObject *object)
+bool array_open(array *a, PyObject *object, const dlpack_exchange *exchange)
 {
     a->buffer.obj = NULL;
     a->aligned = true;
-    return PyCapsule_CheckExact(object) ? open_tensor(a, object) : open_buffer(a, object);
+    if (exchange) {
+        dlpack_tensor tensor;
+        return exchange->describe(object, &tensor) == 0 && open_tensor(a, &tensor);
+    }
+    if (PyCapsule_CheckExact(object))
+        return open_tensor(a, PyCapsule_GetPointer(object, "dltensor"));
+    return open_buffer(a, object);
 }
 
 void array_close(array *a)
@@ -110,59 +117,4 @@ bool array_as_batch(const array *a, sheaf_batch *batch)
         return true;
     batch->stride = stride;
     return regular && set_order(batch, a->strides[last - 1], a->strides[last]);
-}
-
-/* Opens an array whose buffer the operand then holds. */
-static bool hold(operand *o, array *a, PyObject *object)
-{
-    const bool opened = array_open(a, object);
-    if (a->buffer.obj)
-        o->held[o->held_count++] = a->buffer;
-    return opened;
-}
-
-/* Offsets are 64-bit, and come as pairs of 32-bit words, since JAX may have no other integers. */
-static bool open_ragged(operand *o, PyObject *tuple)
-{
-    PyObject *parts[RAGGED_ARRAYS] = {0};
-    long long most_rows = 0, most_cols = 0;
-    if (!PyArg_ParseTuple(tuple, "OOOOLL", &parts[0], &parts[1], &parts[2], &parts[3], &most_rows,
-                          &most_cols))
-        return false;
-    array values, offsets, rows, cols;
-    if (!hold(o, &values, parts[0]) || !hold(o, &offsets, parts[1]) || !hold(o, &rows, parts[2]) ||
-        !hold(o, &cols, parts[3]))
-        return false;
-    if (rows.axes != 1 || rows.type != SHEAF_I32 || cols.type != SHEAF_I32) {
-        PyErr_SetString(PyExc_TypeError, "the sizes of a ragged batch must be vectors of int32");
-        return false;
-    }
-    o->batch =
-        sheaf_batch_ragged(values.type, NULL, rows.data, cols.data, most_rows, most_cols, rows.shape[0]);
-    o->batch.values = values.data;
-    o->batch.offsets = offsets.data;
-    o->batch.order = most_cols == 1 ? SHEAF_COLUMN_MAJOR : SHEAF_ROW_MAJOR;
-    o->batch.memory = values.memory;
-    return true;
-}
-
-bool operand_open(operand *o, PyObject *object)
-{
-    o->held_count = 0;
-    if (PyTuple_Check(object))
-        return open_ragged(o, object);
-    array a;
-    if (!hold(o, &a, object))
-        return false;
-    if (!array_as_batch(&a, &o->batch)) {
-        PyErr_SetString(PyExc_ValueError, "an array's type or strides are not those of a batch");
-        return false;
-    }
-    return true;
-}
-
-void operand_close(operand *o)
-{
-    while (o->held_count)
-        PyBuffer_Release(&o->held[--o->held_count]);
 }

@@ -1,11 +1,8 @@
 /* sheaf._native: contexts, and one entry to the dense operations. _native.pyi describes it. */
-#include "array.h"
-
-#include <string.h>
+#include "list.h"
+#include "operations.h"
 
 #define CONTEXT_NAME "sheaf_context"
-
-enum { MOST_OPERANDS = 4, MOST_FLAGS = 3 };
 
 static PyObject *raise_status(sheaf_status status, const char *message)
 {
@@ -20,9 +17,16 @@ static PyObject *raise_status(sheaf_status status, const char *message)
     return NULL;
 }
 
+static PyObject *none_or_raise(const sheaf_context *ctx, sheaf_status status)
+{
+    return status == SHEAF_OK ? Py_NewRef(Py_None) : raise_status(status, sheaf_last_error(ctx));
+}
+
+/* The capsule holds the owner of the stream, which must outlast the context. */
 static void destroy_context(PyObject *capsule)
 {
     sheaf_destroy(PyCapsule_GetPointer(capsule, CONTEXT_NAME));
+    Py_XDECREF(PyCapsule_GetContext(capsule));
 }
 
 static PyObject *create(PyObject *Py_UNUSED(module), PyObject *name)
@@ -41,58 +45,66 @@ static PyObject *create(PyObject *Py_UNUSED(module), PyObject *name)
 
 static PyObject *set_stream(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    PyObject *capsule = NULL, *number = NULL;
-    if (!PyArg_ParseTuple(arguments, "OO", &capsule, &number))
+    PyObject *capsule = NULL, *owner = NULL, *number = NULL;
+    if (!PyArg_ParseTuple(arguments, "OOO", &capsule, &owner, &number))
         return NULL;
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     void *stream = ctx ? PyLong_AsVoidPtr(number) : NULL;
     if (PyErr_Occurred())
         return NULL;
     const sheaf_status status = sheaf_set_stream(ctx, stream);
-    return status == SHEAF_OK ? Py_NewRef(Py_None) : raise_status(status, sheaf_last_error(ctx));
+    if (status == SHEAF_OK) {
+        PyObject *previous = PyCapsule_GetContext(capsule);
+        PyCapsule_SetContext(capsule, Py_NewRef(owner));
+        Py_XDECREF(previous);
+    }
+    return none_or_raise(ctx, status);
+}
+
+static PyObject *queue_upload(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule = NULL, *target = NULL;
+    Py_buffer source;
+    if (!PyArg_ParseTuple(arguments, "OOy*", &capsule, &target, &source))
+        return NULL;
+    sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
+    PyObject *answer = NULL;
+    if (ctx) {
+        array to;
+        if (array_open(&to, target, NULL))
+            answer = none_or_raise(ctx, sheaf_copy_on_device(ctx, to.data, source.buf, (size_t)source.len));
+        array_close(&to);
+    }
+    PyBuffer_Release(&source);
+    return answer;
+}
+
+static PyObject *survey(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *members = NULL, *capsule = NULL;
+    if (!PyArg_ParseTuple(arguments, "O!O", &PyTuple_Type, &members, &capsule))
+        return NULL;
+    if (capsule == Py_None)
+        return list_survey(members, NULL);
+    const dlpack_exchange *exchange = PyCapsule_GetPointer(capsule, "dlpack_exchange_api");
+    if (!exchange)
+        return NULL;
+    return exchange->major == 1 && exchange->describe ? list_survey(members, exchange) : Py_NewRef(Py_None);
 }
 
 static PyObject *is_batch(PyObject *Py_UNUSED(module), PyObject *object)
 {
     array a;
     sheaf_batch batch;
-    PyObject *answer = array_open(&a, object) ? PyBool_FromLong(array_as_batch(&a, &batch)) : NULL;
+    PyObject *answer = array_open(&a, object, NULL) ? PyBool_FromLong(array_as_batch(&a, &batch)) : NULL;
     array_close(&a);
     return answer;
-}
-
-/* Plain arrays come as stacks of 1×1 matrices. `info` is the last operand of those that have one. */
-static sheaf_status dispatch(sheaf_context *ctx, const char *name, const int *flags,
-                             const sheaf_batch *const *x)
-{
-    if (!strcmp(name, "solve"))
-        return sheaf_solve(ctx, x[0], x[1], x[2]->values);
-    if (!strcmp(name, "solve_positive"))
-        return sheaf_solve_positive(ctx, flags[0], x[0], x[1], x[2]->values);
-    if (!strcmp(name, "inverse"))
-        return sheaf_inverse(ctx, x[0], x[1], x[2]->values);
-    if (!strcmp(name, "logdet"))
-        return sheaf_logdet(ctx, x[0], x[1]->values, x[2]->values, x[3]->values);
-    if (!strcmp(name, "getrf"))
-        return sheaf_getrf(ctx, x[0], x[1], x[2]->values);
-    if (!strcmp(name, "getrs"))
-        return sheaf_getrs(ctx, flags[0], x[0], x[1], x[2]);
-    if (!strcmp(name, "potrf"))
-        return sheaf_potrf(ctx, flags[0], x[0], x[1]->values);
-    if (!strcmp(name, "potrs"))
-        return sheaf_potrs(ctx, flags[0], x[0], x[1]);
-    if (!strcmp(name, "trsm"))
-        return sheaf_trsm(ctx, SHEAF_LEFT, flags[0], flags[1], flags[2], sheaf_real(1), x[0], x[1]);
-    if (!strcmp(name, "gemm"))
-        return sheaf_gemm(ctx, SHEAF_NO_TRANS, SHEAF_NO_TRANS, sheaf_real(1), x[0], x[1], sheaf_real(0),
-                          x[2]);
-    return SHEAF_UNSUPPORTED;
 }
 
 /* Whether `info` may hold a failure. Only the host's memory is looked at. */
 static bool may_have_failed(const sheaf_batch *info)
 {
-    if (info->type != SHEAF_I32)
+    if (info->type != SHEAF_I32 || info->row_counts)
         return false;
     int32_t any = info->memory != SHEAF_HOST;
     for (int64_t i = 0; info->memory == SHEAF_HOST && i < info->count; i++)
@@ -100,38 +112,47 @@ static bool may_have_failed(const sheaf_batch *info)
     return any;
 }
 
+static bool read_options(double *options, PyObject *tuple)
+{
+    const Py_ssize_t count = PyTuple_Size(tuple);
+    for (Py_ssize_t k = 0; k < count && k < MOST_OPTIONS; k++)
+        options[k] = PyFloat_AsDouble(PyTuple_GetItem(tuple, k));
+    return !PyErr_Occurred();
+}
+
 static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    PyObject *capsule = NULL, *objects[MOST_OPERANDS] = {0};
+    PyObject *capsule = NULL, *numbers = NULL, *objects = NULL;
     const char *name = NULL;
-    int flags[MOST_FLAGS] = {0}, waits = 0;
-    if (!PyArg_ParseTuple(arguments, "Os(iii)pOO|OO", &capsule, &name, &flags[0], &flags[1], &flags[2],
-                          &waits, &objects[0], &objects[1], &objects[2], &objects[3]))
+    int waits = 0;
+    double options[MOST_OPTIONS] = {0};
+    if (!PyArg_ParseTuple(arguments, "OpsO!O!", &capsule, &waits, &name, &PyTuple_Type, &numbers,
+                          &PyList_Type, &objects) ||
+        !read_options(options, numbers))
         return NULL;
+    const Py_ssize_t wanted = PyList_Size(objects);
+    if (wanted < 1 || wanted > MOST_OPERANDS)
+        return PyErr_Format(PyExc_ValueError, "%s has %zd operands", name, wanted);
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
 
-    static const sheaf_batch missing = {0};
-    const sheaf_batch *batches[MOST_OPERANDS] = {&missing, &missing, &missing, &missing};
-    operand operands[MOST_OPERANDS];
-    int count = 0;
+    sheaf_batch batches[MOST_OPERANDS] = {0};
+    held_buffers held;
+    held.count = 0;
     bool opened = ctx != NULL;
-    for (; opened && count < MOST_OPERANDS && objects[count]; count++) {
-        opened = operand_open(&operands[count], objects[count]);
-        batches[count] = &operands[count].batch;
-    }
+    for (Py_ssize_t k = 0; opened && k < wanted; k++)
+        opened = operand_open(&batches[k], &held, PyList_GetItem(objects, k));
 
     PyObject *answer = NULL;
-    if (opened && count) {
+    if (opened) {
         PyThreadState *thread = PyEval_SaveThread();
-        sheaf_status status = dispatch(ctx, name, flags, batches);
+        sheaf_status status = operation_run(ctx, name, options, batches);
         if (status == SHEAF_OK && waits)
             status = sheaf_synchronize(ctx);
-        const bool failed = status == SHEAF_OK && may_have_failed(batches[count - 1]);
+        const bool failed = status == SHEAF_OK && may_have_failed(&batches[wanted - 1]);
         PyEval_RestoreThread(thread);
         answer = status == SHEAF_OK ? PyBool_FromLong(failed) : raise_status(status, sheaf_last_error(ctx));
     }
-    while (count)
-        operand_close(&operands[--count]);
+    operands_close(&held);
     return answer;
 }
 
@@ -140,10 +161,14 @@ static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothin
     return PyUnicode_FromString(sheaf_version());
 }
 
-static PyMethodDef functions[] = {
-    {"create", create, METH_O, NULL},        {"set_stream", set_stream, METH_VARARGS, NULL},
-    {"is_batch", is_batch, METH_O, NULL},    {"run", run, METH_VARARGS, NULL},
-    {"version", version, METH_NOARGS, NULL}, {0}};
+static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
+                                  {"set_stream", set_stream, METH_VARARGS, NULL},
+                                  {"queue_upload", queue_upload, METH_VARARGS, NULL},
+                                  {"survey", survey, METH_VARARGS, NULL},
+                                  {"is_batch", is_batch, METH_O, NULL},
+                                  {"run", run, METH_VARARGS, NULL},
+                                  {"version", version, METH_NOARGS, NULL},
+                                  {0}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "sheaf._native", .m_methods = functions};
 

@@ -11,20 +11,25 @@ the same library and device. A list of arrays, or a `Ragged`, is one batch of mi
 from . import _native
 from ._errors import BatchError
 from ._factors import cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
-from ._linalg import SlogdetResult, det, inv, matmul, slogdet, solve
+from ._linalg import SlogdetResult, det, inv, matmul, matvec, slogdet, solve
+from ._qr import QRResult, lstsq, qr
 from ._ragged import Ragged
 
 __all__ = [
     "BatchError",
+    "QRResult",
     "Ragged",
     "SlogdetResult",
     "cho_solve",
     "cholesky",
     "det",
     "inv",
+    "lstsq",
     "lu_factor",
     "lu_solve",
     "matmul",
+    "matvec",
+    "qr",
     "slogdet",
     "solve",
     "solve_triangular",

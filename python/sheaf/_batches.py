@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from . import _native
+from ._contexts import Context, Options, current_context
 from ._errors import raise_failures
+from ._layouts import Layout
 from ._libraries import NUMPY, Array, Library, library_of
-from ._ragged import Layout, Ragged, pack, wrap
+from ._lists import Scattered, concatenate, survey
+from ._ragged import Ragged, wrap
 
 DType = np.dtype[Any]
 INT32 = np.dtype(np.int32)
-NO_FLAGS = 0, 0, 0
-NO_TRANS, UPPER, LOWER, NON_UNIT = 111, 121, 122, 131  # from dense.h
 
 
 class Stack:
@@ -36,14 +36,8 @@ class Stack:
     def is_usable(self) -> bool:
         return _native.is_batch(self.library.export(self.values))
 
-    def export(self) -> object:
+    def export(self, context: Context) -> object:
         return self.library.export(self.values)
-
-    def triangle(self, lower: bool) -> Stack:
-        return self.like((self.library.xp.tril if lower else self.library.xp.triu)(self.values))
-
-    def per_element(self, per_matrix: Array) -> Array:
-        return per_matrix[..., None, None]
 
     def zero_diagonals(self) -> Array:
         """On the host, each matrix's first zero on the diagonal, counted from 1, or 0."""
@@ -53,6 +47,10 @@ class Stack:
     def result(self) -> Array:
         return self.values.squeeze(self.axis) if self.axis else self.values
 
+    def numbers(self) -> Array:
+        """The entries of 1×1 matrices."""
+        return self.values[..., 0, 0][()]
+
 
 class Packed:
     """A Ragged, or a list that has been packed like one."""
@@ -60,7 +58,7 @@ class Packed:
     __slots__ = "batch_shape", "layout", "library", "listed", "sides", "values"
 
     def __init__(self, values: Array, layout: Layout, listed: bool) -> None:
-        self.library, self.values, self.layout, self.listed = layout.library, values, layout, listed
+        self.library, self.values, self.layout, self.listed = library_of(type(values)), values, layout, listed
         self.batch_shape: tuple[int, ...] = (len(layout.rows),)
         self.sides: tuple[Any, ...] = layout.rows, layout.cols
 
@@ -70,41 +68,49 @@ class Packed:
     def is_usable(self) -> bool:
         return self.library.is_contiguous(self.values)
 
-    def export(self) -> object:
-        return *map(self.library.export, (self.values, *self.layout.tables)), *self.layout.bounds
-
-    def triangle(self, lower: bool) -> Packed:
-        sides = self.layout.sides
-        return self.like(self.library.xp.where(sides <= 0 if lower else sides >= 0, self.values, 0))
-
-    def per_element(self, per_matrix: Array) -> Array:
-        return per_matrix[self.layout.members]
+    def export(self, context: Context) -> object:
+        return self.layout.table.operand(context, self.values)
 
     def zero_diagonals(self) -> Array:
-        places = np.flatnonzero(self.library.to_host((self.layout.sides == 0) & (self.values == 0)))
-        members, first = np.unique(
-            np.searchsorted(self.layout.offsets, places, "right") - 1, return_index=True
-        )
-        info = np.zeros(len(self.layout.rows), np.int32)
-        info[members] = (places[first] - self.layout.offsets[members]) // self.layout.cols[members] + 1
+        sides, library = self.layout.rows, self.library
+        members = np.repeat(np.arange(len(sides)), sides)  # of every entry on a diagonal
+        steps = np.arange(len(members)) - (np.cumsum(sides) - sides)[members]
+        places = self.layout.offsets[members] + steps * (sides[members] + 1)
+        zeros = np.flatnonzero(library.to_host(self.values[library.from_host(places, self.values)]) == 0)
+        failed, first = np.unique(members[zeros], return_index=True)
+        info = np.zeros(len(sides), np.int32)
+        info[failed] = steps[zeros[first]] + 1
         return info
 
     def result(self) -> Ragged | list[Array]:
-        ragged = wrap(self.values, self.layout)
-        return list(ragged) if self.listed else ragged
+        return self.layout.split(self.library, self.values) if self.listed else wrap(self.values, self.layout)
 
 
-Batch = Stack | Packed
+Whole = Stack | Packed  # a batch in one array
+Batch = Whole | Scattered
+
+
+def whole(x: Batch) -> Whole:
+    return Packed(*x.pack(), listed=True) if isinstance(x, Scattered) else x
+
+
+def holds_vectors(x: Batch) -> bool:
+    return bool(x.axis) if isinstance(x, Stack) else x.layout.vectors
+
+
+def _is_list_of_arrays(x: Array) -> bool:
+    """Such a list is a ragged batch, while nested lists of numbers are one array."""
+    return isinstance(x, list | tuple) and (not x or len(getattr(x[0], "shape", ())) > 0)
 
 
 def to_batch(x: Array, argument: str, vector_axis: int = 0) -> Batch:
-    """A list of arrays is a ragged batch, and nested lists of numbers are one array."""
     if type(x) is np.ndarray and x.ndim >= 2:  # the usual case, where a microsecond counts
         return Stack(NUMPY, x)
+    batch: Packed | Scattered
     if isinstance(x, Ragged):
         batch = Packed(x.values, x._layout, listed=False)
-    elif isinstance(x, list | tuple) and (not x or len(getattr(x[0], "shape", ())) > 0):
-        batch = Packed(*pack(x, argument), listed=True)
+    elif _is_list_of_arrays(x):
+        batch = survey(x, argument) or Packed(*concatenate(x, argument), listed=True)
     else:
         library = library_of(type(x))
         x = library.accept(x, argument)
@@ -116,6 +122,20 @@ def to_batch(x: Array, argument: str, vector_axis: int = 0) -> Batch:
     if batch.layout.vectors and vector_axis != -1:
         raise ValueError(f"{argument} holds vectors, but must hold matrices")
     return batch
+
+
+def to_vectors(x: Array, argument: str) -> Batch:
+    """An array of shape (..., n), or a ragged batch of vectors."""
+    if isinstance(x, Ragged) or _is_list_of_arrays(x):
+        batch = to_batch(x, argument, -1)
+        if len(x) and not holds_vectors(batch):
+            raise ValueError(f"{argument} holds matrices, but must hold vectors")
+        return batch
+    library = library_of(type(x))
+    x = library.accept(x, argument)
+    if not x.ndim:
+        raise ValueError(f"{argument} has 0 axes, but needs at least 1")
+    return Stack(library, x[..., None], -1)
 
 
 @cache
@@ -130,9 +150,9 @@ def _floating(dtype: DType, argument: str) -> DType:
 class Call:
     """The library, device, type and batch shape that a call's operands have in common."""
 
-    __slots__ = "device", "dtype", "first", "library", "operands", "shape"
+    __slots__ = "context", "device", "dtype", "first", "library", "operands", "shape"
 
-    def __init__(self, operands: dict[str, Batch]) -> None:
+    def __init__(self, operands: dict[str, Batch], check: bool = False) -> None:
         rest = iter(operands.items())
         first_name, first = next(rest)
         self.first, self.operands = first, operands
@@ -142,27 +162,30 @@ class Call:
         dtype = _floating(library.dtype(first.values), first_name)
         for name, x in rest:
             self._join(first_name, name, x)
-            if name != "piv":
-                dtype = np.promote_types(dtype, _floating(library.dtype(x.values), name))
+            if name != "piv" and (other := library.dtype(x.values)) is not dtype:
+                dtype = np.promote_types(dtype, _floating(other, name))
         self.dtype = library.widest(dtype)
+        self.context = current_context(library, self.device)
+        if check and self.context.capturing:
+            raise RuntimeError("a graph capture cannot wait to look for failures: pass check=False")
 
     def _join(self, first_name: str, name: str, x: Batch) -> None:
         if x.library is not self.library:
             raise TypeError(f"{name} is from {x.library.name}, but {first_name} is from {self.library.name}")
         if (device := x.library.device(x.values)) != self.device:
             raise ValueError(f"{name} is on {device}, but {first_name} is on {self.device}")
-        if type(x) is not type(self.first):
+        if (type(x) is Stack) != (type(self.first) is Stack):
             raise TypeError(f"{first_name} and {name} must both be stacks, or both be lists or Ragged")
         if (shape := x.batch_shape) == self.shape:
             return
-        if isinstance(x, Packed):
+        if not isinstance(x, Stack):
             raise ValueError(f"{name} has {shape[0]} members, but {first_name} has {self.shape[0]}")
         try:
             self.shape = np.broadcast_shapes(self.shape, shape)
         except ValueError:
             raise ValueError(f"{name}'s batch {shape} does not broadcast with {self.shape}") from None
 
-    def _broadcast(self, x: Batch) -> Batch:
+    def _broadcast(self, x: Whole) -> Whole:
         if x.batch_shape == self.shape:
             return x
         return x.like(self.library.xp.broadcast_to(x.values, (*self.shape, *x.sides)))
@@ -171,64 +194,72 @@ class Call:
         """x as an input: itself, if its type and strides allow."""
         dtype = self.dtype if dtype is None else dtype
         if self.library.dtype(x.values) != dtype:
+            x = whole(x)
             x = x.like(self.library.copy(x.values, dtype))
+        if isinstance(x, Scattered):
+            return x
         x = self._broadcast(x)
         return x if x.is_usable() else x.like(self.library.copy(x.values, dtype))
 
-    def _can_overwrite(self, x: Batch) -> bool:
+    def _can_overwrite(self, x: Whole) -> bool:
         library = self.library
         fits = library.dtype(x.values) == self.dtype and x.batch_shape == self.shape
         if not (fits and library.is_writable(x.values) and library.is_contiguous(x.values)):
             return False
-        return not any(library.may_overlap(x.values, y.values) for y in self.operands.values() if y is not x)
+        others = (y for y in self.operands.values() if y is not x)
+        arrays = (z for y in others for z in (y.members if isinstance(y, Scattered) else [y.values]))
+        return not any(library.may_overlap(x.values, z) for z in arrays)
 
-    def update(self, x: Batch, overwrite: bool = False) -> Batch:
+    def update(self, x: Batch, overwrite: bool = False) -> Whole:
         """x as an operand that the call changes: a copy, unless it may be overwritten and can be."""
+        x = whole(x)
+        if isinstance(x, Packed) and x.listed and self.library.dtype(x.values) == self.dtype:
+            return x  # packing has copied it
         if overwrite and self._can_overwrite(x):
             return x
         return x.like(self.library.copy(self._broadcast(x).values, self.dtype))
 
-    def new(self, dtype: DType, sides: Callable[..., tuple[Array, ...]], *models: Batch) -> Batch:
-        """An output. `sides` gives its members' shape from the rows and columns of the models."""
-        last, like = models[-1], self.first.values
-        shape = sides(*(x.sides for x in models))
-        if isinstance(last, Stack):
-            vectors = len(shape) == 1
-            values = self.library.empty((*self.shape, *map(int, shape), *(1,) * vectors), dtype, like)
+    def new(self, model: Batch, *sides: Array, dtype: DType | None = None) -> Whole:
+        """An output of the model's kind. Its members have these rows and columns, or are vectors."""
+        dtype, like = self.dtype if dtype is None else dtype, self.first.values
+        if isinstance(model, Stack):
+            vectors = len(sides) == 1
+            values = self.library.empty((*self.shape, *map(int, sides), *(1,) * vectors), dtype, like)
             return Stack(self.library, values, -vectors)
-        layout = Layout(np.stack(shape, axis=1), self.library, like)
-        return Packed(self.library.empty((int(layout.offsets[-1]),), dtype, like), layout, last.listed)
+        layout = model.layout.relative(*sides)
+        return Packed(layout.empty(self.library, dtype, like), layout, model.listed)
 
     def per_matrix(self, dtype: DType) -> Stack:
         return Stack(self.library, self.library.empty((*self.shape, 1, 1), dtype, self.first.values))
 
-    def run(self, name: str, flags: tuple[int, int, int], *operands: Batch) -> bool:
+    def run(self, name: str, options: Options, *operands: Batch) -> bool:
         """Returns whether the last operand, if it is `info`, may hold a failure."""
-        context = self.library.context(self.device)
-        return _native.run(context, name, flags, self.library.waits, *[x.export() for x in operands])
+        context = self.context
+        return context.run(name, options, [x.export(context) for x in operands])
 
     def check(self, info: Stack, cause: str) -> None:
-        raise_failures(self.library.to_host(info.values)[..., 0, 0], cause)
+        if info.values.any():  # where it lies, which saves fetching it
+            raise_failures(self.library.to_host(info.values)[..., 0, 0], cause)
 
 
-def require_equal(name: str, x: Batch, other_name: str, other: Batch) -> None:
-    """x must have as many rows as `other` has columns."""
-    size, wanted, where = x.sides[0], other.sides[1], ""
-    if type(x) is Packed:
+def require_equal(name: str, x: Batch, other_name: str, other: Batch, other_axis: int = 1) -> None:
+    """x must have as many rows as `other` has columns, or rows."""
+    size, wanted, where = x.sides[0], other.sides[other_axis], ""
+    if type(x) is not Stack:
         if np.array_equal(size, wanted):
             return
         i = np.argmax(size != wanted)
         size, wanted, where = size[i], wanted[i], f"[{i}]"
     if size != wanted:
         holder = "must be square: it" if name == other_name else f"{other_name}{where}"
-        reason = f"{holder} has {wanted} columns"
+        reason = f"{holder} has {wanted} {'columns' if other_axis else 'rows'}"
         raise ValueError(f"{name}{where} has {size} rows, but {reason}")
 
 
-def square_call(**operands: Batch) -> Call:
+def square_call(operands: dict[str, Batch], check: bool = False) -> Call:
     """A call whose first operand is square, and whose others have as many rows."""
-    call = Call(operands)
-    name, a = next(iter(operands.items()))
+    call = Call(operands, check)
+    name = next(iter(operands))
     for other_name, other in operands.items():
-        require_equal(other_name, other, name, a)
+        require_equal(other_name, other, name, call.first)
     return call

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ._batches import INT32, LOWER, NO_FLAGS, NO_TRANS, NON_UNIT, UPPER, Call, Stack, square_call, to_batch
+from ._batches import INT32, Call, square_call, to_batch, to_vectors, whole
+from ._contexts import LOWER, NO_TRANS, NON_UNIT, UPPER
 from ._errors import raise_failures
-from ._libraries import Array, library_of
+from ._libraries import Array
 
 
 def _transposition(trans: int | str) -> int:
@@ -24,14 +25,10 @@ def cholesky(a: Array, /, *, upper: bool = False, check: bool = True) -> Array:
            [1., 2.]])
     """
     a = to_batch(a, "a")
-    call = square_call(a=a)
-    factor, info = call.read(a.triangle(not upper)), call.per_matrix(INT32)  # the triangle is a new array
-    if call.run("potrf", (UPPER if upper else LOWER, 0, 0), factor, info):
-        if check:
-            call.check(info, "not positive definite")
-        else:
-            failed = factor.per_element(info.values[..., 0, 0] != 0)
-            factor = factor.like(call.library.xp.where(failed, float("nan"), factor.values))
+    call = square_call({"a": a}, check)
+    factor, info = call.new(a, *a.sides), call.per_matrix(INT32)
+    if call.run("cholesky", (UPPER if upper else LOWER,), call.read(a), factor, info) and check:
+        call.check(info, "not positive definite")
     return factor.result()
 
 
@@ -44,9 +41,9 @@ def cho_solve(c_and_lower: tuple[Array, bool], b: Array, overwrite_b: bool = Fal
     """
     c, lower = c_and_lower
     c, b = to_batch(c, "c"), to_batch(b, "b", -1)
-    call = square_call(c=c, b=b)
+    call = square_call({"c": c, "b": b})
     x = call.update(b, overwrite_b)
-    call.run("potrs", (LOWER if lower else UPPER, 0, 0), call.read(c), x)
+    call.run("potrs", (LOWER if lower else UPPER,), call.read(c), x)
     return x.result()
 
 
@@ -61,10 +58,10 @@ def lu_factor(a: Array, overwrite_a: bool = False, *, check: bool = True) -> tup
     ([[2.0, 4.0], [0.5, -1.0]], [1, 1])
     """
     a = to_batch(a, "a")
-    call = Call({"a": a})
+    call = Call({"a": a}, check)
     lu, info = call.update(a, overwrite_a), call.per_matrix(INT32)
-    pivots = call.new(INT32, lambda sides: (np.minimum(*sides),), a)
-    if call.run("getrf", NO_FLAGS, lu, pivots, info) and check:
+    pivots = call.new(a, np.minimum(*a.sides), dtype=INT32)
+    if call.run("getrf", (), lu, pivots, info) and check:
         call.check(info, "singular")
     return lu.result(), pivots.like(pivots.values - 1).result()
 
@@ -82,15 +79,13 @@ def lu_solve(
     """
     lu, piv = lu_and_piv
     lu, b = to_batch(lu, "lu"), to_batch(b, "b", -1)
-    if isinstance(lu, Stack):
-        piv = library_of(type(piv)).accept(piv, "piv")[..., None]
-    piv = to_batch(piv, "piv", -1)
-    call = square_call(lu=lu, piv=piv, b=b)
+    piv = whole(to_vectors(piv, "piv"))
+    call = square_call({"lu": lu, "piv": piv, "b": b})
     if call.library.dtype(piv.values).kind not in "iu":
         raise TypeError(f"piv has type {piv.values.dtype}, but must hold integers")
     pivots = piv.like(call.library.copy(piv.values, INT32) + 1)
     x = call.update(b, overwrite_b)
-    call.run("getrs", (_transposition(trans), 0, 0), call.read(lu), call.read(pivots, INT32), x)
+    call.run("getrs", (_transposition(trans),), call.read(lu), call.read(pivots, INT32), x)
     return x.result()
 
 
@@ -113,10 +108,11 @@ def solve_triangular(
     array([1., 2.])
     """
     a, b = to_batch(a, "a"), to_batch(b, "b", -1)
-    call = square_call(a=a, b=b)
+    check = check and not unit_diagonal
+    call = square_call({"a": a, "b": b}, check)
     flags = LOWER if lower else UPPER, _transposition(trans), NON_UNIT + bool(unit_diagonal)
-    if check and not unit_diagonal:
-        raise_failures(np.asarray(a.zero_diagonals()), "singular")
+    if check:
+        raise_failures(np.asarray(whole(a).zero_diagonals()), "singular")
     x = call.update(b, overwrite_b)
     call.run("trsm", flags, call.read(a), x)
     return x.result()

@@ -1,29 +1,27 @@
 """The array libraries. Each allocates its own results; none is imported before one of its arrays arrives."""
 
 import sys
-import threading
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
+from itertools import pairwise
+from operator import attrgetter
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
 
 Array = Any  # the four libraries share no type; in public functions, also a list or a Ragged
+Survey = tuple[bytearray, int] | None
 
 
-class _Contexts(threading.local):
-    """A context serves one thread at a time, so each thread has its own."""
-
-    def __init__(self) -> None:
-        self.by_key: dict[tuple[str, str], object] = {}
-        self.streams: dict[tuple[str, str], object] = {}  # kept alive while a context borrows them
-
-
-_contexts = _Contexts()
+class Stream(NamedTuple):
+    owner: object
+    handle: int
+    capturing: bool
 
 
 class Library:
@@ -69,7 +67,12 @@ class Library:
         """All their elements, by rows, in one new vector."""
         return self.xp.concatenate(arrays, axis=None)
 
+    def split(self, x: Array, lengths: NDArray[Any]) -> list[Array]:
+        """Consecutive runs along the first axis."""
+        return [x[first:end] for first, end in pairwise([0, *np.cumsum(lengths).tolist()])]
+
     def from_host(self, x: Array, like: Array) -> Array:
+        """Does not wait for the work that is queued."""
         return x
 
     def to_host(self, x: Array) -> Array:
@@ -79,19 +82,13 @@ class Library:
         """What the extension reads: NumPy's buffer, which may be read-only, or a DLPack capsule."""
         return x
 
-    def stream(self, device: str) -> tuple[object, int] | None:
-        """The current stream and its handle, if the library tells."""
-        return None
+    def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
+        """The table of pointers to arrays of one class, if they can be read as they are."""
+        return _native.survey(members, None) if type(members[0]) is np.ndarray else None
 
-    def context(self, device: str) -> object:
-        key = self.name, device
-        context = _contexts.by_key.get(key)
-        if context is None:
-            context = _contexts.by_key[key] = _native.create(device)
-        if device != "cpu" and (stream := self.stream(device)):
-            _native.set_stream(context, stream[1])
-            _contexts.streams[key] = stream[0]
-        return context
+    def stream(self, device: str) -> Stream | None:
+        """The current stream, if the library tells."""
+        return None
 
 
 class CuPy(Library):
@@ -120,9 +117,22 @@ class CuPy(Library):
     def export(self, x: Array) -> object:
         return x.__dlpack__(stream=-1)  # Sheaf works on the same stream
 
-    def stream(self, device: str) -> tuple[object, int]:
+    def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
+        return _native.survey(tuple(map(self.export, members)), None)
+
+    def stream(self, device: str) -> Stream:
         stream = self.xp.cuda.get_current_stream()
-        return stream, stream.ptr
+        return Stream(stream, stream.ptr, stream.is_capturing())
+
+
+@cache
+def _numpy_type(dtype: object) -> np.dtype[Any]:
+    return np.dtype(str(dtype).removeprefix("torch."))
+
+
+@cache
+def _torch_type(dtype: np.dtype[Any]) -> object:
+    return getattr(sys.modules["torch"], dtype.name)
 
 
 class PyTorch(Library):
@@ -143,7 +153,7 @@ class PyTorch(Library):
         return str(x.device)
 
     def dtype(self, x: Array) -> np.dtype[Any]:
-        return np.dtype(str(x.dtype).removeprefix("torch."))
+        return _numpy_type(x.dtype)
 
     def is_contiguous(self, x: Array) -> bool:
         return bool(x.is_contiguous())
@@ -156,7 +166,7 @@ class PyTorch(Library):
         return bool(a.data_ptr() < b.data_ptr() + b.nbytes() and b.data_ptr() < a.data_ptr() + a.nbytes())
 
     def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
-        return like.new_empty(shape, dtype=getattr(self.xp, dtype.name))
+        return like.new_empty(shape, dtype=_torch_type(dtype))
 
     def copy(self, x: Array, dtype: np.dtype[Any]) -> Array:
         return self.empty(x.shape, dtype, x).copy_(x)
@@ -164,8 +174,12 @@ class PyTorch(Library):
     def flatten(self, arrays: Sequence[Array]) -> Array:
         return self.xp.cat([x.ravel() for x in arrays])
 
+    def split(self, x: Array, lengths: NDArray[Any]) -> list[Array]:
+        return list(x.split_with_sizes(lengths.tolist()))
+
     def from_host(self, x: Array, like: Array) -> Array:
-        return self.xp.tensor(x, device=like.device)
+        tensor = self.xp.from_numpy(x)
+        return tensor.pin_memory().to(like.device, non_blocking=True) if like.is_cuda else tensor
 
     def to_host(self, x: Array) -> Array:
         return x.cpu().numpy()
@@ -173,9 +187,21 @@ class PyTorch(Library):
     def export(self, x: Array) -> object:
         return self.xp.utils.dlpack.to_dlpack(x)  # Sheaf works on the same stream
 
-    def stream(self, device: str) -> tuple[object, int]:
-        stream = self.xp.cuda.current_stream(device)
-        return stream, stream.cuda_stream
+    def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
+        """DLPack tells nothing of gradients, or of a sign or conjugation that is pending."""
+        tensor, first = self.xp.Tensor, members[0]
+        flags = [attrgetter("requires_grad"), tensor.is_neg, *[tensor.is_conj] * first.is_complex()]
+        if type(first) is not tensor or any(any(map(flag, members)) for flag in flags):
+            return None
+        if exchange := getattr(tensor, "__dlpack_c_exchange_api__", None):
+            return _native.survey(members, exchange)
+        return _native.survey(tuple(self.export(self.accept(x, argument)) for x in members), None)
+
+    def stream(self, device: str) -> Stream:
+        cuda = self.xp.cuda
+        with cuda.device(int(device.removeprefix("cuda:"))):
+            stream = cuda.current_stream()
+            return Stream(stream, stream.cuda_stream, cuda.is_current_stream_capturing())
 
 
 class Jax(Library):
@@ -215,6 +241,9 @@ class Jax(Library):
 
     def export(self, x: Array) -> object:
         return x.block_until_ready().__dlpack__()
+
+    def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
+        return _native.survey(tuple(self.export(self.accept(x, argument)) for x in members), None)
 
 
 NUMPY = Library(np)

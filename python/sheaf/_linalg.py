@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._batches import INT32, LOWER, NO_FLAGS, UPPER, Call, Packed, Stack, require_equal, square_call, to_batch
-from ._libraries import Array, library_of
+from ._batches import INT32, Call, Stack, holds_vectors, require_equal, square_call, to_batch, to_vectors
+from ._contexts import LOWER, UPPER
+from ._libraries import Array
 
 
 def solve(
@@ -30,9 +31,9 @@ def solve(
     if not positive and assume_a not in ("gen", "general"):
         raise ValueError(f'assume_a is {assume_a!r}, but must be "gen" or "pos"')
     a, b = to_batch(a, "a"), to_batch(b, "b", -1)
-    call = square_call(a=a, b=b)
+    call = square_call({"a": a, "b": b}, check)
     x, info = call.update(b, overwrite_b), call.per_matrix(INT32)
-    flags = LOWER if lower else UPPER, 0, 0
+    flags = (LOWER if lower else UPPER,)
     if call.run("solve_positive" if positive else "solve", flags, call.read(a), x, info) and check:
         call.check(info, "not positive definite" if positive else "singular")
     return x.result()
@@ -46,10 +47,9 @@ def inv(a: Array, *, check: bool = True) -> Array:
            [-0.2,  0.4]])
     """
     a = to_batch(a, "a")
-    call = square_call(a=a)
-    inverse = a.like(call.library.empty(a.values.shape, call.dtype, a.values))
-    info = call.per_matrix(INT32)
-    if call.run("inverse", NO_FLAGS, call.read(a), inverse, info) and check:
+    call = square_call({"a": a}, check)
+    inverse, info = call.new(a, *a.sides), call.per_matrix(INT32)
+    if call.run("inverse", (), call.read(a), inverse, info) and check:
         call.check(info, "singular")
     return inverse.result()
 
@@ -69,20 +69,23 @@ def slogdet(a: Array) -> SlogdetResult:
     (-1.0, 0.0)
     """
     a = to_batch(a, "a")
-    call = square_call(a=a)
+    call = square_call({"a": a})
     sign, log = call.per_matrix(call.dtype), call.per_matrix(np.finfo(call.dtype).dtype)
-    call.run("logdet", NO_FLAGS, call.read(a), sign, log, call.per_matrix(INT32))
-    return SlogdetResult(sign.values[..., 0, 0][()], log.values[..., 0, 0][()])
+    call.run("logdet", (), call.read(a), sign, log, call.per_matrix(INT32))
+    return SlogdetResult(sign.numbers(), log.numbers())
 
 
 def det(a: Array) -> Array:
-    """The determinants of `a`, one per matrix. As in NumPy, they come from `slogdet`.
+    """The determinants of `a`, one per matrix. They may overflow or underflow, unlike `slogdet`.
 
     >>> sheaf.det([np.eye(3), np.ones((2, 2))])
     array([1., 0.])
     """
-    sign, log = slogdet(a)
-    return sign * library_of(type(log)).xp.exp(log)
+    a = to_batch(a, "a")
+    call = square_call({"a": a})
+    determinants = call.per_matrix(call.dtype)
+    call.run("det", (), call.read(a), determinants, call.per_matrix(INT32))
+    return determinants.numbers()
 
 
 def matmul(a: Array, b: Array, /) -> Array:
@@ -94,10 +97,28 @@ def matmul(a: Array, b: Array, /) -> Array:
     a, b = to_batch(a, "a", -2), to_batch(b, "b", -1)
     call = Call({"a": a, "b": b})
     require_equal("b", b, "a", a)
-    vectors = b.layout.vectors if isinstance(b, Packed) else b.axis
-    c = call.new(call.dtype, lambda left, right: left[:1] if vectors else (left[0], right[1]), a, b)
-    call.run("gemm", NO_FLAGS, call.read(a), call.read(b), c)
+    vectors = holds_vectors(b)
+    c = call.new(b, a.sides[0]) if vectors else call.new(b, a.sides[0], b.sides[1])
+    call.run("gemm", (), call.read(a), call.read(b), c)
     product: Array = c.result()
     if isinstance(a, Stack) and a.axis:
         return (product[..., 0] if vectors else product[..., 0, :])[()]
     return product
+
+
+def matvec(a: Array, x: Array, /) -> Array:
+    """The products of matrices `a`, of shape (..., m, n), and vectors `x`, of shape (..., n).
+
+    Beside a list or a `Ragged` of matrices, `x` is one of vectors. Integers give float64.
+
+    >>> sheaf.matvec(np.array([[1.0, 2.0], [3.0, 4.0]]), np.array([[1.0, 1.0], [1.0, 0.0]]))
+    array([[3., 7.],
+           [1., 3.]])
+    """
+    a = to_batch(a, "a")
+    x = to_vectors(x, "x")
+    call = Call({"a": a, "x": x})
+    require_equal("x", x, "a", a)
+    y = call.new(x, a.sides[0])
+    call.run("gemv", (), call.read(a), call.read(x), y)
+    return y.result()

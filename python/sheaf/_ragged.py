@@ -2,49 +2,13 @@
 
 import operator
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._libraries import NUMPY, Array, Library, library_of
-
-MOST_SIDE = 2**31 - 1
-
-
-class Layout:
-    """Where the members of a ragged batch lie. Batches of the same shapes share one."""
-
-    def __init__(self, sizes: NDArray[Any], library: Library, like: Array) -> None:
-        self.sizes = sizes.astype(np.int64)
-        self.sizes.flags.writeable = False
-        self.vectors = sizes.shape[1] == 1
-        self.rows = self.sizes[:, 0]
-        self.cols = np.ones_like(self.rows) if self.vectors else self.sizes[:, 1]
-        self.offsets = np.concatenate([[0], np.cumsum(self.rows * self.cols)])
-        self.bounds = int(self.rows.max(initial=0)), int(self.cols.max(initial=0))
-        self.library = library
-        tables = self.offsets.view(np.int32), self.rows.astype(np.int32), self.cols.astype(np.int32)
-        self.tables = [library.from_host(table, like) for table in tables]
-
-    @cached_property
-    def members(self) -> Array:
-        """The member of each element."""
-        return self.library.from_host(
-            np.repeat(np.arange(len(self.rows)), np.diff(self.offsets)), self.tables[0]
-        )
-
-    @cached_property
-    def sides(self) -> Array:
-        """For each element, -1 below the diagonal, 0 on it and 1 above it."""
-        lengths = np.repeat(self.cols, self.rows)  # of every row
-        row_numbers = np.arange(len(lengths)) - np.repeat(np.cumsum(self.rows) - self.rows, self.rows)
-        diagonals = np.repeat(np.cumsum(lengths) - lengths + row_numbers, lengths)
-        return self.library.from_host(
-            np.sign(np.arange(len(diagonals)) - diagonals).astype(np.int8), self.tables[0]
-        )
+from ._layouts import MOST_SIDE, Layout
+from ._libraries import Array, library_of
+from ._lists import concatenate, survey
 
 
 class Ragged(Sequence[Array]):
@@ -61,7 +25,8 @@ class Ragged(Sequence[Array]):
     _layout: Layout
 
     def __init__(self, members: Sequence[Array]) -> None:
-        self._values, self._layout = pack(members, "members")
+        scattered = survey(members, "members")
+        self._values, self._layout = scattered.pack() if scattered else concatenate(members, "members")
 
     @classmethod
     def from_flat(cls, values: Array, sizes: ArrayLike) -> "Ragged":
@@ -90,7 +55,7 @@ class Ragged(Sequence[Array]):
         total = shapes.astype(float).prod(axis=1).sum()  # which cannot wrap round
         if tuple(values.shape) != (total,):
             raise ValueError(f"values has shape {tuple(values.shape)}, but sizes need ({total:.0f},)")
-        return wrap(values, Layout(shapes, library, values))
+        return wrap(values, Layout(*shapes.T))
 
     @property
     def values(self) -> Array:
@@ -103,7 +68,7 @@ class Ragged(Sequence[Array]):
         return self._layout.sizes
 
     def __len__(self) -> int:
-        return len(self.sizes)
+        return len(self._layout.rows)
 
     def __getitem__(self, index: int | slice) -> Array:
         if isinstance(index, slice):
@@ -131,21 +96,3 @@ def wrap(values: Array, layout: Layout) -> Ragged:
     ragged = Ragged.__new__(Ragged)
     ragged._values, ragged._layout = values, layout
     return ragged
-
-
-def pack(members: Sequence[Array], argument: str) -> tuple[Array, Layout]:
-    kinds = set(map(type, members))
-    libraries = set(map(library_of, kinds)) or {NUMPY}
-    if len(libraries) > 1:
-        raise TypeError(f"{argument} mixes arrays of {' and '.join(sorted(x.name for x in libraries))}")
-    library = libraries.pop()
-    if kinds != {np.ndarray}:
-        members = [library.accept(x, argument) for x in members]
-        if len(devices := set(map(library.device, members))) > 1:
-            raise ValueError(f"{argument} mixes arrays on {' and '.join(sorted(devices))}")
-    shapes = [x.shape for x in members]
-    if (axes := set(map(len, shapes)) or {2}) not in ({1}, {2}):
-        raise ValueError(f"{argument} must hold matrices only or vectors only")
-    values = library.flatten(members) if shapes else np.empty(0)
-    sizes = np.fromiter(chain.from_iterable(shapes), np.int64).reshape(-1, axes.pop())
-    return values, Layout(sizes, library, values)

@@ -1,0 +1,98 @@
+"""The sizes and places of a ragged batch's members."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from threading import get_ident
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._contexts import Context, keep_for_graphs
+from ._libraries import Array, Library
+
+PACKED = 0  # a form of table, from native/operand.h
+MOST_SIDE = 2**31 - 1
+MOST_RELATIVES = 6  # more than the results of any call
+
+
+class Table:
+    """The words that describe a ragged batch to the library, and their copy on a GPU."""
+
+    def __init__(self, words: NDArray[np.int32], form: int) -> None:
+        self.words, self.form = words, form
+        self._uploaded: tuple[tuple[int, int | None], Array] | None = None
+
+    def operand(self, context: Context, values: Array) -> object:
+        export = context.library.export
+        table = self.words if context.device == "cpu" else export(self._on_gpu(context, values))
+        return export(values), table, self.words, self.form
+
+    def _on_gpu(self, context: Context, like: Array) -> Array:
+        """A copy serves only the stream that made it, which orders its upload, use and release."""
+        library, uploaded = context.library, self._uploaded
+        user = get_ident(), context.stream  # one handle can name each thread's own stream
+        if not context.capturing:
+            if not uploaded or uploaded[0] != user:
+                uploaded = self._uploaded = user, library.from_host(self.words, like)
+            return uploaded[1]
+        if uploaded:  # by the warm-up, which the graph's launches follow
+            keep_for_graphs(uploaded[1])
+            return uploaded[1]
+        table = library.empty(self.words.shape, self.words.dtype, like)  # each replay fills it
+        keep_for_graphs(self.words)
+        _native.queue_upload(context.handle, library.export(table), self.words)
+        return table
+
+
+class Layout:
+    """Members packed into one flat array, each by rows. Batches of the same shapes share one."""
+
+    def __init__(self, rows: NDArray[Any], cols: NDArray[Any] | None = None) -> None:
+        self.vectors = cols is None
+        self.rows = rows.astype(np.int32)
+        self.cols = np.ones_like(self.rows) if cols is None else cols.astype(np.int32)
+        self._relatives: tuple[Layout, ...] = ()
+
+    @cached_property
+    def offsets(self) -> NDArray[np.int64]:
+        """With the end of the last member."""
+        offsets = np.zeros(len(self.rows) + 1, np.int64)
+        np.cumsum(self.rows.astype(np.int64) * self.cols, out=offsets[1:])
+        return offsets
+
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        sizes = np.stack([self.rows] if self.vectors else [self.rows, self.cols], axis=1).astype(np.int64)
+        sizes.flags.writeable = False
+        return sizes
+
+    @cached_property
+    def table(self) -> Table:
+        return Table(np.concatenate([self.offsets[:-1].view(np.int32), self.rows, self.cols]), PACKED)
+
+    def empty(self, library: Library, dtype: np.dtype[Any], like: Array) -> Array:
+        return library.empty((int(self.offsets[-1]),), dtype, like)
+
+    def relative(self, rows: NDArray[Any], cols: NDArray[Any] | None = None) -> Layout:
+        """The layout of a result. Recent ones are remembered, so that a repeated call uploads no table."""
+        for known in self, *self._relatives:
+            same_cols = known.vectors if cols is None else not known.vectors and (known.cols == cols).all()
+            if same_cols and (known.rows == rows).all():
+                return known
+        layout = Layout(rows, cols)
+        self._relatives = layout, *self._relatives[: MOST_RELATIVES - 1]
+        return layout
+
+    def split(self, library: Library, values: Array) -> list[Array]:
+        """The members. Those of one width are runs of rows, which the libraries cut much faster."""
+        if not len(self.rows):
+            return []
+        if self.vectors:
+            return library.split(values, self.rows)
+        if (width := int(self.cols[0])) and (self.cols == width).all():
+            return library.split(values.reshape(-1, width), self.rows)
+        pieces = library.split(values, np.diff(self.offsets))
+        return [piece.reshape(shape) for piece, shape in zip(pieces, self.sizes.tolist(), strict=True)]
