@@ -1,10 +1,13 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Threads REQUIRED)
+# LAPACK's test matrices. The static library takes its LAPACK from OpenBLAS; the shared one brings another.
+find_library(TMGLIB NAMES libtmglib.a tmglib REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.c core/*.c dense/*.c)
 add_executable(sheaf-tests main.c ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
-target_link_libraries(sheaf-tests PRIVATE sheaf_static PkgConfig::CMOCKA PkgConfig::OPENBLAS Threads::Threads)
+target_link_libraries(sheaf-tests PRIVATE sheaf_static PkgConfig::CMOCKA ${TMGLIB} PkgConfig::OPENBLAS
+                      Threads::Threads)
 target_compile_options(sheaf-tests PRIVATE -O2)
 set_target_properties(sheaf-tests PROPERTIES BUILD_RPATH $ORIGIN)
 if(SHEAF_CUDA)
@@ -19,7 +22,7 @@ function(add_pass name pattern)
     set_tests_properties(suite-${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endfunction()
 
-set(all_but_huge "[!h]")
+set(all_but_huge "?[!u]")
 if(SHEAF_SANITIZE)
     # Passes take ten times as long here, so only the widest instruction set gets a whole one.
     add_pass(cpu ${all_but_huge} SHEAF_TEST_DEVICE=cpu)

@@ -142,12 +142,14 @@ static void add_tests(void)
 {
     add_table_tests();
     add_shape_tests();
+    add_qr_table_tests();
     if (settings.small)
         return;
     add_promise_tests();
     add_resource_tests();
     add_case_tests();
     add_edge_tests();
+    add_qr_case_tests();
     add_argument_tests();
     add_batch_tests();
     add_context_tests();

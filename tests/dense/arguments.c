@@ -2,6 +2,7 @@
 #include "support/trial.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const int32_t some_sizes[] = {3, 3};
 
@@ -74,7 +75,7 @@ static void damage_argument(trial *t, int s)
         expect_refused(t, argument->name, words);
     if (argument->output) {
         x->stride = 0;
-        expect_refused(t, t->operation == &in_place_operation ? "inverse" : argument->name,
+        expect_refused(t, strstr(t->operation->name, "in-place") ? "" : argument->name,
                        " is an output, so its stride cannot be 0");
         *x = sound;
     }
@@ -88,42 +89,116 @@ static void damage_argument(trial *t, int s)
         x->count = 1;
         expect_refused(t, argument->name, ".count is 1, but");
         *x = sound;
-        x->rows = x->cols = 2;
-        expect_refused(t, "matrix 0 has", argument->kind == PIVOTS ? " room for 2" : " ");
+        x->rows = 2;
+        if (argument->kind != SWAPS) /* any number of them is valid */
+            expect_refused(t, "matrix 0 has", strcmp(argument->name, "pivots") ? " " : " room for 2");
         *x = sound;
+        x->cols = 2;
+        if (t->operands[s].is_column && strcmp(argument->name, "pivots"))
+            expect_refused(t, argument->name, " has 2 columns, but must be one column");
+        *x = sound;
+    }
+}
+
+/* Damages one option, and returns what the message must say: "" if it is not in use, NULL after the last. */
+static const char *damage_option(options *o, unsigned used, int kind)
+{
+    switch (kind) {
+    case 0:
+        o->trans = (sheaf_transpose)SHEAF_LOWER;
+        return used & HAS_TRANS ? " is 122" : "";
+    case 1:
+        o->trans_b = 1;
+        return used & HAS_TRANS_B ? "trans_b is 1" : "";
+    case 2:
+        o->side = 1;
+        return used & HAS_SIDE ? "side is 1" : "";
+    case 3:
+        o->triangle = (sheaf_triangle)SHEAF_LEFT;
+        return used & HAS_TRIANGLE ? "triangle is 141" : "";
+    case 4:
+        o->triangle = SHEAF_WHOLE;
+        return used & HAS_TRIANGLE && !(used & HAS_WHOLE) ? "triangle is 123" : "";
+    case 5:
+        o->diagonal = 1;
+        return used & HAS_DIAGONAL ? "diagonal is 1" : "";
+    case 6:
+        o->direction = (sheaf_direction)SHEAF_BY_ROWS;
+        return used & HAS_DIRECTION ? "direction is 162" : "";
+    case 7:
+        o->storage = (sheaf_storage)SHEAF_FORWARD;
+        return used & HAS_STORAGE ? "storage is 151" : "";
+    case 8:
+        o->norm = 1;
+        return used & HAS_NORM ? "kind is 1" : "";
+    case 9:
+        o->threshold = o->tolerance = -1;
+        return used & HAS_THRESHOLD ? "threshold is -1" : used & HAS_TOLERANCE ? "tolerance is -1" : "";
+    case 10:
+        o->threshold = o->tolerance = NAN;
+        return used & HAS_THRESHOLD ? "threshold is nan" : used & HAS_TOLERANCE ? "tolerance is nan" : "";
+    case 11:
+        o->rcond = NAN;
+        return used & HAS_RCOND ? "rcond is " : "";
+    case 12:
+        o->alpha.im = 1;
+        return !(used & HAS_ALPHA) ? ""
+               : used & HAS_WHOLE  ? "rest has an imaginary part"
+                                   : "alpha has an imaginary part";
+    case 13:
+        o->beta.im = 1;
+        return !(used & HAS_BETA) ? ""
+               : used & HAS_WHOLE ? "diagonal has an imaginary part"
+                                  : "beta has an imaginary part";
+    case 14:
+        o->sign_x = 0;
+        return used & HAS_INCREMENTS ? "inc_x is 0" : "";
+    case 15:
+        o->sign_y = 0;
+        return used & HAS_INCREMENTS ? "inc_y is 0" : "";
+    case 16:
+        o->first = -1;
+        return used & HAS_RANGE ? "first is -1" : "";
+    default:
+        return NULL;
     }
 }
 
 static void damage_options(trial *t)
 {
     const options sound = t->options;
-    const struct {
-        unsigned flag;
-        options damaged;
-        const char *words;
-    } faults[] = {{HAS_TRANS, {.trans = (sheaf_transpose)SHEAF_LOWER}, " is 122"},
-                  {HAS_TRANS_B, {.trans_b = 1}, "trans_b is 1"},
-                  {HAS_SIDE, {.side = 1}, "side is 1"},
-                  {HAS_TRIANGLE, {.triangle = (sheaf_triangle)SHEAF_LEFT}, "triangle is 141"},
-                  {HAS_DIAGONAL, {.diagonal = 1}, "diagonal is 1"},
-                  {HAS_THRESHOLD, {.threshold = -1}, "threshold is -1"},
-                  {HAS_THRESHOLD, {.threshold = NAN}, "threshold is nan"},
-                  {HAS_ALPHA, {.alpha.im = 1}, "alpha has an imaginary part"},
-                  {HAS_BETA, {.beta.im = 1}, "beta has an imaginary part"}};
     const unsigned checked = t->operation->options & ~(is_complex(t->type) ? HAS_ALPHA | HAS_BETA : 0U);
-    for (int i = 0; i < LENGTH(faults); i++) {
-        if (!(checked & faults[i].flag))
-            continue;
-        options *o = &t->options;
-        *o = faults[i].damaged;
-        o->trans = o->trans ? o->trans : sound.trans;
-        o->trans_b = o->trans_b ? o->trans_b : sound.trans_b;
-        o->side = o->side ? o->side : sound.side;
-        o->triangle = o->triangle ? o->triangle : sound.triangle;
-        o->diagonal = o->diagonal ? o->diagonal : sound.diagonal;
-        expect_refused(t, "", faults[i].words);
+    const char *words;
+    for (int kind = 0; (words = damage_option(&t->options, checked, kind)); kind++, t->options = sound)
+        if (*words)
+            expect_refused(t, "", words);
+}
+
+/* Complex reflectors and Hermitian updates have no plain transpose, and symmetric updates no adjoint. */
+static void wrong_transposition(const test *self)
+{
+    test multiplying = *self;
+    multiplying.operation = &gemm_operation;
+    chance luck = chance_for(self);
+    trial t = trial_draw(&multiplying, &luck, PACKED, 3, 1);
+    set_shapes(&t, (shape){3, 3, 3});
+    if (trial_place(&t) && trial_upload(&t)) {
+        const sheaf_batch *a = &t.operands[0].batch, *b = &t.operands[1].batch, *c = &t.operands[2].batch;
+        const sheaf_batch tau = sheaf_batch_view(*b, 0, 0, 3, 1);
+        const sheaf_scalar one = sheaf_real(1);
+        const char *adjoint = "trans must be SHEAF_NO_TRANS or SHEAF_CONJ_TRANS";
+        expect_error(t.ctx, sheaf_ormqr(t.ctx, SHEAF_LEFT, SHEAF_TRANS, a, &tau, NULL, c), SHEAF_BAD_ARGUMENT,
+                     adjoint);
+        expect_error(t.ctx,
+                     sheaf_larfb(t.ctx, SHEAF_LEFT, SHEAF_TRANS, SHEAF_FORWARD, SHEAF_BY_ROWS, a, b, c),
+                     SHEAF_BAD_ARGUMENT, adjoint);
+        expect_error(t.ctx, sheaf_herk(t.ctx, SHEAF_LOWER, SHEAF_TRANS, 1, a, 1, c), SHEAF_BAD_ARGUMENT,
+                     adjoint);
+        expect_error(t.ctx, sheaf_syrk(t.ctx, SHEAF_LOWER, SHEAF_CONJ_TRANS, one, a, one, c),
+                     SHEAF_BAD_ARGUMENT, "trans must be SHEAF_NO_TRANS or SHEAF_TRANS");
+        operand_fetch(&t.operands[2], t.ctx, NULL);
     }
-    t->options = sound;
+    trial_end(&t);
 }
 
 static void misuse(const test *self)
@@ -132,6 +207,8 @@ static void misuse(const test *self)
     trial t = trial_draw(self, &luck, PACKED, 3, 2);
     set_shapes(&t, (shape){3, 3, 3});
     t.options.pivoting = true;
+    t.options.whole = false;
+    t.options.omitted = t.options.cut = 0;
     t.remark = " misused";
     if (trial_place(&t) && trial_upload(&t)) {
         for (int s = 0; s < slot_count(t.operation); s++)
@@ -186,5 +263,6 @@ static void whole_messages(const test *self)
 void add_argument_tests(void)
 {
     add_for_operations("misuse", misuse);
+    add_test("arguments", "wrong-transposition", SHEAF_C128, wrong_transposition);
     add_test("arguments", "whole-messages", SHEAF_F64, whole_messages);
 }

@@ -23,28 +23,66 @@ static matrix multiply_factor(matrix stored, sheaf_triangle triangle)
     return triangle == SHEAF_LOWER ? product(factor, adjoint) : product(adjoint, factor);
 }
 
-static bool judge_potrf(const trial *t, const problem *p)
+static bool expect_factor(const trial *t, const problem *p, matrix factor)
 {
     const int order = p->shape.m;
-    const sheaf_triangle other = t->options.triangle == SHEAF_LOWER ? SHEAF_UPPER : SHEAF_LOWER;
-    const bool kept = same_bits(triangle_of(p->before[0], order, order, other, SHEAF_UNIT),
-                                triangle_of(p->after[0], order, order, other, SHEAF_UNIT));
-    if (!expect(kept, "the other triangle changed") || !expect_info(t, p))
-        return false;
-    if (p->failure)
-        return true;
     for (int j = 0; j < order; j++) {
-        const number pivot = *at(p->after[0], j, j);
+        const number pivot = *at(factor, j, j);
         if (!(creal(pivot) > 0 && cimag(pivot) == 0))
             return expect(false, "diagonal entry %d is %g%+gi", j, creal(pivot), cimag(pivot));
     }
-    const double error = norm(difference(multiply_factor(p->after[0], t->options.triangle), p->meant));
+    const double error = norm(difference(multiply_factor(factor, t->options.triangle), p->meant));
     return expect_ratio(ratio_of(t->type, error, norm(p->meant) * order), "the factor");
+}
+
+static bool judge_potrf(const trial *t, const problem *p)
+{
+    return expect_other_triangle_kept(t, p, 0) && expect_info(t, p) &&
+           (p->failure || expect_factor(t, p, p->after[0]));
 }
 
 const operation potrf_operation = {
     "potrf",    SQUARE,     HAS_TRIANGLE, {{"a", VALUES, true}, {"info", INFO, true}},
     pose_potrf, call_potrf, judge_potrf};
+
+static void pose_cholesky(const trial *t, problem *p)
+{
+    pose_potrf(t, p);
+    p->before[1] = unwritten(p, p->shape.m, p->shape.m);
+}
+
+static sheaf_status call_cholesky(sheaf_context *ctx, const options *o, const sheaf_batch *x)
+{
+    return sheaf_cholesky(ctx, o->triangle, &x[0], &x[1], x[2].values);
+}
+
+static sheaf_status call_in_place(sheaf_context *ctx, const options *o, const sheaf_batch *x)
+{
+    return sheaf_cholesky(ctx, o->triangle, &x[0], &x[0], x[1].values);
+}
+
+static bool judge_cholesky(const trial *t, const problem *p)
+{
+    const matrix factor = p->after[find_slot(t->operation, VALUES)];
+    if (!expect_info(t, p))
+        return false;
+    if (p->failure)
+        return expect(all_nan(factor), "the factor is not all NaN after a failure");
+    const matrix triangle =
+        triangle_of(factor, factor.rows, factor.cols, t->options.triangle, SHEAF_NON_UNIT);
+    return expect_factor(t, p, factor) &&
+           expect(norm(difference(factor, triangle)) == 0, "the other triangle is not zero");
+}
+
+const operation cholesky_operation = {
+    "cholesky",    SQUARE,
+    HAS_TRIANGLE,  {{"a", VALUES, false}, {"factor", VALUES, true}, {"info", INFO, true}},
+    pose_cholesky, call_cholesky,
+    judge_cholesky};
+
+const operation cholesky_in_place_operation = {
+    "cholesky-in-place", SQUARE,        HAS_TRIANGLE,  {{"a", VALUES, true}, {"info", INFO, true}},
+    pose_potrf,          call_in_place, judge_cholesky};
 
 static void pose_potrs(const trial *t, problem *p)
 {

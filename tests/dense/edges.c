@@ -82,10 +82,14 @@ static void transposed_product(const test *self)
 {
     const sheaf_batch a = literal(self, self->type, 2, 3, 1, NUMBERS(1, 2, 3, 4, 5, 6));
     const sheaf_batch x = literal(self, self->type, 2, 1, 1, NUMBERS(1, 1));
-    const sheaf_batch y = literal(self, self->type, 3, 1, 1, NUMBERS(NAN, NAN, NAN));
-    expect_ok(self->ctx,
-              sheaf_gemm(self->ctx, SHEAF_TRANS, SHEAF_NO_TRANS, sheaf_real(1), &a, &x, sheaf_real(0), &y));
-    expect_entries(self, "y", &y, NUMBERS(5, 7, 9), 0);
+    const sheaf_scalar one = sheaf_real(1), zero = sheaf_real(0);
+    for (int by_gemv = 0; by_gemv <= 1; by_gemv++) {
+        const sheaf_batch y = literal(self, self->type, 3, 1, 1, NUMBERS(NAN, NAN, NAN));
+        expect_ok(self->ctx, by_gemv
+                                 ? sheaf_gemv(self->ctx, SHEAF_TRANS, one, &a, &x, 1, zero, &y, 1)
+                                 : sheaf_gemm(self->ctx, SHEAF_TRANS, SHEAF_NO_TRANS, one, &a, &x, zero, &y));
+        expect_entries(self, by_gemv ? "gemv's y" : "gemm's y", &y, NUMBERS(5, 7, 9), 0);
+    }
 }
 
 static void empty_batch(const test *self)
@@ -97,6 +101,12 @@ static void empty_batch(const test *self)
     expect_ok(self->ctx, sheaf_getrf(self->ctx, &a, &pivots, NULL));
     expect_ok(self->ctx, sheaf_solve(self->ctx, &a, &a, NULL));
     expect_ok(self->ctx, sheaf_logdet(self->ctx, &a, NULL, NULL, NULL));
+    const sheaf_batch tau = sheaf_batch_strided(self->type, NULL, 3, 1, 0);
+    expect_ok(self->ctx,
+              sheaf_gemv(self->ctx, SHEAF_TRANS, sheaf_real(1), &a, &tau, 2, sheaf_real(0), &tau, -1));
+    expect_ok(self->ctx, sheaf_geqrt(self->ctx, &a, &tau, &a, &a));
+    expect_ok(self->ctx, sheaf_geqp3(self->ctx, &a, &pivots, &tau, 0, NULL, NULL));
+    expect_ok(self->ctx, sheaf_lstsq(self->ctx, &a, &a, &a, -1, NULL, NULL, NULL));
 }
 
 void add_edge_tests(void)

@@ -1,11 +1,6 @@
 /* LU, with and without pivoting, and the operations that rest on it. */
 #include "support/trial.h"
 
-static int pivot_at(matrix pivots, int j)
-{
-    return (int)creal(pivots.values[j]);
-}
-
 /* Sets p->meant and p->before[0] to a matrix that needs pivoting, and p->failure to its info. */
 static void pose_general(const trial *t, problem *p, int cols, bool tame)
 {
@@ -25,7 +20,7 @@ static matrix multiply_factors(matrix lu, matrix pivots)
     const matrix a = product(triangle_of(lu, lu.rows, steps, SHEAF_LOWER, SHEAF_UNIT),
                              triangle_of(lu, steps, lu.cols, SHEAF_UPPER, SHEAF_NON_UNIT));
     for (int j = min32(steps, pivots.rows) - 1; j >= 0; j--)
-        swap_rows(a, j, pivot_at(pivots, j) - 1);
+        swap_rows(a, j, integer_at(pivots, j) - 1);
     return a;
 }
 
@@ -50,10 +45,10 @@ static bool expect_lapack_pivots(const trial *t, const problem *p)
     const matrix lu = copy_of(p->meant), due = zeros(min32(lu.rows, lu.cols), 1);
     lapack_getrf(t->type, lu, due);
     for (int j = 0; j < due.rows; j++)
-        if (pivot_at(p->after[1], j) != pivot_at(due, j))
+        if (integer_at(p->after[1], j) != integer_at(due, j))
             return expect(
                 p->flavour != TIED && p->flavour != SUBNORMAL && nearly_tied(t->type, p->after[0], j),
-                "pivots[%d] is %d, but LAPACK's is %d", j, pivot_at(p->after[1], j), pivot_at(due, j));
+                "pivots[%d] is %d, but LAPACK's is %d", j, integer_at(p->after[1], j), integer_at(due, j));
     return true;
 }
 
@@ -73,7 +68,7 @@ static bool judge_getrf(const trial *t, const problem *p)
 {
     const shape s = p->shape;
     for (int j = 0; j < p->after[1].rows; j++) {
-        const int pivot = pivot_at(p->after[1], j);
+        const int pivot = integer_at(p->after[1], j);
         if (j < min32(s.m, s.n) ? pivot <= j || pivot > s.m : pivot != UNWRITTEN)
             return expect(false, "pivots[%d] is %d", j, pivot);
     }
@@ -109,7 +104,7 @@ static bool judge_nopivot(const trial *t, const problem *p)
 {
     if (p->failure)
         return expect_info(t, p);
-    const int replaced = pivot_at(p->after[1], 0), due = !same_bits(p->meant, p->before[0]);
+    const int replaced = integer_at(p->after[1], 0), due = !same_bits(p->meant, p->before[0]);
     return expect_info(t, p) && expect(replaced == due, "replaced is %d, not %d", replaced, due) &&
            expect_factors(t, p->meant, p->after[0], zeros(0, 1));
 }
@@ -136,15 +131,13 @@ static void pose_getrs(const trial *t, problem *p)
     p->meant = sample_general(r, order, order, false);
     /* LAPACK factors the matrix at scale 1, since it may overflow on the reciprocal of a pivot. */
     const double scale = flavour_scale(r);
-    const matrix lu = p->before[0] = copy_of(p->meant);
-    for (size_t i = 0; i < element_count(lu); i++)
-        lu.values[i] /= scale;
+    const matrix lu = p->before[0] = unscaled(p->meant, scale);
     lapack_getrf(t->type, lu, pivots);
     for (int j = 0; j < order; j++) {
         for (int i = 0; i <= j; i++)
             *at(lu, i, j) *= scale;
         if (!t->options.pivoting)
-            swap_rows(p->meant, j, pivot_at(pivots, j) - 1);
+            swap_rows(p->meant, j, integer_at(pivots, j) - 1);
     }
     round_to(t->type, lu);
     if (!is_finite_problem(p))
@@ -206,7 +199,7 @@ static void pose_inverse(const trial *t, problem *p)
     if (p->flavour == SUBNORMAL && p->shape.m) /* the inverse overflows */
         p->failure = SHEAF_INFO_NOT_FINITE;
     if (find_slot(t->operation, VALUES) == 1)
-        p->before[1] = filled(p->shape.m, p->shape.m, p->seed % 2 ? NAN : UNWRITTEN);
+        p->before[1] = unwritten(p, p->shape.m, p->shape.m);
 }
 
 static sheaf_status call_inverse(sheaf_context *ctx, const options *o, const sheaf_batch *x)
@@ -257,6 +250,29 @@ static sheaf_status call_logdet(sheaf_context *ctx, const options *o, const shea
     return sheaf_logdet(ctx, &x[0], x[1].values, x[2].values, x[3].values);
 }
 
+typedef struct determinant {
+    number sign;
+    long double fraction;
+    int exponent; /* of 2 */
+} determinant;
+
+static determinant lapack_determinant(const trial *t, const problem *p)
+{
+    const int order = p->shape.m;
+    const double scale = flavour_scale(recipe_for(t, p, 0));
+    const matrix lu = unscaled(p->meant, scale), pivots = zeros(order, 1);
+    lapack_getrf(is_complex(t->type) ? SHEAF_C128 : SHEAF_F64, lu, pivots);
+    determinant d = {1, 1, order * ilogb(scale)};
+    for (int j = 0; j < order; j++) {
+        const number pivot = *at(lu, j, j);
+        int exponent;
+        d.sign *= (integer_at(pivots, j) == j + 1 ? pivot : -pivot) / cabs(pivot);
+        d.fraction = frexpl(d.fraction * cabs(pivot), &exponent);
+        d.exponent += exponent;
+    }
+    return d;
+}
+
 static bool judge_logdet(const trial *t, const problem *p)
 {
     const number sign = p->after[1].values[0];
@@ -269,19 +285,9 @@ static bool judge_logdet(const trial *t, const problem *p)
                       "sign is %g and log_abs %g after a failure", creal(sign), logarithm);
 
     const int order = p->shape.m;
-    const double scale = flavour_scale(recipe_for(t, p, 0));
-    const matrix lu = copy_of(p->meant), pivots = zeros(order, 1);
-    for (size_t i = 0; i < element_count(lu); i++)
-        lu.values[i] /= scale;
-    lapack_getrf(is_complex(t->type) ? SHEAF_C128 : SHEAF_F64, lu, pivots);
-    number due_sign = 1;
-    long double sum = order * logl(scale);
-    for (int j = 0; j < order; j++) {
-        const number pivot = *at(lu, j, j);
-        due_sign *= (pivot_at(pivots, j) == j + 1 ? pivot : -pivot) / cabs(pivot);
-        sum += log(cabs(pivot));
-    }
-    const double due = (double)sum;
+    const determinant exact = lapack_determinant(t, p);
+    const number due_sign = exact.sign;
+    const double due = (double)(logl(exact.fraction) + exact.exponent * logl(2));
     return expect(ratio_of(t->type, cabs(sign - due_sign), order) < RATIO_LIMIT &&
                       ratio_of(t->type, fabs(logarithm - due), order + fabs(due)) < RATIO_LIMIT,
                   "sign is %.9g%+.9gi and log_abs %.17g, not %.9g%+.9gi and %.17g", creal(sign), cimag(sign),
@@ -292,7 +298,33 @@ const operation logdet_operation = {
     "logdet",
     SQUARE,
     0,
-    {{"a", VALUES, false}, {"sign", SIGNS, true}, {"log_abs", LOGARITHMS, true}, {"info", INFO, true}},
+    {{"a", VALUES, false}, {"sign", SCALARS, true}, {"log_abs", REALS, true}, {"info", INFO, true}},
     pose_logdet,
     call_logdet,
     judge_logdet};
+
+static sheaf_status call_det(sheaf_context *ctx, const options *o, const sheaf_batch *x)
+{
+    (void)o;
+    return sheaf_det(ctx, &x[0], x[1].values, x[2].values);
+}
+
+static bool judge_det(const trial *t, const problem *p)
+{
+    const number got = p->after[1].values[0];
+    if (!expect_info(t, p))
+        return false;
+    if (p->failure)
+        return expect(p->failure > 0 ? got == 0 : isnan(creal(got)), "det is %g after a failure", creal(got));
+    const determinant exact = lapack_determinant(t, p);
+    const double size = (double)ldexpl(exact.fraction, exact.exponent), smallest = smallest_normal(t->type);
+    const bool may_overflow = size > 2 / smallest;
+    const double ratio = ratio_of(t->type, cabs(got - size * exact.sign) / (size + smallest), p->shape.m);
+    return expect(ratio < RATIO_LIMIT || (may_overflow && isinf(magnitude(got))),
+                  "det is %.17g%+.17gi, not %.17g times %g%+gi", creal(got), cimag(got), size,
+                  creal(exact.sign), cimag(exact.sign));
+}
+
+const operation det_operation = {
+    "det",       SQUARE,   0,        {{"a", VALUES, false}, {"det", SCALARS, true}, {"info", INFO, true}},
+    pose_logdet, call_det, judge_det};

@@ -9,20 +9,30 @@ static const char *const remarks[] = {" with -1 rows in a", " with a past its bo
 
 enum { MEMBERS = 5, VICTIM = 2 };
 
+/* The last output whose members have their own sizes, or else the first operand. */
+static int sized_output(const operation *op)
+{
+    int s = slot_count(op) - 1;
+    while (s && !(op->slots[s].output && op->slots[s].kind < PIVOTS))
+        s--;
+    return s;
+}
+
 static void judge_victim(const trial *t, misfit kind)
 {
     const operation *op = t->operation;
     const problem *p = &t->problems[VICTIM];
-    const int info = find_slot(op, INFO), output = find_slot(op, VALUES);
+    const int info = find_slot(op, INFO), output = sized_output(op);
     if (info >= 0)
         expect(p->after[info].values[0] == SHEAF_INFO_BAD_SHAPE, "info is %g",
                creal(p->after[info].values[0]));
-    if (kind == BAD_OUTPUT)
+    if (kind == BAD_OUTPUT) {
         expect(same_bits(p->after[output], p->before[output]), "an output of invalid size was written");
-    else if (output > 0)
-        expect(all_nan(p->after[output]), "the misfit's result is not NaN");
-    if (op == &logdet_operation)
-        expect(all_nan(p->after[1]) && all_nan(p->after[2]), "the misfit's determinant is not NaN");
+        return;
+    }
+    for (int s = 1; s < slot_count(op); s++)
+        if (op->slots[s].output && t->operands[s].batch.type != SHEAF_I32)
+            expect(all_nan(p->after[s]), "the misfit's %s is not NaN", op->slots[s].name);
 }
 
 static void expect_refusal(trial *t)
@@ -37,13 +47,14 @@ static void run_misfit(const test *self, chance *luck, misfit kind, int size, bo
     trial t = trial_draw(self, luck, RAGGED, 9, MEMBERS);
     t.remark = remarks[kind];
     t.memory = SHEAF_DEVICE;
+    t.options.omitted = t.options.cut = 0;
     t.problems[VICTIM].shape = (shape){size, self->operation->family == SQUARE ? size : 3, 4};
     t.problems[0].shape = t.problems[VICTIM].shape;
     set_host_sizes(&t, host_sizes);
     for (int s = 0; s < MOST_SLOTS; s++)
         t.operands[s].layout.terse = false;
     if (trial_place(&t)) {
-        const operand *x = &t.operands[kind == BAD_OUTPUT ? find_slot(t.operation, VALUES) : 0];
+        const operand *x = &t.operands[kind == BAD_OUTPUT ? sized_output(t.operation) : 0];
         int32_t *rows = &x->row_counts[VICTIM];
         *rows = kind == OVER_BOUND ? (int32_t)x->batch.rows + 1 : kind == ROW_SHORT ? *rows - 1 : -1;
         trial_upload(&t);
@@ -59,12 +70,17 @@ static void run_misfit(const test *self, chance *luck, misfit kind, int size, bo
     trial_end(&t);
 }
 
+static bool takes_any_rows(const operation *op)
+{
+    return op->family == RECTANGLE && op != &gemv_operation && op != &copy_operation;
+}
+
 static void bad_shapes(const test *self)
 {
     const int sizes[] = {3, 20, 50, settings.device == ON_CUDA && !settings.small ? past_limits(self) : 140};
     chance luck = chance_for(self);
     for (misfit kind = NEGATIVE; kind < MISFITS && !enough_complaints(); kind++) {
-        if (kind == ROW_SHORT && self->operation->family == RECTANGLE)
+        if (kind == ROW_SHORT && takes_any_rows(self->operation))
             continue;
         run_misfit(self, &luck, kind, sizes[(kind + self->type) % LENGTH(sizes)], false);
         run_misfit(self, &luck, kind, 5, !settings.small);

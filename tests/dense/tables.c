@@ -65,24 +65,14 @@ static void every_option(const test *self)
     const unsigned used = self->operation->options;
     chance luck = chance_for(self);
     int turn = (int)self->type;
-    for (int code = 0; code < 3 * 3 * 2 * 2 * 2; code++) {
-        const int trans = code % 3, trans_b = code / 3 % 3, side = code / 9 % 2, lower = code / 18 % 2,
-                  unit = code / 36;
-        if ((trans && !(used & HAS_TRANS)) || (trans_b && !(used & HAS_TRANS_B)) ||
-            (side && !(used & HAS_SIDE)) || (lower && !(used & HAS_TRIANGLE)) ||
-            (unit && !(used & HAS_DIAGONAL)))
-            continue;
+    options probe = {0};
+    for (int code = 0; choose_flags(&probe, used, code); code++)
         for (trial_style style = PACKED; style <= RAGGED; style++) {
             const int size = sizes[turn++ % LENGTH(sizes)];
             trial t = trial_draw(self, &luck, style, size, draw_count(&luck, size));
-            t.options.trans = SHEAF_NO_TRANS + trans;
-            t.options.trans_b = SHEAF_NO_TRANS + trans_b;
-            t.options.side = SHEAF_LEFT + side;
-            t.options.triangle = SHEAF_UPPER + lower;
-            t.options.diagonal = SHEAF_NON_UNIT + unit;
+            choose_flags(&t.options, used, code);
             trial_finish(&t);
         }
-    }
 }
 
 /* A few large members, alone or among many small ones, where a vendor's BLAS takes over. */
@@ -101,7 +91,7 @@ static void large(const test *self)
             set_shapes(&t, big);
         t.problems[draw_below(&luck, t.count)].shape = big;
         for (int s = 0; s < MOST_SLOTS; s++)
-            if (mixed && self->operation->slots[s].kind == VALUES) { /* no slots of the largest size */
+            if (mixed && self->operation->slots[s].kind < PIVOTS) { /* no slots of the largest size */
                 t.operands[s].layout.addressing = s % 2 ? OFFSETS : POINTERS;
                 t.operands[s].layout.own_lds = true;
             }
@@ -152,7 +142,7 @@ static trial draw_loosely_bounded(const test *self, chance *luck, int slack)
     trial t = trial_draw(self, luck, RAGGED, 40, 5);
     t.memory = SHEAF_DEVICE;
     for (int s = 0; s < MOST_SLOTS; s++)
-        if (self->operation->slots[s].name && self->operation->slots[s].kind <= PIVOTS)
+        if (self->operation->slots[s].name && self->operation->slots[s].kind < INFO)
             t.operands[s].layout =
                 (layout){.addressing = OFFSETS, .ragged = true, .own_lds = true, .slack = slack};
     return t;

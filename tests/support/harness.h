@@ -47,11 +47,13 @@ void add_for_operations(const char *name, test_function *run);
 void add_batch_tests(void);
 void add_context_tests(void);
 void add_table_tests(void);
+void add_qr_table_tests(void);
 void add_promise_tests(void);
 void add_shape_tests(void);
 void add_resource_tests(void);
 void add_case_tests(void);
 void add_edge_tests(void);
+void add_qr_case_tests(void);
 void add_argument_tests(void);
 void add_stream_tests(void);
 

@@ -23,6 +23,11 @@ double unit_roundoff(sheaf_type type)
     return (is_single(type) ? FLT_EPSILON : DBL_EPSILON) / 2;
 }
 
+double smallest_normal(sheaf_type type)
+{
+    return is_single(type) ? FLT_MIN : DBL_MIN;
+}
+
 void store_numbers(sheaf_type type, void *to, size_t step, const number *from, size_t count)
 {
     const size_t parts = 1 + is_complex(type);
@@ -64,12 +69,17 @@ matrix filled(int rows, int cols, number value)
     return a;
 }
 
-matrix identity(int order)
+matrix unit_columns(int rows, int cols)
 {
-    const matrix a = zeros(order, order);
-    for (int i = 0; i < order; i++)
+    const matrix a = zeros(rows, cols);
+    for (int i = 0; i < min32(rows, cols); i++)
         *at(a, i, i) = 1;
     return a;
+}
+
+matrix identity(int order)
+{
+    return unit_columns(order, order);
 }
 
 matrix copy_of(matrix a)
@@ -84,6 +94,30 @@ matrix scaled(matrix a, number factor)
     const matrix result = zeros(a.rows, a.cols);
     for (size_t i = 0; factor != 0 && i < element_count(a); i++)
         result.values[i] = factor * a.values[i];
+    return result;
+}
+
+matrix unscaled(matrix a, double scale)
+{
+    const matrix result = copy_of(a);
+    for (size_t i = 0; scale != 1 && i < element_count(a); i++)
+        result.values[i] /= scale;
+    return result;
+}
+
+matrix block_of(matrix a, int row, int col, int rows, int cols)
+{
+    const matrix result = zeros(rows, cols);
+    for (int j = 0; j < cols && rows; j++)
+        memcpy(at(result, 0, j), at(a, row, col + j), sizeof(number) * rows);
+    return result;
+}
+
+matrix reversed(matrix a)
+{
+    const matrix result = zeros(a.rows, a.cols);
+    for (size_t i = 0, count = element_count(a); i < count; i++)
+        result.values[i] = a.values[count - 1 - i];
     return result;
 }
 
@@ -174,7 +208,7 @@ matrix triangle_of(matrix a, int rows, int cols, sheaf_triangle triangle, sheaf_
     return result;
 }
 
-static double worse(double a, double b)
+double worse(double a, double b)
 {
     return isnan(a) || a > b ? a : b;
 }
@@ -193,6 +227,33 @@ double norm(matrix a)
     for (int j = 0; j < a.cols; j++)
         largest = worse(largest, column_sum(a, j));
     return largest;
+}
+
+double frobenius_norm(matrix a)
+{
+    double largest = 0, sum = 0;
+    for (size_t i = 0; i < element_count(a); i++)
+        largest = worse(largest, magnitude(a.values[i]));
+    if (!largest || !isfinite(largest))
+        return largest;
+    for (size_t i = 0; i < element_count(a); i++) {
+        const number x = a.values[i] / largest;
+        sum += creal(x) * creal(x) + cimag(x) * cimag(x);
+    }
+    return largest * sqrt(sum);
+}
+
+double column_norm(matrix a, int col)
+{
+    return frobenius_norm((matrix){a.rows, 1, at(a, 0, col)});
+}
+
+bool all_finite(matrix a)
+{
+    for (size_t i = 0; i < element_count(a); i++)
+        if (!isfinite(creal(a.values[i])) || !isfinite(cimag(a.values[i])))
+            return false;
+    return true;
 }
 
 bool all_nan(matrix a)

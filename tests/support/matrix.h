@@ -45,15 +45,21 @@ char type_letter(sheaf_type type);
 bool is_single(sheaf_type type);
 double unit_roundoff(sheaf_type type);
 
+double smallest_normal(sheaf_type type);
+
 /* Convert `count` elements that lie `step` elements apart in memory. */
 void store_numbers(sheaf_type type, void *to, size_t step, const number *from, size_t count);
 void load_numbers(sheaf_type type, number *to, const void *from, size_t step, size_t count);
 
 matrix zeros(int rows, int cols);
 matrix filled(int rows, int cols, number value);
+matrix unit_columns(int rows, int cols);
 matrix identity(int order);
 matrix copy_of(matrix a);
 matrix scaled(matrix a, number factor);
+matrix unscaled(matrix a, double scale); /* divides, so `scale` may be subnormal */
+matrix block_of(matrix a, int row, int col, int rows, int cols);
+matrix reversed(matrix a); /* both rows and columns */
 matrix difference(matrix a, matrix b);
 matrix magnitudes(matrix a);
 matrix transformed(matrix a, sheaf_transpose trans);
@@ -66,6 +72,10 @@ matrix triangle_of(matrix a, int rows, int cols, sheaf_triangle triangle, sheaf_
 
 /* The largest column sum; NaN if any entry is. */
 double norm(matrix a);
+double frobenius_norm(matrix a);       /* without overflow or underflow */
+double column_norm(matrix a, int col); /* likewise */
+double worse(double a, double b);      /* the larger; NaN if either is */
+bool all_finite(matrix a);
 bool all_nan(matrix a);
 bool same_bits(matrix a, matrix b);
 

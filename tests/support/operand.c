@@ -54,7 +54,7 @@ static void measure(operand *x, const matrix *members)
         x->row_counts[i] = l->view_row + members[i].rows + margin;
         x->col_counts[i] = l->view_col + members[i].cols + margin;
         batch->rows = max32((int)batch->rows, x->row_counts[i] + l->slack);
-        batch->cols = max32((int)batch->cols, x->col_counts[i] + l->slack);
+        batch->cols = max32((int)batch->cols, x->col_counts[i] + (x->is_column ? 0 : l->slack));
     }
     const bool by_rows = l->order == SHEAF_ROW_MAJOR;
     if (l->padding && !l->own_lds)

@@ -26,6 +26,7 @@ typedef struct layout {
 
 typedef struct operand {
     const char *name;
+    bool is_column; /* so the bound on its columns has no slack */
     sheaf_batch batch;
     layout layout;
     size_t bytes, data_start;

@@ -1,7 +1,11 @@
 #include "support/samples.h"
 
-const char *const flavour_names[] = {"ordinary", "tied", "singular", "with NaN",
-                                     "with Inf", "huge", "tiny",     "subnormal"};
+#include "support/lapack.h"
+
+const char *const flavour_names[] = {
+    "ordinary",   "tied",         "singular", "with NaN",       "with Inf",      "huge",
+    "tiny",       "subnormal",    "graded",   "rank-deficient", "near overflow", "near underflow",
+    "triangular", "zero columns", "zero",     "scaled columns", "scaled rows"};
 
 static bool is_exact(recipe r)
 {
@@ -11,6 +15,9 @@ static bool is_exact(recipe r)
 double flavour_scale(recipe r)
 {
     const int edge = is_single(r.type) ? 119 : 996, subnormal = is_single(r.type) ? -140 : -1060;
+    const double small = smallest_normal(r.type) / unit_roundoff(r.type) / 8;
+    if (r.flavour == NEAR_OVERFLOW || r.flavour == NEAR_UNDERFLOW)
+        return r.flavour == NEAR_OVERFLOW ? 1 / small : small;
     return ldexp(1, r.flavour == ENORMOUS    ? edge
                     : r.flavour == MINUTE    ? -edge
                     : r.flavour == SUBNORMAL ? subnormal
@@ -79,6 +86,49 @@ matrix sample_general(recipe r, int rows, int cols, bool tame)
         return sample_entries(r, rows, cols, 1);
     const matrix a = sample_dominant(r, rows, cols, flavour_scale(r));
     shuffle_rows(&r, a);
+    return a;
+}
+
+static matrix sample_spectrum(recipe r, int rows, int cols)
+{
+    const int steps = min32(rows, cols), rank = r.flavour == DEFICIENT ? (steps + 1) / 2 : steps;
+    const double smallest = r.flavour == GRADED ? 20 * unit_roundoff(r.type) : 0.5;
+    double *values = scratch(sizeof *values * steps);
+    for (int j = 0; j < rank; j++)
+        values[j] = pow(smallest, (double)j / max32(1, rank - 1));
+    const matrix a = scaled(lapack_latms(r.type, rows, cols, values, r.seed), flavour_scale(r));
+    round_to(r.type, a);
+    return a;
+}
+
+static matrix sample_scaled_lines(recipe r, int rows, int cols)
+{
+    const matrix a = sample_entries(r, rows, cols, 1);
+    const int reach = is_single(r.type) ? 100 : 900;
+    for (int j = 0; j < cols; j++) {
+        const double scale = r.flavour == ZERO_COLUMNS ? draw_below(&r.seed, 2)
+                                                       : ldexp(1, draw_below(&r.seed, 2 * reach) - reach);
+        for (int i = 0; i < rows; i++)
+            *at(a, i, j) *= scale;
+    }
+    round_to(r.type, a);
+    return a;
+}
+
+matrix sample_rectangle(recipe r, int rows, int cols)
+{
+    if (r.flavour >= GRADED && r.flavour <= NEAR_UNDERFLOW)
+        return sample_spectrum(r, rows, cols);
+    if (r.flavour == TRIANGULAR)
+        return triangle_of(sample_dominant(r, rows, cols, 1), rows, cols, SHEAF_UPPER, SHEAF_NON_UNIT);
+    if (r.flavour == ALL_ZERO)
+        return zeros(rows, cols);
+    if (r.flavour == ZERO_COLUMNS || r.flavour == SCALED_COLUMNS)
+        return sample_scaled_lines(r, rows, cols);
+    if (r.flavour == SCALED_ROWS)
+        return transformed(sample_scaled_lines(r, cols, rows), SHEAF_TRANS);
+    const matrix a = sample_general(r, rows, cols, false);
+    spoil(r, a);
     return a;
 }
 

@@ -6,13 +6,24 @@
 
 typedef enum flavour {
     ORDINARY,
-    TIED,     /* small integers, on which elimination is exact and most pivots tie; may be singular */
-    SINGULAR, /* one zero column; one negative diagonal entry, where a definite matrix is due */
-    WITH_NAN, /* in one entry */
-    WITH_INF, /* likewise */
-    ENORMOUS, /* well conditioned, near 1e300 (1e36 in single) */
-    MINUTE,   /* likewise near 1e-300 (1e-36) */
-    SUBNORMAL /* small integers times a subnormal power of two, so that every result is exact */
+    TIED,      /* small integers, on which elimination is exact and most pivots tie; may be singular */
+    SINGULAR,  /* one zero column; one negative diagonal entry, where a definite matrix is due */
+    WITH_NAN,  /* in one entry */
+    WITH_INF,  /* likewise */
+    ENORMOUS,  /* well conditioned, near 1e300 (1e36 in single) */
+    MINUTE,    /* likewise near 1e-300 (1e-36) */
+    SUBNORMAL, /* small integers times a subnormal power of two, on which elimination is exact */
+    /* The rest are for sample_rectangle only. The first four come from LAPACK's generator. */
+    GRADED,        /* singular values that fall geometrically, to a few roundoffs */
+    DEFICIENT,     /* of half the rank, but for rounding */
+    NEAR_OVERFLOW, /* condition 2, at the scale of LAPACK's tests */
+    NEAR_UNDERFLOW,
+    TRIANGULAR,   /* upper, so that there is nothing to reduce */
+    ZERO_COLUMNS, /* about half of them */
+    ALL_ZERO,
+    SCALED_COLUMNS, /* each by its own power of two, from nearly the whole range */
+    SCALED_ROWS,
+    FLAVOURS
 } flavour;
 
 extern const char *const flavour_names[];
@@ -30,6 +41,9 @@ matrix sample_entries(recipe r, int rows, int cols, double scale);
 
 /* A matrix that needs pivoting. It is well conditioned if `tame`. */
 matrix sample_general(recipe r, int rows, int cols, bool tame);
+
+/* A matrix of any flavour, for QR. It is spoiled already. */
+matrix sample_rectangle(recipe r, int rows, int cols);
 
 /* A matrix whose triangles and leading blocks are well conditioned. */
 matrix sample_dominant(recipe r, int rows, int cols, double scale);

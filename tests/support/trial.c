@@ -1,13 +1,39 @@
 #include "support/trial.h"
 
 #include "core/context.h"
-#include <stdio.h>
-#include <string.h>
 
-const operation *const operations[OPERATION_COUNT] = {
-    &gemm_operation,     &trsm_operation,    &getrf_operation,    &nopivot_operation,
-    &getrs_operation,    &potrf_operation,   &potrs_operation,    &solve_operation,
-    &positive_operation, &inverse_operation, &in_place_operation, &logdet_operation};
+const operation *const operations[OPERATION_COUNT] = {&gemm_operation,
+                                                      &trsm_operation,
+                                                      &getrf_operation,
+                                                      &nopivot_operation,
+                                                      &getrs_operation,
+                                                      &potrf_operation,
+                                                      &potrs_operation,
+                                                      &solve_operation,
+                                                      &positive_operation,
+                                                      &inverse_operation,
+                                                      &in_place_operation,
+                                                      &logdet_operation,
+                                                      &gemv_operation,
+                                                      &geqrf_operation,
+                                                      &geqrt_operation,
+                                                      &geqp3_operation,
+                                                      &ormqr_operation,
+                                                      &orgqr_operation,
+                                                      &orgqr_in_place_operation,
+                                                      &larft_operation,
+                                                      &larfb_operation,
+                                                      &lstsq_operation,
+                                                      &trmm_operation,
+                                                      &syrk_operation,
+                                                      &herk_operation,
+                                                      &copy_operation,
+                                                      &set_operation,
+                                                      &laswp_operation,
+                                                      &norm_operation,
+                                                      &cholesky_operation,
+                                                      &cholesky_in_place_operation,
+                                                      &det_operation};
 
 int slot_count(const operation *op)
 {
@@ -23,29 +49,6 @@ int find_slot(const operation *op, slot_kind kind)
     while (s >= 0 && op->slots[s].kind != kind)
         s--;
     return s;
-}
-
-static sheaf_scalar draw_scalar(chance *luck, sheaf_type type, int zero_odds)
-{
-    static const sheaf_scalar scalars[] = {{1, 0}, {1, 0}, {-1, 0}, {0.75, -0.5}, {-1.25, 0.25}};
-    sheaf_scalar scalar = draw_below(luck, zero_odds) ? DRAW_FROM(luck, scalars) : sheaf_real(0);
-    scalar.im *= is_complex(type);
-    return scalar;
-}
-
-static options draw_options(chance *luck, sheaf_type type)
-{
-    options o;
-    o.trans = SHEAF_NO_TRANS + draw_below(luck, 3);
-    o.trans_b = SHEAF_NO_TRANS + draw_below(luck, 3);
-    o.side = SHEAF_LEFT + draw_below(luck, 2);
-    o.triangle = SHEAF_UPPER + draw_below(luck, 2);
-    o.diagonal = SHEAF_NON_UNIT + draw_below(luck, 2);
-    o.alpha = draw_scalar(luck, type, 16);
-    o.beta = draw_scalar(luck, type, 3);
-    o.threshold = 0.125 * draw_below(luck, 2);
-    o.pivoting = draw_below(luck, 4);
-    return o;
 }
 
 int past_limits(const test *self)
@@ -93,10 +96,10 @@ static void draw_layouts(trial *t, chance *luck, trial_style style)
     for (int s = 0; s < slot_count(t->operation); s++) {
         const slot *argument = &t->operation->slots[s];
         layout *l = &t->operands[s].layout;
-        /* Pivots are shared only with their factors, and need not be ragged beside ragged matrices. */
-        const bool pivots = argument->kind == PIVOTS;
-        const bool may_share = !argument->output && (!pivots || t->operands[0].layout.addressing == SHARED);
-        const bool ragged = style == RAGGED && (!pivots || draw_below(luck, 2));
+        /* Pivots and the like are shared only with their factors, and need not be ragged beside them. */
+        const bool follows = argument->kind >= PIVOTS;
+        const bool may_share = !argument->output && (!follows || t->operands[0].layout.addressing == SHARED);
+        const bool ragged = style == RAGGED && (!follows || draw_below(luck, 2));
         if (style == PACKED || argument->kind >= INFO)
             *l = (layout){.guard = settings.small ? 0 : 64};
         else
@@ -143,42 +146,6 @@ trial trial_like(const trial *model, int count)
     return t;
 }
 
-__attribute__((format(printf, 3, 4))) static void append(char *text, size_t size, const char *format, ...)
-{
-    const size_t used = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text + used, size - used, format, arguments);
-    va_end(arguments);
-}
-
-static char transpose_letter(sheaf_transpose trans)
-{
-    return trans == SHEAF_NO_TRANS ? 'N' : trans == SHEAF_TRANS ? 'T' : 'C';
-}
-
-static void describe_options(char *text, size_t size, unsigned used, const options *o)
-{
-    if (used & HAS_SIDE)
-        append(text, size, o->side == SHEAF_LEFT ? " left" : " right");
-    if (used & HAS_TRIANGLE)
-        append(text, size, o->triangle == SHEAF_LOWER ? " lower" : " upper");
-    if (used & HAS_TRANS)
-        append(text, size, " trans=%c", transpose_letter(o->trans));
-    if (used & HAS_TRANS_B)
-        append(text, size, "%c", transpose_letter(o->trans_b));
-    if (used & HAS_DIAGONAL)
-        append(text, size, o->diagonal == SHEAF_UNIT ? " unit" : " non-unit");
-    if (used & HAS_ALPHA)
-        append(text, size, " alpha=%g%+gi", o->alpha.re, o->alpha.im);
-    if (used & HAS_BETA)
-        append(text, size, " beta=%g%+gi", o->beta.re, o->beta.im);
-    if (used & HAS_THRESHOLD)
-        append(text, size, " threshold=%g", o->threshold);
-    if (used & HAS_PIVOTING && !o->pivoting)
-        append(text, size, " no-pivots");
-}
-
 static void describe_shape(char *text, size_t size, shape_family family, shape s)
 {
     append(text, size, "%dx%d", s.m, family == SYSTEM ? s.m : s.n);
@@ -198,7 +165,7 @@ static void name_trial(const trial *t, int i)
     for (int s = 0; s < slot_count(op) && op->slots[s].kind < INFO; s++) {
         char kind[160];
         describe_layout(kind, sizeof kind, t->operands[s].layout);
-        append(text, sizeof text, ", %s[%s]", op->slots[s].name, kind);
+        append(text, sizeof text, ", %s[%s]", op->slots[s].name, is_omitted(t, s) ? "NULL" : kind);
     }
     if (i >= 0) {
         append(text, sizeof text, ", member %d (%s ", i, flavour_names[t->problems[i].flavour]);
@@ -211,9 +178,10 @@ static void name_trial(const trial *t, int i)
 static sheaf_type slot_type(const trial *t, int s)
 {
     const slot_kind kind = t->operation->slots[s].kind;
-    if (kind == LOGARITHMS)
-        return is_single(t->type) ? SHEAF_F32 : SHEAF_F64;
-    return kind == VALUES || kind == SIGNS ? t->type : SHEAF_I32;
+    if (kind == REALS || kind == RESIDUALS)
+        return real_type(t->type);
+    return kind == SWAPS || kind == PIVOTS || kind == INFO || kind == COUNTS || kind == RANKS ? SHEAF_I32
+                                                                                              : t->type;
 }
 
 bool trial_place(trial *t)
@@ -241,6 +209,7 @@ bool trial_place(trial *t)
             members[i] = t->problems[i].before[s];
         }
         t->operands[s].name = op->slots[s].name;
+        t->operands[s].is_column = op->slots[s].kind >= VECTORS && op->slots[s].kind != T_FACTORS;
         if (!operand_build(&t->operands[s], t->ctx, slot_type(t, s), t->memory, members, t->count))
             return false;
     }
@@ -268,7 +237,7 @@ bool trial_fetch(trial *t)
 {
     matrix *results = scratch(t->count * sizeof *results);
     for (int s = 0; s < slot_count(t->operation); s++) {
-        const bool output = t->operation->slots[s].output;
+        const bool output = t->operation->slots[s].output && !is_omitted(t, s);
         for (int i = 0; i < t->count; i++) {
             const matrix before = t->problems[i].before[s];
             results[i] = t->problems[i].after[s] = output ? zeros(before.rows, before.cols) : before;
@@ -323,8 +292,11 @@ bool expect_same_bits(const trial *t, int i, const problem *model)
 {
     for (int s = 0; s < slot_count(t->operation); s++) {
         matrix got = t->problems[i].after[s], due = model->after[s];
-        if (t->operation->slots[s].kind == PIVOTS)
-            got.rows = due.rows = min32(got.rows, due.rows);
+        if (t->operation->slots[s].kind >= PIVOTS) {
+            const int rows = min32(got.rows, due.rows), cols = min32(got.cols, due.cols);
+            got = block_of(got, 0, 0, rows, cols);
+            due = block_of(due, 0, 0, rows, cols);
+        }
         if (t->operation->slots[s].output && !same_bits(got, due)) {
             name_trial(t, i);
             return expect(false, "%s differs in its bits, by %g in norm", t->operands[s].name,
@@ -341,10 +313,37 @@ recipe recipe_for(const trial *t, const problem *p, int slot_index)
     return (recipe){t->type, p->flavour, draw(&seed)};
 }
 
+shape room_for(const trial *t, const problem *p, slot_kind kind)
+{
+    return t->operands[find_slot(t->operation, kind)].layout.ragged ? p->shape : t->bound;
+}
+
 int pivot_rows(const trial *t, const problem *p)
 {
-    const shape s = t->operands[find_slot(t->operation, PIVOTS)].layout.ragged ? p->shape : t->bound;
+    const shape s = room_for(t, p, PIVOTS);
     return t->operation->family == SYSTEM ? s.m : min32(s.m, s.n);
+}
+
+bool is_omitted(const trial *t, int slot_index)
+{
+    const slot_kind kind = t->operation->slots[slot_index].kind;
+    return (kind == R_FACTORS || kind == RESIDUALS || kind == T_FACTORS) &&
+           t->options.omitted >> slot_index & 1;
+}
+
+const sheaf_batch *unless_omitted(const options *o, const sheaf_batch *arguments, int slot_index)
+{
+    return o->omitted >> slot_index & 1 ? NULL : &arguments[slot_index];
+}
+
+matrix unwritten(const problem *p, int rows, int cols)
+{
+    return filled(rows, cols, p->seed % 2 ? NAN : UNWRITTEN);
+}
+
+int integer_at(matrix column, int row)
+{
+    return (int)creal(column.values[row]);
 }
 
 number scalar_value(const trial *t, sheaf_scalar scalar)
@@ -362,6 +361,15 @@ bool is_finite_problem(const problem *p)
 bool expect_ratio(double ratio, const char *what)
 {
     return expect(ratio < RATIO_LIMIT, "the test ratio of %s is %.3g", what, ratio);
+}
+
+bool expect_other_triangle_kept(const trial *t, const problem *p, int slot_index)
+{
+    const matrix before = p->before[slot_index], after = p->after[slot_index];
+    const sheaf_triangle other = t->options.triangle == SHEAF_LOWER ? SHEAF_UPPER : SHEAF_LOWER;
+    return expect(same_bits(triangle_of(before, before.rows, before.cols, other, SHEAF_UNIT),
+                            triangle_of(after, after.rows, after.cols, other, SHEAF_UNIT)),
+                  "the other triangle changed");
 }
 
 bool expect_info(const trial *t, const problem *p)

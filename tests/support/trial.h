@@ -5,42 +5,37 @@
 #define SHEAF_TESTS_TRIAL_H
 
 #include "support/operand.h"
+#include "support/options.h"
 #include "support/samples.h"
 
-enum { MOST_SLOTS = 4, UNWRITTEN = -77 /* what integer outputs hold before the call */ };
+enum { MOST_SLOTS = 6, UNWRITTEN = -77 /* what integer outputs hold before the call */ };
 
-/* gemm is m×k times k×n, and LU is m×n. Elsewhere A is m×m, with n right-hand sides. */
+/* gemm is m×k times k×n. In a SYSTEM, A is m×m, with n right-hand sides. Elsewhere A is m×n, and the operand
+ * that reflectors act on has k vectors. */
 typedef struct shape {
     int m, n, k;
 } shape;
 
 typedef enum shape_family { PRODUCT, RECTANGLE, SQUARE, SYSTEM } shape_family;
 
-typedef struct options {
-    sheaf_transpose trans, trans_b;
-    sheaf_side side;
-    sheaf_triangle triangle;
-    sheaf_diagonal diagonal;
-    sheaf_scalar alpha, beta;
-    double threshold;
-    bool pivoting;
-} options;
-
-/* Which options an operation has. */
-enum {
-    HAS_TRANS = 1,
-    HAS_TRANS_B = 2,
-    HAS_SIDE = 4,
-    HAS_TRIANGLE = 8,
-    HAS_DIAGONAL = 16,
-    HAS_ALPHA = 32,
-    HAS_BETA = 64,
-    HAS_THRESHOLD = 128,
-    HAS_PIVOTING = 256
-};
-
-/* The last four are plain arrays, with one entry per member. */
-typedef enum slot_kind { VALUES, PIVOTS, INFO, COUNTS, SIGNS, LOGARITHMS } slot_kind;
+typedef enum slot_kind {
+    /* Batches whose members each have their own size. */
+    VALUES,
+    R_FACTORS,
+    VECTORS,
+    RESIDUALS,
+    SWAPS,
+    /* Batches that go with the first operand. Their members may all have room for the largest. */
+    PIVOTS,
+    TAUS,
+    T_FACTORS,
+    /* Plain arrays, with one entry per member. */
+    INFO,
+    COUNTS,
+    RANKS,
+    SCALARS,
+    REALS
+} slot_kind;
 
 typedef struct slot {
     const char *name; /* NULL after the last */
@@ -83,9 +78,12 @@ struct operation {
 
 extern const operation gemm_operation, trsm_operation, getrf_operation, nopivot_operation, getrs_operation,
     potrf_operation, potrs_operation, solve_operation, positive_operation, inverse_operation,
-    in_place_operation, logdet_operation;
+    in_place_operation, logdet_operation, gemv_operation, geqrf_operation, geqrt_operation, geqp3_operation,
+    ormqr_operation, orgqr_operation, orgqr_in_place_operation, larft_operation, larfb_operation,
+    lstsq_operation, trmm_operation, syrk_operation, herk_operation, copy_operation, set_operation,
+    laswp_operation, norm_operation, cholesky_operation, cholesky_in_place_operation, det_operation;
 
-enum { OPERATION_COUNT = 12 };
+enum { OPERATION_COUNT = 32 };
 extern const operation *const operations[OPERATION_COUNT];
 
 /* PACKED is the plain strided batch in device memory. The others draw each argument's layout, and the memory.
@@ -125,10 +123,16 @@ bool expect_same_bits(const trial *t, int i, const problem *model);
 
 /* For operations. */
 recipe recipe_for(const trial *t, const problem *p, int slot_index);
+shape room_for(const trial *t, const problem *p, slot_kind kind); /* its own shape, or the batch's bound */
 int pivot_rows(const trial *t, const problem *p);
+bool is_omitted(const trial *t, int slot_index);
+const sheaf_batch *unless_omitted(const options *o, const sheaf_batch *arguments, int slot_index);
+matrix unwritten(const problem *p, int rows, int cols); /* what an output holds before the call */
+int integer_at(matrix column, int row);
 number scalar_value(const trial *t, sheaf_scalar scalar);
 bool is_finite_problem(const problem *p);
 bool expect_ratio(double ratio, const char *what);
+bool expect_other_triangle_kept(const trial *t, const problem *p, int slot_index);
 bool expect_info(const trial *t, const problem *p);
 matrix sample_right_sides(const trial *t, const problem *p, int slot_index);
 bool judge_solution(const trial *t, const problem *p); /* of a call on A, B and info */

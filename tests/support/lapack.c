@@ -1,0 +1,117 @@
+#include "support/lapack.h"
+
+/* Fortran takes the length of each character argument after the others. */
+typedef void generator(const int *m, const int *n, const char *distribution, int *seed, const char *symmetry,
+                       double *values, const int *mode, const double *condition, const double *largest,
+                       const int *below, const int *above, const char *packing, void *a, const int *ld,
+                       void *work, int *info, size_t, size_t, size_t);
+generator dlatms_, zlatms_;
+void zgeqrt_(const int *m, const int *n, const int *block, number *a, const int *ld_a, number *t,
+             const int *ld_t, number *work, int *info);
+void zunmqr_(const char *side, const char *trans, const int *m, const int *n, const int *k, number *a,
+             const int *ld_a, const number *tau, number *c, const int *ld_c, number *work, const int *room,
+             int *info, size_t, size_t);
+void zlarft_(const char *direction, const char *storage, const int *n, const int *k, number *v,
+             const int *ld_v, const number *tau, number *t, const int *ld_t, size_t, size_t);
+void zlarfb_(const char *side, const char *trans, const char *direction, const char *storage, const int *m,
+             const int *n, const int *k, const number *v, const int *ld_v, const number *t, const int *ld_t,
+             number *c, const int *ld_c, number *work, const int *ld_work, size_t, size_t, size_t, size_t);
+void zgelsy_(const int *m, const int *n, const int *sides, number *a, const int *ld_a, number *b,
+             const int *ld_b, int *permutation, const double *rcond, int *rank, number *work, const int *room,
+             double *real_work, int *info);
+void ztrcon_(const char *kind, const char *triangle, const char *diagonal, const int *n, const number *a,
+             const int *ld, double *rcond, number *work, double *real_work, int *info, size_t, size_t,
+             size_t);
+
+/* Workspace for the blocked routines on sides up to `side`. */
+static matrix work_for(int side)
+{
+    return zeros(side < SHEAF_QR_BLOCK ? 8 * side + 8 : 40 * side + 5000, 1);
+}
+
+matrix lapack_latms(sheaf_type type, int rows, int cols, double *values, chance seed)
+{
+    const matrix a = zeros(rows, cols);
+    if (!element_count(a))
+        return a;
+    const sheaf_type wide = is_complex(type) ? SHEAF_C128 : SHEAF_F64;
+    int digits[] = {draw_below(&seed, 4096), draw_below(&seed, 4096), draw_below(&seed, 4096), 1}, info;
+    const int as_given = 0, below = rows - 1, above = cols - 1;
+    const double unused = 1;
+    void *typed = zeros(rows, cols).values;
+    (is_complex(type) ? zlatms_ : dlatms_)(&rows, &cols, "S", digits, "N", values, &as_given, &unused,
+                                           &unused, &below, &above, "N", typed, &rows,
+                                           work_for(max32(rows, cols)).values, &info, 1, 1, 1);
+    expect(!info, "LAPACK's latms failed with %d", info);
+    load_numbers(wide, a.values, typed, 1, element_count(a));
+    return a;
+}
+
+matrix lapack_geqrt(matrix a)
+{
+    const int steps = min32(a.rows, a.cols);
+    const matrix t = zeros(min32(steps, SHEAF_QR_BLOCK), steps);
+    int info;
+    if (steps)
+        zgeqrt_(&a.rows, &a.cols, &t.rows, a.values, &a.rows, t.values, &t.rows, zeros(t.rows, a.cols).values,
+                &info);
+    return t;
+}
+
+matrix lapack_unmqr(sheaf_side side, sheaf_transpose trans, matrix a, matrix tau, matrix c)
+{
+    const matrix result = copy_of(c), work = work_for(side == SHEAF_LEFT ? c.cols : c.rows);
+    int info;
+    if (element_count(c) && tau.rows)
+        zunmqr_(side == SHEAF_LEFT ? "L" : "R", trans == SHEAF_NO_TRANS ? "N" : "C", &c.rows, &c.cols,
+                &tau.rows, a.values, &a.rows, tau.values, result.values, &c.rows, work.values, &work.rows,
+                &info, 1, 1);
+    return result;
+}
+
+matrix lapack_larft(sheaf_direction direction, sheaf_storage storage, matrix v, matrix tau)
+{
+    const matrix t = zeros(tau.rows, tau.rows);
+    if (tau.rows)
+        zlarft_(direction == SHEAF_FORWARD ? "F" : "B", storage == SHEAF_BY_COLUMNS ? "C" : "R",
+                storage == SHEAF_BY_COLUMNS ? &v.rows : &v.cols, &tau.rows, v.values, &v.rows, tau.values,
+                t.values, &t.rows, 1, 1);
+    return t;
+}
+
+matrix lapack_larfb(sheaf_side side, sheaf_transpose trans, sheaf_direction direction, sheaf_storage storage,
+                    matrix v, matrix t, matrix c)
+{
+    const matrix result = copy_of(c), work = zeros(side == SHEAF_LEFT ? c.cols : c.rows, t.rows);
+    if (element_count(c) && t.rows)
+        zlarfb_(side == SHEAF_LEFT ? "L" : "R", trans == SHEAF_NO_TRANS ? "N" : "C",
+                direction == SHEAF_FORWARD ? "F" : "B", storage == SHEAF_BY_COLUMNS ? "C" : "R", &c.rows,
+                &c.cols, &t.rows, v.values, &v.rows, t.values, &t.rows, result.values, &c.rows, work.values,
+                &work.rows, 1, 1, 1, 1);
+    return result;
+}
+
+least_squares lapack_gelsy(matrix a, matrix b, double rcond)
+{
+    least_squares result = {zeros(a.cols, b.cols), 0, 1, 0};
+    if (!element_count(a))
+        return result;
+    /* Without a right-hand side, gelsy would not find the rank. */
+    const matrix factors = copy_of(a), sides = zeros(max32(a.rows, a.cols), max32(1, b.cols));
+    const matrix work = work_for(max32(sides.rows, sides.cols));
+    for (int j = 0; j < b.cols; j++)
+        for (int i = 0; i < b.rows; i++)
+            *at(sides, i, j) = *at(b, i, j);
+    double *real_work = scratch(sizeof *real_work * 2 * a.cols), reciprocal;
+    int *permutation = scratch(sizeof *permutation * a.cols), info;
+    zgelsy_(&a.rows, &a.cols, &sides.cols, factors.values, &a.rows, sides.values, &sides.rows, permutation,
+            &rcond, &result.rank, work.values, &work.rows, real_work, &info);
+    ztrcon_("1", "U", "N", &result.rank, factors.values, &a.rows, &reciprocal, work.values, real_work, &info,
+            1, 1, 1);
+    const matrix rest =
+        block_of(factors, result.rank, result.rank, a.rows - result.rank, a.cols - result.rank);
+    result.x = block_of(sides, 0, 0, a.cols, b.cols);
+    result.condition = 1 / reciprocal;
+    result.dropped = frobenius_norm(triangle_of(rest, rest.rows, rest.cols, SHEAF_UPPER, SHEAF_NON_UNIT));
+    return result;
+}
