@@ -16,9 +16,13 @@ void blas_find(const blas *library, const char *prefix, sheaf_type type, const c
 
 /* Loops that call the library once per member. */
 void blas_add_loops(contest *c, const blas *library, const problem *p);
+void lapack_add_qr_loops(contest *c, const blas *library, const problem *p);
 /* MKL's batch and compact calls. */
 void mkl_add_batches(contest *c, const blas *library, problem *p);
 void mkl_add_compact(contest *c, const blas *library, problem *p);
+
+/* The size that a LAPACK routine asks for in its first element of workspace. */
+int work_size_in(sheaf_type type, const void *work);
 
 /* How many members to give a call at a time, so that the next call finds them in the cache. */
 int cached_members(const problem *p);

@@ -11,8 +11,12 @@ enum { GETRI_BLOCK = 64 };
 typedef struct routines {
     void (*gemm)(flag, flag, integer m, integer n, integer k, const void *alpha, const void *a, integer,
                  const void *b, integer, const void *beta, void *c, integer, size_t, size_t);
-    void (*trsm)(flag, flag, flag, flag, integer m, integer n, const void *alpha, const void *a, integer,
-                 void *b, integer, size_t, size_t, size_t, size_t);
+    void (*gemv)(flag, integer m, integer n, const void *alpha, const void *a, integer, const void *x,
+                 integer, const void *beta, void *y, integer, size_t);
+    void (*triangular)(flag, flag, flag, flag, integer m, integer n, const void *alpha, const void *a,
+                       integer, void *b, integer, size_t, size_t, size_t, size_t); /* trsm or trmm */
+    void (*syrk)(flag, flag, integer n, integer k, const void *alpha, const void *a, integer,
+                 const void *beta, void *c, integer, size_t, size_t);
     void (*getrf)(integer m, integer n, void *a, integer, int *pivots, int *info);
     void (*getrs)(flag, integer n, integer r, const void *a, integer, const int *pivots, void *b, integer,
                   int *info, size_t);
@@ -39,6 +43,11 @@ void blas_find(const blas *library, const char *prefix, sheaf_type type, const c
     memcpy(routine, (void *)&address, sizeof address);
 }
 
+int work_size_in(sheaf_type type, const void *work)
+{
+    return 1 + (int)(is_single(type) ? *(const float *)work : *(const double *)work);
+}
+
 static void call_member(const routines *f, const problem *p, int i)
 {
     const int m = problem_size(p, M, i), n = problem_size(p, N, i), k = problem_size(p, K, i), one = 1;
@@ -48,8 +57,11 @@ static void call_member(const routines *f, const problem *p, int i)
     if (op == GEMM)
         f->gemm("N", "N", &m, &n, &k, scalar_one(p->spec.type), a, &m, member(p, B, i), &k, scalar_zero(),
                 member(p, C, i), &m, 1, 1);
-    if (op == TRSM)
-        f->trsm("L", "L", "N", "N", &m, &n, scalar_one(p->spec.type), a, &m, member(p, B, i), &m, 1, 1, 1, 1);
+    if (op == SYRK)
+        f->syrk("L", "N", &m, &n, scalar_one(p->spec.type), a, &m, scalar_zero(), member(p, C, i), &m, 1, 1);
+    if (op == TRSM || op == TRMM)
+        f->triangular("L", "L", "N", "N", &m, &n, scalar_one(p->spec.type), a, &m, member(p, B, i), &m, 1, 1,
+                      1, 1);
     if (op == INVERSE)
         a = memcpy(member(p, C, i), a, p->operands[A].element_bytes * m * m);
     if (op == GETRF || op == SOLVE || op == INVERSE || op == LOGDET)
@@ -71,6 +83,21 @@ static int loop(const contender *self)
     return 0;
 }
 
+/* A loop of its own, since a small call takes only a few nanoseconds. */
+static int gemv_loop(const contender *self)
+{
+    const routines *f = self->state;
+    const problem *p = self->problem;
+    const void *alpha = scalar_one(p->spec.type), *beta = scalar_zero();
+    flag trans = p->spec.op == GEMV_T ? "T" : "N";
+    for (int i = 0; i < p->count; i++) {
+        const int m = problem_size(p, M, i), n = problem_size(p, N, i), one = 1;
+        f->gemv(trans, &m, &n, alpha, member(p, A, i), &m, member(p, B, i), &one, beta, member(p, C, i), &one,
+                1);
+    }
+    return 0;
+}
+
 static int gesv_loop(const contender *self)
 {
     const routines *f = self->state;
@@ -85,10 +112,16 @@ static int gesv_loop(const contender *self)
 
 void blas_add_loops(contest *c, const blas *library, const problem *p)
 {
+    if (is_qr(p->spec.op)) {
+        lapack_add_qr_loops(c, library, p);
+        return;
+    }
     const sheaf_type type = p->spec.type;
     routines *f = arena_take(p->host, sizeof *f);
     blas_find(library, "", type, "gemm_", (void *)&f->gemm);
-    blas_find(library, "", type, "trsm_", (void *)&f->trsm);
+    blas_find(library, "", type, "gemv_", (void *)&f->gemv);
+    blas_find(library, "", type, p->spec.op == TRMM ? "trmm_" : "trsm_", (void *)&f->triangular);
+    blas_find(library, "", type, "syrk_", (void *)&f->syrk);
     blas_find(library, "", type, "getrf_", (void *)&f->getrf);
     blas_find(library, "", type, "getrs_", (void *)&f->getrs);
     blas_find(library, "", type, "gesv_", (void *)&f->gesv);
@@ -98,7 +131,7 @@ void blas_add_loops(contest *c, const blas *library, const problem *p)
     f->work_size = GETRI_BLOCK * p->spec.size[M];
     f->work = arena_take(p->host, f->work_size * sheaf_type_size(type));
 
-    contest_add_peer(c, library->name, "loop", loop, p, f);
+    contest_add_peer(c, library->name, "loop", is_gemv(p->spec.op) ? gemv_loop : loop, p, f);
     if (p->spec.op == SOLVE)
         contest_add_peer(c, library->name, "gesv loop", gesv_loop, p, f);
 }

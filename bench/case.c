@@ -1,23 +1,25 @@
 #include "case.h"
 
+#include "support.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SIZE = 1 << 20, CALLS_PER_RUN = 200 /* few enough to fit a GPU's launch queue */ };
-
-static const struct {
-    const char *name;
-    int dimensions; /* how many can be chosen freely */
-} operations[OPERATIONS] = {
-    [GEMM] = {"gemm", 3},   [TRSM] = {"trsm", 2},       [GETRF] = {"getrf", 2},   [GETRS] = {"getrs", 1},
-    [SOLVE] = {"solve", 1}, [INVERSE] = {"inverse", 1}, [LOGDET] = {"logdet", 1}, [POTRF] = {"potrf", 1},
-    [POTRS] = {"potrs", 1}, [POSV] = {"posv", 1},
+enum {
+    MAX_SIZE = 1 << 20,
+    MAX_BATCH_LENGTH = 1 << 20,
+    CALLS_PER_RUN = 200,           /* few enough to fit a GPU's launch queue */
+    RAGGED_GEMV_BYTES = 512 << 20, /* of matrices */
+    MAX_LEAF_RANK = 30,
+    MIN_LEAF_SIDE = 8,
+    MAX_LEAF_SIDE = 10000
 };
 
-static const char *const suffixes[] = {[UNIFORM] = "", [RAGGED] = "", [SINGLE] = ":one", [CALLS] = ":call"};
+static const char *const suffixes[] = {
+    [UNIFORM] = "", [RAGGED] = "", [LEAVES] = "", [SINGLE] = ":one", [CALLS] = ":call"};
 
 /* A family of cases: each of the words with each of the sizes. */
 typedef struct family {
@@ -36,6 +38,13 @@ static const family gpu_families[] = {
     {{"zpotrf"}, {"32", "64"}},
     {{"dgemm"}, {"1..16"}},
     {{"dgemm", "dgetrf", "dpotrf"}, {"1..32", "1..64", "1..128", "1..256"}},
+    {{"dgemv", "dgeqrf"}, {"4", "8", "16", "24", "32", "48", "64", "128", "256", "512"}},
+    {{"dgemv"}, {"1..32", "1..256"}},
+    {{"dgemv", "dgemv.t"}, {"leaves"}},
+    {{"sgeqrf"}, {"8", "32", "64", "256"}},
+    {{"dgeqrf"}, {"1024x16", "1..128"}},
+    {{"zgeqrf"}, {"32"}},
+    {{"dlstsq"}, {"64x16"}},
     {{NULL}, {NULL}},
 };
 
@@ -45,6 +54,8 @@ static const family cpu_families[] = {
     {{"cpotrf"}, {"16"}},
     {{"dgemm", "dsolve", "dpotrf"}, {"1..32"}},
     {{"dsolve"}, {"1..128"}},
+    {{"dgemv"}, {"4", "8", "16", "32", "128"}},
+    {{"dgeqrf"}, {"4", "8", "16", "24", "32", "64", "128", "256", "1..32"}},
     {{NULL}, {NULL}},
 };
 
@@ -71,6 +82,11 @@ static bool read_size(const char **text, int *size)
 static const char *parse_shape(const char *text, bench_case *c)
 {
     const char *const bad_size = "sizes are whole numbers from 1 to 1048576";
+    if (strcmp(text, "leaves") == 0) {
+        c->kind = LEAVES;
+        *c = case_resized(*c, MAX_LEAF_SIDE);
+        return is_gemv(c->op) ? NULL : "only gemv and gemv.t have leaves";
+    }
     int first = 0;
     if (!read_size(&text, &first))
         return bad_size;
@@ -87,7 +103,7 @@ static const char *parse_shape(const char *text, bench_case *c)
     *c = case_resized(*c, first);
     for (int d = N; skip(&text, "x"); d++) {
         if (d == operations[c->op].dimensions)
-            return "too many dimensions: gemm has three, getrf and trsm two, the others one";
+            return "too many dimensions for this operation";
         if (!read_size(&text, &c->size[d]))
             return bad_size;
     }
@@ -117,7 +133,9 @@ void case_name(const bench_case *c, char name[CASE_NAME_SIZE])
 {
     const int *size = c->size;
     char shape[40];
-    if (c->kind == RAGGED)
+    if (c->kind == LEAVES)
+        snprintf(shape, sizeof shape, "leaves");
+    else if (c->kind == RAGGED)
         snprintf(shape, sizeof shape, "%d..%d", c->smallest, size[M]);
     else if (size[K] != size[M])
         snprintf(shape, sizeof shape, "%dx%dx%d", size[M], size[N], size[K]);
@@ -135,17 +153,63 @@ bench_case case_resized(bench_case c, int n)
     return c;
 }
 
+int case_bound(const bench_case *c, dimension side)
+{
+    if (side == SHORTER)
+        return c->size[M] < c->size[N] ? c->size[M] : c->size[N];
+    return side == ONE ? 1 : c->size[side == MAX_M ? M : side];
+}
+
+/* A leaf is tall or wide. Its short side is uniform, and its long side log-uniform. */
+static int leaf_side(dimension side, int i)
+{
+    const bool is_tall = random_bits(SIZE_STREAM + K, i) % 2;
+    if ((side == M) != is_tall)
+        return 1 + (int)(random_bits(SIZE_STREAM + N, i) % MAX_LEAF_RANK);
+    const double range = (double)MAX_LEAF_SIDE / MIN_LEAF_SIDE;
+    return (int)lround(MIN_LEAF_SIDE * pow(range, random_entry(SIZE_STREAM + M, i) + 0.5));
+}
+
+int case_side(const bench_case *c, dimension side, int i)
+{
+    const operation_plan *plan = &operations[c->op];
+    if (!is_ragged(c) || side > SHORTER)
+        return case_bound(c, side);
+    if (side == SHORTER)
+        return (int)fmin(case_side(c, M, i), case_side(c, N, i));
+    if ((int)side >= plan->dimensions || plan->is_square_if_ragged)
+        side = M;
+    if (c->kind == LEAVES)
+        return leaf_side(side, i);
+    return c->smallest + (int)(random_bits(SIZE_STREAM + side, i) % (c->size[M] - c->smallest + 1));
+}
+
+static int ragged_count(const bench_case *c)
+{
+    const double m = c->size[M];
+    if (!is_gemv(c->op))
+        return m <= 64 ? 20000 : m <= 128 ? 10000 : (int)fmax(1, 3000 * fmin(1, 256 * 256 / (m * m)));
+    int count = 0;
+    for (size_t bytes = 0; bytes < RAGGED_GEMV_BYTES && count < MAX_BATCH_LENGTH; count++)
+        bytes += sheaf_type_size(c->type) * case_side(c, M, count) * case_side(c, N, count);
+    return count;
+}
+
 int case_count(const bench_case *c, bool on_gpu)
 {
-    const double m = c->size[M], n = c->size[N], k = c->size[K];
     if (c->kind == SINGLE)
         return 1;
     if (c->kind == CALLS)
         return CALLS_PER_RUN;
-    if (c->kind == RAGGED)
-        return m <= 64 ? 20000 : m <= 128 ? 10000 : (int)fmax(1, 3000 * fmin(1, 256 * 256 / (m * m)));
-    const double largest = c->op == GETRF ? m * n : fmax(m * n, k * fmax(m, n));
-    return (int)fmax(1, on_gpu ? fmin(0x1p20, 0x1p26 / largest) : 0x1p22 / largest);
+    if (is_ragged(c))
+        return ragged_count(c);
+    double largest = 1;
+    for (role r = A; r < ROLES; r++) {
+        const operand_plan *x = &operations[c->op].operands[r];
+        if (x->use != UNUSED)
+            largest = fmax(largest, (double)case_bound(c, x->rows) * case_bound(c, x->cols));
+    }
+    return (int)fmax(1, on_gpu ? fmin(MAX_BATCH_LENGTH, 0x1p26 / largest) : 0x1p22 / largest);
 }
 
 int case_list(bool on_gpu, bench_case cases[MAX_LISTED_CASES])

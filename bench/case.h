@@ -2,29 +2,12 @@
 #ifndef BENCH_CASE_H
 #define BENCH_CASE_H
 
-#include <sheaf/sheaf.h>
-#include <stdbool.h>
-
-typedef enum operation {
-    GEMM,
-    TRSM,
-    GETRF,
-    GETRS,
-    SOLVE,
-    INVERSE,
-    LOGDET,
-    POTRF,
-    POTRS,
-    POSV,
-    OPERATIONS
-} operation;
-
-/* gemm's dimensions. Every other operation has a matrix of M rows, and only getrf and trsm use N. */
-typedef enum dimension { M, N, K, DIMENSIONS } dimension;
+#include "operations.h"
 
 typedef enum case_kind {
     UNIFORM, /* dgetrf/32 */
     RAGGED,  /* dgetrf/1..32 */
+    LEAVES,  /* dgemv/leaves, ragged with the shapes of an H-matrix's low-rank factors */
     SINGLE,  /* dgetrf/4096:one */
     CALLS    /* dsolve/4:call, one call per matrix */
 } case_kind;
@@ -39,12 +22,19 @@ typedef struct bench_case {
 
 enum { CASE_NAME_SIZE = 64, MAX_LISTED_CASES = 256 };
 
+/* Streams of random numbers, after one for each operand. Each dimension has one for its sizes. */
+enum { ENTRY_STREAM = ROLES, SIZE_STREAM, PROBE_STREAM = SIZE_STREAM + DIMENSIONS, SAMPLE_STREAM };
+
 /* Returns NULL, or what is wrong with the name. */
 const char *case_parse(const char *name, bench_case *parsed);
 void case_name(const bench_case *c, char name[CASE_NAME_SIZE]);
 
 /* The same case with every dimension equal to n. */
 bench_case case_resized(bench_case c, int n);
+
+/* The length of a side in member i, and its upper bound in the batch. */
+int case_side(const bench_case *c, dimension side, int i);
+int case_bound(const bench_case *c, dimension side);
 
 /* The standard length of the batch. */
 int case_count(const bench_case *c, bool on_gpu);
@@ -68,9 +58,9 @@ static inline bool is_single(sheaf_type type)
     return type == SHEAF_F32 || type == SHEAF_C64;
 }
 
-static inline bool is_cholesky(operation op)
+static inline bool is_ragged(const bench_case *c)
 {
-    return op == POTRF || op == POTRS || op == POSV;
+    return c->kind == RAGGED || c->kind == LEAVES;
 }
 
 #endif

@@ -6,8 +6,8 @@
 
 enum { FAULT_SIZE = 256 };
 
-/* Judges what the problem holds as the result of `op`, and with `has_info` its info too. Describes the first
- * fault, if there is one. */
-bool check_result(const problem *p, operation op, bool has_info, char fault[FAULT_SIZE]);
+/* Judges the result that the problem holds, and Sheaf's info too. Describes the first fault, if there is one.
+ */
+bool check_result(const problem *p, bool is_peer, char fault[FAULT_SIZE]);
 
 #endif

@@ -9,6 +9,9 @@
 /* After this many timed rounds, a peer that takes HOPELESS times as long as another leaves the contest. */
 enum { TRIAL_ROUNDS = 2, HOPELESS = 2 };
 
+/* So does one that takes this many seconds a run. It has had three, since a peer's warm-up is timed too. */
+static const double SLOW_RUN = 0.05;
+
 const void *scalar_one(sheaf_type type)
 {
     static _Alignas(16) const float single_one[2] = {1, 0};
@@ -47,9 +50,9 @@ void contest_add_peer(contest *c, const char *library, const char *routine, cont
 /* Peers get the same matrices column-major, and padded if they have no ragged call. */
 void contest_add_peers(contest *c, testbed *bed, problem *p)
 {
-    if (bed->on_gpu && (!bed->gpu || p->spec.kind == CALLS))
+    if (bed->on_gpu && (!bed->gpu || !gpu_has_peer(&p->spec)))
         return;
-    const layout how = {.padded = bed->gpu && p->spec.kind == RAGGED && !gpu_has_ragged_peer(&p->spec)};
+    const layout how = {.padded = bed->gpu && is_ragged(&p->spec) && !gpu_has_ragged_peer(&p->spec)};
     if (how.padded || p->layout.order != how.order)
         p = problem_create(&p->spec, p->count, how, &bed->operands, &bed->host);
     if (bed->gpu) {
@@ -94,11 +97,10 @@ static void take_turn(contender *who, const testbed *bed, bool is_timed)
         who->seconds = fmin(who->seconds, seconds);
 }
 
-static void check(contender *who)
+static bool is_settled(const contest *c, const contender *peer)
 {
-    /* For a determinant, peers only factor. */
-    const operation op = who->problem->spec.op;
-    check_result(who->problem, op == LOGDET && !who->ctx ? GETRF : op, who->ctx != NULL, who->fault);
+    const contender *best = contest_best_peer(c);
+    return peer->seconds > SLOW_RUN || (best && peer->seconds > HOPELESS * best->seconds);
 }
 
 void contest_run(contest *c, const testbed *bed)
@@ -109,12 +111,11 @@ void contest_run(contest *c, const testbed *bed)
             contender *who = &c->contenders[i];
             if (has_left[i] || who->fault[0])
                 continue;
-            take_turn(who, bed, round > 0);
-            const contender *best = contest_best_peer(c);
-            has_left[i] = round == bed->runs || (round >= TRIAL_ROUNDS && !who->ctx && best &&
-                                                 who->seconds > HOPELESS * best->seconds);
+            const bool is_peer = !who->ctx;
+            take_turn(who, bed, round > 0 || is_peer);
+            has_left[i] = round == bed->runs || (round >= TRIAL_ROUNDS && is_peer && is_settled(c, who));
             if (has_left[i] && !who->fault[0] && !c->skips_checks)
-                check(who);
+                check_result(who->problem, is_peer, who->fault);
         }
     }
 }

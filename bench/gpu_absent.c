@@ -30,6 +30,12 @@ double gpu_stop_clock(gpu *g, void *stream)
     refuse();
 }
 
+void gpu_read(gpu *g, const void *memory, size_t bytes, void *result)
+{
+    (void)g, (void)memory, (void)bytes, (void)result;
+    refuse();
+}
+
 void gpu_add_peers(contest *c, gpu *g, problem *p)
 {
     (void)c, (void)g, (void)p;

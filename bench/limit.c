@@ -44,6 +44,23 @@ static double measure_bandwidth(testbed *bed, int threads)
     return 2 * (double)bytes / best;
 }
 
+/* A copy sets the floor, lest a slow dot product should flatter Sheaf. */
+double limits_measure_reading(testbed *bed)
+{
+    const size_t bytes = 2 * (size_t)GPU_PROBE_BYTES;
+    const void *memory = arena_repeat(&bed->operands, &(double){1}, sizeof(double), bytes / sizeof(double));
+    void *result = arena_take(&bed->operands, sizeof(double));
+    void *stream = sheaf_stream(bed->operands.ctx);
+    double best = INFINITY;
+    for (int run = 0; run <= PROBE_RUNS; run++) {
+        gpu_start_clock(bed->gpu, stream);
+        gpu_read(bed->gpu, memory, bytes, result);
+        best = fmin(best, gpu_stop_clock(bed->gpu, stream));
+    }
+    arena_rewind(&bed->operands, NULL);
+    return fmax((double)bytes / best, measure_bandwidth(bed, 1));
+}
+
 /* The best peer's rate on large products. */
 static double measure_peak(testbed *bed, sheaf_type type)
 {
@@ -67,49 +84,47 @@ limits limits_measure(testbed *bed, int threads)
     return hardware;
 }
 
-/* The elements that must be read or written, and the flops in real arithmetic. */
-typedef struct work {
-    double elements, pivots, flops;
-} work;
-
-static work member_work(operation op, double m, double n, double k)
+static double member_bytes(const problem *p, int i)
 {
-    const double square = m * m, triangle = m * (m + 1) / 2, cube = m * m * m, side = fmin(m, n);
-    switch (op) {
-    case GEMM:
-        return (work){m * k + k * n + m * n, 0, 2 * m * n * k};
-    case TRSM:
-        return (work){triangle + 2 * m * n, 0, square * n};
-    case GETRF:
-        return (work){2 * m * n, side, side * side * (fmax(m, n) - side / 3)};
-    case GETRS:
-        return (work){square + 2 * m, m, 2 * square};
-    case SOLVE:
-        return (work){square + 2 * m, 0, 2 * cube / 3 + 2 * square};
-    case INVERSE:
-        return (work){2 * square, 0, 2 * cube};
-    case LOGDET:
-        return (work){square + 2, 0, 2 * cube / 3};
-    case POTRF:
-        return (work){2 * triangle, 0, cube / 3};
-    case POTRS:
-        return (work){triangle + 2 * m, 0, 2 * square};
-    default:
-        return (work){triangle + 2 * m, 0, cube / 3 + 2 * square};
+    double bytes = 0;
+    for (role r = A; r <= PIVOTS; r++) {
+        const operand_plan *x = &operations[p->spec.op].operands[r];
+        if (x->use == UNUSED || x->use == FOR_PEERS)
+            continue;
+        const double rows = problem_size(p, x->rows == MAX_M ? SHORTER : x->rows, i);
+        const double elements = rows * (x->extent == TRIANGLE ? (rows + 1) / 2 : problem_size(p, x->cols, i));
+        bytes += (x->use == UPDATED ? 2 : 1) * elements * (double)p->operands[r].element_bytes;
     }
+    return bytes;
+}
+
+static double member_flops(const problem *p, int i)
+{
+    const flop_count *f = &operations[p->spec.op].flops;
+    const double m = problem_size(p, M, i), n = problem_size(p, N, i), k = problem_size(p, K, i);
+    const double s = fmin(m, n), l = fmax(m, n);
+    const double real = m * n * (f->mn + f->mnk * k) + f->msk * m * s * k +
+                        s * s * (f->ssk * k + f->ssl * l + f->ssm * m + f->sss * s);
+    return is_complex(p->spec.type) ? 4 * real : real;
+}
+
+static double total(const problem *p, double (*of_member)(const problem *p, int i))
+{
+    if (!is_ragged(&p->spec))
+        return p->count * of_member(p, 0);
+    double sum = 0;
+    for (int i = 0; i < p->count; i++)
+        sum += of_member(p, i);
+    return sum;
+}
+
+double limit_bytes(const problem *p)
+{
+    return total(p, member_bytes);
 }
 
 double limit_seconds(const limits *hardware, const problem *p)
 {
-    const sheaf_type type = p->spec.type;
-    const int distinct = p->spec.kind == RAGGED ? p->count : 1;
-    double bytes = 0, flops = 0;
-    for (int i = 0; i < distinct; i++) {
-        const work w =
-            member_work(p->spec.op, problem_size(p, M, i), problem_size(p, N, i), problem_size(p, K, i));
-        bytes += w.elements * (double)sheaf_type_size(type) + w.pivots * sizeof(int32_t);
-        flops += w.flops * (is_complex(type) ? 4 : 1);
-    }
-    const double peak = is_single(type) ? hardware->single_peak : hardware->double_peak;
-    return fmax(bytes / hardware->bandwidth, flops / peak) * p->count / distinct;
+    const double peak = is_single(p->spec.type) ? hardware->single_peak : hardware->double_peak;
+    return fmax(limit_bytes(p) / hardware->bandwidth, total(p, member_flops) / peak);
 }

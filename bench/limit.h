@@ -11,6 +11,12 @@ typedef struct limits {
 
 limits limits_measure(testbed *bed, int threads);
 
+/* The bytes per second that a GPU reads. It takes back the testbed's operands. */
+double limits_measure_reading(testbed *bed);
+
 double limit_seconds(const limits *hardware, const problem *p);
+
+/* The bytes that a call must read or write. */
+double limit_bytes(const problem *p);
 
 #endif

@@ -24,17 +24,29 @@ typedef struct routines {
                   void *b, integer, integer, integer count, int *info);
     void (*getri)(integer n, const void *a, integer, integer, const int *pivots, integer, void *inverse,
                   integer, integer, integer count, int *info);
+    void (*gemv)(flag, integer m, integer n, const void *alpha, const void *a, integer, integer,
+                 const void *x, integer, integer, const void *beta, void *y, integer, integer, integer count);
+    void (*syrk)(flag, flag, integer n, integer k, const void *alpha, const void *a, integer, integer,
+                 const void *beta, void *c, integer, integer, integer count);
+    void (*geqrf)(integer m, integer n, void *a, integer, integer, void *tau, integer, void *work, integer,
+                  integer count, int *info);
+    void (*gels)(flag, integer m, integer n, integer r, void *a, integer, integer, void *b, integer, integer,
+                 integer count, int *info);
+    void *work;
+    int work_size;
 } routines;
 
 typedef struct grouped_routines {
+    void (*gemv)(flag, integer m, integer n, const void *alpha, void **a, integer, void **x, integer,
+                 const void *beta, void **y, integer, integer groups, integer group_sizes);
     void (*gemm)(flag, flag, integer m, integer n, integer k, const void *alpha, void **a, integer, void **b,
                  integer, const void *beta, void **c, integer, integer groups, integer group_sizes);
     void (*trsm)(flag, flag, flag, flag, integer m, integer n, const void *alpha, void **a, integer, void **b,
                  integer, integer groups, integer group_sizes);
     void (*getrf)(integer m, integer n, void **a, integer, void **pivots, integer groups, integer group_sizes,
                   int *info);
-    flag all_n, all_l;
-    integer group_sizes;
+    flag all_n, all_l, all_t;
+    integer all_one;
     const void *ones, *zeros;
 } grouped_routines;
 
@@ -79,6 +91,15 @@ static void call_strided(const routines *f, const problem *p, int first, int cou
     if (op == GEMM)
         f->gemm("N", "N", &m, &n, &k, alpha, x[A], &m, &stride[A], x[B], &k, &stride[B], scalar_zero(), x[C],
                 &m, &stride[C], &count);
+    else if (is_gemv(op))
+        f->gemv(op == GEMV_T ? "T" : "N", &m, &n, alpha, x[A], &m, &stride[A], x[B], &one, &stride[B],
+                scalar_zero(), x[C], &one, &stride[C], &count);
+    else if (op == SYRK)
+        f->syrk("L", "N", &m, &n, alpha, x[A], &m, &stride[A], scalar_zero(), x[C], &m, &stride[C], &count);
+    else if (op == GEQRF)
+        f->geqrf(&m, &n, x[A], &m, &stride[A], x[TAU], &stride[TAU], f->work, &f->work_size, &count, x[INFO]);
+    else if (op == LSTSQ)
+        f->gels("N", &m, &n, &one, x[A], &m, &stride[A], x[B], &m, &stride[B], &count, x[INFO]);
     else if (op == TRSM)
         f->trsm("L", "L", "N", "N", &m, &n, alpha, x[A], &m, &stride[A], x[B], &m, &stride[B], &count);
     else if (op != GETRS)
@@ -106,12 +127,15 @@ static int grouped(const contender *self)
     integer m = p->sizes[M], n = p->sizes[N], k = p->sizes[K];
     if (p->spec.op == GEMM)
         f->gemm(f->all_n, f->all_n, m, n, k, f->ones, x[A].pointers, m, x[B].pointers, k, f->zeros,
-                x[C].pointers, m, &p->count, f->group_sizes);
+                x[C].pointers, m, &p->count, f->all_one);
+    else if (is_gemv(p->spec.op))
+        f->gemv(p->spec.op == GEMV_T ? f->all_t : f->all_n, m, n, f->ones, x[A].pointers, m, x[B].pointers,
+                f->all_one, f->zeros, x[C].pointers, f->all_one, &p->count, f->all_one);
     else if (p->spec.op == TRSM)
         f->trsm(f->all_l, f->all_l, f->all_n, f->all_n, m, n, f->ones, x[A].pointers, m, x[B].pointers, m,
-                &p->count, f->group_sizes);
+                &p->count, f->all_one);
     else
-        f->getrf(m, n, x[A].pointers, m, x[PIVOTS].pointers, &p->count, f->group_sizes, member(p, INFO, 0));
+        f->getrf(m, n, x[A].pointers, m, x[PIVOTS].pointers, &p->count, f->all_one, member(p, INFO, 0));
     return 0;
 }
 
@@ -122,9 +146,11 @@ static void add_grouped(contest *c, const blas *library, problem *p)
     blas_find(library, "", type, "gemm_batch", (void *)&f->gemm);
     blas_find(library, "", type, "trsm_batch", (void *)&f->trsm);
     blas_find(library, "", type, "getrf_batch", (void *)&f->getrf);
+    blas_find(library, "", type, "gemv_batch", (void *)&f->gemv);
+    f->all_t = arena_repeat(p->host, "T", 1, p->count);
     f->all_n = arena_repeat(p->host, "N", 1, p->count);
     f->all_l = arena_repeat(p->host, "L", 1, p->count);
-    f->group_sizes = arena_repeat(p->host, &(int){1}, sizeof(int), p->count);
+    f->all_one = arena_repeat(p->host, &(int){1}, sizeof(int), p->count);
     f->ones = arena_repeat(p->host, scalar_one(type), sheaf_type_size(type), p->count);
     f->zeros = arena_repeat(p->host, scalar_zero(), sheaf_type_size(type), p->count);
     problem_pointers(p, PIVOTS);
@@ -140,6 +166,18 @@ static void add_strided(contest *c, const blas *library, const problem *p)
     blas_find(library, "", type, "getrf_batch_strided", (void *)&f->getrf);
     blas_find(library, "", type, "getrs_batch_strided", (void *)&f->getrs);
     blas_find(library, "", type, "getri_oop_batch_strided", (void *)&f->getri);
+    blas_find(library, "", type, "gemv_batch_strided", (void *)&f->gemv);
+    blas_find(library, "", type, "syrk_batch_strided", (void *)&f->syrk);
+    if (p->spec.op == LSTSQ)
+        blas_find(library, "", type, "gels_batch_strided", (void *)&f->gels);
+    if (p->spec.op == GEQRF) {
+        blas_find(library, "", type, "geqrf_batch_strided", (void *)&f->geqrf);
+        f->work = arena_repeat(p->host, scalar_zero(), sheaf_type_size(type), 1);
+        f->work_size = -1;
+        call_strided(f, p, 0, p->count);
+        f->work_size = work_size_in(type, f->work);
+        f->work = arena_take(p->host, f->work_size * sheaf_type_size(type));
+    }
     contest_add_peer(c, library->name, "batch", strided, p, f);
 }
 
@@ -148,12 +186,13 @@ void mkl_add_batches(contest *c, const blas *library, problem *p)
     const operation op = p->spec.op;
     if (p->count == 1)
         return;
-    if (p->spec.kind == RAGGED) {
-        if (op == GEMM || op == TRSM || op == GETRF || op == LOGDET)
+    if (is_ragged(&p->spec)) {
+        if (op == GEMM || is_gemv(op) || op == TRSM || op == GETRF || op == LOGDET)
             add_grouped(c, library, p);
         return;
     }
-    if (!is_cholesky(op))
+    if (op == GEMM || is_gemv(op) || op == TRSM || op == SYRK || is_lu(op) || op == GEQRF ||
+        (op == LSTSQ && gels_operand(p, 0) == B))
         add_strided(c, library, p);
     mkl_add_compact(c, library, p);
 }

@@ -21,6 +21,8 @@ typedef struct routines {
     void (*unpack)(int order, int rows, int cols, void **to, int, const void *from, int, int format,
                    int count);
     void (*potrf)(int order, int, int n, void *a, int, int *info, int format, int count);
+    void (*geqrf)(int order, int m, int n, void *a, int, void *tau, void *work, int, int *info, int format,
+                  int count);
     union {
         GEMM_ROUTINE(floats, float);
         GEMM_ROUTINE(doubles, double);
@@ -32,12 +34,15 @@ typedef struct routines {
         TRSM_ROUTINE(complex, const void *);
     } trsm;
     int format;
-    void *packed[C + 1];
+    void *packed[TAU + 1];
+    void *work;
+    int work_size;
 } routines;
 
 static void multiply(const routines *f, const bench_case *c, int count)
 {
-    const int m = c->size[M], n = c->size[N], k = c->size[K], plain = SHEAF_NO_TRANS;
+    const int m = c->size[M], n = c->op == GEMV ? 1 : c->size[N], k = c->size[c->op == GEMV ? N : K],
+              plain = SHEAF_NO_TRANS;
     void *const *x = f->packed;
     if (c->type == SHEAF_F32)
         f->gemm.of_floats(COLUMN_MAJOR, plain, plain, m, n, k, 1, x[A], m, x[B], k, 0, x[C], m, f->format,
@@ -66,18 +71,31 @@ static void substitute(const routines *f, const bench_case *c, int trans, int co
                            x[B], m, f->format, count);
 }
 
+static void factor_qr(const routines *f, const problem *p, int count)
+{
+    const int m = p->spec.size[M];
+    int info = 0;
+    f->geqrf(COLUMN_MAJOR, m, p->spec.size[N], f->packed[A], m, f->packed[TAU], f->work, f->work_size, &info,
+             f->format, count);
+}
+
 static void call_packed(const routines *f, const problem *p, int first, int count)
 {
     const operation op = p->spec.op;
-    for (role r = A; r <= (op == POTRF ? A : B); r++) {
+    const operand_plan *plans = operations[op].operands;
+    for (role r = A; r <= TAU; r++) {
         const operand *x = &p->operands[r];
         const int rows = (int)x->batch.rows, cols = (int)x->batch.cols;
-        f->pack(COLUMN_MAJOR, rows, cols, x->pointers + first, rows, f->packed[r], rows, f->format, count);
+        if (plans[r].use == READ || plans[r].use == UPDATED)
+            f->pack(COLUMN_MAJOR, rows, cols, x->pointers + first, rows, f->packed[r], rows, f->format,
+                    count);
     }
 
     const int m = p->spec.size[M];
-    if (op == GEMM)
+    if (op == GEMM || op == GEMV)
         multiply(f, &p->spec, count);
+    if (op == GEQRF)
+        factor_qr(f, p, count);
     if (op == POTRF || op == POSV)
         f->potrf(COLUMN_MAJOR, SHEAF_LOWER, m, f->packed[A], m, member(p, INFO, first), f->format, count);
     if (op == TRSM || op == POTRS || op == POSV)
@@ -85,10 +103,13 @@ static void call_packed(const routines *f, const problem *p, int first, int coun
     if (op == POTRS || op == POSV)
         substitute(f, &p->spec, is_complex(p->spec.type) ? SHEAF_CONJ_TRANS : SHEAF_TRANS, count);
 
-    const role result = op == GEMM ? C : op == POTRF ? A : B;
-    const operand *x = &p->operands[result];
-    f->unpack(COLUMN_MAJOR, m, (int)x->batch.cols, x->pointers + first, m, f->packed[result], m, f->format,
-              count);
+    for (role r = A; r <= TAU; r++) {
+        const operand *x = &p->operands[r];
+        const int rows = (int)x->batch.rows, cols = (int)x->batch.cols;
+        if (plans[r].use == WRITTEN || plans[r].use == UPDATED)
+            f->unpack(COLUMN_MAJOR, rows, cols, x->pointers + first, rows, f->packed[r], rows, f->format,
+                      count);
+    }
 }
 
 static int compact(const contender *self)
@@ -104,7 +125,8 @@ void mkl_add_compact(contest *c, const blas *library, problem *p)
 {
     const operation op = p->spec.op;
     void *address = dlsym(library->handle, "mkl_get_format_compact");
-    if (!address || (op != GEMM && op != TRSM && !is_cholesky(op)) || p->spec.size[M] > COMPACT_MAX_SIZE)
+    const bool is_offered = op == GEMM || op == GEMV || op == TRSM || op == GEQRF || is_cholesky(op);
+    if (!address || !is_offered || p->spec.size[M] > COMPACT_MAX_SIZE)
         return;
     int (*best_format)(void) = NULL;
     memcpy((void *)&best_format, (void *)&address, sizeof best_format);
@@ -117,10 +139,18 @@ void mkl_add_compact(contest *c, const blas *library, problem *p)
     blas_find(library, "mkl_", type, "potrf_compact", (void *)&f->potrf);
     blas_find(library, "mkl_", type, "gemm_compact", &f->gemm);
     blas_find(library, "mkl_", type, "trsm_compact", &f->trsm);
-    for (role r = A; r <= C; r++) {
+    for (role r = A; r <= TAU; r++) {
         const operand *x = &p->operands[r];
         problem_pointers(p, r);
         f->packed[r] = arena_take(p->host, member_offset(x, cached_members(p)) * x->element_bytes);
+    }
+    if (op == GEQRF) {
+        blas_find(library, "mkl_", type, "geqrf_compact", (void *)&f->geqrf);
+        f->work = arena_repeat(p->host, scalar_zero(), sheaf_type_size(type), 1);
+        f->work_size = -1;
+        factor_qr(f, p, cached_members(p));
+        f->work_size = work_size_in(type, f->work);
+        f->work = arena_take(p->host, f->work_size * sheaf_type_size(type));
     }
     contest_add_peer(c, library->name, "compact", compact, p, f);
 }

@@ -54,12 +54,13 @@ static const struct argp_option option_table[] = {
 
 static const char description[] =
     "Times Sheaf beside the fastest peer, in nanoseconds per matrix, and checks each result.\v"
-    "A case is a type (s, d, c, z), an operation (gemm, trsm, getrf, getrs, solve, inverse, logdet, potrf, "
-    "potrs, posv) and a size:\n"
+    "A case is a type (s, d, c, z), an operation (gemm, gemv, gemv.t, trsm, trmm, syrk, getrf, getrs, solve, "
+    "inverse, logdet, potrf, potrs, posv, geqrf, geqp3, orgqr, ormqr, lstsq) and a size:\n"
     "  dgetrf/33        a strided batch of 33 by 33 matrices\n"
-    "  dgetrf/100x20    rows by columns: of A in getrf, of B in trsm\n"
-    "  dgemm/8x4x100    m by n by k\n"
+    "  dgeqrf/100x20    rows by columns of A; in trsm and trmm, of B\n"
+    "  dgemm/8x4x100    m by n by k; in ormqr, k is the columns that Q multiplies\n"
     "  zpotrf/1..100    a ragged batch\n"
+    "  dgemv/leaves     ragged, with sides of 1 to 30 by 8 to 10,000, or the reverse\n"
     "  dgetrf/4096:one  a single matrix\n"
     "  dsolve/4:call    one call per matrix; on a GPU, the host's time only\n\n"
     "Any other word filters the device's built-in list: getrf, '..' and '/32$' select the names that contain "

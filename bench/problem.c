@@ -8,60 +8,24 @@ enum {
     MEMBER_ALIGNMENT = 16    /* of ragged members: cuBLAS's grouped gemm needs it */
 };
 
-/* Streams of random numbers, after one for each operand. */
-enum { ENTRY_STREAM = ROLES, SIZE_STREAM };
-
-/* Beside the dimensions, a side can be 1, or the upper bound of M. */
-enum { ONE = DIMENSIONS, MAX_M };
-
-typedef struct sides {
-    bool used;
-    int rows, cols;
-} sides;
-
-/* Peers that solve, invert or find a determinant leave pivots too. */
-static sides sides_of(operation op, role r)
-{
-    const bool solves = op == GETRS || op == SOLVE || op == POTRS || op == POSV;
-    const bool is_blas = op == GEMM || op == TRSM;
-    switch (r) {
-    case A:
-        return (sides){true, M, op == GEMM ? K : op == GETRF ? N : M};
-    case B:
-        return (sides){is_blas || solves, op == GEMM ? K : M, is_blas ? N : ONE};
-    case C:
-        return (sides){op == GEMM || op == INVERSE, M, N};
-    case PIVOTS:
-        return (sides){!is_blas && !is_cholesky(op), MAX_M, ONE};
-    case INFO:
-        return (sides){!is_blas, ONE, ONE};
-    default:
-        return (sides){op == LOGDET, ONE, ONE};
-    }
-}
-
 static sheaf_type type_of(sheaf_type type, role r)
 {
     if (r == LOG_ABS)
         return is_single(type) ? SHEAF_F32 : SHEAF_F64;
-    return r == PIVOTS || r == INFO ? SHEAF_I32 : type;
+    return r == PIVOTS || r == INFO || r == RANKS ? SHEAF_I32 : type;
 }
 
+/* Sides that are equal throughout share one array, as they would in a user's call. */
 static void draw_sizes(problem *p)
 {
-    const int independent = p->spec.op == GEMM ? 3 : p->spec.op == TRSM ? 2 : 1;
-    const int choices = p->spec.size[M] - p->spec.smallest + 1;
-    for (int d = 0; d < DIMENSIONS; d++) {
-        if (d >= independent) {
-            p->sizes[d] = p->sizes[M];
-            p->device_sizes[d] = p->device_sizes[M];
-            continue;
-        }
-        int *sizes = arena_take(p->host, p->count * sizeof *sizes);
+    for (dimension d = M; d <= SHORTER; d++) {
+        const size_t bytes = p->count * sizeof(int);
+        int *sizes = arena_take(p->host, bytes);
         for (int i = 0; i < p->count; i++)
-            sizes[i] = p->spec.smallest + (int)(random_bits(SIZE_STREAM + d, i) % choices);
-        p->sizes[d] = sizes;
-        p->device_sizes[d] = arena_copy(p->device, sizes, p->count * sizeof *sizes);
+            sizes[i] = case_side(&p->spec, d, i);
+        const bool repeats_m = d != M && memcmp(sizes, p->sizes[M], bytes) == 0;
+        p->sizes[d] = repeats_m ? p->sizes[M] : sizes;
+        p->device_sizes[d] = repeats_m ? p->device_sizes[M] : arena_copy(p->device, sizes, bytes);
     }
 }
 
@@ -121,7 +85,6 @@ static void shift_diagonal(sheaf_type type, member_shape shape, int64_t first, i
 void problem_generate(const problem *p, role r, int i, char *to)
 {
     const operand *x = &p->operands[r];
-    const operation op = p->spec.op;
     const member_shape shape = shape_of(x, i);
     const size_t room = (member_offset(x, i + 1) - member_offset(x, i)) * x->element_bytes;
     if (r == C || p->layout.padded)
@@ -131,9 +94,9 @@ void problem_generate(const problem *p, role r, int i, char *to)
         return;
     }
     copy_entries(p, random_bits(r, i % p->period), shape, to);
-    if (r == A && (op == TRSM || is_cholesky(op)))
+    if (r == A && operations[p->spec.op].operands[A].extent == TRIANGLE)
         shift_diagonal(p->spec.type, shape, 0, shape.rows, (double)shape.rows, to);
-    if (r == A && p->layout.padded && op != GEMM)
+    if (r == A && p->layout.padded && x->rows == x->cols) /* a square one stays regular */
         shift_diagonal(p->spec.type, shape, shape.rows, x->batch.rows, 1, to);
 }
 
@@ -186,21 +149,16 @@ static const int64_t *pack_members(const problem *p, const operand *x)
     return offsets;
 }
 
-static int64_t bound(const problem *p, int side)
-{
-    return side == ONE ? 1 : p->spec.size[side == MAX_M ? M : side];
-}
-
-static void allocate(problem *p, role r, sides s)
+static void allocate(problem *p, role r, operand_plan s)
 {
     operand *x = &p->operands[r];
     const sheaf_type type = type_of(p->spec.type, r);
-    const int64_t rows = bound(p, s.rows), cols = bound(p, s.cols);
+    const int64_t rows = case_bound(&p->spec, s.rows), cols = case_bound(&p->spec, s.cols);
     if ((double)rows * (double)cols * p->count > 0x1p50)
         quit(EXIT_RESOURCES, "no memory for %d matrices of %d by %d", p->count, (int)rows, (int)cols);
     x->batch = sheaf_batch_strided(type, NULL, rows, cols, p->count);
-    x->rows = s.rows < DIMENSIONS ? p->sizes[s.rows] : NULL;
-    x->cols = s.cols < DIMENSIONS ? p->sizes[s.cols] : NULL;
+    x->rows = p->sizes[s.rows];
+    x->cols = p->sizes[s.cols];
     x->element_bytes = sheaf_type_size(type);
     x->offsets = x->rows && !p->layout.padded ? pack_members(p, x) : NULL;
     x->bytes = member_offset(x, p->count) * x->element_bytes;
@@ -209,7 +167,7 @@ static void allocate(problem *p, role r, sides s)
 
     if (x->offsets) {
         x->batch = sheaf_batch_ragged(type, problem_pointers(p, r), p->device_sizes[s.rows],
-                                      x->cols ? p->device_sizes[s.cols] : NULL, rows, cols, p->count);
+                                      p->device_sizes[s.cols], rows, cols, p->count);
     } else {
         x->batch.values = x->values;
     }
@@ -221,14 +179,31 @@ static void allocate(problem *p, role r, sides s)
     }
 }
 
-/* Makes the factors of A, with their pivots, the state that is restored. */
-static void factor(const problem *p)
+static size_t largest_member(const problem *p, const operand *x)
+{
+    int64_t largest = 0;
+    for (int i = 0; i < (x->offsets ? p->count : 1); i++) {
+        const int64_t room = member_offset(x, i + 1) - member_offset(x, i);
+        largest = room > largest ? room : largest;
+    }
+    return largest * x->element_bytes;
+}
+
+static call_arguments arguments_of(const problem *p)
+{
+    const operand *x = p->operands;
+    return (call_arguments){x[A].batch,      x[B].batch,      x[C].batch,
+                            x[TAU].batch,    x[PIVOTS].batch, x[INFO].values,
+                            x[RANKS].values, x[SIGN].values,  x[LOG_ABS].values};
+}
+
+/* Makes the factors of A, with their pivots or tau, the state that is restored. */
+static void factor(const problem *p, const operation_plan *factorization)
 {
     sheaf_context *ctx = p->device->ctx;
-    problem factoring = *p;
-    factoring.spec.op = p->spec.op == GETRS ? GETRF : POTRF;
+    const call_arguments whole = arguments_of(p);
     problem_restore(p);
-    require(ctx, problem_run(ctx, &factoring));
+    require(ctx, factorization->call(ctx, &whole));
     for (const operand *x = p->operands; x < p->operands + ROLES; x++)
         if (x->values)
             require(ctx, sheaf_copy_on_device(ctx, x->original, x->values, x->bytes));
@@ -239,30 +214,30 @@ problem *problem_create(const bench_case *spec, int count, layout how, arena *de
     problem *p = arena_take(host, sizeof *p);
     *p = (problem){
         .spec = *spec, .layout = how, .count = count, .period = count, .device = device, .host = host};
-    if (spec->kind == RAGGED)
+    const operation_plan *plan = &operations[spec->op];
+    if (is_ragged(spec))
         draw_sizes(p);
     draw_entries(p);
 
     size_t largest = 1;
     for (role r = A; r < ROLES; r++) {
-        if (!sides_of(spec->op, r).used)
+        if (plan->operands[r].use == UNUSED)
             continue;
-        allocate(p, r, sides_of(spec->op, r));
-        const operand *x = &p->operands[r];
-        const size_t bytes = x->batch.rows * x->batch.cols * x->element_bytes;
+        allocate(p, r, plan->operands[r]);
+        const size_t bytes = largest_member(p, &p->operands[r]);
         largest = bytes > largest ? bytes : largest;
     }
     /* An odd period, lest a kernel that mistakes an index by a power of two should pass. */
     const int period = (int)(STAGING_BYTES / largest) | 3;
-    if (spec->kind != RAGGED && period < count)
+    if (!is_ragged(spec) && period < count)
         p->period = period;
 
-    char *staging = arena_take(host, STAGING_BYTES + largest + MEMBER_ALIGNMENT);
+    char *staging = arena_take(host, STAGING_BYTES + largest);
     for (role r = A; r < ROLES; r++)
         if (p->operands[r].values)
             fill(p, r, staging);
-    if (spec->op == GETRS || spec->op == POTRS)
-        factor(p);
+    if (plan->prepared_by)
+        factor(p, plan->prepared_by);
     return p;
 }
 
@@ -273,4 +248,31 @@ void problem_restore(const problem *p)
         if (x->values)
             require(ctx, sheaf_copy_on_device(ctx, x->values, x->original, x->bytes));
     require(ctx, sheaf_synchronize(ctx));
+}
+
+/* Moves a call on one member to the next. Unused operands have no values. */
+static void advance(const problem *p, call_arguments *x)
+{
+    void **const values[ROLES] = {&x->a.values, &x->b.values, &x->c.values, &x->tau.values, &x->pivots.values,
+                                  &x->info,     &x->ranks,    &x->sign,     &x->log_abs};
+    for (role r = A; r < ROLES; r++)
+        if (*values[r])
+            *values[r] =
+                (char *)*values[r] + member_offset(&p->operands[r], 1) * p->operands[r].element_bytes;
+}
+
+sheaf_status problem_run(sheaf_context *ctx, const problem *p)
+{
+    const operation_plan *plan = &operations[p->spec.op];
+    call_arguments x = arguments_of(p);
+    if (p->spec.kind != CALLS)
+        return plan->call(ctx, &x);
+
+    x.a.count = x.b.count = x.c.count = x.tau.count = x.pivots.count = 1;
+    sheaf_status status = SHEAF_OK;
+    for (int i = 0; i < p->count && status == SHEAF_OK; i++) {
+        status = plan->call(ctx, &x);
+        advance(p, &x);
+    }
+    return status;
 }

@@ -8,9 +8,6 @@
 #include "case.h"
 #include "support.h"
 
-/* Operands are called by the letters of C = A·B, A·X = B and C = A⁻¹. */
-typedef enum role { A, B, C, PIVOTS, INFO, SIGN, LOG_ABS, ROLES } role;
-
 typedef struct layout {
     sheaf_order order;
     bool padded;         /* ragged members lie in matrices of the largest size */
@@ -32,12 +29,12 @@ typedef struct problem {
     int count;
     int period; /* members this far apart are equal */
     arena *device, *host;
-    const int *sizes[DIMENSIONS], *device_sizes[DIMENSIONS]; /* of each member, if ragged */
-    const char *entries;                                     /* the random numbers that inputs are cut from */
+    const int *sizes[SIDES], *device_sizes[SIDES]; /* of each member, where they differ */
+    const char *entries;                           /* the random numbers that inputs are cut from */
     operand operands[ROLES];
 } problem;
 
-/* The problem lives until its arenas are rewound. For getrs and potrs, A holds its own factors. */
+/* The problem lives until its arenas are rewound. If the call takes factors, A holds its own. */
 problem *problem_create(const bench_case *spec, int count, layout how, arena *device, arena *host);
 
 /* Restores the inputs and spoils the outputs, so that no call inherits a result. Waits for the copies. */
@@ -55,7 +52,7 @@ sheaf_status problem_run(sheaf_context *ctx, const problem *p);
 /* Member i's true size. */
 static inline int problem_size(const problem *p, dimension d, int i)
 {
-    return p->sizes[d] ? p->sizes[d][i] : p->spec.size[d];
+    return p->sizes[d] ? p->sizes[d][i] : d < DIMENSIONS ? p->spec.size[d] : case_bound(&p->spec, d);
 }
 
 /* In elements. i may be the count. */
@@ -68,6 +65,12 @@ static inline void *member(const problem *p, role r, int i)
 {
     const operand *x = &p->operands[r];
     return x->values + member_offset(x, i) * x->element_bytes;
+}
+
+/* gels works in one column that holds first b, then x: the longer of B and C. */
+static inline role gels_operand(const problem *p, int i)
+{
+    return problem_size(p, M, i) >= problem_size(p, N, i) ? B : C;
 }
 
 /* A member's true size, and the distances in elements between its rows and between its columns. */

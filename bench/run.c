@@ -23,7 +23,7 @@ static void full_name(const bench *b, const contender *sheaf, char name[FULL_NAM
         append(name, ":row-major", 0);
     if (b->bed.on_gpu && !b->bed.gpu)
         append(name, ":host", 0);
-    if (b->bed.gpu && p->spec.kind == RAGGED && p->layout.has_host_sizes)
+    if (b->bed.gpu && is_ragged(&p->spec) && p->layout.has_host_sizes)
         append(name, ":host-sizes", 0);
     if (p->count != case_count(&p->spec, b->bed.on_gpu))
         append(name, ":count=%d", p->count);
@@ -93,17 +93,25 @@ double run_case(bench *b, const bench_case *spec)
     const options *o = &b->options;
     testbed *bed = &b->bed;
     const int count = o->count && spec->kind != SINGLE ? o->count : case_count(spec, bed->on_gpu);
+    const bool has_peers = !o->no_peer && !o->cliffs;
+    const bool races_memory = has_peers && bed->gpu && is_gemv(spec->op) && is_ragged(spec);
+    if (races_memory && b->read_bandwidth == 0) {
+        b->read_bandwidth = limits_measure_reading(bed);
+        printf("memory is read at %.0f GB/s\n", 1e-9 * b->read_bandwidth);
+    }
     problem *p = problem_create(spec, count, o->layout, &bed->operands, &bed->host);
 
     contest c = {0};
     const contender *sheaf = contest_add_sheaf(&c, bed, p, bed->on_gpu ? 0 : o->threads);
-    if (!o->no_peer && !o->cliffs)
+    if (has_peers)
         contest_add_peers(&c, bed, p);
     const contender *all_cores = o->gain && !bed->on_gpu ? contest_add_sheaf(&c, bed, p, 0) : NULL;
     contest_run(&c, bed);
 
+    const contender memory = {
+        .name = "memory", .problem = p, .seconds = races_memory ? limit_bytes(p) / b->read_bandwidth : 0};
     double time = NAN;
-    if (report(b, sheaf, contest_best_peer(&c))) {
+    if (report(b, sheaf, races_memory ? &memory : contest_best_peer(&c))) {
         time = nanoseconds(sheaf);
         if (b->hardware.bandwidth > 0 && spec->kind != CALLS)
             printf(" %4.0f%% of limit", 100 * limit_seconds(&b->hardware, p) / sheaf->seconds);
@@ -119,6 +127,11 @@ double run_case(bench *b, const bench_case *spec)
     return time;
 }
 
+static bool is_square(const bench_case *c)
+{
+    return c->kind == UNIFORM && c->size[N] == c->size[M] && c->size[K] == c->size[M];
+}
+
 /* The largest listed size under the case's, or 0. */
 static int listed_below(const bench *b, const bench_case *spec)
 {
@@ -126,7 +139,7 @@ static int listed_below(const bench *b, const bench_case *spec)
     const int count = case_list(b->bed.on_gpu, listed);
     int below = 0;
     for (const bench_case *c = listed; c < listed + count; c++)
-        if (c->type == spec->type && c->op == spec->op && c->kind == UNIFORM && c->size[M] < spec->size[M] &&
+        if (c->type == spec->type && c->op == spec->op && is_square(c) && c->size[M] < spec->size[M] &&
             c->size[M] > below)
             below = c->size[M];
     return below;
@@ -135,7 +148,7 @@ static int listed_below(const bench *b, const bench_case *spec)
 bool run_cliffs(bench *b, const bench_case *spec)
 {
     const int above = spec->size[M];
-    if (spec->kind != UNIFORM || spec->size[N] != above || spec->size[K] != above) {
+    if (!is_square(spec)) {
         char name[CASE_NAME_SIZE];
         case_name(spec, name);
         printf("%-16s skipped: only strided batches of square matrices are searched for cliffs\n", name);

@@ -11,6 +11,7 @@ typedef struct bench {
     options options;
     testbed bed;
     limits hardware;            /* zero if not measured */
+    double read_bandwidth;      /* zero until the peer `memory` needs it */
     char label[CASE_NAME_SIZE]; /* the device in the CSV file */
     FILE *csv;
 } bench;

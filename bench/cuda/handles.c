@@ -62,3 +62,15 @@ double gpu_stop_clock(gpu *g, void *stream)
         return NAN;
     return 1e-3 * milliseconds;
 }
+
+/* The dot product of the two halves. A result on the host would make the call wait. */
+void gpu_read(gpu *g, const void *memory, size_t bytes, void *result)
+{
+    cublasHandle_t cublas = gpu_cublas(g);
+    const double *values = memory;
+    const int half = (int)(bytes / sizeof *values / 2);
+    if (cublasSetPointerMode(cublas, CUBLAS_POINTER_MODE_DEVICE) ||
+        cublasDdot(cublas, half, values, 1, values + half, 1, result) ||
+        cublasSetPointerMode(cublas, CUBLAS_POINTER_MODE_HOST))
+        quit(EXIT_RESOURCES, "cuBLAS failed to read the memory");
+}

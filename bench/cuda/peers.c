@@ -21,7 +21,7 @@ typedef struct arguments {
     operation op;
     int m, n, k, count;
     const void *one, *zero; /* on the host; for a grouped call, one of each per member */
-    void *a, *b, *c;        /* the values, or arrays of pointers to them */
+    void *a, *b, *c, *tau;  /* the values, or arrays of pointers to them */
     int *pivots, *info;
     void *work;
     int work_size;
@@ -31,7 +31,7 @@ typedef struct arguments {
 
 static bool factors_by_lu(operation op)
 {
-    return op == GETRF || op == SOLVE || op == INVERSE || op == LOGDET;
+    return is_lu(op) && op != GETRS;
 }
 
 static int strided_gemm(const contender *self)
@@ -40,6 +40,36 @@ static int strided_gemm(const contender *self)
     const long long m = x->m, n = x->n, k = x->k;
     return TYPED(x->type, cublas, gemmStridedBatched, x->cublas, CUBLAS_OP_N, CUBLAS_OP_N, x->m, x->n, x->k,
                  x->one, x->a, x->m, (m * k), x->b, x->k, (k * n), x->zero, x->c, x->m, (m * n), x->count);
+}
+
+/* There is no batched syrk, so this forms both triangles. */
+static int strided_gram(const contender *self)
+{
+    const arguments *x = self->state;
+    const long long m = x->m, n = x->n;
+    return TYPED(x->type, cublas, gemmStridedBatched, x->cublas, CUBLAS_OP_N, CUBLAS_OP_T, x->m, x->m, x->n,
+                 x->one, x->a, x->m, (m * n), x->a, x->m, (m * n), x->zero, x->c, x->m, (m * m), x->count);
+}
+
+static cublasOperation_t gemv_transposition(const arguments *x)
+{
+    return x->op == GEMV_T ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+static int strided_gemv(const contender *self)
+{
+    const arguments *x = self->state;
+    const operand *operands = self->problem->operands;
+    return TYPED(x->type, cublas, gemvStridedBatched, x->cublas, gemv_transposition(x), x->m, x->n, x->one,
+                 x->a, x->m, operands[A].batch.stride, x->b, 1, operands[B].batch.stride, x->zero, x->c, 1,
+                 operands[C].batch.stride, x->count);
+}
+
+static int batched_gemv(const contender *self)
+{
+    const arguments *x = self->state;
+    return TYPED(x->type, cublas, gemvBatched, x->cublas, gemv_transposition(x), x->m, x->n, x->one, x->a,
+                 x->m, x->b, 1, x->zero, x->c, 1, x->count);
 }
 
 /* Each member is a group. Only the arrays of pointers lie on the device. */
@@ -100,12 +130,32 @@ static int batched_cholesky(const contender *self)
     return status;
 }
 
+/* The one info of these calls is about their arguments, and lies on the host. */
+static int batched_qr(const contender *self)
+{
+    const arguments *x = self->state;
+    int status = 0, host_info = 0;
+    if (x->op == GEQRF)
+        status = TYPED(x->type, cublas, geqrfBatched, x->cublas, x->m, x->n, x->a, x->m, x->tau, &host_info,
+                       x->count);
+    else
+        status = TYPED(x->type, cublas, gelsBatched, x->cublas, CUBLAS_OP_N, x->m, x->n, 1, x->a, x->m, x->b,
+                       x->m, &host_info, x->info, x->count);
+    return status != 0 ? status : host_info;
+}
+
 static int single_blas(const contender *self)
 {
     const arguments *x = self->state;
     if (x->op == GEMM)
         return TYPED(x->type, cublas, gemm, x->cublas, CUBLAS_OP_N, CUBLAS_OP_N, x->m, x->n, x->k, x->one,
                      x->a, x->m, x->b, x->k, x->zero, x->c, x->m);
+    if (is_gemv(x->op))
+        return TYPED(x->type, cublas, gemv, x->cublas, gemv_transposition(x), x->m, x->n, x->one, x->a, x->m,
+                     x->b, 1, x->zero, x->c, 1);
+    if (x->op == SYRK)
+        return TYPED(x->type, cublas, syrk, x->cublas, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, x->m, x->n,
+                     x->one, x->a, x->m, x->zero, x->c, x->m);
     return TYPED(x->type, cublas, trsm, x->cublas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N,
                  CUBLAS_DIAG_NON_UNIT, x->m, x->n, x->one, x->a, x->m, x->b, x->m);
 }
@@ -138,9 +188,16 @@ static int single_cholesky(const contender *self)
     return status;
 }
 
+static int single_qr(const contender *self)
+{
+    const arguments *x = self->state;
+    return TYPED(x->type, cusolverDn, geqrf, x->cusolver, x->m, x->n, x->a, x->m, x->tau, x->work,
+                 x->work_size, x->info);
+}
+
 static void add_single(contest *c, gpu *g, const problem *p, arguments *x)
 {
-    if (x->op == GEMM || x->op == TRSM) {
+    if (!is_lu(x->op) && !is_cholesky(x->op) && x->op != GEQRF) {
         contest_add_peer(c, "cuBLAS", "single", single_blas, p, x);
         return;
     }
@@ -149,13 +206,20 @@ static void add_single(contest *c, gpu *g, const problem *p, arguments *x)
     if (is_cholesky(x->op))
         status = TYPED(x->type, cusolverDn, potrf_bufferSize, x->cusolver, CUBLAS_FILL_MODE_LOWER, x->m, x->a,
                        x->m, &x->work_size);
+    else if (x->op == GEQRF)
+        status =
+            TYPED(x->type, cusolverDn, geqrf_bufferSize, x->cusolver, x->m, x->n, x->a, x->m, &x->work_size);
     else
         status =
             TYPED(x->type, cusolverDn, getrf_bufferSize, x->cusolver, x->m, x->n, x->a, x->m, &x->work_size);
     if (status != 0) /* too large for 32-bit sizes */
         return;
     x->work = arena_take(p->device, x->work_size * sheaf_type_size(x->type));
-    contest_add_peer(c, "cuSOLVER", "single", is_cholesky(x->op) ? single_cholesky : single_lu, p, x);
+    contest_add_peer(c, "cuSOLVER", "single",
+                     is_cholesky(x->op) ? single_cholesky
+                     : is_lu(x->op)     ? single_lu
+                                        : single_qr,
+                     p, x);
 }
 
 static void add_grouped(contest *c, const problem *p, arguments *x)
@@ -166,6 +230,32 @@ static void add_grouped(contest *c, const problem *p, arguments *x)
     x->transpositions = arena_repeat(p->host, &plain, sizeof plain, x->count);
     x->group_sizes = arena_repeat(p->host, &(int){1}, sizeof(int), x->count);
     contest_add_peer(c, "cuBLAS", "grouped", grouped_gemm, p, x);
+}
+
+/* The calls that take arrays of pointers. */
+static void add_batched(contest *c, gpu *g, problem *p, const arguments *strided, const char *routine)
+{
+    arguments *x = arena_copy(p->host, strided, sizeof *x);
+    x->a = (void *)problem_pointers(p, A);
+    x->b = (void *)problem_pointers(p, B);
+    x->c = (void *)problem_pointers(p, C);
+    x->tau = (void *)problem_pointers(p, TAU);
+    if (x->op == GEMM) {
+        add_grouped(c, p, x);
+    } else if (is_gemv(x->op)) {
+        contest_add_peer(c, "cuBLAS", routine, batched_gemv, p, x);
+    } else if (x->op == TRSM) {
+        contest_add_peer(c, "cuBLAS", routine, batched_trsm, p, x);
+    } else if (is_cholesky(x->op)) {
+        x->cusolver = gpu_cusolver(g);
+        contest_add_peer(c, "cuSOLVER", routine, batched_cholesky, p, x);
+    } else if (x->op == GEQRF || (x->op == LSTSQ && x->m >= x->n)) { /* gelsBatched takes no wide matrix */
+        contest_add_peer(c, "cuBLAS", routine, batched_qr, p, x);
+    } else if (is_lu(x->op) && x->m == x->n) { /* there is no batched LU for other shapes */
+        contest_add_peer(c, "cuBLAS", routine, batched_lu, p, x);
+        if (x->op == INVERSE && x->m <= MATINV_MAX_SIZE)
+            contest_add_peer(c, "cuBLAS", "matinv", batched_matinv, p, x);
+    }
 }
 
 void gpu_add_peers(contest *c, gpu *g, problem *p)
@@ -185,32 +275,18 @@ void gpu_add_peers(contest *c, gpu *g, problem *p)
                      .a = operands[A].values,
                      .b = operands[B].values,
                      .c = operands[C].values,
+                     .tau = operands[TAU].values,
                      .pivots = (void *)operands[PIVOTS].values,
                      .info = (void *)operands[INFO].values};
     const char *routine = p->layout.padded ? "padded" : "batched";
-    const bool is_ragged = operands[A].offsets != NULL;
-    if (p->count == 1 && !is_ragged) {
+    const bool is_strided = operands[A].offsets == NULL;
+    if (is_strided && p->count == 1 && x->op != LSTSQ) {
         add_single(c, g, p, x);
-        return;
-    }
-    if (x->op == GEMM && !is_ragged) {
-        contest_add_peer(c, "cuBLAS", routine, strided_gemm, p, x);
-        return;
-    }
-
-    x->a = (void *)problem_pointers(p, A);
-    x->b = (void *)problem_pointers(p, B);
-    x->c = (void *)problem_pointers(p, C);
-    if (x->op == GEMM) {
-        add_grouped(c, p, x);
-    } else if (x->op == TRSM) {
-        contest_add_peer(c, "cuBLAS", routine, batched_trsm, p, x);
-    } else if (is_cholesky(x->op)) {
-        x->cusolver = gpu_cusolver(g);
-        contest_add_peer(c, "cuSOLVER", routine, batched_cholesky, p, x);
-    } else if (x->m == x->n) { /* there is no batched LU for other shapes */
-        contest_add_peer(c, "cuBLAS", routine, batched_lu, p, x);
-        if (x->op == INVERSE && x->m <= MATINV_MAX_SIZE)
-            contest_add_peer(c, "cuBLAS", "matinv", batched_matinv, p, x);
+    } else if (is_strided && (x->op == GEMM || x->op == SYRK)) {
+        contest_add_peer(c, "cuBLAS", routine, x->op == GEMM ? strided_gemm : strided_gram, p, x);
+    } else {
+        if (is_gemv(x->op))
+            contest_add_peer(c, "cuBLAS", "strided", strided_gemv, p, x);
+        add_batched(c, g, p, x, routine);
     }
 }

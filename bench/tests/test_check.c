@@ -16,7 +16,7 @@ static void expect(const problem *p, bool is_right, const char *what)
 {
     char name[CASE_NAME_SIZE], fault[FAULT_SIZE] = "accepted";
     case_name(&p->spec, name);
-    if (check_result(p, p->spec.op, true, fault) != is_right)
+    if (check_result(p, false, fault) != is_right)
         fail_msg("%s, %s: %s", name, what, fault);
 }
 
@@ -55,14 +55,38 @@ static void every_operation(void **state)
                              ragged = {type, op, RAGGED, {9, 9, 9}, 2};
             try_case(&uniform, (layout){0});
             try_case(&ragged, (layout){.order = SHEAF_ROW_MAJOR});
-            try_case(&ragged, (layout){.padded = true});
+            try_case(&(bench_case){type, op, CALLS, {3, 3, 3}, 0}, (layout){0});
+            if (op != LSTSQ && op != GEQP3) /* no peer pads these */
+                try_case(&ragged, (layout){.padded = true});
         }
     }
 }
 
+/* Leaves fill 512 MiB, with tall and wide members over the whole range of sizes. */
+static void leaves(void **state)
+{
+    (void)state;
+    bench_case spec;
+    assert_null(case_parse("dgemv.t/leaves", &spec));
+    const int count = case_count(&spec, true);
+    int tall = 0, under_geometric_mean = 0;
+    int64_t bytes = 0;
+    for (int i = 0; i < count; i++) {
+        const int m = case_side(&spec, M, i), n = case_side(&spec, N, i), longer = m > n ? m : n;
+        assert_in_range(case_side(&spec, SHORTER, i), 1, 30);
+        assert_in_range(longer, 8, 10000);
+        tall += m > n;
+        under_geometric_mean += longer < 283;
+        bytes += 8 * m * n;
+    }
+    assert_in_range(bytes, 512 << 20, (512 << 20) + 8 * 30 * 10000);
+    assert_in_range(100 * tall / count, 45, 55);
+    assert_in_range(100 * under_geometric_mean / count, 45, 55);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation), cmocka_unit_test(leaves)};
     memory.ctx = open_device("cpu");
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     arena_close(&memory);
