@@ -175,6 +175,8 @@ static void add_strided(contest *c, const blas *library, const problem *p)
         f->work = arena_repeat(p->host, scalar_zero(), sheaf_type_size(type), 1);
         f->work_size = -1;
         call_strided(f, p, 0, p->count);
+        if (*(const int *)member(p, INFO, 0) < 0) /* some releases refuse every stride in real double */
+            return;
         f->work_size = work_size_in(type, f->work);
         f->work = arena_take(p->host, f->work_size * sheaf_type_size(type));
     }
