@@ -89,12 +89,13 @@ static void damage_argument(trial *t, int s)
         x->count = 1;
         expect_refused(t, argument->name, ".count is 1, but");
         *x = sound;
+        const bool pivots = !strcmp(argument->name, "pivots");
         x->rows = 2;
         if (argument->kind != SWAPS) /* any number of them is valid */
-            expect_refused(t, "matrix 0 has", strcmp(argument->name, "pivots") ? " " : " room for 2");
+            expect_refused(t, "matrix 0 has", pivots ? " room for 2" : " ");
         *x = sound;
         x->cols = 2;
-        if (t->operands[s].is_column && strcmp(argument->name, "pivots"))
+        if (t->operands[s].is_column && !pivots)
             expect_refused(t, argument->name, " has 2 columns, but must be one column");
         *x = sound;
     }

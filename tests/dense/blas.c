@@ -249,7 +249,7 @@ static bool judge_update(const trial *t, const problem *p)
 }
 
 const operation syrk_operation = {"syrk",
-                                  RECTANGLE,
+                                  SYSTEM,
                                   HAS_TRIANGLE | HAS_TRANS | HAS_ALPHA | HAS_BETA,
                                   {{"a", VALUES, false}, {"c", VALUES, true}},
                                   pose_update,
@@ -257,7 +257,7 @@ const operation syrk_operation = {"syrk",
                                   judge_update};
 
 const operation herk_operation = {"herk",
-                                  RECTANGLE,
+                                  SYSTEM,
                                   HAS_TRIANGLE | HAS_TRANS | HAS_REAL_FACTORS,
                                   {{"a", VALUES, false}, {"c", VALUES, true}},
                                   pose_update,

@@ -1,9 +1,9 @@
 /* The shapes and kinds of matrix that matter to QR and gemv, beyond those that every operation gets. */
 #include "support/trial.h"
 
-static const operation *const householder[] = {&geqrf_operation, &geqrt_operation, &geqp3_operation,
-                                               &ormqr_operation, &orgqr_operation, &orgqr_in_place_operation,
-                                               &larft_operation, &larfb_operation, &lstsq_operation};
+static const operation *const householder[] = {
+    &geqrf_operation,          &geqrt_operation, &geqp3_operation, &ormqr_operation, &orgqr_operation,
+    &orgqr_in_place_operation, &larft_operation, &larfb_operation, &lstsq_operation, NULL};
 
 /* Two members of one shape or, in a ragged batch, one among small ones. */
 static void run_shape(const test *self, chance *luck, shape s, flavour f)
@@ -116,11 +116,11 @@ static void increments(const test *self)
 
 void add_qr_table_tests(void)
 {
-    for (int i = 0; i < LENGTH(householder); i++) {
-        add_for_operation(householder[i], "tall-panels", tall_panels);
-        add_for_operation(householder[i], "many-panels", many_panels);
+    for (const operation *const *op = householder; *op; op++) {
+        add_for_operation(*op, "tall-panels", tall_panels);
+        add_for_operation(*op, "many-panels", many_panels);
         if (!settings.small)
-            add_for_operation(householder[i], "matrix-kinds", matrix_kinds);
+            add_for_operation(*op, "matrix-kinds", matrix_kinds);
     }
     add_for_operation(&gemv_operation, "leaves", leaves);
     if (!settings.small)

@@ -9,6 +9,11 @@ static const char *const remarks[] = {" with -1 rows in a", " with a past its bo
 
 enum { MEMBERS = 5, VICTIM = 2 };
 
+static bool is_update(const operation *op)
+{
+    return op == &syrk_operation || op == &herk_operation;
+}
+
 /* The last output whose members have their own sizes, or else the first operand. */
 static int sized_output(const operation *op)
 {
@@ -28,6 +33,12 @@ static void judge_victim(const trial *t, misfit kind)
                creal(p->after[info].values[0]));
     if (kind == BAD_OUTPUT) {
         expect(same_bits(p->after[output], p->before[output]), "an output of invalid size was written");
+        return;
+    }
+    if (is_update(op)) { /* the other triangle is no part of the result */
+        const recipe nan_junk = {t->type, ORDINARY, 1};
+        expect(all_nan(with_junk(nan_junk, p->after[1], t->options.triangle, SHEAF_NON_UNIT)),
+               "the misfit's c is not NaN");
         return;
     }
     for (int s = 1; s < slot_count(op); s++)
@@ -72,7 +83,7 @@ static void run_misfit(const test *self, chance *luck, misfit kind, int size, bo
 
 static bool takes_any_rows(const operation *op)
 {
-    return op->family == RECTANGLE && op != &gemv_operation && op != &copy_operation;
+    return is_update(op) || (op->family == RECTANGLE && op != &gemv_operation && op != &copy_operation);
 }
 
 static void bad_shapes(const test *self)

@@ -1,6 +1,8 @@
 #define _DEFAULT_SOURCE /* MAP_ANONYMOUS */
 #include "support/guarded.h"
 
+#include "support/harness.h"
+
 #include "core/context.h"
 #include <stdlib.h>
 #include <string.h>
@@ -211,16 +213,35 @@ GUARDED_KERNEL(solve, solve_task)
 GUARDED_KERNEL(swap_rows, swap_task)
 GUARDED_KERNEL(conclude, conclude_task)
 GUARDED_KERNEL(gemv, gemv_task)
-GUARDED_KERNEL(trmm, trsm_task)
 GUARDED_KERNEL(assign, assign_task)
 GUARDED_KERNEL(norm, norm_task)
 GUARDED_KERNEL(screen, screen_task)
-GUARDED_KERNEL(geqrf, geqrf_task)
 GUARDED_KERNEL(larft, larft_task)
-GUARDED_KERNEL(larfb, larfb_task)
-GUARDED_KERNEL(reflect, reflect_task)
 GUARDED_KERNEL(geqp3, geqp3_task)
 GUARDED_KERNEL(lstsq, lstsq_task)
+
+/* The CPU's kernels take more than a GPU's, so these check what they are given. */
+static void expect_within(const char *kernel, const view *a, int32_t rows, int32_t cols)
+{
+    for (int64_t i = 0; i < a->count; i++) {
+        const member m = view_member(a, i);
+        expect(m.skipped || (m.rows <= rows && m.cols <= cols), "the %s kernel got a %dx%d matrix", kernel,
+               m.rows, m.cols);
+    }
+}
+
+#define LIMITED_KERNEL(name, task_type, operand, rows, cols)                                                 \
+    static sheaf_status guarded_##name(sheaf_context *ctx, const task_type *task)                            \
+    {                                                                                                        \
+        unlock(ctx);                                                                                         \
+        expect_within(#name, &task->operand, rows, cols);                                                    \
+        return lock(ctx, cpu_backend.name(ctx, task));                                                       \
+    }
+
+LIMITED_KERNEL(trmm, trsm_task, a, LIMIT, REST)
+LIMITED_KERNEL(geqrf, geqrf_task, a, REST, SHEAF_QR_BLOCK)
+LIMITED_KERNEL(larfb, larfb_task, v, REST, SHEAF_QR_BLOCK)
+LIMITED_KERNEL(reflect, reflect_task, v, QR_LIMIT, REST)
 
 static void close_guarded(sheaf_context *ctx)
 {
