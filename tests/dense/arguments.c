@@ -209,6 +209,7 @@ static void misuse(const test *self)
     set_shapes(&t, (shape){3, 3, 3});
     t.options.pivoting = true;
     t.options.whole = false;
+    t.options.side = SHEAF_LEFT; /* so that every operand's rows are bound */
     t.options.omitted = t.options.cut = 0;
     t.remark = " misused";
     if (trial_place(&t) && trial_upload(&t)) {
