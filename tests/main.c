@@ -28,21 +28,25 @@ void add_test(const char *group, const char *name, sheaf_type type, test_functio
     test_count += type_is_built(type) && !fnmatch(pattern, added->name, 0);
 }
 
+void add_typed(const operation *op, const char *group, const char *name, sheaf_type type, test_function *run)
+{
+    char typed[32];
+    snprintf(typed, sizeof typed, "%s/%c", group, type_letter(type));
+    const int place = test_count;
+    add_test(typed, name, type, run);
+    tests[place].operation = op;
+}
+
 void add_for_types(const char *group, const char *name, test_function *run)
 {
-    for (sheaf_type type = SHEAF_F32; type <= SHEAF_C128; type++) {
-        char typed[32];
-        snprintf(typed, sizeof typed, "%s/%c", group, type_letter(type));
-        add_test(typed, name, type, run);
-    }
+    for (sheaf_type type = SHEAF_F32; type <= SHEAF_C128; type++)
+        add_typed(NULL, group, name, type, run);
 }
 
 void add_for_operation(const operation *op, const char *name, test_function *run)
 {
-    const int first = test_count;
-    add_for_types(op->name, name, run);
-    for (int i = first; i < test_count; i++)
-        tests[i].operation = op;
+    for (sheaf_type type = SHEAF_F32; type <= SHEAF_C128; type++)
+        add_typed(op, op->name, name, type, run);
 }
 
 void add_for_operations(const char *name, test_function *run)

@@ -64,6 +64,24 @@ static void matrix_kinds(const test *self)
                 run_shape(self, &luck, shapes[i], f);
 }
 
+/* Scratch for the largest size, for each of so many members, is over a driver's budget. So it goes in runs.
+ */
+static void many_runs(const test *self)
+{
+    chance luck = chance_for(self);
+    for (int host_sizes = 0; host_sizes <= 1; host_sizes++) {
+        trial t = trial_draw(self, &luck, RAGGED, 0, 8000);
+        t.memory = SHEAF_DEVICE;
+        t.options.omitted = ~0U;
+        t.options.cut = 0;
+        for (int i = 0; i < t.count; i++)
+            t.problems[i].shape = i % 400 == 399 ? (shape){130 + i / 400, 40, 35} : (shape){1 + i % 3, 2, 1};
+        for (int s = 0; s < slot_count(t.operation) && t.operation->slots[s].kind < INFO; s++)
+            t.operands[s].layout = (layout){.addressing = OFFSETS, .ragged = true, .host_sizes = host_sizes};
+        trial_finish(&t);
+    }
+}
+
 /* The leaves of an H-matrix: 1×1 to 10,000×30 and 30×10,000 in one batch, with the edges of each kernel. */
 static void leaves(const test *self)
 {
@@ -82,10 +100,7 @@ static void leaves(const test *self)
                                   : i % 2    ? (shape){length, rank, 0}
                                              : (shape){rank, length, 0};
         }
-        for (int s = 0; s < slot_count(t.operation); s++) { /* no slots of the largest size */
-            t.operands[s].layout.addressing = (s + round) % 2 ? OFFSETS : POINTERS;
-            t.operands[s].layout.own_lds = true;
-        }
+        pack_tightly(&t);
         t.options.trans = SHEAF_NO_TRANS + round % 3;
         t.options.alpha = sheaf_real(-1.5);
         trial_finish(&t);
@@ -119,8 +134,10 @@ void add_qr_table_tests(void)
     for (const operation *const *op = householder; *op; op++) {
         add_for_operation(*op, "tall-panels", tall_panels);
         add_for_operation(*op, "many-panels", many_panels);
-        if (!settings.small)
-            add_for_operation(*op, "matrix-kinds", matrix_kinds);
+        if (settings.small)
+            continue;
+        add_for_operation(*op, "matrix-kinds", matrix_kinds);
+        add_typed(*op, (*op)->name, "many-runs", SHEAF_F64, many_runs);
     }
     add_for_operation(&gemv_operation, "leaves", leaves);
     if (!settings.small)

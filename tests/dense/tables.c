@@ -90,11 +90,8 @@ static void large(const test *self)
         if (!mixed)
             set_shapes(&t, big);
         t.problems[draw_below(&luck, t.count)].shape = big;
-        for (int s = 0; s < MOST_SLOTS; s++)
-            if (mixed && self->operation->slots[s].kind < PIVOTS) { /* no slots of the largest size */
-                t.operands[s].layout.addressing = s % 2 ? OFFSETS : POINTERS;
-                t.operands[s].layout.own_lds = true;
-            }
+        if (mixed)
+            pack_tightly(&t);
         trial_finish(&t);
     }
 }

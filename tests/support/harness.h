@@ -37,8 +37,10 @@ typedef struct test_settings {
 
 extern test_settings settings;
 
-/* Adds "group/name"; "group/<type>/name" for each type; "<operation>/<type>/name" for each of both. */
+/* Adds "group/name"; "group/<type>/name" for one type, or for each; "<operation>/<type>/name" for each of
+ * both. */
 void add_test(const char *group, const char *name, sheaf_type type, test_function *run);
+void add_typed(const operation *op, const char *group, const char *name, sheaf_type type, test_function *run);
 void add_for_types(const char *group, const char *name, test_function *run);
 void add_for_operation(const operation *op, const char *name, test_function *run);
 void add_for_operations(const char *name, test_function *run);

@@ -91,6 +91,15 @@ void set_host_sizes(trial *t, bool given)
         t->operands[s].layout.host_sizes = given;
 }
 
+void pack_tightly(trial *t)
+{
+    for (int s = 0; s < slot_count(t->operation); s++)
+        if (t->operation->slots[s].kind < PIVOTS) {
+            t->operands[s].layout.addressing = s % 2 ? OFFSETS : POINTERS;
+            t->operands[s].layout.own_lds = true;
+        }
+}
+
 static void draw_layouts(trial *t, chance *luck, trial_style style)
 {
     for (int s = 0; s < slot_count(t->operation); s++) {

@@ -104,6 +104,7 @@ shape draw_shape(const operation *op, chance *luck, int size);
 void set_shapes(trial *t, shape s);
 void set_flavours(trial *t, flavour f);
 void set_host_sizes(trial *t, bool given);
+void pack_tightly(trial *t); /* a ragged trial's members get no slots of the largest size */
 int slot_count(const operation *op);
 int find_slot(const operation *op, slot_kind kind); /* the last of that kind, or -1 */
 
