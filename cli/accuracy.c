@@ -165,25 +165,63 @@ FOR_EACH_TYPE void prepare_column(sheaf_type type, matrix x, matrix b, int64_t c
     }
 }
 
-/* The worst backward error in the tile of columns from `first`. */
-FOR_EACH_TYPE double tile_error(sheaf_type type, matrix a, matrix x, matrix b, int64_t first, double *scratch)
+/* line += factor·conj(row) */
+FOR_EACH_TYPE void add_conjugate(sheaf_type type, double *line, sheaf_scalar factor, const double *row,
+                                 int64_t n)
 {
-    const int64_t n = a.rows, width = x.cols - first < TILE_COLUMNS ? x.cols - first : TILE_COLUMNS;
-    const int a_exponent = exponent_of(largest_part(type, a.values, 0, 1, n * n));
+#pragma omp simd
+    for (int64_t j = 0; j < n; j++) {
+        line[j] += factor.re * row[j];
+        if (type_is_complex(type)) {
+            line[j] += factor.im * row[n + j];
+            line[n + j] += factor.im * row[j] - factor.re * row[n + j];
+        }
+    }
+}
+
+/* ‖Aᴴ·r‖ / ‖Aᴴ‖, from the line of Aᴴ·r and the sums of the moduli in A's columns. */
+FOR_EACH_TYPE double gradient_ratio(sheaf_type type, const double *line, const double *column_sums, int64_t n)
+{
+    double gradient_norm = 0, adjoint_norm = 0;
+    for (int64_t j = 0; j < n; j++) {
+        gradient_norm = larger(gradient_norm, modulus(type, (sheaf_scalar){line[j], line[n + j]}));
+        adjoint_norm = larger(adjoint_norm, column_sums[j]);
+    }
+    return gradient_norm > 0 ? gradient_norm / adjoint_norm : 0;
+}
+
+/* The lines that a tile needs: a row of A and the columns of x; for optimality, also the sums and each Aᴴ·r.
+ */
+static int64_t scratch_lines(error_measure measure, int64_t width)
+{
+    return (measure == OPTIMALITY ? 2 : 1) * (1 + width);
+}
+
+/* The worst error in the tile of columns from `first`. */
+FOR_EACH_TYPE double tile_error(sheaf_type type, error_measure measure, matrix a, matrix x, matrix b,
+                                int64_t first, double *scratch)
+{
+    const int64_t n = a.cols, width = x.cols - first < TILE_COLUMNS ? x.cols - first : TILE_COLUMNS;
+    const int a_exponent = exponent_of(largest_part(type, a.values, 0, 1, a.rows * n));
     const scale a_scale = scale_down(a_exponent);
 
     double *row = scratch, *lines = scratch + 2 * n;
+    double *column_sums = lines + 2 * n * width;
+    if (measure == OPTIMALITY)
+        memset(column_sums, 0, (size_t)(2 * n * (1 + width)) * sizeof(double));
     column columns[TILE_COLUMNS];
     for (int64_t c = 0; c < width; c++)
         prepare_column(type, x, b, first + c, a_exponent, lines + 2 * n * c, &columns[c]);
 
     double a_norm = 0, worst = 0;
-    for (int64_t i = 0; i < n; i++) {
+    for (int64_t i = 0; i < a.rows; i++) {
         double row_sum = 0;
         for (int64_t j = 0; j < n; j++) {
             const sheaf_scalar value = load_scaled(type, a, i, j, a_scale);
             store_in_line(type, row, n, j, value);
             row_sum += modulus(type, value);
+            if (measure == OPTIMALITY)
+                column_sums[j] += modulus(type, value);
         }
         a_norm = larger(a_norm, row_sum);
         for (int64_t c = 0; c < width; c++) {
@@ -192,26 +230,32 @@ FOR_EACH_TYPE double tile_error(sheaf_type type, matrix a, matrix x, matrix b, i
             const sheaf_scalar residual = {wanted.re - got.re, wanted.im - got.im};
             columns[c].b_norm = larger(columns[c].b_norm, modulus(type, wanted));
             columns[c].residual_norm = larger(columns[c].residual_norm, modulus(type, residual));
+            if (measure == OPTIMALITY)
+                add_conjugate(type, column_sums + 2 * n * (1 + c), residual, row, n);
         }
     }
-    for (int64_t c = 0; c < width; c++)
-        if (columns[c].residual_norm > 0)
-            worst =
-                larger(worst, columns[c].residual_norm / (a_norm * columns[c].x_norm + columns[c].b_norm));
+    for (int64_t c = 0; c < width; c++) {
+        const double size = measure == OPTIMALITY
+                                ? gradient_ratio(type, column_sums + 2 * n * (1 + c), column_sums, n)
+                                : columns[c].residual_norm;
+        if (size > 0)
+            worst = larger(worst, size / (a_norm * columns[c].x_norm + columns[c].b_norm));
+    }
     return worst;
 }
 
-static double system_error(matrix a, matrix x, matrix b, double *scratch, int64_t first)
+static double system_error(error_measure measure, matrix a, matrix x, matrix b, double *scratch,
+                           int64_t first)
 {
     switch (a.type) {
     case SHEAF_F32:
-        return tile_error(SHEAF_F32, a, x, b, first, scratch);
+        return tile_error(SHEAF_F32, measure, a, x, b, first, scratch);
     case SHEAF_F64:
-        return tile_error(SHEAF_F64, a, x, b, first, scratch);
+        return tile_error(SHEAF_F64, measure, a, x, b, first, scratch);
     case SHEAF_C64:
-        return tile_error(SHEAF_C64, a, x, b, first, scratch);
+        return tile_error(SHEAF_C64, measure, a, x, b, first, scratch);
     default:
-        return tile_error(SHEAF_C128, a, x, b, first, scratch);
+        return tile_error(SHEAF_C128, measure, a, x, b, first, scratch);
     }
 }
 
@@ -221,11 +265,12 @@ static worst_error worse(worst_error a, worst_error b)
     return a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b;
 }
 
-bool measure_backward_error(const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b, int threads,
-                            const int32_t *info, worst_error *worst, io_error *error)
+bool measure_error(error_measure measure, const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b,
+                   int threads, const int32_t *info, worst_error *worst, io_error *error)
 {
     const int64_t tiles = x->cols > 0 ? (x->cols + TILE_COLUMNS - 1) / TILE_COLUMNS : 1;
-    const int64_t share = 2 * a->rows * (1 + (tiles > 1 ? TILE_COLUMNS : x->cols)) + LINE_DOUBLES;
+    const int64_t share =
+        2 * a->cols * scratch_lines(measure, tiles > 1 ? TILE_COLUMNS : x->cols) + LINE_DOUBLES;
     double *scratch = io_allocate(share * threads, sizeof(double), "the check of the solutions", error);
     if (!scratch)
         return false;
@@ -241,7 +286,7 @@ bool measure_backward_error(const sheaf_batch *a, const sheaf_batch *x, const sh
                 const matrix solution = batch_member(x, i);
                 if (info[i] != 0 || tile * TILE_COLUMNS >= solution.cols)
                     continue;
-                const double value = system_error(batch_member(a, i), solution, batch_member(b, i),
+                const double value = system_error(measure, batch_member(a, i), solution, batch_member(b, i),
                                                   my_scratch, tile * TILE_COLUMNS);
                 mine = worse(mine, (worst_error){value, i});
             }

@@ -14,9 +14,14 @@ typedef struct worst_error {
     int64_t index; /* -1 if no system was measured */
 } worst_error;
 
-/* The largest ‖b − A·x‖ / (‖A‖·‖x‖ + ‖b‖), in the infinity norm, over all columns of the systems whose info
- * is 0. Those must be finite. */
-bool measure_backward_error(const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b, int threads,
-                            const int32_t *info, worst_error *worst, io_error *error);
+/* For r = b − A·x, in the infinity norm. A stable method keeps its measure to a few rounding errors. */
+typedef enum error_measure {
+    BACKWARD_ERROR, /* of a linear system: ‖r‖ / (‖A‖·‖x‖ + ‖b‖) */
+    OPTIMALITY      /* of least squares: the same with ‖Aᴴ·r‖ / ‖Aᴴ‖ for ‖r‖ */
+} error_measure;
+
+/* The largest error over all columns of the systems whose info is 0. Those must be finite. */
+bool measure_error(error_measure measure, const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b,
+                   int threads, const int32_t *info, worst_error *worst, io_error *error);
 
 #endif

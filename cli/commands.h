@@ -14,6 +14,7 @@ typedef struct job {
 
 bool run_info(job *work);
 bool run_solve(job *work);
+bool run_lstsq(job *work);
 bool run_multiply(job *work);
 
 /* Whether a call of the library succeeded. */
@@ -23,7 +24,7 @@ bool job_check(job *work, sheaf_status status);
 typedef sheaf_status job_step(sheaf_context *ctx, const void *operands, int64_t first, int64_t end);
 
 /* Calls `step` on all members, in few enough pieces to lose no speed and enough to show progress, and reports
- * the time. A member takes about rows(A)·cols(A)·(cols(B) + factoring·cols(A)) multiplications. */
+ * the time. An m×n member of A takes about m·n·(cols(B) + factoring·min(m, n)) multiplications. */
 bool job_run(job *work, job_step *step, const void *operands, const sheaf_batch *a, const sheaf_batch *b,
              double factoring);
 

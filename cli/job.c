@@ -23,8 +23,9 @@ bool job_check(job *work, sheaf_status status)
 static double member_work(const sheaf_batch *a, const sheaf_batch *b, double factoring, int64_t index)
 {
     const matrix left = batch_member(a, index), right = batch_member(b, index);
+    const int64_t shorter = left.rows < left.cols ? left.rows : left.cols;
     return 1 + (double)(left.rows * left.cols) *
-                   (WORK_PER_ELEMENT + (double)right.cols + factoring * (double)left.cols);
+                   (WORK_PER_ELEMENT + (double)right.cols + factoring * (double)shorter);
 }
 
 bool job_run(job *work, job_step *step, const void *operands, const sheaf_batch *a, const sheaf_batch *b,

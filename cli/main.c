@@ -7,8 +7,10 @@
 
 static bool run(job *work)
 {
-    static bool (*const commands[])(job *) = {
-        [COMMAND_INFO] = run_info, [COMMAND_SOLVE] = run_solve, [COMMAND_MULTIPLY] = run_multiply};
+    static bool (*const commands[])(job *) = {[COMMAND_INFO] = run_info,
+                                              [COMMAND_SOLVE] = run_solve,
+                                              [COMMAND_LSTSQ] = run_lstsq,
+                                              [COMMAND_MULTIPLY] = run_multiply};
     const options *given = work->given;
     if (!output_check_path(given->output, &work->error) ||
         !job_check(work, sheaf_create(&work->ctx, given->device)) ||

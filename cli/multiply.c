@@ -66,7 +66,7 @@ static bool multiply(job *work, products *all)
 {
     const char *output = work->given->output;
     if (!read_factors(all, &work->given->files, &work->error) ||
-        !result_allocate(&all->c, &all->a, &all->b, &work->error) ||
+        !result_allocate(&all->c, RESULT_PRODUCT, &all->a, &all->b, &work->error) ||
         !output_check_shapes(output, &all->c, &work->error))
         return false;
     report_batch(work->report, &all->c.batch);

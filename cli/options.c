@@ -6,16 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_SPD = 256, KEY_METHOD, KEY_DEVICE, KEY_THREADS, KEY_JSON, THREADS_MAX = 1024 };
+enum { KEY_SPD = 256, KEY_METHOD, KEY_RCOND, KEY_DEVICE, KEY_THREADS, KEY_JSON, THREADS_MAX = 1024 };
 
-static const char *const command_names[] = {"info", "solve", "multiply"};
+static const char *const command_names[] = {"info", "solve", "lstsq", "multiply"};
 
 static const char usage[] = "info [FILE]\n"
                             "solve MATRIX... [-b RHS]... [-o X]\n"
+                            "lstsq A B [-o X]\n"
+                            "lstsq MATRIX... -b RHS... [-o X]\n"
                             "multiply A B -o C";
 
 static const char summary[] =
-    "Solves or multiplies batches of matrices, on a GPU or the CPU.\v"
+    "Solves batches of linear systems or least-squares problems, or multiplies matrices, on a GPU or the "
+    "CPU.\v"
     "A batch is a .npy stack (count x rows x columns), an .npz of any mix of sizes, or Matrix Market files, "
     "gzipped or not. All MATRIX arguments make one batch, in order, and so do all RHS arguments.\n\n"
     "Exit status: 0 all well; 1 some system failed, and the others were written; 2 bad usage or input; "
@@ -23,15 +26,21 @@ static const char summary[] =
 
 static const struct argp_option table[] = {
     {"output", 'o', "FILE", 0, "Write the result as .npy (equal sizes), .npz (any) or .mtx (one matrix)", 1},
-    {NULL, 0, NULL, 0, "For solve:", 2},
-    {"rhs", 'b', "RHS", 0, "Right-hand sides; may be repeated. Without it, b = A*1", 2},
-    {"spd", KEY_SPD, NULL, 0, "Use Cholesky: every matrix is symmetric (Hermitian) positive definite", 2},
-    {"method", KEY_METHOD, "METHOD", 0, "auto (the default) or dense; sparse is not available", 2},
-    {NULL, 0, NULL, 0, "For every command:", 3},
-    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 3},
-    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 3},
-    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 3},
-    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 3},
+    {NULL, 0, NULL, 0, "For solve and lstsq:", 2},
+    {"rhs", 'b', "RHS", 0, "Right-hand sides; may be repeated. Without it, solve takes b = A*1", 2},
+    {NULL, 0, NULL, 0, "For solve:", 3},
+    {"spd", KEY_SPD, NULL, 0, "Use Cholesky: every matrix is symmetric (Hermitian) positive definite", 3},
+    {"method", KEY_METHOD, "METHOD", 0, "auto (the default) or dense; sparse is not available", 3},
+    {NULL, 0, NULL, 0, "For lstsq:", 4},
+    {"rcond", KEY_RCOND, "R", 0,
+     "Lower each rank until the condition number is at most 1/R. Default: max(rows, columns) times the "
+     "type's epsilon",
+     4},
+    {NULL, 0, NULL, 0, "For every command:", 5},
+    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 5},
+    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 5},
+    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 5},
+    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 5},
     {0},
 };
 
@@ -46,7 +55,7 @@ static void add_argument(struct argp_state *state, const char *argument)
         if (strcmp(argument, command_names[known]) == 0)
             given->command = known;
     if (given->command == COMMAND_NONE)
-        argp_error(state, "'%s' is not a command: use info, solve or multiply", argument);
+        argp_error(state, "'%s' is not a command: use info, solve, lstsq or multiply", argument);
 }
 
 static int parse_threads(struct argp_state *state, const char *argument)
@@ -56,6 +65,16 @@ static int parse_threads(struct argp_state *state, const char *argument)
     if (*end != '\0' || threads < 1 || threads > THREADS_MAX)
         argp_error(state, "--threads takes a number from 1 to %d, not '%s'", THREADS_MAX, argument);
     return (int)threads;
+}
+
+static double parse_rcond(struct argp_state *state, const char *argument)
+{
+    char *end = NULL;
+    const double rcond = strtod(argument, &end);
+    if (end == argument || *end != '\0' || !(rcond >= 0 && rcond < 1))
+        argp_error(state, "--rcond takes a number of at least 0 and under 1, such as 1e-10, not '%s'",
+                   argument);
+    return rcond;
 }
 
 static void check_method(struct argp_state *state, const char *method)
@@ -71,9 +90,16 @@ static void check_usage(struct argp_state *state)
 {
     const options *given = state->input;
     if (given->command == COMMAND_NONE)
-        argp_error(state, "name a command: info, solve or multiply");
-    if (given->command != COMMAND_SOLVE && (given->right_sides.count > 0 || given->spd || given->method))
-        argp_error(state, "-b, --spd and --method belong to solve");
+        argp_error(state, "name a command: info, solve, lstsq or multiply");
+    const bool is_lstsq = given->command == COMMAND_LSTSQ, has_b = given->right_sides.count > 0;
+    if (given->command != COMMAND_SOLVE && (given->spd || given->method))
+        argp_error(state, "--spd and --method belong to solve");
+    if (given->command != COMMAND_SOLVE && !is_lstsq && has_b)
+        argp_error(state, "-b belongs to solve and lstsq");
+    if (!is_lstsq && given->rcond >= 0)
+        argp_error(state, "--rcond belongs to lstsq");
+    if (is_lstsq && (has_b ? given->files.count == 0 : given->files.count != 2))
+        argp_error(state, "lstsq needs two files, A B, or else MATRIX... with -b before each RHS");
     if (given->command == COMMAND_INFO && (given->files.count > 1 || given->output))
         argp_error(state, "info takes at most one FILE, and no -o");
     if (given->command == COMMAND_SOLVE && given->files.count == 0)
@@ -97,6 +123,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         break;
     case ARGP_KEY_END:
         check_usage(state);
+        if (given->command == COMMAND_LSTSQ && given->right_sides.count == 0) /* A B means A -b B */
+            given->right_sides.paths[given->right_sides.count++] = given->files.paths[--given->files.count];
         break;
     case 'b':
         given->right_sides.paths[given->right_sides.count++] = argument;
@@ -115,6 +143,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case KEY_METHOD:
         check_method(state, argument);
         given->method = argument;
+        break;
+    case KEY_RCOND:
+        given->rcond = parse_rcond(state, argument);
         break;
     case KEY_DEVICE:
         given->device = argument;
@@ -138,7 +169,7 @@ options options_parse(int argc, char **argv)
     argp_program_version = "sheaf " SHEAF_VERSION;
     argp_err_exit_status = STATUS_BAD_INPUT;
 
-    options given = {.command = COMMAND_NONE, .device = "auto"};
+    options given = {.command = COMMAND_NONE, .device = "auto", .rcond = -1};
     if (argp_parse(&parser, argc, argv, 0, NULL, &given) != 0)
         exit(STATUS_NO_RESOURCE);
     return given;

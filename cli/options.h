@@ -6,7 +6,7 @@
 
 enum { STATUS_OK = 0, STATUS_SOME_FAILED = 1, STATUS_BAD_INPUT = 2, STATUS_NO_RESOURCE = 3 };
 
-typedef enum command { COMMAND_INFO, COMMAND_SOLVE, COMMAND_MULTIPLY, COMMAND_NONE } command;
+typedef enum command { COMMAND_INFO, COMMAND_SOLVE, COMMAND_LSTSQ, COMMAND_MULTIPLY, COMMAND_NONE } command;
 
 typedef struct path_list {
     const char **paths;
@@ -17,7 +17,8 @@ typedef struct options {
     command command;
     path_list files, right_sides;
     const char *output, *device, *method;
-    int threads; /* 0 for the library's choice */
+    int threads;  /* 0 for the library's choice */
+    double rcond; /* negative for the library's choice */
     bool spd, json, quiet;
 } options;
 

@@ -4,16 +4,24 @@
 
 static const char name[] = "the result";
 
-static bool allocate_equal(result *made, int64_t cols, io_error *error)
+/* The type and shape of the result for an m×n matrix and r columns. */
+static io_array shape_for(const result *made, int64_t m, int64_t n, int64_t r)
 {
-    const sheaf_batch *a = &made->a->batch;
-    io_array stack = {.type = a->type, .count = a->count, .rows = a->rows, .cols = cols};
-    made->values = io_allocate(io_array_length(&stack), element_size(a->type), name, error);
-    made->batch = sheaf_batch_strided(a->type, made->values, a->rows, cols, a->count);
+    const sheaf_type type = made->a->batch.type;
+    if (made->kind == RESULT_NORMS)
+        return (io_array){.type = type_with(false, type_is_single(type)), .rows = r, .cols = 1};
+    return (io_array){.type = type, .rows = made->kind == RESULT_PRODUCT ? m : n, .cols = r};
+}
+
+static bool allocate_equal(result *made, io_array stack, io_error *error)
+{
+    stack.count = made->a->batch.count;
+    made->values = io_allocate(io_array_length(&stack), element_size(stack.type), name, error);
+    made->batch = sheaf_batch_strided(stack.type, made->values, stack.rows, stack.cols, stack.count);
     return made->values != NULL;
 }
 
-static bool allocate_ragged(result *made, io_error *error)
+static bool allocate_ragged(result *made, sheaf_type type, io_error *error)
 {
     const sheaf_batch *a = &made->a->batch;
     const member_list *list = &made->list;
@@ -22,28 +30,32 @@ static bool allocate_ragged(result *made, io_error *error)
 
     int64_t length = 0;
     for (int64_t i = 0; i < a->count; i++) {
-        list->rows[i] = (int32_t)batch_member(a, i).rows;
-        list->cols[i] = made->b->part_count > 0 ? (int32_t)batch_member(&made->b->batch, i).cols : 1;
+        const matrix left = batch_member(a, i);
+        const io_array shape = shape_for(made, left.rows, left.cols,
+                                         made->b->part_count > 0 ? batch_member(&made->b->batch, i).cols : 1);
+        list->rows[i] = (int32_t)shape.rows;
+        list->cols[i] = (int32_t)shape.cols;
         if (__builtin_add_overflow(length, (int64_t)list->rows[i] * list->cols[i], &length))
             length = INT64_MAX;
     }
-    char *next = made->values = io_allocate(length, element_size(a->type), name, error);
+    char *next = made->values = io_allocate(length, element_size(type), name, error);
     if (!next)
         return false;
     for (int64_t i = 0; i < a->count; i++) {
         list->pointers[i] = next;
-        next += element_size(a->type) * list->rows[i] * list->cols[i];
+        next += element_size(type) * list->rows[i] * list->cols[i];
     }
-    made->batch = member_list_batch(list, a->type, a->count);
+    made->batch = member_list_batch(list, type, a->count);
     return true;
 }
 
-bool result_allocate(result *made, const operand *a, const operand *b, io_error *error)
+bool result_allocate(result *made, result_kind kind, const operand *a, const operand *b, io_error *error)
 {
-    *made = (result){.a = a, .b = b};
-    const bool done = a->batch.row_counts || b->batch.col_counts
-                          ? allocate_ragged(made, error)
-                          : allocate_equal(made, b->part_count > 0 ? b->batch.cols : 1, error);
+    *made = (result){.kind = kind, .a = a, .b = b};
+    const io_array largest =
+        shape_for(made, a->batch.rows, a->batch.cols, b->part_count > 0 ? b->batch.cols : 1);
+    const bool done = a->batch.row_counts || b->batch.col_counts ? allocate_ragged(made, largest.type, error)
+                                                                 : allocate_equal(made, largest, error);
     batch_set_order(&made->batch, SHEAF_ROW_MAJOR);
     return done;
 }

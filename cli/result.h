@@ -1,11 +1,19 @@
-/* The batch that a command computes from A and B. Member i has the rows of A's and the columns of B's.
+/* The batch that a command computes from A and B.
  * The members are row-major, and each lies directly after the last, as NumPy stacks them. */
 #ifndef SHEAF_CLI_RESULT_H
 #define SHEAF_CLI_RESULT_H
 
 #include "operand.h"
 
+/* For an m×n member of A and a member of B with r columns, the result's is: */
+typedef enum result_kind {
+    RESULT_PRODUCT,  /* m×r */
+    RESULT_SOLUTION, /* n×r */
+    RESULT_NORMS     /* r×1, and real */
+} result_kind;
+
 typedef struct result {
+    result_kind kind;
     const operand *a, *b; /* a `b` without parts stands for one vector per member */
     sheaf_batch batch;
     member_list list;
@@ -13,7 +21,7 @@ typedef struct result {
 } result;
 
 /* `a` and `b` must have their batches, and outlive the result. */
-bool result_allocate(result *made, const operand *a, const operand *b, io_error *error);
+bool result_allocate(result *made, result_kind kind, const operand *a, const operand *b, io_error *error);
 void result_free(result *made);
 
 /* The members from `first` up to `end` as one array, if they have one shape. It borrows their values. */

@@ -1,25 +1,9 @@
 /* sheaf solve MATRIX... [-b RHS]... [-o X] [--spd] */
-#include "accuracy.h"
-#include "commands.h"
 #include "output.h"
 #include "progress.h"
-#include "systems.h"
+#include "solver.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* Failures that this program finds itself, beside the library's values of info. */
-enum { A_NOT_FINITE = INT32_MIN, B_NOT_FINITE, NOT_HERMITIAN, REASON_BYTES = 160 };
-
-typedef struct solver {
-    systems input;
-    result x;
-    int32_t *info;
-    bool spd;
-    int threads;
-} solver;
 
 static void copy_right_sides(const solver *all)
 {
@@ -39,103 +23,22 @@ static sheaf_status solve_some(sheaf_context *ctx, const void *operands, int64_t
                     : sheaf_solve(ctx, &a, &x, all->info + first);
 }
 
-/* A fault of the input comes before what it caused. Cholesky reads one triangle, and cannot see the other's.
- */
-static int32_t find_failure(const solver *all, int64_t index)
-{
-    const matrix a = batch_member(&all->input.a.batch, index);
-    int64_t row = 0, col = 0;
-    if (!matrix_is_finite(a))
-        return A_NOT_FINITE;
-    if (!matrix_is_finite(batch_member(all->input.b, index)))
-        return B_NOT_FINITE;
-    if (all->spd && find_asymmetry(a, &row, &col))
-        return NOT_HERMITIAN;
-    if (all->info[index] == 0 && !matrix_is_finite(batch_member(&all->x.batch, index)))
-        return SHEAF_INFO_NOT_FINITE;
-    return all->info[index];
-}
-
-static void mark_failures(const solver *all)
-{
-#pragma omp parallel for num_threads(all->threads) schedule(guided)
-    for (int64_t i = 0; i < all->x.batch.count; i++) {
-        all->info[i] = find_failure(all, i);
-        const matrix x = batch_member(&all->x.batch, i);
-        for (int64_t k = 0; all->info[i] != 0 && k < x.rows * x.cols; k++)
-            element_store(x.type, x.values, k, (sheaf_scalar){NAN, NAN});
-    }
-}
-
-static const char *explain(const solver *all, int64_t index, char reason[REASON_BYTES])
-{
-    const matrix a = batch_member(&all->input.a.batch, index);
-    const int32_t info = all->info[index];
-    int64_t row = 0, col = 0;
-    if (info == A_NOT_FINITE)
-        return "not finite: the matrix holds NaN or infinity";
-    if (info == B_NOT_FINITE && all->input.given_b.part_count > 0)
-        return "not finite: the right-hand side holds NaN or infinity";
-    if (info == NOT_HERMITIAN && find_asymmetry(a, &row, &col))
-        (void)snprintf(reason, REASON_BYTES,
-                       "not %s: entry (%" PRId64 ", %" PRId64 ") is not %s (%" PRId64 ", %" PRId64 ")",
-                       type_is_complex(a.type) ? "Hermitian" : "symmetric", row + 1, col + 1,
-                       type_is_complex(a.type) ? "the conjugate of" : "equal to", col + 1, row + 1);
-    else if (info < 0)
-        return "not finite: the computation overflowed";
-    else
-        (void)snprintf(reason, REASON_BYTES,
-                       all->spd ? "not positive definite: pivot %d is not positive"
-                                : "singular: pivot %d is zero",
-                       info);
-    return reason;
-}
-
-static bool check_solutions(job *work, const solver *all)
-{
-    const operand *a = &all->input.a;
-    worst_error worst;
-    progress_stage("checking");
-    mark_failures(all);
-    if (!measure_backward_error(&a->batch, &all->x.batch, all->input.b, all->threads, all->info, &worst,
-                                &work->error))
-        return false;
-    report_set(work->report, "backward_error", worst.index >= 0 ? json_real(worst.value) : json_null());
-    report_set(work->report, "worst_index", worst.index >= 0 ? json_integer(worst.index) : json_null());
-
-    char reason[REASON_BYTES];
-    for (int64_t i = 0; i < a->count; i++)
-        if (all->info[i] != 0)
-            report_failure(work->report, i, operand_part(a, i)->label, explain(all, i, reason));
-    return true;
-}
-
 static bool solve(job *work, solver *all)
 {
-    const char *output = work->given->output;
-    const operand *a = &all->input.a;
-    if (!systems_read(&all->input, work->given, all->threads, &work->error) ||
-        !result_allocate(&all->x, a, &all->input.given_b, &work->error) ||
-        !output_check_shapes(output, &all->x, &work->error))
+    if (!solver_prepare(work, all))
         return false;
-    all->info = io_allocate(a->count, sizeof(int32_t), "the list of failures", &work->error);
-    if (!all->info)
-        return false;
-    report_batch(work->report, &a->batch);
     report_set(work->report, "method", json_string(all->spd ? "dense Cholesky" : "dense LU"));
 
     progress_stage("solving");
     copy_right_sides(all);
-    return job_run(work, solve_some, all, &a->batch, &all->x.batch, all->spd ? 1.0 / 6 : 1.0 / 3) &&
-           check_solutions(work, all) && output_write(output, &all->x, &work->error);
+    return job_run(work, solve_some, all, &all->input.a.batch, &all->x.batch, all->spd ? 1.0 / 6 : 1.0 / 3) &&
+           solver_check(work, all) && output_write(work->given->output, &all->x, &work->error);
 }
 
 bool run_solve(job *work)
 {
-    solver all = {.spd = work->given->spd, .threads = sheaf_threads(work->ctx)};
+    solver all = {0};
     const bool done = solve(work, &all);
-    free(all.info);
-    result_free(&all.x);
-    systems_free(&all.input);
+    solver_free(&all);
     return done;
 }

@@ -10,12 +10,13 @@ static bool read_all(operand *input, const path_list *files, io_error *error)
     return true;
 }
 
-static bool check_square(const operand *a, io_error *error)
+static bool check_matrices(const operand *a, bool must_be_square, io_error *error)
 {
     for (const part *each = a->parts; each < a->parts + a->part_count; each++)
-        if (each->array.vector || each->array.rows != each->array.cols)
-            return IO_REFUSE(error, "%s: the shape is %s, but a system's matrix must be square", each->label,
-                             io_array_shape(&each->array).text);
+        if (each->array.vector || (must_be_square && each->array.rows != each->array.cols))
+            return IO_REFUSE(error, "%s: the shape is %s, but a system's matrix must %s", each->label,
+                             io_array_shape(&each->array).text,
+                             must_be_square ? "be square" : "have rows and columns");
     return true;
 }
 
@@ -101,7 +102,7 @@ bool systems_read(systems *all, const options *given, int threads, io_error *err
 {
     operand *a = &all->a, *b = &all->given_b;
     const bool has_b = given->right_sides.count > 0;
-    if (!read_all(a, &given->files, error) || !check_square(a, error) ||
+    if (!read_all(a, &given->files, error) || !check_matrices(a, given->command == COMMAND_SOLVE, error) ||
         !read_all(b, &given->right_sides, error))
         return false;
     if (has_b &&
@@ -114,7 +115,7 @@ bool systems_read(systems *all, const options *given, int threads, io_error *err
     all->b = has_b ? &b->batch : &all->row_sums.batch;
     if (has_b)
         return operand_make_batch(b, type, SHEAF_ROW_MAJOR, error);
-    if (!result_allocate(&all->row_sums, a, b, error))
+    if (!result_allocate(&all->row_sums, RESULT_PRODUCT, a, b, error))
         return false;
     sum_rows(&a->batch, all->b, threads);
     return true;

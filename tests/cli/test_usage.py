@@ -27,6 +27,13 @@ from program import Program, save, write
         ("solve a.npy -o x.npy -o y.npy", "twice"),
         ("multiply a.npy a.npy", "multiply A B -o C"),
         ("multiply a.npy a.npy -o c.npy --spd", "belong to solve"),
+        ("multiply a.npy a.npy -o c.npy -b a.npy", "belongs to solve and lstsq"),
+        ("lstsq a.npy", "two files"),
+        ("lstsq a.npy a.npy a.npy", "-b before each RHS"),
+        ("lstsq -b a.npy", "two files"),
+        ("lstsq a.npy a.npy --spd", "belong to solve"),
+        ("solve a.npy --rcond 0", "belongs to lstsq"),
+        *[(f"lstsq a.npy a.npy --rcond={bad}", "under 1") for bad in ("", "-1", "1", "nan", "0,1", "small")],
         ("info a.npy a.npy", "at most one FILE"),
     ],
 )

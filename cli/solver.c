@@ -1,0 +1,106 @@
+#include "solver.h"
+
+#include "accuracy.h"
+#include "output.h"
+#include "progress.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Failures that this program finds itself, beside the library's values of info. */
+enum { A_NOT_FINITE = INT32_MIN, B_NOT_FINITE, NOT_HERMITIAN, REASON_BYTES = 160 };
+
+bool solver_prepare(job *work, solver *all)
+{
+    const operand *a = &all->input.a;
+    all->spd = work->given->spd;
+    all->threads = sheaf_threads(work->ctx);
+    if (!systems_read(&all->input, work->given, all->threads, &work->error) ||
+        !result_allocate(&all->x, RESULT_SOLUTION, a, &all->input.given_b, &work->error) ||
+        !output_check_shapes(work->given->output, &all->x, &work->error))
+        return false;
+    report_batch(work->report, &a->batch);
+    all->info = io_allocate(a->count, sizeof(int32_t), "the list of failures", &work->error);
+    return all->info != NULL;
+}
+
+/* A fault of the input comes before what it caused. Cholesky reads one triangle, and cannot see the other's.
+ */
+static int32_t find_failure(const solver *all, int64_t index)
+{
+    const matrix a = batch_member(&all->input.a.batch, index);
+    int64_t row = 0, col = 0;
+    if (!matrix_is_finite(a))
+        return A_NOT_FINITE;
+    if (!matrix_is_finite(batch_member(all->input.b, index)))
+        return B_NOT_FINITE;
+    if (all->spd && find_asymmetry(a, &row, &col))
+        return NOT_HERMITIAN;
+    if (all->info[index] == 0 && !matrix_is_finite(batch_member(&all->x.batch, index)))
+        return SHEAF_INFO_NOT_FINITE;
+    return all->info[index];
+}
+
+static void mark_failures(const solver *all)
+{
+#pragma omp parallel for num_threads(all->threads) schedule(guided)
+    for (int64_t i = 0; i < all->x.batch.count; i++) {
+        all->info[i] = find_failure(all, i);
+        const matrix x = batch_member(&all->x.batch, i);
+        for (int64_t k = 0; all->info[i] != 0 && k < x.rows * x.cols; k++)
+            element_store(x.type, x.values, k, (sheaf_scalar){NAN, NAN});
+    }
+}
+
+static const char *explain(const solver *all, int64_t index, char reason[REASON_BYTES])
+{
+    const matrix a = batch_member(&all->input.a.batch, index);
+    const int32_t info = all->info[index];
+    int64_t row = 0, col = 0;
+    if (info == A_NOT_FINITE)
+        return "not finite: the matrix holds NaN or infinity";
+    if (info == B_NOT_FINITE && all->input.given_b.part_count > 0)
+        return "not finite: the right-hand side holds NaN or infinity";
+    if (info == NOT_HERMITIAN && find_asymmetry(a, &row, &col))
+        (void)snprintf(reason, REASON_BYTES,
+                       "not %s: entry (%" PRId64 ", %" PRId64 ") is not %s (%" PRId64 ", %" PRId64 ")",
+                       type_is_complex(a.type) ? "Hermitian" : "symmetric", row + 1, col + 1,
+                       type_is_complex(a.type) ? "the conjugate of" : "equal to", col + 1, row + 1);
+    else if (info < 0)
+        return "not finite: the computation overflowed";
+    else
+        (void)snprintf(reason, REASON_BYTES,
+                       all->spd ? "not positive definite: pivot %d is not positive"
+                                : "singular: pivot %d is zero",
+                       info);
+    return reason;
+}
+
+bool solver_check(job *work, const solver *all)
+{
+    const operand *a = &all->input.a;
+    const bool is_fit = work->given->command == COMMAND_LSTSQ;
+    worst_error worst;
+    progress_stage("checking");
+    mark_failures(all);
+    if (!measure_error(is_fit ? OPTIMALITY : BACKWARD_ERROR, &a->batch, &all->x.batch, all->input.b,
+                       all->threads, all->info, &worst, &work->error))
+        return false;
+    report_set(work->report, is_fit ? "optimality" : "backward_error",
+               worst.index >= 0 ? json_real(worst.value) : json_null());
+    report_set(work->report, "worst_index", worst.index >= 0 ? json_integer(worst.index) : json_null());
+
+    char reason[REASON_BYTES];
+    for (int64_t i = 0; i < a->count; i++)
+        if (all->info[i] != 0)
+            report_failure(work->report, i, operand_part(a, i)->label, explain(all, i, reason));
+    return true;
+}
+
+void solver_free(solver *all)
+{
+    free(all->info);
+    result_free(&all->x);
+    systems_free(&all->input);
+}

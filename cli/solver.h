@@ -1,0 +1,25 @@
+/* What solve and lstsq share: the systems, room for their solutions, and the check of those. */
+#ifndef SHEAF_CLI_SOLVER_H
+#define SHEAF_CLI_SOLVER_H
+
+#include "commands.h"
+#include "systems.h"
+
+typedef struct solver {
+    systems input;
+    result x;
+    int32_t *info;
+    bool spd;
+    int threads;
+} solver;
+
+/* Reads the systems, allocates `x` and `info`, and reports the sizes. Free the solver even if this fails. */
+bool solver_prepare(job *work, solver *all);
+
+/* Finds the failed systems, makes their solutions NaN, and reports them and the others' worst error.
+ * Afterwards `info` is 0 for exactly the solved ones. */
+bool solver_check(job *work, const solver *all);
+
+void solver_free(solver *all);
+
+#endif
