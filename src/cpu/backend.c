@@ -69,7 +69,7 @@ static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
                            .triangular = WHOLE_ORDER,
                            .solve = WHOLE_ORDER,
                            .qr = WHOLE_ORDER,
-                           .qr_panel = QR_PANEL_ENTRIES,
+                           .qr_panel = QR_COPY_BYTES / element_size(type),
                            .reflect = WHOLE_ORDER};
 }
 
@@ -126,6 +126,21 @@ static sheaf_status conclude(sheaf_context *ctx, const conclude_task *t)
     return spread(ctx, &kernels(ctx, a->type)->factor->conclude, t, a, entries, 0);
 }
 
+static sheaf_status gemv(sheaf_context *ctx, const gemv_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->blas->gemv, t, &t->a, area(&t->a) / 2, 1);
+}
+
+static sheaf_status trmm(sheaf_context *ctx, const trsm_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->blas->trmm, t, &t->a, area(&t->b), t->a.rows / 2.0);
+}
+
+static sheaf_status norm(sheaf_context *ctx, const norm_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->blas->norm, t, &t->a, area(&t->a), 0);
+}
+
 static sheaf_status assign(sheaf_context *ctx, const assign_task *t)
 {
     return spread(ctx, &kernels(ctx, t->b.type)->blas->assign, t, &t->a, area(&t->b), 0);
@@ -137,6 +152,44 @@ static sheaf_status screen(sheaf_context *ctx, const screen_task *t)
     for (int64_t i = 0; i < t->operands[0].count; i++)
         screen_member(t, i);
     return SHEAF_OK;
+}
+
+static double reflectors_in(const view *v)
+{
+    return min32(v->rows, v->cols);
+}
+
+static sheaf_status geqrf(sheaf_context *ctx, const geqrf_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->qr->geqrf, t, &t->a, area(&t->a), reflectors_in(&t->a));
+}
+
+static sheaf_status larft(sheaf_context *ctx, const larft_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->v.type)->qr->larft, t, &t->v, area(&t->v), reflectors_in(&t->v));
+}
+
+static sheaf_status larfb(sheaf_context *ctx, const larfb_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->v.type)->qr->larfb, t, &t->v, area(&t->c), 2 * reflectors_in(&t->v));
+}
+
+static sheaf_status reflect(sheaf_context *ctx, const reflect_task *t)
+{
+    const qr_kernels *qr = kernels(ctx, t->v.type)->qr;
+    return spread(ctx, t->goal == FORM_Q ? &qr->form_q : &qr->apply_q, t, &t->v, area(&t->c),
+                  reflectors_in(&t->v));
+}
+
+static sheaf_status geqp3(sheaf_context *ctx, const geqp3_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->qr->geqp3, t, &t->a, area(&t->a), 3 * reflectors_in(&t->a));
+}
+
+static sheaf_status lstsq(sheaf_context *ctx, const lstsq_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->qr->lstsq, t, &t->a, area(&t->a) + area(&t->b),
+                  3 * reflectors_in(&t->a));
 }
 
 const backend cpu_backend = {
@@ -154,6 +207,15 @@ const backend cpu_backend = {
     .solve = solve,
     .swap_rows = swap_rows,
     .conclude = conclude,
+    .gemv = gemv,
+    .trmm = trmm,
     .assign = assign,
+    .norm = norm,
     .screen = screen,
+    .geqrf = geqrf,
+    .larft = larft,
+    .larfb = larfb,
+    .reflect = reflect,
+    .geqp3 = geqp3,
+    .lstsq = lstsq,
 };

@@ -7,10 +7,11 @@
     extern const name##_kernels name##_##set##_s, name##_##set##_d, name##_##set##_c, name##_##set##_z
 #define DECLARE_KERNELS(set)                                                                                 \
     DECLARE_FAMILY(blas, set);                                                                               \
-    DECLARE_FAMILY(factor, set)
+    DECLARE_FAMILY(factor, set);                                                                             \
+    DECLARE_FAMILY(qr, set)
 #define FAMILIES(built, suffix)                                                                              \
     {                                                                                                        \
-        (built) ? &blas_##suffix : NULL, (built) ? &factor_##suffix : NULL                                   \
+        (built) ? &blas_##suffix : NULL, (built) ? &factor_##suffix : NULL, (built) ? &qr_##suffix : NULL    \
     }
 #define KERNELS(set)                                                                                         \
     {                                                                                                        \

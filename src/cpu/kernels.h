@@ -30,9 +30,14 @@ typedef struct factor_kernels {
     int32_t panel_width; /* getrf takes any number of rows with this many columns */
 } factor_kernels;
 
+typedef struct qr_kernels {
+    kernel geqrf, larft, larfb, apply_q, form_q, geqp3, lstsq;
+} qr_kernels;
+
 typedef struct kernel_set {
     const blas_kernels *blas;
     const factor_kernels *factor;
+    const qr_kernels *qr;
 } kernel_set;
 
 /* Whether the gemm kernel leaves an m×k by k×n product to BLAS. The blocks of a factorization stay: they

@@ -154,4 +154,10 @@ INLINE range piece_of(const share *work, int32_t length)
     return part_of(length, work->piece, work->pieces);
 }
 
+INLINE matrix columns_of_piece(const share *work, const matrix *m)
+{
+    const range cols = piece_of(work, m->cols);
+    return block(m, 0, cols.first, REST, cols.end - cols.first);
+}
+
 #endif

@@ -89,6 +89,35 @@ INLINE void write_entries(real *to, pack x, int count)
         store_first(to + LANES, SHUFFLE(x.re, x.im, MERGE_HIGH), reals - LANES);
 }
 
+/* The same two for entries that lie `step` reals apart. */
+
+INLINE pack gather_entries(const real *from, ptrdiff_t step, int count)
+{
+    if (!RARELY(step != PARTS))
+        return read_entries(from, count);
+    real parts[PARTS * LANES] = {0};
+    for (int l = 0; l < count; l++)
+        store_scalar(parts + l, LANES, load_scalar(from + l * step, 1));
+    return load_pack(parts, LANES);
+}
+
+INLINE void scatter_entries(real *to, ptrdiff_t step, pack x, int count)
+{
+    if (!RARELY(step != PARTS)) {
+        write_entries(to, x, count);
+        return;
+    }
+    real parts[PARTS * LANES];
+    store_pack(parts, LANES, x);
+    for (int l = 0; l < count; l++)
+        store_scalar(to + l * step, 1, load_scalar(parts + l, LANES));
+}
+
+INLINE scalar first_of(pack x)
+{
+    return (scalar){x.re[0], IS_COMPLEX ? x.im[0] : 0};
+}
+
 INLINE pack conjugate(pack x)
 {
     return (pack){x.re, IS_COMPLEX ? -x.im : x.im};
@@ -138,6 +167,36 @@ INLINE pack minus_conjugate_product(pack c, pack a, pack b)
                   multiply_add(a.im, b.re, multiply_subtract(a.re, b.im, c.im))};
 }
 
+/* c + conj(a)·b, likewise. */
+INLINE pack plus_conjugate_product(pack c, pack a, pack b)
+{
+    if (!IS_COMPLEX)
+        return plus_product(c, a, b);
+    return (pack){multiply_add(a.im, b.im, multiply_add(a.re, b.re, c.re)),
+                  multiply_subtract(a.im, b.re, multiply_add(a.re, b.im, c.im))};
+}
+
+INLINE pack plus(pack a, pack b)
+{
+    return (pack){a.re + b.re, IS_COMPLEX ? a.im + b.im : a.im};
+}
+
+INLINE pack minus(pack a, pack b)
+{
+    return (pack){a.re - b.re, IS_COMPLEX ? a.im - b.im : a.im};
+}
+
+/* sum + |x|² */
+INLINE vector plus_square(vector sum, pack x)
+{
+    return multiply_add(x.re, x.re, IS_COMPLEX ? multiply_add(x.im, x.im, sum) : sum);
+}
+
+INLINE pack pack_total(pack x)
+{
+    return (pack){lane_total(x.re), IS_COMPLEX ? lane_total(x.im) : x.im};
+}
+
 /* |re| + |im|, by which pivots are chosen. */
 INLINE vector magnitude(pack x)
 {
@@ -159,6 +218,22 @@ INLINE unsigned marked_lanes(vector marks)
 INLINE bool is_finite(scalar x)
 {
     return isfinite(x.re) && isfinite(x.im);
+}
+
+INLINE bool is_zero(scalar x)
+{
+    return x.re == 0 && x.im == 0;
+}
+
+INLINE scalar scalar_conjugate(scalar x)
+{
+    return (scalar){x.re, IS_COMPLEX ? -x.im : 0};
+}
+
+INLINE scalar scalar_product(scalar a, scalar b)
+{
+    return IS_COMPLEX ? (scalar){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}
+                      : (scalar){a.re * b.re, 0};
 }
 
 /* A number whose magnitude is at most this is lifted before it is inverted. */

@@ -1,5 +1,6 @@
 /* Takes a thread through its share of a batch. Members of one shape that suit the kernels with a matrix in
- * each lane form groups; the others go one by one. Both ways give the same bits, so the choice is free. */
+ * each lane form groups; the others go one by one. Both ways give the same bits, so the choice is free,
+ * unless the operation is `bound_to_lanes`. */
 #ifndef SHEAF_CPU_SCHEDULE_H
 #define SHEAF_CPU_SCHEDULE_H
 
@@ -26,6 +27,9 @@ typedef struct operation {
     /* Returns the lanes that fail or need care, as bits. If there are any, it has written nothing. */
     unsigned (*run_group)(job *j, const group *g);
     void (*run_member)(job *j, int64_t i);
+    /* The two round differently, so run_member gets a member that suits lanes only if a group of that one
+     * declines it. A divisible operation's must not. */
+    bool bound_to_lanes;
 } operation;
 
 INLINE void copy_lane(group *g, int to, int from)
@@ -35,10 +39,25 @@ INLINE void copy_lane(group *g, int to, int from)
     g->data[1][to] = g->data[1][from];
 }
 
-INLINE bool pays_for_idle_lanes(const group *g)
+static void run_alone(const operation *op, job *j, int64_t i)
+{
+    if (op->bound_to_lanes) {
+        group g = {.shapes = {view_member(op->operands[0], i), view_member(op->operands[1], i)}, .count = 1};
+        for (int l = 0; l < LANES; l++) {
+            g.members[l] = i;
+            g.data[0][l] = (real *)g.shapes[0].data;
+            g.data[1][l] = (real *)g.shapes[1].data;
+        }
+        if (op->suits_lanes(j->task, &g.shapes[0], &g.shapes[1]) && (j->work->piece || !op->run_group(j, &g)))
+            return;
+    }
+    op->run_member(j, i);
+}
+
+INLINE bool pays_for_idle_lanes(const operation *op, const group *g)
 {
     const int64_t order = max32(g->shapes[0].rows, g->shapes[0].cols);
-    return g->count * (order + LANE_GAIN) >= LANES * order;
+    return op->bound_to_lanes || g->count * (order + LANE_GAIN) >= LANES * order;
 }
 
 /* Runs the `declined` members alone, and the others together if that pays. */
@@ -48,14 +67,14 @@ OUT_OF_LINE void run_remainder(const operation *op, job *j, group *g, unsigned d
         int kept = 0;
         for (int l = 0; l < g->count; l++) {
             if (declined >> l & 1)
-                op->run_member(j, g->members[l]);
+                run_alone(op, j, g->members[l]);
             else
                 copy_lane(g, kept++, l);
         }
         g->count = kept;
         for (int l = kept; l < LANES; l++)
             copy_lane(g, l, 0);
-        declined = kept && pays_for_idle_lanes(g) ? op->run_group(j, g) : ALL_LANES;
+        declined = kept && pays_for_idle_lanes(op, g) ? op->run_group(j, g) : ALL_LANES;
     } while (declined && g->count);
 }
 
@@ -173,6 +192,28 @@ INLINE bool same_shape(const member *a, const member *b)
            a->col_step == b->col_step;
 }
 
+/* Finds a further operand of g's members, as operand `o` of `others`. Returns the lanes where its shape is
+ * not lane 0's. */
+INLINE unsigned find_operand(group *others, int o, const view *v, const group *g)
+{
+    if (!view_is_ragged(v)) {
+        const sequence s = sequence_of(v);
+        others->shapes[o] = s.first;
+        for (int l = 0; l < LANES; l++)
+            others->data[o][l] = member_address(&s, g->members[l]);
+        return 0;
+    }
+    unsigned unlike = 0;
+    for (int l = 0; l < LANES; l++) {
+        const member m = view_member(v, g->members[l]);
+        if (l == 0)
+            others->shapes[o] = m;
+        others->data[o][l] = (real *)m.data;
+        unlike |= (unsigned)!same_shape(&m, &others->shapes[o]) << l;
+    }
+    return unlike;
+}
+
 /* Members gather in a small table by shape. A group runs when it is full, or another shape needs its slot. */
 static void run_ragged(const operation *op, job *j)
 {
@@ -211,7 +252,7 @@ static inline void run_share(const operation *op, const void *task, const share 
     clear_lookahead(&j.ahead);
     if (work->pieces > 1)
         for (int64_t i = work->first; i < work->end; i++)
-            op->run_member(&j, i);
+            run_alone(op, &j, i);
     else if (view_is_ragged(op->operands[0]) || view_is_ragged(op->operands[1]))
         run_ragged(op, &j);
     else

@@ -54,13 +54,24 @@ INLINE void load_tile(int packs, tile *t, const real *corner, const matrix *shee
     }
 }
 
-typedef enum term { ADD, SUBTRACT, SUBTRACT_CONJUGATE } term;
+INLINE void clear_tile(int height, int packs, tile *t)
+{
+    UNROLLED
+    for (int r = 0; r < height; r++) {
+        UNROLLED
+        for (int p = 0; p < packs; p++)
+            t->sums[r][p] = zeros();
+    }
+}
+
+typedef enum term { ADD, ADD_CONJUGATE, SUBTRACT, SUBTRACT_CONJUGATE } term;
 
 INLINE pack with_term(term kind, pack sum, pack a, pack b)
 {
-    return kind == ADD        ? plus_product(sum, a, b)
-           : kind == SUBTRACT ? minus_product(sum, a, b)
-                              : minus_conjugate_product(sum, a, b);
+    return kind == ADD             ? plus_product(sum, a, b)
+           : kind == ADD_CONJUGATE ? plus_conjugate_product(sum, a, b)
+           : kind == SUBTRACT      ? minus_product(sum, a, b)
+                                   : minus_conjugate_product(sum, a, b);
 }
 
 /* The last pack starts at column `last` of the tile, and if `masked` only `count` of its lanes are read. */

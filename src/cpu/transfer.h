@@ -226,6 +226,31 @@ OUT_OF_LINE void transpose_sheet(const matrix *target, const matrix *source)
     }
 }
 
+static inline void scale_sheet(const matrix *sheet, scalar factor)
+{
+    for (int32_t i = 0; i < sheet->rows; i++) {
+        for (int32_t j = 0; j < sheet->cols; j += LANES) {
+            real *place = address(sheet, i, j);
+            store_pack(place, sheet->im, product(broadcast(factor), load_pack(place, sheet->im)));
+        }
+    }
+}
+
+static inline void clear_sheet(const matrix *sheet)
+{
+    for (int32_t i = 0; i < sheet->rows; i++)
+        for (ptrdiff_t j = 0; j < sheet->cols; j += LANES)
+            store_pack(address(sheet, i, j), sheet->im, zeros());
+}
+
+/* The identity's columns from `first_col` on. */
+static inline void load_identity(const matrix *strip, int32_t first_col)
+{
+    clear_sheet(strip);
+    for (int32_t j = 0; j < min32(strip->cols, strip->rows - first_col); j++)
+        *address(strip, first_col + j, j) = 1;
+}
+
 /* Negates the imaginary parts in the first `rows` × `cols` of a sheet. */
 static inline void conjugate_sheet(const matrix *sheet, int32_t rows, int32_t cols)
 {

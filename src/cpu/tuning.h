@@ -1,4 +1,4 @@
-/* The CPU back end's tuning constants. Only the first four change any result's bits. */
+/* The CPU back end's tuning constants. Only those up to GEMM_DEPTH change any result's bits. */
 #ifndef SHEAF_CPU_TUNING_H
 #define SHEAF_CPU_TUNING_H
 
@@ -7,12 +7,18 @@ enum {
      * The drivers' blocks, and so the bits of larger matrices, follow from it. */
     WHOLE_ORDER = 384,
 
-    /* A panel of this many entries stays in the third-level cache while its reflectors are formed. */
-    QR_PANEL_ENTRIES = 1 << 20,
-
     /* BLAS takes the products with every side and the volume above these, where its packing pays. */
     BLAS_SIDE = 128,
     BLAS_VOLUME = 320 * 320 * 320,
+
+    /* QR and its kin take matrices one to a lane, even a single one, while a group of them is this small. */
+    QR_LANE_BYTES = 36 << 10,
+    /* Above this height a strip leaves the second-level cache, and QR works on whole columns. */
+    QR_STRIP_ROWS = 2048,
+    /* A matrix larger than this is factored where it lies, which is slower, but spares the workspace. */
+    QR_COPY_BYTES = 48 << 20,
+    /* Long sums are formed in parts of this many terms, which keeps their rounding errors small. */
+    SUM_LENGTH = 2048,
 
     /* A strip of B this deep stays in the first-level cache. Deeper sums are rounded at its multiples. */
     GEMM_DEPTH = 256,
@@ -33,14 +39,26 @@ enum {
     /* Other products are fetched about this many bytes at a time. */
     GEMM_MIXED_RUN_BYTES = 48 << 10,
 
+    /* gemv keeps this many sums in the first-level cache, while it reads this many columns side by side, and
+     * asks for what lies this far on. */
+    GEMV_HEIGHT = 512,
+    GEMV_STREAMS = 8,
+    GEMV_AHEAD_BYTES = 2048,
+
+    /* This many rows of a block reflector stay in the first-level cache, for this many strips of C. */
+    LARFB_HEIGHT = 64,
+    LARFB_STRIPS = 16,
+
     /* Matrices go one to a lane up to this order, while a group takes no more than this. Past that it streams
      * from the second-level cache, and the tiles are as fast. */
     LANE_ORDER = 64,
     LANE_BYTES = 104 << 10,
     /* A full group of order n is about 1 + LANE_GAIN/n times as fast as its members one by one. */
     LANE_GAIN = 40,
-    /* With more entries in B than this, trsm gains less from lanes than it pays to transpose them. */
+    /* With more entries in B than these, trsm and trmm gain less from lanes than they pay to transpose them.
+     */
     LANE_TRSM_ENTRIES = 160,
+    LANE_TRMM_ENTRIES = 100,
 
     /* assign follows a list for members of up to this many entries, whose lines are too short for loops. */
     LISTED_ENTRIES = 256,

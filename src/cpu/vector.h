@@ -38,6 +38,7 @@ typedef int64_t lane_int;
 #define REAL_MIN DBL_MIN
 #define REAL_MAX DBL_MAX
 #define REAL_EPSILON DBL_EPSILON
+#define REAL_MAX_EXP DBL_MAX_EXP
 #define MATH(name) name
 #define BY_PRECISION(for_single, for_double) for_double
 #else
@@ -47,6 +48,7 @@ typedef int32_t lane_int;
 #define REAL_MIN FLT_MIN
 #define REAL_MAX FLT_MAX
 #define REAL_EPSILON FLT_EPSILON
+#define REAL_MAX_EXP FLT_MAX_EXP
 #define MATH(name) name##f
 #define BY_PRECISION(for_single, for_double) for_single
 #endif
@@ -283,6 +285,15 @@ INLINE vector largest_lane(vector v)
     v = LANES > 2 ? maximum(v, SHUFFLE(v, v, ACROSS_2)) : v;
     v = LANES > 4 ? maximum(v, SHUFFLE(v, v, ACROSS_4)) : v;
     return LANES > 8 ? maximum(v, SHUFFLE(v, v, ACROSS_8)) : v;
+}
+
+/* The sum of the lanes, in every lane. */
+INLINE vector lane_total(vector v)
+{
+    v += SHUFFLE(v, v, ACROSS_1);
+    v = LANES > 2 ? v + SHUFFLE(v, v, ACROSS_2) : v;
+    v = LANES > 4 ? v + SHUFFLE(v, v, ACROSS_4) : v;
+    return LANES > 8 ? v + SHUFFLE(v, v, ACROSS_8) : v;
 }
 
 /* The first `count` lanes, from 0 to LANES of them, and zeros. No other memory is touched. */

@@ -59,7 +59,7 @@ static void run_getrf(const void *task, const share *work)
 {
     const getrf_task *t = task;
     const operation op = {
-        {&t->a, t->pivoting ? &t->pivots : &t->a}, getrf_suits_lanes, getrf_group, getrf_member};
+        {&t->a, t->pivoting ? &t->pivots : &t->a}, getrf_suits_lanes, getrf_group, getrf_member, false};
     run_share(&op, task, work);
 }
 

@@ -98,12 +98,7 @@ INLINE void multiply_tiles(int packs, int height, const strip_run *run, int32_t 
     const ptrdiff_t step = run->c_step;
     for (const places *at = run->members, *end = at + run->count; at < end; at++) {
         tile t;
-        UNROLLED
-        for (int r = 0; r < height; r++) {
-            UNROLLED
-            for (int p = 0; p < packs; p++)
-                t.sums[r][p] = zeros();
-        }
+        clear_tile(height, packs, &t);
         if (a.cols >= GEMM_FETCH_DEPTH)
             fetch_tile(shape, at->c + i * step, step);
         a.data = at->a;

@@ -30,7 +30,7 @@ static void potrf_member(job *j, int64_t i)
 static void run_potrf(const void *task, const share *work)
 {
     const potrf_task *t = task;
-    const operation op = {{&t->a, &t->a}, potrf_suits_lanes, potrf_group, potrf_member};
+    const operation op = {{&t->a, &t->a}, potrf_suits_lanes, potrf_group, potrf_member, false};
     run_share(&op, task, work);
 }
 

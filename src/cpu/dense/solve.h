@@ -21,15 +21,6 @@ typedef struct factored {
     triangle forward, backward;
 } factored;
 
-static void load_identity(const matrix *strip, int32_t first_col)
-{
-    for (int32_t i = 0; i < strip->rows; i++)
-        for (int32_t j = 0; j < strip->cols; j += LANES)
-            store_pack(address(strip, i, j), strip->im, zeros());
-    for (int32_t j = 0; j < strip->cols; j++)
-        *address(strip, first_col + j, j) = 1;
-}
-
 static bool sheet_is_finite(const matrix *sheet)
 {
     for (int32_t j = 0; j < sheet->cols; j += LANES) {
@@ -130,7 +121,8 @@ static void run_solve(const void *task, const share *work)
     const operation op = {{&t->a, has_x ? &t->x : &t->a},
                           solve_suits_lanes,
                           has_x ? solve_group : determinant_group,
-                          solve_member};
+                          solve_member,
+                          false};
     run_share(&op, task, work);
 }
 

@@ -12,16 +12,6 @@ static size_t trsm_scratch_bytes(int32_t rows, int32_t cols)
     return or_lane_scratch(sheet_bytes(n, TILE_COLS) + n * sizeof(divisor));
 }
 
-static void scale_sheet(const matrix *sheet, scalar factor)
-{
-    for (int32_t i = 0; i < sheet->rows; i++) {
-        for (int32_t j = 0; j < sheet->cols; j += LANES) {
-            real *place = address(sheet, i, j);
-            store_pack(place, sheet->im, product(broadcast(factor), load_pack(place, sheet->im)));
-        }
-    }
-}
-
 static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b, char *scratch,
                            lookahead *ahead)
 {
@@ -69,7 +59,7 @@ static void trsm_member(job *j, int64_t i)
 static void run_trsm(const void *task, const share *work)
 {
     const trsm_task *t = task;
-    const operation op = {{&t->a, &t->b}, trsm_suits_lanes, trsm_group, trsm_member};
+    const operation op = {{&t->a, &t->b}, trsm_suits_lanes, trsm_group, trsm_member, false};
     run_share(&op, task, work);
 }
 

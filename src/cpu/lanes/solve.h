@@ -39,13 +39,10 @@ INLINE unsigned solve_stack(bool tiny, int32_t n, int32_t cols, real *scratch, i
     const matrix both = stack_at(scratch, n, n + cols);
     const matrix a = block(&both, 0, 0, n, n), x = block(&both, 0, n, n, cols);
     real *inverses = address(&both, 0, n + cols);
-    if (!tiny && t->goal == GOAL_INVERSE) {
-        for (int32_t c = 0; c < n; c++)
-            for (int32_t i = 0; i < n; i++)
-                put(address(&x, i, c), broadcast((scalar){i == c, 0}));
-    } else {
+    if (!tiny && t->goal == GOAL_INVERSE)
+        set_identity_stack(&x);
+    else
         load_stack(tiny, &x, g, 1, PART_ALL);
-    }
 
     unsigned declined = 0;
     if (t->positive) {

@@ -131,6 +131,20 @@ INLINE void conjugate_stack(const matrix *stack, part changed)
     }
 }
 
+INLINE void scale_stack(const matrix *stack, scalar factor)
+{
+    for (int32_t j = 0; (factor.re != 1 || factor.im != 0) && j < stack->cols; j++)
+        for (int32_t i = 0; i < stack->rows; i++)
+            put(address(stack, i, j), product(broadcast(factor), get(address(stack, i, j))));
+}
+
+INLINE void set_identity_stack(const matrix *stack)
+{
+    for (int32_t j = 0; j < stack->cols; j++)
+        for (int32_t i = 0; i < stack->rows; i++)
+            put(address(stack, i, j), i == j ? broadcast((scalar){1, 0}) : zeros());
+}
+
 /* The lanes where x is at most `least`, infinite or NaN. */
 INLINE unsigned lanes_outside(vector x, real least)
 {

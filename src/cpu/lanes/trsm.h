@@ -32,10 +32,7 @@ INLINE unsigned trsm_stack(bool tiny, int32_t n, bool lower, real *scratch, real
         return declined;
 
     load_stack(false, &x, g, 1, PART_ALL);
-    const scalar alpha = {(real)t->alpha.re, (real)t->alpha.im};
-    for (int32_t c = 0; (alpha.re != 1 || alpha.im != 0) && c < x.cols; c++)
-        for (int32_t i = 0; i < n; i++)
-            put(address(&x, i, c), product(broadcast(alpha), get(address(&x, i, c))));
+    scale_stack(&x, scalar_of(t->alpha));
     if (!tiny)
         set_pace(&j->ahead, lane_steps(n * max32(n - BLOCK_DEPTH, 0) * x.cols / 2));
     substitute_lanes(tiny, &a, lower, t->unit ? NULL : inverses, &x, &j->ahead);

@@ -1,0 +1,257 @@
+/* The gemv kernel. A is read once, in the order in which it lies. Vectors run down contiguous columns, whose
+ * sums stay in registers or in a list, or along contiguous rows, a few at a time. */
+#ifndef SHEAF_CPU_DENSE_GEMV_H
+#define SHEAF_CPU_DENSE_GEMV_H
+
+#include "cpu/schedule.h"
+#include "cpu/transfer.h"
+
+enum { GEMV_PACKS = 4, GEMV_ROWS = 4 };
+
+typedef struct matrix_vector {
+    matrix a, x, y;
+    scalar alpha, beta;
+    bool reads;      /* beta is not 0 */
+    bool conjugated; /* conj(A)·x is formed as conj(A·conj(x)) */
+    bool by_rows;
+    size_t ahead; /* the bytes from an entry of A to the one that is requested with it */
+} matrix_vector;
+
+INLINE pack oriented(const matrix_vector *p, pack x)
+{
+    return IS_COMPLEX && p->conjugated ? conjugate(x) : x;
+}
+
+/* Requests the cache lines of a pack that lies `ahead` bytes on. */
+INLINE void fetch_entries(const real *entries, size_t ahead)
+{
+    UNROLLED
+    for (int byte = 0; byte < PARTS * VECTOR_BYTES; byte += CACHE_LINE)
+        prefetch((uintptr_t)entries + ahead + byte);
+}
+
+INLINE void write_sums(const matrix_vector *p, ptrdiff_t i, pack sums, int count)
+{
+    real *y = p->y.data + i * p->y.row_step;
+    pack result = product(broadcast(p->alpha), oriented(p, sums));
+    if (p->reads)
+        result = plus_product(result, broadcast(p->beta), gather_entries(y, p->y.row_step, count));
+    scatter_entries(y, p->y.row_step, result, count);
+}
+
+/* Adds columns `cols` to the sums of `packs` packs from row i on. The last pack has `count` rows. */
+INLINE void add_columns(int packs, pack sums[GEMV_PACKS], const matrix_vector *p, ptrdiff_t i, range cols,
+                        int count)
+{
+    const real *column = p->a.data + i * PARTS + cols.first * p->a.col_step,
+               *x = p->x.data + cols.first * p->x.row_step;
+    for (int32_t j = cols.first; j < cols.end; j++, column += p->a.col_step, x += p->x.row_step) {
+        const pack factor = oriented(p, broadcast(load_scalar(x, 1)));
+        UNROLLED
+        for (int q = 0; q < packs; q++) {
+            if (q * PARTS * VECTOR_BYTES % CACHE_LINE == 0)
+                fetch_entries(column + q * PARTS * LANES, p->ahead);
+            sums[q] = plus_product(
+                sums[q], read_entries(column + q * PARTS * LANES, q < packs - 1 ? LANES : count), factor);
+        }
+    }
+}
+
+/* The sums come from `list` and go back there, but start as zeros and end in y. */
+INLINE void multiply_packs(int packs, const matrix_vector *p, ptrdiff_t i, range cols, pack *list)
+{
+    const int count = (int)min64(LANES, p->a.rows - i - (packs - 1) * LANES);
+    pack sums[GEMV_PACKS];
+    UNROLLED
+    for (int q = 0; q < packs; q++)
+        sums[q] = cols.first ? load_pack((real *)&list[q], LANES) : zeros();
+    if (count == LANES)
+        add_columns(packs, sums, p, i, cols, LANES);
+    else
+        add_columns(packs, sums, p, i, cols, count);
+    UNROLLED
+    for (int q = 0; q < packs; q++) {
+        if (cols.end < p->a.cols)
+            store_pack((real *)&list[q], LANES, sums[q]);
+        else
+            write_sums(p, i + q * LANES, sums[q], q < packs - 1 ? LANES : count);
+    }
+}
+
+#define WITH_GEMV_PACKS(rows, function, ...)                                                                 \
+    ((rows) > 3 * LANES   ? function(4, __VA_ARGS__)                                                         \
+     : (rows) > 2 * LANES ? function(3, __VA_ARGS__)                                                         \
+     : (rows) > LANES     ? function(2, __VA_ARGS__)                                                         \
+                          : function(1, __VA_ARGS__))
+
+OUT_OF_LINE void multiply_by_columns(matrix_vector p)
+{
+    pack list[GEMV_HEIGHT / LANES];
+    for (ptrdiff_t top = 0; top < p.a.rows; top += GEMV_HEIGHT) {
+        const ptrdiff_t end = min64(top + GEMV_HEIGHT, p.a.rows);
+        range cols = {0, 0};
+        do {
+            cols = (range){cols.end, cols.end + min32(GEMV_STREAMS, p.a.cols - cols.end)};
+            for (ptrdiff_t i = top; i < end; i += GEMV_PACKS * LANES)
+                WITH_GEMV_PACKS(end - i, multiply_packs, &p, i, cols, list + (i - top) / LANES);
+        } while (cols.end < p.a.cols);
+    }
+}
+
+/* Stores the totals of GEMV_ROWS vectors. */
+INLINE void store_totals(real *totals, vector sums[GEMV_ROWS])
+{
+    UNROLLED
+    for (int r = 0; r < GEMV_ROWS; r += GRANULE) {
+        transpose_granules(sums + r);
+        const vector parts = GRANULE == 2 ? sums[r] + sums[r + 1] : (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        granule total = extract_granule(parts, 0);
+        UNROLLED
+        for (int g = 1; g < GRANULES; g++)
+            total += extract_granule(parts, g);
+        store_granule(totals + r, total);
+    }
+}
+
+/* A load wider than the stores before it would wait for them. */
+INLINE vector load_totals(const real *totals)
+{
+    granule parts[GRANULES];
+    UNROLLED
+    for (int g = 0; g < GRANULES; g++)
+        parts[g] = load_granule(totals + g * GRANULE);
+    return join_granules(parts);
+}
+
+INLINE void add_row_terms(pack sums[GEMV_ROWS], const matrix_vector *p, const real *const rows[GEMV_ROWS],
+                          ptrdiff_t j, int count)
+{
+    const pack factor = oriented(p, gather_entries(p->x.data + j * p->x.row_step, p->x.row_step, count));
+    UNROLLED
+    for (int r = 0; r < GEMV_ROWS; r++) {
+        fetch_entries(rows[r] + j * PARTS, p->ahead);
+        sums[r] = plus_product(sums[r], read_entries(rows[r] + j * PARTS, count), factor);
+    }
+}
+
+/* GEMV_ROWS sums from row i on, of which those past A's end repeat the last. */
+INLINE void multiply_some_rows(const matrix_vector *p, ptrdiff_t i, real *re, real *im)
+{
+    const real *rows[GEMV_ROWS];
+    pack sums[GEMV_ROWS];
+    UNROLLED
+    for (int r = 0; r < GEMV_ROWS; r++) {
+        rows[r] = p->a.data + min64(i + r, p->a.rows - 1) * p->a.row_step;
+        sums[r] = zeros();
+    }
+    ptrdiff_t j = 0;
+    for (; j + LANES <= p->a.cols; j += LANES)
+        add_row_terms(sums, p, rows, j, LANES);
+    if (j < p->a.cols)
+        add_row_terms(sums, p, rows, j, (int)(p->a.cols - j) & (LANES - 1));
+    store_totals(re, (vector[]){sums[0].re, sums[1].re, sums[2].re, sums[3].re});
+    if (IS_COMPLEX)
+        store_totals(im, (vector[]){sums[0].im, sums[1].im, sums[2].im, sums[3].im});
+}
+
+INLINE void multiply_by_rows(const matrix_vector *p)
+{
+    enum { HEIGHT = LANES > (int)GEMV_ROWS ? (int)LANES : (int)GEMV_ROWS };
+    for (ptrdiff_t top = 0; top < p->a.rows; top += HEIGHT) {
+        const int height = (int)min64(HEIGHT, p->a.rows - top);
+        real totals[2 * HEIGHT] = {0};
+        UNROLLED
+        for (int r = 0; r < HEIGHT; r += GEMV_ROWS)
+            if (r < height)
+                multiply_some_rows(p, top + r, totals + r, totals + HEIGHT + r);
+        UNROLLED
+        for (int r = 0; r < HEIGHT; r += LANES)
+            if (r < height)
+                write_sums(p, top + r, (pack){load_totals(totals + r), load_totals(totals + HEIGHT + r)},
+                           min32(LANES, height - r));
+    }
+}
+
+/* Members whose shape is `shape`, and whose operands lie `strides` reals after the last one's. */
+typedef struct gemv_run {
+    matrix_vector shape;
+    ptrdiff_t strides[3];
+    int64_t count;
+} gemv_run;
+
+INLINE void advance(gemv_run *run)
+{
+    run->shape.a.data += run->strides[0];
+    run->shape.x.data += run->strides[1];
+    run->shape.y.data += run->strides[2];
+    run->count--;
+}
+
+INLINE void multiply_short_run(int packs, gemv_run *run)
+{
+    for (; run->count > 0; advance(run))
+        multiply_packs(packs, &run->shape, 0, (range){0, run->shape.a.cols}, NULL);
+}
+
+static void multiply_run(const gemv_run *run)
+{
+    gemv_run rest = *run;
+    if (rest.shape.by_rows)
+        for (; rest.count > 0; advance(&rest))
+            multiply_by_rows(&rest.shape);
+    else if (rest.shape.a.rows <= GEMV_PACKS * LANES)
+        WITH_GEMV_PACKS(rest.shape.a.rows, multiply_short_run, &rest);
+    else
+        for (; rest.count > 0; advance(&rest))
+            multiply_by_columns(rest.shape);
+}
+
+/* Short lines are requested while the band before theirs is read, and long ones further along themselves. */
+INLINE size_t distance_ahead(const matrix *a)
+{
+    const size_t band = (size_t)max64(a->row_step, a->col_step) * REAL_BYTES * GEMV_STREAMS;
+    return band < GEMV_AHEAD_BYTES        ? GEMV_AHEAD_BYTES
+           : band <= 8 * GEMV_AHEAD_BYTES ? band
+                                          : GEMV_AHEAD_BYTES / 4;
+}
+
+/* Returns whether member i has anything to compute. */
+static bool prepare_gemv(matrix_vector *p, const gemv_task *t, int64_t i, const share *work)
+{
+    const member a = view_member(&t->a, i), x = view_member(&t->x, i), y = view_member(&t->y, i);
+    const range rows = piece_of(work, min32(a.rows, y.rows));
+    if (a.skipped || !y.cols || rows.first == rows.end)
+        return false;
+    const matrix whole = matrix_of(&a), given = matrix_of(&x), wanted = matrix_of(&y);
+    const matrix ordered = t->y_backward ? upside_down(&wanted) : wanted;
+    p->alpha = scalar_of(t->alpha);
+    p->beta = scalar_of(t->beta);
+    p->reads = !is_zero(p->beta);
+    p->conjugated = t->a.conjugated;
+    p->by_rows = a.row_step != 1 || (a.rows == 1 && a.col_step == 1);
+    p->a = block(&whole, rows.first, 0, rows.end - rows.first, is_zero(p->alpha) || !x.cols ? 0 : x.rows);
+    p->x = t->x_backward && p->a.cols ? upside_down(&given) : given;
+    p->y = block(&ordered, rows.first, 0, REST, 1);
+    p->ahead = distance_ahead(&whole);
+    if (!p->a.cols)
+        p->alpha = (scalar){0, 0};
+    return true;
+}
+
+INLINE bool is_strided(const view *v)
+{
+    return !v->pointers && !v->offsets && !view_is_ragged(v);
+}
+
+static void run_gemv(const void *task, const share *work)
+{
+    const gemv_task *t = task;
+    const bool strided = is_strided(&t->a) && is_strided(&t->x) && is_strided(&t->y);
+    gemv_run run = {.strides = {t->a.stride * PARTS, t->x.stride * PARTS, t->y.stride * PARTS},
+                    .count = strided ? work->end - work->first : 1};
+    for (int64_t i = work->first; i < work->end; i += run.count)
+        if (prepare_gemv(&run.shape, t, i, work))
+            multiply_run(&run);
+}
+
+#endif

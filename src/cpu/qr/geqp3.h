@@ -1,0 +1,90 @@
+/* QR with column pivoting. The remaining norms are computed anew after each step, while their columns are in
+ * the cache, so no cancellation can mislead the choice. */
+#ifndef SHEAF_CPU_QR_GEQP3_H
+#define SHEAF_CPU_QR_GEQP3_H
+
+#include "cpu/qr/columns.h"
+
+/* The columns' places in A, counted from 1. */
+typedef struct permutation {
+    int32_t *places;
+    ptrdiff_t step;
+} permutation;
+
+static void swap_columns(const columns *a, const permutation *order, int32_t one, int32_t other)
+{
+    const int32_t place = order->places[one * order->step];
+    order->places[one * order->step] = order->places[other * order->step];
+    order->places[other * order->step] = place;
+    for (ptrdiff_t i = 0; i < a->entries.rows; i += LANES) {
+        const pack x = read_column(a->padded, &a->entries, i, one);
+        write_column(a->padded, &a->entries, i, one, read_column(a->padded, &a->entries, i, other));
+        write_column(a->padded, &a->entries, i, other, x);
+    }
+}
+
+typedef struct pivot {
+    int32_t col;
+    real norm; /* not finite if any column's is not */
+} pivot;
+
+/* Applies the adjoint of reflector k - 1, unless its `tau` is 0, and finds the pivot of step k. */
+static pivot update_and_search(const columns *a, int32_t k, scalar tau)
+{
+    pivot best = {k, 0};
+    for (int32_t first = k, width; first < a->entries.cols; first += width) {
+        const columns next = some_columns(a, first, COLUMN_GROUP);
+        width = next.entries.cols;
+        reflect_columns(a, k - 1, scalar_conjugate(tau), &next);
+        for (int32_t j = first; j < first + width; j++) {
+            const real norm = column_norm(a, k, j);
+            best.col = norm > best.norm ? j : best.col;
+            best.norm = larger_real(best.norm, norm);
+        }
+    }
+    return best;
+}
+
+/* Returns the number of steps, or -1 if a norm is not finite. */
+static int32_t factor_with_pivoting(const columns *a, const matrix *tau, const permutation *order,
+                                    double tolerance)
+{
+    const int32_t count = min32(a->entries.rows, a->entries.cols);
+    for (int32_t j = 0; j < a->entries.cols; j++)
+        order->places[j * order->step] = j + 1;
+    for (int32_t k = 0; k < count; k++)
+        set_entry(tau, k, 0, (scalar){0, 0});
+    pivot best = update_and_search(a, 0, (scalar){0, 0});
+    const double bound = tolerance * best.norm;
+    int32_t k = 0;
+    for (; k < count && isfinite(best.norm) && best.norm > bound; k++) {
+        if (best.col != k)
+            swap_columns(a, order, k, best.col);
+        factor_panel(a, tau, k, k + 1);
+        best = update_and_search(a, k + 1, entry(tau, k, 0));
+    }
+    return isfinite(best.norm) ? k : -1;
+}
+
+static void run_geqp3(const void *task, const share *work)
+{
+    const geqp3_task *t = task;
+    for (int64_t i = work->first; i < work->end; i++) {
+        const member shape = view_member(&t->a, i), places = view_member(&t->permutation, i);
+        const matrix a = matrix_of(&shape), tau = tau_of(&t->tau, i);
+        if (shape.skipped)
+            continue;
+        int32_t steps = 0;
+        if (places.cols && places.rows >= a.cols && tau.rows >= min32(a.rows, a.cols)) {
+            const columns factors = working_columns(work->scratch, &a);
+            steps = factor_with_pivoting(
+                &factors, &tau, &(permutation){(int32_t *)places.data, places.row_step}, t->tolerance);
+            if (factors.padded)
+                store_columns(&factors, &a);
+        }
+        t->ranks[i] = max32(steps, 0);
+        t->info[i] = steps < 0 ? SHEAF_INFO_NOT_FINITE : 0;
+    }
+}
+
+#endif
