@@ -84,7 +84,8 @@ SHEAF_API size_t sheaf_workspace_size(const sheaf_context *ctx);
 SHEAF_API sheaf_status sheaf_malloc(sheaf_context *ctx, void **memory, size_t bytes);
 SHEAF_API sheaf_status sheaf_free(sheaf_context *ctx, void *memory);
 
-/* Copies, in order with the context's other work. The first two return when the copy is complete. */
+/* Copies, in order with the context's other work. The first two return when the copy is complete. The third
+ * only queues it, and can be captured; it may also read host memory that stays as it is until then. */
 SHEAF_API sheaf_status sheaf_copy_to_device(sheaf_context *ctx, void *to, const void *from, size_t bytes);
 SHEAF_API sheaf_status sheaf_copy_to_host(sheaf_context *ctx, void *to, const void *from, size_t bytes);
 SHEAF_API sheaf_status sheaf_copy_on_device(sheaf_context *ctx, void *to, const void *from, size_t bytes);

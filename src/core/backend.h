@@ -123,6 +123,7 @@ typedef struct assign_task {
     sheaf_scalar off_diagonal, on_diagonal; /* the constants */
     bool backward;       /* B's diagonal is the one through its last element; only for an A of B's shape */
     const int32_t *only; /* if given, members whose entry is 0 are left alone */
+    const void *sizes;   /* if given, what is COPIED is multiplied by 2^member_power: see balance.h */
 } assign_task;
 
 /* sheaf_norm, but for SHEAF_NORM_INFINITY, which is the other's of the transpose. Clipped. */

@@ -56,6 +56,8 @@ typedef struct lstsq_task {
     view residuals; /* 0×0 if there are none */
     double rcond;
     int32_t *ranks, *info;
+    /* If given, A and B have been multiplied by 2^member_power of these, which the results must undo. */
+    const void *a_sizes, *b_sizes;
 } lstsq_task;
 
 #endif

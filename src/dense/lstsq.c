@@ -6,10 +6,19 @@
 
 #include <math.h>
 
-/* Copies of A and B, and tau. */
+/* Copies of A and B, their sizes, and tau. */
 static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
 {
-    return rows * (cols + ((const lstsq_task *)job)->b.cols) + cols;
+    return rows * (cols + ((const lstsq_task *)job)->b.cols) + cols + 2;
+}
+
+/* Copies `from` near 1, and says by what size. */
+static sheaf_status copy_balanced(sheaf_context *ctx, run *r, view from, view to, const void **sizes)
+{
+    void *norms = take_slots(r, view_packed(from.type, NULL, 1, 1, r->count)).values;
+    *sizes = norms;
+    TRY(ctx->backend->norm(ctx, &(norm_task){from, SHEAF_NORM_MAX, norms}));
+    return ctx->backend->assign(ctx, &(assign_task){from, to, COPIED, COPIED, COPIED, .sizes = norms});
 }
 
 static sheaf_status reduce_and_solve(sheaf_context *ctx, const void *job, run r)
@@ -25,8 +34,8 @@ static sheaf_status reduce_and_solve(sheaf_context *ctx, const void *job, run r)
     task.ranks += r.first;
     task.info += r.first;
 
-    TRY(copy_whole(ctx, r.a, factors));
-    TRY(copy_whole(ctx, b, task.b));
+    TRY(copy_balanced(ctx, &r, r.a, factors, &task.a_sizes));
+    TRY(copy_balanced(ctx, &r, b, task.b, &task.b_sizes));
     TRY(blocked_geqrf(ctx, factors, tau, NULL));
     TRY(blocked_reflect(ctx, (reflect_task){factors, tau, task.b, APPLY_Q_ADJOINT}, NULL));
     TRY(ctx->backend->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
