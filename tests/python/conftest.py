@@ -29,6 +29,12 @@ class Converter:
         self.put, self.get = put, get
 
 
+@pytest.fixture
+def gpu():
+    if not ON_GPU:
+        pytest.skip("needs a GPU")
+
+
 @pytest.fixture(params=["numpy", "torch", "cupy", "jax"])
 def library(request):
     if request.param == "cupy" and not ON_GPU:
@@ -36,7 +42,7 @@ def library(request):
     module = pytest.importorskip(request.param)
     if request.param == "torch":
         return Converter(
-            lambda x: module.tensor(x, device="cuda" if ON_GPU else "cpu"), lambda x: x.cpu().numpy()
+            lambda x: module.tensor(x, device="cuda" if ON_GPU else "cpu"), lambda x: x.numpy(force=True)
         )
     if request.param == "jax":
         module.config.update("jax_enable_x64", True)

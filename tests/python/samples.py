@@ -1,5 +1,7 @@
 """Well-conditioned problems, and every function beside its oracle on one matrix."""
 
+import tracemalloc
+
 import numpy as np
 import sheaf
 
@@ -26,6 +28,15 @@ def assert_close(actual, expected):
     np.testing.assert_allclose(
         actual, expected, rtol=tolerance, atol=tolerance * np.abs(expected).max(initial=0)
     )
+
+
+def peak_bytes(function, *arguments):
+    """The most that NumPy and Python hold for the call."""
+    tracemalloc.start()
+    function(*arguments)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def adjoint(a):

@@ -42,9 +42,9 @@ def test_the_error_names_the_first_and_carries_all():
         sheaf.lu_factor(ONES)
 
 
-@pytest.mark.parametrize("container", [np.array, list])
-def test_a_singular_triangle(container):
-    a = container([EYE, np.diag([1.0, 0.0])])
+@pytest.mark.parametrize("container", [lambda x: x, list])
+def test_a_singular_triangle(library, container):
+    a = container(library.put(np.array([EYE, np.diag([1.0, 0.0])])))
     with pytest.raises(sheaf.BatchError, match=r"1 is singular \(pivot 2\)"):
         sheaf.solve_triangular(a, a)
 
@@ -65,6 +65,13 @@ def test_a_singular_triangle(container):
         (lambda: sheaf.solve(np.ones((2, 1, 1)), np.ones((3, 1, 1))), ValueError, "b's batch"),
         (lambda: sheaf.solve(EYE, EYE, assume_a="sym"), ValueError, "assume_a"),
         (lambda: sheaf.matmul(EYE, np.eye(3)), ValueError, "b has 3 rows, but a has 2 columns"),
+        (lambda: sheaf.matvec(EYE, np.ones((2, 3))), ValueError, "x has 3 rows, but a has 2 columns"),
+        (lambda: sheaf.matvec(EYE, 1.0), ValueError, "x has 0 axes"),
+        (lambda: sheaf.matvec([EYE], [EYE]), ValueError, "x holds matrices"),
+        (lambda: sheaf.qr(EYE, "economic"), ValueError, "mode is 'economic'"),
+        (lambda: sheaf.lstsq(np.ones((3, 2)), EYE), ValueError, "b has 2 rows, but a has 3 rows"),
+        (lambda: sheaf.lstsq(EYE, EYE, np.nan), ValueError, "rcond is NaN"),
+        (lambda: sheaf.inv([EYE, np.empty((2**32, 0))]), ValueError, "a has a member with more than"),
         (lambda: sheaf.lu_solve((EYE, np.ones(2)), EYE), TypeError, "piv has type float64"),
         (lambda: sheaf.lu_solve((EYE, [0]), EYE), ValueError, "piv has 1 rows"),
         (lambda: sheaf.lu_solve((EYE, [0, 1]), EYE, trans=3), ValueError, "trans is 3"),
@@ -79,6 +86,12 @@ def test_gradients_and_mixed_libraries_are_refused():
     torch = pytest.importorskip("torch")
     with pytest.raises(ValueError, match="b requires a gradient"):
         sheaf.solve(torch.eye(2), torch.eye(2, requires_grad=True))
+    with pytest.raises(ValueError, match="a requires a gradient"):
+        sheaf.inv([torch.eye(2), torch.eye(2, requires_grad=True)])
+    with pytest.raises(TypeError, match=r"a is a torch\.sparse_coo tensor"):
+        sheaf.inv([torch.eye(2), torch.eye(2).to_sparse()])
+    with pytest.raises(ValueError, match="a is on meta"):
+        sheaf.inv([torch.eye(2), torch.eye(2, device="meta")])
     with pytest.raises(TypeError, match="b is from NumPy, but a is from PyTorch"):
         sheaf.solve(torch.eye(2), EYE)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import sheaf
-from samples import FUNCTIONS, SOLVES, assert_close, draw
+from samples import FUNCTIONS, SOLVES, assert_close, draw, general, peak_bytes
 
 SIZES = [3, 0, 1, 9, 3]
 
@@ -27,6 +27,45 @@ def test_one_operand(library, name):
     a = [make(np.random.default_rng(7), (), n) for n in SIZES]
     for actual, matrix in zip(ours([library.put(x) for x in a]), a, strict=True):
         assert_close(library.get(actual), np.asarray(theirs(matrix)))
+
+
+MEMBERS = {
+    "columns": lambda x, i: x.T,
+    "padded-rows": lambda x, i: x[1:, :-1],
+    "padded-columns": lambda x, i: x[1:, :-1].T,
+    "mixed-orders": lambda x, i: x.T if i % 2 else x,
+    "no-order": lambda x, i: x[::2, ::2],
+    "conjugated-later": lambda x, i: x.conj() if i else x,
+    "negated-later": lambda x, i: x[:, :1].conj().imag if i else x[:, :1].real,
+    "mixed-types": lambda x, i: x if i else x.real,
+}
+
+
+@pytest.mark.parametrize("view", MEMBERS)
+def test_members_of_any_strides(library, view):
+    rng = np.random.default_rng(9)
+    originals = [draw(rng, shape, complex) for shape in [(4, 3), (1, 1), (2, 6), (5, 2)]]
+    expected = [MEMBERS[view](x, i) for i, x in enumerate(originals)]
+    given = [MEMBERS[view](library.put(x), i) for i, x in enumerate(originals)]
+    vectors = [draw(rng, (x.shape[1], 2), x.dtype) for x in expected]
+    products = sheaf.matmul(given, [library.put(x)[:, 0] for x in vectors])
+    for packed, product, x, v in zip(sheaf.Ragged(given), products, expected, vectors, strict=True):
+        assert np.array_equal(library.get(packed), x)
+        assert_close(library.get(product), x @ v[:, 0])
+
+
+@pytest.mark.parametrize("view", ["columns", "padded-rows", "padded-columns"])
+def test_lists_are_read_in_place(view):
+    a = [MEMBERS[view](general(np.random.default_rng(n), (), n), n) for n in range(40, 90)]
+    assert peak_bytes(sheaf.det, a) < sum(x.nbytes for x in a) / 8
+
+
+def test_a_list_is_never_overwritten_nor_a_ragged_that_it_overlaps():
+    b = sheaf.Ragged([np.eye(1) * 2, np.eye(2) * 4])
+    for right in b, list(b):
+        x = sheaf.solve([np.eye(1) * 2, b[1]], right, overwrite_b=True)
+        assert [y.tolist() for y in x] == [[[1]], [[1, 0], [0, 1]]]
+        assert b.values.tolist() == [2, 4, 0, 0, 4]
 
 
 def test_flat_arrays_and_indexing():

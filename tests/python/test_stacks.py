@@ -1,7 +1,6 @@
 """Stacks, against NumPy and SciPy."""
 
 import doctest
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,7 +10,7 @@ import sheaf
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import mutually_broadcastable_shapes
-from samples import FUNCTIONS, SOLVES, assert_close, draw, general, positive
+from samples import FUNCTIONS, SOLVES, assert_close, draw, general, peak_bytes, positive
 
 TYPES = st.sampled_from(["f4", "f8", "c8", "c16", "i4", ">f8"])
 BATCHES = mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=3, max_dims=3)
@@ -106,15 +105,29 @@ def test_one_triangle_is_read():
     assert sheaf.solve_triangular([[0, 2], [9, 0]], [5, 1], unit_diagonal=True).tolist() == [3, 1]
 
 
-@pytest.mark.parametrize("view", [lambda a: a, lambda a: a.swapaxes(1, 2), lambda a: a[::-1], lambda a: a[0]])
-def test_stacks_are_not_copied(view):
-    a = view(general(np.random.default_rng(5), (200,), 32))
+UNCOPIED = {
+    "rows": lambda a: a,
+    "columns": lambda a: a.swapaxes(1, 2),
+    "fortran-batch-last": lambda a: np.moveaxis(np.asfortranarray(np.moveaxis(a, 0, -1)), -1, 0),
+    "reversed": lambda a: a[::-1],
+    "shared": lambda a: np.broadcast_to(a[0], a.shape),
+    "padded": lambda a: np.concatenate([a, a], -1)[..., :32],
+}
+
+
+@pytest.mark.parametrize("view", UNCOPIED)
+def test_stacks_of_whole_matrices_are_not_copied(view):
+    a = UNCOPIED[view](positive(np.random.default_rng(5), (200,), 32))
     b = np.ones((200, 32, 1))
-    tracemalloc.start()
-    sheaf.solve(a, b)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 2 * b.nbytes
+    for call in sheaf.solve, sheaf.matmul, sheaf.lstsq, lambda a, b: sheaf.det(a):
+        assert peak_bytes(call, a, b) < a.nbytes / 8
+    for call in sheaf.inv, sheaf.cholesky:
+        assert peak_bytes(call, a) < a.nbytes * 9 / 8
+
+
+def test_interleaved_matrices_are_copied_once():
+    a = np.asfortranarray(general(np.random.default_rng(5), (200,), 32))
+    assert a.nbytes < peak_bytes(sheaf.det, a) < a.nbytes * 9 / 8
 
 
 def test_overwriting_happens_only_when_asked_and_possible():
@@ -138,7 +151,7 @@ def test_threads():
         assert all(map(np.array_equal, pool.map(sheaf.inv, stacks), map(sheaf.inv, stacks)))
 
 
-@pytest.mark.parametrize("name", [name for name in sheaf.__all__ if name != "SlogdetResult"])
+@pytest.mark.parametrize("name", [name for name in sheaf.__all__ if not name.endswith("Result")])
 def test_docstring_examples(name):
     tests = doctest.DocTestFinder().find(getattr(sheaf, name), globs={"np": np, "sheaf": sheaf})
     results = [doctest.DocTestRunner().run(test) for test in tests]

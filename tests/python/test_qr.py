@@ -1,0 +1,145 @@
+"""QR, least squares and matvec, against NumPy."""
+
+import numpy as np
+import pytest
+import sheaf
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import mutually_broadcastable_shapes
+from samples import assert_close, draw
+
+MODES = ["reduced", "complete", "r", "raw"]
+SHAPES = [(5, 3), (0, 2), (3, 0), (1, 1), (2, 6), (4, 4), (40, 35)]
+TYPES = st.sampled_from(["f4", "f8", "c8", "c16"])
+BATCHES = mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=3, max_dims=2)
+SIDES = st.integers(0, 7)
+
+
+def conditioned(rng, shape, dtype=float):
+    return (draw(rng, shape, dtype) + 2 * max(shape[-2:]) * np.eye(*shape[-2:])).astype(dtype)
+
+
+def parts(result):
+    return result if isinstance(result, tuple) else (result,)
+
+
+def assert_solves(x, residuals, rank, a, b):
+    if b.size:
+        expected, _, expected_rank, _ = np.linalg.lstsq(a, b, rcond=None)
+        assert_close(x, expected)
+        assert rank == expected_rank
+    assert x.shape == (a.shape[1], *b.shape[1:])
+    assert b.size or not x.any()
+    squares = np.atleast_1d((abs(a @ x - b) ** 2).sum(axis=0))
+    assert residuals.shape == squares.shape
+    np.testing.assert_allclose(residuals, squares, atol=300 * np.finfo(x.dtype).eps * len(b))
+
+
+@pytest.mark.parametrize("mode", MODES)
+@given(BATCHES, SIDES, SIDES, TYPES, st.sampled_from("CF"))
+def test_qr_is_numpys(mode, batches, m, n, dtype, order):
+    a = conditioned(np.random.default_rng(m), (*batches.result_shape, m, n), dtype).copy(order)
+    before = a.copy()
+    for actual, expected in zip(parts(sheaf.qr(a, mode)), parts(np.linalg.qr(a, mode)), strict=True):
+        assert actual.dtype == expected.dtype
+        assert_close(actual, expected)
+    assert np.array_equal(a, before)
+
+
+@pytest.mark.parametrize("container", [list, sheaf.Ragged])
+@pytest.mark.parametrize("shapes", [SHAPES, [(5, 3), (2, 2)]])
+@pytest.mark.parametrize("mode", MODES)
+def test_qr_of_mixed_sizes(library, mode, shapes, container):
+    a = [conditioned(np.random.default_rng(1), shape, complex) for shape in shapes]
+    results = parts(sheaf.qr(container([library.put(x) for x in a]), mode))
+    assert {type(x) for x in results} == {container}
+    for i, matrix in enumerate(a):
+        for actual, expected in zip(results, parts(np.linalg.qr(matrix, mode)), strict=True):
+            assert_close(library.get(actual[i]), expected)
+
+
+@pytest.mark.parametrize("shape", [(2, 5, 3), (2, 3, 5)])
+def test_stacks_of_each_library(library, shape):
+    rng = np.random.default_rng(2)
+    a, b, v = conditioned(rng, shape), draw(rng, (*shape[:2], 2)), draw(rng, shape[::2])
+    for actual, expected in zip(sheaf.qr(library.put(a)), np.linalg.qr(a), strict=True):
+        assert_close(library.get(actual), expected)
+    results = sheaf.lstsq(library.put(a), library.put(b))[:3]
+    for i in range(len(a)):
+        assert_solves(*(library.get(x)[i] for x in results), a[i], b[i])
+    assert_close(library.get(sheaf.matvec(library.put(a), library.put(v))), (a @ v[..., None])[..., 0])
+
+
+@pytest.mark.parametrize("scale", [1, 1e300, 1e-300])
+def test_qr_at_extreme_scales(scale):
+    assert_close(
+        sheaf.qr(np.array([[3.0, 1], [4, 2]]) * scale, "r") / scale, np.array([[-5, -2.2], [0, 0.4]])
+    )
+
+
+@given(BATCHES, SIDES, SIDES, st.sampled_from([None, 0, 1, 3]), TYPES)
+def test_lstsq_of_stacks(batches, m, n, k, dtype):
+    rng = np.random.default_rng(n)
+    a = conditioned(rng, (*(batches.input_shapes[0] or (1,)), m, n), dtype)
+    b = draw(rng, (m,) if k is None else (*batches.input_shapes[1], m, k), dtype)
+    x, residuals, rank, singular_values = sheaf.lstsq(a, b)
+    batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    assert (x.dtype, residuals.dtype, rank.shape, singular_values) == (a.dtype, a.real.dtype, batch, None)
+    a, b = (np.broadcast_to(y, batch + y.shape[-2:]) for y in (a, b))
+    for i in np.ndindex(batch):
+        assert_solves(x[i], residuals[i], rank[i], a[i], b[i])
+
+
+@pytest.mark.parametrize("columns", [(), (2,)])
+@pytest.mark.parametrize(
+    ("m", "n", "rank"), [(6, 3, 3), (6, 3, 2), (3, 3, 3), (3, 6, 3), (3, 6, 1), (4, 2, 0)]
+)
+def test_lstsq_of_one_matrix_is_numpys(m, n, rank, columns):
+    rng = np.random.default_rng(3)
+    a, b = conditioned(rng, (m, rank)) @ conditioned(rng, (rank, n)), draw(rng, (m, *columns))
+    actual, expected = sheaf.lstsq(a, b), np.linalg.lstsq(a, b, rcond=None)
+    assert_close(actual[0], expected[0])
+    assert_close(actual[1], expected[1])
+    assert actual[2] == expected[2] == rank
+
+
+@pytest.mark.parametrize("container", [list, sheaf.Ragged])
+@pytest.mark.parametrize("columns", [(), (2,)])
+def test_lstsq_of_mixed_sizes(library, columns, container):
+    rng = np.random.default_rng(4)
+    a = [*(conditioned(rng, shape) for shape in SHAPES), np.ones((3, 2))]
+    b = [draw(rng, (len(x), *columns)) for x in a]
+    results = sheaf.lstsq(*(container([library.put(y) for y in members]) for members in (a, b)))[:3]
+    for i in range(len(a)):
+        assert_solves(*(library.get(x[i]) for x in results), a[i], b[i])
+
+
+@pytest.mark.parametrize(("rcond", "rank"), [(None, 2), (-1, 3), (0, 4), (1e-3, 1)])
+def test_rcond_sets_the_rank(rcond, rank):
+    assert sheaf.lstsq(np.diag([1, 1e-6, 5e-16, 1e-20]), np.ones(4), rcond)[2] == rank
+
+
+def test_lstsq_reports_what_is_not_finite(library):
+    a, b = library.put(np.array([np.eye(2), np.diag([1, np.inf])])), library.put(np.ones(2))
+    with pytest.raises(sheaf.BatchError, match="1 of 2 matrices failed: 1 is not finite"):
+        sheaf.lstsq(a, b)
+    np.testing.assert_array_equal(library.get(sheaf.lstsq(a, b, check=False)[0]), [[1, 1], [np.nan] * 2])
+
+
+@given(BATCHES, SIDES, SIDES, TYPES, TYPES, st.sampled_from([1, 2, -1]))
+def test_matvec_of_stacks(batches, m, n, a_type, x_type, step):
+    rng = np.random.default_rng(m)
+    a = draw(rng, (*batches.input_shapes[0], m, n), a_type)
+    x = draw(rng, (*batches.input_shapes[1], n * abs(step)), x_type)[..., ::step]
+    actual, expected = sheaf.matvec(a, x), (a @ x[..., None])[..., 0]
+    assert actual.dtype == expected.dtype
+    assert_close(actual, expected)
+
+
+@pytest.mark.parametrize("container", [list, sheaf.Ragged])
+def test_matvec_of_mixed_sizes(library, container):
+    rng = np.random.default_rng(5)
+    a, x = [draw(rng, shape) for shape in SHAPES], [draw(rng, shape[1:]) for shape in SHAPES]
+    products = sheaf.matvec(*(container([library.put(y) for y in members]) for members in (a, x)))
+    for actual, matrix, vector in zip(products, a, x, strict=True):
+        assert_close(library.get(actual), matrix @ vector)
