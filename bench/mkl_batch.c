@@ -175,8 +175,6 @@ static void add_strided(contest *c, const blas *library, const problem *p)
         f->work = arena_repeat(p->host, scalar_zero(), sheaf_type_size(type), 1);
         f->work_size = -1;
         call_strided(f, p, 0, p->count);
-        if (*(const int *)member(p, INFO, 0) < 0) /* some releases refuse every stride in real double */
-            return;
         f->work_size = work_size_in(type, f->work);
         f->work = arena_take(p->host, f->work_size * sheaf_type_size(type));
     }
@@ -193,7 +191,9 @@ void mkl_add_batches(contest *c, const blas *library, problem *p)
             add_grouped(c, library, p);
         return;
     }
-    if (op == GEMM || is_gemv(op) || op == TRSM || op == SYRK || is_lu(op) || op == GEQRF ||
+    /* MKL 2026's dgeqrf_batch_strided refuses valid strides, and not the same one each time. */
+    const bool has_qr = op == GEQRF && p->spec.type != SHEAF_F64;
+    if (op == GEMM || is_gemv(op) || op == TRSM || op == SYRK || is_lu(op) || has_qr ||
         (op == LSTSQ && gels_operand(p, 0) == B))
         add_strided(c, library, p);
     mkl_add_compact(c, library, p);
