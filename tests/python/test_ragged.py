@@ -92,7 +92,7 @@ def test_the_flat_array_cannot_be_replaced():
 
 
 def test_no_members():
-    assert sheaf.solve([], []) == []
+    assert sheaf.solve([], []) == sheaf.matvec([], []) == sheaf.qr([]).Q == sheaf.lstsq([], [])[0] == []
 
 
 @pytest.mark.parametrize(

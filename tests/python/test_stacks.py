@@ -81,6 +81,26 @@ def test_each_library_gets_its_own_arrays(library, name):
     assert all(np.array_equal(library.get(x), y) for x, y in zip(given, arrays, strict=True))
 
 
+@pytest.mark.parametrize("container", [lambda x: x, list])
+@pytest.mark.parametrize(("dtype", "result_type"), [("f4", "f4"), ("c8", "c8"), ("i4", "f8")])
+def test_each_library_keeps_its_types(library, dtype, result_type, container):
+    a = general(np.random.default_rng(9), (2,), 4, dtype)
+    given = container(library.put(a))
+    results = sheaf.inv(given), sheaf.det(given), sheaf.qr(given, "r"), sheaf.lstsq(given, given)[0]
+    oracles = np.linalg.inv(a[1]), np.linalg.det(a[1]), np.linalg.qr(a[1], "r"), np.eye(4)
+    for result, expected in zip(results, oracles, strict=True):
+        assert library.get(result[1]).dtype == result_type
+        assert_close(library.get(result[1]), expected)
+
+
+def test_empty_batches_of_each_library(library):
+    for shape in (0, 3, 3), (2, 0, 0):
+        a = library.put(np.zeros(shape))
+        for result in sheaf.solve(a, a), sheaf.cholesky(a), sheaf.qr(a).Q, sheaf.lstsq(a, a)[0]:
+            assert tuple(result.shape) == shape
+        assert library.get(sheaf.det(a)).tolist() == [1] * shape[0]
+
+
 @pytest.mark.parametrize("shape", [(5, 5), (7, 3), (3, 7)])
 def test_lu_factor_is_scipys(shape):
     a = draw(np.random.default_rng(2), (4, *shape))
