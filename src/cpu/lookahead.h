@@ -25,6 +25,12 @@ INLINE void prefetch(uintptr_t place)
     __builtin_prefetch((const void *)place, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* The same into the first-level cache, for what is read very soon. */
+INLINE void prefetch_nearest(uintptr_t place)
+{
+    __builtin_prefetch((const void *)place, 0, 3); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 INLINE void fetch_span(uintptr_t start, uintptr_t end)
 {
     for (uintptr_t next = start & -(uintptr_t)CACHE_LINE; next < end; next += CACHE_LINE)

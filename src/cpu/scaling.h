@@ -49,12 +49,18 @@ OUT_OF_LINE real largest_part(const matrix *m)
     return has_nan ? NAN : largest;
 }
 
-/* The power of two to divide by, so that a finite `size` comes near 1. It and its inverse are normal. */
+/* The nearest exponent whose power of two, and its inverse, are normal. */
+INLINE int normal_exponent(int exponent)
+{
+    return max32(2 - REAL_MAX_EXP, min32(exponent, REAL_MAX_EXP - 2));
+}
+
+/* The power of two to divide by, so that a finite `size` comes near 1. */
 static inline int excess_exponent(real size)
 {
     int exponent = 0;
     (void)MATH(frexp)(size, &exponent);
-    return max32(2 - REAL_MAX_EXP, min32(exponent, REAL_MAX_EXP - 2));
+    return normal_exponent(exponent);
 }
 
 OUT_OF_LINE void divide_by_power(const matrix *m, int exponent)

@@ -215,33 +215,61 @@ INLINE unsigned find_operand(group *others, int o, const view *v, const group *g
 }
 
 /* Members gather in a small table by shape. A group runs when it is full, or another shape needs its slot. */
+enum { SLOTS = 64 };
+typedef struct gathering {
+    group slots[SLOTS], single, waiting;
+} gathering;
+
+static void gather_member(const operation *op, job *j, gathering *table, int64_t i)
+{
+    const member a = view_member(op->operands[0], i), second = view_member(op->operands[1], i);
+    const bool suits = op->suits_lanes(j->task, &a, &second);
+    group *g = suits ? &table->slots[(a.rows + 5U * (a.cols - a.rows) + 32U * (second.cols & 1)) % SLOTS]
+                     : &table->single;
+    if (g->count && !(same_shape(&a, &g->shapes[0]) && same_shape(&second, &g->shapes[1])))
+        pass_on(op, j, &table->waiting, g);
+    g->alone = !suits;
+    g->shapes[0] = a;
+    g->shapes[1] = second;
+    g->members[g->count] = i;
+    g->data[0][g->count] = (real *)a.data;
+    g->data[1][g->count] = (real *)second.data;
+    if (++g->count == LANES || !suits)
+        pass_on(op, j, &table->waiting, g);
+}
+
+/* Rectangles have too many shapes for the table, so these members are first chained by theirs. */
+OUT_OF_LINE void gather_by_shape(const operation *op, job *j, gathering *table, int64_t first, int32_t count)
+{
+    enum { SIDES = 32 };
+    uint16_t heads[SIDES * SIDES] = {0}, links[SORTED_MEMBERS]; /* both count from 1 */
+    const view *v = op->operands[0];
+    for (int32_t e = count - 1; e >= 0; e--) {
+        const member a = view_shape(v, &v->sizes, first + e);
+        uint16_t *head = &heads[a.rows % SIDES * SIDES + a.cols % SIDES];
+        links[e] = *head;
+        *head = (uint16_t)(e + 1);
+    }
+    for (int chain = 0; chain < SIDES * SIDES; chain++)
+        for (int32_t e = heads[chain]; e; e = links[e - 1])
+            gather_member(op, j, table, first + e - 1);
+}
+
 static void run_ragged(const operation *op, job *j)
 {
-    enum { SLOTS = 64 };
-    group slots[SLOTS], single, waiting;
-    single.count = waiting.count = 0;
+    gathering table;
+    table.single.count = table.waiting.count = 0;
     for (int s = 0; s < SLOTS; s++)
-        slots[s].count = 0;
-    for (int64_t i = j->work->first; i < j->work->end; i++) {
-        const member a = view_member(op->operands[0], i), second = view_member(op->operands[1], i);
-        const bool suits = op->suits_lanes(j->task, &a, &second);
-        group *g =
-            suits ? &slots[(a.rows + 5U * (a.cols - a.rows) + 32U * (second.cols & 1)) % SLOTS] : &single;
-        if (g->count && !(same_shape(&a, &g->shapes[0]) && same_shape(&second, &g->shapes[1])))
-            pass_on(op, j, &waiting, g);
-        g->alone = !suits;
-        g->shapes[0] = a;
-        g->shapes[1] = second;
-        g->members[g->count] = i;
-        g->data[0][g->count] = (real *)a.data;
-        g->data[1][g->count] = (real *)second.data;
-        if (++g->count == LANES || !suits)
-            pass_on(op, j, &waiting, g);
-    }
+        table.slots[s].count = 0;
+    int64_t i = j->work->first;
+    for (; op->bound_to_lanes && j->work->end - i > SLOTS; i += SORTED_MEMBERS)
+        gather_by_shape(op, j, &table, i, (int32_t)min64(j->work->end - i, SORTED_MEMBERS));
+    for (; i < j->work->end; i++)
+        gather_member(op, j, &table, i);
     for (int s = 0; s < SLOTS; s++)
-        if (slots[s].count)
-            pass_on(op, j, &waiting, &slots[s]);
-    pass_on(op, j, &waiting, &single);
+        if (table.slots[s].count)
+            pass_on(op, j, &table.waiting, &table.slots[s]);
+    pass_on(op, j, &table.waiting, &table.single);
 }
 
 static inline void run_share(const operation *op, const void *task, const share *work)

@@ -41,8 +41,8 @@ enum {
 
     /* gemv keeps this many sums in the first-level cache, while it reads this many columns side by side, and
      * asks for what lies this far on. */
-    GEMV_HEIGHT = 512,
-    GEMV_STREAMS = 8,
+    GEMV_HEIGHT = 1024,
+    GEMV_STREAMS = 2,
     GEMV_AHEAD_BYTES = 2048,
 
     /* This many rows of a block reflector stay in the first-level cache, for this many strips of C. */
@@ -59,6 +59,9 @@ enum {
      */
     LANE_TRSM_ENTRIES = 160,
     LANE_TRMM_ENTRIES = 100,
+
+    /* A ragged batch is sorted by shape in runs of this many members, whose list lies on the stack. */
+    SORTED_MEMBERS = 1 << 14,
 
     /* assign follows a list for members of up to this many entries, whose lines are too short for loops. */
     LISTED_ENTRIES = 256,

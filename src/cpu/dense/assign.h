@@ -3,6 +3,8 @@
 #ifndef SHEAF_CPU_DENSE_ASSIGN_H
 #define SHEAF_CPU_DENSE_ASSIGN_H
 
+#include "core/balance.h"
+#include "cpu/scaling.h"
 #include "cpu/schedule.h"
 #include "cpu/transfer.h"
 
@@ -116,6 +118,23 @@ static void assign_rows(const assignment *s, range rows)
     }
 }
 
+/* Multiplies what was copied to `rows` by 2^power. */
+static void scale_copied(const assignment *s, range rows, int power)
+{
+    const int first_power = normal_exponent(power);
+    const real factor = MATH(ldexp)(1, first_power), remainder = MATH(ldexp)(1, power - first_power);
+    for (int32_t i = rows.first; i < rows.end; i++) {
+        real *row = address(&s->to, i, 0);
+        const ptrdiff_t edges[REGIONS + 1] = {0, diagonal_column(s, i), diagonal_column(s, i + 1),
+                                              s->to.cols};
+        for (int region = 0; region < REGIONS; region++) {
+            const ptrdiff_t end = s->fillings[region] == COPIED ? edges[region + 1] * PARTS : 0;
+            for (ptrdiff_t e = edges[region] * PARTS; e < end; e++)
+                row[e] = row[e] * remainder * factor;
+        }
+    }
+}
+
 /* Places count reals from a member's start. */
 typedef struct move_list {
     int copies, settings;
@@ -169,7 +188,7 @@ static void assign_by_list(const assign_task *t, const share *work)
 static void run_assign(const void *task, const share *work)
 {
     const assign_task *t = task;
-    if (!view_is_ragged(&t->a) && !view_is_ragged(&t->b) && work->pieces == 1 &&
+    if (!view_is_ragged(&t->a) && !view_is_ragged(&t->b) && work->pieces == 1 && !t->sizes &&
         (int64_t)t->b.rows * t->b.cols <= LISTED_ENTRIES) {
         assign_by_list(t, work);
         return;
@@ -181,7 +200,11 @@ static void run_assign(const void *task, const share *work)
         if (a.skipped || is_empty(&b))
             continue;
         const assignment s = assignment_of(t, &a, &b);
-        assign_rows(&s, piece_of(work, s.to.rows));
+        const range rows = piece_of(work, s.to.rows);
+        const int power = member_power(t->sizes, t->b.type, i);
+        assign_rows(&s, rows);
+        if (power)
+            scale_copied(&s, rows, power);
     }
 }
 

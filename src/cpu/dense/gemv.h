@@ -6,7 +6,8 @@
 #include "cpu/schedule.h"
 #include "cpu/transfer.h"
 
-enum { GEMV_PACKS = 4, GEMV_ROWS = 4 };
+/* Columns of up to GEMV_PACKS packs are read straight through, with their sums in registers. */
+enum { GEMV_PACKS = IS_COMPLEX ? 4 : 8, GEMV_ROWS = 4 };
 
 typedef struct matrix_vector {
     matrix a, x, y;
@@ -27,7 +28,7 @@ INLINE void fetch_entries(const real *entries, size_t ahead)
 {
     UNROLLED
     for (int byte = 0; byte < PARTS * VECTOR_BYTES; byte += CACHE_LINE)
-        prefetch((uintptr_t)entries + ahead + byte);
+        prefetch_nearest((uintptr_t)entries + ahead + byte);
 }
 
 INLINE void write_sums(const matrix_vector *p, ptrdiff_t i, pack sums, int count)
@@ -39,62 +40,82 @@ INLINE void write_sums(const matrix_vector *p, ptrdiff_t i, pack sums, int count
     scatter_entries(y, p->y.row_step, result, count);
 }
 
-/* Adds columns `cols` to the sums of `packs` packs from row i on. The last pack has `count` rows. */
-INLINE void add_columns(int packs, pack sums[GEMV_PACKS], const matrix_vector *p, ptrdiff_t i, range cols,
-                        int count)
+/* The whole product, for `packs` packs of rows of which the last has `count`. A is one stream, which the
+ * processor fetches best by itself. */
+INLINE void multiply_packs(int packs, const matrix_vector *p, int count)
 {
-    const real *column = p->a.data + i * PARTS + cols.first * p->a.col_step,
-               *x = p->x.data + cols.first * p->x.row_step;
-    for (int32_t j = cols.first; j < cols.end; j++, column += p->a.col_step, x += p->x.row_step) {
-        const pack factor = oriented(p, broadcast(load_scalar(x, 1)));
-        UNROLLED
-        for (int q = 0; q < packs; q++) {
-            if (q * PARTS * VECTOR_BYTES % CACHE_LINE == 0)
-                fetch_entries(column + q * PARTS * LANES, p->ahead);
-            sums[q] = plus_product(
-                sums[q], read_entries(column + q * PARTS * LANES, q < packs - 1 ? LANES : count), factor);
-        }
-    }
-}
-
-/* The sums come from `list` and go back there, but start as zeros and end in y. */
-INLINE void multiply_packs(int packs, const matrix_vector *p, ptrdiff_t i, range cols, pack *list)
-{
-    const int count = (int)min64(LANES, p->a.rows - i - (packs - 1) * LANES);
     pack sums[GEMV_PACKS];
     UNROLLED
     for (int q = 0; q < packs; q++)
-        sums[q] = cols.first ? load_pack((real *)&list[q], LANES) : zeros();
-    if (count == LANES)
-        add_columns(packs, sums, p, i, cols, LANES);
-    else
-        add_columns(packs, sums, p, i, cols, count);
-    UNROLLED
-    for (int q = 0; q < packs; q++) {
-        if (cols.end < p->a.cols)
-            store_pack((real *)&list[q], LANES, sums[q]);
-        else
-            write_sums(p, i + q * LANES, sums[q], q < packs - 1 ? LANES : count);
+        sums[q] = zeros();
+    const real *column = p->a.data, *x = p->x.data;
+    for (int32_t j = p->a.cols; j > 0; j--, column += p->a.col_step, x += p->x.row_step) {
+        const pack factor = oriented(p, broadcast(load_scalar(x, 1)));
+        UNROLLED
+        for (int q = 0; q < packs; q++)
+            sums[q] = plus_product(
+                sums[q], read_entries(column + q * PARTS * LANES, q < packs - 1 ? LANES : count), factor);
     }
+    UNROLLED
+    for (int q = 0; q < packs; q++)
+        write_sums(p, q * LANES, sums[q], q < packs - 1 ? LANES : count);
 }
 
-#define WITH_GEMV_PACKS(rows, function, ...)                                                                 \
-    ((rows) > 3 * LANES   ? function(4, __VA_ARGS__)                                                         \
-     : (rows) > 2 * LANES ? function(3, __VA_ARGS__)                                                         \
-     : (rows) > LANES     ? function(2, __VA_ARGS__)                                                         \
-                          : function(1, __VA_ARGS__))
+/* Calls function(packs, ...) with the constant, from least + 1 to least + 4, that is nearest to holding
+ * `rows`. */
+#define WITH_GEMV_PACKS(least, rows, function, ...)                                                          \
+    ((rows) > ((least) + 3) * LANES   ? function((least) + 4, __VA_ARGS__)                                   \
+     : (rows) > ((least) + 2) * LANES ? function((least) + 3, __VA_ARGS__)                                   \
+     : (rows) > ((least) + 1) * LANES ? function((least) + 2, __VA_ARGS__)                                   \
+                                      : function((least) + 1, __VA_ARGS__))
+
+INLINE void add_column_terms(int width, real *sum, const real *entries, ptrdiff_t step, const pack *factors,
+                             int count)
+{
+    pack total = load_pack(sum, LANES);
+    UNROLLED
+    for (int c = 0; c < width; c++)
+        total = plus_product(total, read_entries(entries + c * step, count), factors[c]);
+    store_pack(sum, LANES, total);
+}
+
+/* Adds `width` columns from j on to the list of sums of `height` rows from `top` on. */
+INLINE void add_columns(int width, real *list, const matrix_vector *p, ptrdiff_t top, int32_t height,
+                        ptrdiff_t j)
+{
+    pack factors[GEMV_STREAMS];
+    UNROLLED
+    for (int c = 0; c < width; c++)
+        factors[c] = oriented(p, broadcast(entry(&p->x, j + c, 0)));
+    const real *column = address(&p->a, top, j);
+    /* Requests keep to the order of the addresses where the columns follow each other. */
+    const bool joined = p->a.col_step <= (height + LANES) * PARTS;
+    const size_t between = joined ? PARTS * VECTOR_BYTES : p->a.col_step * REAL_BYTES;
+    size_t ahead = p->ahead;
+    for (; height >= LANES; height -= LANES, column += PARTS * LANES, list += PARTS * LANES) {
+        UNROLLED
+        for (int c = 0; c < width; c++)
+            fetch_entries(column, ahead + c * between);
+        ahead += joined ? (width - 1) * PARTS * VECTOR_BYTES : 0;
+        add_column_terms(width, list, column, p->a.col_step, factors, LANES);
+    }
+    if (height)
+        add_column_terms(width, list, column, p->a.col_step, factors, height);
+}
 
 OUT_OF_LINE void multiply_by_columns(matrix_vector p)
 {
-    pack list[GEMV_HEIGHT / LANES];
+    real list[GEMV_HEIGHT * PARTS] ALIGNED;
     for (ptrdiff_t top = 0; top < p.a.rows; top += GEMV_HEIGHT) {
-        const ptrdiff_t end = min64(top + GEMV_HEIGHT, p.a.rows);
-        range cols = {0, 0};
-        do {
-            cols = (range){cols.end, cols.end + min32(GEMV_STREAMS, p.a.cols - cols.end)};
-            for (ptrdiff_t i = top; i < end; i += GEMV_PACKS * LANES)
-                WITH_GEMV_PACKS(end - i, multiply_packs, &p, i, cols, list + (i - top) / LANES);
-        } while (cols.end < p.a.cols);
+        const int32_t height = (int32_t)min64(GEMV_HEIGHT, p.a.rows - top);
+        memset(list, 0, round_up(height, LANES) * PARTS * REAL_BYTES);
+        ptrdiff_t j = 0;
+        for (; j + GEMV_STREAMS <= p.a.cols; j += GEMV_STREAMS)
+            add_columns(GEMV_STREAMS, list, &p, top, height, j);
+        for (; j < p.a.cols; j++)
+            add_columns(1, list, &p, top, height, j);
+        for (int32_t i = 0; i < height; i += LANES)
+            write_sums(&p, top + i, load_pack(list + i * PARTS, LANES), min32(LANES, height - i));
     }
 }
 
@@ -189,8 +210,11 @@ INLINE void advance(gemv_run *run)
 
 INLINE void multiply_short_run(int packs, gemv_run *run)
 {
-    for (; run->count > 0; advance(run))
-        multiply_packs(packs, &run->shape, 0, (range){0, run->shape.a.cols}, NULL);
+    const int count = (run->shape.a.rows - 1) % LANES + 1;
+    for (; count == LANES && run->count > 0; advance(run))
+        multiply_packs(packs, &run->shape, LANES);
+    for (; count < LANES && run->count > 0; advance(run))
+        multiply_packs(packs, &run->shape, count);
 }
 
 static void multiply_run(const gemv_run *run)
@@ -199,20 +223,20 @@ static void multiply_run(const gemv_run *run)
     if (rest.shape.by_rows)
         for (; rest.count > 0; advance(&rest))
             multiply_by_rows(&rest.shape);
-    else if (rest.shape.a.rows <= GEMV_PACKS * LANES)
-        WITH_GEMV_PACKS(rest.shape.a.rows, multiply_short_run, &rest);
+    else if (rest.shape.a.rows <= 4 * LANES)
+        WITH_GEMV_PACKS(0, rest.shape.a.rows, multiply_short_run, &rest);
+    else if (GEMV_PACKS > 4 && rest.shape.a.rows <= GEMV_PACKS * LANES)
+        WITH_GEMV_PACKS(GEMV_PACKS - 4, rest.shape.a.rows, multiply_short_run, &rest);
     else
         for (; rest.count > 0; advance(&rest))
             multiply_by_columns(rest.shape);
 }
 
-/* Short lines are requested while the band before theirs is read, and long ones further along themselves. */
-INLINE size_t distance_ahead(const matrix *a)
+/* To the same place in a later band of lines, or further along a long row. */
+INLINE size_t distance_ahead(const matrix *a, bool by_rows)
 {
-    const size_t band = (size_t)max64(a->row_step, a->col_step) * REAL_BYTES * GEMV_STREAMS;
-    return band < GEMV_AHEAD_BYTES        ? GEMV_AHEAD_BYTES
-           : band <= 8 * GEMV_AHEAD_BYTES ? band
-                                          : GEMV_AHEAD_BYTES / 4;
+    const size_t band = (size_t)(by_rows ? a->row_step * GEMV_ROWS : a->col_step * GEMV_STREAMS) * REAL_BYTES;
+    return band < GEMV_AHEAD_BYTES || (by_rows && band > 8 * GEMV_AHEAD_BYTES) ? GEMV_AHEAD_BYTES : band;
 }
 
 /* Returns whether member i has anything to compute. */
@@ -232,7 +256,7 @@ static bool prepare_gemv(matrix_vector *p, const gemv_task *t, int64_t i, const 
     p->a = block(&whole, rows.first, 0, rows.end - rows.first, is_zero(p->alpha) || !x.cols ? 0 : x.rows);
     p->x = t->x_backward && p->a.cols ? upside_down(&given) : given;
     p->y = block(&ordered, rows.first, 0, REST, 1);
-    p->ahead = distance_ahead(&whole);
+    p->ahead = distance_ahead(&whole, p->by_rows);
     if (!p->a.cols)
         p->alpha = (scalar){0, 0};
     return true;

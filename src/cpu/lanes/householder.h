@@ -189,6 +189,7 @@ __attribute__((nonnull)) OUT_OF_LINE unsigned factor_any_qr_lanes(const matrix *
             reflect_lanes(2, &both, &a, k, k + 2, ahead);
         }
     }
+    fetch_now(ahead, ahead->bytes);
     return k < count ? declined | reduce_lane_column(&a, k, taus) : declined;
 }
 

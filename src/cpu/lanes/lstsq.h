@@ -1,5 +1,5 @@
-/* Least squares for a group, by QR without pivoting of A, with B to its right in one stack. That serves where
- * a bound on R's condition number proves that A has full column rank. Other lanes are declined. */
+/* Least squares for a group, by QR without pivoting of A or, if it is wide, of its adjoint. That serves where
+ * a bound on R's condition number proves that A has full rank. Other lanes are declined. */
 #ifndef SHEAF_CPU_LANES_LSTSQ_H
 #define SHEAF_CPU_LANES_LSTSQ_H
 
@@ -12,9 +12,9 @@ INLINE double rcond_of(const lstsq_task *t, const member *a, const member *b)
 
 static bool lstsq_suits_lanes(const void *task, const member *a, const member *b)
 {
-    (void)task;
-    return !a->skipped && a->rows == b->rows && a->rows >= a->cols && a->cols > 0 && b->cols > 0 &&
-           fits_reflector_lanes(a->rows, (int64_t)a->cols + b->cols);
+    const lstsq_task *t = task;
+    return !t->a_sizes && !t->b_sizes && !a->skipped && a->rows == b->rows && !is_empty(a) && b->cols > 0 &&
+           fits_reflector_lanes(max32(a->rows, a->cols), (int64_t)min32(a->rows, a->cols) + b->cols);
 }
 
 /* Sets *squares, and returns the lanes where they are neither safe nor those of zeros. */
@@ -51,19 +51,58 @@ INLINE unsigned doubtful_lanes(const matrix *r, double rcond, real *bounds)
                                   GREATER(splat(1), squares * sum * (least * least)));
 }
 
-/* Replaces the top of a column by R⁻¹ times it, given R's inverted diagonal. Returns marks. */
-INLINE vector back_substitute_lanes(const matrix *r, real *column)
+/* X = U⁻¹·X for an upper triangle U whose diagonal is real, and inverted. */
+INLINE void back_substitute_lanes(const matrix *u, const matrix *x)
 {
-    vector marks = splat(0);
-    for (int32_t i = r->cols - 1; i >= 0; i--) {
-        pack sum = get(column + i * PACK_REALS);
-        for (int32_t j = r->cols - 1; j > i; j--)
-            sum = minus_product(sum, get(address(r, i, j)), get(column + j * PACK_REALS));
-        sum = scaled(sum, load(address(r, i, i)));
-        put(column + i * PACK_REALS, sum);
-        marks = mark_not_finite(marks, sum);
+    for (int32_t c = 0; c < x->cols; c++) {
+        for (int32_t i = x->rows - 1; i >= 0; i--) {
+            pack sum = get(address(x, i, c));
+            for (int32_t j = x->rows - 1; j > i; j--)
+                sum = minus_product(sum, get(address(u, i, j)), get(address(x, j, c)));
+            put(address(x, i, c), scaled(sum, load(address(u, i, i))));
+        }
     }
-    return marks;
+}
+
+/* In these two, `both` has room for A, or its adjoint, and B at its right. X replaces B. */
+
+static unsigned solve_tall_lanes(const matrix *both, int32_t n, double rcond, job *j, const group *g)
+{
+    const matrix a = block(both, 0, 0, REST, n), x = block(both, 0, n, n, REST);
+    real *list = address(both, 0, both->cols);
+    load_stack(false, &a, g, 0, PART_ALL);
+    unsigned declined = factor_qr_lanes(false, both, n, list, &j->ahead);
+    declined |= doubtful_lanes(&a, rcond, list);
+    back_substitute_lanes(&a, &x);
+    return declined;
+}
+
+/* X = Q·R⁻ᴴ·B. The pivoted triangle that defines the rank may be worse conditioned than A, hence the margin.
+ */
+static unsigned solve_wide_lanes(const matrix *both, int32_t m, double rcond, job *j, const group *g)
+{
+    const matrix a = block(both, 0, 0, REST, m), x = block(both, 0, m, REST, REST);
+    real *taus = address(both, 0, both->cols);
+    group turned = *g;
+    turned.shapes[0].row_step = g->shapes[0].col_step;
+    turned.shapes[0].col_step = g->shapes[0].row_step;
+    load_stack(false, &a, &turned, 0, PART_ALL);
+    conjugate_stack(&a, PART_ALL);
+    unsigned declined = factor_qr_lanes(false, &a, m, taus, &j->ahead);
+    declined |= doubtful_lanes(&a, rcond * a.rows, taus + m * PACK_REALS);
+
+    const matrix r = block(&a, 0, 0, m, m), lower = transposed(&r), upper = reversed(&lower);
+    const matrix b = block(&x, 0, 0, m, REST), ordered = upside_down(&b);
+    conjugate_stack(&r, PART_UPPER);
+    back_substitute_lanes(&upper, &ordered);
+    for (int32_t c = 0; c < x.cols; c++)
+        for (int32_t i = m; i < x.rows; i++)
+            put(address(&x, i, c), zeros());
+    for (int32_t k = m - 1; k >= 0; k--) {
+        const lane_reflectors h = one_lane_reflector(&a, taus, k, false);
+        reflect_lanes(1, &h, &x, k, 0, NULL);
+    }
+    return declined;
 }
 
 static unsigned lstsq_group(job *j, const group *g)
@@ -78,21 +117,23 @@ static unsigned lstsq_group(job *j, const group *g)
         (has_residuals && (others.shapes[1].rows < cols || !others.shapes[1].cols)))
         return declined ? declined : ALL_LANES;
 
-    const matrix both = stack_at(j->work->scratch, m, n + cols);
-    const matrix a = block(&both, 0, 0, m, n), b = block(&both, 0, n, m, cols), x = block(&b, 0, 0, n, cols);
-    real *list = address(&both, 0, n + cols), *residuals = list + n * PACK_REALS;
-    load_stack(false, &a, g, 0, PART_ALL);
+    const int32_t rank = min32(m, n);
+    const matrix both = stack_at(j->work->scratch, max32(m, n), rank + cols);
+    const matrix b = block(&both, 0, rank, m, cols), x = block(&both, 0, rank, n, cols);
+    real *residuals = address(&both, 0, both.cols);
     load_stack(false, &b, g, 1, PART_ALL);
-    vector squares;
+    vector squares, marks = splat(0);
     for (int32_t c = 0; c < cols; c++)
         declined |= checked_lane_squares(&squares, address(&b, 0, c), m);
-    declined |= factor_qr_lanes(false, &both, n, list, &j->ahead);
-    declined |= doubtful_lanes(&a, rcond_of(t, &g->shapes[0], &g->shapes[1]), list);
+    const double rcond = rcond_of(t, &g->shapes[0], &g->shapes[1]);
+    declined |= m < n ? solve_wide_lanes(&both, m, rcond, j, g) : solve_tall_lanes(&both, n, rcond, j, g);
     for (int32_t c = 0; c < cols; c++) {
-        declined |= checked_lane_squares(&squares, address(&b, n, c), m - n);
-        declined |= marked_lanes(back_substitute_lanes(&a, address(&b, 0, c)));
+        declined |= checked_lane_squares(&squares, address(&b, rank, c), m - rank);
         store(residuals + c * LANES, square_root(squares));
+        for (int32_t i = 0; i < n; i++)
+            marks = mark_not_finite(marks, get(address(&x, i, c)));
     }
+    declined |= marked_lanes(marks);
     if (RARELY(declined))
         return declined;
 
@@ -100,7 +141,7 @@ static unsigned lstsq_group(job *j, const group *g)
     for (int l = 0; l < g->count; l++) {
         for (ptrdiff_t c = 0; has_residuals && c < cols; c++)
             others.data[1][l][c * others.shapes[1].row_step] = residuals[c * LANES + l];
-        t->ranks[g->members[l]] = n;
+        t->ranks[g->members[l]] = rank;
         t->info[g->members[l]] = 0;
     }
     return 0;

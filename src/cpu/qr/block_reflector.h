@@ -111,6 +111,16 @@ static void run_larft(const void *task, const share *work)
     }
 }
 
+/* Spreads the fetching of a block of C over a product with it of this depth. */
+static void expect_block(lookahead *ahead, const matrix *next, int32_t depth)
+{
+    const matrix lines = in_lines(next);
+    clear_lookahead(ahead);
+    for (int32_t i = 0; next->cols > 0 && i < min32(lines.rows, MOST_SPANS); i++)
+        expect(ahead, address(&lines, i, 0), (size_t)lines.cols * PARTS * REAL_BYTES);
+    set_pace(ahead, tile_steps((float)(next->rows * next->cols * depth)));
+}
+
 /* W -= Vᴴ·C if `gathering`, and else C -= V·W. */
 static void pass_over_band(bool gathering, const trapezoid *v, const matrix *w, const matrix *c,
                            char *scratch, lookahead *ahead)
@@ -123,7 +133,11 @@ static void pass_over_band(bool gathering, const trapezoid *v, const matrix *w, 
             const matrix given = block(c, (int32_t)top, j, LARFB_HEIGHT, next_packs(c->cols - j) * LANES);
             width = given.cols;
             const matrix strip = block(&sheet, 0, 0, given.rows, width), sums = block(w, 0, j, REST, width);
+            const bool last = j + width == c->cols && c->rows - top > LARFB_HEIGHT;
+            const matrix next = block(c, (int32_t)top + (last ? LARFB_HEIGHT : 0), last ? 0 : j + width,
+                                      LARFB_HEIGHT, TILE_COLS);
             load_sheet(&strip, &given, false);
+            expect_block(ahead, &next, w->rows);
             if (gathering) {
                 subtract_product(&sums, &turned, &strip, true, ahead);
             } else {

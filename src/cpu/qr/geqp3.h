@@ -28,6 +28,24 @@ typedef struct pivot {
     real norm; /* not finite if any column's is not */
 } pivot;
 
+/* The sums of squares of a group of short, padded columns from row k on, which must exist. */
+INLINE void measure_group(real squares[COLUMN_GROUP], const matrix *a, int32_t k)
+{
+    vector sums[COLUMN_GROUP];
+    UNROLLED
+    for (int q = 0; q < COLUMN_GROUP; q++)
+        sums[q] = plus_square(splat(0), choose_pack(first_lanes(k % LANES), zeros(),
+                                                    read_column(true, a, k & -LANES, min32(q, a->cols - 1))));
+    for (int32_t i = (k & -LANES) + LANES; i < a->rows; i += LANES) {
+        UNROLLED
+        for (int q = 0; q < COLUMN_GROUP; q++)
+            sums[q] = plus_square(sums[q], read_column(true, a, i, min32(q, a->cols - 1)));
+    }
+    UNROLLED
+    for (int q = 0; q < COLUMN_GROUP; q++)
+        squares[q] = lane_total(sums[q])[0];
+}
+
 /* Applies the adjoint of reflector k - 1, unless its `tau` is 0, and finds the pivot of step k. */
 static pivot update_and_search(const columns *a, int32_t k, scalar tau)
 {
@@ -36,10 +54,14 @@ static pivot update_and_search(const columns *a, int32_t k, scalar tau)
         const columns next = some_columns(a, first, COLUMN_GROUP);
         width = next.entries.cols;
         reflect_columns(a, k - 1, scalar_conjugate(tau), &next);
-        for (int32_t j = first; j < first + width; j++) {
-            const real norm = column_norm(a, k, j);
-            best.col = norm > best.norm ? j : best.col;
-            best.norm = larger_real(best.norm, norm);
+        real squares[COLUMN_GROUP] = {0};
+        if (a->padded && k < a->entries.rows && a->entries.rows <= SUM_LENGTH)
+            measure_group(squares, &next.entries, k);
+        for (int q = 0; q < width; q++) {
+            const real norm =
+                is_safe_square(squares[q]) ? MATH(sqrt)(squares[q]) : column_norm(a, k, first + q);
+            if (norm > best.norm || isnan(norm))
+                best = (pivot){first + q, norm};
         }
     }
     return best;

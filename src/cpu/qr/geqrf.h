@@ -12,6 +12,12 @@ static size_t geqrf_scratch_bytes(int32_t rows, int32_t cols)
                                  : or_lane_scratch(working_bytes(rows, cols));
 }
 
+/* A strip that leaves the first-level cache pays only if several others follow it. */
+INLINE bool suits_strips(int32_t rows, int32_t cols)
+{
+    return rows <= QR_STRIP_ROWS && cols > (rows <= QR_STRIP_ROWS / 8 ? TILE_ROWS : 2 * STRIP_COLS);
+}
+
 /* `strip` holds the columns of A from `col` on. */
 static void factor_strip(const blocks *b, const matrix *strip, const matrix *a, int32_t col,
                          const matrix *tau, lookahead *ahead)
@@ -60,7 +66,7 @@ static void geqrf_member(job *j, int64_t i)
     const matrix a = matrix_of(&shape), tau = tau_of(&t->tau, i);
     if (shape.skipped || is_empty(&shape) || tau.rows < min32(a.rows, a.cols))
         return;
-    if (a.rows <= QR_STRIP_ROWS && a.cols > TILE_ROWS) {
+    if (suits_strips(a.rows, a.cols)) {
         factor_by_strips(&a, &tau, j->work->scratch, &j->ahead);
         return;
     }

@@ -4,6 +4,7 @@
 #ifndef SHEAF_CPU_QR_LSTSQ_H
 #define SHEAF_CPU_QR_LSTSQ_H
 
+#include "core/balance.h"
 #include "core/condition.h"
 #include "cpu/lanes/lstsq.h"
 #include "cpu/qr/geqp3.h"
@@ -151,9 +152,9 @@ INLINE real times_power_of_two(real x, int exponent)
     return exponent ? MATH(ldexp)(x, exponent) : x;
 }
 
-/* For up to COLUMN_GROUP columns. Returns whether B and X are finite. */
-static bool solve_columns(const decomposition *d, const matrix *b, const matrix *x, real *residuals,
-                          char *scratch)
+/* For up to COLUMN_GROUP columns, which come multiplied by 2^b_power. Returns whether B and X are finite. */
+static bool solve_columns(const decomposition *d, const matrix *b, const matrix *x, int b_power,
+                          real *residuals, char *scratch)
 {
     const int32_t m = d->qr.entries.rows;
     const columns c = take_columns(&scratch, m, b->cols), y = take_columns(&scratch, x->rows, b->cols);
@@ -169,7 +170,7 @@ static bool solve_columns(const decomposition *d, const matrix *b, const matrix 
     apply_adjoint(&d->qr, &d->q_tau, d->steps, &c);
     solve_reduced(d, &c, &y);
     for (int32_t col = 0; col < b->cols; col++) {
-        const int exponent = exponents[col] - d->exponent;
+        const int exponent = exponents[col] - b_power - d->exponent;
         for (int32_t k = 0; k < x->rows; k++) {
             const scalar near_one = entry(&y.entries, k, col);
             const scalar value = {times_power_of_two(near_one.re, exponent),
@@ -184,6 +185,7 @@ static bool solve_columns(const decomposition *d, const matrix *b, const matrix 
             finite &= isfinite(norm) || isfinite(largest_part(&further));
             residuals[col] = MATH(hypot)(residuals[col], norm);
         }
+        residuals[col] = times_power_of_two(residuals[col], -b_power);
     }
     return finite;
 }
@@ -208,12 +210,13 @@ static void lstsq_member(job *j, int64_t i)
     char *scratch = j->work->scratch;
     decomposition d;
     bool finite = decompose(&d, &system, rcond_of(t, &a, &b), &scratch);
+    d.exponent -= member_power(t->a_sizes, t->a.type, i);
     for (int32_t col = 0, width; finite && col < b.cols; col += width) {
         width = min32(COLUMN_GROUP, b.cols - col);
         const matrix some_b = block(&given, 0, col, REST, width),
                      some_x = block(&wanted, 0, col, REST, width);
         real norms[COLUMN_GROUP];
-        finite = solve_columns(&d, &some_b, &some_x, norms, scratch);
+        finite = solve_columns(&d, &some_b, &some_x, member_power(t->b_sizes, t->b.type, i), norms, scratch);
         for (int32_t c = 0; c < width; c++)
             set_residual(&residuals, col + c, norms[c]);
     }
