@@ -40,22 +40,36 @@ INLINE void write_sums(const matrix_vector *p, ptrdiff_t i, pack sums, int count
     scatter_entries(y, p->y.row_step, result, count);
 }
 
-/* The whole product, for `packs` packs of rows of which the last has `count`. A is one stream, which the
- * processor fetches best by itself. */
+INLINE void add_short_column(int packs, pack sums[GEMV_PACKS], const matrix_vector *p, ptrdiff_t j, int count)
+{
+    const real *column = p->a.data + j * p->a.col_step;
+    const pack factor = oriented(p, broadcast(entry(&p->x, j, 0)));
+    UNROLLED
+    for (int q = 0; q < packs; q++)
+        sums[q] = plus_product(
+            sums[q], read_entries(column + q * PARTS * LANES, q < packs - 1 ? LANES : count), factor);
+}
+
+/* The whole product, for `packs` packs of rows of which the last has `count`. The processor fetches A best by
+ * itself, unless the columns are so short that the loop's own steps hold it back. */
 INLINE void multiply_packs(int packs, const matrix_vector *p, int count)
 {
+    enum { AT_ONCE = 4 };
     pack sums[GEMV_PACKS];
     UNROLLED
     for (int q = 0; q < packs; q++)
         sums[q] = zeros();
-    const real *column = p->a.data, *x = p->x.data;
-    for (int32_t j = p->a.cols; j > 0; j--, column += p->a.col_step, x += p->x.row_step) {
-        const pack factor = oriented(p, broadcast(load_scalar(x, 1)));
+    ptrdiff_t j = 0;
+    for (; packs <= 2 && j + AT_ONCE <= p->a.cols; j += AT_ONCE) {
         UNROLLED
-        for (int q = 0; q < packs; q++)
-            sums[q] = plus_product(
-                sums[q], read_entries(column + q * PARTS * LANES, q < packs - 1 ? LANES : count), factor);
+        for (int c = 0; c < AT_ONCE; c++) {
+            if (packs == 1 && c * PARTS * VECTOR_BYTES % CACHE_LINE == 0)
+                fetch_entries(address(&p->a, 0, j + c), GEMV_AHEAD_BYTES / 2);
+            add_short_column(packs, sums, p, j + c, count);
+        }
     }
+    for (; j < p->a.cols; j++)
+        add_short_column(packs, sums, p, j, count);
     UNROLLED
     for (int q = 0; q < packs; q++)
         write_sums(p, q * LANES, sums[q], q < packs - 1 ? LANES : count);
@@ -197,14 +211,16 @@ INLINE void multiply_by_rows(const matrix_vector *p)
 typedef struct gemv_run {
     matrix_vector shape;
     ptrdiff_t strides[3];
-    int64_t count;
+    int64_t count,
+        leap; /* they are taken from the two halves in turn, since two streams arrive faster than one */
 } gemv_run;
 
 INLINE void advance(gemv_run *run)
 {
-    run->shape.a.data += run->strides[0];
-    run->shape.x.data += run->strides[1];
-    run->shape.y.data += run->strides[2];
+    run->shape.a.data += run->strides[0] * run->leap;
+    run->shape.x.data += run->strides[1] * run->leap;
+    run->shape.y.data += run->strides[2] * run->leap;
+    run->leap = 1 - run->leap;
     run->count--;
 }
 
@@ -220,6 +236,7 @@ INLINE void multiply_short_run(int packs, gemv_run *run)
 static void multiply_run(const gemv_run *run)
 {
     gemv_run rest = *run;
+    rest.leap = divide_up(rest.count, 2);
     if (rest.shape.by_rows)
         for (; rest.count > 0; advance(&rest))
             multiply_by_rows(&rest.shape);
