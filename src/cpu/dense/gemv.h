@@ -260,7 +260,12 @@ INLINE size_t distance_ahead(const matrix *a, bool by_rows)
 static bool prepare_gemv(matrix_vector *p, const gemv_task *t, int64_t i, const share *work)
 {
     const member a = view_member(&t->a, i), x = view_member(&t->x, i), y = view_member(&t->y, i);
-    const range rows = piece_of(work, min32(a.rows, y.rows));
+    if (!gemv_matches(&a, &x, &y)) {
+        if (work->piece == 0)
+            fill_with_nan(&y, PART_ALL);
+        return false;
+    }
+    const range rows = piece_of(work, y.rows);
     if (a.skipped || !y.cols || rows.first == rows.end)
         return false;
     const matrix whole = matrix_of(&a), given = matrix_of(&x), wanted = matrix_of(&y);
@@ -287,7 +292,9 @@ INLINE bool is_strided(const view *v)
 static void run_gemv(const void *task, const share *work)
 {
     const gemv_task *t = task;
-    const bool strided = is_strided(&t->a) && is_strided(&t->x) && is_strided(&t->y);
+    const member a = view_member(&t->a, 0), x = view_member(&t->x, 0), y = view_member(&t->y, 0);
+    const bool strided =
+        is_strided(&t->a) && is_strided(&t->x) && is_strided(&t->y) && gemv_matches(&a, &x, &y);
     gemv_run run = {.strides = {t->a.stride * PARTS, t->x.stride * PARTS, t->y.stride * PARTS},
                     .count = strided ? work->end - work->first : 1};
     for (int64_t i = work->first; i < work->end; i += run.count)

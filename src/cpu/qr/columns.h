@@ -77,6 +77,11 @@ INLINE bool is_worth_copying(int32_t rows, int32_t cols)
     return (double)cols * ((double)round_up(rows, LANES) * PARTS * REAL_BYTES + 64) <= QR_COPY_BYTES;
 }
 
+/* One scratch serves all members of a ragged batch up to WHOLE_ORDER, so the largest of them must be copied.
+ */
+_Static_assert(WHOLE_ORDER *(WHOLE_ORDER *PARTS *REAL_BYTES + 64) <= QR_COPY_BYTES,
+               "QR_COPY_BYTES is too small");
+
 static size_t working_bytes(int32_t rows, int32_t cols)
 {
     return is_worth_copying(rows, cols) ? columns_bytes(rows, cols) : 0;
