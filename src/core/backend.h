@@ -39,7 +39,7 @@ typedef struct gemm_task {
     bool partial; /* the operands are blocks, cut by a driver */
 } gemm_task;
 
-/* y = alpha·A·x + beta·y, clipped. A vector that is `backward` counts from its last row. */
+/* y = alpha·A·x + beta·y. A vector that is `backward` counts from its last row. */
 typedef struct gemv_task {
     view a, x, y;
     sheaf_scalar alpha, beta;
@@ -72,6 +72,13 @@ typedef struct potrf_task {
     view a;
     report report;
 } potrf_task;
+
+/* The same, clipped, but from the lower triangle of `source`. A gets zeros above L, or NaN after a failure.
+ */
+typedef struct cholesky_task {
+    potrf_task task;
+    view source;
+} cholesky_task;
 
 typedef enum solve_goal {
     GOAL_SOLUTION,   /* X = A⁻¹·X */
@@ -190,6 +197,7 @@ typedef struct backend {
     sheaf_status (*trsm)(sheaf_context *ctx, const trsm_task *task);
     sheaf_status (*getrf)(sheaf_context *ctx, const getrf_task *task);
     sheaf_status (*potrf)(sheaf_context *ctx, const potrf_task *task);
+    sheaf_status (*cholesky)(sheaf_context *ctx, const cholesky_task *task); /* may be NULL */
     sheaf_status (*solve)(sheaf_context *ctx, const solve_task *task);
     sheaf_status (*swap_rows)(sheaf_context *ctx, const swap_task *task);
     sheaf_status (*conclude)(sheaf_context *ctx, const conclude_task *task);
@@ -204,6 +212,7 @@ typedef struct backend {
     sheaf_status (*reflect)(sheaf_context *ctx, const reflect_task *task);
     sheaf_status (*geqp3)(sheaf_context *ctx, const geqp3_task *task);
     sheaf_status (*lstsq)(sheaf_context *ctx, const lstsq_task *task);
+    const struct spectral_table *spectral;
 } backend;
 
 /* The shape rules of step 1. */
@@ -217,6 +226,12 @@ SHARED_INLINE bool gemm_matches(const member *a, const member *b, const member *
 {
     return (partial && is_empty(c)) || (!a->invalid && !b->invalid && !c->invalid && a->rows == c->rows &&
                                         b->cols == c->cols && a->cols == b->rows);
+}
+
+SHARED_INLINE bool gemv_matches(const member *a, const member *x, const member *y)
+{
+    return !a->invalid && !x->invalid && !y->invalid && x->rows == a->cols && y->rows == a->rows &&
+           (x->cols || !x->rows) && (y->cols || !y->rows);
 }
 
 SHARED_INLINE bool trsm_matches(const member *a, const member *b, bool partial)

@@ -240,7 +240,10 @@ kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
                              .lu_panel = TALL_PANEL,
                              .cholesky = CHOLESKY_LIMIT,
                              .triangular = TRIANGULAR_LIMIT,
-                             .solve = typed.solve_limit(gpu_of(ctx))};
+                             .solve = typed.solve_limit(gpu_of(ctx)),
+                             .qr = SMALL_SIDE,
+                             .qr_panel = QR_PANEL_ELEMENTS<typename decltype(typed)::scalar>,
+                             .reflect = SMALL_SIDE};
     });
 }
 
@@ -249,11 +252,6 @@ kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
     [](sheaf_context *ctx, const auto *task) {                                                               \
         return with_kernels(task->operand.type, [&](auto typed) { return typed.operation(ctx, *task); });    \
     }
-
-sheaf_status copy(sheaf_context *ctx, const view *a, const view *b, bool identity)
-{
-    return with_kernels(a->type, [&](auto typed) { return typed.copy(ctx, *a, *b, identity); });
-}
 
 const backend table = {
     .open = open_gpu,
@@ -282,10 +280,21 @@ const backend table = {
     .trsm = BY_TYPE(trsm, a),
     .getrf = BY_TYPE(getrf, a),
     .potrf = BY_TYPE(potrf, a),
+    .cholesky = BY_TYPE(cholesky, source),
     .solve = BY_TYPE(solve, a),
-    .swap_rows = BY_TYPE(swap_rows, a),
+    .swap_rows = BY_TYPE(swap_rows, b),
     .conclude = BY_TYPE(conclude, factors),
-    .copy = copy,
+    .gemv = BY_TYPE(gemv, a),
+    .trmm = BY_TYPE(trmm, a),
+    .assign = BY_TYPE(assign, b),
+    .norm = BY_TYPE(norm, a),
+    .screen = screen_members,
+    .geqrf = BY_TYPE(geqrf, a),
+    .larft = BY_TYPE(larft, v),
+    .larfb = BY_TYPE(larfb, v),
+    .reflect = BY_TYPE(reflect, v),
+    .geqp3 = BY_TYPE(geqp3, a),
+    .lstsq = BY_TYPE(lstsq, a),
 };
 
 } // namespace

@@ -50,6 +50,29 @@ DEVICE unsigned group_max(unsigned x)
     return x;
 }
 
+/* Joins the values of the lanes whose numbers differ in the bits from `first` up to `end`, both powers of 2.
+ */
+template <typename T, typename F>
+DEVICE T join_lanes(T x, int first, int end, F join)
+{
+    for (int distance = first; distance < end; distance *= 2)
+        x = join(x, shuffle(x, lane_in_group() ^ distance));
+    return x;
+}
+
+/* The sum over each `lanes` neighbours, a power of 2. */
+template <typename T>
+DEVICE T lane_sum(T x, int lanes)
+{
+    return join_lanes(x, 1, lanes, [](T a, T b) { return a + b; });
+}
+
+/* The least b with 2^b >= n. */
+DEVICE int bits_for(int n)
+{
+    return n > 1 ? 32 - __clz(n - 1) : 0;
+}
+
 /* The extremes of a value that is equal within each group, for loops that the whole warp must run. */
 DEVICE int warp_max(int x)
 {

@@ -24,6 +24,13 @@ struct matrix {
     DEVICE bool has_contiguous_columns() const { return abs(row_step) == 1; }
 };
 
+/* The length of a vector operand. */
+template <typename T>
+DEVICE int column_length(const matrix<T> &m)
+{
+    return m.cols ? m.rows : 0;
+}
+
 /* start + step·k for a small k, as one multiply-add. Left to itself, the compiler makes a chain of 64-bit
  * sums. */
 template <typename T>
@@ -138,6 +145,18 @@ DEVICE void await_copies()
 DEVICE void prefetch(const void *address)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/* Starts a small matrix without padding on its way into L2. For a whole warp. */
+template <typename T>
+DEVICE void prefetch_matrix(const matrix<T> &m)
+{
+#if __CUDA_ARCH__ >= 900
+    const uintptr_t start = (uintptr_t(m.data) + 15) / 16 * 16,
+                    end = uintptr_t(m.data + m.rows * m.cols) / 16 * 16;
+    if (!lane_in_group() && start < end && m.address(m.rows - 1, m.cols - 1) + 1 == m.data + m.rows * m.cols)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(unsigned(end - start)));
+#endif
 }
 
 /* Calls move(element of the tile, element of m) for all of m or its lower triangle, with the group's lanes

@@ -176,6 +176,24 @@ struct exponents {
     static constexpr real_of<T> lift = wide ? 0x1p64 : 0x1p32;
 };
 
+/* For a result that is a normal number. */
+template <typename R>
+DEVICE R power_of_two(int power)
+{
+    const unsigned bits = unsigned(power + exponents<R>::bias) << exponents<R>::shift;
+    return exponents<R>::wide ? R(__hiloint2double(bits, 0)) : R(__uint_as_float(bits));
+}
+
+/* For any power. */
+template <typename T>
+DEVICE T times_power_of_two(T x, int power)
+{
+    if constexpr (traits<T>::is_complex)
+        return {ldexp(x.re, power), ldexp(x.im, power)};
+    else
+        return ldexp(x, power);
+}
+
 template <typename T>
 DEVICE bool is_finite(T x)
 {
@@ -209,8 +227,7 @@ template <typename R>
 DEVICE complex<R> reciprocal(complex<R> x)
 {
     using field = exponents<R>;
-    const unsigned bits = (unsigned(2 * field::bias) << field::shift) - (high_bits(x) & field::infinite);
-    const R to_one = field::wide ? R(__hiloint2double(bits, 0)) : R(__uint_as_float(bits));
+    const R to_one = power_of_two<R>(field::bias - int(high_bits(x) >> field::shift));
     x = x * to_one;
     return conjugate(x) * reciprocal(fma(x.re, x.re, x.im * x.im)) * to_one;
 }

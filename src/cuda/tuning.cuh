@@ -22,9 +22,6 @@ constexpr int FEW_COLUMNS = 4;
 /* The blocked LU has a thread per row, and 512 threads leave each the 128 registers that a panel's row needs.
  */
 constexpr int LU_LIMIT = 512;
-/* Up to here a matrix's bits must not depend on its batch, so its kernel is chosen by its size class alone.
- */
-constexpr int SAME_BITS_SIDE = 128;
 /* A matrix in shared memory is cheap to update, so a narrow panel wins by its cheaper elimination. */
 constexpr int RESIDENT_PANEL = 16;
 /* Above this side too few such matrices fit a multiprocessor to hide each other's pivot searches. */
@@ -54,6 +51,20 @@ constexpr int WIDE_TILE_DEPTH = 192;
 /* A member of a ragged batch is worth its own cuBLAS call from here on: it then fills the card for some 10
  * µs. */
 constexpr int64_t VENDOR_VOLUME = int64_t(1) << 28;
+
+/* Up to this side one warp takes a whole gemv. Above it, a lone warp would make a long tail. */
+constexpr int GEMV_WARP_SIDE = 64;
+/* From this many rounds on, a tile of gemv is so much work that warps share it even if there are tiles
+ * enough. */
+constexpr int GEMV_LONG_ROUNDS = 64;
+/* A warp's share of a large gemv: long enough to hide its start, short enough to even out the end. */
+constexpr int64_t GEMV_WARP_BYTES = 32 << 10;
+
+/* A panel of QR fills half of a multiprocessor's registers. */
+template <typename T>
+constexpr int QR_PANEL_ELEMENTS = sizeof(T) == 16 ? 8192 : 16384;
+/* For QR in shared or global memory. With more, a thread has too few registers for least squares. */
+constexpr int HOUSEHOLDER_THREADS = 512;
 
 /* Up to this side, members differ too little in work for sorting them to pay, where warps can share a member.
  */

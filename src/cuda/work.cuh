@@ -81,6 +81,9 @@ DEVICE void for_each_by_group(const work &members, F act)
     }
 }
 
+/* A group that is the whole block, of any size. */
+constexpr int BLOCK = 0;
+
 /* Calls act(i, present, share, shares): as above, but `shares` groups work on each member, as many as the
  * grid has to spare and at most `most`. */
 template <int W, typename F>
@@ -88,11 +91,11 @@ DEVICE void for_each_shared(const work &members, int most, F act)
 {
     const class_overlap overlap(members);
     const int64_t length = members.length();
-    const unsigned groups = gridDim.x * (blockDim.x / W),
-                   group = blockIdx.x * (blockDim.x / W) + threadIdx.x / W;
+    const unsigned width = W == BLOCK ? blockDim.x : W, groups = gridDim.x * (blockDim.x / width),
+                   group = blockIdx.x * (blockDim.x / width) + threadIdx.x / width;
     const unsigned shares =
         most > 1 && length && length < groups ? min(unsigned(most), groups / unsigned(length)) : 1;
-    const int in_warp = lane_in_group() / W;
+    const int in_warp = lane_in_group() / width;
     /* With several shares there is a group for each, so only one share ever loops. */
     for (int64_t item = group; item - in_warp < length * shares; item += groups) {
         const int64_t place = shares > 1 ? group / shares : item;

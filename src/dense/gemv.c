@@ -55,5 +55,5 @@ sheaf_status sheaf_gemv(sheaf_context *ctx, sheaf_transpose trans, sheaf_scalar 
     TRY(check_scalar(&c, "beta", beta));
     TRY(require_column(&c, X, A, trans == SHEAF_NO_TRANS ? COLS : ROWS, EXACTLY));
     TRY(require_column(&c, Y, A, trans == SHEAF_NO_TRANS ? ROWS : COLS, EXACTLY));
-    return call_run_screened(&c, run_gemv, &(gemv_options){trans, alpha, beta, inc_x < 0, inc_y < 0}, NULL);
+    return call_run(&c, run_gemv, &(gemv_options){trans, alpha, beta, inc_x < 0, inc_y < 0});
 }

@@ -57,24 +57,35 @@ typedef struct potrf_options {
     int32_t base;
 } potrf_options;
 
+/* A = Uᴴ·U is Aᵀ = Uᵀ·(Uᵀ)ᴴ. */
+static view as_lower(view a, const potrf_options *o)
+{
+    return o->triangle == SHEAF_LOWER ? a : view_transposed(a);
+}
+
+static potrf_task task_for(const view *operands, int factor, const potrf_options *o)
+{
+    return (potrf_task){as_lower(operands[factor], o),
+                        {.info = (int32_t *)operands[INFO].values, .base = o->base}};
+}
+
 static sheaf_status run_potrf(sheaf_context *ctx, const view *operands, const void *options)
 {
-    const potrf_options *o = options;
-    /* A = Uᴴ·U is Aᵀ = Uᵀ·(Uᵀ)ᴴ. */
-    const potrf_task task = {.a = o->triangle == SHEAF_LOWER ? operands[A] : view_transposed(operands[A]),
-                             .report = {.info = (int32_t *)operands[INFO].values, .base = o->base}};
-    return blocked_potrf(ctx, task);
+    return blocked_potrf(ctx, task_for(operands, A, options));
 }
 
 static sheaf_status run_cholesky(sheaf_context *ctx, const view *operands, const void *options)
 {
-    const view factor = operands[FACTOR];
-    TRY(copy_triangle(ctx, ((const potrf_options *)options)->triangle, operands[A], factor));
-    TRY(run_potrf(ctx, (const view[]){factor, operands[INFO]}, options));
-    const sheaf_scalar nan = {NAN, is_complex(factor.type) ? NAN : 0};
-    const assign_task spoil = {factor,   factor, CONSTANT, CONSTANT,
-                               CONSTANT, nan,    nan,      .only = (const int32_t *)operands[INFO].values};
-    return ctx->backend->assign(ctx, &spoil);
+    const potrf_task task = task_for(operands, FACTOR, options);
+    const view source = as_lower(operands[A], options);
+    if (ctx->backend->cholesky && view_bound(&task.a) <= ctx->backend->limits(ctx, source.type).cholesky)
+        return ctx->backend->cholesky(ctx, &(cholesky_task){task, source});
+
+    TRY(copy_triangle(ctx, SHEAF_LOWER, source, task.a));
+    TRY(blocked_potrf(ctx, task));
+    const sheaf_scalar nan = {NAN, is_complex(source.type) ? NAN : 0};
+    return ctx->backend->assign(ctx, &(assign_task){task.a, task.a, CONSTANT, CONSTANT, CONSTANT, nan, nan,
+                                                    .only = task.report.info});
 }
 
 static sheaf_status begin(call *c, sheaf_context *ctx, const char *function, sheaf_triangle triangle,

@@ -1,5 +1,6 @@
 /* Matrix products. Tiny ones of one size get a few lanes each, with a row per lane; small ones a warp; the
  * rest a block for each tile of C. Large ones go to cuBLAS. */
+#include "cuda/factors.cuh"
 #include "cuda/kernels.cuh"
 #include "cuda/staged_product.cuh"
 #include "cuda/work.cuh"
@@ -9,24 +10,6 @@ namespace
 
 constexpr int THREADS = PRODUCT_THREADS;
 
-template <typename T>
-struct gemm_factors {
-    T alpha, beta;
-    bool reads_c, reads_inputs;
-
-    explicit gemm_factors(const gemm_task &task)
-        : alpha(make_scalar<T>(task.alpha.re, task.alpha.im)),
-          beta(make_scalar<T>(task.beta.re, task.beta.im)), reads_c(task.beta.re != 0 || task.beta.im != 0),
-          reads_inputs(task.alpha.re != 0 || task.alpha.im != 0)
-    {
-    }
-    DEVICE T operator()(T old, T sum) const
-    {
-        const T scaled = times_factor(alpha, sum);
-        return reads_c ? scaled + times_factor(beta, old) : scaled;
-    }
-};
-
 /* Three rows, and what goes with them. */
 template <typename T, int N>
 constexpr int TINY_REGISTERS = 3 * N *int(sizeof(T)) / 4 + 40;
@@ -35,7 +18,7 @@ constexpr int TINY_REGISTERS = 3 * N *int(sizeof(T)) / 4 + 40;
 template <typename T, int N>
 __global__ __maxnreg__((TINY_REGISTERS<T, N>)) void gemm_tiny_kernel(const __grid_constant__ gemm_task task,
                                                                      const work members,
-                                                                     const gemm_factors<T> combine)
+                                                                     const product_factors<T> combine)
 {
     for_each_by_group<N>(members, [&](int64_t i, bool present) {
         const int lane = lane_in_group<N>();
@@ -105,7 +88,7 @@ struct gemm_operands {
     /* Writes a warp's tile, which starts at (top, left) of C. */
     template <typename Tile>
     DEVICE void finish(const Tile &tile, int top, int left, part written,
-                       const gemm_factors<T> &combine) const
+                       const product_factors<T> &combine) const
     {
         constexpr int ROWS = 8 * Tile::M, COLS = 8 * Tile::N;
         if (top < c.rows && left < c.cols)
@@ -124,7 +107,7 @@ __global__ __maxnreg__(SIDE == 16
                            : by_type<T>(128, 168, 168,
                                         255)) void gemm_warp_kernel(const __grid_constant__ gemm_task task,
                                                                     const work members,
-                                                                    const gemm_factors<T> combine,
+                                                                    const product_factors<T> combine,
                                                                     const int run, const int64_t volume_limit)
 {
     const class_overlap overlap(members);
@@ -160,7 +143,7 @@ sheaf_status launch_warps(sheaf_context *ctx, const gemm_task &task, const work 
         1, min64(SIDE > 16 ? 1 : GEMM_RUN, members.count / (gpu_of(ctx).multiprocessors * GEMM_RUN_WARPS))));
     const int64_t blocks = divide_up(members.count, run * (THREADS / 32));
     return launch(ctx, gemm_warp_kernel<T, SIDE>, shape_for(ctx, members, blocks, THREADS, 0), task, members,
-                  gemm_factors<T>(task), run, volume_limit);
+                  product_factors<T>(task), run, volume_limit);
 }
 
 template <typename T>
@@ -171,7 +154,7 @@ using wide_tiles = staged_product<double, 64, 128, A, B>;
 /* Blocks share a member by tiles of C. */
 template <typename T, typename Product>
 __global__ __maxnreg__(Product::INTERLEAVED ? 255 : by_type<T>(128, 128, 168, 168)) void gemm_block_kernel(
-    const __grid_constant__ gemm_task task, const work members, const gemm_factors<T> combine,
+    const __grid_constant__ gemm_task task, const work members, const product_factors<T> combine,
     const int most_tiles, const int64_t volume_limit)
 {
     constexpr int ROWS = Product::ROWS, COLS = Product::COLS;
@@ -204,7 +187,7 @@ sheaf_status launch_tiles(sheaf_context *ctx, const gemm_task &task, const work 
     const int most_tiles = int(min64(tiles, MOST_BLOCKS));
     return launch(ctx, gemm_block_kernel<T, Product>,
                   shape_for(ctx, members, members.count * most_tiles, THREADS, Product::SHARED_BYTES), task,
-                  members, gemm_factors<T>(task), most_tiles, volume_limit);
+                  members, product_factors<T>(task), most_tiles, volume_limit);
 }
 
 [[maybe_unused]] bool has_aligned_lines(const view &v)
@@ -248,7 +231,7 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
         return with_class<4, 8>(longest, [&](auto size) {
             constexpr int N = size.value;
             return launch(ctx, gemm_tiny_kernel<T, N>, {divide_up(task.c.count, THREADS / N), THREADS}, task,
-                          all_members(task.c), gemm_factors<T>(task));
+                          all_members(task.c), product_factors<T>(task));
         });
 
     if constexpr (sizeof(T) == 8 && !traits<T>::is_complex)

@@ -23,19 +23,28 @@ struct solve_operands {
     }
 };
 
-/* A product of pivots, as a sign and a logarithm. */
+/* A product of pivots, as a number near 1 and a power of 2. */
 template <typename T>
 struct determinant {
-    T sign = from_real<T>(1);
-    double log_abs = 0;
+    using R = real_of<T>;
+
+    T fraction = from_real<T>(1);
+    int exponent = 0;
+
+    /* x over the power of 2 that this adds to the exponent. */
+    DEVICE T near_one(T x)
+    {
+        using field = exponents<T>;
+        const R scale = scale_for_reciprocal(x);
+        x = x * scale;
+        const int power = int(high_bits(x) >> field::shift) - field::bias;
+        exponent += power - (int(high_bits(scale) >> field::shift) - field::bias);
+        return x * power_of_two<R>(-power);
+    }
 
     DEVICE void multiply(T pivot, bool swapped)
     {
-        const real_of<T> scale = scale_for_reciprocal(pivot);
-        sign = sign * sign_of(swapped ? -pivot : pivot);
-        log_abs += log(double(modulus(pivot * scale)));
-        if (scale != 1)
-            log_abs -= log(double(scale));
+        fraction = near_one(fraction * near_one(swapped ? -pivot : pivot));
     }
 
     /* Multiplies the group's parts, and stores the result for member i if `wanted`. */
@@ -45,15 +54,18 @@ struct determinant {
         const int lane = lane_in_group<W>();
 #pragma unroll
         for (int distance = 1; distance < W; distance *= 2) {
-            sign = sign * shuffle<W>(sign, lane ^ distance);
-            log_abs += shuffle<W>(log_abs, lane ^ distance);
+            fraction = fraction * shuffle<W>(fraction, lane ^ distance);
+            exponent += shuffle<W>(exponent, lane ^ distance);
         }
         if (!wanted || lane)
             return;
+        const T value = task.log_abs ? sign_of(fraction) : times_power_of_two(fraction, exponent);
         /* Adding zero drops the sign of a zero part, which depends on the group's width. */
-        static_cast<T *>(task.sign)[i] = failure > 0 ? T{}
-                                         : failure   ? not_a_number<T>()
-                                                     : sign_of(sign) + T{};
-        static_cast<real_of<T> *>(task.log_abs)[i] = failure > 0 ? -INFINITY : failure ? NAN : log_abs;
+        static_cast<T *>(task.sign)[i] = failure > 0 ? T{} : failure ? not_a_number<T>() : value + T{};
+        if (task.log_abs)
+            static_cast<R *>(task.log_abs)[i] =
+                failure > 0 ? -INFINITY
+                : failure   ? NAN
+                            : fma(double(exponent), M_LN2, log(double(modulus(fraction))));
     }
 };

@@ -52,7 +52,7 @@ __global__ __launch_bounds__(THREADS) void swap_rows_kernel(const __grid_constan
         const member &a = at.of[0], &pivots = at.of[1];
         const matrix<T> b = matrix_of<T>(at.of[2], present);
         const int last = min(task.last, min(a.rows, a.cols)), rounds = (last - task.first + W - 1) / W;
-        const bool matches = pivots_match(&a, &pivots) && last <= b.rows;
+        const bool matches = pivots_match(&a, &pivots) && last <= max(b.rows, task.first);
         if (!b.rows || (matches && a.skipped))
             return;
         for (int64_t left = int64_t(share) * STRIP; left < b.cols; left += int64_t(shares) * STRIP) {
