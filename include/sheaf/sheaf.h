@@ -7,5 +7,6 @@
 #include <sheaf/context.h>
 #include <sheaf/dense.h>
 #include <sheaf/qr.h>
+#include <sheaf/spectral.h>
 
 #endif

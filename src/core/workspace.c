@@ -119,5 +119,5 @@ int64_t workspace_budget(const sheaf_context *ctx, const view *a)
     for (const workspace_block *block = ctx->blocks; ctx->top.block && block != ctx->top.block;
          block = block->next)
         taken += block->size;
-    return view_bytes(a) / 4 + max64(FREE_BUDGET - (int64_t)taken, FREE_BUDGET / 4);
+    return max64(view_bytes(a) / 4 + FREE_BUDGET - (int64_t)taken, FREE_BUDGET / 4);
 }

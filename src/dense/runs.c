@@ -48,7 +48,7 @@ static run next_run(const plan *p, int64_t first)
 
 static sheaf_status follow(sheaf_context *ctx, plan p)
 {
-    p.budget = workspace_budget(ctx, &p.a);
+
     int64_t bytes = 0;
     for (run r = next_run(&p, 0); r.count; r = next_run(&p, r.first + r.count))
         bytes = max64(bytes, r.count * slot_bytes(&p, r.a.rows, r.a.cols));
@@ -78,24 +78,31 @@ static sheaf_status fetch_sizes(sheaf_context *ctx, view *a, int32_t *memory)
     return SHEAF_OK;
 }
 
-sheaf_status in_runs(sheaf_context *ctx, view a, run_steps steps, const void *job)
+sheaf_status in_runs_within(sheaf_context *ctx, view a, int64_t budget, run_steps steps, const void *job)
 {
     if ((int64_t)a.rows * a.cols > (int64_t)1 << 56) /* the bytes of a slot would overflow */
         return fail(ctx, SHEAF_NO_MEMORY, "out of memory: a has up to %d rows and %d columns", a.rows,
                     a.cols);
-    plan p = {a, steps, job, 0};
+    plan p = {a, steps, job, budget};
     if (view_has_host_shapes(&a) || device_is_capturing(ctx) ||
-        a.count <= MOST_BLIND_RUNS * (workspace_budget(ctx, &a) / slot_bytes(&p, a.rows, a.cols)))
+        a.count <= MOST_BLIND_RUNS * (budget / slot_bytes(&p, a.rows, a.cols)))
         return follow(ctx, p);
 
     int32_t *sizes = malloc(3 * (size_t)a.count * sizeof *sizes);
     if (!sizes)
         return fail(ctx, SHEAF_NO_MEMORY, "out of host memory");
     sheaf_status status = fetch_sizes(ctx, &p.a, sizes);
-    if (status == SHEAF_OK)
+    if (status == SHEAF_OK) {
+        p.budget += view_bytes(&p.a) / 4;
         status = follow(ctx, p);
+    }
     free(sizes);
     return status;
+}
+
+sheaf_status in_runs(sheaf_context *ctx, view a, run_steps steps, const void *job)
+{
+    return in_runs_within(ctx, a, workspace_budget(ctx, &a), steps, job);
 }
 
 view take_slots(run *r, view model)

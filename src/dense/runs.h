@@ -19,6 +19,8 @@ typedef struct run_steps {
 
 /* Covers the members that `a` does not skip. The workspace is given back. */
 sheaf_status in_runs(sheaf_context *ctx, view a, run_steps steps, const void *job);
+/* The same with another budget than workspace_budget. */
+sheaf_status in_runs_within(sheaf_context *ctx, view a, int64_t budget, run_steps steps, const void *job);
 
 static inline view run_slice(const run *r, view v)
 {

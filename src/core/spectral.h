@@ -1,0 +1,87 @@
+/* The part of the back-end table for eigenvalues and the SVD. All its tasks are clipped: see backend.h. */
+#ifndef SHEAF_CORE_SPECTRAL_H
+#define SHEAF_CORE_SPECTRAL_H
+
+#include "core/context.h"
+#include <math.h>
+#include <sheaf/spectral.h>
+
+/* A = left·diag(values)·rightᴴ, with the order, signs and failures of spectral.h. Vectors that are not wanted
+ * are 0×0. a.conjugated and right.conjugated are honoured. */
+typedef struct spectrum_task {
+    view a, values, left, right;
+    bool hermitian; /* eigh, from A's lower triangle. There is no `left`, and `right` may lie where A does. */
+    bool full;
+    /* If there are ranks, sheaf_svd_truncated. Then a failure makes NaN of all that the outputs have. */
+    int32_t *ranks;
+    double absolute, relative;
+    bool inverts; /* the columns of `right` are divided by their values */
+    int32_t *info;
+} spectrum_task;
+
+/* The steps below work on column-major matrices in the workspace, whose shapes agree. */
+
+/* F = 2^powers[i]·A, with its largest entry near 1: completed from the lower triangle if `hermitian`, and
+ * else Aᴴ where A is wide. `f` has room for any member. `longer` and `shorter`, unless NULL, get F's rows and
+ * columns: 0 where A is skipped, or hermitian and not square. Unless A is skipped, info becomes 0 or
+ * SHEAF_INFO_NOT_FINITE, and F is then not finite either. */
+typedef struct prepare_task {
+    view a, f;
+    bool hermitian;
+    int32_t *longer, *shorter, *powers, *info;
+} prepare_task;
+
+/* Reduces the square F to a real diagonal d and off-diagonal e. d, e and the taus are columns of at least n
+ * rows.
+ *
+ * tridiagonalize: F = P·T·Pᴴ, where `right` is F itself.
+ * bidiagonalize: F = Q·B·Pᴴ with an upper bidiagonal B. Q's reflectors replace F as in geqrf, with left_tau.
+ *
+ * Unless `right` is empty, its first row and column become the identity's. The rest of it, with right_tau,
+ * gets n - 1 reflectors as in geqrf, whose product is the rest of P. */
+typedef struct reduce_task {
+    view f, right, d, e, left_tau, right_tau;
+} reduce_task;
+
+/* Diagonalizes (d, e), of d.rows rows, by the sweeps of sweeps.h, and applies their rotations to the columns
+ * of `left` and `right`, unless empty. d ends in no order, and with any signs. Members of 0 rows or with a
+ * failure are left alone; others may get SHEAF_INFO_NO_CONVERGENCE. */
+typedef struct iterate_task {
+    view d, e, left, right;
+    bool bidiagonal;
+    int32_t *info;
+} iterate_task;
+
+/* Writes the outputs of `task`, whose A gives only shapes and the selection, from 2^-powers[i]·d and the
+ * vectors of F's longer and shorter side. A hermitian task has only the latter. The failure is earlier[i], if
+ * given and not 0, or else task.info[i], or that of a value that is not finite. */
+typedef struct finish_task {
+    spectrum_task task;
+    view d, long_vectors, short_vectors;
+    const int32_t *powers, *earlier;
+} finish_task;
+
+typedef struct spectral_table {
+    /* The whole task in one kernel, for sides up to `whole_side`: at least SAME_BITS_SIDE, or 0 and NULL. */
+    int32_t whole_side;
+    sheaf_status (*whole)(sheaf_context *ctx, const spectrum_task *task);
+
+    sheaf_status (*prepare)(sheaf_context *ctx, const prepare_task *task);
+    sheaf_status (*tridiagonalize)(sheaf_context *ctx, const reduce_task *task);
+    sheaf_status (*bidiagonalize)(sheaf_context *ctx, const reduce_task *task);
+    sheaf_status (*iterate)(sheaf_context *ctx, const iterate_task *task);
+    sheaf_status (*finish)(sheaf_context *ctx, const finish_task *task);
+} spectral_table;
+
+/* A vector's sign is set by its first entry whose squared modulus is at least this share of the largest. */
+#define LEADING_SHARE 0.81
+
+/* The values over this count toward the rank. `largest` and the result are scaled by 2^power. */
+SHARED_INLINE double rank_threshold(const spectrum_task *task, int32_t longer, double largest, int power)
+{
+    const double epsilon = real_type(task->a.type) == SHEAF_F32 ? 0x1p-23 : 0x1p-52;
+    return fmax(ldexp(task->absolute, power),
+                largest * (task->relative < 0 ? longer * epsilon : task->relative));
+}
+
+#endif

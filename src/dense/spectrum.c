@@ -1,0 +1,140 @@
+/* Eigenvalues and the SVD in steps: reduce a balanced copy F to two diagonals, form the reduction's unitary
+ * factors, iterate on the diagonals while rotating those factors, and sort. A wide matrix goes as its
+ * adjoint, and a tall one as the R of its QR factorization. */
+#include "dense/spectrum.h"
+#include "dense/blocked.h"
+
+/* For the drivers and kernels that these steps call. */
+enum { NESTED_BUDGET = 8 << 20 };
+
+static bool wants_vectors(const spectrum_task *task)
+{
+    return (task->left.rows && task->left.cols) || (task->right.rows && task->right.cols);
+}
+
+/* In a ragged batch the square ones go through QR too, so that their bits do not depend on the bounds. */
+static bool needs_qr(const spectrum_task *task)
+{
+    return !task->hermitian && (task->a.rows != task->a.cols || view_is_ragged(&task->a));
+}
+
+static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
+{
+    const spectrum_task *task = job;
+    const int64_t longer = max64(rows, cols), shorter = min64(rows, cols);
+    int64_t elements = longer * shorter + 5 * shorter + 3;
+    if (needs_qr(task))
+        elements += shorter * shorter + (wants_vectors(task) ? longer * (task->full ? longer : shorter) : 0);
+    return elements + (wants_vectors(task) && !task->hermitian ? shorter * shorter : 0);
+}
+
+/* One side of the matrices in the workspace: its bound and, in a ragged batch, each member's. */
+typedef struct side {
+    int32_t bound, *counts;
+} side;
+
+static view take_matrices(run *r, sheaf_type type, side rows, side cols)
+{
+    view model = view_packed(type, NULL, rows.bound, cols.bound, r->count);
+    model.sizes = (size_arrays){rows.counts, cols.counts, NULL};
+    return take_slots(r, model);
+}
+
+static sheaf_status form_in_place(sheaf_context *ctx, view v, view tau)
+{
+    return v.rows ? blocked_reflect(ctx, (reflect_task){v, tau, v, FORM_Q}, NULL) : SHEAF_OK;
+}
+
+/* Leaves the values of the square F in end->d, and its vectors, if wanted, beside them. */
+static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finish_task *end)
+{
+    const spectral_table *table = ctx->backend->spectral;
+    const bool hermitian = end->task.hermitian, vectors = wants_vectors(&end->task);
+    const side one = {1, NULL}, most = {n.bound, NULL};
+    reduce_task reduce = {.f = f};
+    reduce.right = !vectors ? no_vectors(&f) : hermitian ? f : take_matrices(&r, f.type, n, n);
+    reduce.left_tau = take_matrices(&r, f.type, most, one);
+    reduce.right_tau = take_matrices(&r, f.type, most, one);
+    reduce.d = end->d = take_matrices(&r, real_type(f.type), n, one);
+    reduce.e = take_matrices(&r, real_type(f.type), n, one);
+    end->long_vectors = vectors && !hermitian ? f : no_vectors(&f);
+    end->short_vectors = reduce.right;
+
+    TRY((hermitian ? table->tridiagonalize : table->bidiagonalize)(ctx, &reduce));
+    TRY(form_in_place(ctx, end->long_vectors, reduce.left_tau));
+    TRY(form_in_place(ctx, view_block(reduce.right, 1, 1, REST, REST), reduce.right_tau));
+    return table->iterate(ctx, &(iterate_task){reduce.d, reduce.e, end->long_vectors, end->short_vectors,
+                                               !hermitian, end->task.info});
+}
+
+/* The same for a tall F = Q·R, whose left vectors are Q times those of R. */
+static sheaf_status diagonalize_tall(sheaf_context *ctx, run r, view f, side m, side n, finish_task *end)
+{
+    const view tau = take_matrices(&r, f.type, (side){n.bound, NULL}, (side){1, NULL});
+    const view square = take_matrices(&r, f.type, n, n);
+    const bool vectors = wants_vectors(&end->task), full = end->task.full;
+    const view u = vectors ? take_matrices(&r, f.type, m, full ? m : n) : no_vectors(&f);
+    TRY(blocked_geqrf(ctx, f, tau, NULL));
+    TRY(copy_triangle(ctx, SHEAF_UPPER, f, square));
+    TRY(diagonalize(ctx, r, square, n, end));
+    if (!vectors)
+        return SHEAF_OK;
+    end->long_vectors = u;
+    if (full)
+        TRY(set_whole(ctx, u, u, ONE));
+    view first = view_block(u, 0, 0, REST, n.bound); /* the n columns that R's vectors fill */
+    first.sizes.cols = n.counts;
+    TRY(copy_whole(ctx, square, first));
+    return blocked_reflect(ctx, (reflect_task){f, tau, u, APPLY_Q}, NULL);
+}
+
+spectrum_task spectrum_of_run(spectrum_task task, const run *r)
+{
+    task.a = r->a;
+    task.values = run_slice(r, task.values);
+    task.left = run_slice(r, task.left);
+    task.right = run_slice(r, task.right);
+    task.ranks = task.ranks ? task.ranks + r->first : NULL;
+    task.info += r->first;
+    return task;
+}
+
+static sheaf_status take_steps(sheaf_context *ctx, const void *job, run r)
+{
+    const spectral_table *table = ctx->backend->spectral;
+    const bool ragged = view_is_ragged(&r.a);
+    const side m = {max32(r.a.rows, r.a.cols), ragged ? take_counts(&r) : NULL};
+    const side n = {min32(r.a.rows, r.a.cols), ragged ? take_counts(&r) : NULL};
+    int32_t *powers = take_counts(&r);
+    finish_task end = {.task = spectrum_of_run(*(const spectrum_task *)job, &r), .powers = powers};
+    const view f = take_matrices(&r, r.a.type, end.task.hermitian ? n : m, n);
+    view room = f;
+    room.sizes = (size_arrays){0};
+
+    TRY(table->prepare(
+        ctx, &(prepare_task){r.a, room, end.task.hermitian, m.counts, n.counts, powers, end.task.info}));
+    TRY(needs_qr(job) ? diagonalize_tall(ctx, r, f, m, n, &end) : diagonalize(ctx, r, f, n, &end));
+    return table->finish(ctx, &end);
+}
+
+int64_t spectrum_budget(const sheaf_context *ctx, const view *a)
+{
+    return workspace_budget(ctx, a) + view_bytes(a) / 4 * 7 - NESTED_BUDGET;
+}
+
+sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
+{
+    const spectral_table *table = ctx->backend->spectral;
+    if (table->whole && view_bound(&task.a) <= table->whole_side)
+        return table->whole(ctx, &task);
+
+    if (table->whole && view_is_ragged(&task.a)) {
+        spectrum_task small = task;
+        small.a = view_block(view_select(task.a, -1, table->whole_side), 0, 0, table->whole_side,
+                             table->whole_side);
+        TRY(table->whole(ctx, &small));
+        task.a = view_select(task.a, table->whole_side, REST);
+    }
+    return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a), (run_steps){slot_elements, take_steps},
+                          &task);
+}
