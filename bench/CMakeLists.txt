@@ -1,15 +1,16 @@
 # Cases, their operands and their checks.
-add_library(bench_support STATIC case.c check.c operations.c problem.c residuals.c sample.c support.c)
+add_library(bench_support STATIC case.c check.c operations.c problem.c residuals.c sample.c spectra.c
+            support.c)
 target_link_libraries(bench_support PUBLIC sheaf PkgConfig::OPENBLAS OpenMP::OpenMP_C m)
 
 add_executable(sheaf-demo demo/element.c demo/main.c)
 target_link_libraries(sheaf-demo PRIVATE bench_support)
 
-add_executable(sheaf-bench blas_loops.c contest.c lapack_qr.c limit.c main.c mkl_batch.c mkl_compact.c
-               options.c run.c)
+add_executable(sheaf-bench blas_loops.c contest.c lapack_qr.c lapack_spectral.c limit.c main.c mkl_batch.c
+               mkl_compact.c options.c run.c)
 target_link_libraries(sheaf-bench PRIVATE bench_support ${CMAKE_DL_LIBS})
 if(SHEAF_CUDA)
-    target_sources(sheaf-bench PRIVATE cuda/handles.c cuda/peers.c)
+    target_sources(sheaf-bench PRIVATE cuda/handles.c cuda/peers.c cuda/spectral.c)
     target_link_libraries(sheaf-bench PRIVATE CUDA::cudart CUDA::cublas CUDA::cusolver)
 else()
     target_sources(sheaf-bench PRIVATE gpu_absent.c)

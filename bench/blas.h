@@ -17,6 +17,7 @@ void blas_find(const blas *library, const char *prefix, sheaf_type type, const c
 /* Loops that call the library once per member. */
 void blas_add_loops(contest *c, const blas *library, const problem *p);
 void lapack_add_qr_loops(contest *c, const blas *library, const problem *p);
+void lapack_add_spectral_loops(contest *c, const blas *library, const problem *p);
 /* MKL's batch and compact calls. */
 void mkl_add_batches(contest *c, const blas *library, problem *p);
 void mkl_add_compact(contest *c, const blas *library, problem *p);

@@ -116,6 +116,10 @@ void blas_add_loops(contest *c, const blas *library, const problem *p)
         lapack_add_qr_loops(c, library, p);
         return;
     }
+    if (is_spectral(p->spec.op)) {
+        lapack_add_spectral_loops(c, library, p);
+        return;
+    }
     const sheaf_type type = p->spec.type;
     routines *f = arena_take(p->host, sizeof *f);
     blas_find(library, "", type, "gemm_", (void *)&f->gemm);

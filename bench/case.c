@@ -15,7 +15,8 @@ enum {
     RAGGED_GEMV_BYTES = 512 << 20, /* of matrices */
     MAX_LEAF_RANK = 30,
     MIN_LEAF_SIDE = 8,
-    MAX_LEAF_SIDE = 10000
+    MAX_LEAF_SIDE = 10000,
+    CPU_SPECTRAL_DIVISOR = 32 /* of the batch's length, since iterations take long */
 };
 
 static const char *const suffixes[] = {
@@ -45,6 +46,13 @@ static const family gpu_families[] = {
     {{"dgeqrf"}, {"1024x16", "1..128"}},
     {{"zgeqrf"}, {"32"}},
     {{"dlstsq"}, {"64x16"}},
+    {{"deigh", "dsvd"}, {"4", "8", "16", "24", "32", "48", "64", "128", "256", "512"}},
+    {{"seigh"}, {"8", "32", "64", "256"}},
+    {{"zeigh"}, {"16", "64"}},
+    {{"deigh"}, {"1..64"}},
+    {{"ssvd"}, {"32"}},
+    {{"zsvd"}, {"16"}},
+    {{"deigvalsh", "dsvdvals"}, {"8", "32", "64", "128"}},
     {{NULL}, {NULL}},
 };
 
@@ -56,6 +64,8 @@ static const family cpu_families[] = {
     {{"dsolve"}, {"1..128"}},
     {{"dgemv"}, {"4", "8", "16", "32", "128"}},
     {{"dgeqrf"}, {"4", "8", "16", "24", "32", "64", "128", "256", "1..32"}},
+    {{"deigh", "dsvd"}, {"4", "8", "16", "24", "32", "64", "128"}},
+    {{"deigvalsh", "dsvdvals"}, {"8", "32", "64", "128"}},
     {{NULL}, {NULL}},
 };
 
@@ -195,21 +205,33 @@ static int ragged_count(const bench_case *c)
     return count;
 }
 
+/* 16,384 up to order 32, and a quarter as many for each doubling of the order. */
+static int gpu_spectral_count(double elements)
+{
+    int count = 1 << 14;
+    while (count > 1 && count * elements > 0x1p24)
+        count /= 4;
+    return count;
+}
+
 int case_count(const bench_case *c, bool on_gpu)
 {
     if (c->kind == SINGLE)
         return 1;
     if (c->kind == CALLS)
         return CALLS_PER_RUN;
+    const int divisor = is_spectral(c->op) && !on_gpu ? CPU_SPECTRAL_DIVISOR : 1;
     if (is_ragged(c))
-        return ragged_count(c);
+        return (ragged_count(c) + divisor - 1) / divisor;
     double largest = 1;
     for (role r = A; r < ROLES; r++) {
         const operand_plan *x = &operations[c->op].operands[r];
         if (x->use != UNUSED)
             largest = fmax(largest, (double)case_bound(c, x->rows) * case_bound(c, x->cols));
     }
-    return (int)fmax(1, on_gpu ? fmin(MAX_BATCH_LENGTH, 0x1p26 / largest) : 0x1p22 / largest);
+    if (is_spectral(c->op) && on_gpu)
+        return gpu_spectral_count(largest);
+    return (int)fmax(1, on_gpu ? fmin(MAX_BATCH_LENGTH, 0x1p26 / largest) : 0x1p22 / divisor / largest);
 }
 
 int case_list(bool on_gpu, bench_case cases[MAX_LISTED_CASES])

@@ -7,11 +7,11 @@
 
 enum { SAMPLES = 8, MAX_RATIO = 30 /* as in LAPACK's tests */ };
 
-bool check_result(const problem *p, bool is_peer, char fault[FAULT_SIZE])
+bool check_result(const problem *p, error_measure *peer_error, char fault[FAULT_SIZE])
 {
     const operation_plan *plan = &operations[p->spec.op];
-    error_measure *error = is_peer && plan->peer_error ? plan->peer_error : plan->error;
-    const bool has_info = !is_peer && plan->operands[INFO].use == WRITTEN;
+    error_measure *error = peer_error ? peer_error : plan->error;
+    const bool has_info = !peer_error && plan->operands[INFO].use == WRITTEN;
     const double epsilon = is_single(p->spec.type) ? FLT_EPSILON / 2 : DBL_EPSILON / 2;
     const arena before = *p->host;
     for (int k = 0; k < SAMPLES && k < p->count; k++) {

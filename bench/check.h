@@ -6,8 +6,8 @@
 
 enum { FAULT_SIZE = 256 };
 
-/* Judges the result that the problem holds, and Sheaf's info too. Describes the first fault, if there is one.
- */
-bool check_result(const problem *p, bool is_peer, char fault[FAULT_SIZE]);
+/* Judges the result that the problem holds by a peer's measure or, if that is NULL, as Sheaf's, with its
+ * info. Describes the first fault, if there is one. */
+bool check_result(const problem *p, error_measure *peer_error, char fault[FAULT_SIZE]);
 
 #endif

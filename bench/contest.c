@@ -12,6 +12,9 @@ enum { TRIAL_ROUNDS = 2, HOPELESS = 2 };
 /* So does one that takes this many seconds a run. It has had three, since a peer's warm-up is timed too. */
 static const double SLOW_RUN = 0.05;
 
+/* A hopeless peer that takes this long leaves after its second run. The first may have loaded its kernels. */
+static const double VERY_SLOW_RUN = 0.1;
+
 const void *scalar_one(sheaf_type type)
 {
     static _Alignas(16) const float single_one[2] = {1, 0};
@@ -39,12 +42,15 @@ const contender *contest_add_sheaf(contest *c, const testbed *bed, const problem
     return &c->contenders[c->count++];
 }
 
-void contest_add_peer(contest *c, const char *library, const char *routine, contender_call *call,
-                      const problem *p, const void *state)
+contender *contest_add_peer(contest *c, const char *library, const char *routine, contender_call *call,
+                            const problem *p, const void *state)
 {
     contender *peer = &c->contenders[c->count++];
     *peer = (contender){.call = call, .problem = p, .state = state, .seconds = INFINITY};
+    const operation_plan *plan = &operations[p->spec.op];
+    peer->error = plan->peer_error ? plan->peer_error : plan->error;
     snprintf(peer->name, sizeof peer->name, "%s %s", library, routine);
+    return peer;
 }
 
 /* Peers get the same matrices column-major, and padded if they have no ragged call. */
@@ -52,6 +58,10 @@ void contest_add_peers(contest *c, testbed *bed, problem *p)
 {
     if (bed->on_gpu && (!bed->gpu || !gpu_has_peer(&p->spec)))
         return;
+    if (bed->gpu && is_spectral(p->spec.op)) {
+        gpu_add_spectral_peers(c, bed->gpu, p);
+        return;
+    }
     const layout how = {.padded = bed->gpu && is_ragged(&p->spec) && !gpu_has_ragged_peer(&p->spec)};
     if (how.padded || p->layout.order != how.order)
         p = problem_create(&p->spec, p->count, how, &bed->operands, &bed->host);
@@ -97,10 +107,13 @@ static void take_turn(contender *who, const testbed *bed, bool is_timed)
         who->seconds = fmin(who->seconds, seconds);
 }
 
-static bool is_settled(const contest *c, const contender *peer)
+static bool is_settled(const contest *c, const contender *peer, int round)
 {
     const contender *best = contest_best_peer(c);
-    return peer->seconds > SLOW_RUN || (best && peer->seconds > HOPELESS * best->seconds);
+    const bool is_hopeless = best && seconds_per_member(peer) > HOPELESS * seconds_per_member(best);
+    if (round < TRIAL_ROUNDS)
+        return round > 0 && is_hopeless && peer->seconds > VERY_SLOW_RUN;
+    return is_hopeless || peer->seconds > SLOW_RUN;
 }
 
 void contest_run(contest *c, const testbed *bed)
@@ -113,9 +126,9 @@ void contest_run(contest *c, const testbed *bed)
                 continue;
             const bool is_peer = !who->ctx;
             take_turn(who, bed, round > 0 || is_peer);
-            has_left[i] = round == bed->runs || (round >= TRIAL_ROUNDS && is_peer && is_settled(c, who));
+            has_left[i] = round == bed->runs || (is_peer && is_settled(c, who, round));
             if (has_left[i] && !who->fault[0] && !c->skips_checks)
-                check_result(who->problem, is_peer, who->fault);
+                check_result(who->problem, who->error, who->fault);
         }
     }
 }
@@ -124,7 +137,7 @@ const contender *contest_best_peer(const contest *c)
 {
     const contender *best = NULL;
     for (const contender *who = c->contenders; who < c->contenders + c->count; who++)
-        if (!who->ctx && !who->fault[0] && (!best || who->seconds < best->seconds))
+        if (!who->ctx && !who->fault[0] && (!best || seconds_per_member(who) < seconds_per_member(best)))
             best = who;
     return best;
 }
@@ -133,6 +146,8 @@ void contest_close(contest *c, testbed *bed)
 {
     while (c->count > 0)
         sheaf_destroy(c->contenders[--c->count].ctx);
+    if (bed->gpu)
+        gpu_free_workspace(bed->gpu);
     arena_rewind(&bed->operands, NULL);
     arena_rewind(&bed->host, NULL);
 }

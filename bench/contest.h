@@ -34,6 +34,7 @@ struct contender {
     const problem *problem;
     sheaf_context *ctx;     /* Sheaf's; NULL for a peer */
     const void *state;      /* a peer's */
+    error_measure *error;   /* a peer's */
     double seconds;         /* the best time, for the whole batch */
     char fault[FAULT_SIZE]; /* empty, unless it failed */
 };
@@ -48,14 +49,20 @@ typedef struct contest {
 
 /* Gives Sheaf a context of its own, so that the workspace is this case's. contest_close destroys it. */
 const contender *contest_add_sheaf(contest *c, const testbed *bed, const problem *p, int threads);
-void contest_add_peer(contest *c, const char *library, const char *routine, contender_call *call,
-                      const problem *p, const void *state);
+contender *contest_add_peer(contest *c, const char *library, const char *routine, contender_call *call,
+                            const problem *p, const void *state);
 
 /* Adds every peer that the device has for the problem. */
 void contest_add_peers(contest *c, testbed *bed, problem *p);
 
 /* One round to warm up, then bed->runs timed ones. Each contender's last result is checked. */
 void contest_run(contest *c, const testbed *bed);
+
+/* Contenders compare by this, since a slow peer gets a shorter batch. */
+static inline double seconds_per_member(const contender *who)
+{
+    return who->seconds / who->problem->count;
+}
 
 /* The fastest peer that gave a right result, or NULL. */
 const contender *contest_best_peer(const contest *c);

@@ -31,5 +31,10 @@ static inline bool gpu_has_ragged_peer(const bench_case *c)
 }
 
 void gpu_add_peers(contest *c, gpu *g, problem *p);
+/* These take Sheaf's problem, and make the layouts and lengths that suit each of them. */
+void gpu_add_spectral_peers(contest *c, gpu *g, const problem *p);
+
+/* Gives back what the peers of a case have shared. It can be most of the device's memory. */
+void gpu_free_workspace(gpu *g);
 
 #endif

@@ -41,3 +41,15 @@ void gpu_add_peers(contest *c, gpu *g, problem *p)
     (void)c, (void)g, (void)p;
     refuse();
 }
+
+void gpu_add_spectral_peers(contest *c, gpu *g, const problem *p)
+{
+    (void)c, (void)g, (void)p;
+    refuse();
+}
+
+void gpu_free_workspace(gpu *g)
+{
+    (void)g;
+    refuse();
+}

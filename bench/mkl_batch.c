@@ -184,7 +184,8 @@ static void add_strided(contest *c, const blas *library, const problem *p)
 void mkl_add_batches(contest *c, const blas *library, problem *p)
 {
     const operation op = p->spec.op;
-    if (p->count == 1)
+    /* The one batch call for spectra, gesvda, fails the check: its vectors are far from orthogonal. */
+    if (p->count == 1 || is_spectral(op))
         return;
     if (is_ragged(&p->spec)) {
         if (op == GEMM || is_gemv(op) || op == TRSM || op == GETRF || op == LOGDET)

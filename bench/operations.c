@@ -2,6 +2,7 @@
 #include "operations.h"
 
 #include "residuals.h"
+#include "spectra.h"
 
 static sheaf_status gemm(sheaf_context *ctx, const call_arguments *x)
 {
@@ -100,6 +101,26 @@ static sheaf_status lstsq(sheaf_context *ctx, const call_arguments *x)
     return sheaf_lstsq(ctx, &x->a, &x->b, &x->c, -1, NULL, x->ranks, x->info);
 }
 
+static sheaf_status eigh(sheaf_context *ctx, const call_arguments *x)
+{
+    return sheaf_eigh(ctx, SHEAF_LOWER, &x->a, &x->values, &x->c, x->info);
+}
+
+static sheaf_status eigvalsh(sheaf_context *ctx, const call_arguments *x)
+{
+    return sheaf_eigh(ctx, SHEAF_LOWER, &x->a, &x->values, NULL, x->info);
+}
+
+static sheaf_status svd(sheaf_context *ctx, const call_arguments *x)
+{
+    return sheaf_svd(ctx, SHEAF_THIN, &x->a, &x->values, &x->c, &x->vh, x->info);
+}
+
+static sheaf_status svdvals(sheaf_context *ctx, const call_arguments *x)
+{
+    return sheaf_svd(ctx, SHEAF_THIN, &x->a, &x->values, NULL, NULL, x->info);
+}
+
 // clang-format off
 const operation_plan operations[OPERATIONS] = {
     [GEMM] = {"gemm", 3, .call = gemm, .error = product_error, .flops = {.mnk = 2},
@@ -162,5 +183,22 @@ const operation_plan operations[OPERATIONS] = {
                .flops = {.ssl = 2, .sss = -2.0 / 3, .mn = 4},
                .operands = {[A] = {READ, M, N, FULL}, [B] = {READ, M, ONE, FULL}, [C] = {WRITTEN, N, ONE, FULL},
                             [INFO] = {WRITTEN, ONE, ONE, FULL}, [RANKS] = {WRITTEN, ONE, ONE, FULL}}},
+
+    /* The flops are those of Householder reduction, with divide and conquer for the vectors. B is for a peer's V. */
+    [EIGH] = {"eigh", 1, .call = eigh, .error = eigenvector_error, .peer_error = in_place_eigenvector_error,
+              .flops = {.sss = 14.0 / 3},
+              .operands = {[A] = {READ, M, M, TRIANGLE}, [C] = {WRITTEN, M, M, FULL}, [VALUES] = {WRITTEN, M, ONE, FULL},
+                           [INFO] = {WRITTEN, ONE, ONE, FULL}}},
+    [EIGVALSH] = {"eigvalsh", 1, .call = eigvalsh, .error = eigenvalue_error, .flops = {.sss = 4.0 / 3},
+                  .operands = {[A] = {READ, M, M, TRIANGLE}, [VALUES] = {WRITTEN, M, ONE, FULL},
+                               [INFO] = {WRITTEN, ONE, ONE, FULL}}},
+    [SVD] = {"svd", 2, .call = svd, .error = svd_error, .flops = {.ssl = 8, .sss = 4.0 / 3},
+             .operands = {[A] = {READ, M, N, FULL}, [B] = {FOR_PEERS, N, SHORTER, FULL}, [C] = {WRITTEN, M, SHORTER, FULL},
+                          [VH] = {WRITTEN, SHORTER, N, FULL}, [VALUES] = {WRITTEN, SHORTER, ONE, FULL},
+                          [INFO] = {WRITTEN, ONE, ONE, FULL}}},
+    [SVDVALS] = {"svdvals", 2, .call = svdvals, .error = singular_value_error, .flops = {.ssl = 4, .sss = -4.0 / 3},
+                 .operands = {[A] = {READ, M, N, FULL}, [B] = {FOR_PEERS, N, SHORTER, FULL},
+                              [C] = {FOR_PEERS, M, SHORTER, FULL}, [VALUES] = {WRITTEN, SHORTER, ONE, FULL},
+                              [INFO] = {WRITTEN, ONE, ONE, FULL}}},
 };
 // clang-format on

@@ -25,6 +25,10 @@ typedef enum operation {
     ORGQR,
     ORMQR,
     LSTSQ,
+    EIGH,
+    EIGVALSH,
+    SVD,
+    SVDVALS,
     OPERATIONS
 } operation;
 
@@ -41,8 +45,9 @@ typedef enum dimension {
     DIMENSIONS = SHORTER
 } dimension;
 
-/* A and B are inputs, which a result may overwrite, and C is a result. Up to PIVOTS, operands are batches. */
-typedef enum role { A, B, C, TAU, PIVOTS, INFO, RANKS, SIGN, LOG_ABS, ROLES } role;
+/* A and B are inputs, which a result may overwrite, and C is a result: the eigenvectors, or an SVD's U. Up to
+ * PIVOTS, operands are batches. */
+typedef enum role { A, B, C, TAU, VH, VALUES, PIVOTS, INFO, RANKS, SIGN, LOG_ABS, ROLES } role;
 
 /* What a call does with an operand. */
 typedef enum use { UNUSED, READ, WRITTEN, UPDATED, FOR_PEERS } use;
@@ -50,7 +55,7 @@ typedef enum use { UNUSED, READ, WRITTEN, UPDATED, FOR_PEERS } use;
 typedef struct operand_plan {
     use use;
     dimension rows, cols;
-    enum { FULL, TRIANGLE } extent; /* a triangle is the lower one. In A, it gets a dominant diagonal */
+    enum { FULL, TRIANGLE } extent; /* a triangle is the lower one */
 } operand_plan;
 
 /* The coefficients of a count of real flops, in the shorter side s and the longer side l of m and n. */
@@ -80,7 +85,7 @@ extern const operation_plan operations[OPERATIONS];
 
 /* The operands of one call. */
 struct call_arguments {
-    sheaf_batch a, b, c, tau, pivots;
+    sheaf_batch a, b, c, tau, vh, values, pivots;
     void *info, *ranks, *sign, *log_abs;
 };
 
@@ -102,6 +107,21 @@ static inline bool is_cholesky(operation op)
 static inline bool is_qr(operation op)
 {
     return op >= GEQRF && op <= LSTSQ;
+}
+
+static inline bool is_spectral(operation op)
+{
+    return op >= EIGH && op <= SVDVALS;
+}
+
+static inline bool is_eigenproblem(operation op)
+{
+    return op == EIGH || op == EIGVALSH;
+}
+
+static inline bool has_vectors(operation op)
+{
+    return op == EIGH || op == SVD;
 }
 
 #endif

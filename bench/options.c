@@ -55,7 +55,8 @@ static const struct argp_option option_table[] = {
 static const char description[] =
     "Times Sheaf beside the fastest peer, in nanoseconds per matrix, and checks each result.\v"
     "A case is a type (s, d, c, z), an operation (gemm, gemv, gemv.t, trsm, trmm, syrk, getrf, getrs, solve, "
-    "inverse, logdet, potrf, potrs, posv, geqrf, geqp3, orgqr, ormqr, lstsq) and a size:\n"
+    "inverse, logdet, potrf, potrs, posv, geqrf, geqp3, orgqr, ormqr, lstsq, eigh, eigvalsh, svd, svdvals) "
+    "and a size:\n"
     "  dgetrf/33        a strided batch of 33 by 33 matrices\n"
     "  dgeqrf/100x20    rows by columns of A; in trsm and trmm, of B\n"
     "  dgemm/8x4x100    m by n by k; in ormqr, k is the columns that Q multiplies\n"

@@ -10,7 +10,7 @@ enum {
 
 static sheaf_type type_of(sheaf_type type, role r)
 {
-    if (r == LOG_ABS)
+    if (r == LOG_ABS || r == VALUES)
         return is_single(type) ? SHEAF_F32 : SHEAF_F64;
     return r == PIVOTS || r == INFO || r == RANKS ? SHEAF_I32 : type;
 }
@@ -94,10 +94,11 @@ void problem_generate(const problem *p, role r, int i, char *to)
         return;
     }
     copy_entries(p, random_bits(r, i % p->period), shape, to);
+    const double dominance = is_spectral(p->spec.op) ? 0 : (double)shape.rows;
     if (r == A && operations[p->spec.op].operands[A].extent == TRIANGLE)
-        shift_diagonal(p->spec.type, shape, 0, shape.rows, (double)shape.rows, to);
-    if (r == A && p->layout.padded && x->rows == x->cols) /* a square one stays regular */
-        shift_diagonal(p->spec.type, shape, shape.rows, x->batch.rows, 1, to);
+        shift_diagonal(p->spec.type, shape, 0, shape.rows, dominance, to);
+    if (r == A && p->layout.padded && x->rows == x->cols)
+        shift_diagonal(p->spec.type, shape, shape.rows, x->batch.rows, padding_diagonal(p), to);
 }
 
 /* Sends the first period of members through `staging`, and lets the device repeat it. */
@@ -153,6 +154,8 @@ static void allocate(problem *p, role r, operand_plan s)
 {
     operand *x = &p->operands[r];
     const sheaf_type type = type_of(p->spec.type, r);
+    if (p->layout.full_vectors && s.cols == SHORTER)
+        s.cols = s.rows;
     const int64_t rows = case_bound(&p->spec, s.rows), cols = case_bound(&p->spec, s.cols);
     if ((double)rows * (double)cols * p->count > 0x1p50)
         quit(EXIT_RESOURCES, "no memory for %d matrices of %d by %d", p->count, (int)rows, (int)cols);
@@ -171,7 +174,7 @@ static void allocate(problem *p, role r, operand_plan s)
     } else {
         x->batch.values = x->values;
     }
-    x->batch.order = r <= C ? p->layout.order : SHEAF_COLUMN_MAJOR;
+    x->batch.order = r <= C || r == VH ? p->layout.order : SHEAF_COLUMN_MAJOR;
     x->batch.memory = strcmp(sheaf_device_name(p->device->ctx), "cpu") == 0 ? SHEAF_HOST : SHEAF_DEVICE;
     if (x->offsets && x->batch.memory == SHEAF_DEVICE && p->layout.has_host_sizes) {
         x->batch.host_row_counts = x->rows;
@@ -192,8 +195,8 @@ static size_t largest_member(const problem *p, const operand *x)
 static call_arguments arguments_of(const problem *p)
 {
     const operand *x = p->operands;
-    return (call_arguments){x[A].batch,      x[B].batch,      x[C].batch,
-                            x[TAU].batch,    x[PIVOTS].batch, x[INFO].values,
+    return (call_arguments){x[A].batch,      x[B].batch,      x[C].batch,       x[TAU].batch,
+                            x[VH].batch,     x[VALUES].batch, x[PIVOTS].batch,  x[INFO].values,
                             x[RANKS].values, x[SIGN].values,  x[LOG_ABS].values};
 }
 
@@ -253,8 +256,9 @@ void problem_restore(const problem *p)
 /* Moves a call on one member to the next. Unused operands have no values. */
 static void advance(const problem *p, call_arguments *x)
 {
-    void **const values[ROLES] = {&x->a.values, &x->b.values, &x->c.values, &x->tau.values, &x->pivots.values,
-                                  &x->info,     &x->ranks,    &x->sign,     &x->log_abs};
+    void **const values[ROLES] = {&x->a.values,  &x->b.values,      &x->c.values,      &x->tau.values,
+                                  &x->vh.values, &x->values.values, &x->pivots.values, &x->info,
+                                  &x->ranks,     &x->sign,          &x->log_abs};
     for (role r = A; r < ROLES; r++)
         if (*values[r])
             *values[r] =
@@ -268,7 +272,7 @@ sheaf_status problem_run(sheaf_context *ctx, const problem *p)
     if (p->spec.kind != CALLS)
         return plan->call(ctx, &x);
 
-    x.a.count = x.b.count = x.c.count = x.tau.count = x.pivots.count = 1;
+    x.a.count = x.b.count = x.c.count = x.tau.count = x.vh.count = x.values.count = x.pivots.count = 1;
     sheaf_status status = SHEAF_OK;
     for (int i = 0; i < p->count && status == SHEAF_OK; i++) {
         status = plan->call(ctx, &x);

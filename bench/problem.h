@@ -11,6 +11,7 @@
 typedef struct layout {
     sheaf_order order;
     bool padded;         /* ragged members lie in matrices of the largest size */
+    bool full_vectors;   /* an SVD's U and V have room for whole bases */
     bool has_host_sizes; /* the descriptors carry host copies of the sizes */
 } layout;
 
@@ -65,6 +66,12 @@ static inline void *member(const problem *p, role r, int i)
 {
     const operand *x = &p->operands[r];
     return x->values + member_offset(x, i) * x->element_bytes;
+}
+
+/* What the padding of a square A has on its diagonal: it stays regular, and its own spectrum comes first. */
+static inline double padding_diagonal(const problem *p)
+{
+    return is_eigenproblem(p->spec.op) ? p->spec.size[M] : is_spectral(p->spec.op) ? 0 : 1;
 }
 
 /* gels works in one column that holds first b, then x: the longer of B and C. */

@@ -33,7 +33,7 @@ static void full_name(const bench *b, const contender *sheaf, char name[FULL_NAM
 
 static double nanoseconds(const contender *who)
 {
-    return 1e9 * who->seconds / who->problem->count;
+    return 1e9 * seconds_per_member(who);
 }
 
 static void print_time(const contender *who)
@@ -68,9 +68,9 @@ static bool report(const bench *b, const contender *sheaf, const contender *peer
         write_row(b, name, sheaf, peer);
     print_time(sheaf);
     if (peer) {
-        printf("  %-18s", peer->name);
+        printf("  %-20s", peer->name);
         print_time(peer);
-        printf(" %6.2fx", peer->seconds / sheaf->seconds);
+        printf(" %6.2fx", nanoseconds(peer) / nanoseconds(sheaf));
     }
     return true;
 }
@@ -81,7 +81,7 @@ static void report_peers(const bench *b, const contest *c)
         if (!who->ctx && who->fault[0]) {
             printf("    %s is left out: %s\n", who->name, who->fault);
         } else if (!who->ctx && b->options.verbose) {
-            printf("    %-18s", who->name);
+            printf("    %-20s", who->name);
             print_time(who);
             putchar('\n');
         }

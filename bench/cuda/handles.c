@@ -26,8 +26,12 @@ gpu *gpu_open(const sheaf_context *ctx)
 
 void gpu_close(gpu *g)
 {
-    if (g->cusolver)
+    if (g->cusolver) {
+        cusolverDnDestroyGesvdjInfo(g->gesvdj);
+        cusolverDnDestroySyevjInfo(g->syevj);
+        cusolverDnDestroyParams(g->parameters);
         cusolverDnDestroy(g->cusolver);
+    }
     if (g->cublas)
         cublasDestroy(g->cublas);
     cudaEventDestroy(g->start);
@@ -44,9 +48,33 @@ cublasHandle_t gpu_cublas(gpu *g)
 
 cusolverDnHandle_t gpu_cusolver(gpu *g)
 {
-    if (!g->cusolver && (cusolverDnCreate(&g->cusolver) || cusolverDnSetStream(g->cusolver, g->stream)))
+    if (!g->cusolver && (cusolverDnCreate(&g->cusolver) || cusolverDnSetStream(g->cusolver, g->stream) ||
+                         cusolverDnCreateParams(&g->parameters) || cusolverDnCreateSyevjInfo(&g->syevj) ||
+                         cusolverDnCreateGesvdjInfo(&g->gesvdj)))
         quit(EXIT_RESOURCES, "cannot start cuSOLVER");
     return g->cusolver;
+}
+
+bool gpu_reserve_workspace(gpu *g, size_t bytes)
+{
+    if (bytes <= g->workspace_bytes)
+        return true;
+    void *larger = NULL;
+    if (cudaMalloc(&larger, bytes) != cudaSuccess) {
+        cudaGetLastError(); /* lest a later call report it */
+        return false;
+    }
+    gpu_free_workspace(g);
+    g->workspace = larger;
+    g->workspace_bytes = bytes;
+    return true;
+}
+
+void gpu_free_workspace(gpu *g)
+{
+    require_cuda(cudaFree(g->workspace));
+    g->workspace = NULL;
+    g->workspace_bytes = 0;
 }
 
 void gpu_start_clock(gpu *g, void *stream)

@@ -6,13 +6,6 @@ enum {
     POTRS_MAX_COUNT = 65535 /* members per call of potrsBatched, which keeps it within a grid's limits */
 };
 
-/* Calls prefix + the type's letter + name. Operands are passed as void pointers, which suit every type. */
-#define TYPED(type, prefix, name, ...)                                                                       \
-    (int)((type) == SHEAF_F32   ? prefix##S##name(__VA_ARGS__)                                               \
-          : (type) == SHEAF_F64 ? prefix##D##name(__VA_ARGS__)                                               \
-          : (type) == SHEAF_C64 ? prefix##C##name(__VA_ARGS__)                                               \
-                                : prefix##Z##name(__VA_ARGS__))
-
 /* A problem as the vendor's calls take it. */
 typedef struct arguments {
     cublasHandle_t cublas;

@@ -15,7 +15,7 @@ endfunction()
 set(cases dgemm/5x3x7 dgemm/1..9 dtrsm/6x2 dgetrf/33 dgetrs/5 dsolve/1..12 dinverse/8 dlogdet/6 dpotrf/1..9
           dpotrs/5 dposv/7 dgetrf/40x20:one dinverse/40:one dposv/40:one
           dgemv/9x4 dgemv.t/9x4 dgemv/1..9 dgemv.t/leaves dsyrk/5x3 dgeqrf/40x7 dgeqrf/1..9 dgeqrf/7x40:one
-          dlstsq/12x5)
+          dlstsq/12x5 deigh/5 deigh/1..9 deigvalsh/33 dsvd/7x4 dsvd/4x7 dsvd/1..9 dsvd/40x33 dsvdvals/6)
 expect_run(0 "workspace" --runs 1 --count 50 --no-limit --csv ${CSV} ${cases})
 set(time "[0-9][0-9.e+]*")
 set(rows "^device,case,value,peer,peer_value\n")

@@ -16,15 +16,13 @@ static void expect(const problem *p, bool is_right, const char *what)
 {
     char name[CASE_NAME_SIZE], fault[FAULT_SIZE] = "accepted";
     case_name(&p->spec, name);
-    if (check_result(p, false, fault) != is_right)
+    if (check_result(p, NULL, fault) != is_right)
         fail_msg("%s, %s: %s", name, what, fault);
 }
 
 /* Changes the first number of the last member's result by a sixteenth, and by at least 1/16. */
-static void spoil(const problem *p)
+static void spoil(const problem *p, role result)
 {
-    const operation op = p->spec.op;
-    const role result = op == LOGDET ? LOG_ABS : p->operands[C].values ? C : p->operands[B].values ? B : A;
     void *entry = member(p, result, p->count - 1);
     if (is_single(p->spec.type))
         *(float *)entry += (1 + fabsf(*(float *)entry)) / 16;
@@ -35,11 +33,17 @@ static void spoil(const problem *p)
 static void try_case(const bench_case *spec, layout how)
 {
     const problem *p = problem_create(spec, COUNT, how, &memory, &memory);
-    problem_restore(p);
-    assert_int_equal(problem_run(memory.ctx, p), SHEAF_OK);
-    expect(p, true, "Sheaf's result");
-    spoil(p);
-    expect(p, false, "a spoilt result");
+    const role results[] = {A, B, C, VH, VALUES, LOG_ABS};
+    for (size_t i = 0; i < sizeof results / sizeof *results; i++) {
+        const use how_used = operations[spec->op].operands[results[i]].use;
+        if (how_used != WRITTEN && how_used != UPDATED)
+            continue;
+        problem_restore(p);
+        assert_int_equal(problem_run(memory.ctx, p), SHEAF_OK);
+        expect(p, true, "Sheaf's result");
+        spoil(p, results[i]);
+        expect(p, false, "a spoilt result");
+    }
     problem_restore(p);
     expect(p, false, "no result");
     arena_rewind(&memory, NULL);
@@ -84,9 +88,27 @@ static void leaves(void **state)
     assert_in_range(100 * under_geometric_mean / count, 45, 55);
 }
 
+static void spectral_batch_lengths(void **state)
+{
+    (void)state;
+    const struct {
+        const char *name;
+        int on_gpu, on_cpu;
+    } rows[] = {{"deigh/4", 16384, 8192}, {"dsvd/32", 16384, 128},    {"dsvd/33", 4096, 120},
+                {"zeigh/64", 4096, 32},   {"deigh/128", 1024, 8},     {"seigh/256", 256, 2},
+                {"dsvd/512", 64, 1},      {"deigh/1..64", 20000, 625}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        bench_case spec;
+        assert_null(case_parse(rows[i].name, &spec));
+        assert_int_equal(case_count(&spec, true), rows[i].on_gpu);
+        assert_int_equal(case_count(&spec, false), rows[i].on_cpu);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation), cmocka_unit_test(leaves)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_operation), cmocka_unit_test(leaves),
+                                       cmocka_unit_test(spectral_batch_lengths)};
     memory.ctx = open_device("cpu");
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     arena_close(&memory);

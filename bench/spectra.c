@@ -1,0 +1,118 @@
+#include "spectra.h"
+
+#include "sample.h"
+
+#include <math.h>
+
+enum { WORK_PER_LINE = 64 /* enough for LAPACK's blocked reductions */ };
+
+void zheev_(const char *job, const char *triangle, const int *n, number *a, const int *lda, double *values,
+            number *work, const int *work_size, double *real_work, int *info, size_t, size_t);
+void zgesvd_(const char *job_u, const char *job_vh, const int *m, const int *n, number *a, const int *lda,
+             double *values, number *u, const int *ldu, number *vh, const int *ldvh, number *work,
+             const int *work_size, double *real_work, int *info, size_t, size_t);
+
+/* Unlike fmax, this keeps NaN. */
+static double worse(double x, double y)
+{
+    return x > y || isnan(x) ? x : y;
+}
+
+/* A method answers for the padded matrix, if that is what it was given. */
+static double longer_side(const sample *s, matrix a)
+{
+    return s->p->layout.padded ? s->p->spec.size[M] : fmax((double)a.rows, (double)a.cols);
+}
+
+static double scale_of(const sample *s, matrix a)
+{
+    return longer_side(s, a) * fmax(norm(s, a), s->p->layout.padded ? padding_diagonal(s->p) : 0);
+}
+
+static double orthogonality_error(const sample *s, matrix q)
+{
+    const matrix x = probe(s, q.cols);
+    return distance(s, times(s, transposed(s, q, SHEAF_CONJ_TRANS), times(s, q, x)), x) / longer_side(s, q);
+}
+
+/* Of A·V = U·diag(values), or of its adjoint. */
+static double decomposition_error(const sample *s, matrix a, matrix u, matrix v)
+{
+    const matrix values = load(s, VALUES, AFTER), x = probe(s, values.rows),
+                 scaled = zeros(s, values.rows, 1);
+    const double direction = is_eigenproblem(s->p->spec.op) ? 1 : -1;
+    for (int64_t j = 0; j < values.rows; j++) {
+        if (j > 0 && direction * creal(values.at[j] - values.at[j - 1]) < 0)
+            return INFINITY;
+        scaled.at[j] = values.at[j] * x.at[j];
+    }
+    u.cols = v.cols = values.rows;
+    const double residual = distance(s, times(s, a, times(s, v, x)), times(s, u, scaled)) / scale_of(s, a);
+    return worse(residual, worse(orthogonality_error(s, u), orthogonality_error(s, v)));
+}
+
+static double hermitian_error(const sample *s, role holder)
+{
+    const matrix vectors = load(s, holder, AFTER);
+    return decomposition_error(s, expand(s, load(s, A, BEFORE), HERMITIAN), vectors, vectors);
+}
+
+double eigenvector_error(const sample *s)
+{
+    return hermitian_error(s, C);
+}
+
+double in_place_eigenvector_error(const sample *s)
+{
+    return hermitian_error(s, A);
+}
+
+/* The identity determines A only if the vectors that A multiplies are a whole basis. */
+static double general_error(const sample *s, matrix v)
+{
+    const matrix a = load(s, A, BEFORE), u = load(s, C, AFTER);
+    if (a.rows >= a.cols)
+        return decomposition_error(s, a, u, v);
+    return decomposition_error(s, transposed(s, a, SHEAF_CONJ_TRANS), v, u);
+}
+
+double svd_error(const sample *s)
+{
+    return general_error(s, transposed(s, load(s, VH, AFTER), SHEAF_CONJ_TRANS));
+}
+
+double svd_with_v_error(const sample *s)
+{
+    return general_error(s, load(s, B, AFTER));
+}
+
+static double distance_from_lapack(const sample *s, matrix a)
+{
+    const matrix values = load(s, VALUES, AFTER);
+    const int m = (int)a.rows, n = (int)a.cols, work_size = WORK_PER_LINE * (m + n), one = 1;
+    const double scale = scale_of(s, a);
+    double *expected = arena_take(s->memory, values.rows * sizeof *expected);
+    double *real_work = arena_take(s->memory, 5 * values.rows * sizeof *real_work);
+    number *work = zeros(s, work_size, 1).at;
+    int info = 0;
+    if (is_eigenproblem(s->p->spec.op))
+        zheev_("N", "L", &n, a.at, &n, expected, work, &work_size, real_work, &info, 1, 1);
+    else
+        zgesvd_("N", "N", &m, &n, a.at, &m, expected, NULL, &one, NULL, &one, work, &work_size, real_work,
+                &info, 1, 1);
+
+    double error = info == 0 ? 0 : INFINITY;
+    for (int64_t j = 0; j < values.rows; j++)
+        error = worse(error, fabs(creal(values.at[j]) - expected[j]));
+    return error / scale;
+}
+
+double eigenvalue_error(const sample *s)
+{
+    return distance_from_lapack(s, expand(s, load(s, A, BEFORE), HERMITIAN));
+}
+
+double singular_value_error(const sample *s)
+{
+    return distance_from_lapack(s, load(s, A, BEFORE));
+}
