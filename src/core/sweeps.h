@@ -62,9 +62,9 @@ SWEEP_INLINE void pass_row(chase *c, bool bidiagonal, int32_t i, real above, rea
 {
     bool splits = false;
     if (bidiagonal) {
-        const real coupling = size_of(e) * c->inverse_pivot;
-        splits = coupling <= SINGULAR_TOLERANCE || size_of(e) <= IN_PRECISION(0x1p-120, 0x1p-1010);
-        c->inverse_pivot = (splits ? 1 : 1 + coupling) * rough_reciprocal(size_of(d));
+        const real bond = size_of(e) * c->inverse_pivot;
+        splits = bond <= SINGULAR_TOLERANCE || size_of(e) <= IN_PRECISION(0x1p-120, 0x1p-1010);
+        c->inverse_pivot = (splits ? 1 : 1 + bond) * rough_reciprocal(size_of(d));
         c->inverse_smallest = c->inverse_pivot > c->inverse_smallest ? c->inverse_pivot : c->inverse_smallest;
         c->largest = size_of(d) + size_of(e) > c->largest ? size_of(d) + size_of(e) : c->largest;
     } else

@@ -102,9 +102,15 @@ static sheaf_status getrf(sheaf_context *ctx, const getrf_task *t)
     return spread(ctx, &kernels(ctx, t->a.type)->factor->getrf, t, &t->a, area(&t->a), t->a.cols / 3.0);
 }
 
+static sheaf_status cholesky(sheaf_context *ctx, const cholesky_task *t)
+{
+    const view *a = &t->task.a;
+    return spread(ctx, &kernels(ctx, a->type)->factor->potrf, t, a, area(a) / 2, a->cols / 3.0);
+}
+
 static sheaf_status potrf(sheaf_context *ctx, const potrf_task *t)
 {
-    return spread(ctx, &kernels(ctx, t->a.type)->factor->potrf, t, &t->a, area(&t->a) / 2, t->a.cols / 3.0);
+    return cholesky(ctx, &(cholesky_task){.task = *t});
 }
 
 static sheaf_status solve(sheaf_context *ctx, const solve_task *t)
@@ -192,6 +198,46 @@ static sheaf_status lstsq(sheaf_context *ctx, const lstsq_task *t)
                   3 * reflectors_in(&t->a));
 }
 
+static const spectral_kernels *spectral_for(const sheaf_context *ctx, sheaf_type type)
+{
+    const instruction_set *set = ctx->state;
+    return set->spectral[type];
+}
+
+static sheaf_status prepare(sheaf_context *ctx, const prepare_task *t)
+{
+    return spread(ctx, &spectral_for(ctx, t->a.type)->prepare, t, &t->a, 3 * area(&t->a), 0);
+}
+
+static sheaf_status tridiagonalize(sheaf_context *ctx, const reduce_task *t)
+{
+    return spread(ctx, &spectral_for(ctx, t->f.type)->tridiagonalize, t, &t->f, area(&t->f), t->f.cols);
+}
+
+static sheaf_status bidiagonalize(sheaf_context *ctx, const reduce_task *t)
+{
+    return spread(ctx, &spectral_for(ctx, t->f.type)->bidiagonalize, t, &t->f, area(&t->f), 2.0 * t->f.cols);
+}
+
+static sheaf_status iterate(sheaf_context *ctx, const iterate_task *t)
+{
+    return spread(ctx, &spectral_for(ctx, t->right.type)->iterate, t, &t->d, (double)t->d.rows * t->d.rows,
+                  ROTATION_WORK + 4.0 * t->left.rows + 4.0 * t->right.rows);
+}
+
+static sheaf_status finish(sheaf_context *ctx, const finish_task *t)
+{
+    const view *a = &t->task.a;
+    return spread(ctx, &spectral_for(ctx, a->type)->finish, t, a,
+                  a->rows + area(&t->long_vectors) + 2 * area(&t->short_vectors), 0);
+}
+
+static const spectral_table spectral = {.prepare = prepare,
+                                        .tridiagonalize = tridiagonalize,
+                                        .bidiagonalize = bidiagonalize,
+                                        .iterate = iterate,
+                                        .finish = finish};
+
 const backend cpu_backend = {
     .open = open_cpu,
     .close = close_cpu,
@@ -204,6 +250,7 @@ const backend cpu_backend = {
     .trsm = trsm,
     .getrf = getrf,
     .potrf = potrf,
+    .cholesky = cholesky,
     .solve = solve,
     .swap_rows = swap_rows,
     .conclude = conclude,
@@ -218,4 +265,5 @@ const backend cpu_backend = {
     .reflect = reflect,
     .geqp3 = geqp3,
     .lstsq = lstsq,
+    .spectral = &spectral,
 };

@@ -8,7 +8,8 @@
 #define DECLARE_KERNELS(set)                                                                                 \
     DECLARE_FAMILY(blas, set);                                                                               \
     DECLARE_FAMILY(factor, set);                                                                             \
-    DECLARE_FAMILY(qr, set)
+    DECLARE_FAMILY(qr, set);                                                                                 \
+    DECLARE_FAMILY(spectral, set)
 #define FAMILIES(built, suffix)                                                                              \
     {                                                                                                        \
         (built) ? &blas_##suffix : NULL, (built) ? &factor_##suffix : NULL, (built) ? &qr_##suffix : NULL    \
@@ -17,6 +18,13 @@
     {                                                                                                        \
         [SHEAF_F32] = FAMILIES(SHEAF_WITH_S, set##_s), [SHEAF_F64] = FAMILIES(SHEAF_WITH_D, set##_d),        \
         [SHEAF_C64] = FAMILIES(SHEAF_WITH_C, set##_c), [SHEAF_C128] = FAMILIES(SHEAF_WITH_Z, set##_z)        \
+    }
+#define SPECTRAL(set)                                                                                        \
+    {                                                                                                        \
+        [SHEAF_F32] = SHEAF_WITH_S ? &spectral_##set##_s : NULL,                                             \
+        [SHEAF_F64] = SHEAF_WITH_D ? &spectral_##set##_d : NULL,                                             \
+        [SHEAF_C64] = SHEAF_WITH_C ? &spectral_##set##_c : NULL,                                             \
+        [SHEAF_C128] = SHEAF_WITH_Z ? &spectral_##set##_z : NULL                                             \
     }
 
 DECLARE_KERNELS(avx512);
@@ -44,10 +52,10 @@ static bool always(void)
 /* Widest first. */
 static const instruction_set sets[] = {
 #ifdef __x86_64__
-    {"avx512", "CPU with AVX-512", has_avx512, KERNELS(avx512)},
-    {"avx2", "CPU with AVX2", has_avx2, KERNELS(avx2)},
+    {"avx512", "CPU with AVX-512", has_avx512, KERNELS(avx512), SPECTRAL(avx512)},
+    {"avx2", "CPU with AVX2", has_avx2, KERNELS(avx2), SPECTRAL(avx2)},
 #endif
-    {"baseline", "CPU with baseline 128-bit vectors", always, KERNELS(baseline)},
+    {"baseline", "CPU with baseline 128-bit vectors", always, KERNELS(baseline), SPECTRAL(baseline)},
 };
 
 sheaf_status choose_instruction_set(sheaf_context *ctx, const instruction_set **chosen)

@@ -3,12 +3,13 @@
 #define SHEAF_CPU_INSTRUCTION_SETS_H
 
 #include "core/context.h"
-#include "cpu/kernels.h"
+#include "cpu/spectral_kernels.h"
 
 typedef struct instruction_set {
     const char *name, *description;
     bool (*supported)(void);
     kernel_set kernels[SHEAF_C128 + 1]; /* by type; empty for a type that was left out */
+    const spectral_kernels *spectral[SHEAF_C128 + 1];
 } instruction_set;
 
 /* The one that SHEAF_ISA names, or else the widest that the processor has. */

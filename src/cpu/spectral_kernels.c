@@ -1,0 +1,17 @@
+/* Eigenvalues and the SVD, for one type and one instruction set: see kernels.h. */
+
+/* These kernels need only some of the functions that they share with QR. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include "cpu/qr/blocks.h"
+#pragma GCC diagnostic pop
+
+#include "cpu/spectral/steps.h"
+
+const spectral_kernels KERNEL_TABLE = {
+    .prepare = {run_prepare, NULL, false},
+    .tridiagonalize = {run_tridiagonalize, tridiagonalize_scratch_bytes, false},
+    .bidiagonalize = {run_bidiagonalize, bidiagonalize_scratch_bytes, false},
+    .iterate = {run_iterate, iterate_scratch_bytes, false},
+    .finish = {run_finish, finish_scratch_bytes, false},
+};
