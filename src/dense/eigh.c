@@ -6,6 +6,7 @@
 typedef struct pencil {
     spectrum_task task;
     view b;
+    int32_t base; /* the column at which the view of B starts */
 } pencil;
 
 /* F, L, the values and two integers. */
@@ -30,7 +31,7 @@ static sheaf_status solve_pencils(sheaf_context *ctx, const void *job, run r)
 
     TRY(table->prepare(ctx, &(prepare_task){r.a, room, true, .powers = powers, .info = task.info}));
     TRY(copy_triangle(ctx, SHEAF_LOWER, run_slice(&r, p->b), l));
-    TRY(blocked_potrf(ctx, (potrf_task){l, {.info = pivots}}));
+    TRY(blocked_potrf(ctx, (potrf_task){l, {.info = pivots, .base = p->base}}));
     TRY(blocked_trsm(ctx, (trsm_task){l, f, ONE, .lower = true}));
     TRY(blocked_trsm(ctx, (trsm_task){view_conjugated(l), view_transposed(f), ONE, .lower = true}));
     TRY(find_spectrum(
@@ -46,6 +47,7 @@ enum { A, VALUES, INFO };
 typedef struct eigh_options {
     sheaf_triangle triangle;
     int vectors, b;
+    int32_t base;
 } eigh_options;
 
 static view lower_of(view a, sheaf_triangle triangle)
@@ -66,7 +68,7 @@ static sheaf_status run_eigh(sheaf_context *ctx, const view *operands, const voi
         return find_spectrum(ctx, task);
     return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a),
                           (run_steps){slot_elements, solve_pencils},
-                          &(pencil){task, lower_of(operands[o->b], o->triangle)});
+                          &(pencil){task, lower_of(operands[o->b], o->triangle), o->base});
 }
 
 /* Adds an operand of A's shape, and gives its place. */
@@ -108,5 +110,6 @@ sheaf_status sheaf_eigh_generalized(sheaf_context *ctx, sheaf_triangle triangle,
     eigh_options options = {.triangle = triangle};
     TRY(begin(&c, ctx, __func__, a, values, vectors, info, &options));
     TRY(add_square(&c, "b", b, READ, &options.b));
+    options.base = c.operands[options.b].col;
     return call_run_screened(&c, run_eigh, &options, info);
 }
