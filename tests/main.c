@@ -112,6 +112,7 @@ static long number_setting(const char *name, long usual)
 static bool read_settings(void)
 {
     settings.small = number_setting("SHEAF_TEST_SMALL", 0);
+    settings.tiny = number_setting("SHEAF_TEST_SMALL", 0) > 1;
     settings.rounds = max32(1, (int)number_setting("SHEAF_TEST_ROUNDS", 1));
     settings.seed = number_setting("SHEAF_TEST_SEED", 0);
     const char *const names[] = {[ON_CPU] = "cpu", [ON_GUARDED] = "guarded", [ON_CUDA] = "cuda"};
@@ -144,9 +145,14 @@ static const char *what_is_absent(void)
 
 static void add_tests(void)
 {
+    if (settings.tiny) {
+        add_tiny_tests();
+        return;
+    }
     add_table_tests();
     add_shape_tests();
     add_qr_table_tests();
+    add_spectral_table_tests();
     if (settings.small)
         return;
     add_promise_tests();
@@ -154,6 +160,8 @@ static void add_tests(void)
     add_case_tests();
     add_edge_tests();
     add_qr_case_tests();
+    add_spectral_case_tests();
+    add_spectral_accuracy_tests();
     add_argument_tests();
     add_batch_tests();
     add_context_tests();

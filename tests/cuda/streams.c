@@ -1,4 +1,5 @@
 /* Promise 4 on a real GPU: graphs and streams. A call that allocated or waited would break the capture. */
+#include "support/literal.h"
 #include "support/trial.h"
 
 #include <cuda_runtime_api.h>
@@ -59,6 +60,36 @@ static void graphs(const test *self)
     }
 }
 
+/* The graph is captured on a diagonal matrix, which needs no sweep, and replayed on one that does. */
+static void replayed_eigenvalues(const test *self)
+{
+    sheaf_context *ctx = self->ctx;
+    cudaStream_t stream = sheaf_stream(ctx);
+    const sheaf_batch a = literal(self, self->type, 2, 2, 1, NUMBERS(5, 0, 0, 4));
+    const sheaf_batch later = literal(self, self->type, 2, 2, 1, NUMBERS(2, 1, 1, 2));
+    const sheaf_batch values = literal(self, real_type(self->type), 2, 1, 1, NULL),
+                      info = literal_array(self, SHEAF_I32, 1);
+    expect_ok(ctx, sheaf_eigh(ctx, SHEAF_LOWER, &a, &values, &a, info.values));
+    expect_entries(self, "values", &values, NUMBERS(4, 5), 0);
+
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t executable = NULL;
+    expect_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "starting the capture");
+    expect_ok(ctx, sheaf_eigh(ctx, SHEAF_LOWER, &a, &values, &a, info.values));
+    if (!expect_cuda(cudaStreamEndCapture(stream, &graph), "ending the capture"))
+        return;
+    if (expect_cuda(cudaGraphInstantiate(&executable, graph, 0), "instantiating the graph")) {
+        for (int turn = 0; turn < 2; turn++) {
+            expect_ok(ctx,
+                      sheaf_copy_on_device(ctx, a.values, later.values, 4 * sheaf_type_size(self->type)));
+            expect_cuda(cudaGraphLaunch(executable, stream), "replaying");
+            expect_entries(self, "replayed values", &values, NUMBERS(1, 3), 16);
+        }
+        cudaGraphExecDestroy(executable);
+    }
+    cudaGraphDestroy(graph);
+}
+
 static void refused_captures(const test *self)
 {
     chance luck = chance_for(self);
@@ -106,6 +137,7 @@ static void stream_changes(const test *self)
 void add_stream_tests(void)
 {
     add_for_operations("graphs", graphs);
+    add_for_types("spectral-cases", "replayed-graph", replayed_eigenvalues);
     add_for_operation(&solve_operation, "refused-captures", refused_captures);
     add_for_operation(&solve_operation, "stream-changes", stream_changes);
 }

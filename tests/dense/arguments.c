@@ -160,6 +160,18 @@ static const char *damage_option(options *o, unsigned used, int kind)
     case 16:
         o->first = -1;
         return used & HAS_RANGE ? "first is -1" : "";
+    case 17:
+        o->extent = (sheaf_extent)SHEAF_LOWER;
+        return used & HAS_EXTENT ? "extent is 122" : "";
+    case 18:
+        o->absolute = -1;
+        return used & HAS_TRUNCATION ? "absolute is -1" : "";
+    case 19:
+        o->absolute = INFINITY;
+        return used & HAS_TRUNCATION ? "absolute is inf" : "";
+    case 20:
+        o->relative = NAN;
+        return used & HAS_TRUNCATION ? "relative is nan" : "";
     default:
         return NULL;
     }

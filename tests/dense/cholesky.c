@@ -5,9 +5,7 @@ static void pose_potrf(const trial *t, problem *p)
 {
     const recipe r = recipe_for(t, p, 0);
     p->meant = sample_definite(r, p->shape.m, &p->failure);
-    p->before[0] = with_junk(r, p->meant, t->options.triangle, SHEAF_NON_UNIT);
-    for (int j = 0; j < p->shape.m && is_complex(t->type); j++)
-        *at(p->before[0], j, j) = make_number(creal(*at(p->meant, j, j)), r.seed % 2 ? NAN : 3);
+    p->before[0] = hermitian_with_junk(r, p->meant, t->options.triangle);
 }
 
 static sheaf_status call_potrf(sheaf_context *ctx, const options *o, const sheaf_batch *x)

@@ -50,13 +50,6 @@ static void tied_pivots(const test *self)
     run_flavours(self, TIED, TIED);
 }
 
-static void unshare(trial *t)
-{
-    for (int s = 0; s < MOST_SLOTS; s++)
-        if (t->operands[s].layout.addressing == SHARED)
-            t->operands[s].layout.addressing = STRIDED;
-}
-
 static void bad_neighbours(const test *self)
 {
     chance luck = chance_for(self);

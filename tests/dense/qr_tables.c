@@ -59,7 +59,7 @@ static void matrix_kinds(const test *self)
                                    {40, 75, 33}, {300, 12, 2}, {140, 66, 1}};
     chance luck = chance_for(self);
     for (int round = 0; round < settings.rounds; round++)
-        for (flavour f = ENORMOUS; f < FLAVOURS; f++)
+        for (flavour f = ENORMOUS; f <= SCALED_ROWS; f++)
             for (int i = 0; i < LENGTH(shapes); i++)
                 run_shape(self, &luck, shapes[i], f);
 }

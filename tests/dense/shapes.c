@@ -83,7 +83,8 @@ static void run_misfit(const test *self, chance *luck, misfit kind, int size, bo
 
 static bool takes_any_rows(const operation *op)
 {
-    return is_update(op) || (op->family == RECTANGLE && op != &gemv_operation && op != &copy_operation);
+    return is_update(op) || (op->family == RECTANGLE && op != &gemv_operation && op != &copy_operation &&
+                             !(op->options & ITERATES));
 }
 
 static void bad_shapes(const test *self)

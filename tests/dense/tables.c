@@ -15,15 +15,27 @@ static int draw_count(chance *luck, int size)
     return min32(DRAW_FROM(luck, counts), elements / (size * size + 8) + (size < 200 ? 2 : 1));
 }
 
+/* Whether there is time for this size. Only a GPU's kernels change from 130 on in an operation that iterates.
+ */
+static bool is_affordable(const test *self, int size)
+{
+    return !(self->operation->options & ITERATES) || size < 130 || settings.device == ON_CUDA ||
+           self->type == SHEAF_F64;
+}
+
 static void sweep(const test *self, trial_style style)
 {
     chance luck = chance_for(self);
     const int *sizes = settings.small ? classes : edges;
     const int count = settings.small ? LENGTH(classes) : LENGTH(edges);
+    const bool iterates = self->operation->options & ITERATES;
+    const int cheap = settings.small                           ? (iterates ? 0 : 45)
+                      : iterates && settings.device != ON_CUDA ? 45
+                                                               : 200;
     for (int round = 0; round < settings.rounds; round++)
         for (int i = 0; i < count; i++) {
             /* The costly sizes take turns among the styles. */
-            if (sizes[i] > (settings.small ? 45 : 200) && (i + round + self->type) % 3 != style)
+            if ((sizes[i] > cheap && (i + round + self->type) % 3 != style) || !is_affordable(self, sizes[i]))
                 continue;
             const int members = draw_count(&luck, sizes[i]) + (style == RAGGED ? 3 : 0);
             trial t = trial_draw(self, &luck, style, sizes[i], members);
@@ -108,6 +120,8 @@ static void long_sides(const test *self)
             continue;
         trial t = trial_draw(self, &luck, UNIFORM, 1, 2);
         set_shapes(&t, shapes[i]);
+        if (max32(shapes[i].m, shapes[i].n) > 300) /* a full basis would take seconds to judge */
+            t.options.extent = SHEAF_THIN;
         trial_finish(&t);
     }
     for (trial_style style = UNIFORM; style <= RAGGED && !settings.small; style++) {
@@ -169,6 +183,36 @@ static void blocked_solve(const test *self)
     trial_finish(&t);
 }
 
+/* For racecheck, which is a hundred times slower on a kernel with many barriers: a trial in each class up to
+ * a block's, and one larger where that reaches another kernel. */
+static void handful(const test *self)
+{
+    static const int sizes[] = {3, 7, 13, 27, 37};
+    const operation *op = self->operation;
+    const bool factors = op == &getrf_operation || op == &potrf_operation || op == &solve_operation;
+    chance luck = chance_for(self);
+    for (int i = 0; i < LENGTH(sizes) + (factors || op->family != SQUARE); i++) {
+        const int size = i < LENGTH(sizes) ? sizes[i] : 100;
+        const trial_style style = (i + self->type) % 3;
+        trial t = trial_draw(self, &luck, style, min32(size, 20),
+                             size < 16                      ? 3
+                             : size < 32 || style == RAGGED ? 2
+                                                            : 1);
+        const shape s = size < 100 || factors ? (shape){size, size, size} : (shape){130, 20, 3};
+        if (style != RAGGED)
+            set_shapes(&t, s);
+        t.problems[0].shape = s;
+        t.options.extent = SHEAF_THIN;
+        t.options.omitted *= i % 2;
+        trial_finish(&t);
+    }
+}
+
+void add_tiny_tests(void)
+{
+    add_for_operations("handful", handful);
+}
+
 void add_table_tests(void)
 {
     add_for_operations("packed", packed);
@@ -184,5 +228,9 @@ void add_table_tests(void)
         add_for_operations("loose-bounds", loose_bounds);
     add_for_operations("every-size", every_size);
     add_for_operations("every-option", every_option);
-    add_for_operations("large", large);
+    for (int i = 0; i < OPERATION_COUNT; i++)
+        if (operations[i]->options & ITERATES)
+            add_typed(operations[i], operations[i]->name, "large", SHEAF_F64, large);
+        else
+            add_for_operation(operations[i], "large", large);
 }

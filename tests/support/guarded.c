@@ -3,7 +3,7 @@
 
 #include "support/harness.h"
 
-#include "core/context.h"
+#include "core/spectral.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -198,12 +198,13 @@ static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
                            .reflect = QR_LIMIT};
 }
 
-#define GUARDED_KERNEL(name, task_type)                                                                      \
+#define GUARDED_ENTRY(table, name, task_type)                                                                \
     static sheaf_status guarded_##name(sheaf_context *ctx, const task_type *task)                            \
     {                                                                                                        \
         unlock(ctx);                                                                                         \
-        return lock(ctx, cpu_backend.name(ctx, task));                                                       \
+        return lock(ctx, (table)->name(ctx, task));                                                          \
     }
+#define GUARDED_KERNEL(name, task_type) GUARDED_ENTRY(&cpu_backend, name, task_type)
 
 GUARDED_KERNEL(gemm, gemm_task)
 GUARDED_KERNEL(trsm, trsm_task)
@@ -219,6 +220,18 @@ GUARDED_KERNEL(screen, screen_task)
 GUARDED_KERNEL(larft, larft_task)
 GUARDED_KERNEL(geqp3, geqp3_task)
 GUARDED_KERNEL(lstsq, lstsq_task)
+GUARDED_ENTRY(cpu_backend.spectral, prepare, prepare_task)
+GUARDED_ENTRY(cpu_backend.spectral, tridiagonalize, reduce_task)
+GUARDED_ENTRY(cpu_backend.spectral, bidiagonalize, reduce_task)
+GUARDED_ENTRY(cpu_backend.spectral, iterate, iterate_task)
+GUARDED_ENTRY(cpu_backend.spectral, finish, finish_task)
+
+/* As on a GPU, no kernel does a whole task. */
+static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
+                                                .tridiagonalize = guarded_tridiagonalize,
+                                                .bidiagonalize = guarded_bidiagonalize,
+                                                .iterate = guarded_iterate,
+                                                .finish = guarded_finish};
 
 /* The CPU's kernels take more than a GPU's, so these check what they are given. */
 static void expect_within(const char *kernel, const view *a, int32_t rows, int32_t cols)
@@ -288,6 +301,7 @@ sheaf_status guarded_create(sheaf_context **ctx)
                          .larfb = guarded_larfb,
                          .reflect = guarded_reflect,
                          .geqp3 = guarded_geqp3,
-                         .lstsq = guarded_lstsq};
+                         .lstsq = guarded_lstsq,
+                         .spectral = &guarded_spectral};
     return context_create(ctx, &g->table, 0);
 }

@@ -30,7 +30,7 @@ typedef enum test_device { ON_CPU, ON_GUARDED, ON_CUDA } test_device;
 /* The SHEAF_TEST_* variables, which docs/development.md describes. */
 typedef struct test_settings {
     test_device device;
-    bool small;
+    bool small, tiny; /* the second implies the first */
     int rounds;
     uint64_t seed;
 } test_settings;
@@ -49,13 +49,17 @@ void add_for_operations(const char *name, test_function *run);
 void add_batch_tests(void);
 void add_context_tests(void);
 void add_table_tests(void);
+void add_tiny_tests(void);
 void add_qr_table_tests(void);
+void add_spectral_table_tests(void);
 void add_promise_tests(void);
 void add_shape_tests(void);
 void add_resource_tests(void);
 void add_case_tests(void);
 void add_edge_tests(void);
 void add_qr_case_tests(void);
+void add_spectral_case_tests(void);
+void add_spectral_accuracy_tests(void);
 void add_argument_tests(void);
 void add_stream_tests(void);
 

@@ -22,6 +22,21 @@ void zgelsy_(const int *m, const int *n, const int *sides, number *a, const int 
 void ztrcon_(const char *kind, const char *triangle, const char *diagonal, const int *n, const number *a,
              const int *ld, double *rcond, number *work, double *real_work, int *info, size_t, size_t,
              size_t);
+void dsyev_(const char *job, const char *triangle, const int *n, void *a, const int *ld, double *values,
+            void *work, const int *room, int *info, size_t, size_t);
+void zheev_(const char *job, const char *triangle, const int *n, void *a, const int *ld, double *values,
+            void *work, const int *room, void *real_work, int *info, size_t, size_t);
+void zhegv_(const int *form, const char *job, const char *triangle, const int *n, void *a, const int *ld_a,
+            void *b, const int *ld_b, double *values, void *work, const int *room, void *real_work, int *info,
+            size_t, size_t);
+typedef void real_svd(const char *job_u, const char *job_v, const int *m, const int *n, void *a,
+                      const int *ld_a, void *values, void *u, const int *ld_u, void *vh, const int *ld_vh,
+                      void *work, const int *room, int *info, size_t, size_t);
+typedef void complex_svd(const char *job_u, const char *job_v, const int *m, const int *n, void *a,
+                         const int *ld_a, void *values, void *u, const int *ld_u, void *vh, const int *ld_vh,
+                         void *work, const int *room, void *real_work, int *info, size_t, size_t);
+real_svd sgesvd_, dgesvd_;
+complex_svd cgesvd_, zgesvd_;
 
 /* Workspace for the blocked routines on sides up to `side`. */
 static matrix work_for(int side)
@@ -29,7 +44,7 @@ static matrix work_for(int side)
     return zeros(side < SHEAF_QR_BLOCK ? 8 * side + 8 : 40 * side + 5000, 1);
 }
 
-matrix lapack_latms(sheaf_type type, int rows, int cols, double *values, chance seed)
+matrix lapack_latms(sheaf_type type, int rows, int cols, bool hermitian, double *values, chance seed)
 {
     const matrix a = zeros(rows, cols);
     if (!element_count(a))
@@ -39,8 +54,8 @@ matrix lapack_latms(sheaf_type type, int rows, int cols, double *values, chance 
     const int as_given = 0, below = rows - 1, above = cols - 1;
     const double unused = 1;
     void *typed = zeros(rows, cols).values;
-    (is_complex(type) ? zlatms_ : dlatms_)(&rows, &cols, "S", digits, "N", values, &as_given, &unused,
-                                           &unused, &below, &above, "N", typed, &rows,
+    (is_complex(type) ? zlatms_ : dlatms_)(&rows, &cols, "S", digits, hermitian ? "H" : "N", values,
+                                           &as_given, &unused, &unused, &below, &above, "N", typed, &rows,
                                            work_for(max32(rows, cols)).values, &info, 1, 1, 1);
     expect(!info, "LAPACK's latms failed with %d", info);
     load_numbers(wide, a.values, typed, 1, element_count(a));
@@ -113,5 +128,50 @@ least_squares lapack_gelsy(matrix a, matrix b, double rcond)
     result.x = block_of(sides, 0, 0, a.cols, b.cols);
     result.condition = 1 / reciprocal;
     result.dropped = frobenius_norm(triangle_of(rest, rest.rows, rest.cols, SHEAF_UPPER, SHEAF_NON_UNIT));
+    return result;
+}
+
+/* A copy in `type`, with a spare column: some of OpenBLAS's kernels read a little past a vector. */
+static void *stored_as(sheaf_type type, matrix a)
+{
+    void *typed = zeros(a.rows, a.cols + 1).values;
+    store_numbers(type, typed, 1, a.values, element_count(a));
+    return typed;
+}
+
+matrix lapack_eigenvalues(sheaf_type type, matrix a, const matrix *b)
+{
+    const int n = a.rows, form = 1;
+    const matrix result = zeros(n, 1), work = work_for(n);
+    double *values = scratch(sizeof *values * n);
+    int info = 0;
+    if (n && b)
+        zhegv_(&form, "N", "L", &n, stored_as(SHEAF_C128, a), &n, stored_as(SHEAF_C128, *b), &n, values,
+               work.values, &work.rows, zeros(n, 2).values, &info, 1, 1);
+    else if (n && is_complex(type))
+        zheev_("N", "L", &n, stored_as(SHEAF_C128, a), &n, values, work.values, &work.rows,
+               zeros(n, 2).values, &info, 1, 1);
+    else if (n)
+        dsyev_("N", "L", &n, stored_as(SHEAF_F64, a), &n, values, work.values, &work.rows, &info, 1, 1);
+    expect(!info, "LAPACK's eigensolver failed with %d", info);
+    load_numbers(SHEAF_F64, result.values, values, 1, n);
+    return result;
+}
+
+matrix lapack_singular_values(sheaf_type type, matrix a)
+{
+    const int steps = min32(a.rows, a.cols), one = 1;
+    const matrix result = zeros(steps, 1), work = work_for(a.rows + a.cols);
+    void *values = zeros(steps, 1).values, *typed = stored_as(type, a);
+    int info = 0;
+    if (steps && is_complex(type))
+        (is_single(type) ? cgesvd_ : zgesvd_)("N", "N", &a.rows, &a.cols, typed, &a.rows, values, NULL, &one,
+                                              NULL, &one, work.values, &work.rows, zeros(steps, 3).values,
+                                              &info, 1, 1);
+    else if (steps)
+        (is_single(type) ? sgesvd_ : dgesvd_)("N", "N", &a.rows, &a.cols, typed, &a.rows, values, NULL, &one,
+                                              NULL, &one, work.values, &work.rows, &info, 1, 1);
+    expect(!info, "LAPACK's gesvd failed with %d", info);
+    load_numbers(real_type(type), result.values, values, 1, steps);
     return result;
 }

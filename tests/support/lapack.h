@@ -1,11 +1,11 @@
-/* LAPACK's Householder routines as oracles, in double complex, and its generator of test matrices. */
+/* LAPACK's routines as oracles, in double precision, and its generator of test matrices. */
 #ifndef SHEAF_TESTS_LAPACK_H
 #define SHEAF_TESTS_LAPACK_H
 
 #include "support/matrix.h"
 
-/* A real or complex matrix with the given singular values, not rounded to `type`. */
-matrix lapack_latms(sheaf_type type, int rows, int cols, double *values, chance seed);
+/* A real or complex matrix with the given singular values or eigenvalues, not rounded to `type`. */
+matrix lapack_latms(sheaf_type type, int rows, int cols, bool hermitian, double *values, chance seed);
 
 /* Factors `a` in place. Returns the T factors, in blocks of SHEAF_QR_BLOCK; tau is on their diagonals. */
 matrix lapack_geqrt(matrix a);
@@ -27,5 +27,11 @@ typedef struct least_squares {
 } least_squares;
 
 least_squares lapack_gelsy(matrix a, matrix b, double rcond);
+
+/* The ascending eigenvalues of A, or of the pencil with `b`, as a column. `type` says if they are complex. */
+matrix lapack_eigenvalues(sheaf_type type, matrix a, const matrix *b);
+
+/* The descending singular values, as gesvd finds them in `type`. */
+matrix lapack_singular_values(sheaf_type type, matrix a);
 
 #endif

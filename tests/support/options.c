@@ -16,7 +16,7 @@ options draw_options(chance *luck, sheaf_type type)
     static const double tolerances[] = {0, 0, 1e-4, 1e-4, 0.6, 1}, rconds[] = {-1, -1, 1e-4};
     static const int firsts[] = {0, 0, 1, 5}, lengths[] = {0, 3, 20, INT32_MAX, INT32_MAX, INT32_MAX};
     static const int cuts[] = {0, 0, 0, 0, 1, 3, 20, 35, -2, -33};
-    options o;
+    options o = {0};
     o.trans = SHEAF_NO_TRANS + draw_below(luck, 3);
     o.trans_b = SHEAF_NO_TRANS + draw_below(luck, 3);
     o.side = SHEAF_LEFT + draw_below(luck, 2);
@@ -42,6 +42,15 @@ options draw_options(chance *luck, sheaf_type type)
     return o;
 }
 
+void draw_spectral_options(options *o, chance *luck)
+{
+    static const double absolutes[] = {0, 0, 0, 1e-4, 0.6}, relatives[] = {-1, -1, 1e-4, 0.3};
+    o->extent = SHEAF_THIN + draw_below(luck, 2);
+    o->absolute = DRAW_FROM(luck, absolutes);
+    o->relative = DRAW_FROM(luck, relatives);
+    o->omitted *= draw_below(luck, 2); /* most calls want all vectors */
+}
+
 /* Takes the next digit of a combination's number, if the flag is in use. */
 static int next_choice(int *code, bool used, int first, int choices, int otherwise)
 {
@@ -63,6 +72,9 @@ bool choose_flags(options *o, unsigned used, int code)
     o->storage = next_choice(&code, used & HAS_STORAGE, SHEAF_BY_COLUMNS, 2, o->storage);
     o->norm = next_choice(&code, used & HAS_NORM, SHEAF_NORM_MAX, 4, o->norm);
     o->whole = next_choice(&code, used & HAS_WHOLE, false, 2, o->whole);
+    o->extent = next_choice(&code, used & HAS_EXTENT, SHEAF_THIN, 2, o->extent);
+    if (used & HAS_VECTORS)
+        o->omitted = next_choice(&code, true, 0, used & HAS_SECOND_VECTORS ? 4 : 2, 0) << 2;
     return !code;
 }
 
@@ -119,6 +131,10 @@ void describe_options(char *text, size_t size, unsigned used, const options *o)
         append(text, size, " tolerance=%g", o->tolerance);
     if (used & HAS_RCOND)
         append(text, size, " rcond=%g", o->rcond);
+    if (used & HAS_EXTENT)
+        append(text, size, o->extent == SHEAF_FULL ? " full" : " thin");
+    if (used & HAS_TRUNCATION)
+        append(text, size, " absolute=%g relative=%g", o->absolute, o->relative);
     if (used & HAS_INCREMENTS)
         append(text, size, " signs=%d,%d%s", o->sign_x, o->sign_y, o->spaced ? " spaced" : "");
     if (used & HAS_RANGE)

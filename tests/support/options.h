@@ -12,8 +12,9 @@ typedef struct options {
     sheaf_direction direction;
     sheaf_storage storage;
     sheaf_norm_kind norm;
+    sheaf_extent extent;
     sheaf_scalar alpha, beta;
-    double threshold, tolerance, rcond;
+    double threshold, tolerance, rcond, absolute, relative;
     bool pivoting;
     bool whole;         /* SHEAF_WHOLE stands in for `triangle` */
     int sign_x, sign_y; /* of the increments */
@@ -43,10 +44,16 @@ enum {
     HAS_INCREMENTS = 1 << 15,
     HAS_RANGE = 1 << 16,
     HAS_CUT = 1 << 17,
-    HAS_REAL_FACTORS = 1 << 18 /* alpha and beta, without their imaginary parts */
+    HAS_REAL_FACTORS = 1 << 18, /* alpha and beta, without their imaginary parts */
+    HAS_EXTENT = 1 << 19,
+    HAS_TRUNCATION = 1 << 20,     /* absolute and relative */
+    HAS_VECTORS = 1 << 21,        /* slot 2 may be omitted */
+    HAS_SECOND_VECTORS = 1 << 22, /* and slot 3 */
+    ITERATES = 1 << 23 /* no option: it costs tens of factorizations, so it gets fewer large cases */
 };
 
 options draw_options(chance *luck, sheaf_type type);
+void draw_spectral_options(options *o, chance *luck);
 
 /* Sets the flags among `used` to their combination number `code`. False if there are not so many. */
 bool choose_flags(options *o, unsigned used, int code);

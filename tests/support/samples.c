@@ -3,9 +3,11 @@
 #include "support/lapack.h"
 
 const char *const flavour_names[] = {
-    "ordinary",   "tied",         "singular", "with NaN",       "with Inf",      "huge",
-    "tiny",       "subnormal",    "graded",   "rank-deficient", "near overflow", "near underflow",
-    "triangular", "zero columns", "zero",     "scaled columns", "scaled rows"};
+    "ordinary",       "tied",           "singular",   "with NaN",     "with Inf",
+    "huge",           "tiny",           "subnormal",  "graded",       "rank-deficient",
+    "near overflow",  "near underflow", "triangular", "zero columns", "zero",
+    "scaled columns", "scaled rows",    "clustered",  "repeated",     "Wilkinson",
+    "glued",          "hollow",         "holed",      "ones",         "dust"};
 
 static bool is_exact(recipe r)
 {
@@ -89,14 +91,43 @@ matrix sample_general(recipe r, int rows, int cols, bool tame)
     return a;
 }
 
-static matrix sample_spectrum(recipe r, int rows, int cols)
+static bool has_chosen_spectrum(recipe r)
+{
+    return (r.flavour >= GRADED && r.flavour <= NEAR_UNDERFLOW) || r.flavour == CLUSTERED ||
+           r.flavour == REPEATED;
+}
+
+static matrix sample_spectrum(recipe r, int rows, int cols, bool hermitian)
 {
     const int steps = min32(rows, cols), rank = r.flavour == DEFICIENT ? (steps + 1) / 2 : steps;
-    const double smallest = r.flavour == GRADED ? 20 * unit_roundoff(r.type) : 0.5;
+    const double roundoff = unit_roundoff(r.type), smallest = r.flavour == GRADED ? 20 * roundoff : 0.5;
     double *values = scratch(sizeof *values * steps);
-    for (int j = 0; j < rank; j++)
-        values[j] = pow(smallest, (double)j / max32(1, rank - 1));
-    const matrix a = scaled(lapack_latms(r.type, rows, cols, values, r.seed), flavour_scale(r));
+    for (int j = 0; j < rank; j++) {
+        values[j] = r.flavour == CLUSTERED  ? (j ? 1 + 4 * j * roundoff : 1e-3)
+                    : r.flavour == REPEATED ? 1 + j % 3
+                                            : pow(smallest, (double)j / max32(1, rank - 1));
+        if (hermitian && j % 3 == 1)
+            values[j] = -values[j];
+    }
+    const matrix a = scaled(lapack_latms(r.type, rows, cols, hermitian, values, r.seed), flavour_scale(r));
+    round_to(r.type, a);
+    return a;
+}
+
+static matrix sample_band(recipe r, int rows, int cols)
+{
+    const matrix a = zeros(rows, cols);
+    const int steps = min32(rows, cols), period = r.flavour == GLUED ? 21 : steps;
+    for (int j = 0; j < steps; j++) {
+        const number off = draw_unit(&r) * ((j + 1) % period ? 1 : sqrt(unit_roundoff(r.type)));
+        *at(a, j, j) = r.flavour == HOLLOW  ? 0
+                       : r.flavour == HOLED ? draw_below(&r.seed, 3)
+                                            : fabs(j % period - (period - 1) / 2.0);
+        if (j + 1 < steps) {
+            *at(a, j, j + 1) = r.flavour != HOLED || draw_below(&r.seed, 8) ? off : 0;
+            *at(a, j + 1, j) = r.flavour != HOLED ? conj(off) : 0;
+        }
+    }
     round_to(r.type, a);
     return a;
 }
@@ -117,8 +148,14 @@ static matrix sample_scaled_lines(recipe r, int rows, int cols)
 
 matrix sample_rectangle(recipe r, int rows, int cols)
 {
-    if (r.flavour >= GRADED && r.flavour <= NEAR_UNDERFLOW)
-        return sample_spectrum(r, rows, cols);
+    if (has_chosen_spectrum(r))
+        return sample_spectrum(r, rows, cols, false);
+    if (r.flavour >= WILKINSON && r.flavour <= HOLED)
+        return sample_band(r, rows, cols);
+    if (r.flavour == ONES)
+        return filled(rows, cols, 1);
+    if (r.flavour == DUST)
+        return sample_entries(r, rows, cols, smallest_normal(r.type) / 1024);
     if (r.flavour == TRIANGULAR)
         return triangle_of(sample_dominant(r, rows, cols, 1), rows, cols, SHEAF_UPPER, SHEAF_NON_UNIT);
     if (r.flavour == ALL_ZERO)
@@ -129,6 +166,22 @@ matrix sample_rectangle(recipe r, int rows, int cols)
         return transformed(sample_scaled_lines(r, cols, rows), SHEAF_TRANS);
     const matrix a = sample_general(r, rows, cols, false);
     spoil(r, a);
+    return a;
+}
+
+matrix sample_hermitian(recipe r, int order)
+{
+    const matrix a =
+        has_chosen_spectrum(r) ? sample_spectrum(r, order, order, true) : sample_rectangle(r, order, order);
+    for (int j = 0; j < order; j++) {
+        *at(a, j, j) = creal(*at(a, j, j));
+        for (int i = 0; i < j; i++) {
+            if (!isfinite(creal(*at(a, j, i))))
+                *at(a, i, j) = *at(a, j, i);
+            *at(a, j, i) = conj(*at(a, i, j));
+        }
+    }
+    round_to(r.type, a); /* a real type has no -0i */
     return a;
 }
 
@@ -201,5 +254,13 @@ matrix with_junk(recipe r, matrix a, sheaf_triangle triangle, sheaf_diagonal dia
         for (int i = 0; i < a.rows; i++)
             if (i == j ? diagonal == SHEAF_UNIT : (i < j) == (triangle == SHEAF_LOWER))
                 *at(result, i, j) = make_number(junk, is_complex(r.type) ? junk : 0);
+    return result;
+}
+
+matrix hermitian_with_junk(recipe r, matrix a, sheaf_triangle triangle)
+{
+    const matrix result = with_junk(r, a, triangle, SHEAF_NON_UNIT);
+    for (int j = 0; j < a.rows && is_complex(r.type); j++)
+        *at(result, j, j) = make_number(creal(*at(a, j, j)), r.seed % 2 ? NAN : 3);
     return result;
 }

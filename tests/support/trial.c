@@ -33,7 +33,13 @@ const operation *const operations[OPERATION_COUNT] = {&gemm_operation,
                                                       &norm_operation,
                                                       &cholesky_operation,
                                                       &cholesky_in_place_operation,
-                                                      &det_operation};
+                                                      &det_operation,
+                                                      &eigh_operation,
+                                                      &eigh_in_place_operation,
+                                                      &generalized_operation,
+                                                      &svd_operation,
+                                                      &truncated_operation,
+                                                      &pinv_operation};
 
 int slot_count(const operation *op)
 {
@@ -53,6 +59,8 @@ int find_slot(const operation *op, slot_kind kind)
 
 int past_limits(const test *self)
 {
+    if (self->operation && self->operation->options & ITERATES)
+        return 250;
     const kernel_limits limits = self->ctx->backend->limits(self->ctx, self->type);
     return 1 + max32(limits.solve, max32(limits.lu, limits.cholesky));
 }
@@ -91,6 +99,13 @@ void set_host_sizes(trial *t, bool given)
         t->operands[s].layout.host_sizes = given;
 }
 
+void unshare(trial *t)
+{
+    for (int s = 0; s < MOST_SLOTS; s++)
+        if (t->operands[s].layout.addressing == SHARED)
+            t->operands[s].layout.addressing = STRIDED;
+}
+
 void pack_tightly(trial *t)
 {
     for (int s = 0; s < slot_count(t->operation); s++)
@@ -125,6 +140,8 @@ trial trial_draw(const test *self, chance *luck, trial_style style, int size, in
     t.mark = scratch_mark();
     t.memory = style == PACKED || draw_below(luck, 4) ? SHEAF_DEVICE : SHEAF_HOST;
     t.options = draw_options(luck, t.type);
+    if (t.operation->options & ITERATES)
+        draw_spectral_options(&t.options, luck);
     draw_layouts(&t, luck, style);
     t.problems = scratch(count * sizeof *t.problems);
     const shape common = draw_shape(t.operation, luck, size);
@@ -187,7 +204,7 @@ static void name_trial(const trial *t, int i)
 static sheaf_type slot_type(const trial *t, int s)
 {
     const slot_kind kind = t->operation->slots[s].kind;
-    if (kind == REALS || kind == RESIDUALS)
+    if (kind == REALS || kind == RESIDUALS || kind == SPECTRA)
         return real_type(t->type);
     return kind == SWAPS || kind == PIVOTS || kind == INFO || kind == COUNTS || kind == RANKS ? SHEAF_I32
                                                                                               : t->type;
@@ -336,7 +353,7 @@ int pivot_rows(const trial *t, const problem *p)
 bool is_omitted(const trial *t, int slot_index)
 {
     const slot_kind kind = t->operation->slots[slot_index].kind;
-    return (kind == R_FACTORS || kind == RESIDUALS || kind == T_FACTORS) &&
+    return (kind == R_FACTORS || kind == BASES || kind == RESIDUALS || kind == T_FACTORS) &&
            t->options.omitted >> slot_index & 1;
 }
 
@@ -384,6 +401,7 @@ bool expect_other_triangle_kept(const trial *t, const problem *p, int slot_index
 bool expect_info(const trial *t, const problem *p)
 {
     const int got = (int)creal(p->after[find_slot(t->operation, INFO)].values[0]);
-    const int due = p->failure + (p->failure > 0 ? t->operands[0].layout.view_col : 0);
+    const int factored = t->operation == &generalized_operation ? find_slot(t->operation, VALUES) : 0;
+    const int due = p->failure + (p->failure > 0 ? t->operands[factored].layout.view_col : 0);
     return expect(got == due, "info is %d, not %d", got, due);
 }

@@ -22,12 +22,14 @@ typedef enum slot_kind {
     /* Batches whose members each have their own size. */
     VALUES,
     R_FACTORS,
+    BASES,
     VECTORS,
     RESIDUALS,
     SWAPS,
     /* Batches that go with the first operand. Their members may all have room for the largest. */
     PIVOTS,
     TAUS,
+    SPECTRA,
     T_FACTORS,
     /* Plain arrays, with one entry per member. */
     INFO,
@@ -47,6 +49,7 @@ typedef struct problem {
     shape shape;
     flavour flavour;
     chance seed;
+    matrix given; /* if it has values, eigh and svd take this in place of a sample */
     matrix before[MOST_SLOTS], after[MOST_SLOTS];
     matrix meant; /* the matrix that the first argument stands for, without junk */
     int failure;  /* the info that is due, counted within the view */
@@ -81,9 +84,11 @@ extern const operation gemm_operation, trsm_operation, getrf_operation, nopivot_
     in_place_operation, logdet_operation, gemv_operation, geqrf_operation, geqrt_operation, geqp3_operation,
     ormqr_operation, orgqr_operation, orgqr_in_place_operation, larft_operation, larfb_operation,
     lstsq_operation, trmm_operation, syrk_operation, herk_operation, copy_operation, set_operation,
-    laswp_operation, norm_operation, cholesky_operation, cholesky_in_place_operation, det_operation;
+    laswp_operation, norm_operation, cholesky_operation, cholesky_in_place_operation, det_operation,
+    eigh_operation, eigh_in_place_operation, generalized_operation, svd_operation, truncated_operation,
+    pinv_operation;
 
-enum { OPERATION_COUNT = 32 };
+enum { OPERATION_COUNT = 38 };
 extern const operation *const operations[OPERATION_COUNT];
 
 /* PACKED is the plain strided batch in device memory. The others draw each argument's layout, and the memory.
@@ -97,13 +102,15 @@ trial trial_draw(const test *self, chance *luck, trial_style style, int size, in
 /* A trial with the options and layouts of `model`, and `count` copies of its first problem. */
 trial trial_like(const trial *model, int count);
 
-/* The least side that the fused kernels leave to the blocked drivers. */
+/* The least side that the fused kernels leave to the blocked drivers. For an operation that iterates, one
+ * that fits no shared memory. */
 int past_limits(const test *self);
 
 shape draw_shape(const operation *op, chance *luck, int size);
 void set_shapes(trial *t, shape s);
 void set_flavours(trial *t, flavour f);
 void set_host_sizes(trial *t, bool given);
+void unshare(trial *t);      /* no operand has a stride of 0 */
 void pack_tightly(trial *t); /* a ragged trial's members get no slots of the largest size */
 int slot_count(const operation *op);
 int find_slot(const operation *op, slot_kind kind); /* the last of that kind, or -1 */

@@ -1,0 +1,163 @@
+/* Accuracy beyond the test ratios: small singular values, and eigenvalues that others have published. */
+#include "support/lapack.h"
+#include "support/spectra.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Solves and judges a batch of copies of `a`. Returns whether it went well, and its values. */
+static bool find_values(const test *self, chance *luck, matrix a, bool with_vectors, matrix values)
+{
+    trial t = trial_draw(self, luck, draw_below(luck, 3), 1, a.cols > 40 ? 1 : 2);
+    set_shapes(&t, (shape){a.rows, a.cols, 0});
+    t.options.omitted = with_vectors ? 0 : ~0U;
+    for (int i = 0; i < t.count; i++)
+        t.problems[i].given = a;
+    const bool good = trial_run(&t);
+    for (int j = 0; good && j < values.rows; j++)
+        values.values[j] = t.problems[t.count - 1].after[SPECTRUM].values[j];
+    trial_end(&t);
+    return good;
+}
+
+static double relative_error(matrix values, matrix due)
+{
+    double worst = 0;
+    for (int j = 0; j < due.rows; j++)
+        worst = worse(worst, magnitude(values.values[j] - due.values[j]) / magnitude(due.values[j]));
+    return worst;
+}
+
+/* Each value must have LAPACK's ratio against itself, not against the largest. */
+static void expect_relative_accuracy(const test *self, chance *luck, matrix a, const char *kind)
+{
+    round_to(self->type, a);
+    const matrix due = lapack_singular_values(SHEAF_C128, a), values = zeros(due.rows, 1);
+    for (int with_vectors = 0; with_vectors <= 1; with_vectors++)
+        if (find_values(self, luck, a, with_vectors, values))
+            expect_ulps(self->type, relative_error(values, due), max32(a.rows, a.cols), kind);
+}
+
+/* The power of two for line j of `count`: they fall, rise, sag or bulge, as far as no value underflows. */
+static double grade(sheaf_type type, int pattern, int j, int count)
+{
+    const double place = (double)j / (count - 1), middle = fabs(2 * place - 1);
+    const double depths[] = {place, 1 - place, 1 - middle, middle};
+    return ldexp(1, -(int)(depths[pattern] * (is_single(type) ? 50 : 200)));
+}
+
+static const int orders[] = {2, 3, 7, 16, 30, 45, 140};
+
+/* Their entries determine all singular values to high relative accuracy, and gesvd finds them so. */
+static void graded_bidiagonals(const test *self)
+{
+    static const char *const kinds[] = {"a falling bidiagonal's values", "a rising bidiagonal's values",
+                                        "a sagging bidiagonal's values", "a bulging bidiagonal's values"};
+    chance luck = chance_for(self);
+    for (int i = 0; i < LENGTH(orders) * settings.rounds; i++)
+        for (int pattern = 0; pattern < LENGTH(kinds); pattern++) {
+            const int n = orders[i % LENGTH(orders)];
+            if (n > 100 && pattern != (int)self->type % LENGTH(kinds))
+                continue;
+            const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(&luck)}, n, 2, 1);
+            const matrix a = zeros(n, n);
+            for (int j = 0; j < n; j++) {
+                *at(a, j, j) = (1 + *at(entries, j, 0)) * grade(self->type, pattern, j, n);
+                if (j)
+                    *at(a, j - 1, j) = (1 + *at(entries, j, 1)) * grade(self->type, pattern, j, n);
+            }
+            expect_relative_accuracy(self, &luck, a, kinds[pattern]);
+        }
+}
+
+/* A well-conditioned matrix times a falling diagonal. gesvd keeps the small values of these, though not of
+ * those whose columns rise. */
+static void graded_columns(const test *self)
+{
+    chance luck = chance_for(self);
+    for (int i = 0; i < 2 * LENGTH(orders) * settings.rounds; i++) {
+        const int n = orders[i / 2 % LENGTH(orders)], m = i % 2 ? 2 * n : n;
+        const matrix scales = zeros(n, 1);
+        for (int j = 0; j < n; j++)
+            scales.values[j] = grade(self->type, 0, j, n);
+        const matrix a = sample_general((recipe){self->type, ORDINARY, draw(&luck)}, m, n, true);
+        expect_relative_accuracy(self, &luck, times_diagonal(a, scales), "a column-graded matrix's values");
+    }
+}
+
+/* The next number of a file, or NaN. */
+static double next_number(FILE *file)
+{
+    char word[64], *end = word;
+    const double value = fscanf(file, "%63s", word) == 1 ? strtod(word, &end) : NAN;
+    return end != word && !*end ? value : NAN;
+}
+
+/* A file of an order n and then n lines of `width` numbers, with a column for each line. Empty if it is not.
+ */
+static matrix read_table(const char *folder, const char *name, const char *ending, int width)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/tridiagonal/%s.%s", folder, name, ending);
+    FILE *file = fopen(path, "r");
+    if (!file)
+        skip_because("SHEAF_DATA lacks a file of tridiagonal/");
+    const double order = next_number(file);
+    const matrix table = zeros(width, order >= 1 && order <= 1024 ? (int)order : 0);
+    for (size_t i = 0; i < element_count(table); i++)
+        table.values[i] = next_number(file);
+    fclose(file);
+    return expect(table.cols && all_finite(table), "%s is not a table of numbers", path) ? table
+                                                                                         : zeros(width, 0);
+}
+
+static int ascending(const void *first, const void *second)
+{
+    const double a = creal(*(const number *)first), b = creal(*(const number *)second);
+    return (a > b) - (a < b);
+}
+
+/* From Marques, Demmel, Vömel and Parlett's collection of matrices that have troubled eigensolvers. */
+static void published(const test *self)
+{
+    static const char *const names[] = {"Orti",
+                                        "T_0010_stexrfailure_TGK",
+                                        "Julien_30",
+                                        "T_bug056",
+                                        "T_Laguerre_128a",
+                                        "T_Godunov_169",
+                                        "Fann06",
+                                        "Moler_200",
+                                        "T_bug999_stemr"};
+    const char *folder = getenv("SHEAF_DATA");
+    if (!folder || !*folder)
+        skip_because("SHEAF_DATA is not set");
+    chance luck = chance_for(self);
+    for (int i = 0; i < LENGTH(names); i++) {
+        const matrix lines = read_table(folder, names[i], "dat", 3),
+                     due = read_table(folder, names[i], "eig", 1);
+        const int n = lines.cols;
+        if (!expect(n && due.cols == n, "%s has order %d, but %d eigenvalues", names[i], n, due.cols))
+            continue;
+        const matrix a = zeros(n, n), values = zeros(n, 1);
+        for (int j = 0; j < n; j++) {
+            *at(a, j, j) = *at(lines, 1, j);
+            if (j + 1 < n)
+                *at(a, j, j + 1) = *at(a, j + 1, j) = *at(lines, 2, j);
+        }
+        round_to(self->type, a);
+        qsort(due.values, n, sizeof *due.values, ascending);
+        const bool affordable = n <= 200 || self->type == SHEAF_F64;
+        for (int with_vectors = 0; affordable && with_vectors <= 1; with_vectors++)
+            if (find_values(self, &luck, a, with_vectors, values))
+                expect_ulps(self->type, norm(difference(transformed(values, SHEAF_TRANS), due)), norm(a) * n,
+                            names[i]);
+    }
+}
+
+void add_spectral_accuracy_tests(void)
+{
+    add_for_operation(&svd_operation, "graded-bidiagonals", graded_bidiagonals);
+    add_for_operation(&svd_operation, "graded-columns", graded_columns);
+    add_for_operation(&eigh_operation, "published", published);
+}
