@@ -1,5 +1,5 @@
 #The CUDA back end : a module that the library loads on demand.
-add_library(sheaf_cuda MODULE device.cu screen.cu vendor.cu work.cu)
+add_library(sheaf_cuda MODULE device.cu screen.cu spectral.cu vendor.cu work.cu)
 target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas)
 target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

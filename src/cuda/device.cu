@@ -1,5 +1,6 @@
 /* The CUDA back end's table: the device, its memory and its streams. */
 #include "core/module.h"
+#include "core/spectral.h"
 #include "cuda/kernels.cuh"
 #include "cuda/tuning.cuh"
 
@@ -14,6 +15,8 @@ sheaf_status checked(sheaf_context *ctx, cudaError_t error)
     return fail(ctx, error == cudaErrorMemoryAllocation ? SHEAF_NO_MEMORY : SHEAF_DEVICE_ERROR, "%s: %s",
                 ctx->name, cudaGetErrorString(error));
 }
+
+extern const spectral_table spectral_steps;
 
 sheaf_status launch_untyped(sheaf_context *ctx, const void *kernel, launch_shape shape, void **arguments)
 {
@@ -295,6 +298,7 @@ const backend table = {
     .reflect = BY_TYPE(reflect, v),
     .geqp3 = BY_TYPE(geqp3, a),
     .lstsq = BY_TYPE(lstsq, a),
+    .spectral = &spectral_steps,
 };
 
 } // namespace

@@ -54,6 +54,21 @@ DEVICE void copy_matrix(const matrix<T> &to, const matrix<T> &from, bool into_sh
                 target(i, j) = source(i, j);
 }
 
+/* Takes slots for as many blocks as the budget allows. The class ahead may have had the same memory, so their
+ * launch must not overlap it. */
+template <typename T>
+sheaf_status take_slots(sheaf_context *ctx, const view &key, const work &members, scratch<T> *memory,
+                        int64_t *blocks)
+{
+    if (memory->elements > int64_t(1) << 56)
+        return fail(ctx, SHEAF_NO_MEMORY, "out of memory: a has up to %d rows and %d columns", key.rows,
+                    key.cols);
+    const int64_t bytes = max64(1, memory->elements) * sizeof(T);
+    *blocks = max64(
+        1, min64(min64(members.count, 2 * gpu_of(ctx).multiprocessors), workspace_budget(ctx, &key) / bytes));
+    return workspace_take(ctx, *blocks * bytes, reinterpret_cast<void **>(&memory->slots));
+}
+
 /* Launches one of two kernels on a class of `key`. need(rows, cols, shared) gives a member's elements. */
 template <typename T, typename Task, typename Need>
 sheaf_status launch_with_room(sheaf_context *ctx, void (*in_shared)(Task, work, scratch<T>),
@@ -73,14 +88,9 @@ sheaf_status launch_with_room(sheaf_context *ctx, void (*in_shared)(Task, work, 
             if (const member m = view_host_shape(&key, members.first + i); max32(m.rows, m.cols) <= side)
                 elements = max64(elements, m.skipped ? 0 : need(m.rows, m.cols, false));
     }
-    if (elements > int64_t(1) << 56)
-        return fail(ctx, SHEAF_NO_MEMORY, "out of memory: a has up to %d rows and %d columns", rows, cols);
-    const int64_t bytes = max64(1, elements) * sizeof(T);
-    const int64_t blocks = max64(
-        1, min64(min64(members.count, 2 * gpu_of(ctx).multiprocessors), workspace_budget(ctx, &key) / bytes));
     const workspace_scope scope(ctx);
-    void *slots = nullptr;
-    TRY(workspace_take(ctx, blocks * bytes, &slots));
-    /* The class ahead may have the same slots, so this launch waits for it. */
-    return launch(ctx, in_slots, {blocks, threads}, task, members, {static_cast<T *>(slots), elements});
+    scratch<T> memory = {nullptr, elements};
+    int64_t blocks = 0;
+    TRY(take_slots(ctx, key, members, &memory, &blocks));
+    return launch(ctx, in_slots, {blocks, threads}, task, members, memory);
 }

@@ -1,0 +1,155 @@
+/* The threads that share a member in the steps of core/spectral.h, a thread per row: part of a warp for a
+ * SMALL member, and else a block. The crews of a warp stay together, so a loop that synchronizes runs to the
+ * longest of their lengths. */
+#pragma once
+
+#include "core/spectral.h"
+#include "cuda/dense/scratch.cuh"
+#include "cuda/squares.cuh"
+
+template <typename T>
+struct spectral {
+    static sheaf_status prepare(sheaf_context *ctx, const prepare_task &task);
+    static sheaf_status tridiagonalize(sheaf_context *ctx, const reduce_task &task);
+    static sheaf_status bidiagonalize(sheaf_context *ctx, const reduce_task &task);
+    static sheaf_status iterate(sheaf_context *ctx, const iterate_task &task);
+    static sheaf_status finish(sheaf_context *ctx, const finish_task &task);
+};
+
+/* More threads would have too few registers to keep enough loads in flight. */
+constexpr int CREW_THREADS = 512, SMALL_CREW_BLOCK = 64;
+constexpr int CREW_CLASSES[] = {8, 16, 32, 48, 64, 96, 128, 192, 256, 384, 512};
+/* A block's shared memory starts with a sum per warp. */
+constexpr int PARTIAL_BYTES = 32 * 16;
+
+template <typename T>
+struct crew_plan {
+    scratch<T> memory;
+    int width;     /* of a small crew */
+    bool resident; /* the room holds the matrix too */
+};
+
+template <bool SMALL>
+struct crew {
+    int rank, size;
+
+    DEVICE void sync() const { SMALL ? __syncwarp() : __syncthreads(); }
+    DEVICE int longest(int length) const { return SMALL ? warp_max(length) : length; }
+
+    /* Joins all threads' values, for which 0 must be neutral. It synchronizes. */
+    template <typename T, typename F>
+    DEVICE T join(T x, F both) const
+    {
+        x = join_lanes(x, 1, SMALL ? size : 32, both);
+        sync();
+        if constexpr (!SMALL) {
+            T *partial = shared_memory<T>();
+            if (!lane_in_group())
+                partial[rank / 32] = x;
+            sync();
+            x = partial[0];
+#pragma unroll 4
+            for (int warp = 1; warp < size / 32; warp++)
+                x = both(x, partial[warp]);
+        }
+        return x;
+    }
+    template <typename T>
+    DEVICE T sum(T x) const
+    {
+        return join(x, [](T a, T b) { return a + b; });
+    }
+    template <typename T>
+    DEVICE T largest(T x) const
+    {
+        return join(x, [](T a, T b) { return max(a, b); });
+    }
+
+    /* Calls act(i) for this thread's share of first <= i < end. A row stays with its thread. */
+    template <typename F>
+    DEVICE void share(int first, int end, F act) const
+    {
+#pragma unroll 1
+        for (int i = rank; i < end; i += size)
+            if (i >= first)
+                act(i);
+    }
+
+    /* Calls act(i, j) for every element, with the threads along the contiguous side. */
+    template <typename T, typename F>
+    DEVICE void cover(const matrix<T> &m, F act) const
+    {
+        const bool down = m.has_contiguous_columns();
+        share(0, down ? m.rows : m.cols, [&](int place) {
+#pragma unroll 4
+            for (int line = 0; line < (down ? m.cols : m.rows); line++)
+                act(down ? place : line, down ? line : place);
+        });
+    }
+};
+
+/* Calls act(i, present, crew, room) with one member per crew. One past the end must leave its member alone.
+ */
+template <bool SMALL, typename T, typename F>
+DEVICE void for_each_by_crew(const work &members, const crew_plan<T> &plan, F act)
+{
+    const class_overlap overlap(members);
+    const int size = SMALL ? plan.width : blockDim.x, own = threadIdx.x / size, crews = blockDim.x / size;
+    const crew<SMALL> all = {int(threadIdx.x) - own * size, size};
+    T *const start = SMALL               ? shared_memory<T>() + own * plan.memory.elements
+                     : plan.memory.slots ? plan.memory.template start<false>()
+                                         : shared_memory<T>() + PARTIAL_BYTES / sizeof(T);
+    const int64_t length = members.length();
+    for (int64_t place = int64_t(blockIdx.x) * crews + own; place - lane_in_group() / size < length;
+         place += int64_t(gridDim.x) * crews) {
+        act(members[min64(place, length - 1)], place < length, all, room<T>{start});
+        all.sync();
+    }
+}
+
+/* What a kernel asks for members of up to some side. */
+struct crew_needs {
+    int64_t elements;        /* of room */
+    int64_t matrix_elements; /* more, if that fits into shared memory */
+    int threads;             /* of a block */
+};
+
+inline int row_threads(int side)
+{
+    return min32(CREW_THREADS, int(divide_up(side, 32)) * 32);
+}
+
+template <typename T, typename Task, typename Needs>
+sheaf_status launch_crews(sheaf_context *ctx, void (*small)(Task, work, crew_plan<T>),
+                          void (*large)(Task, work, crew_plan<T>), const Task &task, const view &key,
+                          Needs needs_for)
+{
+    return for_each_class(ctx, key, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int side) {
+        const crew_needs needs = needs_for(side);
+        const int64_t whole = divide_up(needs.elements + needs.matrix_elements, 16) * 16;
+        if (side <= SMALL_SIDE) {
+            const int width = side <= 4    ? 4
+                              : side <= 8  ? 8
+                              : side <= 16 ? 16
+                                           : 32,
+                      crews = SMALL_CREW_BLOCK / width;
+            const int64_t elements = whole + width % 16; /* which spreads a warp's crews over the banks */
+            return launch(ctx, small,
+                          shape_for(ctx, members, divide_up(members.count, crews), SMALL_CREW_BLOCK,
+                                    crews * elements * sizeof(T)),
+                          task, members, {{nullptr, elements}, width, true});
+        }
+        const int64_t most = (gpu_of(ctx).shared_limit - PARTIAL_BYTES) / sizeof(T);
+        const bool resident = whole <= most;
+        if (const int64_t elements = resident ? whole : needs.elements; elements <= most)
+            return launch(
+                ctx, large,
+                shape_for(ctx, members, members.count, needs.threads, PARTIAL_BYTES + elements * sizeof(T)),
+                task, members, {{nullptr, elements}, 0, resident});
+        const workspace_scope scope(ctx);
+        scratch<T> memory = {nullptr, divide_up(needs.elements, 16) * 16};
+        int64_t blocks = 0;
+        TRY(take_slots(ctx, key, members, &memory, &blocks));
+        return launch(ctx, large, {blocks, needs.threads, PARTIAL_BYTES}, task, members, {memory, 0, false});
+    });
+}

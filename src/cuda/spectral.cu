@@ -1,0 +1,16 @@
+/* The table of core/spectral.h. */
+#include "cuda/dense/crew.cuh"
+
+#define BY_TYPE(step, type_of_task)                                                                          \
+    [](sheaf_context *ctx, const auto *task) {                                                               \
+        return with_type(type_of_task,                                                                       \
+                         [&](auto scalar) { return spectral<decltype(scalar)>::step(ctx, *task); });         \
+    }
+
+extern const spectral_table spectral_steps = {
+    .prepare = BY_TYPE(prepare, task->a.type),
+    .tridiagonalize = BY_TYPE(tridiagonalize, task->f.type),
+    .bidiagonalize = BY_TYPE(bidiagonalize, task->f.type),
+    .iterate = BY_TYPE(iterate, task->right.type),
+    .finish = BY_TYPE(finish, task->task.a.type),
+};
