@@ -4,23 +4,40 @@
 
 #include "cpu/lanes/cholesky.h"
 
-static bool potrf_suits_lanes(const void *task, const member *a, const member *unused)
+/* The kernel's task is a cholesky_task. That of potrf has a source of no members. */
+INLINE bool is_in_place(const cholesky_task *t)
+{
+    return !t->source.count;
+}
+
+INLINE bool potrf_matches(const member *a, const member *source)
+{
+    return is_square(a) && source->rows == a->rows && source->cols == a->cols;
+}
+
+static bool potrf_suits_lanes(const void *task, const member *a, const member *source)
 {
     (void)task;
-    (void)unused;
-    return !a->skipped && is_square(a) && fits_lanes(a->rows, a->cols);
+    return !a->skipped && potrf_matches(a, source) && fits_lanes(a->rows, a->cols);
 }
 
 INLINE unsigned potrf_stack(bool tiny, int32_t n, real *scratch, job *j, const group *g)
 {
-    const potrf_task *t = j->task;
+    const cholesky_task *t = j->task;
     const matrix a = stack_at(scratch, n, n);
-    load_stack(tiny, &a, g, 0, PART_LOWER);
+    load_stack(tiny, &a, g, 1, PART_LOWER);
     const unsigned failed = factor_cholesky_lanes(tiny, &a, address(&a, 0, n), &j->ahead);
     if (RARELY(failed))
         return failed;
-    store_stack(tiny, &a, g, 0, PART_LOWER);
-    report_success(&t->report, g);
+    if (is_in_place(t))
+        store_stack(tiny, &a, g, 0, PART_LOWER);
+    else {
+        for (int32_t col = 1; col < n; col++)
+            for (int32_t row = 0; row < col; row++)
+                put(address(&a, row, col), broadcast((scalar){0, 0}));
+        store_stack(tiny, &a, g, 0, PART_ALL);
+    }
+    report_success(&t->task.report, g);
     return 0;
 }
 
