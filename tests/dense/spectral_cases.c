@@ -135,6 +135,22 @@ static void pencils(const test *self)
     }
 }
 
+/* Every other B is indefinite. Its pivot counts in the whole of B, whatever view A has. */
+static void indefinite_in_a_view(const test *self)
+{
+    static const int sizes[] = {3, 20, 45, 135};
+    chance luck = chance_for(self);
+    for (int i = 0; i < LENGTH(sizes); i++) {
+        trial t = trial_draw(self, &luck, (i + self->type) % 2 ? RAGGED : UNIFORM, sizes[i], 3);
+        unshare(&t);
+        layout *b = &t.operands[find_slot(t.operation, VALUES)].layout;
+        b->viewed = true;
+        b->view_col = 4 + i;
+        t.problems[0].flavour = t.problems[2].flavour = SINGULAR;
+        trial_finish(&t);
+    }
+}
+
 /* The values are exact, so one that equals the tolerance shows that it is dropped. */
 static void ranks_by_tolerance(const test *self)
 {
@@ -213,6 +229,7 @@ void add_spectral_case_tests(void)
     add_for_types("spectral-cases", "pencils", pencils);
     add_for_types("spectral-cases", "ranks-by-tolerance", ranks_by_tolerance);
     add_for_types("spectral-cases", "known-inverses", known_inverses);
+    add_for_operation(&generalized_operation, "indefinite-in-a-view", indefinite_in_a_view);
     add_for_operation(&svd_operation, "deficient-and-infinite", deficient_and_infinite);
     add_typed(&eigh_operation, "spectral-cases", "used-workspace", SHEAF_C128, used_workspace);
     add_typed(NULL, "huge", "two-million-spectra", SHEAF_C64, two_million);
