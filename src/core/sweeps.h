@@ -41,6 +41,12 @@ typedef struct chase {
 #define ROUNDOFF IN_PRECISION(0x1p-24, 0x1p-53)
 /* Under this, a shift could not tell two values apart. */
 #define SINGULAR_TOLERANCE (16 * ROUNDOFF)
+/* An off-diagonal entry this near to underflow is negligible beside anything. */
+#define LEAST_BOND IN_PRECISION(0x1p-120, 0x1p-1010)
+/* A block whose condition number is over this many times its order is swept without a shift. */
+#define SHIFTED_CONDITION IN_PRECISION(10, 100)
+
+enum { SWEEPS_PER_VALUE = 30 };
 
 SWEEP_INLINE real size_of(real x)
 {
@@ -63,7 +69,7 @@ SWEEP_INLINE void pass_row(chase *c, bool bidiagonal, int32_t i, real above, rea
     bool splits = false;
     if (bidiagonal) {
         const real bond = size_of(e) * c->inverse_pivot;
-        splits = bond <= SINGULAR_TOLERANCE || size_of(e) <= IN_PRECISION(0x1p-120, 0x1p-1010);
+        splits = bond <= SINGULAR_TOLERANCE || size_of(e) <= LEAST_BOND;
         c->inverse_pivot = (splits ? 1 : 1 + bond) * rough_reciprocal(size_of(d));
         c->inverse_smallest = c->inverse_pivot > c->inverse_smallest ? c->inverse_pivot : c->inverse_smallest;
         c->largest = size_of(d) + size_of(e) > c->largest ? size_of(d) + size_of(e) : c->largest;
@@ -92,7 +98,7 @@ SWEEP_INLINE void inspect_block(chase *c, bool bidiagonal)
 
 SWEEP_INLINE chase start_chase(real *d, real *e, int32_t *starts, int32_t n, bool bidiagonal)
 {
-    chase c = {d, e, starts, 0, n - 1, 30 * (int64_t)n * n, 0, 0, 0, 0};
+    chase c = {d, e, starts, 0, n - 1, SWEEPS_PER_VALUE * (int64_t)n * n, 0, 0, 0, 0};
     if (n > 0)
         inspect_block(&c, bidiagonal);
     return c;
@@ -202,7 +208,7 @@ SWEEP_INLINE void bidiagonal_sweep(chase *c, turn *right, turn *left, int32_t st
     /* The smaller singular value of the last 2×2, unless subtracting it would drown the block's smallest. */
     const real f = size_of(c->d[c->high - 1]), g = c->e[c->high - 1], h = size_of(c->d[c->high]);
     const real shift = f * (2 * h / (make_rotation(f + h, g).r + make_rotation(f - h, g).r));
-    if (c->largest * c->inverse_smallest < IN_PRECISION(10, 100) * (real)(c->high + 1))
+    if (c->largest * c->inverse_smallest < SHIFTED_CONDITION * (real)(c->high + 1))
         shifted_sweep(c, shift, right, left, step);
     else
         unshifted_sweep(c, right, left, step);

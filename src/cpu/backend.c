@@ -204,6 +204,13 @@ static const spectral_kernels *spectral_for(const sheaf_context *ctx, sheaf_type
     return set->spectral[type];
 }
 
+static sheaf_status whole_spectrum(sheaf_context *ctx, const spectrum_task *t)
+{
+    const double shorter = reflectors_in(&t->a);
+    return spread(ctx, &spectral_for(ctx, t->a.type)->whole, t, &t->a, area(&t->a),
+                  8 * shorter + ROTATION_WORK / 2.0);
+}
+
 static sheaf_status prepare(sheaf_context *ctx, const prepare_task *t)
 {
     return spread(ctx, &spectral_for(ctx, t->a.type)->prepare, t, &t->a, 3 * area(&t->a), 0);
@@ -232,7 +239,9 @@ static sheaf_status finish(sheaf_context *ctx, const finish_task *t)
                   a->rows + area(&t->long_vectors) + 2 * area(&t->short_vectors), 0);
 }
 
-static const spectral_table spectral = {.prepare = prepare,
+static const spectral_table spectral = {.whole_side = WHOLE_ORDER,
+                                        .whole = whole_spectrum,
+                                        .prepare = prepare,
                                         .tridiagonalize = tridiagonalize,
                                         .bidiagonalize = bidiagonalize,
                                         .iterate = iterate,

@@ -7,8 +7,10 @@
 #pragma GCC diagnostic pop
 
 #include "cpu/spectral/steps.h"
+#include "cpu/spectral/whole.h"
 
 const spectral_kernels KERNEL_TABLE = {
+    .whole = {run_whole, whole_scratch_bytes, false},
     .prepare = {run_prepare, NULL, false},
     .tridiagonalize = {run_tridiagonalize, tridiagonalize_scratch_bytes, false},
     .bidiagonalize = {run_bidiagonalize, bidiagonalize_scratch_bytes, false},

@@ -6,10 +6,13 @@
 #include "cpu/kernels.h"
 
 typedef struct spectral_kernels {
-    kernel prepare, tridiagonalize, bidiagonalize, iterate, finish;
+    kernel whole, prepare, tridiagonalize, bidiagonalize, iterate, finish;
 } spectral_kernels;
 
 enum {
+    /* Matrices go one to a lane, even a single one, up to this shorter side, while a group is this small. */
+    LANE_SPECTRUM_ORDER = 40,
+    LANE_SPECTRUM_BYTES = 104 << 10,
     /* Rotations reach a strip of this many vectors at once, which hides the latency of a multiply-add. */
     ROTATED_VECTORS = 4,
     /* They wait until they amount to this many full sweeps, which repays copying the strip. */

@@ -12,39 +12,79 @@ typedef struct spectrum {
     columns long_vectors, short_vectors;
 } spectrum;
 
-/* One of a member's two outputs of vectors, as far as the call writes it. */
-typedef struct side_output {
-    matrix entries;
-    bool conjugated, inverts;
-} side_output;
-
-static side_output side_output_of(const spectrum_task *task, int64_t i, bool right, int32_t rows,
-                                  int32_t cols)
+/* Member i, with no rows or columns if it lacks either. */
+static matrix operand_of(const view *v, int64_t i)
 {
-    const view *v = right ? &task->right : &task->left;
     const member m = view_member(v, i);
     const matrix all = matrix_of(&m);
-    const matrix written = block(&all, 0, 0, is_empty(&m) ? 0 : rows,
-                                 is_empty(&m)  ? 0
-                                 : task->ranks ? REST
-                                               : cols);
-    return (side_output){written, v->conjugated, right && task->inverts};
+    return is_empty(&m) ? block(&all, 0, 0, 0, 0) : all;
 }
 
-/* Eigenvalues ascend by this, and so do singular values. */
-INLINE real sorting_key(bool hermitian, real d)
+static void fill_columns(const matrix *m, int32_t first, int32_t end, real value)
 {
-    return hermitian ? d : -MATH(fabs)(d);
+    if (first < min32(end, m->cols)) {
+        const matrix chosen = block(m, 0, first, REST, end - first);
+        fill(&chosen, PART_ALL, value);
+    }
+}
+
+/* Gives `filler` to what member i's outputs have from value `first` on, as far as the call may write. */
+static void fill_outputs(const spectrum_task *task, int64_t i, int32_t first, real filler)
+{
+    const member a = view_shape(&task->a, &task->a.sizes, i), values = view_member(&task->values, i);
+    const int32_t end = task->ranks ? REST : min32(a.rows, a.cols);
+    const matrix left = operand_of(&task->left, i), right = operand_of(&task->right, i);
+    for (int32_t j = first; values.cols && j < min32(end, values.rows); j++)
+        ((real *)values.data)[(ptrdiff_t)j * values.row_step] = filler;
+    fill_columns(&left, first, task->full ? a.rows : end, filler);
+    fill_columns(&right, first, task->full ? a.cols : end, filler);
+}
+
+static void report_no_spectrum(const spectrum_task *task, int64_t i, int32_t failure)
+{
+    task->info[i] = failure;
+    if (task->ranks)
+        task->ranks[i] = 0;
+    fill_outputs(task, i, 0, NAN);
+}
+
+/* Truncates the outputs, which hold the SVD whose values are 2^-power times `sorted`. */
+OUT_OF_LINE void cut_at_rank(const spectrum_task *task, int64_t i, const real *sorted, int32_t count,
+                             int power)
+{
+    const member a = view_shape(&task->a, &task->a.sizes, i);
+    const double threshold = rank_threshold(task, max32(a.rows, a.cols), count ? sorted[0] : 0, power);
+    int32_t rank = count;
+    while (rank && sorted[rank - 1] <= threshold)
+        rank--;
+    task->ranks[i] = rank;
+    fill_outputs(task, i, rank, 0);
+    const matrix right = operand_of(&task->right, i);
+    for (int32_t j = 0; task->inverts && j < min32(rank, right.cols); j++) {
+        int exponent = 0;
+        const real fraction = MATH(frexp)(sorted[j], &exponent);
+        const real inverse = MATH(ldexp)(1 / fraction, power - exponent);
+        if (!isfinite(inverse)) {
+            report_no_spectrum(task, i, SHEAF_INFO_NOT_FINITE);
+            return;
+        }
+        for (int32_t row = 0; row < right.rows; row++)
+            for (int p = 0; p < PARTS; p++)
+                address(&right, row, j)[p] *= inverse;
+    }
 }
 
 /* Ties keep their order. The iteration leaves long runs in order, so insertion is quick. */
-static void sort_values(const spectrum *s, bool hermitian, int32_t *order)
+static void sort_values(const spectrum *s, bool hermitian, real *sorted, int32_t *order)
 {
     for (int32_t j = 0; j < s->count; j++) {
-        const real key = sorting_key(hermitian, s->d[j]);
+        const real value = hermitian ? s->d[j] : MATH(fabs)(s->d[j]);
         int32_t place = j;
-        for (; place > 0 && sorting_key(hermitian, s->d[order[place - 1]]) > key; place--)
+        for (; place > 0 && (hermitian ? sorted[place - 1] > value : sorted[place - 1] < value); place--) {
+            sorted[place] = sorted[place - 1];
             order[place] = order[place - 1];
+        }
+        sorted[place] = value;
         order[place] = j;
     }
 }
@@ -75,6 +115,12 @@ static scalar leading_phase(const columns *c, int32_t j, int32_t *leader)
     return (scalar){1, 0};
 }
 
+/* One of a member's two outputs of vectors. */
+typedef struct side_output {
+    matrix entries;
+    bool conjugated;
+} side_output;
+
 /* Column `to` of the output becomes `factor` times column `from`. */
 OUT_OF_LINE void write_vector(const side_output *out, int32_t to, const columns *c, int32_t from,
                               scalar factor)
@@ -90,85 +136,50 @@ OUT_OF_LINE void write_vector(const side_output *out, int32_t to, const columns 
     }
 }
 
-INLINE scalar times_real(scalar x, real factor)
+static void write_vectors(const spectrum_task *task, int64_t i, const spectrum *s, const int32_t *order)
 {
-    return (scalar){x.re * factor, x.im * factor};
-}
-
-static void write_vectors(const spectrum *s, const int32_t *order, int32_t rank, const side_output *longer,
-                          const side_output *shorter)
-{
-    for (int32_t j = 0; j < min32(rank, s->short_vectors.entries.cols); j++) {
-        const int32_t from = order[j];
-        if (from >= s->short_vectors.entries.cols)
-            continue;
+    const member a = view_shape(&task->a, &task->a.sizes, i);
+    const side_output left = {operand_of(&task->left, i), task->left.conjugated};
+    const side_output right = {operand_of(&task->right, i), task->right.conjugated};
+    const side_output *longer = a.rows < a.cols ? &right : &left, *shorter = a.rows < a.cols ? &left : &right;
+    for (int32_t j = 0; s->count <= s->short_vectors.entries.cols && j < s->count; j++) {
         int32_t leader = REST;
-        const scalar phase = leading_phase(&s->short_vectors, from, &leader);
-        const real inverse =
-            longer->inverts || shorter->inverts ? MATH(ldexp)(1 / MATH(fabs)(s->d[from]), s->power) : 1;
-        write_vector(shorter, j, &s->short_vectors, from, times_real(phase, shorter->inverts ? inverse : 1));
+        const scalar phase = leading_phase(&s->short_vectors, order[j], &leader);
+        write_vector(shorter, j, &s->short_vectors, order[j], phase);
         if (IS_COMPLEX && leader < shorter->entries.rows && j < shorter->entries.cols)
             address(&shorter->entries, leader, j)[1] = 0;
-        write_vector(longer, j, &s->long_vectors, from,
-                     times_real(phase, MATH(copysign)(longer->inverts ? inverse : 1, s->d[from])));
+        write_vector(longer, j, &s->long_vectors, order[j],
+                     s->d[order[j]] < 0 ? (scalar){-phase.re, -phase.im} : phase);
     }
+    for (int32_t j = s->count; task->full && j < max32(a.rows, a.cols); j++)
+        write_vector(longer, j, &s->long_vectors, j, (scalar){1, 0});
 }
 
-/* Sorts the values, and returns how many are kept, or the negative code of a failure. */
-static int32_t count_kept(const spectrum_task *task, const spectrum *s, int32_t longer, int32_t *order)
+static size_t finish_scratch_bytes(int32_t rows, int32_t cols)
+{
+    return (size_t)min32(rows, cols) * (sizeof(real) + sizeof(int32_t));
+}
+
+OUT_OF_LINE void finish(const spectrum_task *task, int64_t i, const spectrum *s, void *scratch)
 {
     const real unscale = MATH(ldexp)(1, -s->power);
-    for (int32_t j = 0; j < s->count; j++)
-        if (!isfinite(s->d[j] * unscale))
-            return SHEAF_INFO_NOT_FINITE;
-    sort_values(s, task->hermitian, order);
-    int32_t rank = s->count;
-    if (task->ranks && rank) {
-        const double threshold = rank_threshold(task, longer, MATH(fabs)(s->d[order[0]]), s->power);
-        while (rank && MATH(fabs)(s->d[order[rank - 1]]) <= threshold)
-            rank--;
-    }
-    if (task->inverts && rank && !isfinite(MATH(ldexp)(1 / MATH(fabs)(s->d[order[rank - 1]]), s->power)))
-        return SHEAF_INFO_NOT_FINITE;
-    return rank;
-}
-
-static void fill_from_column(const matrix *m, int32_t first, real value)
-{
-    if (first < m->cols) {
-        const matrix rest = block(m, 0, first, REST, REST);
-        fill(&rest, PART_ALL, value);
-    }
-}
-
-/* `order` has room for s->count integers. */
-OUT_OF_LINE void finish(const spectrum_task *task, int64_t i, const spectrum *s, int32_t *order)
-{
-    const member a = view_shape(&task->a, &task->a.sizes, i), wanted = view_member(&task->values, i);
-    const int32_t m = max32(a.rows, a.cols), n = min32(a.rows, a.cols);
-    const bool wide = a.rows < a.cols && !task->hermitian;
-    const side_output longer = side_output_of(task, i, wide, m, task->full ? m : n);
-    const side_output shorter = side_output_of(task, i, !wide, n, n);
-    const int32_t kept = s->failure ? 0 : count_kept(task, s, m, order), rank = max32(kept, 0);
-    const int32_t failure = kept < 0 ? kept : s->failure;
-    task->info[i] = failure;
-    if (task->ranks)
-        task->ranks[i] = rank;
-
-    const real unscale = MATH(ldexp)(1, -s->power), filler = failure ? NAN : 0;
-    const int32_t value_rows = !wanted.cols ? 0 : task->ranks ? wanted.rows : min32(wanted.rows, n);
-    for (int32_t j = 0; j < value_rows; j++) {
-        const real d = j < rank ? s->d[order[j]] * unscale : filler;
-        ((real *)wanted.data)[(ptrdiff_t)j * wanted.row_step] = task->hermitian ? d : MATH(fabs)(d);
-    }
-    write_vectors(s, order, rank, &longer, &shorter);
-    if (failure || task->ranks) {
-        fill_from_column(&longer.entries, rank, filler);
-        fill_from_column(&shorter.entries, rank, filler);
+    int32_t failure = s->failure;
+    for (int32_t j = 0; !failure && j < s->count; j++)
+        failure = isfinite(s->d[j] * unscale) ? 0 : SHEAF_INFO_NOT_FINITE;
+    if (failure) {
+        report_no_spectrum(task, i, failure);
         return;
     }
-    for (int32_t j = n; j < longer.entries.cols; j++)
-        write_vector(&longer, j, &s->long_vectors, j, (scalar){1, 0});
+    real *sorted = scratch;
+    int32_t *order = (int32_t *)(sorted + s->count);
+    sort_values(s, task->hermitian, sorted, order);
+    const member values = view_member(&task->values, i);
+    for (int32_t j = 0; values.cols && j < min32(s->count, values.rows); j++)
+        ((real *)values.data)[(ptrdiff_t)j * values.row_step] = sorted[j] * unscale;
+    write_vectors(task, i, s, order);
+    task->info[i] = 0;
+    if (task->ranks)
+        cut_at_rank(task, i, sorted, s->count, s->power);
 }
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef SHEAF_CPU_SPECTRAL_REDUCE_H
 #define SHEAF_CPU_SPECTRAL_REDUCE_H
 
-#include "cpu/qr/columns.h"
+#include "cpu/qr/blocks.h"
 
 /* The columns whose factors and sums fit the registers. */
 enum { HERMITIAN_GROUP = IS_COMPLEX ? 1 : 2, GENERAL_GROUP = IS_COMPLEX ? 2 : 4, WORKING_COLUMNS = 4 };
@@ -21,10 +21,24 @@ INLINE size_t reals_bytes(int32_t count)
     return (size_t)round_up((ptrdiff_t)count * REAL_BYTES, 64);
 }
 
-static size_t reduction_bytes(int32_t rows, int32_t cols, bool keeps_p)
+/* Columns with room for whole strips, and for the zero columns that fill a last group. */
+INLINE size_t strips_bytes(int32_t rows, int32_t cols)
 {
-    return columns_bytes(rows, cols + GENERAL_GROUP) + columns_bytes(cols, keeps_p ? cols : 1) +
-           columns_bytes(rows, WORKING_COLUMNS) + (2 * PARTS + 2) * reals_bytes(cols);
+    return columns_bytes(rows, (int32_t)round_up(cols, STRIP_COLS) + GENERAL_GROUP);
+}
+
+INLINE columns take_strips(char **scratch, int32_t rows, int32_t cols)
+{
+    const columns all = take_columns(scratch, rows, (int32_t)round_up(cols, STRIP_COLS) + GENERAL_GROUP);
+    const columns spare = some_columns(&all, cols, GENERAL_GROUP);
+    clear_columns(&spare);
+    return some_columns(&all, 0, cols);
+}
+
+static size_t reduction_bytes(int32_t n, bool keeps_p)
+{
+    return strips_bytes(n, n) + strips_bytes(n, keeps_p ? n : 1) + columns_bytes(n, WORKING_COLUMNS) +
+           (2 * PARTS + 2) * reals_bytes(n);
 }
 
 INLINE matrix take_scalars(char **scratch, int32_t count)
@@ -32,25 +46,26 @@ INLINE matrix take_scalars(char **scratch, int32_t count)
     return (matrix){take(scratch, PARTS * reals_bytes(count)), PARTS, 0, 1, count, 1};
 }
 
-/* For rows >= cols. A hermitian F starts one column into P, whose reflectors then replace its columns. Zero
- * columns follow F, to fill the last group. */
-static reduction take_reduction(char **scratch, int32_t rows, int32_t cols, bool hermitian, bool keeps_p)
+/* A hermitian F starts one column into P, whose reflectors then replace its columns. Otherwise, if they are
+ * not kept, all P's columns lie in one place. */
+static reduction take_reduction(char **scratch, int32_t n, bool hermitian, bool keeps_p)
 {
     reduction r;
-    const columns all = take_columns(scratch, rows, cols + (hermitian ? HERMITIAN_GROUP : GENERAL_GROUP));
-    const columns spare = some_columns(&all, cols, REST);
-    clear_columns(&spare);
-    r.f = some_columns(&all, hermitian, cols);
-    r.p = hermitian ? all : take_columns(scratch, cols, keeps_p ? cols : 1);
-    r.p.entries.cols = cols;
-    r.p.entries.col_step *= hermitian || keeps_p;
-    const columns work = take_columns(scratch, rows, WORKING_COLUMNS);
+    r.f = r.p = take_strips(scratch, n, n);
+    if (hermitian) {
+        r.f.entries.data += r.f.entries.col_step;
+    } else {
+        r.p = take_strips(scratch, n, keeps_p ? n : 1);
+        r.p.entries.cols = n;
+        r.p.entries.col_step *= keeps_p;
+    }
+    const columns work = take_columns(scratch, n, WORKING_COLUMNS);
     clear_columns(&work);
     r.work = work.entries;
-    r.left_tau = take_scalars(scratch, cols);
-    r.right_tau = take_scalars(scratch, cols);
-    r.d = take(scratch, reals_bytes(cols));
-    r.e = take(scratch, reals_bytes(cols));
+    r.left_tau = take_scalars(scratch, n);
+    r.right_tau = take_scalars(scratch, n);
+    r.d = take(scratch, reals_bytes(n));
+    r.e = take(scratch, reals_bytes(n));
     return r;
 }
 
@@ -232,6 +247,7 @@ OUT_OF_LINE void bidiagonalize(const reduction *r)
 {
     const matrix a = r->f.entries, p = r->p.entries, work = r->work;
     const int32_t n = a.cols;
+    clear_columns(&(columns){block(&p, 0, 0, REST, 1), true});
     set_entry(&r->right_tau, 0, 0, (scalar){0, 0});
     for (int32_t k = 0; k < n; k++) {
         const pack u = spread_entry(&work, k, RIGHT_U);

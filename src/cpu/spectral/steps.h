@@ -7,14 +7,6 @@
 #include "cpu/spectral/prepare.h"
 #include "cpu/spectral/reduce.h"
 
-/* Member i, with no rows or columns if it lacks either. */
-static matrix operand_of(const view *v, int64_t i)
-{
-    const member m = view_member(v, i);
-    const matrix all = matrix_of(&m);
-    return is_empty(&m) ? block(&all, 0, 0, 0, 0) : all;
-}
-
 static void run_prepare(const void *task, const share *work)
 {
     const prepare_task *t = task;
@@ -40,12 +32,12 @@ static void run_prepare(const void *task, const share *work)
 
 static size_t tridiagonalize_scratch_bytes(int32_t rows, int32_t cols)
 {
-    return reduction_bytes(min32(rows, cols), min32(rows, cols), false);
+    return reduction_bytes(min32(rows, cols), false);
 }
 
 static size_t bidiagonalize_scratch_bytes(int32_t rows, int32_t cols)
 {
-    return reduction_bytes(min32(rows, cols), min32(rows, cols), true);
+    return reduction_bytes(min32(rows, cols), true);
 }
 
 static void store_column(const view *to, int64_t i, const real *from, int32_t count)
@@ -73,7 +65,7 @@ static void reduce_member(const reduce_task *t, int64_t i, bool hermitian, char 
     const matrix f = block(&all, 0, 0, n, n), right = block(&wanted, 0, 0, n, n);
     if (!isfinite(largest_part(&f))) /* it has failed, and the later steps' results will be dropped */
         return;
-    const reduction r = take_reduction(&scratch, n, n, hermitian, true);
+    const reduction r = take_reduction(&scratch, n, hermitian, true);
     load_columns(&r.f, &f);
     if (hermitian) {
         tridiagonalize(&r);
@@ -123,11 +115,6 @@ static void run_iterate(const void *task, const share *work)
         const rotated left = rotated_operand(&t->left, i, n), right = rotated_operand(&t->right, i, n);
         t->info[i] = iterate((real *)d.data, (real *)e.data, n, t->bidiagonal, &left, &right, work->scratch);
     }
-}
-
-static size_t finish_scratch_bytes(int32_t rows, int32_t cols)
-{
-    return min32(rows, cols) * sizeof(int32_t);
 }
 
 static void run_finish(const void *task, const share *work)
