@@ -17,6 +17,14 @@ enum {
 
 #define FOR_EACH_TYPE static inline __attribute__((always_inline))
 
+const char *explain_failure(int32_t info)
+{
+    if (info == A_NOT_FINITE)
+        return "not finite: the matrix holds NaN or infinity";
+    return info == SHEAF_INFO_NO_CONVERGENCE ? "no convergence: the iteration reached its cap"
+                                             : "not finite: the computation overflowed";
+}
+
 static double larger(double a, double b)
 {
     return a > b ? a : b;
@@ -52,15 +60,25 @@ bool matrix_is_finite(matrix a)
                                   : all_finite(SHEAF_F64, a.values, parts);
 }
 
+static double asymmetry_tolerance(sheaf_type type)
+{
+    return ASYMMETRY_EPSILONS * (type_is_single(type) ? FLT_EPSILON : DBL_EPSILON);
+}
+
+static double gap_to_mirror(matrix a, int64_t i, int64_t j)
+{
+    const sheaf_scalar lower = matrix_entry(a, i, j), upper = matrix_entry(a, j, i);
+    return larger(fabs(lower.re - upper.re), fabs(lower.im + upper.im));
+}
+
 /* Off-diagonal entries of a positive definite matrix are bounded by sqrt(a_ii·a_jj), and so is their
  * rounding. */
 bool find_asymmetry(matrix a, int64_t *row, int64_t *col)
 {
-    const double tolerance = ASYMMETRY_EPSILONS * (type_is_single(a.type) ? FLT_EPSILON : DBL_EPSILON);
+    const double tolerance = asymmetry_tolerance(a.type);
     for (int64_t j = 0; j < a.cols; j++)
         for (int64_t i = j; i < a.rows; i++) {
-            const sheaf_scalar lower = matrix_entry(a, i, j), upper = matrix_entry(a, j, i);
-            const double gap = larger(fabs(lower.re - upper.re), fabs(lower.im + upper.im));
+            const double gap = gap_to_mirror(a, i, j);
             if (gap > 0 && gap > tolerance * sqrt(fabs(matrix_entry(a, i, i).re)) *
                                      sqrt(fabs(matrix_entry(a, j, j).re))) {
                 *row = i;
@@ -69,6 +87,25 @@ bool find_asymmetry(matrix a, int64_t *row, int64_t *col)
             }
         }
     return false;
+}
+
+bool find_worst_asymmetry(matrix a, int64_t *row, int64_t *col)
+{
+    double worst = 0;
+    for (int64_t j = 0; j < a.cols; j++)
+        for (int64_t i = j; i < a.rows; i++) {
+            const double gap = gap_to_mirror(a, i, j);
+            if (gap > worst) {
+                worst = gap;
+                *row = i;
+                *col = j;
+            }
+        }
+    /* Subnormal numbers are rounded as the smallest normal one is. */
+    const double smallest = type_is_single(a.type) ? FLT_MIN : DBL_MIN;
+    return worst > 0 && matrix_is_finite(a) &&
+           worst > asymmetry_tolerance(a.type) *
+                       larger(smallest, largest_part(a.type, a.values, 0, 1, a.rows * a.cols));
 }
 
 /* The e with value < 2^e ≤ 2·value. For zero it is so low that any other term outweighs it. */

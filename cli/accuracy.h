@@ -4,10 +4,20 @@
 
 #include "members.h"
 
+/* Failures that this program finds itself, beside the library's values of info. */
+enum { A_NOT_FINITE = INT32_MIN, B_NOT_FINITE, NOT_HERMITIAN };
+
+/* The reason for A_NOT_FINITE, or for one of the library's negative values. */
+const char *explain_failure(int32_t info);
+
 bool matrix_is_finite(matrix a);
 
-/* Finds an entry below or on the diagonal that differs from its mirror's conjugate by more than rounding. */
+/* Finds an entry below or on the diagonal that differs from its mirror's conjugate by more than the rounding
+ * of a positive definite matrix. */
 bool find_asymmetry(matrix a, int64_t *row, int64_t *col);
+
+/* Finds the one that differs most, if A is finite and that is more than the rounding of its largest entry. */
+bool find_worst_asymmetry(matrix a, int64_t *row, int64_t *col);
 
 typedef struct worst_error {
     double value;

@@ -16,6 +16,7 @@ bool run_info(job *work);
 bool run_solve(job *work);
 bool run_lstsq(job *work);
 bool run_multiply(job *work);
+bool run_spectra(job *work); /* eig and svd */
 
 /* Whether a call of the library succeeded. */
 bool job_check(job *work, sheaf_status status);

@@ -7,19 +7,22 @@
 
 static bool run(job *work)
 {
-    static bool (*const commands[])(job *) = {[COMMAND_INFO] = run_info,
-                                              [COMMAND_SOLVE] = run_solve,
-                                              [COMMAND_LSTSQ] = run_lstsq,
-                                              [COMMAND_MULTIPLY] = run_multiply};
+    static bool (*const commands[])(job *) = {
+        [COMMAND_INFO] = run_info,         [COMMAND_SOLVE] = run_solve, [COMMAND_LSTSQ] = run_lstsq,
+        [COMMAND_MULTIPLY] = run_multiply, [COMMAND_EIG] = run_spectra, [COMMAND_SVD] = run_spectra};
     const options *given = work->given;
-    if (!output_check_path(given->output, &work->error) ||
+    const char *const keys[] = {"output", "vectors", "u", "vh"};
+    const char *const paths[] = {given->output, given->vectors, given->u, given->vh};
+    const int path_count = sizeof paths / sizeof paths[0];
+    if (!output_check_paths(paths, path_count, &work->error) ||
         !job_check(work, sheaf_create(&work->ctx, given->device)) ||
         !job_check(work, sheaf_set_threads(work->ctx, given->threads)))
         return false;
 
     work->report = report_create(work->ctx, given);
-    if (given->output)
-        report_set(work->report, "output", report_text(given->output));
+    for (int i = 0; i < path_count; i++)
+        if (paths[i])
+            report_set(work->report, keys[i], report_text(paths[i]));
     progress_stage("reading");
     return commands[given->command](work);
 }

@@ -1,6 +1,13 @@
 #include "members.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+void matrix_fill_nan(matrix a)
+{
+    for (int64_t k = 0; k < a.rows * a.cols; k++)
+        element_store(a.type, a.values, k, (sheaf_scalar){NAN, NAN});
+}
 
 sheaf_batch batch_slice(const sheaf_batch *batch, int64_t first, int64_t end)
 {

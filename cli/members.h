@@ -35,6 +35,13 @@ static inline sheaf_scalar matrix_entry(matrix a, int64_t row, int64_t col)
     return element_load(a.type, a.values, row * a.row_step + col * a.col_step);
 }
 
+static inline void matrix_set(matrix a, int64_t row, int64_t col, sheaf_scalar value)
+{
+    element_store(a.type, a.values, row * a.row_step + col * a.col_step, value);
+}
+
+void matrix_fill_nan(matrix a);
+
 /* The members from `first` up to, but not including, `end`. */
 sheaf_batch batch_slice(const sheaf_batch *batch, int64_t first, int64_t end);
 

@@ -64,15 +64,15 @@ static sheaf_status multiply_some(sheaf_context *ctx, const void *operands, int6
 
 static bool multiply(job *work, products *all)
 {
-    const char *output = work->given->output;
+    const char *path = work->given->output;
     if (!read_factors(all, &work->given->files, &work->error) ||
         !result_allocate(&all->c, RESULT_PRODUCT, &all->a, &all->b, &work->error) ||
-        !output_check_shapes(output, &all->c, &work->error))
+        !output_check_shapes(path, &all->c, &work->error))
         return false;
     report_batch(work->report, &all->c.batch);
     progress_stage("multiplying");
     return job_run(work, multiply_some, all, &all->a.batch, &all->b.batch, 0) &&
-           output_write(output, &all->c, &work->error);
+           output_write(path, &all->c, &work->error);
 }
 
 bool run_multiply(job *work)

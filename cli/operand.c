@@ -109,9 +109,12 @@ sheaf_order operand_order(const operand *input)
     return largest->order;
 }
 
-static sheaf_batch array_batch(const io_array *array)
+sheaf_batch array_batch(const io_array *array)
 {
-    return sheaf_batch_strided(array->type, array->values, array->rows, array->cols, array->count);
+    sheaf_batch batch =
+        sheaf_batch_strided(array->type, array->values, array->rows, array->cols, array->count);
+    batch.order = array->order;
+    return batch;
 }
 
 static bool list_members(operand *input, sheaf_type type, io_error *error)

@@ -36,6 +36,9 @@ sheaf_type operands_type(const operand *a, const operand *b);
 /* The order of the largest part, which then need not be transposed. */
 sheaf_order operand_order(const operand *input);
 
+/* One array's matrices, as they are. */
+sheaf_batch array_batch(const io_array *array);
+
 /* Converts every part, and sets `batch`. A single part becomes a strided batch. */
 bool operand_make_batch(operand *input, sheaf_type type, sheaf_order order, io_error *error);
 

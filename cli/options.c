@@ -1,24 +1,41 @@
 #include "options.h"
 
 #include <argp.h>
+#include <ctype.h>
 #include <errno.h>
 #include <sheaf/sheaf.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_SPD = 256, KEY_METHOD, KEY_RCOND, KEY_DEVICE, KEY_THREADS, KEY_JSON, THREADS_MAX = 1024 };
+enum {
+    KEY_SPD = 256,
+    KEY_METHOD,
+    KEY_RCOND,
+    KEY_VECTORS,
+    KEY_RANGE,
+    KEY_U,
+    KEY_VH,
+    KEY_FULL,
+    KEY_DEVICE,
+    KEY_THREADS,
+    KEY_JSON,
+    THREADS_MAX = 1024
+};
 
-static const char *const command_names[] = {"info", "solve", "lstsq", "multiply"};
+static const char *const command_names[] = {"info", "solve", "lstsq", "multiply", "eig", "svd"};
+static const char command_list[] = "info, solve, lstsq, multiply, eig or svd";
 
 static const char usage[] = "info [FILE]\n"
                             "solve MATRIX... [-b RHS]... [-o X]\n"
                             "lstsq A B [-o X]\n"
                             "lstsq MATRIX... -b RHS... [-o X]\n"
-                            "multiply A B -o C";
+                            "multiply A B -o C\n"
+                            "eig MATRIX... [-o VALUES] [--vectors V] [--range FIRST:END]\n"
+                            "svd MATRIX... [-o S] [--u U] [--vh VH] [--full]";
 
 static const char summary[] =
-    "Solves batches of linear systems or least-squares problems, or multiplies matrices, on a GPU or the "
-    "CPU.\v"
+    "Solves batches of linear systems or least-squares problems, multiplies matrices, or finds their "
+    "eigenvalues or singular values, on a GPU or the CPU.\v"
     "A batch is a .npy stack (count x rows x columns), an .npz of any mix of sizes, or Matrix Market files, "
     "gzipped or not. All MATRIX arguments make one batch, in order, and so do all RHS arguments.\n\n"
     "Exit status: 0 all well; 1 some system failed, and the others were written; 2 bad usage or input; "
@@ -36,11 +53,19 @@ static const struct argp_option table[] = {
      "Lower each rank until the condition number is at most 1/R. Default: max(rows, columns) times the "
      "type's epsilon",
      4},
-    {NULL, 0, NULL, 0, "For every command:", 5},
-    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 5},
-    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 5},
-    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 5},
-    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 5},
+    {NULL, 0, NULL, 0, "For eig, whose matrices are symmetric (Hermitian):", 5},
+    {"vectors", KEY_VECTORS, "V", 0, "Also write the eigenvectors, as columns", 5},
+    {"range", KEY_RANGE, "FIRST:END", 0,
+     "Keep only these of the ascending values, counted from 0 and without END", 5},
+    {NULL, 0, NULL, 0, "For svd, where A = U*diag(S)*VH:", 6},
+    {"u", KEY_U, "U", 0, "Also write the left vectors, as columns", 6},
+    {"vh", KEY_VH, "VH", 0, "Also write the right vectors, as conjugated rows", 6},
+    {"full", KEY_FULL, NULL, 0, "Make U and VH square, in place of min(rows, columns) vectors", 6},
+    {NULL, 0, NULL, 0, "For every command:", 7},
+    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 7},
+    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 7},
+    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 7},
+    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 7},
     {0},
 };
 
@@ -55,7 +80,7 @@ static void add_argument(struct argp_state *state, const char *argument)
         if (strcmp(argument, command_names[known]) == 0)
             given->command = known;
     if (given->command == COMMAND_NONE)
-        argp_error(state, "'%s' is not a command: use info, solve, lstsq or multiply", argument);
+        argp_error(state, "'%s' is not a command: use %s", argument, command_list);
 }
 
 static int parse_threads(struct argp_state *state, const char *argument)
@@ -77,6 +102,40 @@ static double parse_rcond(struct argp_state *state, const char *argument)
     return rcond;
 }
 
+/* Consumes the digits that the text starts with, if any, and leaves a number that is too large. */
+static int32_t read_index(const char **text, int32_t if_absent)
+{
+    char *end = NULL;
+    const long index = isdigit((unsigned char)**text) ? strtol(*text, &end, 10) : OPEN_END;
+    if (index >= OPEN_END)
+        return if_absent;
+    *text = end;
+    return (int32_t)index;
+}
+
+static index_range parse_range(struct argp_state *state, const char *argument)
+{
+    const char *text = argument;
+    index_range range = {.first = read_index(&text, 0)};
+    if (*text == ':') {
+        text++;
+        range.end = read_index(&text, OPEN_END);
+    }
+    if (*text != '\0' || range.first >= range.end)
+        argp_error(
+            state,
+            "--range takes FIRST:END with 0 <= FIRST < END, such as 0:3 for the lowest three, not '%s'",
+            argument);
+    return range;
+}
+
+static void set_output(struct argp_state *state, const char *option, const char **path, const char *argument)
+{
+    if (*path)
+        argp_error(state, "%s is given twice", option);
+    *path = argument;
+}
+
 static void check_method(struct argp_state *state, const char *method)
 {
     if (strcmp(method, "sparse") == 0)
@@ -90,7 +149,7 @@ static void check_usage(struct argp_state *state)
 {
     const options *given = state->input;
     if (given->command == COMMAND_NONE)
-        argp_error(state, "name a command: info, solve, lstsq or multiply");
+        argp_error(state, "name a command: %s", command_list);
     const bool is_lstsq = given->command == COMMAND_LSTSQ, has_b = given->right_sides.count > 0;
     if (given->command != COMMAND_SOLVE && (given->spd || given->method))
         argp_error(state, "--spd and --method belong to solve");
@@ -102,10 +161,42 @@ static void check_usage(struct argp_state *state)
         argp_error(state, "lstsq needs two files, A B, or else MATRIX... with -b before each RHS");
     if (given->command == COMMAND_INFO && (given->files.count > 1 || given->output))
         argp_error(state, "info takes at most one FILE, and no -o");
-    if (given->command == COMMAND_SOLVE && given->files.count == 0)
-        argp_error(state, "solve needs at least one MATRIX");
+    if (given->command != COMMAND_EIG && (given->vectors || given->has_range))
+        argp_error(state, "--vectors and --range belong to eig");
+    if (given->command != COMMAND_SVD && (given->u || given->vh || given->full))
+        argp_error(state, "--u, --vh and --full belong to svd");
+    if (given->full && !given->u && !given->vh)
+        argp_error(state, "--full needs --u or --vh");
     if (given->command == COMMAND_MULTIPLY && (given->files.count != 2 || !given->output))
         argp_error(state, "multiply needs two files and an output: multiply A B -o C");
+    if (given->command != COMMAND_INFO && given->files.count == 0)
+        argp_error(state, "%s needs at least one MATRIX", command_names[given->command]);
+}
+
+static error_t parse_spectral_option(int key, const char *argument, struct argp_state *state)
+{
+    options *given = state->input;
+    switch (key) {
+    case KEY_VECTORS:
+        set_output(state, "--vectors", &given->vectors, argument);
+        break;
+    case KEY_RANGE:
+        given->range = parse_range(state, argument);
+        given->has_range = true;
+        break;
+    case KEY_U:
+        set_output(state, "--u", &given->u, argument);
+        break;
+    case KEY_VH:
+        set_output(state, "--vh", &given->vh, argument);
+        break;
+    case KEY_FULL:
+        given->full = true;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -130,9 +221,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         given->right_sides.paths[given->right_sides.count++] = argument;
         break;
     case 'o':
-        if (given->output)
-            argp_error(state, "-o is given twice");
-        given->output = argument;
+        set_output(state, "-o", &given->output, argument);
         break;
     case 'q':
         given->quiet = true;
@@ -157,7 +246,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         given->json = true;
         break;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return parse_spectral_option(key, argument, state);
     }
     return 0;
 }

@@ -3,23 +3,40 @@
 #define SHEAF_CLI_OPTIONS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { STATUS_OK = 0, STATUS_SOME_FAILED = 1, STATUS_BAD_INPUT = 2, STATUS_NO_RESOURCE = 3 };
 
-typedef enum command { COMMAND_INFO, COMMAND_SOLVE, COMMAND_LSTSQ, COMMAND_MULTIPLY, COMMAND_NONE } command;
+typedef enum command {
+    COMMAND_INFO,
+    COMMAND_SOLVE,
+    COMMAND_LSTSQ,
+    COMMAND_MULTIPLY,
+    COMMAND_EIG,
+    COMMAND_SVD,
+    COMMAND_NONE
+} command;
 
 typedef struct path_list {
     const char **paths;
     int count;
 } path_list;
 
+/* From `first` up to, but not including, `end`. */
+typedef struct index_range {
+    int32_t first, end;
+} index_range;
+
+enum { OPEN_END = INT32_MAX /* each matrix's own */ };
+
 typedef struct options {
     command command;
     path_list files, right_sides;
-    const char *output, *device, *method;
+    const char *output, *vectors, *u, *vh, *device, *method;
+    index_range range;
     int threads;  /* 0 for the library's choice */
     double rcond; /* negative for the library's choice */
-    bool spd, json, quiet;
+    bool has_range, full, spd, json, quiet;
 } options;
 
 /* Exits after bad usage, --help and --version. */

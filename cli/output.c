@@ -21,16 +21,14 @@ static bool find_format(const char *path, io_format *format, io_error *error)
     return IO_REFUSE(error, "%s: the output's name must end in .npy, .npz or .mtx", path);
 }
 
-bool output_check_path(const char *path, io_error *error)
+bool output_check_paths(const char *const *paths, int count, io_error *error)
 {
     io_format format = IO_NPY;
-    if (!path)
-        return true;
-    FILE *trial = find_format(path, &format, error) ? whole_file_open(path, error) : NULL;
-    if (!trial)
-        return false;
-    whole_file_discard(trial);
-    return true;
+    bool usable = true;
+    for (int i = 0; usable && i < count; i++)
+        usable = !paths[i] || (find_format(paths[i], &format, error) && whole_file_open(paths[i], error));
+    whole_files_discard();
+    return usable;
 }
 
 static bool has_stack(const operand *input)
@@ -125,16 +123,22 @@ static bool write_format(FILE *file, const char *path, const result *made, io_er
     return written || IO_ERRNO(error, path, "write", errno);
 }
 
+bool output_write_all(const output *outputs, int count, io_error *error)
+{
+    for (const output *each = outputs; each < outputs + count; each++) {
+        if (!each->path)
+            continue;
+        progress_stage("writing");
+        FILE *file = whole_file_open(each->path, error);
+        if (!file || !write_format(file, each->path, each->made, error)) {
+            whole_files_discard();
+            return false;
+        }
+    }
+    return whole_files_commit(error);
+}
+
 bool output_write(const char *path, const result *made, io_error *error)
 {
-    if (!path)
-        return true;
-    progress_stage("writing");
-    FILE *file = whole_file_open(path, error);
-    if (!file)
-        return false;
-    if (write_format(file, path, made, error))
-        return whole_file_commit(file, path, error);
-    whole_file_discard(file);
-    return false;
+    return output_write_all(&(output){path, made}, 1, error);
 }

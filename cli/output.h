@@ -5,12 +5,20 @@
 
 #include "result.h"
 
-/* Checks that the name has a known ending, and that a file can be created there. */
-bool output_check_path(const char *path, io_error *error);
+/* Checks that the names have known endings, and that a different file can be created at each. */
+bool output_check_paths(const char *const *paths, int count, io_error *error);
 
 /* Checks that the format can hold the result's shapes. */
 bool output_check_shapes(const char *path, const result *made, io_error *error);
 
 bool output_write(const char *path, const result *made, io_error *error);
+
+typedef struct output {
+    const char *path;
+    const result *made;
+} output;
+
+/* Writes all the files, or changes none. */
+bool output_write_all(const output *outputs, int count, io_error *error);
 
 #endif

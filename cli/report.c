@@ -65,6 +65,12 @@ void report_batch(json_t *report, const sheaf_batch *batch)
     report_set(report, "columns", json_pack("{sI sI}", "min", cols, "max", (json_int_t)batch->cols));
 }
 
+void report_worst(json_t *report, const char *key, double value, int64_t index)
+{
+    report_set(report, key, index >= 0 ? json_real(value) : json_null());
+    report_set(report, "worst_index", index >= 0 ? json_integer(index) : json_null());
+}
+
 void report_failure(json_t *report, int64_t index, const char *source, const char *reason)
 {
     (void)json_array_append_new(
@@ -137,6 +143,9 @@ static void print_fields(const json_t *report, const options *given)
         {"residual", "residual", " at most"},
         {"optimality", "optimality", " at worst"},
         {"output", "output", ""},
+        {"vectors", "vectors", ""},
+        {"u", "U", ""},
+        {"vh", "VH", ""},
     };
     printf("%-*s%s (%s)%s\n", LABEL_WIDTH, "device", text_field(report, "device"),
            text_field(report, "device_description"),
@@ -154,11 +163,12 @@ static void print_fields(const json_t *report, const options *given)
     }
 }
 
-static void print_failures(FILE *file, const json_t *failed)
+static void print_failures(FILE *file, const json_t *failed, command given)
 {
+    const char *noun = given == COMMAND_EIG || given == COMMAND_SVD ? "matrix" : "system";
     for (size_t i = 0; i < json_array_size(failed); i++) {
         const json_t *failure = json_array_get(failed, i);
-        (void)fprintf(file, "system %" PRId64 " (", integer_field(failure, "index"));
+        (void)fprintf(file, "%s %" PRId64 " (", noun, integer_field(failure, "index"));
         print_text(file, text_field(failure, "source"));
         (void)fprintf(file, ") failed: %s\n", text_field(failure, "reason"));
     }
@@ -173,7 +183,7 @@ int report_print(const json_t *report, const options *given)
     } else {
         if (!given->quiet)
             print_fields(report, given);
-        print_failures(given->quiet ? stderr : stdout, failed);
+        print_failures(given->quiet ? stderr : stdout, failed, given->command);
     }
     if (fflush(stdout) != 0 || ferror(stdout)) {
         io_error error;

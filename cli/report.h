@@ -19,6 +19,9 @@ json_t *report_text(const char *text);
 /* Sets the count, the type and the sizes. */
 void report_batch(json_t *report, const sheaf_batch *batch);
 
+/* Sets the worst error and its member, or nulls if the index is negative. */
+void report_worst(json_t *report, const char *key, double value, int64_t index);
+
 void report_failure(json_t *report, int64_t index, const char *source, const char *reason);
 
 /* Prints the report, and returns the program's exit status. */

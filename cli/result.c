@@ -7,10 +7,17 @@ static const char name[] = "the result";
 /* The type and shape of the result for an m×n matrix and r columns. */
 static io_array shape_for(const result *made, int64_t m, int64_t n, int64_t r)
 {
+    const int64_t shorter = m < n ? m : n, end = made->range.end < shorter ? made->range.end : shorter;
+    const int64_t k = end - made->range.first;
+    const int64_t sides[][2] = {
+        [RESULT_PRODUCT] = {m, r}, [RESULT_SOLUTION] = {n, r}, [RESULT_NORMS] = {r, 1},
+        [RESULT_VALUES] = {k, 1},  [RESULT_U] = {m, k},        [RESULT_V] = {n, k},
+        [RESULT_VH] = {k, n},      [RESULT_FULL_U] = {m, m},   [RESULT_FULL_VH] = {n, n}};
     const sheaf_type type = made->a->batch.type;
-    if (made->kind == RESULT_NORMS)
-        return (io_array){.type = type_with(false, type_is_single(type)), .rows = r, .cols = 1};
-    return (io_array){.type = type, .rows = made->kind == RESULT_PRODUCT ? m : n, .cols = r};
+    const bool is_real = made->kind == RESULT_NORMS || made->kind == RESULT_VALUES;
+    return (io_array){.type = is_real ? type_with(false, type_is_single(type)) : type,
+                      .rows = sides[made->kind][0],
+                      .cols = sides[made->kind][1]};
 }
 
 static bool allocate_equal(result *made, io_array stack, io_error *error)
@@ -49,15 +56,29 @@ static bool allocate_ragged(result *made, sheaf_type type, io_error *error)
     return true;
 }
 
-bool result_allocate(result *made, result_kind kind, const operand *a, const operand *b, io_error *error)
+static bool allocate(result *made, io_error *error)
 {
-    *made = (result){.kind = kind, .a = a, .b = b};
+    const operand *a = made->a, *b = made->b;
     const io_array largest =
         shape_for(made, a->batch.rows, a->batch.cols, b->part_count > 0 ? b->batch.cols : 1);
     const bool done = a->batch.row_counts || b->batch.col_counts ? allocate_ragged(made, largest.type, error)
                                                                  : allocate_equal(made, largest, error);
     batch_set_order(&made->batch, SHEAF_ROW_MAJOR);
     return done;
+}
+
+bool result_allocate(result *made, result_kind kind, const operand *a, const operand *b, io_error *error)
+{
+    *made = (result){.kind = kind, .a = a, .b = b};
+    return allocate(made, error);
+}
+
+bool result_allocate_range(result *made, result_kind kind, const operand *a, index_range range,
+                           io_error *error)
+{
+    static const operand none;
+    *made = (result){.kind = kind, .a = a, .b = &none, .range = range};
+    return allocate(made, error);
 }
 
 void result_free(result *made)
@@ -68,6 +89,8 @@ void result_free(result *made)
 
 static bool is_vector(const result *made, int64_t index)
 {
+    if (made->kind >= RESULT_VALUES)
+        return made->kind == RESULT_VALUES;
     return made->b->part_count == 0 || operand_part(made->b, index)->array.vector;
 }
 

@@ -4,17 +4,25 @@
 #define SHEAF_CLI_RESULT_H
 
 #include "operand.h"
+#include "options.h"
 
-/* For an m×n member of A and a member of B with r columns, the result's is: */
+/* For an m×n member of A and a member of B with r columns, and with k = min(m, n), the result's is: */
 typedef enum result_kind {
     RESULT_PRODUCT,  /* m×r */
     RESULT_SOLUTION, /* n×r */
-    RESULT_NORMS     /* r×1, and real */
+    RESULT_NORMS,    /* r×1, and real */
+    RESULT_VALUES,   /* a real vector of k */
+    RESULT_U,        /* m×k */
+    RESULT_V,        /* n×k */
+    RESULT_VH,       /* k×n */
+    RESULT_FULL_U,   /* m×m */
+    RESULT_FULL_VH   /* n×n */
 } result_kind;
 
 typedef struct result {
     result_kind kind;
     const operand *a, *b; /* a `b` without parts stands for one vector per member */
+    index_range range;    /* the part of k that is kept */
     sheaf_batch batch;
     member_list list;
     void *values;
@@ -22,6 +30,9 @@ typedef struct result {
 
 /* `a` and `b` must have their batches, and outlive the result. */
 bool result_allocate(result *made, result_kind kind, const operand *a, const operand *b, io_error *error);
+/* The same for the kinds that need no B. No member's k may be under the range's first index. */
+bool result_allocate_range(result *made, result_kind kind, const operand *a, index_range range,
+                           io_error *error);
 void result_free(result *made);
 
 /* The members from `first` up to `end` as one array, if they have one shape. It borrows their values. */

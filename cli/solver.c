@@ -5,11 +5,9 @@
 #include "progress.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
-/* Failures that this program finds itself, beside the library's values of info. */
-enum { A_NOT_FINITE = INT32_MIN, B_NOT_FINITE, NOT_HERMITIAN, REASON_BYTES = 160 };
+enum { REASON_BYTES = 160 };
 
 bool solver_prepare(job *work, solver *all)
 {
@@ -47,9 +45,8 @@ static void mark_failures(const solver *all)
 #pragma omp parallel for num_threads(all->threads) schedule(guided)
     for (int64_t i = 0; i < all->x.batch.count; i++) {
         all->info[i] = find_failure(all, i);
-        const matrix x = batch_member(&all->x.batch, i);
-        for (int64_t k = 0; all->info[i] != 0 && k < x.rows * x.cols; k++)
-            element_store(x.type, x.values, k, (sheaf_scalar){NAN, NAN});
+        if (all->info[i] != 0)
+            matrix_fill_nan(batch_member(&all->x.batch, i));
     }
 }
 
@@ -58,8 +55,6 @@ static const char *explain(const solver *all, int64_t index, char reason[REASON_
     const matrix a = batch_member(&all->input.a.batch, index);
     const int32_t info = all->info[index];
     int64_t row = 0, col = 0;
-    if (info == A_NOT_FINITE)
-        return "not finite: the matrix holds NaN or infinity";
     if (info == B_NOT_FINITE && all->input.given_b.part_count > 0)
         return "not finite: the right-hand side holds NaN or infinity";
     if (info == NOT_HERMITIAN && find_asymmetry(a, &row, &col))
@@ -68,7 +63,7 @@ static const char *explain(const solver *all, int64_t index, char reason[REASON_
                        type_is_complex(a.type) ? "Hermitian" : "symmetric", row + 1, col + 1,
                        type_is_complex(a.type) ? "the conjugate of" : "equal to", col + 1, row + 1);
     else if (info < 0)
-        return "not finite: the computation overflowed";
+        return explain_failure(info);
     else
         (void)snprintf(reason, REASON_BYTES,
                        all->spd ? "not positive definite: pivot %d is not positive"
@@ -87,9 +82,7 @@ bool solver_check(job *work, const solver *all)
     if (!measure_error(is_fit ? OPTIMALITY : BACKWARD_ERROR, &a->batch, &all->x.batch, all->input.b,
                        all->threads, all->info, &worst, &work->error))
         return false;
-    report_set(work->report, is_fit ? "optimality" : "backward_error",
-               worst.index >= 0 ? json_real(worst.value) : json_null());
-    report_set(work->report, "worst_index", worst.index >= 0 ? json_integer(worst.index) : json_null());
+    report_worst(work->report, is_fit ? "optimality" : "backward_error", worst.value, worst.index);
 
     char reason[REASON_BYTES];
     for (int64_t i = 0; i < a->count; i++)

@@ -10,11 +10,14 @@ static bool read_all(operand *input, const path_list *files, io_error *error)
     return true;
 }
 
-static bool check_matrices(const operand *a, bool must_be_square, io_error *error)
+bool matrices_read(operand *a, const options *given, io_error *error)
 {
+    if (!read_all(a, &given->files, error))
+        return false;
+    const bool must_be_square = given->command == COMMAND_SOLVE || given->command == COMMAND_EIG;
     for (const part *each = a->parts; each < a->parts + a->part_count; each++)
         if (each->array.vector || (must_be_square && each->array.rows != each->array.cols))
-            return IO_REFUSE(error, "%s: the shape is %s, but a system's matrix must %s", each->label,
+            return IO_REFUSE(error, "%s: the shape is %s, but each matrix must %s", each->label,
                              io_array_shape(&each->array).text,
                              must_be_square ? "be square" : "have rows and columns");
     return true;
@@ -102,8 +105,7 @@ bool systems_read(systems *all, const options *given, int threads, io_error *err
 {
     operand *a = &all->a, *b = &all->given_b;
     const bool has_b = given->right_sides.count > 0;
-    if (!read_all(a, &given->files, error) || !check_matrices(a, given->command == COMMAND_SOLVE, error) ||
-        !read_all(b, &given->right_sides, error))
+    if (!matrices_read(a, given, error) || !read_all(b, &given->right_sides, error))
         return false;
     if (has_b &&
         !(operands_pair_by_name(a, b, error) && split_vectors(all, error) && check_pairs(all, error)))

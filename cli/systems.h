@@ -11,6 +11,9 @@ typedef struct systems {
     const sheaf_batch *b; /* the batch of one of those two; row-major, like a result */
 } systems;
 
+/* Reads the MATRIX arguments alone, checks their shapes, and converts nothing. */
+bool matrices_read(operand *a, const options *given, io_error *error);
+
 /* Free the systems even if this fails. */
 bool systems_read(systems *all, const options *given, int threads, io_error *error);
 void systems_free(systems *all);

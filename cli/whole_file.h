@@ -1,5 +1,5 @@
-/* A file that appears whole or not at all. It is written under a temporary name in its own folder, and takes
- * the real one when all of it is on the disk. A program has one at a time. */
+/* Files that all appear whole, or none at all. Each is written under a temporary name in its own folder, and
+ * takes the real one when all of them are on the disk. A program has one such set at a time. */
 #ifndef SHEAF_CLI_WHOLE_FILE_H
 #define SHEAF_CLI_WHOLE_FILE_H
 
@@ -7,11 +7,14 @@
 
 #include <stdio.h>
 
-/* Creates the temporary file, which signals that end the program remove. NULL after a failure. */
+enum { WHOLE_FILES_MAX = 3 };
+
+/* Adds a temporary file to the set. Signals that end the program remove it. `path` must outlive the set.
+ * NULL after a failure, and the set must then be discarded. */
 FILE *whole_file_open(const char *path, io_error *error);
 
-/* Each closes the file. Only a successful commit changes what lies at `path`. */
-bool whole_file_commit(FILE *file, const char *path, io_error *error);
-void whole_file_discard(FILE *file);
+/* Each closes the files and empties the set. Only a successful commit changes what lies at their paths. */
+bool whole_files_commit(io_error *error);
+void whole_files_discard(void);
 
 #endif

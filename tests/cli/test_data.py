@@ -44,3 +44,12 @@ def test_a_sparse_file_is_solved_as_dense(sheaf, matrices, name, options):
     sheaf.run("solve", matrices / name, *options, "-o", "x.npy")
     a = dense(matrices / name)
     assert backward_errors(a, np.load("x.npy"), a.sum(1)).max() < 1e-14
+
+
+def test_spectra_of_a_power_network(sheaf, matrices):
+    expected = np.linalg.eigvalsh(dense(matrices / "494_bus.mtx"))
+    report = sheaf.report("eig", matrices / "494_bus.mtx", "-o", "w.npy", "--vectors", "v.npy")
+    sheaf.run("svd", matrices / "494_bus.mtx", "-o", "s.npy")
+    assert report["residual"] < 1e-13
+    for values in np.load("w.npy"), np.load("s.npy")[::-1]:
+        np.testing.assert_allclose(values, expected, rtol=0, atol=1e-13 * expected[-1])

@@ -152,7 +152,7 @@ def test_report_for_people(host):
 @pytest.mark.parametrize(
     ("a_shape", "b_shape", "cause"),
     [
-        ((5,), (5,), "a.npy: the shape is (5,), but a system's matrix must have rows and columns"),
+        ((5,), (5,), "a.npy: the shape is (5,), but each matrix must have rows and columns"),
         ((5, 3), (3,), "b.npy: matrix 0 has 3 rows, but its system in a.npy has 5"),
         ((4, 5, 3), (4, 3), "it must be (4, 5) or (4, 5, columns)"),
     ],

@@ -114,3 +114,44 @@ def test_replacing_keeps_links_and_permissions(host):
     assert_same(np.load("old.npy"), [1, 1])
     assert [os.stat(name).st_mode & 0o777 for name in ("old.npy", "new.npy")] == [0o640, 0o664]
     assert sorted(os.listdir()) == ["a.npy", "link.npy", "new.npy", "old.npy"]
+
+
+@pytest.mark.parametrize("other", ["s.npy", "./s.npy", "folder/up/s.npy"])
+@pytest.mark.parametrize("exists", [False, True])
+def test_two_outputs_cannot_be_one_file(host, other, exists):
+    os.mkdir("folder")
+    os.symlink("..", "folder/up")
+    if exists:
+        write("s.npy", "earlier")
+    message = host.error("svd", "absent.npy", "-o", "s.npy", "--vh", other)
+    assert f"{other}: cannot write: it is the same file as the output s.npy" in message
+
+
+@pytest.mark.parametrize("columns", [100, 20_000], ids=["when flushing", "when writing"])
+def test_a_full_disk_at_the_last_output_changes_none(host, columns):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+
+    outputs = "-o", write("s.npy", "earlier"), "--u", "u.npy", "--vh", write("vh.npy", "earlier")
+    a = save("a.npy", random((2, columns)))
+    assert "vh.npy: cannot write" in host.error("svd", a, *outputs, status=3, preexec_fn=limit_file_size)
+    host.run("svd", a, *outputs)
+    assert [np.load(name).shape for name in outputs[1::2]] == [(2,), (2, 2), (2, columns)]
+    assert sorted(os.listdir()) == ["a.npy", "s.npy", "u.npy", "vh.npy"]
+
+
+@pytest.mark.parametrize("disturbance", ["signal", "folder at the last name"])
+def test_a_disturbance_at_the_last_output_changes_none(host, disturbance):
+    outputs = "-o", write("s.npy", "earlier"), "--u", "u.npy", "--vh", "vh.mtx"
+    command = host.command("svd", save("a.npy", random((1, 1_000_000))), *outputs)
+    before = snapshot()
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not has_begun_writing():
+            time.sleep(0.005)
+        if disturbance == "signal":
+            process.terminate()
+        else:
+            os.mkdir("vh.mtx")
+        message = process.stderr.read()
+    assert process.returncode == -signal.SIGTERM if disturbance == "signal" else b"Is a directory" in message
+    assert snapshot() == before

@@ -224,8 +224,8 @@ def test_spd_refuses_complex_matrices_that_are_only_symmetric(sheaf):
 @pytest.mark.parametrize(
     ("a_shape", "b_shape", "message"),
     [
-        ((3, 4), (3,), "a.npy: the shape is (3, 4), but a system's matrix must be square"),
-        ((1,), (1,), "a.npy: the shape is (1,), but a system's matrix must be square"),
+        ((3, 4), (3,), "a.npy: the shape is (3, 4), but each matrix must be square"),
+        ((1,), (1,), "a.npy: the shape is (1,), but each matrix must be square"),
         ((4, 4), (3,), "b.npy: matrix 0 has 3 rows, but its system in a.npy has 4"),
         ((5, 4, 4), (5, 3, 1), "b.npy: matrix 0 has 3 rows, but its system in a.npy has 4"),
         (

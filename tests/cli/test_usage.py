@@ -34,6 +34,18 @@ from program import Program, save, write
         ("lstsq a.npy a.npy --spd", "belong to solve"),
         ("solve a.npy --rcond 0", "belongs to lstsq"),
         *[(f"lstsq a.npy a.npy --rcond={bad}", "under 1") for bad in ("", "-1", "1", "nan", "0,1", "small")],
+        ("eig", "eig needs at least one MATRIX"),
+        ("svd -o s.npy", "svd needs at least one MATRIX"),
+        ("eig a.npy -b a.npy", "belongs to solve and lstsq"),
+        ("eig a.npy --u u.npy", "belong to svd"),
+        ("svd a.npy --vectors v.npy", "belong to eig"),
+        ("svd a.npy --range 0:1", "belong to eig"),
+        ("svd a.npy --full", "needs --u or --vh"),
+        ("svd a.npy --u u.npy --u v.npy", "--u is given twice"),
+        *[
+            (f"eig a.npy --range={bad}", "FIRST < END")
+            for bad in ("", "1", "1:1", "2:1", "-1:", ":-1", "0:1:2", "a:b", "0.5:2", "0:4294967297")
+        ],
         ("info a.npy a.npy", "at most one FILE"),
     ],
 )
