@@ -14,24 +14,34 @@ from ._factors import cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
 from ._linalg import SlogdetResult, det, inv, matmul, matvec, slogdet, solve
 from ._qr import QRResult, lstsq, qr
 from ._ragged import Ragged
+from ._ranks import matrix_rank, pinv
+from ._spectra import EighResult, SVDResult, eigh, eigvalsh, svd, svdvals
 
 __all__ = [
     "BatchError",
+    "EighResult",
     "QRResult",
     "Ragged",
+    "SVDResult",
     "SlogdetResult",
     "cho_solve",
     "cholesky",
     "det",
+    "eigh",
+    "eigvalsh",
     "inv",
     "lstsq",
     "lu_factor",
     "lu_solve",
     "matmul",
+    "matrix_rank",
     "matvec",
+    "pinv",
     "qr",
     "slogdet",
     "solve",
     "solve_triangular",
+    "svd",
+    "svdvals",
 ]
 __version__ = _native.version()

@@ -98,7 +98,7 @@ def holds_vectors(x: Batch) -> bool:
     return bool(x.axis) if isinstance(x, Stack) else x.layout.vectors
 
 
-def _is_list_of_arrays(x: Array) -> bool:
+def is_list_of_arrays(x: Array) -> bool:
     """Such a list is a ragged batch, while nested lists of numbers are one array."""
     return isinstance(x, list | tuple) and (not x or len(getattr(x[0], "shape", ())) > 0)
 
@@ -109,7 +109,7 @@ def to_batch(x: Array, argument: str, vector_axis: int = 0) -> Batch:
     batch: Packed | Scattered
     if isinstance(x, Ragged):
         batch = Packed(x.values, x._layout, listed=False)
-    elif _is_list_of_arrays(x):
+    elif is_list_of_arrays(x):
         batch = survey(x, argument) or Packed(*concatenate(x, argument), listed=True)
     else:
         library = library_of(type(x))
@@ -126,7 +126,7 @@ def to_batch(x: Array, argument: str, vector_axis: int = 0) -> Batch:
 
 def to_vectors(x: Array, argument: str) -> Batch:
     """An array of shape (..., n), or a ragged batch of vectors."""
-    if isinstance(x, Ragged) or _is_list_of_arrays(x):
+    if isinstance(x, Ragged) or is_list_of_arrays(x):
         batch = to_batch(x, argument, -1)
         if len(x) and not holds_vectors(batch):
             raise ValueError(f"{argument} holds matrices, but must hold vectors")

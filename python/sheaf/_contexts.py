@@ -5,7 +5,8 @@ import threading
 from . import _native
 from ._libraries import Library
 
-NO_TRANS, TRANS, UPPER, LOWER, NON_UNIT = 111, 112, 121, 122, 131  # from dense.h
+NO_TRANS, TRANS, CONJ_TRANS, UPPER, LOWER, NON_UNIT = 111, 112, 113, 121, 122, 131  # from dense.h
+THIN, FULL = 181, 182  # from spectral.h
 Options = tuple[float, ...]
 
 # Whatever a CUDA graph points into. Nothing tells when a graph is gone, so these are never freed.

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 SHOWN = 5
+NO_CONVERGENCE = -3  # from spectral.h
 
 
 class BatchError(np.linalg.LinAlgError):
-    """Some matrices of a batch are singular, not positive definite or not finite.
+    """Some matrices of a batch are singular, not positive definite or not finite, or did not converge.
 
     `indices` has a row for each of them, with its index in the batch's axes. `info` has, for each, the pivot
-    that failed, counted from 1, or -1 if the matrix or its solution is not finite.
+    that failed, counted from 1, or -1 if the matrix or its result is not finite, or -3 for no convergence.
 
     >>> try:
     ...     sheaf.inv(np.array([np.eye(2), np.ones((2, 2))]))
@@ -33,7 +34,8 @@ def raise_failures(info: NDArray[Any], cause: str) -> None:
     parts = []
     for index, code in zip(indices[:SHOWN].tolist(), codes.tolist(), strict=False):
         name = "the matrix" if not index else index[0] if len(index) == 1 else tuple(index)
-        parts.append(f"{name} is {cause} (pivot {code})" if code > 0 else f"{name} is not finite")
+        without_pivot = "did not converge" if code == NO_CONVERGENCE else "is not finite"
+        parts.append(f"{name} is {cause} (pivot {code})" if code > 0 else f"{name} {without_pivot}")
     text = ", ".join(parts) + (", ..." if codes.size > SHOWN else "")
     error = BatchError(f"{codes.size} of {info.size} matrices failed: {text}" if info.ndim else text)
     error.indices, error.info = indices, codes

@@ -9,6 +9,10 @@ def square(a):
     return sheaf.matmul(a, a)
 
 
+def through_vectors(a, vectors):
+    return sheaf.solve(vectors, sheaf.matmul(a, vectors), check=False)
+
+
 def unchanged(a):
     return a
 
@@ -29,6 +33,19 @@ PAIRS = {
     "qr": (lambda a: sheaf.qr(a).Q, lambda a: np.linalg.qr(a)[0]),
     "matvec": (lambda a: sheaf.matvec(a, sheaf.qr(a, "raw")[1]), lambda a: a @ np.linalg.qr(a, "raw")[1]),
     "lstsq": (lambda a: sheaf.lstsq(a, square(a), check=False)[0], unchanged),
+    "eigh": (
+        lambda a: through_vectors(a, sheaf.eigh(a, check=False)[1]),
+        lambda a: np.diag(np.linalg.eigvalsh(a)),
+    ),
+    "eigvalsh": (lambda a: sheaf.eigvalsh(a, check=False), np.linalg.eigvalsh),
+    "eigh-generalized": (lambda a: sheaf.eigh(square(a), b=a, check=False)[0], np.linalg.eigvalsh),
+    "svd": (lambda a: sheaf.matmul(sheaf.matmul(*sheaf.svd(a, check=False)[::2]), a), unchanged),
+    "svdvals": (lambda a: sheaf.svdvals(a, check=False), lambda a: np.linalg.eigvalsh(a)[::-1]),
+    "pinv": (lambda a: sheaf.pinv(a, hermitian=True, check=False), np.linalg.inv),
+    "matrix_rank": (
+        lambda a: sheaf.matrix_rank(a, 1.25, check=False),
+        lambda a: np.linalg.matrix_rank(a, 1.25),
+    ),
 }
 CALLS = {name: pair[0] for name, pair in PAIRS.items()}
 KINDS = ["stack", "ragged", "list"]

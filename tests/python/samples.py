@@ -24,6 +24,9 @@ def general(rng, batch, n, dtype=float):
 
 def assert_close(actual, expected):
     assert actual.shape == expected.shape
+    if expected.dtype.kind == "i":
+        np.testing.assert_array_equal(actual, expected)
+        return
     tolerance = 300 * np.finfo(actual.dtype).eps
     np.testing.assert_allclose(
         actual, expected, rtol=tolerance, atol=tolerance * np.abs(expected).max(initial=0)

@@ -87,11 +87,23 @@ def test_a_call_with_workspace_asks_for_a_warm_up():
     assert_close(get(result), get(a))
 
 
-@pytest.mark.parametrize("function", [sheaf.inv, sheaf.lu_factor, lambda a: sheaf.solve_triangular(a, a)])
+@pytest.mark.parametrize(
+    "function",
+    [sheaf.inv, sheaf.lu_factor, sheaf.eigh, sheaf.svd, sheaf.pinv, lambda a: sheaf.solve_triangular(a, a)],
+)
 def test_a_capture_cannot_check(function):
     a = torch.eye(2, device="cuda")
     with pytest.raises(RuntimeError, match="pass check=False"):
         capture(lambda: function(a))
+
+
+def test_a_replay_finds_new_eigenvalues():
+    a = torch.eye(2, dtype=torch.float64, device="cuda")
+    graph, (values, vectors) = capture(lambda: sheaf.eigh(a, check=False))
+    a += 1
+    graph.replay()
+    assert_close(get(values), np.array([1.0, 3.0]))
+    assert_close(get(vectors), np.array([[1, 1], [-1, 1]]) / np.sqrt(2))
 
 
 def test_a_failure_in_a_replay_is_nan():
