@@ -148,8 +148,10 @@ static void check_method(struct argp_state *state, const char *method)
 static void check_usage(struct argp_state *state)
 {
     const options *given = state->input;
-    if (given->command == COMMAND_NONE)
+    if (given->command == COMMAND_NONE) {
         argp_error(state, "name a command: %s", command_list);
+        return;
+    }
     const bool is_lstsq = given->command == COMMAND_LSTSQ, has_b = given->right_sides.count > 0;
     if (given->command != COMMAND_SOLVE && (given->spd || given->method))
         argp_error(state, "--spd and --method belong to solve");

@@ -8,7 +8,7 @@ static const char name[] = "the result";
 static io_array shape_for(const result *made, int64_t m, int64_t n, int64_t r)
 {
     const int64_t shorter = m < n ? m : n, end = made->range.end < shorter ? made->range.end : shorter;
-    const int64_t k = end - made->range.first;
+    const int64_t k = end > made->range.first ? end - made->range.first : 0;
     const int64_t sides[][2] = {
         [RESULT_PRODUCT] = {m, r}, [RESULT_SOLUTION] = {n, r}, [RESULT_NORMS] = {r, 1},
         [RESULT_VALUES] = {k, 1},  [RESULT_U] = {m, k},        [RESULT_V] = {n, k},

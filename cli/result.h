@@ -30,7 +30,7 @@ typedef struct result {
 
 /* `a` and `b` must have their batches, and outlive the result. */
 bool result_allocate(result *made, result_kind kind, const operand *a, const operand *b, io_error *error);
-/* The same for the kinds that need no B. No member's k may be under the range's first index. */
+/* The same for the kinds that need no B. The range is clipped to each member's k. */
 bool result_allocate_range(result *made, result_kind kind, const operand *a, index_range range,
                            io_error *error);
 void result_free(result *made);

@@ -203,6 +203,8 @@ def test_extreme_scales(sheaf, scale):
 def test_a_stack_without_matrices(host):
     host.run("svd", save("a.npy", np.zeros((0, 3, 2))), *SVD)
     assert [np.load(name).shape for name in SVD[1::2]] == [(0, 2), (0, 3, 2), (0, 2, 2)]
+    host.run("eig", save("a.npy", np.zeros((0, 3, 3))), "a.npy", "--range", "1:2", *EIG)
+    assert len(np.load("w.npy")) == len(np.load("v.npy")) == 0
 
 
 def test_report_for_people(host):
