@@ -13,4 +13,6 @@ extern const spectral_table spectral_steps = {
     .bidiagonalize = BY_TYPE(bidiagonalize, task->f.type),
     .iterate = BY_TYPE(iterate, task->right.type),
     .finish = BY_TYPE(finish, task->task.a.type),
+    .jacobi_side = JACOBI_SIDE,
+    .jacobi = BY_TYPE(jacobi, task->f.type),
 };

@@ -22,7 +22,7 @@ static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
 {
     const spectrum_task *task = job;
     const int64_t longer = max64(rows, cols), shorter = min64(rows, cols);
-    int64_t elements = longer * shorter + 5 * shorter + 3;
+    int64_t elements = longer * shorter + 5 * shorter + 4;
     if (needs_qr(task))
         elements += shorter * shorter + (wants_vectors(task) ? longer * (task->full ? longer : shorter) : 0);
     return elements + (wants_vectors(task) && !task->hermitian ? shorter * shorter : 0);
@@ -51,6 +51,8 @@ static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finis
     const spectral_table *table = ctx->backend->spectral;
     const bool hermitian = end->task.hermitian, vectors = wants_vectors(&end->task);
     const side one = {1, NULL}, most = {n.bound, NULL};
+    const bool tiny = table->jacobi && !n.counts && n.bound <= table->jacobi_side;
+    int32_t *left_over = tiny && !hermitian ? take_counts(&r) : NULL;
     reduce_task reduce = {.f = f};
     reduce.right = !vectors ? no_vectors(&f) : hermitian ? f : take_matrices(&r, f.type, n, n);
     reduce.left_tau = take_matrices(&r, f.type, most, one);
@@ -60,11 +62,20 @@ static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finis
     end->long_vectors = vectors && !hermitian ? f : no_vectors(&f);
     end->short_vectors = reduce.right;
 
+    if (tiny) {
+        TRY(table->jacobi(ctx, &(jacobi_task){f, reduce.right, reduce.d, left_over, end->task.info}));
+        if (hermitian)
+            return SHEAF_OK;
+        reduce.f.sizes = (size_arrays){left_over, left_over, NULL};
+        reduce.right.sizes = vectors ? reduce.f.sizes : reduce.right.sizes;
+        reduce.d.sizes.rows = reduce.e.sizes.rows = left_over;
+    }
+    const view left = vectors && !hermitian ? reduce.f : no_vectors(&f);
     TRY((hermitian ? table->tridiagonalize : table->bidiagonalize)(ctx, &reduce));
-    TRY(form_in_place(ctx, end->long_vectors, reduce.left_tau));
+    TRY(form_in_place(ctx, left, reduce.left_tau));
     TRY(form_in_place(ctx, view_block(reduce.right, 1, 1, REST, REST), reduce.right_tau));
-    return table->iterate(ctx, &(iterate_task){reduce.d, reduce.e, end->long_vectors, end->short_vectors,
-                                               !hermitian, end->task.info});
+    return table->iterate(
+        ctx, &(iterate_task){reduce.d, reduce.e, left, reduce.right, !hermitian, end->task.info});
 }
 
 /* The same for a tall F = Q·R, whose left vectors are Q times those of R. */

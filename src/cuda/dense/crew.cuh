@@ -14,8 +14,11 @@ struct spectral {
     static sheaf_status bidiagonalize(sheaf_context *ctx, const reduce_task &task);
     static sheaf_status iterate(sheaf_context *ctx, const iterate_task &task);
     static sheaf_status finish(sheaf_context *ctx, const finish_task &task);
+    static sheaf_status jacobi(sheaf_context *ctx, const jacobi_task &task);
 };
 
+/* A thread has the registers for a matrix of this side, and its vectors. */
+constexpr int JACOBI_SIDE = 4;
 /* More threads would have too few registers to keep enough loads in flight. */
 constexpr int CREW_THREADS = 512, SMALL_CREW_BLOCK = 64;
 constexpr int CREW_CLASSES[] = {8, 16, 32, 48, 64, 96, 128, 192, 256, 384, 512};
@@ -25,9 +28,12 @@ constexpr int PARTIAL_BYTES = 32 * 16;
 template <typename T>
 struct crew_plan {
     scratch<T> memory;
-    int width;     /* of a small crew */
-    bool resident; /* the room holds the matrix too */
+    int width; /* of a small crew */
 };
+
+/* A kernel is for small crews, for a block whose room is shared memory and holds the matrix too, or for any
+ * block. */
+enum class place { WARP, SHARED, ANY };
 
 template <bool SMALL>
 struct crew {
@@ -88,30 +94,42 @@ struct crew {
     }
 };
 
+/* A step may start in the tail of the one before, if it calls this first. So may the next in its own. */
+DEVICE void follow_last_step()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 /* Calls act(i, present, crew, room) with one member per crew. One past the end must leave its member alone.
  */
-template <bool SMALL, typename T, typename F>
+template <place WHERE, typename T, typename F>
 DEVICE void for_each_by_crew(const work &members, const crew_plan<T> &plan, F act)
 {
+    constexpr bool SMALL = WHERE == place::WARP;
     const class_overlap overlap(members);
+    if (!members.list)
+        follow_last_step();
     const int size = SMALL ? plan.width : blockDim.x, own = threadIdx.x / size, crews = blockDim.x / size;
     const crew<SMALL> all = {int(threadIdx.x) - own * size, size};
-    T *const start = SMALL               ? shared_memory<T>() + own * plan.memory.elements
-                     : plan.memory.slots ? plan.memory.template start<false>()
-                                         : shared_memory<T>() + PARTIAL_BYTES / sizeof(T);
+    T *const start = SMALL ? shared_memory<T>() + own * plan.memory.elements
+                     : WHERE == place::ANY && plan.memory.slots
+                         ? plan.memory.template start<false>()
+                         : shared_memory<T>() + PARTIAL_BYTES / sizeof(T);
     const int64_t length = members.length();
-    for (int64_t place = int64_t(blockIdx.x) * crews + own; place - lane_in_group() / size < length;
-         place += int64_t(gridDim.x) * crews) {
-        act(members[min64(place, length - 1)], place < length, all, room<T>{start});
+    for (int64_t item = int64_t(blockIdx.x) * crews + own; item - lane_in_group() / size < length;
+         item += int64_t(gridDim.x) * crews) {
+        act(members[min64(item, length - 1)], item < length, all, room<T>{start});
         all.sync();
     }
 }
 
 /* What a kernel asks for members of up to some side. */
 struct crew_needs {
-    int64_t elements;        /* of room */
-    int64_t matrix_elements; /* more, if that fits into shared memory */
-    int threads;             /* of a block */
+    int64_t elements;    /* of room, without the matrix */
+    int64_t with_matrix; /* if it is in shared memory; 0 if it never is */
+    int threads;         /* of a block */
 };
 
 inline int row_threads(int side)
@@ -119,37 +137,55 @@ inline int row_threads(int side)
     return min32(CREW_THREADS, int(divide_up(side, 32)) * 32);
 }
 
+inline int crew_width(int rows)
+{
+    return rows <= 4 ? 4 : rows <= 8 ? 8 : rows <= 16 ? 16 : 32;
+}
+
+template <typename T, typename Task>
+using crew_kernel = void (*)(Task, work, crew_plan<T>);
+
+template <typename T, typename Task>
+sheaf_status launch_in_warps(sheaf_context *ctx, crew_kernel<T, Task> kernel, const Task &task,
+                             const work &members, int64_t elements, int width)
+{
+    const int crews = SMALL_CREW_BLOCK / width;
+    elements = divide_up(elements, 16) * 16 + width % 16; /* which spreads a warp's crews over the banks */
+    launch_shape shape = shape_for(ctx, members, divide_up(members.count, crews), SMALL_CREW_BLOCK,
+                                   crews * elements * sizeof(T));
+    shape.overlapping |= !members.list;
+    return launch(ctx, kernel, shape, task, members, {{nullptr, elements}, width});
+}
+
+template <typename T, typename Task>
+sheaf_status launch_in_blocks(sheaf_context *ctx, crew_kernel<T, Task> in_shared,
+                              crew_kernel<T, Task> anywhere, const Task &task, const view &key,
+                              const work &members, crew_needs needs)
+{
+    const int64_t most = (gpu_of(ctx).shared_limit - PARTIAL_BYTES) / sizeof(T),
+                  whole = needs.with_matrix ? needs.with_matrix : needs.elements;
+    if (const int64_t elements = whole <= most ? whole : needs.elements; elements <= most)
+        return launch(
+            ctx, whole <= most ? in_shared : anywhere,
+            shape_for(ctx, members, members.count, needs.threads, PARTIAL_BYTES + elements * sizeof(T)), task,
+            members, {});
+    const workspace_scope scope(ctx);
+    scratch<T> memory = {nullptr, divide_up(needs.elements, 16) * 16};
+    int64_t blocks = 0;
+    TRY(take_slots(ctx, key, members, &memory, &blocks));
+    return launch(ctx, anywhere, {blocks, needs.threads, PARTIAL_BYTES}, task, members, {memory});
+}
+
+/* A thread per row, with the kernel for each place. */
 template <typename T, typename Task, typename Needs>
-sheaf_status launch_crews(sheaf_context *ctx, void (*small)(Task, work, crew_plan<T>),
-                          void (*large)(Task, work, crew_plan<T>), const Task &task, const view &key,
-                          Needs needs_for)
+sheaf_status launch_crews(sheaf_context *ctx, crew_kernel<T, Task> in_warps, crew_kernel<T, Task> in_shared,
+                          crew_kernel<T, Task> anywhere, const Task &task, const view &key, Needs needs_for)
 {
     return for_each_class(ctx, key, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int side) {
         const crew_needs needs = needs_for(side);
-        const int64_t whole = divide_up(needs.elements + needs.matrix_elements, 16) * 16;
-        if (side <= SMALL_SIDE) {
-            const int width = side <= 4    ? 4
-                              : side <= 8  ? 8
-                              : side <= 16 ? 16
-                                           : 32,
-                      crews = SMALL_CREW_BLOCK / width;
-            const int64_t elements = whole + width % 16; /* which spreads a warp's crews over the banks */
-            return launch(ctx, small,
-                          shape_for(ctx, members, divide_up(members.count, crews), SMALL_CREW_BLOCK,
-                                    crews * elements * sizeof(T)),
-                          task, members, {{nullptr, elements}, width, true});
-        }
-        const int64_t most = (gpu_of(ctx).shared_limit - PARTIAL_BYTES) / sizeof(T);
-        const bool resident = whole <= most;
-        if (const int64_t elements = resident ? whole : needs.elements; elements <= most)
-            return launch(
-                ctx, large,
-                shape_for(ctx, members, members.count, needs.threads, PARTIAL_BYTES + elements * sizeof(T)),
-                task, members, {{nullptr, elements}, 0, resident});
-        const workspace_scope scope(ctx);
-        scratch<T> memory = {nullptr, divide_up(needs.elements, 16) * 16};
-        int64_t blocks = 0;
-        TRY(take_slots(ctx, key, members, &memory, &blocks));
-        return launch(ctx, large, {blocks, needs.threads, PARTIAL_BYTES}, task, members, {memory, 0, false});
+        if (side <= SMALL_SIDE)
+            return launch_in_warps(ctx, in_warps, task, members,
+                                   needs.with_matrix ? needs.with_matrix : needs.elements, crew_width(side));
+        return launch_in_blocks(ctx, in_shared, anywhere, task, key, members, needs);
     });
 }

@@ -88,13 +88,14 @@ struct outcome {
     }
 };
 
-template <typename T, bool SMALL>
+template <typename T, place WHERE>
 __global__ __launch_bounds__(CREW_THREADS) void finish_kernel(const __grid_constant__ finish_task job,
                                                               const work members, const crew_plan<T> plan)
 {
+    constexpr bool SMALL = WHERE == place::WARP;
     using R = real_of<T>;
     const spectrum_task &task = job.task;
-    for_each_by_crew<SMALL>(
+    for_each_by_crew<WHERE>(
         members, plan, [&](int64_t i, bool present, const crew<SMALL> &all, room<T> space) {
             const members_at<3> at(i, task.a, job.d, job.short_vectors);
             const member &a = at.of[0];
@@ -158,12 +159,13 @@ template <typename T>
 sheaf_status spectral<T>::finish(sheaf_context *ctx, const finish_task &task)
 {
     const view &a = task.task.a;
-    return launch_crews(ctx, finish_kernel<T, true>, finish_kernel<T, false>, task, a, [&](int side) {
-        room<T> space = {};
-        real_of<T> *keys = nullptr;
-        lay_out(space, min32(side, min32(a.rows, a.cols)), &keys);
-        return crew_needs{space.used, 0, row_threads(side)};
-    });
+    return launch_crews(ctx, finish_kernel<T, place::WARP>, finish_kernel<T, place::ANY>,
+                        finish_kernel<T, place::ANY>, task, a, [&](int side) {
+                            room<T> space = {};
+                            real_of<T> *keys = nullptr;
+                            lay_out(space, min32(side, min32(a.rows, a.cols)), &keys);
+                            return crew_needs{space.used, 0, row_threads(side)};
+                        });
 }
 
 template struct spectral<compiled_type>;

@@ -5,6 +5,17 @@
 #include "cuda/kernels.cuh"
 
 using real = real_of<compiled_type>;
+
+static DEVICE real inverse_root_of_normal(real x)
+{
+    if constexpr (sizeof(real) == 4)
+        return inverse_root(x);
+    double guess;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(double(x)));
+    const double error = fma(-(x * guess), guess, 1.0);
+    return fma(guess * error, fma(error, 0.375, 0.5), guess);
+}
+
 #define SWEEP_INLINE static DEVICE
 #include "core/sweeps.h"
 
@@ -15,17 +26,6 @@ SWEEP_INLINE real rough_reciprocal(real x)
     double guess;
     asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(double(x)));
     return guess;
-}
-
-/* For a normal number. It leaves out rsqrt's special cases, which would lengthen the chase. */
-SWEEP_INLINE real quick_inverse_root(real x)
-{
-    if constexpr (sizeof(real) == 4)
-        return inverse_root(x);
-    double guess;
-    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(double(x)));
-    const double error = fma(-(x * guess), guess, 1.0);
-    return fma(guess * error, fma(error, 0.375, 0.5), guess);
 }
 
 SWEEP_INLINE rotation make_rotation(real f, real g)
@@ -59,6 +59,9 @@ DEVICE void meet()
     asm volatile("barrier.sync 0;" ::: "memory");
 }
 
+/* A block of this size idles every fourth warp, which leaves the chase its quarter of the multiprocessor. */
+constexpr int SPARING_THREADS = 640;
+
 /* The columns that a log's sweeps have turned: none unless low < high. */
 struct span {
     int low, high;
@@ -66,13 +69,13 @@ struct span {
 
 /* A log has a line for each time: the turn of each sweep, for each side. Sweep s reaches column i at time i +
  * s. */
-template <bool BIDIAGONAL, bool SMALL>
+template <bool BIDIAGONAL, int SWEEPS>
 struct turn_log {
-    static constexpr int SWEEPS = BIDIAGONAL || SMALL ? 4 : 8, LINE = (BIDIAGONAL ? 2 : 1) * SWEEPS;
+    static constexpr int RUN = SWEEPS < 4 ? 2 : 4, LINE = (BIDIAGONAL ? 2 : 1) * SWEEPS;
 
     turn *turns;
 
-    __host__ DEVICE static int64_t length(int64_t n) { return (n + SWEEPS) * LINE; }
+    __host__ DEVICE static int64_t length(int64_t n) { return (n + SWEEPS + RUN) * LINE; }
 
     /* For `lanes` neighbouring lanes, of which the first has the chase. All lanes of the warp call it
      * together. */
@@ -81,7 +84,7 @@ struct turn_log {
         const int lane = threadIdx.x & (lanes - 1), leader = lane_in_group() - lane,
                   high = shuffle(c.high, leader);
 #pragma unroll 4
-        for (int i = lane; high > 0 && i < (high + SWEEPS) * LINE; i += lanes)
+        for (int i = lane; high > 0 && i < (high + SWEEPS + RUN) * LINE; i += lanes)
             turns[i] = {1, 0};
         __syncwarp();
         span turned = {INT32_MAX, 0};
@@ -102,22 +105,26 @@ struct turn_log {
     template <typename T>
     DEVICE void apply(T *row, int step, span turned, int side) const
     {
-        constexpr int RUN = SMALL || sizeof(T) == 16 ? 4 : 8;
-        const int end = turned.high + SWEEPS - 1;
+
+        const int end = turned.high + SWEEPS;
         const turn *line = turns + turned.low * LINE + side * SWEEPS;
         row += int64_t(turned.low) * step;
-        T held[SWEEPS] = {*row};
+        T held[SWEEPS] = {*row}, ahead[RUN];
+#pragma unroll
+        for (int e = 0; e < RUN; e++)
+            ahead[e] = turned.low + e < turned.high ? *stepped(row, step, e + 1) : T{};
 #pragma unroll 1
         for (int time = turned.low; time < end;
              time += RUN, line += RUN * LINE, row = stepped(row, step, RUN)) {
             T incoming[RUN];
 #pragma unroll
-            for (int e = 0; e < RUN; e++)
-                incoming[e] = time + e < turned.high ? *stepped(row, step, e + 1) : T{};
+            for (int e = 0; e < RUN; e++) {
+                incoming[e] = ahead[e];
+                ahead[e] = time + RUN + e < turned.high ? *stepped(row, step, RUN + e + 1) : T{};
+            }
 #pragma unroll
             for (int e = 0; e < RUN; e++) {
-                if (time + e >= end)
-                    break;
+
                 T x = incoming[e];
 #pragma unroll
                 for (int s = 0; s < SWEEPS; s++) {
@@ -126,18 +133,15 @@ struct turn_log {
                     held[s] = add_multiple(held[s] * -by.s, x, by.c);
                     x = passed;
                 }
-                if (time + e - (SWEEPS - 1) >= turned.low)
+                if (time + e - (SWEEPS - 1) >= turned.low && time + e < end)
                     *stepped(row, step, e - (SWEEPS - 1)) = x;
-                if (time + e == end - 1)
-                    *stepped(row, step, e - (SWEEPS - 2)) = held[SWEEPS - 1];
             }
         }
     }
 };
 
-template <typename T, bool BIDIAGONAL, bool SMALL>
+template <typename T, typename log, bool SMALL>
 struct iteration {
-    using log = turn_log<BIDIAGONAL, SMALL>;
 
     turn *turns; /* two logs in a block */
     real *d, *e;
@@ -155,17 +159,18 @@ struct iteration {
     }
 };
 
-template <typename T, bool BIDIAGONAL, bool SMALL>
+template <typename T, bool BIDIAGONAL, int SWEEPS, place WHERE>
 __global__ __maxnreg__(96) void iterate_kernel(const __grid_constant__ iterate_task task, const work members,
                                                const crew_plan<T> plan)
 {
-    using log = turn_log<BIDIAGONAL, SMALL>;
-    for_each_by_crew<SMALL>(
+    using log = turn_log<BIDIAGONAL, SWEEPS>;
+    constexpr bool SMALL = WHERE == place::WARP;
+    for_each_by_crew<WHERE>(
         members, plan, [&](int64_t member, bool present, const crew<SMALL> &all, room<T> space) {
             const members_at<4> at(member, task.d, task.e, task.right, task.left);
             const matrix<real> d = matrix_of<real>(at.of[0]), e = matrix_of<real>(at.of[1]);
             const int n = present && d.rows && !task.info[member] ? d.rows : 0;
-            const iteration<T, BIDIAGONAL, SMALL> own(space, n);
+            const iteration<T, log, SMALL> own(space, n);
             all.share(0, n, [&](int i) {
                 own.d[i] = d.data[i];
                 own.e[i] = i + 1 < n ? e.data[i] : 0;
@@ -181,6 +186,7 @@ __global__ __maxnreg__(96) void iterate_kernel(const __grid_constant__ iterate_t
                 }
             };
 
+            const bool spares = all.size == SPARING_THREADS;
             if (SMALL || threadIdx.x < 32) {
                 chase c = start_chase(own.d, own.e, own.starts, all.rank ? 0 : n, BIDIAGONAL);
                 for (int round = 0;; round ^= !SMALL) {
@@ -198,22 +204,48 @@ __global__ __maxnreg__(96) void iterate_kernel(const __grid_constant__ iterate_t
                     task.info[member] = SHEAF_INFO_NO_CONVERGENCE;
             } else
                 for (int round = 0; meet(), own.spans[round].low < own.spans[round].high; round ^= 1)
-                    apply({own.turns + round * log::length(n)}, own.spans[round], all.rank - 32,
-                          all.size - 32);
+                    if (!spares || all.rank / 32 % 4)
+                        apply({own.turns + round * log::length(n)}, own.spans[round],
+                              all.rank - 32 - (spares ? all.rank / 128 * 32 : 0),
+                              spares ? all.size / 4 * 3 : all.size - 32);
             all.share(0, n, [&](int i) { d.data[i] = own.d[i]; });
         });
 }
 
+template <typename T, bool BIDIAGONAL, int SWEEPS>
+sheaf_status iterate_in_warps(sheaf_context *ctx, const iterate_task &task, const work &members, int side,
+                              int rows_per_lane)
+{
+    room<T> space = {};
+    (void)iteration<T, turn_log<BIDIAGONAL, SWEEPS>, true>(space, side);
+    return launch_in_warps(ctx, iterate_kernel<T, BIDIAGONAL, SWEEPS, place::WARP>, task, members, space.used,
+                           crew_width(side / rows_per_lane));
+}
+
+/* The chase keeps a whole warp's arithmetic busy, so the narrower the crews, the more members share that. A
+ * log of more sweeps saves passes over the vectors, but has more padding and leaves room for fewer members. A
+ * block ends a member sooner, so it takes those that are large, or too few to fill the card. All give the
+ * same bits. */
 template <typename T, bool BIDIAGONAL>
 sheaf_status launch_iteration(sheaf_context *ctx, const iterate_task &task)
 {
-    return launch_crews(ctx, iterate_kernel<T, BIDIAGONAL, true>, iterate_kernel<T, BIDIAGONAL, false>, task,
-                        task.d, [&](int side) {
-                            room<T> space = {};
-                            side <= SMALL_SIDE ? (void)iteration<T, BIDIAGONAL, true>(space, side)
-                                               : (void)iteration<T, BIDIAGONAL, false>(space, side);
-                            return crew_needs{space.used, 0, 32 + (task.right.rows ? row_threads(side) : 0)};
-                        });
+    constexpr int SWEEPS = BIDIAGONAL ? 4 : 8;
+    return for_each_class(ctx, task.d, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int side) {
+        if (side <= 8)
+            return iterate_in_warps<T, BIDIAGONAL, 2>(ctx, task, members, side, 2);
+        if (side <= 16)
+            return iterate_in_warps<T, BIDIAGONAL, 4>(ctx, task, members, side, 2);
+        if (side <= SMALL_SIDE || (side <= 64 && members.count >= 16 * gpu_of(ctx).multiprocessors))
+            return iterate_in_warps<T, BIDIAGONAL, SWEEPS>(ctx, task, members, side, BIDIAGONAL ? 2 : 4);
+        room<T> space = {};
+        (void)iteration<T, turn_log<BIDIAGONAL, SWEEPS>, false>(space, side);
+        return launch_in_blocks(ctx, iterate_kernel<T, BIDIAGONAL, SWEEPS, place::SHARED>,
+                                iterate_kernel<T, BIDIAGONAL, SWEEPS, place::ANY>, task, task.d, members,
+                                {space.used, 0,
+                                 !task.right.rows ? 32
+                                 : side > 256     ? SPARING_THREADS
+                                                  : 32 + row_threads(side)});
+    });
 }
 
 } // namespace

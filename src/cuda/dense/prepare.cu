@@ -5,12 +5,13 @@
 namespace
 {
 
-template <typename T, bool SMALL>
+template <typename T, place WHERE>
 __global__ __launch_bounds__(CREW_THREADS) void prepare_kernel(const __grid_constant__ prepare_task task,
                                                                const work members, const crew_plan<T> plan)
 {
+    constexpr bool SMALL = WHERE == place::WARP;
     using field = exponents<T>;
-    for_each_by_crew<SMALL>(members, plan, [&](int64_t i, bool present, const crew<SMALL> &all, room<T>) {
+    for_each_by_crew<WHERE>(members, plan, [&](int64_t i, bool present, const crew<SMALL> &all, room<T>) {
         const members_at<2> at(i, task.a, task.f);
         const member &m = at.of[0];
         const matrix<T> given = matrix_of<T>(m, present && !m.skipped && (!task.hermitian || is_square(&m)));
@@ -61,9 +62,10 @@ __global__ __launch_bounds__(CREW_THREADS) void prepare_kernel(const __grid_cons
 template <typename T>
 sheaf_status spectral<T>::prepare(sheaf_context *ctx, const prepare_task &task)
 {
-    return launch_crews(ctx, prepare_kernel<T, true>, prepare_kernel<T, false>, task, task.a, [](int side) {
-        return crew_needs{0, 0, row_threads(side)};
-    });
+    return launch_crews(ctx, prepare_kernel<T, place::WARP>, prepare_kernel<T, place::ANY>,
+                        prepare_kernel<T, place::ANY>, task, task.a, [](int side) {
+                            return crew_needs{0, 0, row_threads(side)};
+                        });
 }
 
 template struct spectral<compiled_type>;

@@ -8,10 +8,10 @@ namespace
 {
 
 /* The elements that a thread loads before it uses any. A block's matrix may lie in global memory. */
-template <typename T, bool SMALL>
-constexpr int RUN = SMALL             ? 4
-                    : sizeof(T) == 16 ? 8
-                                      : 16;
+template <typename T, place WHERE>
+constexpr int RUN = WHERE == place::WARP                        ? 4
+                    : WHERE == place::SHARED || sizeof(T) == 16 ? 8
+                                                                : 16;
 
 template <typename T>
 struct reduction {
@@ -33,7 +33,7 @@ struct reduction {
     template <bool SMALL>
     DEVICE matrix<T> working_matrix(const crew<SMALL> &all, room<T> &space, bool resident) const
     {
-        if (!SMALL && !resident)
+        if (!resident)
             return f;
         const matrix<T> copy = {space.take(0), f.rows, f.rows, 1, f.rows | 1};
         all.cover(f, [&](int i, int j) { start_copy(copy.address(i, j), f.address(i, j)); });
@@ -70,9 +70,9 @@ DEVICE reflector<T> make_reflector(const crew<SMALL> &all, T *u, int first, int 
     return h;
 }
 
-/* Calls act(j, x[j·step]) for j = first, first + stride, ... below `end`. If WRITES, stores what it returns.
- */
-template <int RUN, bool WRITES, typename T, typename F>
+/* Calls act(j, values) with runs of x[j·step], for j = first, first + stride, ... below `end`. If it returns
+ * true, the values are stored. */
+template <int RUN, typename T, typename F>
 DEVICE void walk(T *x, int step, int first, int end, int stride, F act)
 {
     x += int64_t(first) * step;
@@ -83,10 +83,10 @@ DEVICE void walk(T *x, int step, int first, int end, int stride, F act)
 #pragma unroll
         for (int e = 0; e < length.value; e++)
             values[e] = *stepped(x, step, e);
+        if (act(j, values))
 #pragma unroll
-        for (int e = 0; e < length.value; e++)
-            if (const T result = act(j + e * stride, values[e]); WRITES)
-                *stepped(x, step, e) = result;
+            for (int e = 0; e < length.value; e++)
+                *stepped(x, step, e) = values[e];
         x = stepped(x, step, length.value);
         j += length.value * stride;
     };
@@ -101,56 +101,124 @@ DEVICE void walk(T *x, int step, int first, int end, int stride, F act)
         take(constant<1>{});
 }
 
-/* Both triangles are kept, so no sum crosses threads. Each step's A -= v·wᴴ + w·vᴴ waits for the next step's
- * product, and one pass does both. */
-template <typename T, bool SMALL>
-__global__
-__launch_bounds__(CREW_THREADS) void tridiagonalize_kernel(const __grid_constant__ reduce_task task,
-                                                           const work members, const crew_plan<T> plan)
+/* The vectors of a tridiagonal reduction. Both triangles of A are kept, so no sum crosses lanes. Each step's
+ * A -= v·wᴴ + w·vᴴ waits for the next step's product A·u, and one pass does both. In global memory it waits
+ * for more steps, whose passes repeat the arithmetic but write nothing. */
+template <typename T, place WHERE>
+struct update_and_product {
+    static constexpr bool SMALL = WHERE == place::WARP;
+    static constexpr int DELAY = WHERE != place::ANY ? 1 : sizeof(T) == 16 ? 2 : 4;
+
+    int n, splits;
+    pair_of<T> *pending; /* v and w, for each of DELAY steps */
+    T *u, *parts;
+
+    /* The threads that share a row follow from the member alone, since they set the order of its sum. */
+    __host__ DEVICE update_and_product(room<T> &space, int side)
+        : n(side), splits(side <= 64               ? 1
+                          : side <= SAME_BITS_SIDE ? 2
+                                                   : 4)
+    {
+        pending = space.template take<pair_of<T>>(int64_t(2 * DELAY) * n);
+        u = space.take(n);
+        parts = space.take(int64_t(splits) * n);
+    }
+
+    /* The update that is the newest at step k. */
+    DEVICE pair_of<T> *newest(int k) const { return pending + k % DELAY * n; }
+
+    /* Brings x, from column j of row i on, up to step k. */
+    template <int N>
+    DEVICE void update(T (&x)[N], int i, int j, int k) const
+    {
+#pragma unroll 1
+        for (const pair_of<T> *step = pending; step <= newest(k); step += DELAY > 1 ? n : 1) {
+            const pair_of<T> row = step[i];
+#pragma unroll
+            for (int e = 0; e < N; e++) {
+                const pair_of<T> col = step[j + e];
+                x[e] = add_product(add_product(x[e], -row.at[0], conjugate(col.at[1])), -row.at[1],
+                                   conjugate(col.at[0]));
+            }
+        }
+    }
+
+    /* Leaves A·u in the first n parts, for the rows and columns after k. */
+    DEVICE void pass(const crew<SMALL> &all, const matrix<T> &a, int k) const
+    {
+        const int skipped = SMALL ? 0 : (k + 1) / 32 * 32, rows = SMALL ? n : (n - skipped + 31) / 32 * 32;
+        const int grain = n <= SAME_BITS_SIDE ? 8 : 16,
+                  width = SMALL ? n : ((n - k - 2) / (grain * splits) + 1) * grain;
+        all.share(0, SMALL ? n : splits * rows, [&](int item) {
+            const int split = SMALL ? 0 : item / 32 & (splits - 1), first = k + 1 + split * width;
+            const int i = SMALL ? item : skipped + (item / 32 >> bits_for(splits)) * 32 + item % 32;
+            if (i <= k || i >= n)
+                return;
+            T sum = {};
+            walk<RUN<T, WHERE>>(a.address(i, 0), a.col_step, first, min(n, first + width), 1,
+                                [&](int j, auto &x) {
+                                    update(x, i, j, k);
+#pragma unroll
+                                    for (int e = 0; e < int(sizeof x / sizeof *x); e++)
+                                        sum = add_product(sum, x[e], u[j + e]);
+                                    return k % DELAY == DELAY - 1;
+                                });
+            parts[split * n + i] = sum;
+        });
+        if (SMALL)
+            return;
+        all.sync();
+        all.share(k + 1, splits > 1 ? n : 0, [&](int i) {
+            T sum = parts[i];
+            for (int split = 1; split < splits; split++)
+                sum = sum + parts[split * n + i];
+            parts[i] = sum;
+        });
+    }
+};
+
+template <typename T, place WHERE>
+__global__ __launch_bounds__(CREW_THREADS,
+                             WHERE == place::WARP && sizeof(T) < 16
+                                 ? 2
+                                 : 1) void tridiagonalize_kernel(const __grid_constant__ reduce_task task,
+                                                                 const work members, const crew_plan<T> plan)
 {
-    for_each_by_crew<SMALL>(
+    constexpr bool SMALL = WHERE == place::WARP;
+    for_each_by_crew<WHERE>(
         members, plan, [&](int64_t member, bool present, const crew<SMALL> &all, room<T> space) {
             const reduction<T> o(task, member, present);
             const int n = o.f.rows, steps = all.longest(n);
-            pair_of<T> *pending = space.template take<pair_of<T>>(2 * n);
-            T *u = space.take(n), *product = space.take(n);
-            const matrix<T> a = o.working_matrix(all, space, plan.resident);
-            const auto updated = [](T x, const pair_of<T> &row, const pair_of<T> col) {
-                return add_product(add_product(x, -row.at[0], conjugate(col.at[1])), -row.at[1],
-                                   conjugate(col.at[0]));
-            };
-            all.share(0, n, [&](int i) { pending[i] = {}; });
+            const update_and_product<T, WHERE> s(space, n);
+            const matrix<T> a = o.working_matrix(all, space, WHERE != place::ANY);
+            all.share(0, n, [&](int i) { s.pending[i] = {}; });
 
 #pragma unroll 1
             for (int k = 0; k < steps; k++) {
                 all.sync();
                 all.share(0, k < n ? n : 0, [&](int i) {
-                    if (i >= k)
-                        u[i] = updated(a(i, k), pending[i], pending[k]);
+                    if (i >= k) {
+                        T x[] = {a(i, k)};
+                        s.update(x, i, k, k);
+                        s.u[i] = x[0];
+                    }
                     if (i == k)
-                        o.d(k, 0) = real_part(u[i]);
-                    o.keep_right(i, k, pending[i].at[0]);
+                        o.d(k, 0) = real_part(s.u[i]);
+                    o.keep_right(i, k, i >= k ? s.newest(k)[i].at[0] : T{});
                 });
-                const reflector<T> h = make_reflector(all, u, k + 1, n);
+                const reflector<T> h = make_reflector(all, s.u, k + 1, n);
                 if (!all.rank && k < n) {
                     o.e(k, 0) = h.beta;
                     o.right_tau(k, 0) = h.tau;
                 }
+                s.pass(all, a, k);
                 T overlap = {};
                 all.share(k + 1, n, [&](int i) {
-                    const pair_of<T> own = pending[i];
-                    T sum = {};
-                    walk<RUN<T, SMALL>, true>(a.address(i, 0), a.col_step, k + 1, n, 1, [&](int j, T x) {
-                        x = updated(x, own, pending[j]);
-                        sum = add_product(sum, x, u[j]);
-                        return x;
-                    });
-                    product[i] = sum = h.tau * sum;
-                    overlap = add_product(overlap, conjugate(sum), u[i]);
+                    overlap = add_product(overlap, conjugate(h.tau * s.parts[i]), s.u[i]);
                 });
                 const T correction = h.tau * all.sum(overlap) * real_of<T>(-0.5);
                 all.share(k + 1, n, [&](int i) {
-                    pending[i] = {u[i], add_product(product[i], correction, u[i])};
+                    s.newest(k + 1)[i] = {s.u[i], add_product(h.tau * s.parts[i], correction, s.u[i])};
                 });
             }
         });
@@ -158,19 +226,23 @@ __launch_bounds__(CREW_THREADS) void tridiagonalize_kernel(const __grid_constant
 
 /* Applies Hᴴ, with the v in u, to rows `top` on of the columns of m from `left` on. A thread takes a column,
  * or a warp does where columns are long and contiguous. */
-template <typename T, bool SMALL>
+template <place WHERE, typename T, bool SMALL>
 DEVICE void reflect_columns(const crew<SMALL> &all, const matrix<T> &m, int top, int left, const T *u, T tau,
                             bool by_warps)
 {
     const auto reflect = [&](int j, int lane, int lanes) {
+        const auto each = [&](bool writes, auto act) {
+            walk<RUN<T, WHERE>>(m.address(0, j), m.row_step, top + lane, m.rows, lanes, [&](int i, auto &x) {
+#pragma unroll
+                for (int e = 0; e < int(sizeof x / sizeof *x); e++)
+                    act(x[e], u[i + e * lanes]);
+                return writes;
+            });
+        };
         T sum = {};
-        walk<RUN<T, SMALL>, false>(m.address(0, j), m.row_step, top + lane, m.rows, lanes, [&](int i, T x) {
-            sum = add_product(sum, conjugate(u[i]), x);
-            return x;
-        });
+        each(false, [&](T x, T v) { sum = add_product(sum, conjugate(v), x); });
         const T factor = -(conjugate(tau) * lane_sum(sum, lanes));
-        walk<RUN<T, SMALL>, true>(m.address(0, j), m.row_step, top + lane, m.rows, lanes,
-                                  [&](int i, T x) { return add_product(x, u[i], factor); });
+        each(true, [&](T &x, T v) { x = add_product(x, v, factor); });
     };
     if (SMALL || !by_warps)
         all.share(left, m.cols, [&](int j) { reflect(j, 0, 1); });
@@ -181,17 +253,20 @@ DEVICE void reflect_columns(const crew<SMALL> &all, const matrix<T> &m, int top,
     all.sync();
 }
 
-template <typename T, bool SMALL>
-__global__ __launch_bounds__(CREW_THREADS) void bidiagonalize_kernel(const __grid_constant__ reduce_task task,
-                                                                     const work members,
-                                                                     const crew_plan<T> plan)
+template <typename T, place WHERE>
+__global__ __launch_bounds__(CREW_THREADS,
+                             WHERE == place::WARP && sizeof(T) < 16
+                                 ? 2
+                                 : 1) void bidiagonalize_kernel(const __grid_constant__ reduce_task task,
+                                                                const work members, const crew_plan<T> plan)
 {
-    for_each_by_crew<SMALL>(
+    constexpr bool SMALL = WHERE == place::WARP;
+    for_each_by_crew<WHERE>(
         members, plan, [&](int64_t member, bool present, const crew<SMALL> &all, room<T> space) {
             const reduction<T> o(task, member, present);
             const int n = o.f.rows, steps = all.longest(n);
             T *u = space.take(n);
-            const matrix<T> a = o.working_matrix(all, space, plan.resident);
+            const matrix<T> a = o.working_matrix(all, space, WHERE != place::ANY);
             all.share(0, n, [&](int i) { o.keep_right(i, 0, T{}); });
 
 #pragma unroll 1
@@ -199,14 +274,15 @@ __global__ __launch_bounds__(CREW_THREADS) void bidiagonalize_kernel(const __gri
                 all.share(k, n, [&](int i) { u[i] = a(i, k); });
                 const reflector<T> down = make_reflector(all, u, k, n);
                 all.share(k, n, [&](int i) { o.f(i, k) = u[i]; });
-                reflect_columns(all, a, k, k + 1, u, down.tau, n > SAME_BITS_SIDE && !plan.resident);
+                reflect_columns<WHERE>(all, a, k, k + 1, u, down.tau,
+                                       n > SAME_BITS_SIDE && WHERE == place::ANY);
 
                 /* The transpose's reflector, which acts on A as its conjugate. */
                 all.share(k + 1, n, [&](int j) { u[j] = a(k, j); });
                 const reflector<T> across = make_reflector(all, u, k + 1, n);
                 all.share(0, k + 1 < n ? n : 0,
                           [&](int j) { o.keep_right(j, k + 1, j > k ? conjugate(u[j]) : T{}); });
-                reflect_columns(all, a.transposed(), k + 1, k + 1, u, across.tau, false);
+                reflect_columns<WHERE>(all, a.transposed(), k + 1, k + 1, u, across.tau, false);
                 if (!all.rank && k < n) {
                     o.d(k, 0) = down.beta;
                     o.e(k, 0) = across.beta;
@@ -217,25 +293,32 @@ __global__ __launch_bounds__(CREW_THREADS) void bidiagonalize_kernel(const __gri
         });
 }
 
-crew_needs needs_for(int64_t side, int vectors)
-{
-    return {vectors * side, side * (side | 1), row_threads(int(side))};
-}
-
 } // namespace
 
 template <typename T>
 sheaf_status spectral<T>::tridiagonalize(sheaf_context *ctx, const reduce_task &task)
 {
-    return launch_crews(ctx, tridiagonalize_kernel<T, true>, tridiagonalize_kernel<T, false>, task, task.f,
-                        [](int side) { return needs_for(side, 4); });
+    return launch_crews(ctx, tridiagonalize_kernel<T, place::WARP>, tridiagonalize_kernel<T, place::SHARED>,
+                        tridiagonalize_kernel<T, place::ANY>, task, task.f, [](int side) {
+                            room<T> near = {}, far = {};
+                            const int splits = update_and_product<T, place::SHARED>(near, side).splits;
+                            (void)update_and_product<T, place::ANY>(far, side);
+                            /* A full block has all the registers. Two of half the size take turns with the
+                             * memory instead. */
+                            const crew_needs needs = {far.used, near.used + int64_t(side) * (side | 1),
+                                                      min32(side <= 256 ? CREW_THREADS / 2 : CREW_THREADS,
+                                                            splits * row_threads(side))};
+                            return needs;
+                        });
 }
 
 template <typename T>
 sheaf_status spectral<T>::bidiagonalize(sheaf_context *ctx, const reduce_task &task)
 {
-    return launch_crews(ctx, bidiagonalize_kernel<T, true>, bidiagonalize_kernel<T, false>, task, task.f,
-                        [](int side) { return needs_for(side, 1); });
+    return launch_crews(ctx, bidiagonalize_kernel<T, place::WARP>, bidiagonalize_kernel<T, place::SHARED>,
+                        bidiagonalize_kernel<T, place::ANY>, task, task.f, [](int side) {
+                            return crew_needs{side, side + int64_t(side) * (side | 1), row_threads(side)};
+                        });
 }
 
 template struct spectral<compiled_type>;
