@@ -40,9 +40,8 @@ typedef struct chase {
 
 #define IN_PRECISION(single, wide) ((real)(sizeof(real) == 4 ? (single) : (wide)))
 #ifdef __CUDACC__
-#define TWO_AT_A_TIME                                                                                        \
-    _Pragma("unroll 2") /* so that one step's stores and tests fill the next one's waits                     \
-                         */
+/* One step's stores and tests then fill the next one's waits. */
+#define TWO_AT_A_TIME _Pragma("unroll 2")
 #else
 #define TWO_AT_A_TIME
 #endif
@@ -53,6 +52,9 @@ typedef struct chase {
 #define LEAST_BOND IN_PRECISION(0x1p-120, 0x1p-1010)
 /* A block whose condition number is over this many times its order is swept without a shift. */
 #define SHIFTED_CONDITION IN_PRECISION(10, 100)
+/* A tridiagonal's bulge can be as small as the product of two bonds, and still carries the shift. It is held
+ * times this, which keeps it well over its floor, and overflows nothing up to order 65,536. */
+#define BULGE_SCALE IN_PRECISION(0x1p44, 1)
 
 enum { SWEEPS_PER_VALUE = 30 };
 
@@ -82,7 +84,8 @@ SWEEP_INLINE real quick_inverse_root(real x)
 }
 
 /* x·y for a positive y, moved away from 0 by `least`. A bulge that is kept so large has a square that does
- * not underflow, so its rotation needs no scaling and the sweep no branch. */
+ * not underflow, so its rotation needs no scaling and the sweep no branch. `least` must be far under any true
+ * bulge, or the rows after it would lose the shift. */
 SWEEP_INLINE real bulge(real x, real y, real least)
 {
     return fused(x, y,
@@ -171,15 +174,15 @@ SWEEP_INLINE front tridiagonal_step(chase *c, front at, int32_t i, bool first, t
 {
     const real off = c->e[i + 1], next = c->d[min32(i + 2, c->high)];
     const real sum = fused(at.f, at.f, at.g * at.g), inverse = quick_inverse_root(sum);
-    const real t = fused(at.next - at.own, at.g, 2 * at.off * at.f) * inverse;
+    const real folded = fused(at.next - at.own, at.g, 2 * at.off * at.f), t = folded * inverse;
     const turn by = {at.f * inverse, at.g * inverse};
     const real d = fused(by.s, t, at.own);
     *made = by;
     c->d[i] = d;
     if (!first)
-        pass_row(c, false, i, at.above, c->e[i - 1] = sum * inverse, d);
-    const front after = {fused(by.c, t, -at.off),
-                         bulge(at.g * off, inverse, IN_PRECISION(0x1p-56, 0x1p-400)),
+        pass_row(c, false, i, at.above, c->e[i - 1] = sum * inverse / BULGE_SCALE, d);
+    const front after = {fused(by.c, folded * BULGE_SCALE * inverse, -at.off * BULGE_SCALE),
+                         bulge(at.g * (off * BULGE_SCALE), inverse, IN_PRECISION(0x1p-62, 0x1p-400)),
                          fused(-by.s, t, at.next),
                          by.c * off,
                          next,
@@ -219,13 +222,14 @@ SWEEP_INLINE void tridiagonal_sweep(chase *c, turn *right, int32_t step)
     /* Only that shift is sure to converge, so it is refined only until the chase has taken unusually long. */
     if (high - low >= NEWTON_BLOCK && c->steps_left > (SWEEPS_PER_VALUE - 2) * (int64_t)c->rows * c->rows)
         offset += newton_offset(c, d[high] - offset);
-    front at = {d[low] - d[high] + offset, e[low], d[low], e[low], d[low + 1], 0};
+    front at = {
+        (d[low] - d[high] + offset) * BULGE_SCALE, e[low] * BULGE_SCALE, d[low], e[low], d[low + 1], 0};
     right += (int64_t)low * step;
     at = tridiagonal_step(c, at, low, true, right);
     TWO_AT_A_TIME
     for (int32_t i = low + 1; i < high; i++)
         at = tridiagonal_step(c, at, i, false, right += step);
-    pass_row(c, false, high, at.above, e[high - 1] = at.f, d[high] = at.own);
+    pass_row(c, false, high, at.above, e[high - 1] = at.f / BULGE_SCALE, d[high] = at.own);
 }
 
 /* Stores what step i of a bidiagonal sweep has made final. */
@@ -282,7 +286,7 @@ SWEEP_INLINE front shifted_step(chase *c, front at, int32_t i, bool first, bool 
     settle_row(c, first, i, across.r, down.r);
     const real off = fused(across.c, at.off, -(across.s * at.own)), own = across.c * at.next;
     const front after = {fused(down.c, off, down.s * own),
-                         bulge(down.s * next_off, 1, minute ? 0 : IN_PRECISION(0x1p-46, 0x1p-200)),
+                         bulge(down.s * next_off, 1, minute ? 0 : IN_PRECISION(0x1p-53, 0x1p-400)),
                          fused(down.c, own, -(down.s * off)),
                          down.c * next_off,
                          next,
@@ -314,9 +318,9 @@ SWEEP_INLINE void bidiagonal_sweep(chase *c, turn *right, turn *left, int32_t st
     /* The smaller singular value of the last 2×2, unless subtracting it would drown the block's smallest. */
     const real f = size_of(c->d[c->high - 1]), g = c->e[c->high - 1], h = size_of(c->d[c->high]);
     const real shift = f * (2 * h / (make_rotation(f + h, g).r + make_rotation(f - h, g).r));
-    if (!(c->largest * c->inverse_smallest < IN_PRECISION(10, 100) * (real)(c->high + 1)))
+    if (!(c->largest * c->inverse_smallest < SHIFTED_CONDITION * (real)(c->high + 1)))
         unshifted_sweep(c, right, left, step);
-    else if (c->inverse_smallest < IN_PRECISION(0x1p13, 0x1p100))
+    else if (c->inverse_smallest < IN_PRECISION(0x1p9, 0x1p100))
         shifted_sweep(c, shift, false, right, left, step);
     else
         shifted_sweep(c, shift, true, right, left, step);

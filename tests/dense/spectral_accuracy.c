@@ -85,6 +85,26 @@ static void graded_columns(const test *self)
     }
 }
 
+/* The shift has to pass the weak bonds at the top, in a bulge that is as small as their product. */
+static void weak_bonds(const test *self)
+{
+    enum { N = 48, WEAK = 6 };
+    chance luck = chance_for(self);
+    const int digits = is_single(self->type) ? 24 : 53;
+    for (int depth = digits / 2; depth < 2 * digits; depth += digits / 6) {
+        const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(&luck)}, N, 2, 1);
+        const matrix a = zeros(N, N);
+        for (int j = 0; j < N; j++) {
+            const double scale = j < WEAK ? ldexp(1, -depth) : 1;
+            *at(a, j, j) = creal(*at(entries, j, 0)) * scale;
+            if (j + 1 < N)
+                *at(a, j, j + 1) = *at(a, j + 1, j) = (1 + creal(*at(entries, j, 1))) * scale;
+        }
+        round_to(self->type, a);
+        expect(find_values(self, &luck, a, true, zeros(N, 1)), "the bonds were 2^-%d", depth);
+    }
+}
+
 /* The next number of a file, or NaN. */
 static double next_number(FILE *file)
 {
@@ -159,5 +179,6 @@ void add_spectral_accuracy_tests(void)
 {
     add_for_operation(&svd_operation, "graded-bidiagonals", graded_bidiagonals);
     add_for_operation(&svd_operation, "graded-columns", graded_columns);
+    add_for_operation(&eigh_operation, "weak-bonds", weak_bonds);
     add_for_operation(&eigh_operation, "published", published);
 }
