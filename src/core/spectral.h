@@ -70,8 +70,8 @@ typedef struct finish_task {
 } finish_task;
 
 typedef struct spectral_table {
-    /* The whole task in one kernel, for sides up to `whole_side`: at least SAME_BITS_SIDE, or 0 and NULL. */
-    int32_t whole_side;
+    /* The whole task in one kernel, for sides up to `whole_side`, which may give 0. Both may be NULL. */
+    int32_t (*whole_side)(const spectrum_task *task);
     sheaf_status (*whole)(sheaf_context *ctx, const spectrum_task *task);
 
     sheaf_status (*prepare)(sheaf_context *ctx, const prepare_task *task);

@@ -239,7 +239,13 @@ static sheaf_status finish(sheaf_context *ctx, const finish_task *t)
                   a->rows + area(&t->long_vectors) + 2 * area(&t->short_vectors), 0);
 }
 
-static const spectral_table spectral = {.whole_side = WHOLE_ORDER,
+static int32_t whole_side(const spectrum_task *task)
+{
+    (void)task;
+    return WHOLE_ORDER;
+}
+
+static const spectral_table spectral = {.whole_side = whole_side,
                                         .whole = whole_spectrum,
                                         .prepare = prepare,
                                         .tridiagonalize = tridiagonalize,

@@ -8,6 +8,12 @@
     }
 
 extern const spectral_table spectral_steps = {
+    .whole_side =
+        [](const spectrum_task *task) {
+            return task->hermitian && (view_is_ragged(&task->a) || getenv("KNOB_WHOLE")) ? RESIDENT_EIGH_SIDE
+                                                                                         : 0;
+        },
+    .whole = BY_TYPE(whole, task->a.type),
     .prepare = BY_TYPE(prepare, task->a.type),
     .tridiagonalize = BY_TYPE(tridiagonalize, task->f.type),
     .bidiagonalize = BY_TYPE(bidiagonalize, task->f.type),

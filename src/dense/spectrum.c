@@ -136,15 +136,15 @@ int64_t spectrum_budget(const sheaf_context *ctx, const view *a)
 sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
 {
     const spectral_table *table = ctx->backend->spectral;
-    if (table->whole && view_bound(&task.a) <= table->whole_side)
+    const int32_t limit = table->whole ? table->whole_side(&task) : 0;
+    if (limit && view_bound(&task.a) <= limit)
         return table->whole(ctx, &task);
 
-    if (table->whole && view_is_ragged(&task.a)) {
+    if (limit && view_is_ragged(&task.a)) {
         spectrum_task small = task;
-        small.a = view_block(view_select(task.a, -1, table->whole_side), 0, 0, table->whole_side,
-                             table->whole_side);
+        small.a = view_block(view_select(task.a, -1, limit), 0, 0, limit, limit);
         TRY(table->whole(ctx, &small));
-        task.a = view_select(task.a, table->whole_side, REST);
+        task.a = view_select(task.a, limit, REST);
     }
     return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a), (run_steps){slot_elements, take_steps},
                           &task);

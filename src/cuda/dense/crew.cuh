@@ -9,6 +9,7 @@
 
 template <typename T>
 struct spectral {
+    static sheaf_status whole(sheaf_context *ctx, const spectrum_task &task);
     static sheaf_status prepare(sheaf_context *ctx, const prepare_task &task);
     static sheaf_status tridiagonalize(sheaf_context *ctx, const reduce_task &task);
     static sheaf_status bidiagonalize(sheaf_context *ctx, const reduce_task &task);
@@ -22,6 +23,10 @@ constexpr int JACOBI_SIDE = 4;
 /* More threads would have too few registers to keep enough loads in flight. */
 constexpr int CREW_THREADS = 512, SMALL_CREW_BLOCK = 64;
 constexpr int CREW_CLASSES[] = {8, 16, 32, 48, 64, 96, 128, 192, 256, 384, 512};
+/* Shared memory bounds how many eigenproblems are at work, so their classes are narrow. The last fits 99 kB.
+ */
+constexpr int RESIDENT_EIGH_SIDE = 64,
+              RESIDENT_EIGH_CLASSES[] = {8, 16, 24, 32, 40, 48, 56, RESIDENT_EIGH_SIDE};
 /* A block's shared memory starts with a sum per warp. */
 constexpr int PARTIAL_BYTES = 32 * 16;
 

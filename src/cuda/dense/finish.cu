@@ -1,155 +1,27 @@
-/* The last step of eigenvalues and the SVD: order, signs, scale and rank. A thread finds one value's place
- * and its vector's sign, and then the crew copies the vectors out. */
-#include "cuda/dense/crew.cuh"
+/* The last step of eigenvalues and the SVD as a kernel of its own. */
+#include "cuda/dense/finish.cuh"
 #include "cuda/kernels.cuh"
 
 namespace
 {
-
-/* Where a column of the result comes from. */
-template <typename T>
-struct origin {
-    T sign;
-    real_of<T> value; /* as the iteration left it */
-    int column, leading_row;
-};
-
-template <typename T>
-__host__ DEVICE origin<T> *lay_out(room<T> &space, int64_t n, real_of<T> **keys)
-{
-    origin<T> *origins = space.template take<origin<T>>(n * (sizeof(origin<T>) / sizeof(T)));
-    *keys = space.template take<real_of<T>>(n);
-    return origins;
-}
-
-template <typename T>
-DEVICE origin<T> find_origin(const matrix<T> &vectors, int j, real_of<T> value)
-{
-    real_of<T> largest = 0;
-    const int rows = j < vectors.cols ? vectors.rows : 0;
-#pragma unroll 4
-    for (int i = 0; i < rows; i++)
-        largest = max(largest, modulus(vectors(i, j)));
-    largest *= real_of<T>(sqrt(LEADING_SHARE));
-    int leading = 0;
-#pragma unroll 4
-    for (int i = rows - 1; i >= 0; i--)
-        leading = modulus(vectors(i, j)) >= largest ? i : leading;
-    return {rows ? conjugate(sign_of(vectors(leading, j))) : T{}, value, j, leading};
-}
-
-template <typename T, bool SMALL>
-struct outcome {
-    const spectrum_task &task;
-    const crew<SMALL> &all;
-    const origin<T> *origins;
-    two_power<real_of<T>> unscaled;
-    int n, rank, failure;
-
-    DEVICE real_of<T> value(int j) const
-    {
-        return unscaled(task.hermitian ? origins[j].value : fabs(origins[j].value));
-    }
-
-    /* Writes the vectors of one of A's sides, which has `side` rows. */
-    DEVICE void write(matrix<T> to, const matrix<T> &from, int side, bool is_long, bool is_right) const
-    {
-        to = to.block(0, 0, side, task.ranks ? to.cols : task.full ? side : n);
-        const auto element = [&](int i, int j) {
-            if (failure || (task.ranks && j >= rank) || i >= from.rows || j >= from.cols)
-                return failure ? not_a_number<T>() : T{};
-            if (j >= n)
-                return from(i, j);
-            const origin<T> &o = origins[j];
-            T x = from(i, o.column) * (is_long && o.value < 0 ? -o.sign : o.sign);
-            if (traits<T>::is_complex && !is_long && i == o.leading_row)
-                x = from_real<T>(real_part(x));
-            return is_right && task.inverts ? x * (1 / value(j)) : x;
-        };
-        const bool down = to.has_contiguous_columns();
-        const matrix<T> lines = down ? to : to.transposed();
-        all.share(0, lines.rows, [&](int place) {
-            constexpr int RUN = 4; /* loads cannot pass the stores, so they are bundled */
-#pragma unroll 1
-            for (int first = 0; first < lines.cols; first += RUN) {
-                T values[RUN];
-#pragma unroll
-                for (int e = 0; e < RUN; e++) {
-                    const int line = min(first + e, lines.cols - 1);
-                    /* Adding zero drops a zero's sign, which depends on the kernels that the vector has met.
-                     */
-                    values[e] = conjugate(element(down ? place : line, down ? line : place),
-                                          is_right && task.right.conjugated) +
-                                T{};
-                }
-                write_row(values, lines.block(0, first, lines.rows, RUN), place, 0, false);
-            }
-        });
-    }
-};
 
 template <typename T, place WHERE>
 __global__ __launch_bounds__(CREW_THREADS) void finish_kernel(const __grid_constant__ finish_task job,
                                                               const work members, const crew_plan<T> plan)
 {
     constexpr bool SMALL = WHERE == place::WARP;
-    using R = real_of<T>;
     const spectrum_task &task = job.task;
     for_each_by_crew<WHERE>(
         members, plan, [&](int64_t i, bool present, const crew<SMALL> &all, room<T> space) {
             const members_at<3> at(i, task.a, job.d, job.short_vectors);
-            const member &a = at.of[0];
-            const bool wanted = present && !a.skipped;
-            const matrix<R> d = matrix_of<R>(at.of[1], wanted);
-            const matrix<T> short_vectors = matrix_of<T>(at.of[2]);
-            const int n = min(min(a.rows, a.cols), d.rows), power = job.powers[i];
-            int failure = !wanted ? 0 : job.earlier && job.earlier[i] ? job.earlier[i] : task.info[i];
-            R *keys = nullptr;
-            origin<T> *origins = lay_out(space, n, &keys);
-
-            R largest = 0;
-            all.share(0, failure ? 0 : n, [&](int j) {
-                keys[j] = task.hermitian ? d.data[j] : -fabs(d.data[j]);
-                largest = max(largest, is_finite(keys[j]) ? fabs(keys[j]) : R(INFINITY));
-            });
-            largest = all.largest(largest);
-            const two_power<R> unscaled(-power);
-            failure = failure || is_finite(unscaled(largest)) ? failure : SHEAF_INFO_NOT_FINITE;
-            const double threshold =
-                task.ranks ? rank_threshold(&task, max(a.rows, a.cols), largest, power) : 0;
-            int rank = 0;
-            all.share(0, failure ? 0 : n, [&](int j) {
-                int place = 0;
-#pragma unroll 4
-                for (int other = 0; other < n; other++)
-                    place += keys[other] < keys[j] || (keys[other] == keys[j] && other < j);
-                origins[place] = find_origin(short_vectors, j, d.data[j]);
-                rank += -keys[j] > threshold;
-            });
-            outcome<T, SMALL> result = {task, all, origins, unscaled, n, all.sum(rank), failure};
-            if (task.inverts && result.rank && !is_finite(1 / result.value(result.rank - 1)))
-                result.failure = SHEAF_INFO_NOT_FINITE;
-            if (!wanted)
-                return;
-
-            const matrix<R> values = matrix_of<R>(view_member(&task.values, i));
-            all.share(0, min(column_length(values), task.ranks ? REST : n), [&](int j) {
-                values(j, 0) = result.failure                   ? R(NAN)
-                               : task.ranks && j >= result.rank ? 0
-                                                                : result.value(j) + 0;
-            });
-#pragma unroll 1
-            for (int is_right = 0; is_right < 2; is_right++) {
-                const bool is_long = is_right == (a.rows < a.cols);
-                result.write(matrix_of<T>(view_member(is_right ? &task.right : &task.left, i)),
-                             is_long ? matrix_of<T>(view_member(&job.long_vectors, i)) : short_vectors,
-                             is_right ? a.cols : a.rows, is_long, is_right);
-            }
-            if (!all.rank) {
-                task.info[i] = result.failure;
-                if (task.ranks)
-                    task.ranks[i] = result.failure ? 0 : result.rank;
-            }
+            const bool wanted = present && !at.of[0].skipped;
+            finish_member(
+                all, space, task, i, at.of[0], wanted, matrix_of<real_of<T>>(at.of[1], wanted),
+                matrix_of<T>(at.of[2]), [&] { return matrix_of<T>(view_member(&job.long_vectors, i)); },
+                job.powers[i],
+                !wanted                         ? 0
+                : job.earlier && job.earlier[i] ? job.earlier[i]
+                                                : task.info[i]);
         });
 }
 
