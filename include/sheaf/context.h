@@ -18,9 +18,11 @@ typedef enum sheaf_status {
     SHEAF_OK = 0,
     SHEAF_BAD_ARGUMENT = 1, /* misuse; no operand was changed */
     SHEAF_NO_MEMORY = 2,
-    SHEAF_NO_DEVICE = 3,    /* the device asked for is absent, or this build cannot drive it */
-    SHEAF_DEVICE_ERROR = 4, /* the driver or a vendor library failed */
-    SHEAF_UNSUPPORTED = 5   /* the type was left out of this build */
+    SHEAF_NO_DEVICE = 3,      /* the device asked for is absent, or this build cannot drive it */
+    SHEAF_DEVICE_ERROR = 4,   /* the driver or a vendor library failed */
+    SHEAF_UNSUPPORTED = 5,    /* the type was left out of this build */
+    SHEAF_NO_CONVERGENCE = 6, /* an iterative solver did not reach its tolerance */
+    SHEAF_CALLBACK_FAILED = 7 /* a function of the caller's failed, or asked to stop */
 } sheaf_status;
 
 /* One thread at a time may use a context. Contexts share nothing. */

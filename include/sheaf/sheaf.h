@@ -1,4 +1,4 @@
-/* Sheaf: batched linear algebra on GPUs and CPUs. This header includes all the others. */
+/* Sheaf: batched linear algebra on GPUs and CPUs. This header includes all the others but mpi.h. */
 #ifndef SHEAF_SHEAF_H
 #define SHEAF_SHEAF_H
 
@@ -6,7 +6,10 @@
 #include <sheaf/blas.h>
 #include <sheaf/context.h>
 #include <sheaf/dense.h>
+#include <sheaf/hmatrix.h>
+#include <sheaf/krylov.h>
 #include <sheaf/qr.h>
 #include <sheaf/spectral.h>
+#include <sheaf/team.h>
 
 #endif

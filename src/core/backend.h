@@ -213,6 +213,7 @@ typedef struct backend {
     sheaf_status (*geqp3)(sheaf_context *ctx, const geqp3_task *task);
     sheaf_status (*lstsq)(sheaf_context *ctx, const lstsq_task *task);
     const struct spectral_table *spectral;
+    const struct hmatrix_table *hmatrix;
 } backend;
 
 /* The shape rules of step 1. */

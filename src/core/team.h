@@ -1,0 +1,30 @@
+/* Steps that the ranks of a team take together. A team that is NULL is this process alone.
+ *
+ * Every exchange starts with a vote, in which a rank may report a failure instead. So a rank that fails on
+ * its own just returns to its public function, whose team_end meets the next vote of the others. */
+#ifndef SHEAF_CORE_TEAM_H
+#define SHEAF_CORE_TEAM_H
+
+#include "core/context.h"
+#include <sheaf/team.h>
+
+/* One public call's dealings with its team. */
+typedef struct meeting {
+    sheaf_context *ctx;
+    const sheaf_team *team;
+    bool over; /* all ranks know of a failure */
+} meeting;
+
+/* Refuses a team that cannot be met. Such a call must return without team_end. */
+sheaf_status team_check(sheaf_context *ctx, const char *function, const sheaf_team *team);
+
+/* Fails if another rank has. Call it before a function that may hold a meeting of its own. */
+sheaf_status team_agree(meeting *m);
+sheaf_status team_sum(meeting *m, double *values, int64_t length);
+sheaf_status team_gather(meeting *m, void *all, const int32_t *starts, size_t element_size);
+sheaf_status team_largest(meeting *m, double *value);
+
+/* Ends the call: with the status and message of the first rank that has failed, if any. */
+sheaf_status team_end(meeting *m, sheaf_status status);
+
+#endif
