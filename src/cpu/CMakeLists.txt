@@ -1,4 +1,4 @@
-add_library(sheaf_cpu STATIC backend.c blas.c instruction_sets.c spread.c)
+add_library(sheaf_cpu STATIC backend.c blas.c hmatrix_table.c instruction_sets.c spread.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C PkgConfig::OPENBLAS m)
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
@@ -10,22 +10,26 @@ if(SHEAF_SANITIZE)
     list(APPEND kernel_options -O1 -DCOMPACT_KERNELS)
 endif()
 
-# Compiles each family of kernels for each type, with vectors of `bytes` and the compiler flags that follow.
+# Compiles a family of kernels as the table `name`, with vectors of `bytes` and the compiler flags that follow.
+function(add_family family name type bytes)
+    add_library(${name} OBJECT ${family}_kernels.c)
+    target_link_libraries(${name} PRIVATE sheaf_headers)
+    target_compile_definitions(${name} PRIVATE KERNEL_TABLE=${name} VECTOR_BYTES=${bytes}
+        "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
+    target_compile_options(${name} PRIVATE ${kernel_options} ${ARGN})
+    target_sources(sheaf_cpu PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
 function(add_kernels instruction_set bytes)
     foreach(type s d c z)
         if(NOT SHEAF_TYPES MATCHES ${type})
             continue()
         endif()
-        foreach(family blas factor qr spectral)
-            set(name ${family}_${instruction_set}_${type})
-            add_library(${name} OBJECT ${family}_kernels.c)
-            target_link_libraries(${name} PRIVATE sheaf_headers)
-            target_compile_definitions(${name} PRIVATE KERNEL_TABLE=${name} VECTOR_BYTES=${bytes}
-                "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
-            target_compile_options(${name} PRIVATE ${kernel_options} ${ARGN})
-            target_sources(sheaf_cpu PRIVATE $<TARGET_OBJECTS:${name}>)
+        foreach(family blas factor qr spectral hmatrix)
+            add_family(${family} ${family}_${instruction_set}_${type} ${type} ${bytes} ${ARGN})
         endforeach()
     endforeach()
+    add_family(entry fill_${instruction_set} z ${bytes} ${ARGN})
 endfunction()
 
 add_kernels(baseline 16)

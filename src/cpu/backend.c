@@ -281,4 +281,5 @@ const backend cpu_backend = {
     .geqp3 = geqp3,
     .lstsq = lstsq,
     .spectral = &spectral,
+    .hmatrix = &cpu_hmatrix,
 };

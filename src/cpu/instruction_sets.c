@@ -9,7 +9,9 @@
     DECLARE_FAMILY(blas, set);                                                                               \
     DECLARE_FAMILY(factor, set);                                                                             \
     DECLARE_FAMILY(qr, set);                                                                                 \
-    DECLARE_FAMILY(spectral, set)
+    DECLARE_FAMILY(spectral, set);                                                                           \
+    DECLARE_FAMILY(hmatrix, set);                                                                            \
+    extern const kernel fill_##set
 #define FAMILIES(built, suffix)                                                                              \
     {                                                                                                        \
         (built) ? &blas_##suffix : NULL, (built) ? &factor_##suffix : NULL, (built) ? &qr_##suffix : NULL    \
@@ -19,13 +21,14 @@
         [SHEAF_F32] = FAMILIES(SHEAF_WITH_S, set##_s), [SHEAF_F64] = FAMILIES(SHEAF_WITH_D, set##_d),        \
         [SHEAF_C64] = FAMILIES(SHEAF_WITH_C, set##_c), [SHEAF_C128] = FAMILIES(SHEAF_WITH_Z, set##_z)        \
     }
-#define SPECTRAL(set)                                                                                        \
+#define BY_TYPE(name, set)                                                                                   \
     {                                                                                                        \
-        [SHEAF_F32] = SHEAF_WITH_S ? &spectral_##set##_s : NULL,                                             \
-        [SHEAF_F64] = SHEAF_WITH_D ? &spectral_##set##_d : NULL,                                             \
-        [SHEAF_C64] = SHEAF_WITH_C ? &spectral_##set##_c : NULL,                                             \
-        [SHEAF_C128] = SHEAF_WITH_Z ? &spectral_##set##_z : NULL                                             \
+        [SHEAF_F32] = SHEAF_WITH_S ? &name##_##set##_s : NULL,                                               \
+        [SHEAF_F64] = SHEAF_WITH_D ? &name##_##set##_d : NULL,                                               \
+        [SHEAF_C64] = SHEAF_WITH_C ? &name##_##set##_c : NULL,                                               \
+        [SHEAF_C128] = SHEAF_WITH_Z ? &name##_##set##_z : NULL                                               \
     }
+#define TABLES(set) KERNELS(set), BY_TYPE(spectral, set), BY_TYPE(hmatrix, set), &fill_##set
 
 DECLARE_KERNELS(avx512);
 DECLARE_KERNELS(avx2);
@@ -52,10 +55,10 @@ static bool always(void)
 /* Widest first. */
 static const instruction_set sets[] = {
 #ifdef __x86_64__
-    {"avx512", "CPU with AVX-512", has_avx512, KERNELS(avx512), SPECTRAL(avx512)},
-    {"avx2", "CPU with AVX2", has_avx2, KERNELS(avx2), SPECTRAL(avx2)},
+    {"avx512", "CPU with AVX-512", has_avx512, TABLES(avx512)},
+    {"avx2", "CPU with AVX2", has_avx2, TABLES(avx2)},
 #endif
-    {"baseline", "CPU with baseline 128-bit vectors", always, KERNELS(baseline), SPECTRAL(baseline)},
+    {"baseline", "CPU with baseline 128-bit vectors", always, TABLES(baseline)},
 };
 
 sheaf_status choose_instruction_set(sheaf_context *ctx, const instruction_set **chosen)

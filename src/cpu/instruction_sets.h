@@ -3,6 +3,7 @@
 #define SHEAF_CPU_INSTRUCTION_SETS_H
 
 #include "core/context.h"
+#include "cpu/hmatrix_kernels.h"
 #include "cpu/spectral_kernels.h"
 
 typedef struct instruction_set {
@@ -10,6 +11,8 @@ typedef struct instruction_set {
     bool (*supported)(void);
     kernel_set kernels[SHEAF_C128 + 1]; /* by type; empty for a type that was left out */
     const spectral_kernels *spectral[SHEAF_C128 + 1];
+    const hmatrix_kernels *hmatrix[SHEAF_C128 + 1];
+    const kernel *fill;
 } instruction_set;
 
 /* The one that SHEAF_ISA names, or else the widest that the processor has. */

@@ -3,13 +3,14 @@
 
 #include "support/harness.h"
 
+#include "core/hmatrix.h"
 #include "core/spectral.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160 };
+enum { ALIGNMENT = 64, LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160, BATCH_BYTES = 1 << 20 };
 
 /* An allocation. It ends, but for alignment, at a page that is never accessible. */
 typedef struct region {
@@ -115,7 +116,7 @@ static bool lies_in(sheaf_context *ctx, const void *memory, sheaf_memory claimed
     return claimed == (region_of(ctx, memory) ? SHEAF_DEVICE : SHEAF_HOST);
 }
 
-static sheaf_status move(sheaf_context *ctx, transfer what)
+static sheaf_status carry_out(sheaf_context *ctx, transfer what)
 {
     const region *target = region_of(ctx, what.to), *source = region_of(ctx, what.from);
     protect(target, true);
@@ -137,7 +138,7 @@ static sheaf_status copy_bytes(sheaf_context *ctx, void *to, const void *from, s
                                copy_direction direction)
 {
     guard_of(ctx)->controls.waits += direction != ON_DEVICE;
-    return move(ctx, (transfer){to, from, bytes});
+    return carry_out(ctx, (transfer){to, from, bytes});
 }
 
 static sheaf_status zero_bytes(sheaf_context *ctx, void *memory, size_t bytes)
@@ -167,7 +168,7 @@ static void release_pinned(sheaf_context *ctx, void *memory)
 static sheaf_status upload(sheaf_context *ctx, void *to, const void *from, size_t bytes)
 {
     guard_of(ctx)->controls.uploads++;
-    return move(ctx, (transfer){to, from, bytes});
+    return carry_out(ctx, (transfer){to, from, bytes});
 }
 
 static sheaf_status download(sheaf_context *ctx, int slot, void *to, const void *from, size_t bytes)
@@ -182,14 +183,14 @@ static sheaf_status await_slot(sheaf_context *ctx, int slot)
     const transfer pending = g->downloads[slot];
     g->downloads[slot] = (transfer){0};
     g->controls.waits++;
-    return move(ctx, pending);
+    return carry_out(ctx, pending);
 }
 
 static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
-    const int32_t panel = min32(PANEL, cpu_backend.limits(ctx, type).lu_panel);
+    const int32_t lu_panel = min32(PANEL, cpu_backend.limits(ctx, type).lu_panel);
     return (kernel_limits){.lu = LIMIT,
-                           .lu_panel = panel,
+                           .lu_panel = lu_panel,
                            .cholesky = LIMIT,
                            .triangular = LIMIT,
                            .solve = LIMIT,
@@ -232,6 +233,32 @@ static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
                                                 .bidiagonalize = guarded_bidiagonalize,
                                                 .iterate = guarded_iterate,
                                                 .finish = guarded_finish};
+
+GUARDED_ENTRY(cpu_backend.hmatrix, fill, fill_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, cross, cross_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, compare, compare_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, move, move_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, tiles, tiles_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, sums, sums_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, reorder, reorder_task)
+
+static sheaf_status free_bytes(sheaf_context *ctx, int64_t *bytes)
+{
+    return cpu_backend.hmatrix->free_bytes(ctx, bytes);
+}
+
+/* Even a small matrix is built in many batches. */
+static const hmatrix_table guarded_hmatrix = {.free_bytes = free_bytes,
+                                              .batch_bytes_per_row = 1,
+                                              .least_batch_bytes = BATCH_BYTES,
+                                              .most_batch_bytes = BATCH_BYTES,
+                                              .fill = guarded_fill,
+                                              .cross = guarded_cross,
+                                              .compare = guarded_compare,
+                                              .move = guarded_move,
+                                              .tiles = guarded_tiles,
+                                              .sums = guarded_sums,
+                                              .reorder = guarded_reorder};
 
 /* The CPU's kernels take more than a GPU's, so these check what they are given. */
 static void expect_within(const char *kernel, const view *a, int32_t rows, int32_t cols)
@@ -302,6 +329,7 @@ sheaf_status guarded_create(sheaf_context **ctx)
                          .reflect = guarded_reflect,
                          .geqp3 = guarded_geqp3,
                          .lstsq = guarded_lstsq,
-                         .spectral = &guarded_spectral};
+                         .spectral = &guarded_spectral,
+                         .hmatrix = &guarded_hmatrix};
     return context_create(ctx, &g->table, 0);
 }

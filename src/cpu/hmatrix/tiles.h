@@ -1,0 +1,208 @@
+/* The product's tiles and sums. A tile is read once, in the order of memory, a few columns at a time.
+ *
+ * Every tile counts as a real matrix, with two rows for each complex one. It meets a `line` of reals for each
+ * real of a slot. All lines get the same arithmetic, so the width changes no bits. */
+#ifndef SHEAF_CPU_HMATRIX_TILES_H
+#define SHEAF_CPU_HMATRIX_TILES_H
+
+#include "cpu/hmatrix/measure.h"
+
+/* Lines times columns, each of which takes a register. */
+enum { HELD_TERMS = 8, TILE_REALS = TILE_ROWS * PARTS, MOST_LINES = WIDE_PRODUCT * PARTS };
+
+/* LANES floats, or half as many and zeros. */
+INLINE vector load_narrow(const float *from, bool whole)
+{
+#if IS_DOUBLE && X86_BITS == 512
+    return _mm512_cvtps_pd(_mm256_maskz_loadu_ps(whole ? 0xff : 0x0f, from));
+#elif IS_DOUBLE && X86_BITS == 256
+    (void)whole;
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+#else
+    (void)whole;
+#define NARROW_LANE(l) from[l]
+    return (vector){EACH_LANE(NARROW_LANE)};
+#endif
+}
+
+/* A tile's reals from `offset` on, of which `left` remain in the column. */
+INLINE vector load_values(const char *values, ptrdiff_t offset, int left, bool narrow)
+{
+    const bool whole = LANES <= TILE_ALIGNMENT * PARTS || left >= LANES;
+    if (narrow)
+        return load_narrow((const float *)values + offset, whole);
+    return whole ? load((const real *)values + offset) : load_first((const real *)values + offset, left);
+}
+
+/* Asks for as many bytes as a vector from each of `columns` columns holds, and moves on. */
+INLINE void fetch_ahead(uintptr_t *ahead, int columns, bool narrow)
+{
+    const int bytes = columns * LANES * (narrow ? 4 : REAL_BYTES);
+    UNROLLED
+    for (int b = 0; b < bytes; b += 64)
+        __builtin_prefetch((const void *)(*ahead + b)); // NOLINT(performance-no-int-to-ptr)
+    *ahead += bytes;
+}
+
+/* Adds columns j to j + columns − 1, times their inputs, to the sums. */
+INLINE void add_columns(const tile *t, const real *z, int j, int columns, int lines, bool narrow,
+                        real sums[][TILE_REALS])
+{
+    const int height = aligned_rows(t->rows) * PARTS;
+    const char *values = t->values + (ptrdiff_t)j * height * (narrow ? 4 : REAL_BYTES);
+    uintptr_t ahead = (uintptr_t)values + TILE_AHEAD_BYTES;
+    vector inputs[HELD_TERMS];
+    UNROLLED
+    for (int c = 0; c < columns; c++) {
+        const ptrdiff_t slot = t->inputs ? t->inputs[j + c] : t->input + j + c;
+        UNROLLED
+        for (int l = 0; l < lines; l++)
+            inputs[c * lines + l] = splat(z[slot * lines + l]);
+    }
+    for (int i = 0; i < height; i += LANES) {
+        fetch_ahead(&ahead, columns, narrow);
+        vector a[HELD_TERMS];
+        UNROLLED
+        for (int c = 0; c < columns; c++)
+            a[c] = load_values(values, c * height + i, height - i, narrow);
+        UNROLLED
+        for (int l = 0; l < lines; l++) {
+            vector sum = load(sums[l] + i);
+            UNROLLED
+            for (int c = 0; c < columns; c++)
+                sum = multiply_add(a[c], inputs[c * lines + l], sum);
+            store(sums[l] + i, sum);
+        }
+    }
+}
+
+INLINE void multiply_plain(const tile *t, real *z, int lines, bool narrow)
+{
+    const int columns = HELD_TERMS / lines, reals = t->rows * PARTS;
+    real sums[MOST_LINES][TILE_REALS] ALIGNED;
+    UNROLLED
+    for (int l = 0; l < lines; l++) {
+        UNROLLED
+        for (int i = 0; i < TILE_REALS; i += LANES)
+            store(sums[l] + i, splat(0));
+    }
+    int j = 0;
+    for (; j + columns <= t->cols; j += columns)
+        add_columns(t, z, j, columns, lines, narrow, sums);
+    for (; columns > 1 && j < t->cols; j++)
+        add_columns(t, z, j, 1, lines, narrow, sums);
+
+    real *output = z + t->output * lines;
+    if (lines == 1) {
+        for (int i = 0; i < reals; i += LANES)
+            store_up_to(output + i, load(sums[0] + i), reals - i);
+        return;
+    }
+    for (int i = 0; i < reals; i += PARTS, output += lines) {
+        UNROLLED
+        for (int l = 0; l < lines; l += PARTS) {
+            const real *by_re = sums[l] + i, *by_im = sums[l + IS_COMPLEX] + i;
+            store_scalar(output + l, 1,
+                         IS_COMPLEX ? (scalar){by_re[0] - by_im[1], by_re[1] + by_im[0]}
+                                    : (scalar){*by_re, 0});
+        }
+    }
+}
+
+/* Stores the dot products of columns j to j + columns − 1 with the inputs. */
+INLINE void dot_columns(const tile *t, real *z, int j, int columns, int lines, bool narrow,
+                        real inputs[][TILE_REALS])
+{
+    const int height = aligned_rows(t->rows) * PARTS;
+    const char *values = t->values + (ptrdiff_t)j * height * (narrow ? 4 : REAL_BYTES);
+    uintptr_t ahead = (uintptr_t)values + TILE_AHEAD_BYTES;
+    vector sums[HELD_TERMS];
+    UNROLLED
+    for (int s = 0; s < columns * lines; s++)
+        sums[s] = splat(0);
+    for (int i = 0; i < height; i += LANES) {
+        fetch_ahead(&ahead, columns, narrow);
+        UNROLLED
+        for (int c = 0; c < columns; c++) {
+            const vector a = load_values(values, c * height + i, height - i, narrow);
+            UNROLLED
+            for (int l = 0; l < lines; l++)
+                sums[c * lines + l] = multiply_add(a, load(inputs[l] + i), sums[c * lines + l]);
+        }
+    }
+    real *output = z + (t->output + j) * lines;
+    UNROLLED
+    for (int s = 0; s < columns * lines; s++)
+        output[s] = lane_total(sums[s])[0];
+}
+
+/* The lines of a complex input x are x and −i·x. */
+INLINE void multiply_adjoint(const tile *t, real *z, int lines, bool narrow)
+{
+    const int columns = HELD_TERMS / lines, reals = t->rows * PARTS;
+    const real *input = z + (ptrdiff_t)t->input * lines;
+    real inputs[MOST_LINES][TILE_REALS] ALIGNED;
+    UNROLLED
+    for (int l = 0; l < lines; l++)
+        for (int i = reals / LANES * LANES; i < aligned_rows(t->rows) * PARTS; i += LANES)
+            store(inputs[l] + i, splat(0));
+    for (int i = 0; i < reals; i += PARTS, input += lines) {
+        UNROLLED
+        for (int l = 0; l < lines; l += PARTS) {
+            const scalar x = load_scalar(input + l, 1);
+            store_scalar(inputs[l] + i, 1, x);
+            if (IS_COMPLEX)
+                store_scalar(inputs[l + 1] + i, 1, (scalar){x.im, -x.re});
+        }
+    }
+    int j = 0;
+    for (; j + columns <= t->cols; j += columns)
+        dot_columns(t, z, j, columns, lines, narrow, inputs);
+    for (; columns > 1 && j < t->cols; j++)
+        dot_columns(t, z, j, 1, lines, narrow, inputs);
+}
+
+INLINE void multiply_tiles(const tiles_task *task, const share *work, int lines)
+{
+    real *z = (real *)task->z;
+    for (int64_t i = work->first; i < work->end; i++) {
+        const tile t = task->tiles[i];
+        const bool narrow = IS_DOUBLE && t.narrow;
+        if (task->adjoint && narrow)
+            multiply_adjoint(&t, z, lines, true);
+        else if (task->adjoint)
+            multiply_adjoint(&t, z, lines, false);
+        else if (narrow)
+            multiply_plain(&t, z, lines, true);
+        else
+            multiply_plain(&t, z, lines, false);
+    }
+}
+
+static void run_tiles(const void *task, const share *work)
+{
+    const tiles_task *t = task;
+    if (t->width == 1)
+        multiply_tiles(t, work, PARTS);
+    else
+        multiply_tiles(t, work, MOST_LINES);
+}
+
+static void run_sums(const void *task, const share *work)
+{
+    const sums_task *t = task;
+    const ptrdiff_t lines = t->width * PARTS;
+    real *z = (real *)t->z;
+    for (int64_t k = work->first; k < work->end; k++) {
+        const slot_sum sum = t->sums[k];
+        const ptrdiff_t reals = sum.length * lines;
+        for (ptrdiff_t i = 0; i < reals; i += LANES) {
+            vector total = splat(0);
+            for (int32_t s = 0; s < sum.count; s++)
+                total += load_up_to(z + t->sources[sum.first + s] * lines + i, reals - i);
+            store_up_to(z + sum.output * lines + i, total, reals - i);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* The kernels for H-matrices: see kernels.h and core/hmatrix.h. Entries are found in double precision, so
+ * their family is compiled only once for each instruction set. */
+#ifndef SHEAF_CPU_HMATRIX_KERNELS_H
+#define SHEAF_CPU_HMATRIX_KERNELS_H
+
+#include "core/hmatrix.h"
+#include "cpu/kernels.h"
+
+typedef struct hmatrix_kernels {
+    kernel cross, compare, move, tiles, sums, reorder;
+} hmatrix_kernels;
+
+extern const hmatrix_table cpu_hmatrix;
+
+enum {
+    /* A batch of blocks stays in the third-level cache from step to step. */
+    BATCH_BYTES_PER_ROW = 256,
+    LEAST_BATCH_BYTES = 8 << 20,
+    MOST_BATCH_BYTES = 256 << 20,
+    /* An entry of a built-in kernel takes as long as this many multiply-adds. */
+    FORMULA_WORK = 100,
+    /* A typical rank, for estimates of work. */
+    USUAL_RANK = 8,
+    /* The product asks for the values that lie this far on. */
+    TILE_AHEAD_BYTES = 2048
+};
+
+/* The position that follows `position` among the picks. */
+static inline int32_t next_pick(const picks *p, int32_t position)
+{
+    const int64_t next = (int64_t)position - p->first + p->step;
+    return p->first + (int32_t)(next < p->size ? next : next % p->size);
+}
+
+/* Where a piece of `length` things begins. */
+static inline int32_t piece_start(int32_t length, int32_t piece, int32_t pieces)
+{
+    return pieces == 1 ? piece * length : (int32_t)((int64_t)length * piece / pieces);
+}
+
+#endif

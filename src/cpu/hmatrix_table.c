@@ -1,0 +1,98 @@
+/* The CPU's table for H-matrices. As in backend.c, each operation picks its kernel and estimates the work. */
+#include "cpu/instruction_sets.h"
+#include "cpu/spread.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* The bytes on the line "name: 123 kB" of one of Linux's reports, or else `otherwise`. */
+static int64_t reported_bytes(const char *path, const char *name, int64_t otherwise)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return otherwise;
+    int64_t bytes = otherwise;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        if (strncmp(line, name, strlen(name)) == 0)
+            bytes = 1024 * strtoll(line + strlen(name), NULL, 10);
+    (void)fclose(file);
+    return bytes;
+}
+
+static sheaf_status free_bytes(sheaf_context *ctx, int64_t *bytes)
+{
+    (void)ctx;
+    *bytes =
+        reported_bytes("/proc/meminfo", "MemAvailable:", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < INT64_MAX) {
+        const int64_t mapped = reported_bytes("/proc/self/status", "VmSize:", 0);
+        *bytes = min64(*bytes, max64(0, (int64_t)limit.rlim_cur - mapped));
+    }
+    return SHEAF_OK;
+}
+
+static const hmatrix_kernels *kernels(const sheaf_context *ctx, sheaf_type type)
+{
+    const instruction_set *set = ctx->state;
+    return set->hmatrix[type];
+}
+
+/* spread() for a list of `count` items, with a kernel that needs no scratch. */
+static sheaf_status spread_list(sheaf_context *ctx, const kernel *operation, const void *task, int64_t count,
+                                double entries, double depth)
+{
+    return spread(ctx, operation, task, &(view){.count = count}, entries, depth);
+}
+
+static sheaf_status fill(sheaf_context *ctx, const fill_task *t)
+{
+    const instruction_set *set = ctx->state;
+    return spread_list(ctx, set->fill, t, t->count, (double)t->largest, FORMULA_WORK);
+}
+
+static sheaf_status step_crosses(sheaf_context *ctx, const cross_task *t)
+{
+    return spread_list(ctx, &kernels(ctx, t->type)->cross, t, t->count, t->longest, USUAL_RANK);
+}
+
+static sheaf_status compare(sheaf_context *ctx, const compare_task *t)
+{
+    return spread_list(ctx, &kernels(ctx, t->type)->compare, t, t->count, (double)t->largest, USUAL_RANK);
+}
+
+static sheaf_status move_blocks(sheaf_context *ctx, const move_task *t)
+{
+    return spread_list(ctx, &kernels(ctx, t->type)->move, t, t->count, (double)t->largest, 0);
+}
+
+static sheaf_status tiles(sheaf_context *ctx, const tiles_task *t)
+{
+    const double entries = (double)t->bytes / element_size(t->type) / (double)t->count;
+    return spread_list(ctx, &kernels(ctx, t->type)->tiles, t, t->count, entries, t->width);
+}
+
+static sheaf_status sums(sheaf_context *ctx, const sums_task *t)
+{
+    return spread_list(ctx, &kernels(ctx, t->type)->sums, t, t->count, TILE_ROWS * t->width, USUAL_RANK);
+}
+
+static sheaf_status reorder(sheaf_context *ctx, const reorder_task *t)
+{
+    return spread_list(ctx, &kernels(ctx, t->to.type)->reorder, t, 1, (double)t->to.rows * t->to.cols, 0);
+}
+
+const hmatrix_table cpu_hmatrix = {.free_bytes = free_bytes,
+                                   .batch_bytes_per_row = BATCH_BYTES_PER_ROW,
+                                   .least_batch_bytes = LEAST_BATCH_BYTES,
+                                   .most_batch_bytes = MOST_BATCH_BYTES,
+                                   .fill = fill,
+                                   .cross = step_crosses,
+                                   .compare = compare,
+                                   .move = move_blocks,
+                                   .tiles = tiles,
+                                   .sums = sums,
+                                   .reorder = reorder};
