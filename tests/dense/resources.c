@@ -1,56 +1,12 @@
 /* What calls take: allocations and waits (promise 4), workspace, and staging buffers. */
 #include "support/guarded.h"
+#include "support/ledger.h"
 #include "support/literal.h"
 #include "support/trial.h"
 
 #include "core/context.h"
 #include <errno.h>
 #include <unistd.h>
-
-/* An allocator that counts, and fails when told to. */
-typedef struct ledger {
-    sheaf_context *ctx;
-    int requests, held;
-    int failing; /* the request to refuse, counted from 1 */
-} ledger;
-
-static void *ledger_allocate(void *user, size_t bytes)
-{
-    ledger *book = user;
-    if (++book->requests == book->failing)
-        return NULL;
-    book->held++;
-    return book->ctx->backend->allocate(book->ctx, bytes);
-}
-
-static void ledger_release(void *user, void *memory)
-{
-    ledger *book = user;
-    book->held--;
-    book->ctx->backend->release(book->ctx, memory);
-}
-
-/* The test, on a new context whose memory goes through `book`. */
-static test with_ledger(const test *self, ledger *book)
-{
-    test counted = *self;
-    assert_int_equal(open_context(&counted.ctx), SHEAF_OK);
-    *book = (ledger){.ctx = counted.ctx};
-    const sheaf_allocator allocator = {sizeof allocator, ledger_allocate, ledger_release, book};
-    expect_ok(counted.ctx, sheaf_set_allocator(counted.ctx, &allocator));
-    return counted;
-}
-
-static void close_ledger(const ledger *book)
-{
-    sheaf_destroy(book->ctx);
-    expect(!book->held || enough_complaints(), "%d allocations were never released", book->held);
-}
-
-static int64_t waits(sheaf_context *ctx)
-{
-    return settings.device == ON_GUARDED ? guarded_controls_of(ctx)->waits : 0;
-}
 
 static void expect_quiet_call(trial *t, const ledger *book)
 {
