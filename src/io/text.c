@@ -21,7 +21,9 @@ void text_describe(const text_reader *text, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    io_describe(text->error, IO_BAD_INPUT, "%s: line %" PRId64 ": %s", text->source->name, text->line, cause);
+    io_describe(text->error, IO_BAD_INPUT, "%s: %s %" PRId64 ": %s", text->source->name,
+                text->has_bytes ? "byte" : "line",
+                text->has_bytes ? text->fetched - (text->end - text->next) : text->line, cause);
 }
 
 bool text_open(text_reader *text, const io_source *source, io_error *error)
@@ -51,6 +53,7 @@ static bool refill(text_reader *text)
     const int64_t got = text->source->read(text->source, text->buffer + kept, REFILL_BYTES, text->error);
     if (got < 0)
         return false;
+    text->fetched += got;
     text->exhausted = got < REFILL_BYTES;
     text->next = text->buffer;
     text->end = text->buffer + kept + got;
@@ -58,15 +61,45 @@ static bool refill(text_reader *text)
     return true;
 }
 
+static void complete_line_end(text_reader *text)
+{
+    if (text->after_return && text->next < text->end) {
+        text->next += *text->next == '\n';
+        text->after_return = false;
+    }
+}
+
+bool text_peek(text_reader *text, const char **start, int64_t *length)
+{
+    if (!refill(text))
+        return false;
+    *start = text->next;
+    *length = text->end - text->next;
+    return true;
+}
+
+int64_t text_read_bytes(text_reader *text, void *to, int64_t bytes)
+{
+    text->has_bytes = true;
+    for (int64_t done = 0;;) {
+        complete_line_end(text);
+        const int64_t held = text->end - text->next, taken = held < bytes - done ? held : bytes - done;
+        memcpy((char *)to + done, text->next, (size_t)taken);
+        text->next += taken;
+        done += taken;
+        if (done == bytes || text->exhausted)
+            return done;
+        if (!refill(text))
+            return -1;
+    }
+}
+
 bool text_next_line(text_reader *text, char **line)
 {
     text->line++;
     char *stop = NULL;
     for (;;) {
-        if (text->after_return && text->next < text->end) {
-            text->next += *text->next == '\n';
-            text->after_return = false;
-        }
+        complete_line_end(text);
         stop = text->next + strcspn(text->next, "\r\n");
         if (stop - text->next > TEXT_LINE_MAX)
             return TEXT_REFUSE(text, "the line is longer than the limit of %d bytes", TEXT_LINE_MAX);

@@ -11,11 +11,13 @@ enum { TEXT_LINE_MAX = 1 << 20 };
 typedef struct text_reader {
     const io_source *source;
     io_error *error;
-    int64_t line; /* the number of the line last read, from 1 */
+    int64_t line;    /* the number of the line last read, from 1 */
+    int64_t fetched; /* the bytes taken from the source */
     locale_t c_locale;
     char *buffer, *next, *end; /* the bytes from next to end are unread */
     bool exhausted;            /* the source has no more */
     bool after_return;         /* the last line ended in CR, which an LF may complete */
+    bool has_bytes;            /* binary data was read, so lines have no numbers any more */
 } text_reader;
 
 /* Close the reader even if this fails. Every later failure is also left in `error`. */
@@ -24,6 +26,12 @@ void text_close(text_reader *text);
 
 /* The next line without its end, or NULL after the last. It may be changed, and lasts until the next. */
 bool text_next_line(text_reader *text, char **line);
+
+/* The file's first bytes, up to 64 KiB and with a NUL behind them. Call it before anything is read. */
+bool text_peek(text_reader *text, const char **start, int64_t *length);
+
+/* Binary data between lines: reads `bytes`, fewer only at the end, and returns their number, or -1. */
+int64_t text_read_bytes(text_reader *text, void *to, int64_t bytes);
 
 /* Refuses characters that only look like blanks, signs or digits. */
 bool text_check_ascii(const text_reader *text, const char *line);
@@ -37,7 +45,7 @@ bool text_integer(const text_reader *text, const char *word, const char *role, i
 /* A decimal number, whose exponent may begin with Fortran's D; also nan and inf. */
 bool text_real(const text_reader *text, char *word, double *value);
 
-/* TEXT_REFUSE blames the line last read, and has the value false. */
+/* TEXT_REFUSE blames the line last read, or the byte reached in a binary file, and has the value false. */
 __attribute__((format(printf, 2, 3))) void text_describe(const text_reader *text, const char *format, ...);
 #define TEXT_REFUSE(text, ...) (text_describe(text, __VA_ARGS__), false)
 

@@ -1,0 +1,46 @@
+/* Surfaces of flat triangles, from files or built in. */
+#ifndef SHEAF_IO_MESH_H
+#define SHEAF_IO_MESH_H
+
+#include "io/error.h"
+
+#include <stdint.h>
+
+enum { MESH_SPHERE_LEVEL_MAX = 13 /* the last whose triangles can be counted in 32 bits */ };
+
+/* The largest size of a coordinate or a potential. */
+#define MESH_VALUE_MAX 1e100
+
+/* Triangles that were left out. `first` counts the file's triangles and quadrilaterals from 1. */
+typedef struct mesh_omission {
+    int64_t count, first;
+} mesh_omission;
+
+/* No two nodes coincide, every triangle has an area, and none is there twice. They keep the file's order. */
+typedef struct io_mesh {
+    int32_t node_count, count;
+    double (*nodes)[3];
+    int32_t (*triangles)[3];
+    double *potentials; /* for each triangle, or NULL */
+    mesh_omission flat, repeated;
+    int64_t unsupported; /* pieces of surface that were ignored: polygons, and curved elements */
+} io_mesh;
+
+/* Reads .pbf, OBJ, STL, OFF, PLY or Gmsh, as the content says. Free the mesh even if one of these fails. */
+bool mesh_read(io_mesh *mesh, const char *path, io_error *error);
+
+/* The unit sphere as an icosahedron whose triangles were quartered `level` times: 20·4^level of them. */
+bool mesh_sphere(io_mesh *mesh, int level, io_error *error);
+
+void mesh_free(io_mesh *mesh);
+
+double mesh_area(const io_mesh *mesh, int32_t triangle);
+
+/* Nine coordinates for each triangle, as sheaf_points wants them, to be released with free; or NULL. */
+double *mesh_corners(const io_mesh *mesh, io_error *error);
+
+/* For each triangle its body, to be released with free; or NULL. Triangles that share a corner belong to one
+ * body, and bodies count from 0 in the order of their first triangles. */
+int32_t *mesh_bodies(const io_mesh *mesh, int32_t *body_count, io_error *error);
+
+#endif
