@@ -14,7 +14,7 @@ extern "C" {
 typedef struct sheaf_hmatrix sheaf_hmatrix;
 
 /* Where the rows or the columns lie. The arrays are in host memory, point after point, and needed only during
- * the build. Coordinates must be finite and within ±1e100. */
+ * the build. Coordinates must be finite and within ±1e60. */
 typedef struct sheaf_points {
     size_t size; /* sizeof(sheaf_points) */
     int32_t count;
@@ -53,9 +53,9 @@ typedef struct sheaf_kernel {
      * value. Anything but 0 stops the build with SHEAF_CALLBACK_FAILED. */
     int (*fill)(void *user, const sheaf_entry_block *blocks, int64_t count);
     void *user;
-    double length;     /* 1e-100 to 1e100 */
-    double smoothness; /* over 0, and up to 100; 0.5, 1.5 and 2.5 are the fast ones */
-    double wavenumber; /* 0 or more */
+    double length;     /* 1e-60 to 1e60 */
+    double smoothness; /* 0.01 to 100; 0.5, 1.5 and 2.5 are the fast ones */
+    double wavenumber; /* 0 or more; times a triangle's radius, at most 100 */
     double shift;      /* a built-in kernel adds it to the diagonal; needs one set of points */
 } sheaf_kernel;
 

@@ -24,8 +24,6 @@ typedef struct rules {
 
 /* The arrays that describe the columns. Points have only the first three. */
 enum { CENTRE = 0, SIDE_A = 3, SIDE_B = 6, AREA = 9, RADIUS = 10, TRIANGLE_FIELDS = 11 };
-/* A vector load may start at any point, and so read this many doubles past the last array. */
-enum { GEOMETRY_SLACK = 8 };
 
 typedef struct formula {
     sheaf_kernel_kind kind;

@@ -142,10 +142,20 @@ sheaf_status call_add_typed(call *c, const char *name, const sheaf_batch *batch,
     return add_view(c, name, view_of(batch, host_reads_operands(c)), use);
 }
 
+sheaf_status check_type(const call *c, const char *owner, sheaf_type type)
+{
+    static const bool built[] = {SHEAF_WITH_S, SHEAF_WITH_D, SHEAF_WITH_C, SHEAF_WITH_Z};
+    if (type < SHEAF_F32 || type > SHEAF_C128)
+        return refuse(c, "%s%stype is %s, but must be a real or complex type", owner, *owner ? "." : "",
+                      type_name(type));
+    if (!built[type - SHEAF_F32])
+        return fail(c->ctx, SHEAF_UNSUPPORTED, "%s: this build leaves out %s", c->function, type_name(type));
+    return SHEAF_OK;
+}
+
 sheaf_status call_begin(call *c, sheaf_context *ctx, const char *function, const char *name,
                         const sheaf_batch *a, usage use)
 {
-    static const bool built[] = {SHEAF_WITH_S, SHEAF_WITH_D, SHEAF_WITH_C, SHEAF_WITH_Z};
     if (!ctx || !ctx->backend)
         return context_enter(ctx);
     c->ctx = ctx;
@@ -153,10 +163,7 @@ sheaf_status call_begin(call *c, sheaf_context *ctx, const char *function, const
     c->operand_count = c->rule_count = 0;
     if (!a)
         return refuse(c, "%s is NULL", name);
-    if (a->type < SHEAF_F32 || a->type > SHEAF_C128)
-        return refuse(c, "%s.type is %s, but must be a real or complex type", name, type_name(a->type));
-    if (!built[a->type - SHEAF_F32])
-        return fail(ctx, SHEAF_UNSUPPORTED, "%s: this build leaves out %s", function, type_name(a->type));
+    TRY(check_type(c, name, a->type));
     c->memory = a->memory;
     return call_add_typed(c, name, a, use, a->type);
 }

@@ -42,6 +42,8 @@ __attribute__((format(printf, 2, 3))) sheaf_status refuse(const call *c, const c
 
 /* Checks of arguments and shapes. Sizes that lie on the device only are left to the kernels. */
 
+/* `owner` is the argument whose field it is, or "". */
+sheaf_status check_type(const call *c, const char *owner, sheaf_type type);
 sheaf_status check_sizes(call *c, int operand);
 sheaf_status check_equal(const call *c, int operand, axis side, int other, axis other_side);
 sheaf_status check_square(const call *c);

@@ -1,0 +1,121 @@
+/* sheaf_hmatrix_build: its arguments, its steps, and clearing up. */
+#include "core/sized.h"
+#include "hmatrix/builder.h"
+
+enum { LEAST_LEAF = 8, USUAL_LEAF = 40, MOST_LEAF = 1024 };
+
+static sheaf_status settle_options(sheaf_context *ctx, sheaf_type type, sheaf_hmatrix_options *o)
+{
+    const double least = real_type(type) == SHEAF_F32 ? 1e-6 : 1e-12;
+    o->tolerance = o->tolerance != 0 ? o->tolerance : 1e-4;
+    o->admissibility = o->admissibility != 0 ? o->admissibility : 3;
+    o->leaf_size = o->leaf_size ? o->leaf_size : USUAL_LEAF;
+    if (!(o->tolerance >= least && o->tolerance < 1))
+        return fail(ctx, SHEAF_BAD_ARGUMENT,
+                    FUNCTION
+                    ": options.tolerance is %g, but must be under 1, and at least %g in this precision",
+                    o->tolerance, least);
+    if (!(o->admissibility > 0 && isfinite(o->admissibility)))
+        return fail(ctx, SHEAF_BAD_ARGUMENT,
+                    FUNCTION ": options.admissibility is %g, but must be positive and finite",
+                    o->admissibility);
+    if (o->leaf_size < LEAST_LEAF || o->leaf_size > MOST_LEAF)
+        return fail(ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": options.leaf_size is %d, but must be %d to %d",
+                    o->leaf_size, LEAST_LEAF, MOST_LEAF);
+    return o->memory_limit >= 0
+               ? SHEAF_OK
+               : fail(ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": options.memory_limit is negative");
+}
+
+static sheaf_status take_order(builder *b, matrix_side side, const tree *t)
+{
+    int32_list *order = &b->h->orders[side];
+    TRY(RESIZE(b->ctx, *order, t->sites.count));
+    for (int64_t i = 0; i < order->count; i++)
+        order->at[i] = t->sites.at[i].index;
+    return SEND(b->ctx, *order);
+}
+
+static sheaf_status grow_trees(builder *b, const sheaf_points *rows, const sheaf_points *cols)
+{
+    b->rows = &b->trees[BY_ROWS];
+    b->cols = b->h->one_set ? b->rows : &b->trees[BY_COLS];
+    TRY(tree_build(b->ctx, rows, "rows", b->options.leaf_size, &b->trees[BY_ROWS]));
+    if (!b->h->one_set)
+        TRY(tree_build(b->ctx, cols, "cols", b->options.leaf_size, &b->trees[BY_COLS]));
+    if (rows->dimensions != cols->dimensions)
+        return fail(b->ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": rows.dimensions is %d, but cols.dimensions is %d",
+                    rows->dimensions, cols->dimensions);
+    TRY(take_order(b, BY_ROWS, b->rows));
+    return take_order(b, BY_COLS, b->cols);
+}
+
+static sheaf_status build(builder *b, sheaf_type type, const sheaf_points *given_rows,
+                          const sheaf_points *given_cols, const sheaf_kernel *kernel)
+{
+    sheaf_context *ctx = b->ctx;
+    sheaf_points rows, cols;
+    if (!given_rows || !kernel)
+        return fail(ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": %s is NULL", kernel ? "rows" : "kernel");
+    if (device_is_capturing(ctx))
+        return fail(ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": cannot build during a graph capture");
+    TRY(read_sized(ctx, FUNCTION, "rows", given_rows, &rows, sizeof rows));
+    TRY(read_sized(ctx, FUNCTION, "cols", given_cols ? given_cols : given_rows, &cols, sizeof cols));
+    TRY(read_sized(ctx, FUNCTION, "kernel", kernel, &b->source.kernel, sizeof *kernel));
+    TRY(matrix_create(ctx, FUNCTION, type, max32(0, rows.count), max32(0, cols.count), &b->h));
+    b->h->one_set = !given_cols || given_cols == given_rows;
+    if (b->options.team)
+        b->h->team = *b->options.team;
+    TRY(settle_options(ctx, type, &b->options));
+    TRY(check_kernel(b, &cols));
+
+    TRY(grow_trees(b, &rows, &cols));
+    if (kernel->kind != SHEAF_KERNEL_CALLBACK)
+        TRY(prepare_formula(b, &cols));
+    TRY(list_blocks(b));
+    TRY(compress_blocks(b));
+    return matrix_complete(b->h, b->meeting);
+}
+
+static void builder_release(builder *b)
+{
+    sheaf_context *ctx = b->ctx;
+    tree_release(ctx, &b->trees[BY_ROWS]);
+    tree_release(ctx, &b->trees[BY_COLS]);
+    source_release(ctx, &b->source);
+    shelf_release(ctx, &b->shelf);
+    recompression_release(ctx, &b->recompression);
+    buffer_release(ctx, &b->room);
+    RELEASE(ctx, b->near);
+    RELEASE(ctx, b->far);
+    RELEASE(ctx, b->requests);
+    RELEASE(ctx, b->crosses);
+    RELEASE(ctx, b->active);
+    RELEASE(ctx, b->candidates);
+    RELEASE(ctx, b->comparisons);
+    RELEASE(ctx, b->measures);
+    RELEASE(ctx, b->owners);
+}
+
+sheaf_status sheaf_hmatrix_build(sheaf_context *ctx, sheaf_type type, const sheaf_points *rows,
+                                 const sheaf_points *cols, const sheaf_kernel *kernel,
+                                 const sheaf_hmatrix_options *options, sheaf_hmatrix **h)
+{
+    if (h)
+        *h = NULL;
+    if (!ctx)
+        return SHEAF_BAD_ARGUMENT;
+    meeting m = {.ctx = ctx};
+    builder b = {.ctx = ctx, .meeting = &m};
+    TRY(read_sized(ctx, FUNCTION, "options", options, &b.options, sizeof b.options));
+    TRY(team_check(ctx, FUNCTION, b.options.team));
+    m.team = b.options.team;
+    sheaf_status status = context_enter(ctx);
+    if (status == SHEAF_OK) {
+        status =
+            h ? build(&b, type, rows, cols, kernel) : fail(ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": h is NULL");
+        builder_release(&b);
+        status = context_leave(ctx, status);
+    }
+    return matrix_deliver(b.h, team_end(&m, status), h);
+}
