@@ -155,6 +155,9 @@ static void add_tests(void)
     add_spectral_table_tests();
     if (settings.small)
         return;
+    add_krylov_solve_tests();
+    add_krylov_failure_tests();
+    add_krylov_team_tests();
     add_promise_tests();
     add_resource_tests();
     add_case_tests();

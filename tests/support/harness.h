@@ -47,6 +47,9 @@ void add_for_operations(const char *name, test_function *run);
 
 /* One for each file of tests. */
 void add_batch_tests(void);
+void add_krylov_solve_tests(void);
+void add_krylov_failure_tests(void);
+void add_krylov_team_tests(void);
 void add_context_tests(void);
 void add_table_tests(void);
 void add_tiny_tests(void);
