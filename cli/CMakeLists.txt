@@ -7,7 +7,7 @@ add_executable(sheaf_cli ${sources})
 target_compile_definitions(sheaf_cli PRIVATE _GNU_SOURCE)
 target_compile_options(sheaf_cli PRIVATE -fno-math-errno)
 target_link_libraries(sheaf_cli PRIVATE
-    sheaf sheaf_io PkgConfig::LIBZIP PkgConfig::JANSSON OpenMP::OpenMP_C Threads::Threads m)
+    sheaf sheaf_io PkgConfig::LIBZIP PkgConfig::JANSSON OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(sheaf_cli PROPERTIES OUTPUT_NAME sheaf INSTALL_RPATH "$ORIGIN/${libraries}")

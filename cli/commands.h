@@ -5,11 +5,16 @@
 #include "io/error.h"
 #include "report.h"
 
+#include <sheaf/world.h>
+
 typedef struct job {
     const options *given;
     sheaf_context *ctx;
     json_t *report;
     io_error error;
+    const sheaf_world *world; /* NULL unless it runs under mpirun; see ranks.h */
+    sheaf_team team;
+    bool has_failed; /* and all ranks know it */
 } job;
 
 bool run_info(job *work);
@@ -17,6 +22,7 @@ bool run_solve(job *work);
 bool run_lstsq(job *work);
 bool run_multiply(job *work);
 bool run_spectra(job *work); /* eig and svd */
+bool run_bem(job *work);
 
 /* Whether a call of the library succeeded. */
 bool job_check(job *work, sheaf_status status);

@@ -23,12 +23,6 @@ static sheaf_status fit_some(sheaf_context *ctx, const void *operands, int64_t f
     return sheaf_lstsq(ctx, &a, &b, &x, all->rcond, &residuals, all->ranks + first, fits->info + first);
 }
 
-/* JSON has no infinity. */
-static json_t *finite_or_null(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
 static void report_summary(json_t *report, const fitter *all)
 {
     const sheaf_batch *matrices = &all->fits.input.a.batch;
@@ -48,14 +42,14 @@ static void report_summary(json_t *report, const fitter *all)
     const bool any = highest >= 0;
     report_set(report, "rank", any ? json_pack("{sI sI}", "min", lowest, "max", highest) : json_null());
     report_set(report, "rank_deficient", json_integer(deficient));
-    report_set(report, "residual", any ? finite_or_null(largest) : json_null());
+    report_set(report, "residual", any ? report_real(largest) : json_null());
 }
 
 static json_t *list_norms(matrix norms)
 {
     json_t *list = json_array();
     for (int64_t k = 0; k < norms.rows; k++)
-        (void)json_array_append_new(list, finite_or_null(matrix_entry(norms, k, 0).re));
+        (void)json_array_append_new(list, report_real(matrix_entry(norms, k, 0).re));
     return list;
 }
 

@@ -2,21 +2,26 @@
 #include "commands.h"
 #include "output.h"
 #include "progress.h"
+#include "ranks.h"
 
 #include <stdio.h>
 
 static bool run(job *work)
 {
-    static bool (*const commands[])(job *) = {
-        [COMMAND_INFO] = run_info,         [COMMAND_SOLVE] = run_solve, [COMMAND_LSTSQ] = run_lstsq,
-        [COMMAND_MULTIPLY] = run_multiply, [COMMAND_EIG] = run_spectra, [COMMAND_SVD] = run_spectra};
+    static bool (*const commands[])(job *) = {[COMMAND_INFO] = run_info,   [COMMAND_SOLVE] = run_solve,
+                                              [COMMAND_LSTSQ] = run_lstsq, [COMMAND_MULTIPLY] = run_multiply,
+                                              [COMMAND_EIG] = run_spectra, [COMMAND_SVD] = run_spectra,
+                                              [COMMAND_BEM] = run_bem};
     const options *given = work->given;
-    const char *const keys[] = {"output", "vectors", "u", "vh"};
-    const char *const paths[] = {given->output, given->vectors, given->u, given->vh};
+    const char *const keys[] = {"output", "vectors", "u", "vh", "plot"};
+    const char *const paths[] = {given->output, given->vectors, given->u, given->vh, given->plot};
     const int path_count = sizeof paths / sizeof paths[0];
-    if (!output_check_paths(paths, path_count, &work->error) ||
-        !job_check(work, sheaf_create(&work->ctx, given->device)) ||
-        !job_check(work, sheaf_set_threads(work->ctx, given->threads)))
+    /* Only bem has ranks, and its leader checks its outputs. */
+    const bool is_open = given->command == COMMAND_BEM
+                             ? ranks_join(work)
+                             : output_check_paths(paths, path_count, &work->error) &&
+                                   job_check(work, sheaf_create(&work->ctx, given->device));
+    if (!is_open || (given->threads > 0 && !job_check(work, sheaf_set_threads(work->ctx, given->threads))))
         return false;
 
     work->report = report_create(work->ctx, given);
@@ -24,6 +29,8 @@ static bool run(job *work)
         if (paths[i])
             report_set(work->report, keys[i], report_text(paths[i]));
     progress_stage("reading");
+    if (!ranks_lead(work))
+        progress_stop();
     return commands[given->command](work);
 }
 
@@ -34,15 +41,16 @@ int main(int argc, char **argv)
     options given = options_parse(argc, argv);
     job work = {.given = &given};
     if (!given.quiet)
-        progress_start();
-    const bool done = run(&work);
+        progress_start(given.progress);
+    const bool done = ranks_agree(&work, run(&work));
     progress_stop();
 
     int status = work.error.fault == IO_BAD_INPUT ? STATUS_BAD_INPUT : STATUS_NO_RESOURCE;
-    if (done)
+    if (ranks_lead(&work) && done)
         status = report_print(work.report, &given);
-    else
+    else if (ranks_lead(&work))
         report_error(work.error.text);
+    status = ranks_leave(&work, status);
 
     json_decref(work.report);
     sheaf_destroy(work.ctx);

@@ -1,8 +1,11 @@
 #include "options.h"
 
+#include "io/mesh.h"
+
 #include <argp.h>
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <sheaf/sheaf.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,14 +19,19 @@ enum {
     KEY_U,
     KEY_VH,
     KEY_FULL,
+    KEY_POTENTIAL,
+    KEY_TOLERANCE,
+    KEY_CHECK,
+    KEY_PLOT,
     KEY_DEVICE,
     KEY_THREADS,
     KEY_JSON,
+    KEY_PROGRESS,
     THREADS_MAX = 1024
 };
 
-static const char *const command_names[] = {"info", "solve", "lstsq", "multiply", "eig", "svd"};
-static const char command_list[] = "info, solve, lstsq, multiply, eig or svd";
+static const char *const command_names[] = {"info", "solve", "lstsq", "multiply", "eig", "svd", "bem"};
+static const char command_list[] = "info, solve, lstsq, multiply, eig, svd or bem";
 
 static const char usage[] = "info [FILE]\n"
                             "solve MATRIX... [-b RHS]... [-o X]\n"
@@ -31,18 +39,24 @@ static const char usage[] = "info [FILE]\n"
                             "lstsq MATRIX... -b RHS... [-o X]\n"
                             "multiply A B -o C\n"
                             "eig MATRIX... [-o VALUES] [--vectors V] [--range FIRST:END]\n"
-                            "svd MATRIX... [-o S] [--u U] [--vh VH] [--full]";
+                            "svd MATRIX... [-o S] [--u U] [--vh VH] [--full]\n"
+                            "bem MESH [--potential VOLTS] [--tol T] [-o OUT.vtu] [--plot BLOCKS.svg]";
 
 static const char summary[] =
-    "Solves batches of linear systems or least-squares problems, multiplies matrices, or finds their "
-    "eigenvalues or singular values, on a GPU or the CPU.\v"
+    "Solves batches of linear systems or least-squares problems, multiplies matrices, finds their "
+    "eigenvalues or singular values, or finds the charge on conductors, on a GPU or the CPU.\v"
     "A batch is a .npy stack (count x rows x columns), an .npz of any mix of sizes, or Matrix Market files, "
     "gzipped or not. All MATRIX arguments make one batch, in order, and so do all RHS arguments.\n\n"
+    "A MESH is a .pbf, OBJ, STL, OFF, PLY or Gmsh file in metres, gzipped or not, or sphere:LEVEL for a unit "
+    "sphere of 20*4^LEVEL triangles. Under mpirun, the ranks share the work of bem.\n\n"
     "Exit status: 0 all well; 1 some system failed, and the others were written; 2 bad usage or input; "
     "3 no memory, disk space or device.";
 
 static const struct argp_option table[] = {
-    {"output", 'o', "FILE", 0, "Write the result as .npy (equal sizes), .npz (any) or .mtx (one matrix)", 1},
+    {"output", 'o', "FILE", 0,
+     "Write the result as .npy (equal sizes), .npz (any) or .mtx (one matrix); for bem, the charge density "
+     "as .vtu",
+     1},
     {NULL, 0, NULL, 0, "For solve and lstsq:", 2},
     {"rhs", 'b', "RHS", 0, "Right-hand sides; may be repeated. Without it, solve takes b = A*1", 2},
     {NULL, 0, NULL, 0, "For solve:", 3},
@@ -61,11 +75,18 @@ static const struct argp_option table[] = {
     {"u", KEY_U, "U", 0, "Also write the left vectors, as columns", 6},
     {"vh", KEY_VH, "VH", 0, "Also write the right vectors, as conjugated rows", 6},
     {"full", KEY_FULL, NULL, 0, "Make U and VH square, in place of min(rows, columns) vectors", 6},
-    {NULL, 0, NULL, 0, "For every command:", 7},
-    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 7},
-    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 7},
-    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 7},
-    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 7},
+    {NULL, 0, NULL, 0, "For bem:", 7},
+    {"potential", KEY_POTENTIAL, "VOLTS", 0, "The potential of all bodies. Default: a .pbf file's own, or 1",
+     7},
+    {"tol", KEY_TOLERANCE, "T", 0, "The relative error of the compressed matrix. Default: 1e-4", 7},
+    {"check-all", KEY_CHECK, NULL, 0, "Compare the matrix with every entry, in place of a sample", 7},
+    {"plot", KEY_PLOT, "BLOCKS.svg", 0, "Draw the matrix's blocks, coloured by rank", 7},
+    {NULL, 0, NULL, 0, "For every command:", 8},
+    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 8},
+    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 8},
+    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 8},
+    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 8},
+    {"progress", KEY_PROGRESS, NULL, 0, "Show progress even without a terminal, as under mpirun", 8},
     {0},
 };
 
@@ -92,11 +113,18 @@ static int parse_threads(struct argp_state *state, const char *argument)
     return (int)threads;
 }
 
-static double parse_rcond(struct argp_state *state, const char *argument)
+/* NaN unless all of the argument is a number. */
+static double read_real(const char *argument)
 {
     char *end = NULL;
-    const double rcond = strtod(argument, &end);
-    if (end == argument || *end != '\0' || !(rcond >= 0 && rcond < 1))
+    const double value = strtod(argument, &end);
+    return end == argument || *end != '\0' ? NAN : value;
+}
+
+static double parse_rcond(struct argp_state *state, const char *argument)
+{
+    const double rcond = read_real(argument);
+    if (!(rcond >= 0 && rcond < 1))
         argp_error(state, "--rcond takes a number of at least 0 and under 1, such as 1e-10, not '%s'",
                    argument);
     return rcond;
@@ -171,8 +199,44 @@ static void check_usage(struct argp_state *state)
         argp_error(state, "--full needs --u or --vh");
     if (given->command == COMMAND_MULTIPLY && (given->files.count != 2 || !given->output))
         argp_error(state, "multiply needs two files and an output: multiply A B -o C");
+    if (given->command != COMMAND_BEM &&
+        (given->has_potential || given->has_tolerance || given->checks_all || given->plot))
+        argp_error(state, "--potential, --tol, --check-all and --plot belong to bem");
+    if (given->command == COMMAND_BEM && given->files.count != 1)
+        argp_error(state, "bem needs one MESH: a file, or sphere:LEVEL");
     if (given->command != COMMAND_INFO && given->files.count == 0)
         argp_error(state, "%s needs at least one MATRIX", command_names[given->command]);
+}
+
+static error_t parse_bem_option(int key, const char *argument, struct argp_state *state)
+{
+    options *given = state->input;
+    switch (key) {
+    case KEY_POTENTIAL:
+        given->potential = read_real(argument);
+        given->has_potential = true;
+        if (!(fabs(given->potential) <= MESH_VALUE_MAX))
+            argp_error(state,
+                       "--potential takes a number of volts, such as -2.5, of size at most %g, not '%s'",
+                       MESH_VALUE_MAX, argument);
+        break;
+    case KEY_TOLERANCE:
+        given->tolerance = read_real(argument);
+        given->has_tolerance = true;
+        if (!(given->tolerance >= 1e-12 && given->tolerance < 1))
+            argp_error(state, "--tol takes a number of at least 1e-12 and under 1, such as 1e-6, not '%s'",
+                       argument);
+        break;
+    case KEY_CHECK:
+        given->checks_all = true;
+        break;
+    case KEY_PLOT:
+        set_output(state, "--plot", &given->plot, argument);
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
 }
 
 static error_t parse_spectral_option(int key, const char *argument, struct argp_state *state)
@@ -196,7 +260,7 @@ static error_t parse_spectral_option(int key, const char *argument, struct argp_
         given->full = true;
         break;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return parse_bem_option(key, argument, state);
     }
     return 0;
 }
@@ -244,6 +308,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
     case KEY_THREADS:
         given->threads = parse_threads(state, argument);
         break;
+    case KEY_PROGRESS:
+        given->progress = true;
+        break;
     case KEY_JSON:
         given->json = true;
         break;
@@ -260,7 +327,8 @@ options options_parse(int argc, char **argv)
     argp_program_version = "sheaf " SHEAF_VERSION;
     argp_err_exit_status = STATUS_BAD_INPUT;
 
-    options given = {.command = COMMAND_NONE, .device = "auto", .rcond = -1};
+    options given = {
+        .command = COMMAND_NONE, .device = "auto", .rcond = -1, .potential = 1, .tolerance = 1e-4};
     if (argp_parse(&parser, argc, argv, 0, NULL, &given) != 0)
         exit(STATUS_NO_RESOURCE);
     return given;

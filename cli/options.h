@@ -14,6 +14,7 @@ typedef enum command {
     COMMAND_MULTIPLY,
     COMMAND_EIG,
     COMMAND_SVD,
+    COMMAND_BEM,
     COMMAND_NONE
 } command;
 
@@ -32,11 +33,12 @@ enum { OPEN_END = INT32_MAX /* each matrix's own */ };
 typedef struct options {
     command command;
     path_list files, right_sides;
-    const char *output, *vectors, *u, *vh, *device, *method;
+    const char *output, *vectors, *u, *vh, *plot, *device, *method;
     index_range range;
     int threads;  /* 0 for the library's choice */
     double rcond; /* negative for the library's choice */
-    bool has_range, full, spd, json, quiet;
+    double potential, tolerance;
+    bool has_range, has_potential, has_tolerance, checks_all, full, spd, json, quiet, progress;
 } options;
 
 /* Exits after bad usage, --help and --version. */

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -55,9 +54,9 @@ static void *paint(void *unused)
     return unused;
 }
 
-void progress_start(void)
+void progress_start(bool is_forced)
 {
-    running = isatty(STDERR_FILENO) && sem_init(&stop, 0, 0) == 0 &&
+    running = (is_forced || isatty(STDERR_FILENO)) && sem_init(&stop, 0, 0) == 0 &&
               pthread_create(&painter, NULL, paint, NULL) == 0;
 }
 
@@ -68,6 +67,12 @@ void progress_stop(void)
     (void)sem_post(&stop);
     (void)pthread_join(painter, NULL);
     running = false;
+}
+
+void progress_make_way(void)
+{
+    if (running)
+        (void)fputs(ERASE_LINE, stderr);
 }
 
 void progress_stage(const char *name)

@@ -3,11 +3,14 @@
 #ifndef SHEAF_CLI_PROGRESS_H
 #define SHEAF_CLI_PROGRESS_H
 
-/* Does nothing unless standard error is a terminal. The line appears after half a second. */
-void progress_start(void);
+#include <stdbool.h>
 
-/* Erases the line. */
+/* Does nothing unless it is forced, or standard error is a terminal. The line appears after half a second. */
+void progress_start(bool is_forced);
+
+/* Each erases the line: for good, or to make way for a message. */
 void progress_stop(void);
+void progress_make_way(void);
 
 /* `name` must be a string constant. */
 void progress_stage(const char *name);

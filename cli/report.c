@@ -1,9 +1,12 @@
 #include "report.h"
 
 #include "members.h"
+#include "progress.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +49,11 @@ json_t *report_text(const char *text)
     string = json_string(escaped);
     free(escaped);
     return string;
+}
+
+json_t *report_real(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
 }
 
 void report_batch(json_t *report, const sheaf_batch *batch)
@@ -95,6 +103,20 @@ void report_error(const char *text)
     (void)putc('\n', stderr);
 }
 
+void report_warning(const char *format, ...)
+{
+    io_error warning = {.text = "warning: "};
+    const size_t start = strlen(warning.text);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(warning.text + start, sizeof warning.text - start, format, arguments);
+    va_end(arguments);
+    flockfile(stderr);
+    progress_make_way();
+    report_error(warning.text);
+    funlockfile(stderr);
+}
+
 static const char *text_field(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));
@@ -103,6 +125,12 @@ static const char *text_field(const json_t *object, const char *key)
 static int64_t integer_field(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+static double real_field(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
 static void print_value(const json_t *value)
@@ -117,6 +145,65 @@ static void print_value(const json_t *value)
         printf("%" PRId64, integer_field(value, "max"));
     else
         printf("%" PRId64 " to %" PRId64, integer_field(value, "min"), integer_field(value, "max"));
+}
+
+static void print_device(const json_t *report)
+{
+    printf("%-*s%s (%s)%s\n", LABEL_WIDTH, "device", text_field(report, "device"),
+           text_field(report, "device_description"),
+           json_is_true(json_object_get(report, "device_automatic")) ? ", chosen by auto" : "");
+}
+
+static void print_line(const json_t *report, const char *key, const char *label, const char *unit)
+{
+    const json_t *value = json_object_get(report, key);
+    if (!value || json_is_null(value))
+        return;
+    printf("%-*s", LABEL_WIDTH, label);
+    print_value(value);
+    puts(unit);
+}
+
+static void print_charges(const json_t *report)
+{
+    const json_t *bodies = json_object_get(report, "bodies");
+    printf("%-*s%.6e C\n", LABEL_WIDTH, "charge", real_field(report, "charge"));
+    for (size_t i = 0; i < json_array_size(bodies); i++) {
+        const json_t *body = json_array_get(bodies, i);
+        printf("body %-*zu%.6e C on %" PRId64 " triangles\n", LABEL_WIDTH - 5, i, real_field(body, "charge"),
+               integer_field(body, "triangles"));
+    }
+}
+
+static void print_bem(const json_t *report)
+{
+    const double bytes = real_field(report, "bytes"), triangles = real_field(report, "triangles");
+    print_device(report);
+    if (integer_field(report, "processes") > 1)
+        print_line(report, "processes", "processes", "");
+    print_line(report, "threads", "threads", "");
+    print_line(report, "file", "mesh", "");
+    print_line(report, "triangles", "triangles", "");
+    printf("%-*s%.4g %s: %.3g kB a triangle, %.3g%% of the dense matrix\n", LABEL_WIDTH, "storage",
+           bytes * (bytes < 1e9 ? 1e-6 : 1e-9), bytes < 1e9 ? "MB" : "GB", 1e-3 * bytes / triangles,
+           100 * bytes / (sizeof(double) * triangles * triangles));
+    printf("%-*s%" PRId64 " of low rank, %" PRId64 " dense\n", LABEL_WIDTH, "leaves",
+           integer_field(report, "low_rank_leaves"), integer_field(report, "dense_leaves"));
+    if (integer_field(report, "low_rank_leaves") > 0)
+        printf("%-*s%.1f on average, %" PRId64 " at most\n", LABEL_WIDTH, "rank",
+               real_field(report, "mean_rank"), integer_field(report, "largest_rank"));
+    print_line(report, "tolerance", "tolerance", "");
+    print_line(report, "error", "error",
+               json_is_true(json_object_get(report, "checked_all")) ? ", over all entries" : ", estimated");
+    print_line(report, "iterations", "iterations", "");
+    print_line(report, "residual", "residual", "");
+    printf("%-*s%.3g s: %.3g to compress, %.3g to solve\n", LABEL_WIDTH, "time",
+           real_field(report, "seconds"), real_field(report, "build_seconds"),
+           real_field(report, "solve_seconds"));
+    if (json_is_real(json_object_get(report, "charge")))
+        print_charges(report);
+    print_line(report, "output", "output", "");
+    print_line(report, "plot", "plot", "");
 }
 
 static void print_fields(const json_t *report, const options *given)
@@ -147,19 +234,13 @@ static void print_fields(const json_t *report, const options *given)
         {"u", "U", ""},
         {"vh", "VH", ""},
     };
-    printf("%-*s%s (%s)%s\n", LABEL_WIDTH, "device", text_field(report, "device"),
-           text_field(report, "device_description"),
-           json_is_true(json_object_get(report, "device_automatic")) ? ", chosen by auto" : "");
+    print_device(report);
     for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
-        const json_t *value = json_object_get(report, lines[i].key);
         /* Every report has these two, but they say nothing where no work was done. */
         const bool idle = (strcmp(lines[i].key, "seconds") == 0 && given->command == COMMAND_INFO) ||
                           (strcmp(lines[i].key, "count") == 0 && given->files.count == 0);
-        if (!value || json_is_null(value) || idle)
-            continue;
-        printf("%-*s", LABEL_WIDTH, lines[i].label);
-        print_value(value);
-        puts(lines[i].unit);
+        if (!idle)
+            print_line(report, lines[i].key, lines[i].label, lines[i].unit);
     }
 }
 
@@ -181,7 +262,9 @@ int report_print(const json_t *report, const options *given)
         (void)json_dumpf(report, stdout, 0);
         (void)putchar('\n');
     } else {
-        if (!given->quiet)
+        if (!given->quiet && given->command == COMMAND_BEM)
+            print_bem(report);
+        else if (!given->quiet)
             print_fields(report, given);
         print_failures(given->quiet ? stderr : stdout, failed, given->command);
     }

@@ -16,6 +16,9 @@ void report_set(json_t *report, const char *key, json_t *value);
 /* A JSON string for a path or a name. If that is not UTF-8, its bytes above 127 are spelled \xNN. */
 json_t *report_text(const char *text);
 
+/* A JSON number, or null if it is not finite. */
+json_t *report_real(double value);
+
 /* Sets the count, the type and the sizes. */
 void report_batch(json_t *report, const sheaf_batch *batch);
 
@@ -29,5 +32,6 @@ int report_print(const json_t *report, const options *given);
 
 /* Prints "sheaf: " and the text on standard error, as one line whatever the text holds. */
 void report_error(const char *text);
+__attribute__((format(printf, 1, 2))) void report_warning(const char *format, ...);
 
 #endif

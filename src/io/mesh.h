@@ -9,7 +9,7 @@
 enum { MESH_SPHERE_LEVEL_MAX = 13 /* the last whose triangles can be counted in 32 bits */ };
 
 /* The largest size of a coordinate or a potential. */
-#define MESH_VALUE_MAX 1e100
+#define MESH_VALUE_MAX 1e60
 
 /* Triangles that were left out. `first` counts the file's triangles and quadrilaterals from 1. */
 typedef struct mesh_omission {

@@ -1,0 +1,124 @@
+#include "surface.h"
+
+#include "io/array.h"
+#include "ranks.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    LEVEL_DIGITS_MAX = 2,
+    HOST_BYTES = 136, /* of a triangle, in a `surface` with its mesh and the right-hand side */
+};
+
+static const char sphere_prefix[] = "sphere:";
+
+static bool make_sphere(const char *name, io_mesh *mesh, io_error *error)
+{
+    const char *digits = name + strlen(sphere_prefix);
+    const size_t length = strspn(digits, "0123456789");
+    if (length == 0 || length > LEVEL_DIGITS_MAX || digits[length] != '\0')
+        return IO_REFUSE(error, "%s: the level must be a whole number from 0 to %d, as in sphere:4", name,
+                         MESH_SPHERE_LEVEL_MAX);
+    const int level = (int)strtol(digits, NULL, 10);
+    const double count = ldexp(20, 2 * level);
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (count * HOST_BYTES < installed)
+        return mesh_sphere(mesh, level, error);
+    io_describe(error, IO_NO_RESOURCE,
+                "%s: out of memory: its %.3g triangles need %.3g GB for the mesh alone, and this machine has "
+                "%.3g GB",
+                name, count, 1e-9 * count * HOST_BYTES, 1e-9 * installed);
+    return false;
+}
+
+static void warn_of(const char *name, mesh_omission omission, const char *kind)
+{
+    if (omission.count > 0)
+        report_warning("%s: left out %" PRId64 " %s triangle%s; the first is in face %" PRId64, name,
+                       omission.count, kind, omission.count == 1 ? "" : "s", omission.first);
+}
+
+static void warn(const char *name, const io_mesh *mesh)
+{
+    warn_of(name, mesh->flat, "zero-area");
+    warn_of(name, mesh->repeated, "repeated");
+    if (mesh->unsupported > 0)
+        report_warning("%s: ignored %" PRId64 " %s", name, mesh->unsupported,
+                       mesh->unsupported == 1 ? "polygon or curved element" : "polygons or curved elements");
+}
+
+static bool read_surface(const options *given, surface *all, io_error *error)
+{
+    const char *name = given->files.paths[0];
+    const bool is_sphere = strncmp(name, sphere_prefix, strlen(sphere_prefix)) == 0;
+    if (is_sphere ? !make_sphere(name, &all->mesh, error) : !mesh_read(&all->mesh, name, error))
+        return false;
+    if (!given->quiet)
+        warn(name, &all->mesh);
+
+    all->count = all->mesh.count;
+    all->bodies = mesh_bodies(&all->mesh, &all->body_count, error);
+    all->corners = mesh_corners(&all->mesh, error);
+    all->potentials = io_allocate(all->count, sizeof(double), name, error);
+    const double *own = given->has_potential ? NULL : all->mesh.potentials;
+    for (int32_t t = 0; all->potentials && t < all->count; t++)
+        all->potentials[t] = own ? own[t] : given->potential;
+    return all->bodies && all->corners && all->potentials;
+}
+
+bool surface_load(job *work, surface *all)
+{
+    if (ranks_lead(work) && !read_surface(work->given, all, &work->error))
+        return false;
+    int32_t count = all->count;
+    if (!ranks_collect(work, (void **)&all->corners, &count, 9 * sizeof(double)) ||
+        !ranks_collect(work, (void **)&all->potentials, &all->count, sizeof(double)))
+        return false;
+    all->densities = io_allocate(all->count, sizeof(double), "the densities", &work->error);
+    return all->densities;
+}
+
+void surface_free(surface *all)
+{
+    free(all->corners);
+    free(all->potentials);
+    free(all->densities);
+    free(all->bodies);
+    mesh_free(&all->mesh);
+}
+
+bool surface_report(job *work, const surface *all)
+{
+    struct {
+        json_int_t triangles;
+        double charge;
+    } *sums = io_allocate(all->body_count, sizeof *sums, "the bodies", &work->error);
+    if (!sums)
+        return false;
+    for (int32_t t = 0; t < all->count; t++) {
+        sums[all->bodies[t]].triangles++;
+        sums[all->bodies[t]].charge += all->densities[t] * mesh_area(&all->mesh, t);
+    }
+    json_t *bodies = json_array();
+    double total = 0;
+    for (int32_t b = 0; b < all->body_count; b++) {
+        total += sums[b].charge;
+        (void)json_array_append_new(bodies, json_pack("{sI so}", "triangles", sums[b].triangles, "charge",
+                                                      report_real(sums[b].charge)));
+    }
+    free(sums);
+
+    report_set(work->report, "file", report_text(work->given->files.paths[0]));
+    report_set(work->report, "triangles", json_integer(all->count));
+    report_set(work->report, "left_out",
+               json_pack("{sI sI sI}", "zero_area", (json_int_t)all->mesh.flat.count, "repeated",
+                         (json_int_t)all->mesh.repeated.count, "unsupported",
+                         (json_int_t)all->mesh.unsupported));
+    report_set(work->report, "charge", report_real(total));
+    report_set(work->report, "bodies", bodies);
+    return true;
+}
