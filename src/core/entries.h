@@ -144,7 +144,7 @@ SHARED_INLINE entry helmholtz_edge(const formula *f, edge_view e)
     const double last = asinh(e.end / least);
     entry sum = {0, 0};
     for (double from = asinh(e.start / least); from < last;) {
-        const double to = fmin(last, from + 1 / fmax(1, k * least * cosh(from)));
+        const double to = fmin(last, from + 1 / fmax(1.0, k * least * cosh(from)));
         for (int q = 0; q < EDGE_POINTS; q++) {
             const double r = least * cosh(from + (to - from) * f->rules->edge_nodes[q]);
             const double half = k * (r - e.height) / 2, phase = k * (r + e.height) / 2;

@@ -17,6 +17,7 @@ sheaf_status checked(sheaf_context *ctx, cudaError_t error)
 }
 
 extern const spectral_table spectral_steps;
+extern const hmatrix_table hmatrix_steps;
 
 sheaf_status launch_untyped(sheaf_context *ctx, const void *kernel, launch_shape shape, void **arguments)
 {
@@ -299,6 +300,7 @@ const backend table = {
     .geqp3 = BY_TYPE(geqp3, a),
     .lstsq = BY_TYPE(lstsq, a),
     .spectral = &spectral_steps,
+    .hmatrix = &hmatrix_steps,
 };
 
 } // namespace

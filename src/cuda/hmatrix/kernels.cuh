@@ -1,0 +1,51 @@
+/* The kernels of core/hmatrix.h that are compiled once per type. */
+#pragma once
+
+#include "core/hmatrix.h"
+#include "cuda/dense/crew.cuh"
+#include "cuda/kernels.cuh"
+
+#include <type_traits>
+
+template <typename T>
+struct hmatrix_kernels {
+    static sheaf_status cross(sheaf_context *ctx, const cross_task &task);
+    static sheaf_status compare(sheaf_context *ctx, const compare_task &task);
+    static sheaf_status move(sheaf_context *ctx, const move_task &task);
+    static sheaf_status tiles(sheaf_context *ctx, const tiles_task &task);
+    static sheaf_status sums(sheaf_context *ctx, const sums_task &task);
+    static sheaf_status reorder(sheaf_context *ctx, const reorder_task &task);
+};
+
+sheaf_status fill_entries(sheaf_context *ctx, const fill_task *task);
+
+template <typename T>
+using narrow_of = std::conditional_t<traits<T>::is_complex, complex<float>, float>;
+
+template <typename To, typename From>
+DEVICE To converted(From x)
+{
+    if constexpr (traits<To>::is_complex)
+        return {real_of<To>(x.re), real_of<To>(x.im)};
+    else
+        return To(x);
+}
+
+/* For arrays of which several blocks share each, where `largest` bounds their lengths. */
+struct sharing {
+    int threads, shares;
+
+    explicit sharing(int64_t largest)
+        : threads(largest <= 256 ? 64 : 128),
+          shares(int(max64(1, min64(divide_up(largest, 8 * threads), 256))))
+    {
+    }
+
+    /* Calls act(i, first, step) for this thread's part of each array. */
+    template <typename F>
+    DEVICE void for_each(int64_t count, F act) const
+    {
+        for (int64_t item = blockIdx.x; item < count * shares; item += gridDim.x)
+            act(item / shares, int(item % shares) * threads + int(threadIdx.x), shares * threads);
+    }
+};
