@@ -77,7 +77,7 @@ static sheaf_status shelve(shelf *s, const sheaf_hacapk_leaf *leaves, int64_t co
                           : shelf_put_factors(s, leaf, memory + offset + first, memory + offset, leaf.rank));
         offset += first + second;
     }
-    return to_device(h->ctx, memory, staged->at, bytes);
+    return send_bytes(h->ctx, memory, staged->at, bytes);
 }
 
 static sheaf_status import(shelf *s, const int32_t *lod, const sheaf_hacapk_leaf *leaves, int64_t count,

@@ -22,12 +22,12 @@ void buffer_release(sheaf_context *ctx, buffer *b)
     *b = (buffer){0};
 }
 
-sheaf_status to_device(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
+sheaf_status send_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
 {
     return bytes ? ctx->backend->copy_bytes(ctx, to, from, (size_t)bytes, TO_DEVICE) : SHEAF_OK;
 }
 
-sheaf_status to_host(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
+sheaf_status fetch_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
 {
     return bytes ? ctx->backend->copy_bytes(ctx, to, from, (size_t)bytes, TO_HOST) : SHEAF_OK;
 }
@@ -58,7 +58,7 @@ sheaf_status resize_list(sheaf_context *ctx, void *at, int64_t *count, list_stat
 sheaf_status send_list(sheaf_context *ctx, const void *items, int64_t bytes, list_state *state)
 {
     TRY(buffer_reserve(ctx, &state->copy, bytes));
-    return to_device(ctx, state->copy.memory, items, bytes);
+    return send_bytes(ctx, state->copy.memory, items, bytes);
 }
 
 void release_list(sheaf_context *ctx, void *at, int64_t *count, list_state *state)

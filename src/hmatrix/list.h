@@ -15,8 +15,8 @@ sheaf_status buffer_reserve(sheaf_context *ctx, buffer *b, int64_t bytes);
 void buffer_release(sheaf_context *ctx, buffer *b);
 
 /* These two wait. */
-sheaf_status to_device(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
-sheaf_status to_host(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
+sheaf_status send_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
+sheaf_status fetch_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
 
 typedef struct list_state {
     int64_t room;
@@ -41,7 +41,7 @@ typedef struct list_state {
          ? ((list).at[(list).count - 1] = (__VA_ARGS__), SHEAF_OK)                                           \
          : SHEAF_NO_MEMORY)
 #define SEND(ctx, list) send_list(ctx, (list).at, LIST_BYTES(list), &(list).state)
-#define FETCH(ctx, list) to_host(ctx, (list).at, ON_DEVICE_AT(list), LIST_BYTES(list))
+#define FETCH(ctx, list) fetch_bytes(ctx, (list).at, ON_DEVICE_AT(list), LIST_BYTES(list))
 /* Makes room on both sides, for a list that a kernel writes. */
 #define AWAIT(ctx, list, length)                                                                             \
     (RESIZE(ctx, list, length) == SHEAF_OK ? buffer_reserve(ctx, &(list).state.copy, LIST_BYTES(list))       \

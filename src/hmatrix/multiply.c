@@ -70,9 +70,9 @@ sheaf_status share_rows(sheaf_hmatrix *h, meeting *m, char *rows, int64_t row_by
         return SHEAF_OK;
     const int64_t start = h->info.first_row * row_bytes;
     TRY(RESIZE(h->ctx, h->exchange, h->info.rows * row_bytes));
-    TRY(to_host(h->ctx, h->exchange.at + start, rows + start, h->info.own_rows * row_bytes));
+    TRY(fetch_bytes(h->ctx, h->exchange.at + start, rows + start, h->info.own_rows * row_bytes));
     TRY(team_gather(m, h->exchange.at, h->starts.at, (size_t)row_bytes));
-    return to_device(h->ctx, rows, h->exchange.at, h->exchange.count);
+    return send_bytes(h->ctx, rows, h->exchange.at, h->exchange.count);
 }
 
 /* Replaces an array on the device by its sum over the ranks. */
@@ -85,13 +85,13 @@ static sheaf_status share_sums(sheaf_hmatrix *h, meeting *m, char *values, int64
     TRY(RESIZE(h->ctx, h->exchange, count * 8 + (single ? bytes : 0)));
     double *sums = (double *)h->exchange.at;
     float *singles = (float *)(sums + count);
-    TRY(to_host(h->ctx, single ? (void *)singles : sums, values, bytes));
+    TRY(fetch_bytes(h->ctx, single ? (void *)singles : sums, values, bytes));
     for (int64_t i = 0; single && i < count; i++)
         sums[i] = singles[i];
     TRY(team_sum(m, sums, count));
     for (int64_t i = 0; single && i < count; i++)
         singles[i] = (float)sums[i];
-    return to_device(h->ctx, values, single ? (void *)singles : sums, bytes);
+    return send_bytes(h->ctx, values, single ? (void *)singles : sums, bytes);
 }
 
 typedef struct product {

@@ -151,7 +151,7 @@ static sheaf_status reverse(reversal *r)
     for (int64_t k = 0; k < h->stores.count; k++) {
         const store *s = &h->stores.at[k];
         TRY(RESIZE(h->ctx, r->inputs, s->input_count));
-        TRY(to_host(h->ctx, r->inputs.at, s->inputs, LIST_BYTES(r->inputs)));
+        TRY(fetch_bytes(h->ctx, r->inputs.at, s->inputs, LIST_BYTES(r->inputs)));
         for (; i < s->tile_end; i++)
             TRY(reverse_tile(r, 1, i, r->inputs.at + (h->plain.passes[1].tiles.at[i].inputs - s->inputs)));
     }

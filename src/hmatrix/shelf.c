@@ -216,7 +216,7 @@ static sheaf_status pack_side(shelf *s, matrix_side side, group_list *groups)
         TRY(side == BY_ROWS ? place_by_rows(s, g, s->pieces.at, inputs) : place_by_cols(s, g, s->pieces.at));
     }
     own->tile_end = h->plain.passes[1].tiles.count;
-    TRY(to_device(ctx, inputs, s->inputs.at, LIST_BYTES(s->inputs)));
+    TRY(send_bytes(ctx, inputs, s->inputs.at, LIST_BYTES(s->inputs)));
     TRY(ctx->backend->zero_bytes(ctx, memory, (size_t)bytes));
     return send_moves(s);
 }

@@ -18,12 +18,15 @@ struct alignas(16) quad {
 template <typename S>
 DEVICE quad<S> stream_in(const quad<S> *from)
 {
-    float4 words[sizeof(quad<S>) / 16];
-#pragma unroll
-    for (unsigned k = 0; k < sizeof words / 16; k++)
-        words[k] = __ldcs(reinterpret_cast<const float4 *>(from) + k);
     quad<S> q;
-    memcpy(&q, words, sizeof q);
+#pragma unroll
+    for (int k = 0; k < TILE_ALIGNMENT; k += PACK<S>) {
+        const auto bits = __ldcs(reinterpret_cast<const uint4 *>(from->at + k));
+        const pack<S> values = __builtin_bit_cast(pack<S>, bits);
+#pragma unroll
+        for (int e = 0; e < PACK<S>; e++)
+            q.at[k + e] = values.at[e];
+    }
     return q;
 }
 
@@ -38,8 +41,7 @@ DEVICE void multiply_tile(const tile &t, T *z, T *near)
     const auto fetch = [&](int j) {
 #pragma unroll
         for (int k = 0; k < RUN; k++, next += step)
-            if (j + k * groups < end)
-                held[k] = stream_in(next);
+            held[k] = j + k * groups < end ? stream_in(next) : quad<S>{};
     };
     int slots[TILE_COLS / 32];
 #pragma unroll
@@ -115,7 +117,7 @@ DEVICE void multiply_adjoint(const tile &t, T *z, T *near)
 
 template <typename T, int WIDTH, bool ADJOINT>
 __global__ __launch_bounds__(THREADS,
-                             WIDTH == 1 && sizeof(T) < 16 ? 16 : 1) void tiles_kernel(const tiles_task task)
+                             WIDTH == 1 && sizeof(T) < 16 ? 12 : 1) void tiles_kernel(const tiles_task task)
 {
     const int64_t i = int64_t(blockIdx.x) * (THREADS / 32) + threadIdx.x / 32;
     if (i >= task.count)
