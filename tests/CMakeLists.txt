@@ -40,3 +40,4 @@ add_test(NAME exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt)
     add_subdirectory(io)
 endif()
+add_subdirectory(mpi)

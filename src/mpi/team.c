@@ -1,0 +1,105 @@
+/* A team's exchanges over a communicator. */
+#include "core/team.h"
+
+#include <limits.h>
+#include <sheaf/mpi.h>
+#include <stdlib.h>
+
+enum { LONGEST_SUM = 1 << 20 }; /* MPI counts in int, and takes buffers as long as the message */
+
+typedef struct channel {
+    MPI_Comm comm;
+    int rank, count;
+    int lengths[]; /* of the ranks' parts of a gathering */
+} channel;
+
+/* MPI_Allreduce need not give all ranks the same bits. */
+static int sum(void *user, double *values, int64_t length)
+{
+    const channel *c = user;
+    int code = MPI_SUCCESS;
+    for (int64_t done = 0; done < length && !code; done += LONGEST_SUM) {
+        double *piece = values + done;
+        const int count = (int)min64(LONGEST_SUM, length - done);
+        code = MPI_Reduce(c->rank ? piece : MPI_IN_PLACE, c->rank ? NULL : piece, count, MPI_DOUBLE, MPI_SUM,
+                          0, c->comm);
+        code = code ? code : MPI_Bcast(piece, count, MPI_DOUBLE, 0, c->comm);
+    }
+    return code;
+}
+
+/* It counts in elements, since the bytes may pass 2^31. */
+static int gather(void *user, void *all, const int32_t *starts, size_t element_size)
+{
+    channel *c = user;
+    for (int rank = 0; rank < c->count; rank++)
+        c->lengths[rank] = starts[rank + 1] - starts[rank];
+    MPI_Datatype element = MPI_DATATYPE_NULL;
+    int code =
+        element_size > INT_MAX ? MPI_ERR_COUNT : MPI_Type_contiguous((int)element_size, MPI_BYTE, &element);
+    if (code)
+        return code;
+    code = MPI_Type_commit(&element);
+    code = code ? code : MPI_Allgatherv(MPI_IN_PLACE, 0, element, all, c->lengths, starts, element, c->comm);
+    MPI_Type_free(&element);
+    return code;
+}
+
+/* MPI would end the process for each of these. */
+static sheaf_status check_communicator(sheaf_context *ctx, MPI_Comm comm)
+{
+    int started = 0, ended = 0, joins_groups = 0;
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    if (!started || ended)
+        return fail(ctx, SHEAF_BAD_ARGUMENT, "a team needs MPI, which has %s",
+                    ended ? "ended" : "not been started");
+    if (comm == MPI_COMM_NULL)
+        return fail(ctx, SHEAF_BAD_ARGUMENT, "the communicator is MPI_COMM_NULL");
+    MPI_Comm_test_inter(comm, &joins_groups);
+    return joins_groups ? fail(ctx, SHEAF_BAD_ARGUMENT, "an intercommunicator makes no team") : SHEAF_OK;
+}
+
+sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sheaf_team *team)
+{
+    if (team)
+        *team = (sheaf_team){0};
+    if (!ctx)
+        return SHEAF_BAD_ARGUMENT;
+    TRY(check_communicator(ctx, comm));
+    channel first = {0};
+    const int code = MPI_Comm_dup(comm, &first.comm);
+    if (code)
+        return fail(ctx, SHEAF_CALLBACK_FAILED, "MPI_Comm_dup failed with code %d", code);
+    MPI_Comm_set_errhandler(first.comm, MPI_ERRORS_RETURN);
+    MPI_Comm_rank(first.comm, &first.rank);
+    MPI_Comm_size(first.comm, &first.count);
+
+    sheaf_team made = {sizeof made, first.rank, first.count, sum, gather, &first};
+    channel *kept = malloc(sizeof *kept + (size_t)first.count * sizeof *kept->lengths);
+    const sheaf_status own = !team   ? fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_mpi_make_team: team is NULL")
+                             : !kept ? fail(ctx, SHEAF_NO_MEMORY, "out of host memory")
+                                     : SHEAF_OK;
+    const sheaf_status status = team_end(&(meeting){.ctx = ctx, .team = &made}, own);
+    if (status != SHEAF_OK || !team || !kept) {
+        free(kept);
+        MPI_Comm_free(&first.comm);
+        return status;
+    }
+    *kept = first;
+    made.user = kept;
+    *team = made;
+    return SHEAF_OK;
+}
+
+void sheaf_mpi_free_team(sheaf_team *team)
+{
+    if (!team)
+        return;
+    channel *c = team->user;
+    int ended = 0;
+    if (c && !MPI_Finalized(&ended) && !ended)
+        MPI_Comm_free(&c->comm);
+    free(c);
+    *team = (sheaf_team){0};
+}
