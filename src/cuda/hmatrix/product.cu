@@ -117,7 +117,7 @@ DEVICE void multiply_adjoint(const tile &t, T *z, T *near)
 
 template <typename T, int WIDTH, bool ADJOINT>
 __global__ __launch_bounds__(THREADS,
-                             WIDTH == 1 && sizeof(T) < 16 ? 12 : 1) void tiles_kernel(const tiles_task task)
+                             WIDTH == 1 && sizeof(T) < 16 ? 10 : 1) void tiles_kernel(const tiles_task task)
 {
     const int64_t i = int64_t(blockIdx.x) * (THREADS / 32) + threadIdx.x / 32;
     if (i >= task.count)
