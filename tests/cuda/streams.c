@@ -1,4 +1,5 @@
 /* Promise 4 on a real GPU: graphs and streams. A call that allocated or waited would break the capture. */
+#include "hmatrix/model.h"
 #include "support/literal.h"
 #include "support/trial.h"
 
@@ -90,6 +91,44 @@ static void replayed_eigenvalues(const test *self)
     cudaGraphDestroy(graph);
 }
 
+/* The graph adds op(H)·x to y. Its replays must give the bits of as many direct calls. */
+static void expect_replayed_product(const model *m, chance *luck, sheaf_transpose trans, int vectors)
+{
+    const matrix x = draw_matrix(luck, m->type, m->a.rows, vectors), start = zeros(x.rows, vectors);
+    const product_call call = {trans, 1, 1, .memory = SHEAF_DEVICE};
+    const matrix direct = multiplied(m, call, x, multiplied(m, call, x, start)), replayed = copy_of(start);
+    operand xs = on_device(m, "x", x), ys = on_device(m, "y", start);
+
+    cudaStream_t stream = sheaf_stream(m->ctx);
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t executable = NULL;
+    const sheaf_scalar one = sheaf_real(1);
+    expect_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "starting the capture");
+    expect_ok(m->ctx, sheaf_hmatrix_multiply(m->ctx, trans, one, m->h, &xs.batch, one, &ys.batch));
+    if (expect_cuda(cudaStreamEndCapture(stream, &graph), "ending the capture") &&
+        expect_cuda(cudaGraphInstantiate(&executable, graph, 0), "instantiating the graph")) {
+        for (int turn = 0; turn < 2; turn++)
+            expect_cuda(cudaGraphLaunch(executable, stream), "replaying");
+        expect(operand_fetch(&ys, m->ctx, &replayed) && all_finite(direct) && same_bits(replayed, direct),
+               "with trans %d and %d vectors, the replays differ", trans, vectors);
+        cudaGraphExecDestroy(executable);
+    }
+    if (graph)
+        cudaGraphDestroy(graph);
+    operand_free(&xs, m->ctx);
+    operand_free(&ys, m->ctx);
+}
+
+static void hmatrix_graphs(const test *self)
+{
+    chance luck = chance_for(self);
+    model m = tabulated(self, cloud(&luck, 400, 2, 0), SAME_POINTS);
+    const bool built = build(&m);
+    for (int i = 0; built && i < 6; i++)
+        expect_replayed_product(&m, &luck, SHEAF_NO_TRANS + i / 2, i % 2 ? 6 : 1);
+    model_end(&m);
+}
+
 static void refused_captures(const test *self)
 {
     chance luck = chance_for(self);
@@ -138,6 +177,7 @@ void add_stream_tests(void)
 {
     add_for_operations("graphs", graphs);
     add_for_types("spectral-cases", "replayed-graph", replayed_eigenvalues);
+    add_for_types("hmatrix", "graphs", hmatrix_graphs);
     add_for_operation(&solve_operation, "refused-captures", refused_captures);
     add_for_operation(&solve_operation, "stream-changes", stream_changes);
 }

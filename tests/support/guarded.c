@@ -60,9 +60,16 @@ static const region *region_of(const sheaf_context *ctx, const void *memory)
 static void change_depth(sheaf_context *ctx, int step)
 {
     guarded *g = guard_of(ctx);
+    const bool was_open = g->depth;
     g->depth += step;
-    for (const region *r = g->regions; r; r = r->next)
+    for (const region *r = g->regions; r && was_open != (g->depth > 0); r = r->next)
         protect(r, g->depth);
+}
+
+void guarded_suspend(sheaf_context *ctx, bool suspended)
+{
+    if (settings.device == ON_GUARDED)
+        change_depth(ctx, suspended ? 1 : -1);
 }
 
 static void unlock(sheaf_context *ctx)

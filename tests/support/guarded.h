@@ -15,4 +15,8 @@ typedef struct guarded_controls {
 sheaf_status guarded_create(sheaf_context **ctx);
 guarded_controls *guarded_controls_of(sheaf_context *ctx);
 
+/* Leaves all memory accessible until it is called again, where protection would take most of a test's time.
+ * It does nothing on other back ends. */
+void guarded_suspend(sheaf_context *ctx, bool suspended);
+
 #endif
