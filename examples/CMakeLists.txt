@@ -1,7 +1,7 @@
 # Builds NAME.c, and tests that all of its output matches the pattern.
 function(add_example name pattern)
     add_executable(example-${name} ${name}.c)
-    target_link_libraries(example-${name} PRIVATE sheaf)
+    target_link_libraries(example-${name} PRIVATE sheaf m)
     add_test(NAME example-${name} COMMAND example-${name})
     set_tests_properties(example-${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${pattern}$")
 endfunction()
@@ -10,3 +10,4 @@ add_example(solve
     "solved on [a-z0-9:]+\nsystem 0: x = \\(1, 2\\), info = 0\nsystem 1: x = \\(5, 3\\), info = 0\n")
 add_example(lstsq "fit 0: c = 0.5, s = 2.5, rank 2, residual 1.225, info = 0
 fit 1: c = 1, s = 1, rank 1, residual 1.414, info = 0\n")
+add_example(hmatrix "u\\(0\\) = 1.00000, u\\(0.5\\) = 1.00000\n")

@@ -1,26 +1,8 @@
 /* sheaf._native: contexts, and one entry to the dense operations. _native.pyi describes it. */
+#include "hmatrix.h"
 #include "list.h"
 #include "operations.h"
-
-#define CONTEXT_NAME "sheaf_context"
-
-static PyObject *raise_status(sheaf_status status, const char *message)
-{
-    PyObject *kind = PyExc_RuntimeError;
-    if (status == SHEAF_BAD_ARGUMENT)
-        kind = PyExc_ValueError;
-    else if (status == SHEAF_NO_MEMORY)
-        kind = PyExc_MemoryError;
-    else if (status == SHEAF_UNSUPPORTED)
-        kind = PyExc_TypeError;
-    PyErr_SetString(kind, message);
-    return NULL;
-}
-
-static PyObject *none_or_raise(const sheaf_context *ctx, sheaf_status status)
-{
-    return status == SHEAF_OK ? Py_NewRef(Py_None) : raise_status(status, sheaf_last_error(ctx));
-}
+#include "status.h"
 
 /* The capsule holds the owner of the stream, which must outlast the context. */
 static void destroy_context(PyObject *capsule)
@@ -41,6 +23,12 @@ static PyObject *create(PyObject *Py_UNUSED(module), PyObject *name)
     if (!capsule)
         sheaf_destroy(ctx);
     return capsule;
+}
+
+static PyObject *device_name(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    const sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
+    return ctx ? PyUnicode_FromString(sheaf_device_name(ctx)) : NULL;
 }
 
 static PyObject *set_stream(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -162,11 +150,16 @@ static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothin
 }
 
 static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
+                                  {"device_name", device_name, METH_O, NULL},
                                   {"set_stream", set_stream, METH_VARARGS, NULL},
                                   {"queue_upload", queue_upload, METH_VARARGS, NULL},
                                   {"survey", survey, METH_VARARGS, NULL},
                                   {"is_batch", is_batch, METH_O, NULL},
                                   {"run", run, METH_VARARGS, NULL},
+                                  {"hmatrix_build", hmatrix_build, METH_VARARGS, NULL},
+                                  {"hmatrix_describe", hmatrix_describe, METH_O, NULL},
+                                  {"hmatrix_multiply", hmatrix_multiply, METH_VARARGS, NULL},
+                                  {"hmatrix_solve", hmatrix_solve, METH_VARARGS, NULL},
                                   {"version", version, METH_NOARGS, NULL},
                                   {0}};
 

@@ -9,8 +9,9 @@ the same library and device. A list of arrays, or a `Ragged`, is one batch of mi
 """
 
 from . import _native
-from ._errors import BatchError
+from ._errors import BatchError, ConvergenceError
 from ._factors import cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
+from ._hmatrix import HMatrix, SolveResult
 from ._linalg import SlogdetResult, det, inv, matmul, matvec, slogdet, solve
 from ._qr import QRResult, lstsq, qr
 from ._ragged import Ragged
@@ -19,11 +20,14 @@ from ._spectra import EighResult, SVDResult, eigh, eigvalsh, svd, svdvals
 
 __all__ = [
     "BatchError",
+    "ConvergenceError",
     "EighResult",
+    "HMatrix",
     "QRResult",
     "Ragged",
     "SVDResult",
     "SlogdetResult",
+    "SolveResult",
     "cho_solve",
     "cholesky",
     "det",

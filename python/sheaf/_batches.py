@@ -139,7 +139,7 @@ def to_vectors(x: Array, argument: str) -> Batch:
 
 
 @cache
-def _floating(dtype: DType, argument: str) -> DType:
+def floating(dtype: DType, argument: str) -> DType:
     if dtype.kind in "biu":
         return np.dtype(float)
     if dtype.char not in "fdFD":
@@ -159,11 +159,11 @@ class Call:
         self.library = library = first.library
         self.device = library.device(first.values)
         self.shape = first.batch_shape
-        dtype = _floating(library.dtype(first.values), first_name)
+        dtype = floating(library.dtype(first.values), first_name)
         for name, x in rest:
             self._join(first_name, name, x)
             if name != "piv" and (other := library.dtype(x.values)) is not dtype:
-                dtype = np.promote_types(dtype, _floating(other, name))
+                dtype = np.promote_types(dtype, floating(other, name))
         self.dtype = library.widest(dtype)
         self.context = current_context(library, self.device)
         if check and self.context.capturing:

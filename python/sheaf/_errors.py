@@ -26,6 +26,22 @@ class BatchError(np.linalg.LinAlgError):
     info: NDArray[np.int32]
 
 
+class ConvergenceError(np.linalg.LinAlgError):
+    """An iterative solver did not reach its tolerance. `x`, `iterations` and `residual` are what it reached.
+
+    >>> h = sheaf.HMatrix(np.arange(500.0), "exponential", length=100)
+    >>> try:
+    ...     h.solve(np.ones(500), maxiter=2)
+    ... except sheaf.ConvergenceError as error:
+    ...     print(error.iterations, error.x.shape)
+    2 (500,)
+    """
+
+    x: Any
+    iterations: int
+    residual: float
+
+
 def raise_failures(info: NDArray[Any], cause: str) -> None:
     """Raises if `info`, which has the batch's shape, holds a failure. A positive one means `cause`."""
     indices, codes = np.argwhere(info), info[info != 0]

@@ -50,6 +50,20 @@ def test_a_call_queues_behind_its_producer_without_waiting(streams, name, kind):
         assert_right(result, streams.get, name, kind, 1)
 
 
+def test_an_hmatrix_product_queues_behind_its_producer(streams):
+    stream, points = streams.new(), np.linspace(0, 1, 500)
+    h = sheaf.HMatrix(points, "exponential", 1e-10, device="cuda")
+    with streams.use(stream):
+        x, later = streams.put(0 * points), streams.put(points)
+        x[...] = h @ later  # loading a kernel may wait, so none is used first below
+        streams.finish()
+        streams.delay()
+        x[...] = later
+        y = h @ x
+        assert not streams.is_idle(stream)
+        np.testing.assert_allclose(streams.get(y), np.exp(-abs(points[:, None] - points)) @ points, rtol=1e-8)
+
+
 def test_a_long_table_is_uploaded_without_waiting(streams):
     stream, sizes = streams.new(), np.ones(500_000, int)
     with streams.use(stream):
