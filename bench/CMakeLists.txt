@@ -6,15 +6,24 @@ target_link_libraries(bench_support PUBLIC sheaf PkgConfig::OPENBLAS OpenMP::Ope
 add_executable(sheaf-demo demo/element.c demo/main.c)
 target_link_libraries(sheaf-demo PRIVATE bench_support)
 
-add_executable(sheaf-bench blas_loops.c contest.c lapack_qr.c lapack_spectral.c limit.c main.c mkl_batch.c
-               mkl_compact.c options.c run.c)
-target_link_libraries(sheaf-bench PRIVATE bench_support ${CMAKE_DL_LIBS})
+# Clocks, peers, the hardware's limits and the file of results.
+add_library(bench_timing STATIC blas_loops.c contest.c csv.c lapack_qr.c lapack_spectral.c limit.c mkl_batch.c
+            mkl_compact.c)
+target_link_libraries(bench_timing PUBLIC bench_support ${CMAKE_DL_LIBS})
 if(SHEAF_CUDA)
-    target_sources(sheaf-bench PRIVATE cuda/handles.c cuda/peers.c cuda/spectral.c)
-    target_link_libraries(sheaf-bench PRIVATE CUDA::cudart CUDA::cublas CUDA::cusolver)
+    target_sources(bench_timing PRIVATE cuda/handles.c cuda/peers.c cuda/spectral.c)
+    target_link_libraries(bench_timing PRIVATE CUDA::cudart CUDA::cublas CUDA::cusolver)
 else()
-    target_sources(sheaf-bench PRIVATE gpu_absent.c)
+    target_sources(bench_timing PRIVATE gpu_absent.c)
 endif()
+
+add_executable(sheaf-bench main.c options.c run.c)
+target_link_libraries(sheaf-bench PRIVATE bench_timing)
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+add_executable(sheaf-bench-hmatrix hmatrix/command.c hmatrix/exact.c hmatrix/library.c hmatrix/main.c)
+target_link_libraries(sheaf-bench-hmatrix PRIVATE bench_timing sheaf_io PkgConfig::JANSSON)
+add_dependencies(sheaf-bench-hmatrix sheaf_cli)
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_executable(test-bench-check tests/test_check.c)
@@ -23,6 +32,9 @@ add_test(NAME bench-check COMMAND test-bench-check)
 add_test(NAME bench-command
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench> -DCSV=${CMAKE_CURRENT_BINARY_DIR}/test.csv
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/command.cmake)
+add_test(NAME bench-hmatrix
+         COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench-hmatrix>
+                 -DCSV=${CMAKE_CURRENT_BINARY_DIR}/hmatrix.csv -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/hmatrix.cmake)
 add_executable(test-demo-element tests/test_element.c demo/element.c)
 target_link_libraries(test-demo-element PRIVATE PkgConfig::CMOCKA m)
 add_test(NAME demo-element COMMAND test-demo-element)

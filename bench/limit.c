@@ -7,6 +7,9 @@
 enum {
     GPU_PROBE_BYTES = 1 << 30, /* far past the caches */
     CPU_PROBE_BYTES = 128 << 20,
+    CPU_READ_BYTES = 512 << 20,
+    CPU_READ_PIECES = 8,
+    STREAM_SKEW = 72,     /* words, which keep the streams out of each other's cache sets */
     GPU_PEAK_SIZE = 1024, /* with the count, enough for gemm's full rate */
     GPU_PEAK_COUNT = 66,
     CPU_PEAK_SIZE = 512,
@@ -45,7 +48,7 @@ static double measure_bandwidth(testbed *bed, int threads)
 }
 
 /* A copy sets the floor, lest a slow dot product should flatter Sheaf. */
-double limits_measure_reading(testbed *bed)
+static double measure_gpu_reading(testbed *bed)
 {
     const size_t bytes = 2 * (size_t)GPU_PROBE_BYTES;
     const void *memory = arena_repeat(&bed->operands, &(double){1}, sizeof(double), bytes / sizeof(double));
@@ -59,6 +62,46 @@ double limits_measure_reading(testbed *bed)
     }
     arena_rewind(&bed->operands, NULL);
     return fmax((double)bytes / best, measure_bandwidth(bed, 1));
+}
+
+/* Reads `streams` parts of the words side by side. It is inlined, so that their loop unrolls. */
+static inline __attribute__((always_inline)) uint64_t read_streams(const uint64_t *words, size_t count,
+                                                                   int streams)
+{
+    const size_t length = count / streams - STREAM_SKEW;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < length; i++)
+        for (int s = 0; s < streams; s++)
+            sum += words[s * length + i];
+    return sum;
+}
+
+/* One core reads several streams faster than one, and the best number depends on the processor. Each
+ * run takes the next piece of the buffer: out of the caches, and short enough to go undisturbed. */
+static double measure_cpu_reading(testbed *bed, int threads)
+{
+    const size_t count = CPU_READ_BYTES / sizeof(uint64_t), piece = count / CPU_READ_PIECES,
+                 share = piece / threads;
+    const uint64_t *buffer = arena_repeat(&bed->operands, &(uint64_t){1}, sizeof *buffer, count);
+    double best = 0;
+    for (int run = 0; run < PROBE_RUNS * CPU_READ_PIECES; run++) {
+        const uint64_t *words = buffer + run % CPU_READ_PIECES * piece;
+        uint64_t read = 0;
+        const double start = seconds_on(bed->clock);
+#pragma omp parallel for num_threads(threads) reduction(+ : read)
+        for (int t = 0; t < threads; t++)
+            read += run % 3 == 0   ? read_streams(words + t * share, share, 2)
+                    : run % 3 == 1 ? read_streams(words + t * share, share, 4)
+                                   : read_streams(words + t * share, share, 8);
+        best = fmax(best, (double)(read * sizeof *words) / (seconds_on(bed->clock) - start));
+    }
+    arena_rewind(&bed->operands, NULL);
+    return best;
+}
+
+double limits_measure_reading(testbed *bed, int threads)
+{
+    return bed->gpu ? measure_gpu_reading(bed) : measure_cpu_reading(bed, threads);
 }
 
 /* The best peer's rate on large products. */

@@ -11,8 +11,8 @@ typedef struct limits {
 
 limits limits_measure(testbed *bed, int threads);
 
-/* The bytes per second that a GPU reads. It takes back the testbed's operands. */
-double limits_measure_reading(testbed *bed);
+/* The bytes per second that a GPU reads, or the CPU's threads. It takes back the testbed's operands. */
+double limits_measure_reading(testbed *bed, int threads);
 
 double limit_seconds(const limits *hardware, const problem *p);
 

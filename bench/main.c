@@ -19,16 +19,6 @@ static void restart_without_coretype(char **argv)
     quit(EXIT_RESOURCES, "cannot restart without OPENBLAS_CORETYPE: %s", strerror(errno));
 }
 
-static void open_csv(bench *b, const char *description)
-{
-    const char *label = !b->bed.on_gpu ? "cpu" : strstr(description, "H100") ? "h100" : description;
-    snprintf(b->label, sizeof b->label, "%.*s", (int)strcspn(label, ",\""), label);
-    b->csv = fopen(b->options.csv, "w");
-    if (!b->csv)
-        quit(EXIT_USAGE, "%s: %s", b->options.csv, strerror(errno));
-    fputs("device,case,value,peer,peer_value\n", b->csv);
-}
-
 static void print_heading(bench *b, sheaf_context *ctx)
 {
     const testbed *bed = &b->bed;
@@ -56,8 +46,7 @@ static int run_all(bench *b, sheaf_context *ctx, const bench_case *cases, int co
     bed->openblas = blas_open_linked();
     if (!bed->on_gpu && o->mkl && o->mkl[0])
         bed->mkl = mkl_open(o->mkl);
-    if (o->csv)
-        open_csv(b, sheaf_device_description(ctx));
+    b->results = csv_open(o->csv, ctx);
     bed->host.ctx = open_device("cpu");
     bed->operands.ctx = open_device(o->on_host ? "cpu" : bed->device);
     if (bed->on_gpu && !o->on_host)
@@ -68,8 +57,7 @@ static int run_all(bench *b, sheaf_context *ctx, const bench_case *cases, int co
     for (int i = 0; i < count; i++)
         failures += o->cliffs ? !run_cliffs(b, &cases[i]) : isnan(run_case(b, &cases[i])) != 0;
 
-    if (b->csv && fclose(b->csv) != 0)
-        quit(EXIT_RESOURCES, "%s: %s", o->csv, strerror(errno));
+    csv_close(&b->results);
     if (bed->gpu)
         gpu_close(bed->gpu);
     arena_close(&bed->operands);

@@ -70,16 +70,6 @@ static const char description[] =
     "Exit status: 0 all well; 1 a wrong result, a failed call or a cliff; 2 bad usage; 3 no memory, or no "
     "working device.";
 
-static int whole_number(struct argp_state *state, const char *option, const char *text, int least, int most)
-{
-    char *end = NULL;
-    const long value = strtol(text, &end, 10);
-    if (end == text || *end || value < least || value > most)
-        argp_error(state, "--%s is '%s', but expects a whole number from %d to %d", option, text, least,
-                   most);
-    return (int)value;
-}
-
 static bool *switch_for(options *o, int key)
 {
     bool *const switches[] = {

@@ -1,6 +1,5 @@
 #include "run.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -42,18 +41,6 @@ static void print_time(const contender *who)
     printf(" %9.*f ns", time < 10 ? 3 : time < 1000 ? 1 : 0, time);
 }
 
-/* Each row is flushed, so that it outlives a crash in a later case. */
-static void write_row(const bench *b, const char *name, const contender *sheaf, const contender *peer)
-{
-    fprintf(b->csv, "%s,%s,%.6g,", b->label, name, nanoseconds(sheaf));
-    if (peer)
-        fprintf(b->csv, "%s,%.6g\n", peer->name, nanoseconds(peer));
-    else
-        fputs(",\n", b->csv);
-    if (fflush(b->csv) != 0)
-        quit(EXIT_RESOURCES, "%s: %s", b->options.csv, strerror(errno));
-}
-
 /* Prints the start of Sheaf's line. Returns whether it has a time. */
 static bool report(const bench *b, const contender *sheaf, const contender *peer)
 {
@@ -64,8 +51,7 @@ static bool report(const bench *b, const contender *sheaf, const contender *peer
         printf(" FAILED: %s\n", sheaf->fault);
         return false;
     }
-    if (b->csv)
-        write_row(b, name, sheaf, peer);
+    csv_write(&b->results, name, nanoseconds(sheaf), peer ? peer->name : NULL, peer ? nanoseconds(peer) : 0);
     print_time(sheaf);
     if (peer) {
         printf("  %-20s", peer->name);
@@ -96,7 +82,7 @@ double run_case(bench *b, const bench_case *spec)
     const bool has_peers = !o->no_peer && !o->cliffs;
     const bool races_memory = has_peers && bed->gpu && is_gemv(spec->op) && is_ragged(spec);
     if (races_memory && b->read_bandwidth == 0) {
-        b->read_bandwidth = limits_measure_reading(bed);
+        b->read_bandwidth = limits_measure_reading(bed, 1);
         printf("memory is read at %.0f GB/s\n", 1e-9 * b->read_bandwidth);
     }
     problem *p = problem_create(spec, count, o->layout, &bed->operands, &bed->host);

@@ -2,18 +2,16 @@
 #ifndef BENCH_RUN_H
 #define BENCH_RUN_H
 
+#include "csv.h"
 #include "limit.h"
 #include "options.h"
-
-#include <stdio.h>
 
 typedef struct bench {
     options options;
     testbed bed;
-    limits hardware;            /* zero if not measured */
-    double read_bandwidth;      /* zero until the peer `memory` needs it */
-    char label[CASE_NAME_SIZE]; /* the device in the CSV file */
-    FILE *csv;
+    limits hardware;       /* zero if not measured */
+    double read_bandwidth; /* zero until the peer `memory` needs it */
+    csv results;
 } bench;
 
 /* Returns Sheaf's nanoseconds per matrix, or NaN if it failed. */

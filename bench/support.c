@@ -27,6 +27,16 @@ void require(const sheaf_context *ctx, sheaf_status status)
              ctx ? sheaf_last_error(ctx) : "out of memory");
 }
 
+int whole_number(struct argp_state *state, const char *option, const char *text, int least, int most)
+{
+    char *end = NULL;
+    const long value = strtol(text, &end, 10);
+    if (end == text || *end || value < least || value > most)
+        argp_error(state, "--%s is '%s', but expects a whole number from %d to %d", option, text, least,
+                   most);
+    return (int)value;
+}
+
 sheaf_context *open_device(const char *device)
 {
     sheaf_context *ctx = NULL;

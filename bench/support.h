@@ -2,6 +2,7 @@
 #ifndef BENCH_SUPPORT_H
 #define BENCH_SUPPORT_H
 
+#include <argp.h>
 #include <sheaf/sheaf.h>
 #include <time.h>
 
@@ -11,6 +12,9 @@ _Noreturn void quit(int exit_status, const char *format, ...) __attribute__((for
 
 /* Quits with the context's message, unless the status is SHEAF_OK. */
 void require(const sheaf_context *ctx, sheaf_status status);
+
+/* The value of an option, or else an error of usage. */
+int whole_number(struct argp_state *state, const char *option, const char *text, int least, int most);
 
 sheaf_context *open_device(const char *device);
 

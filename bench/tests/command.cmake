@@ -1,15 +1,6 @@
 # Runs the program BENCH on small cases, and checks what it prints and what it writes to the file CSV.
 
-function(expect_match text pattern)
-    if(NOT text MATCHES "${pattern}")
-        message(FATAL_ERROR "expected\n${pattern}\nin\n${text}")
-    endif()
-endfunction()
-
-function(expect_run status pattern)
-    execute_process(COMMAND ${BENCH} ${ARGN} RESULT_VARIABLE result OUTPUT_VARIABLE text ERROR_VARIABLE text)
-    expect_match("status ${result}\n${text}" "^status ${status}\n.*${pattern}")
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
 
 # On the GPU, if there is one.
 set(cases dgemm/5x3x7 dgemm/1..9 dtrsm/6x2 dgetrf/33 dgetrs/5 dsolve/1..12 dinverse/8 dlogdet/6 dpotrf/1..9
