@@ -1,5 +1,6 @@
 /* The CPU's table. Each operation picks its kernel by type and estimates the work; spread() does the rest.
  * ctx->state points to the constant instruction_set in use. */
+#define _DEFAULT_SOURCE /* madvise */
 #include "cpu/blas.h"
 #include "cpu/instruction_sets.h"
 #include "cpu/spread.h"
@@ -7,6 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 static sheaf_status open_cpu(sheaf_context *ctx, int ordinal)
 {
@@ -28,7 +32,12 @@ static void *allocate(sheaf_context *ctx, size_t bytes)
 {
     (void)ctx;
     void *memory = NULL;
-    return posix_memalign(&memory, 64, bytes) == 0 ? memory : NULL;
+    const bool huge = bytes >= 2 * (size_t)HUGE_PAGE_BYTES;
+    if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
+        return NULL;
+    if (huge) /* spares most page faults */
+        (void)madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
 }
 
 static void release(sheaf_context *ctx, void *memory)

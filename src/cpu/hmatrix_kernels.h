@@ -13,8 +13,9 @@ typedef struct hmatrix_kernels {
 extern const hmatrix_table cpu_hmatrix;
 
 enum {
-    /* A batch of blocks stays in the third-level cache from step to step. */
-    BATCH_BYTES_PER_ROW = 256,
+    /* A batch of blocks should stay in the third-level cache from step to step: one of 64 MB takes a third
+       longer. It grows with the matrix so that it still holds large blocks for several threads. */
+    BATCH_BYTES_PER_ROW = 128,
     LEAST_BATCH_BYTES = 8 << 20,
     MOST_BATCH_BYTES = 256 << 20,
     /* An entry of a built-in kernel takes as long as this many multiply-adds. */

@@ -3,7 +3,7 @@
 #ifndef SHEAF_CPU_HMATRIX_ELEMENTARY_H
 #define SHEAF_CPU_HMATRIX_ELEMENTARY_H
 
-#include "cpu/pack.h"
+#include "cpu/hmatrix/vectors.h"
 
 typedef uint64_t bit_vector __attribute__((vector_size(VECTOR_BYTES)));
 

@@ -1,41 +1,34 @@
-/* Answers requests from a built-in kernel. The lanes hold a few rows, which meet one column after another,
- * or, where there are too few rows, the other way round. */
+/* Answers requests from a built-in kernel. The lanes run down one column after another or, where there are
+ * too few rows, along the rows. */
 #ifndef SHEAF_CPU_HMATRIX_FILL_H
 #define SHEAF_CPU_HMATRIX_FILL_H
 
 #include "cpu/hmatrix/formulas.h"
-#include "cpu/hmatrix_kernels.h"
 
-/* The arrays of the rows or of the columns, and the picks among them. */
-typedef struct side {
-    const double *arrays;
+enum { GATHERED_PICKS = 96 };
+
+/* Some of a request's rows or columns. Field k of the i-th is fields[k·length + i]. */
+typedef struct stretch {
+    const double *fields;
     int64_t length;
-    const picks *picks;
-    ptrdiff_t step; /* between its elements in the answer */
-} side;
+    const double *positions; /* NULL if they are consecutive, from `first` on */
+    int32_t first, count;
+} stretch;
 
-/* The fields of `count` picks from the i-th on, and zeros. Returns their positions. */
-INLINE vector load_fields(const side *s, int32_t i, int count, int fields, vector *to)
+/* The picks from the i-th on, or as many as the room holds if they have to be gathered. */
+static stretch take_stretch(const double *arrays, int64_t length, int fields, const picks *p, int32_t i,
+                            int32_t end, double room[][GATHERED_PICKS])
 {
-    int32_t position = picked(s->picks, i);
-    if (is_consecutive(s->picks)) {
-        UNROLLED
-        for (int k = 0; k < fields; k++) {
-            const double *from = s->arrays + k * s->length + position;
-            to[k] = count == LANES ? load(from) : load_first(from, count);
-        }
-        return (vector){EACH_LANE()} + (double)position;
-    }
-    double gathered[TRIANGLE_FIELDS + 1][LANES] = {{0}};
-    for (int l = 0; l < count; l++, position = next_pick(s->picks, position)) {
+    int32_t position = picked(p, i);
+    if (is_consecutive(p))
+        return (stretch){arrays + position, length, NULL, position, end - i};
+    const int32_t count = min32(GATHERED_PICKS, end - i);
+    for (int32_t l = 0; l < count; l++, position = next_pick(p, position)) {
         for (int k = 0; k < fields; k++)
-            gathered[k][l] = s->arrays[k * s->length + position];
-        gathered[fields][l] = position;
+            room[k][l] = arrays[k * length + position];
+        room[fields][l] = position;
     }
-    UNROLLED
-    for (int k = 0; k < fields; k++)
-        to[k] = load(gathered[k]);
-    return load(gathered[fields]);
+    return (stretch){(const double *)room, GATHERED_PICKS, room[fields], 0, count};
 }
 
 OUT_OF_LINE void scatter_answers(sheaf_type type, char *to, ptrdiff_t step, vector re, vector im, int count)
@@ -53,45 +46,71 @@ OUT_OF_LINE void scatter_answers(sheaf_type type, char *to, ptrdiff_t step, vect
 
 INLINE void store_answers(sheaf_type type, char *to, ptrdiff_t step, pack x, int count)
 {
-    if (type == SHEAF_F64 && step == 1 && count == LANES)
-        store((double *)to, x.re);
+    if (type == SHEAF_F64 && step == 1)
+        store_up_to((double *)to, x.re, count);
+    else if (type == SHEAF_F32 && step == 1 && count == LANES)
+        store_narrow((float *)to, x.re);
     else if (type == SHEAF_C128 && step == 1)
         write_entries((double *)to, x, count);
     else
         scatter_answers(type, to, step, x.re, x.im, count);
 }
 
-/* One piece of a request. `kind` stands for its like: Matérn for all the kernels on points. */
-INLINE void answer(const fill_task *t, const request *r, const share *work, sheaf_kernel_kind kind,
-                   bool rows_in_lanes)
+/* From here on, Matérn stands for all the kernels on points. */
+INLINE int fields_of(sheaf_kernel_kind kind)
+{
+    return kind == SHEAF_KERNEL_MATERN ? 3 : TRIANGLE_FIELDS;
+}
+
+/* The entries between a stretch of rows and the column `at`, or between a stretch of columns and that row. */
+INLINE void answer_line(const fill_task *t, sheaf_kernel_kind kind, bool down, stretch s, int32_t at,
+                        char *to, ptrdiff_t step)
 {
     const formula *f = t->formula;
-    const side rows = {f->targets, f->rows, &r->rows, 1},
-               cols = {f->sources, f->cols, &r->cols, r->rows.count};
-    const side *wide = rows_in_lanes ? &rows : &cols, *other = rows_in_lanes ? &cols : &rows;
-    const int fields = kind == SHEAF_KERNEL_MATERN ? 3 : TRIANGLE_FIELDS;
-    const int32_t size = element_size(t->type), groups = (int32_t)divide_up(wide->picks->count, LANES);
-    const int32_t end = piece_start(groups, work->piece + 1, work->pieces), first = picked(other->picks, 0);
-    for (int32_t g = piece_start(groups, work->piece, work->pieces); g < end; g++) {
-        const int count = min32(LANES, wide->picks->count - g * LANES);
-        vector kept[TRIANGLE_FIELDS];
-        const vector positions = load_fields(wide, g * LANES, count, rows_in_lanes ? 3 : fields, kept);
-        char *to = r->values + g * LANES * wide->step * size;
-        for (int32_t j = 0, at = first; j < other->picks->count; j++, at = next_pick(other->picks, at)) {
-            pairs p;
-            p.lanes = (1U << count) - 1;
-            UNROLLED
-            for (int k = 0; k < fields; k++)
-                p.fields[k] = rows_in_lanes ? splat(f->sources[k * f->cols + at]) : kept[k];
-            UNROLLED
-            for (int k = 0; k < 3; k++)
-                p.fields[CENTRE + k] -= rows_in_lanes ? kept[k] : splat(f->targets[k * f->rows + at]);
-            pack x = kind == SHEAF_KERNEL_MATERN ? (pack){covariances(f, &p), splat(0)}
-                                                 : single_layers(f, kind == SHEAF_KERNEL_HELMHOLTZ, &p);
-            if (f->shift != 0)
-                x.re = choose(EQUAL(positions, splat(at)), x.re + f->shift, x.re);
-            store_answers(t->type, to + j * other->step * size, wide->step, x, count);
+    const sheaf_type type = t->type;
+    const ptrdiff_t pitch = LANES * step * element_size(type);
+    const double shift = f->shift;
+    const int fields = fields_of(kind), fixed_fields = down ? fields : 3;
+    vector fixed[TRIANGLE_FIELDS];
+    UNROLLED
+    for (int k = 0; k < fixed_fields; k++)
+        fixed[k] = splat(down ? f->sources[k * f->cols + at] : f->targets[k * f->rows + at]);
+    for (ptrdiff_t i = 0; i < s.count; i += LANES, to += pitch) {
+        const int count = (int)min64(LANES, s.count - i);
+        pairs p;
+        p.lanes = (1U << count) - 1;
+        UNROLLED
+        for (int k = 0; k < fields; k++)
+            p.fields[k] = down ? fixed[k] : load_up_to(s.fields + k * s.length + i, count);
+        UNROLLED
+        for (int k = 0; k < 3; k++)
+            p.fields[CENTRE + k] -= down ? load_up_to(s.fields + k * s.length + i, count) : fixed[k];
+        pack x = kind == SHEAF_KERNEL_MATERN ? (pack){covariances(f, &p), splat(0)}
+                                             : single_layers(f, kind == SHEAF_KERNEL_HELMHOLTZ, &p);
+        if (shift != 0 && (s.positions || (uint64_t)(at - s.first - i) < LANES)) {
+            const vector positions = s.positions ? load_up_to(s.positions + i, count)
+                                                 : (vector){EACH_LANE()} + (double)(s.first + i);
+            x.re = choose(EQUAL(positions, splat(at)), x.re + shift, x.re);
         }
+        store_answers(type, to, step, x, count);
+    }
+}
+
+/* One piece of a request. */
+INLINE void answer(const fill_task *t, const request *r, const share *work, sheaf_kernel_kind kind, bool down)
+{
+    const formula *f = t->formula;
+    const picks *along = down ? &r->rows : &r->cols, *across = down ? &r->cols : &r->rows;
+    const ptrdiff_t step = down ? 1 : r->rows.count, line_step = down ? r->rows.count : 1;
+    const int32_t end = piece_start(along->count, work->piece + 1, work->pieces);
+    double room[TRIANGLE_FIELDS + 1][GATHERED_PICKS];
+    for (int32_t i = piece_start(along->count, work->piece, work->pieces); i < end;) {
+        const stretch s = down ? take_stretch(f->targets, f->rows, 3, along, i, end, room)
+                               : take_stretch(f->sources, f->cols, fields_of(kind), along, i, end, room);
+        for (int32_t j = 0, at = picked(across, 0); j < across->count; j++, at = next_pick(across, at))
+            answer_line(t, kind, down, s, at, r->values + (i * step + j * line_step) * element_size(t->type),
+                        step);
+        i += s.count;
     }
 }
 

@@ -16,6 +16,24 @@ INLINE vector squared_length(const vector v[3])
     return multiply_add(v[0], v[0], multiply_add(v[1], v[1], v[2] * v[2]));
 }
 
+/* general_matern for one entry, with a node of the rule in each lane. */
+OUT_OF_LINE double matern_mixture(const formula *f, double s)
+{
+    const double nu = f->smoothness, curvature = sqrt(nu * nu + s * s), log_square = 2 * log(s / 2);
+    const double peak = log((nu + curvature) / 2), step = fmin(0.2, 0.5 / sqrt(curvature));
+    vector sum = splat(0), terms;
+    for (int side = 0; side < 2; side++) {
+        vector nodes = (vector){EACH_LANE()} + (double)side;
+        do {
+            const vector t = peak + nodes * (side ? -step : step);
+            terms = exponential(nu * t - exponential(t) - exponential(log_square - t) - f->log_gamma);
+            sum += terms;
+            nodes += (double)LANES;
+        } while (terms[LANES - 1] > 1e-18 * sum[0]);
+    }
+    return lane_total(sum)[0] * step;
+}
+
 INLINE vector covariances(const formula *f, const pairs *p)
 {
     const vector squared = squared_length(p->fields + CENTRE);
@@ -32,7 +50,7 @@ INLINE vector covariances(const formula *f, const pairs *p)
     }
     for (int l = 0; l < LANES; l++)
         if (p->lanes >> l & 1)
-            s[l] = covariance(f, s[l]);
+            s[l] = s[l] == 0 || s[l] > 2000 ? s[l] == 0 : matern_mixture(f, s[l]);
     return s;
 }
 

@@ -2,22 +2,7 @@
 #ifndef SHEAF_CPU_HMATRIX_MEASURE_H
 #define SHEAF_CPU_HMATRIX_MEASURE_H
 
-#include "cpu/hmatrix_kernels.h"
-#include "cpu/pack.h"
-
-/* The next vector of the `left` reals that remain. */
-INLINE vector load_up_to(const real *from, ptrdiff_t left)
-{
-    return left >= LANES ? load(from) : load_first(from, (int)left);
-}
-
-INLINE void store_up_to(real *to, vector v, ptrdiff_t left)
-{
-    if (left >= LANES)
-        store(to, v);
-    else
-        store_first(to, v, (int)left);
-}
+#include "cpu/hmatrix/vectors.h"
 
 typedef struct extent {
     double squares; /* as they come, so they may overflow or underflow */

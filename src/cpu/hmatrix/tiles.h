@@ -5,25 +5,10 @@
 #ifndef SHEAF_CPU_HMATRIX_TILES_H
 #define SHEAF_CPU_HMATRIX_TILES_H
 
-#include "cpu/hmatrix/measure.h"
+#include "cpu/hmatrix/vectors.h"
 
 /* Lines times columns, each of which takes a register. */
 enum { HELD_TERMS = 8, TILE_REALS = TILE_ROWS * PARTS, MOST_LINES = WIDE_PRODUCT * PARTS };
-
-/* LANES floats, or half as many and zeros. */
-INLINE vector load_narrow(const float *from, bool whole)
-{
-#if IS_DOUBLE && X86_BITS == 512
-    return _mm512_cvtps_pd(_mm256_maskz_loadu_ps(whole ? 0xff : 0x0f, from));
-#elif IS_DOUBLE && X86_BITS == 256
-    (void)whole;
-    return _mm256_cvtps_pd(_mm_loadu_ps(from));
-#else
-    (void)whole;
-#define NARROW_LANE(l) from[l]
-    return (vector){EACH_LANE(NARROW_LANE)};
-#endif
-}
 
 /* A tile's reals from `offset` on, of which `left` remain in the column. */
 INLINE vector load_values(const char *values, ptrdiff_t offset, int left, bool narrow)
