@@ -1,7 +1,7 @@
 /* Solves that cannot succeed. */
-#include "core/context.h"
 #include "krylov/systems.h"
 #include "support/guarded.h"
+#include "support/ledger.h"
 
 #include <string.h>
 
@@ -131,26 +131,6 @@ static void failing_callbacks(const test *self)
     }
 }
 
-/* An allocator that serves a limited number of requests. */
-typedef struct purse {
-    sheaf_context *ctx;
-    int left;
-    size_t spent;
-} purse;
-
-static void *spend(void *user, size_t bytes)
-{
-    purse *p = user;
-    p->spent += bytes;
-    return p->left-- > 0 ? p->ctx->backend->allocate(p->ctx, bytes) : NULL;
-}
-
-static void give_back(void *user, void *memory)
-{
-    const purse *p = user;
-    p->ctx->backend->release(p->ctx, memory);
-}
-
 static sheaf_status copy_vector(void *user, sheaf_context *ctx, const void *x, void *y)
 {
     return sheaf_copy_on_device(ctx, y, x, *(const size_t *)user);
@@ -165,18 +145,15 @@ static void memory_use(const test *self)
     const sheaf_batch b = sheaf_batch_strided(self->type, scratch(bytes), N, 1, 1);
     store_numbers(self->type, b.values, 1, filled(N, 1, 1).values, N);
     sheaf_status status = SHEAF_NO_MEMORY;
-    for (int allowed = 0; status == SHEAF_NO_MEMORY && allowed < 20; allowed++) {
-        purse p = {.left = allowed};
-        assert_int_equal(open_context(&p.ctx), SHEAF_OK);
-        expect_ok(p.ctx, sheaf_set_allocator(
-                             p.ctx, &(sheaf_allocator){sizeof(sheaf_allocator), spend, give_back, &p}));
-        status = sheaf_krylov_solve(p.ctx, &unit, NULL, &b, &b, NULL, NULL, NULL);
-        if (p.left < 0)
-            expect_error(p.ctx, status, SHEAF_NO_MEMORY, "out of memory");
-        expect(p.spent < 16 * bytes, "it took the memory of %zu vectors", p.spent / bytes);
-        workspace_free(p.ctx);
-        expect(!p.ctx->allocations, "it kept %d allocations", (int)p.ctx->allocations);
-        sheaf_destroy(p.ctx);
+    for (int failing = 1; status == SHEAF_NO_MEMORY && failing < 20; failing++) {
+        ledger book;
+        sheaf_context *ctx = with_ledger(self, &book).ctx;
+        book.failing = failing;
+        status = sheaf_krylov_solve(ctx, &unit, NULL, &b, &b, NULL, NULL, NULL);
+        if (book.requests >= failing)
+            expect_error(ctx, status, SHEAF_NO_MEMORY, "out of memory");
+        expect(book.bytes < 16 * bytes, "it took the memory of %zu vectors", book.bytes / bytes);
+        close_ledger(&book);
     }
     const matrix x = zeros(N, 1);
     load_numbers(self->type, x.values, b.values, 1, N);

@@ -1,6 +1,6 @@
 /* Solves that succeed, and what they cost. */
 #include "krylov/systems.h"
-#include "support/guarded.h"
+#include "support/ledger.h"
 #include "support/samples.h"
 
 static layout draw_single_layout(chance *luck)
@@ -192,14 +192,13 @@ static void progress_and_waits(const test *self)
         s.options.user = &seen;
         s.options.restart = 30;
         s.options.tolerance = 1e-4;
-        guarded_controls *counts = settings.device == ON_GUARDED ? guarded_controls_of(self->ctx) : NULL;
-        const int64_t earlier = counts ? counts->waits : 0;
+        const int64_t earlier = waits(self->ctx);
         expect_solved(self, &s);
         expect(seen.calls == s.result.iterations && fabs(seen.last / s.result.residual - 1) < 0.1,
                "progress saw %g after %d iterations", seen.last, seen.calls);
-        if (counts)
-            expect(counts->waits - earlier <= waits_per_iteration[method] * s.result.iterations + 30,
-                   "%d waits for %d iterations", (int)(counts->waits - earlier), s.result.iterations);
+        const int waited = (int)(waits(self->ctx) - earlier);
+        expect(waited <= waits_per_iteration[method] * s.result.iterations + 30, "%d waits for %d iterations",
+               waited, s.result.iterations);
     }
 }
 

@@ -10,6 +10,7 @@ static void *ledger_allocate(void *user, size_t bytes)
     if (++book->requests == book->failing)
         return NULL;
     book->held++;
+    book->bytes += bytes;
     return book->ctx->backend->allocate(book->ctx, bytes);
 }
 

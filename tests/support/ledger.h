@@ -7,7 +7,8 @@
 typedef struct ledger {
     sheaf_context *ctx;
     int requests, held;
-    int failing; /* the request to refuse, counted from 1 */
+    int failing;  /* the request to refuse, counted from 1 */
+    size_t bytes; /* of all that was granted */
 } ledger;
 
 /* The test, on a new context whose memory goes through `book`. */
