@@ -1,17 +1,18 @@
-"""Gaussian-process regression: recovers a surface from noisy samples, whose covariance matrix is never formed.
+"""Gaussian-process regression: recovers a surface from noisy samples, without a dense covariance matrix.
 
 Usage: python gaussian_process.py [POINTS [DEVICE]]
 """
 
 import sys
 import time
+from typing import Any
 
 import numpy as np
 import sheaf
 from numpy.typing import NDArray
 
 NOISE = 0.5
-PRIOR = {"length": 0.1, "smoothness": 2.5}
+PRIOR: dict[str, Any] = {"length": 0.1, "smoothness": 2.5}
 
 
 def surface(points: NDArray[np.float64]) -> NDArray[np.float64]:

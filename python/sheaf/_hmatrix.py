@@ -147,15 +147,17 @@ def _choice(name: str, value: str | None, choices: Sequence[str | None]) -> int:
 class HMatrix(Operator):
     """The dense matrix A of a kernel over points, compressed so that ‖A − H‖ ≤ tol·‖A‖ in Frobenius's norm.
 
-    `points` has shape (n,) or (n, d), for d up to 3, or (n, 3, 3) for the corners of triangles. `columns` gives
-    the columns points of their own. `boxes` has the lower and upper corner of what each point stands for.
+    `points` has shape (n,) or (n, d), for d up to 3, or (n, 3, 3) for the corners of triangles. `columns`
+    gives the columns points of their own. `boxes` has the lower and upper corner of what each point stands
+    for.
 
     `kernel` is "gaussian", "exponential" or "matern", with `length` and for the last `smoothness`; or, on
-    triangles, "laplace" or "helmholtz", with `wavenumber`. Each also takes `shift`, for the diagonal. Or it is a
-    function that returns A[i, j] for two flat NumPy arrays of indices.
+    triangles, "laplace" or "helmholtz", with `wavenumber`. Each also takes `shift`, for the diagonal. Or it
+    is a function that returns A[i, j] for two flat NumPy arrays of indices.
 
     `device` and the precision of `dtype` are by default those of the points. `check_all` compares with every
-    entry rather than with samples. `nbytes`, `error`, `norm`, `largest_rank` and `mean_rank` describe the result.
+    entry rather than with samples. `nbytes`, `error`, `norm`, `largest_rank` and `mean_rank` describe the
+    result.
 
     >>> x = np.linspace(0, 1, 2000)
     >>> h = sheaf.HMatrix(x, "gaussian", 1e-8, length=0.1, shift=1)
@@ -229,9 +231,9 @@ class HMatrix(Operator):
     ) -> Array:
         """An x with ‖b − H·x‖ ≤ tol·‖b‖ in each column of b, or else a `ConvergenceError`.
 
-        `method` is "gmres", "bicgstab" or, for a positive definite matrix, "cg". `x0` is a guess. The defaults are
-        a `tol` of 1e-8, or 1e-5 in single precision, a `maxiter` of 1,000 and a `restart` of 100. With
-        `full_output` the result is `(x, iterations, residual)`.
+        `method` is "gmres", "bicgstab" or, for a positive definite matrix, "cg". `x0` is a guess. The
+        defaults are a `tol` of 1e-8, or 1e-5 in single precision, a `maxiter` of 1,000 and a `restart` of
+        100. With `full_output` the result is `(x, iterations, residual)`.
         """
         if self.shape[0] != self.shape[1]:
             raise ValueError(f"the matrix has shape {self.shape}, but must be square")

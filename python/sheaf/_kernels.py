@@ -47,7 +47,7 @@ def _coordinates(x: Array, argument: str) -> NDArray[np.float64]:
     x = _on_host(x, argument)
     if x.dtype.kind not in "biuf":
         raise TypeError(f"{argument} has type {x.dtype}, but must be real")
-    return np.require(x, np.float64, "CA")
+    return np.require(x, np.float64, ["C", "A"])
 
 
 def read_points(x: Array, argument: str, boxes: Array, boxes_argument: str) -> Points:

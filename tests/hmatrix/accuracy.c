@@ -241,10 +241,10 @@ void add_hmatrix_accuracy_tests(void)
     add_for_types("hmatrix", "host-callback", host_callback);
     add_for_types("hmatrix", "device-callback", device_callback);
     add_for_types("hmatrix", "far-sets", far_sets);
-    add_for_types("hmatrix", "reported-error", reported_error);
+    add_slow_test("reported-error", reported_error);
     if (settings.small)
         return;
-    add_for_types("hmatrix", "triangles", triangles);
-    add_for_types("hmatrix", "tree-options", tree_options);
+    add_slow_test("triangles", triangles);
+    add_slow_test("tree-options", tree_options);
     add_for_types("hmatrix", "boxes", boxes);
 }

@@ -337,6 +337,14 @@ matrix expect_compressed(model *m)
     return h;
 }
 
+void add_slow_test(const char *name, test_function *run)
+{
+    if (settings.device == ON_GUARDED)
+        add_typed(NULL, "hmatrix", name, SHEAF_C128, run);
+    else
+        add_for_types("hmatrix", name, run);
+}
+
 void add_hmatrix_tests(void)
 {
     add_hmatrix_accuracy_tests();

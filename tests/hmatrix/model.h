@@ -88,6 +88,9 @@ solve_call usual_solve(sheaf_type type, sheaf_method method);
 /* Solves, and checks the tolerance and the reported residual with `dense`, which is H. */
 bool expect_solution(const model *m, matrix dense, solve_call *call, matrix b);
 
+/* Adds "hmatrix/<type>/name" for each type, but on the guarded back end, where calls are dear, for one. */
+void add_slow_test(const char *name, test_function *run);
+
 void add_hmatrix_accuracy_tests(void);
 void add_hmatrix_product_tests(void);
 void add_hmatrix_import_tests(void);

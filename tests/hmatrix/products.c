@@ -81,5 +81,5 @@ void add_hmatrix_product_tests(void)
     if (settings.small)
         return;
     add_for_types("hmatrix", "same-bits-anywhere", same_bits_anywhere);
-    add_for_types("hmatrix", "same-bits-again", same_bits_again);
+    add_slow_test("same-bits-again", same_bits_again);
 }

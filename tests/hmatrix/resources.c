@@ -233,7 +233,7 @@ static void pretended_capture(const test *self)
 
 void add_hmatrix_resource_tests(void)
 {
-    add_for_types("hmatrix", "storage", storage);
+    add_slow_test("storage", storage);
     add_for_types("hmatrix", "warm-products", warm_products);
     add_typed(NULL, "hmatrix", "failed-allocations", SHEAF_F64, failed_allocations);
     add_typed(NULL, "hmatrix", "failed-allocations", SHEAF_C64, failed_allocations);

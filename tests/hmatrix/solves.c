@@ -196,11 +196,11 @@ static void smallest_solves(const test *self)
 
 void add_hmatrix_solve_tests(void)
 {
-    add_for_types("hmatrix", "solves", solves);
+    add_slow_test("solves", solves);
     if (settings.small)
         return;
-    add_for_types("hmatrix", "block-jacobi-helps", block_jacobi_helps);
-    add_for_types("hmatrix", "singular-blocks", singular_blocks);
+    add_slow_test("block-jacobi-helps", block_jacobi_helps);
+    add_slow_test("singular-blocks", singular_blocks);
     add_for_types("hmatrix", "solve-two-sets", two_sets);
     add_for_types("hmatrix", "no-convergence", no_convergence);
     add_for_types("hmatrix", "smallest-solves", smallest_solves);

@@ -81,7 +81,7 @@ def test_covariances(name, parameters, formula, dimensions):
 @pytest.mark.parametrize(("name", "parameters"), [("laplace", {}), ("helmholtz", {"wavenumber": 3})])
 def test_triangles(name, parameters):
     """From afar, a small triangle acts like a point."""
-    centres, targets = cloud(200, 3), cloud(90, 3, seed=1) + [0, 1, 0]
+    centres, targets = cloud(200, 3), cloud(90, 3, seed=1) + np.array([0, 1, 0])
     triangles = centres[:, None] + 1e-4 * np.array([[-1, -1, 0], [2, -1, 0], [-1, 2, 0]])
     h = sheaf.HMatrix(targets, name, 1e-6, columns=triangles, device=DEVICE, **parameters)
     r = distances(targets, centres)
