@@ -32,7 +32,7 @@ def main(count: int, device: str) -> None:
     print(f"{covariance!r}, built in {built - start:.1f} s; dense, it would have {8 * count**2:,} bytes")
 
     weights, iterations, _ = covariance.solve(
-        samples, method="cg", tol=1e-3, preconditioner=None, full_output=True
+        samples, tol=1e-3, restart=300, preconditioner=None, full_output=True
     )
     print(f"solved in {iterations} iterations and {time.perf_counter() - built:.1f} s")
 

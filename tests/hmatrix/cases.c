@@ -90,17 +90,17 @@ static void incompressible(const test *self)
 
 static void degenerate_points(const test *self)
 {
-    enum { COUNT = 100, IDENTICAL = 0, LINE, TWO_HEAPS, HALVING, ADJACENT, KINDS };
-    static const char *const names[] = {"identical", "on a line", "in two heaps", "halving",
-                                        "one unit apart"};
+    enum { COUNT = 100, KINDS = 5 };
+    static const char *const names[KINDS] = {"identical", "on a line", "in two heaps", "halving",
+                                             "one unit apart"};
     const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_EXPONENTIAL, .length = 0.5, .shift = 1};
     for (int kind = 0; kind < KINDS; kind++) {
         name_case("%s, %s", self->name, names[kind]);
         double *x = scratch(3 * sizeof *x * COUNT);
         for (int i = 0; i < 3 * COUNT; i++) {
             const int p = i / 3;
-            const double places[] = {0.3, 0.01 * p * (1 + i % 3), p % 2, ldexp(1, -3 * p),
-                                     1 + 0x1p-52 * (p % 2)};
+            const double places[KINDS] = {0.3, 0.01 * p * (1 + i % 3), p % 2, ldexp(1, -3 * p),
+                                          1 + 0x1p-52 * (p % 2)};
             x[i] = places[kind];
         }
         model m = built_in(self, points_at(x, COUNT, 3), SAME_POINTS, kernel);
@@ -131,15 +131,14 @@ static void few_points(const test *self)
 /* Squares overflow or underflow, and doubles lie outside the range of narrow storage. */
 static void extreme_entries(const test *self)
 {
-    const double singles[] = {1e30, 1e-30}, doubles[] = {1e300, 1e-300, 3e38, 1e-41};
+    static const double scales[] = {1e30, 1e-30, 1e300, 1e-300, 3e38, 1e-41};
     chance luck = chance_for(self);
     model m = tabulated(self, cloud(&luck, 120, 2, 0), SAME_POINTS);
     const matrix plain = m.a;
     const int64_t low_rank_leaves = build(&m) ? m.info.low_rank_leaves : 0;
-    for (int i = 0; i < (is_single(m.type) ? LENGTH(singles) : LENGTH(doubles)); i++) {
-        const double scale = is_single(m.type) ? singles[i] : doubles[i];
-        name_case("%s, near %g", self->name, scale);
-        m.a = scaled(plain, scale);
+    for (int i = 0; i < (is_single(m.type) ? 2 : LENGTH(scales)); i++) {
+        name_case("%s, near %g", self->name, scales[i]);
+        m.a = scaled(plain, scales[i]);
         round_to(m.type, m.a);
         const matrix h = expect_compressed(&m);
         if (h.values && expect(m.info.low_rank_leaves >= low_rank_leaves / 2, "little is compressed"))

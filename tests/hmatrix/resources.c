@@ -149,22 +149,31 @@ static void failed_allocations(const test *self)
     fail_in_turn(self, is_complex(self->type) ? m : built_in(self, tube(60), SAME_POINTS, kernel));
 }
 
+/* With small leaves there are so many blocks that a few are weighed first, which must leave no trace. */
 static void memory_limit(const test *self)
 {
-    chance luck = chance_for(self);
+    const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_EXPONENTIAL, .length = 1};
     ledger book;
     const test counted = with_ledger(self, &book);
-    model m = unchecked(&counted, cloud(&luck, 1500, 3, 0),
-                        (sheaf_kernel){.kind = SHEAF_KERNEL_EXPONENTIAL, .length = 1});
-    const int64_t bytes = build(&m) ? m.info.bytes : 1, limits[] = {1, bytes / 2, bytes - bytes / 10};
-    for (int i = 0; i < LENGTH(limits); i++) {
-        m.options.memory_limit = limits[i];
-        expect_error(m.ctx, try_build(&m), SHEAF_NO_MEMORY, "needs");
+    for (int many = 0; many <= 1; many++) {
+        model m = unchecked(&counted, sphere(many ? 1300 : 500), kernel);
+        m.options.leaf_size = many ? 8 : 0;
+        if (!build(&m))
+            break;
+        const sheaf_hmatrix_info unlimited = m.info;
+        const int64_t limits[] = {1, unlimited.bytes / 2, unlimited.bytes - unlimited.bytes / 10,
+                                  2 * unlimited.bytes};
+        for (int i = 0; i < LENGTH(limits); i++) {
+            m.options.memory_limit = limits[i];
+            name_case("%s, %lld of %lld bytes", self->name, (long long)limits[i], (long long)unlimited.bytes);
+            if (limits[i] < unlimited.bytes)
+                expect_error(m.ctx, try_build(&m), SHEAF_NO_MEMORY, "needs");
+            else if (build(&m))
+                expect(m.info.bytes == unlimited.bytes && m.info.error == unlimited.error,
+                       "the limit changes the matrix");
+        }
+        model_end(&m);
     }
-    m.options.memory_limit = 2 * bytes;
-    expect(build(&m) && m.info.bytes <= m.options.memory_limit, "twice its %lld bytes do not suffice",
-           (long long)bytes);
-    model_end(&m);
     close_ledger(&book);
 }
 
