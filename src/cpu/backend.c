@@ -78,7 +78,7 @@ static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
                            .triangular = WHOLE_ORDER,
                            .solve = WHOLE_ORDER,
                            .qr = WHOLE_ORDER,
-                           .qr_panel = QR_COPY_BYTES / element_size(type),
+                           .qr_panel = QR_COPY_BYTES / max32(1, element_size(type)),
                            .reflect = WHOLE_ORDER};
 }
 

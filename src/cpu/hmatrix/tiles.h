@@ -10,6 +10,11 @@
 /* Lines times columns, each of which takes a register. */
 enum { HELD_TERMS = 8, TILE_REALS = TILE_ROWS * PARTS, MOST_LINES = WIDE_PRODUCT * PARTS };
 
+INLINE int stored_bytes(bool narrow)
+{
+    return narrow ? REAL_BYTES / 2 : REAL_BYTES;
+}
+
 /* A tile's reals from `offset` on, of which `left` remain in the column. */
 INLINE vector load_values(const char *values, ptrdiff_t offset, int left, bool narrow)
 {
@@ -22,7 +27,7 @@ INLINE vector load_values(const char *values, ptrdiff_t offset, int left, bool n
 /* Asks for as many bytes as a vector from each of `columns` columns holds, and moves on. */
 INLINE void fetch_ahead(uintptr_t *ahead, int columns, bool narrow)
 {
-    const int bytes = columns * LANES * (narrow ? 4 : REAL_BYTES);
+    const int bytes = columns * LANES * stored_bytes(narrow);
     UNROLLED
     for (int b = 0; b < bytes; b += 64)
         __builtin_prefetch((const void *)(*ahead + b)); // NOLINT(performance-no-int-to-ptr)
@@ -34,7 +39,7 @@ INLINE void add_columns(const tile *t, const real *z, int j, int columns, int li
                         real sums[][TILE_REALS])
 {
     const int height = aligned_rows(t->rows) * PARTS;
-    const char *values = t->values + (ptrdiff_t)j * height * (narrow ? 4 : REAL_BYTES);
+    const char *values = t->values + (ptrdiff_t)j * height * stored_bytes(narrow);
     uintptr_t ahead = (uintptr_t)values + TILE_AHEAD_BYTES;
     vector inputs[HELD_TERMS];
     UNROLLED
@@ -99,7 +104,7 @@ INLINE void dot_columns(const tile *t, real *z, int j, int columns, int lines, b
                         real inputs[][TILE_REALS])
 {
     const int height = aligned_rows(t->rows) * PARTS;
-    const char *values = t->values + (ptrdiff_t)j * height * (narrow ? 4 : REAL_BYTES);
+    const char *values = t->values + (ptrdiff_t)j * height * stored_bytes(narrow);
     uintptr_t ahead = (uintptr_t)values + TILE_AHEAD_BYTES;
     vector sums[HELD_TERMS];
     UNROLLED

@@ -28,8 +28,7 @@ INLINE vector load_narrow(const float *from, bool whole)
     (void)whole;
     return _mm256_cvtps_pd(_mm_loadu_ps(from));
 #else
-    (void)whole;
-#define NARROW_LANE(l) from[l]
+#define NARROW_LANE(l) (whole || (l) < 4 ? from[l] : 0)
     return (vector){EACH_LANE(NARROW_LANE)};
 #endif
 }
