@@ -1,4 +1,5 @@
-/* Sheaf: batched linear algebra on GPUs and CPUs. This header includes all the others but mpi.h. */
+/* Sheaf: batched linear algebra on GPUs and CPUs. This header includes all the others but mpi.h and world.h.
+ */
 #ifndef SHEAF_SHEAF_H
 #define SHEAF_SHEAF_H
 

@@ -7,7 +7,7 @@
 
 enum {
     LINE = 128, /* the norm kernels see a chunk as columns of this length, and give each a warp */
-    RANGES = 3 /* of the squares that make up a norm */
+    RANGES = 3  /* of the squares that make up a norm */
 };
 
 static size_t bytes_of(const space *s, int64_t elements)
@@ -34,7 +34,7 @@ sheaf_status space_grow(space *s, int32_t count, int32_t most)
     const int32_t end = (int32_t)min64(most, max64(count, 2 * (int64_t)s->capacity));
     free(s->transit);
     free(s->sums);
-    s->transit = malloc(bytes_of(s, (end + INT64_C(1)) * s->chunks));
+    s->transit = malloc(((size_t)end + 1) * (size_t)s->chunks * sizeof(number));
     s->sums = malloc((2 * (size_t)end + RANGES) * sizeof *s->sums);
     if (!s->transit || !s->sums)
         return fail(s->ctx, SHEAF_NO_MEMORY, "out of host memory");

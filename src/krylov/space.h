@@ -32,7 +32,7 @@ typedef struct space {
     int32_t n, chunk, chunks;
     int32_t capacity, slab_count;
     slab slabs[MOST_SLABS];
-    char *transit; /* on the host: an element for each chunk of each vector, and of one more */
+    void *transit; /* on the host: an element for each chunk of each vector, and of one more */
     double *sums;
 } space;
 
@@ -57,7 +57,7 @@ static inline sheaf_status space_add(space *s, int32_t v, number kept, number fa
 
 static inline sheaf_status space_scale(space *s, int32_t v, double factor)
 {
-    return space_combine(s, v, factor, NULL, v, 0);
+    return space_combine(s, v, factor, &(number){0}, v, 0);
 }
 
 /* v = 2^power·v, also where the type cannot hold that factor. */

@@ -11,4 +11,6 @@ foreach(ranks 1 2 4)
     set_tests_properties(mpi-${ranks} PROPERTIES TIMEOUT 600 PROCESSORS ${ranks}
                          ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE};SHEAF_TEST_DEVICE=cpu")
 endforeach()
-add_test(NAME mpi-exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/../exports.sh $<TARGET_FILE:sheaf_mpi>)
+if(NOT SHEAF_SANITIZE) # AddressSanitizer adds a symbol to each variable
+    add_test(NAME mpi-exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/../exports.sh $<TARGET_FILE:sheaf_mpi>)
+endif()
