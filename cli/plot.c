@@ -8,15 +8,15 @@
 #include <stdlib.h>
 
 enum {
-    EXACT_LEAVES_MAX = 60000, /* about 3 MB, which a browser still draws at once */
-    COARSE_SIDE = 512,
+    EXACT_LEAVES_MAX = 30000, /* under 2 MB, which a browser still draws at once */
+    COARSE_SIDE = 1024,
     /* The page, in pixels. */
     SIDE = 1024,
     MARGIN = 20,
     HEADING = 50,
     LEGEND_WIDTH = 110,
     SWATCH = 24,
-    OUTLINED_MIN = 4, /* an outline would hide a smaller leaf's colour */
+    OUTLINED_MIN = 6, /* an outline would hide a smaller leaf's colour */
     LEGEND_STEPS_MAX = 24,
 };
 
@@ -79,11 +79,7 @@ static unsigned colour(int32_t rank, int32_t largest)
 
 static void write_leaves(FILE *file, const plot *picture, int32_t largest)
 {
-    const double cell = (double)SIDE / picture->side;
-    (void)fprintf(file,
-                  "<g id=\"leaves\" transform=\"translate(%d %d) scale(%.9g)\" stroke-width=\"%.4g\" "
-                  "shape-rendering=\"crispEdges\">\n",
-                  MARGIN, HEADING, cell, 0.5 / cell);
+    (void)fputs("<g id=\"leaves\">\n", file);
     for (const sheaf_leaf *leaf = picture->leaves, *end = leaf + picture->count; leaf < end;) {
         const int32_t rank = leaf->rank;
         (void)fprintf(file, "<g fill=\"#%06x\">", colour(rank, largest));
@@ -92,12 +88,24 @@ static void write_leaves(FILE *file, const plot *picture, int32_t largest)
         else
             (void)fprintf(file, "<title>rank %d</title>\n", rank);
         for (; leaf < end && leaf->rank == rank; leaf++)
-            (void)fprintf(file, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"%s/>\n", leaf->col,
-                          leaf->row, leaf->cols, leaf->rows,
-                          fmin(leaf->rows, leaf->cols) * cell >= OUTLINED_MIN ? " stroke=\"#fff\"" : "");
+            (void)fprintf(file, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/>\n", leaf->col,
+                          leaf->row, leaf->cols, leaf->rows);
         (void)fputs("</g>\n", file);
     }
     (void)fputs("</g>\n", file);
+}
+
+/* They come after all leaves, so that none covers its neighbour's. */
+static void write_outlines(FILE *file, const plot *picture, double cell)
+{
+    (void)fprintf(file,
+                  "<path fill=\"none\" stroke=\"#fff\" stroke-opacity=\"0.4\" stroke-width=\"%.4g\" d=\"",
+                  1 / cell);
+    for (const sheaf_leaf *leaf = picture->leaves; leaf < picture->leaves + picture->count; leaf++)
+        if (fmin(leaf->rows, leaf->cols) * cell >= OUTLINED_MIN)
+            (void)fprintf(file, "M%d %dh%dv%dh-%dz\n", leaf->col, leaf->row, leaf->cols, leaf->rows,
+                          leaf->cols);
+    (void)fputs("\"/>\n", file);
 }
 
 static void write_swatch(FILE *file, int line, int32_t rank, int32_t largest)
@@ -140,9 +148,14 @@ bool plot_write_svg(FILE *file, const sheaf_hmatrix_info *matrix, const plot *pi
                   matrix->dense_leaves,
                   100.0 * (double)matrix->bytes / sizeof(double) / matrix->rows / matrix->cols);
     if (picture->side != matrix->rows)
-        (void)fprintf(file, "; sampled at %d × %d points", picture->side, picture->side);
-    (void)fputs("</text>\n", file);
+        (void)fprintf(file, "; sampled at each pixel");
+    const double cell = (double)SIDE / picture->side;
+    (void)fprintf(file,
+                  "</text>\n<g transform=\"translate(%d %d) scale(%.9g)\" shape-rendering=\"crispEdges\">\n",
+                  MARGIN, HEADING, cell);
     write_leaves(file, picture, matrix->largest_rank);
+    write_outlines(file, picture, cell);
+    (void)fputs("</g>\n", file);
     write_legend(file, matrix);
     (void)fputs("</svg>\n", file);
     return !ferror(file);

@@ -11,28 +11,40 @@
 
 enum {
     LEVEL_DIGITS_MAX = 2,
-    HOST_BYTES = 136, /* of a triangle, in a `surface` with its mesh and the right-hand side */
+    HOST_BYTES = 136,           /* of a triangle, in a `surface` with its mesh */
+    MATRIX_BYTES_MIN = 1500,    /* of a sphere's triangle: the dense leaves, and rank 1 for the others */
+    TRIAL_COUNT_MIN = 10000000, /* a smaller sphere is refused soon enough by the library */
 };
 
 static const char sphere_prefix[] = "sphere:";
 
-static bool make_sphere(const char *name, io_mesh *mesh, io_error *error)
+/* The library finds the matrix's true size only once it has the mesh and the blocks, which for the largest
+ * spheres take minutes, or more memory than there is. */
+static bool has_room(job *work, const char *name, double count)
+{
+    const double share = count * MATRIX_BYTES_MIN / (ranks_team(work) ? work->team.count : 1);
+    const bool is_host = strcmp(sheaf_device_name(work->ctx), "cpu") == 0;
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    void *trial = NULL;
+    if (count * HOST_BYTES + (is_host ? share : 0) < installed &&
+        (is_host || count < TRIAL_COUNT_MIN || sheaf_malloc(work->ctx, &trial, (size_t)share) == SHEAF_OK))
+        return !trial || job_check(work, sheaf_free(work->ctx, trial));
+    io_describe(&work->error, IO_NO_RESOURCE,
+                "%s: out of memory: its %.3g triangles need %.3g GB for the mesh, and over %.3g GB on %s for "
+                "the matrix at any tolerance",
+                name, count, 1e-9 * count * HOST_BYTES, 1e-9 * share, sheaf_device_name(work->ctx));
+    return false;
+}
+
+static bool make_sphere(job *work, const char *name, io_mesh *mesh)
 {
     const char *digits = name + strlen(sphere_prefix);
     const size_t length = strspn(digits, "0123456789");
     if (length == 0 || length > LEVEL_DIGITS_MAX || digits[length] != '\0')
-        return IO_REFUSE(error, "%s: the level must be a whole number from 0 to %d, as in sphere:4", name,
-                         MESH_SPHERE_LEVEL_MAX);
+        return IO_REFUSE(&work->error, "%s: the level must be a whole number from 0 to %d, as in sphere:4",
+                         name, MESH_SPHERE_LEVEL_MAX);
     const int level = (int)strtol(digits, NULL, 10);
-    const double count = ldexp(20, 2 * level);
-    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (count * HOST_BYTES < installed)
-        return mesh_sphere(mesh, level, error);
-    io_describe(error, IO_NO_RESOURCE,
-                "%s: out of memory: its %.3g triangles need %.3g GB for the mesh alone, and this machine has "
-                "%.3g GB",
-                name, count, 1e-9 * count * HOST_BYTES, 1e-9 * installed);
-    return false;
+    return has_room(work, name, ldexp(20, 2 * level)) && mesh_sphere(mesh, level, &work->error);
 }
 
 static void warn_of(const char *name, mesh_omission omission, const char *kind)
@@ -51,11 +63,13 @@ static void warn(const char *name, const io_mesh *mesh)
                        mesh->unsupported == 1 ? "polygon or curved element" : "polygons or curved elements");
 }
 
-static bool read_surface(const options *given, surface *all, io_error *error)
+static bool read_surface(job *work, surface *all)
 {
+    const options *given = work->given;
+    io_error *error = &work->error;
     const char *name = given->files.paths[0];
     const bool is_sphere = strncmp(name, sphere_prefix, strlen(sphere_prefix)) == 0;
-    if (is_sphere ? !make_sphere(name, &all->mesh, error) : !mesh_read(&all->mesh, name, error))
+    if (is_sphere ? !make_sphere(work, name, &all->mesh) : !mesh_read(&all->mesh, name, error))
         return false;
     if (!given->quiet)
         warn(name, &all->mesh);
@@ -72,7 +86,7 @@ static bool read_surface(const options *given, surface *all, io_error *error)
 
 bool surface_load(job *work, surface *all)
 {
-    if (ranks_lead(work) && !read_surface(work->given, all, &work->error))
+    if (ranks_lead(work) && !read_surface(work, all))
         return false;
     int32_t count = all->count;
     if (!ranks_collect(work, (void **)&all->corners, &count, 9 * sizeof(double)) ||

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("program")
+pytest.register_assert_rewrite("program", "surfaces")
 
 from program import Program  # noqa: E402
 
@@ -35,3 +35,8 @@ def matrices():
     if DATA is None:
         pytest.skip("SHEAF_DATA is not set")
     return DATA / "matrices"
+
+
+@pytest.fixture
+def meshes(matrices):
+    return matrices.parent / "meshes"

@@ -46,6 +46,14 @@ from program import Program, save, write
             (f"eig a.npy --range={bad}", "FIRST < END")
             for bad in ("", "1", "1:1", "2:1", "-1:", ":-1", "0:1:2", "a:b", "0.5:2", "0:4294967297")
         ],
+        ("bem", "needs one MESH"),
+        ("bem sphere:0 sphere:1", "needs one MESH"),
+        ("solve a.npy --tol 1e-3", "belong to bem"),
+        ("eig a.npy --plot a.svg", "belong to bem"),
+        ("bem sphere:0 --plot a.svg --plot b.svg", "--plot is given twice"),
+        *[(f"bem sphere:0 --tol={bad}", "at least 1e-12") for bad in ("", "0", "1", "1e-13", "nan", "0,01")],
+        *[(f"bem sphere:0 --potential={bad}", "number of volts") for bad in ("", "inf", "nan", "1,5", "5V")],
+        *[(f"bem sphere:{bad}", "from 0 to 13") for bad in ("", "-1", "1.5", "two", "4294967297")],
         ("info a.npy a.npy", "at most one FILE"),
     ],
 )

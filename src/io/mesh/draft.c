@@ -123,7 +123,7 @@ static void add_triangle(const table *set, const mesh_draft *draft, int64_t face
         return;
     }
     memcpy(mesh->triangles[mesh->count], corners, sizeof corners);
-    if (mesh->potentials)
+    if (draft->potentials)
         mesh->potentials[mesh->count] = draft->potentials[face];
     *slot = ++mesh->count;
 }

@@ -1,0 +1,133 @@
+"""sheaf bem under mpirun, with all ranks on this machine."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from program import BUILD, snapshot, write
+from surfaces import (
+    FACES,
+    NODES,
+    assert_dense_charges,
+    assert_tiles,
+    contradiction,
+    mesh_that_removes,
+    obj,
+    read_plot,
+    read_vtu,
+)
+
+LAUNCH = Path(__file__).parents[1] / "mpi" / "launch.sh"
+# mpirun would stop the other ranks when one fails, and so hide a rank that hangs.
+TELL_STATUS = ["sh", "-c", '"$@"; echo "status $?" >&2', "sh"]
+
+
+@pytest.fixture
+def launch():
+    """Runs a command on each rank, and all must end with `status`. Returns the output and the messages."""
+    if not shutil.which("mpirun") or not (BUILD / "libsheaf_mpi.so.0").exists():
+        pytest.skip("there is no mpirun, or Sheaf was built without MPI")
+
+    def run(commands, status=0, **options):
+        ranks = [word for command in commands for word in (":", "-n", "1", *TELL_STATUS, *command)][2:]
+        done = subprocess.run(["sh", LAUNCH, *ranks], capture_output=True, timeout=120, **options)
+        lines = done.stderr.decode().splitlines()
+        assert [line for line in lines if line.startswith("status ")] == [f"status {status}"] * len(
+            commands
+        ), lines
+        return done.stdout, [line for line in lines if line.startswith("sheaf: ")]
+
+    return run
+
+
+def assert_fails(launch, commands, status, cause):
+    before = snapshot()
+    output, errors = launch(commands, status)
+    assert (output, len(errors)) == (b"", 1)
+    assert cause in errors[0]
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("tolerance", [1e-4, 1e-6])
+def test_one_two_and_four_ranks_agree(sheaf, launch, tolerance):
+    densities, charges = [], []
+    for count in 1, 2, 4:
+        command = sheaf.command(
+            "bem", "sphere:3", f"--tol={tolerance}", "--json", "-o", "a.vtu", "--plot", "a.svg"
+        )
+        report = json.loads(launch([command] * count)[0])
+        leaves, _ = read_plot("a.svg")
+        assert_tiles(leaves, 1280)
+        assert (report["processes"], report["dense_leaves"] + report["low_rank_leaves"]) == (
+            count,
+            len(leaves),
+        )
+        charges.append(report["charge"])
+        densities.append(read_vtu("a.vtu")["charge_density"])
+    np.testing.assert_allclose(charges, charges[0], rtol=10 * tolerance)
+    np.testing.assert_allclose(densities[1:], [densities[0]] * 2, rtol=100 * tolerance)
+    assert sorted(os.listdir()) == ["a.svg", "a.vtu"]
+
+
+@pytest.mark.parametrize(
+    ("count", "name", "tolerance"), [(2, "ribcage4-h-4.msh.gz", 1e-6), (4, "hacapk_input_216h.pbf.gz", 1e-4)]
+)
+def test_each_bodys_charge(sheaf, launch, meshes, count, name, tolerance):
+    output, _ = launch([sheaf.command("bem", meshes / name, f"--tol={tolerance}", "--json")] * count)
+    assert_dense_charges(json.loads(output), meshes / name)
+
+
+def test_more_ranks_than_leaves_on_a_mesh_that_only_the_first_can_read(sheaf, launch):
+    content = obj(NODES, [*FACES, FACES[0]])
+    command = sheaf.command("bem", "/dev/stdin", "--json", "--plot", "a.svg")
+    output, warnings = launch([command] * 4, input=content)
+    alone = sheaf.report("bem", write("a.obj", content), "--quiet")
+    assert json.loads(output)["charge"] == pytest.approx(alone["charge"], rel=1e-4, abs=0)
+    assert len(warnings) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ("bad.obj", 2, "sheaf: bad.obj: line 1:"),
+        ("sphere:2 -o absent/a.vtu", 2, "cannot write"),
+        ("sphere:20", 3, "out of memory"),
+    ],
+)
+def test_the_leaders_failure_ends_all_ranks(host, launch, arguments, status, cause):
+    write("bad.obj", "f 1 2 3\n")
+    assert_fails(launch, [host.command("bem", *arguments.split())] * 3, status, cause)
+
+
+def test_another_ranks_failure_ends_all_ranks(host, launch):
+    command = host.command("bem", "sphere:2", "-o", "a.vtu")
+    assert_fails(launch, [command, [*command, "--device", "cuda:999"], command], 3, "rank 1: ")
+
+
+def test_a_failure_in_writing_ends_all_ranks(host, launch):
+    with mesh_that_removes("gone") as mesh:
+        assert_fails(launch, [host.command("bem", mesh, "-o", "gone/a.vtu")] * 3, 2, "a.vtu: cannot write")
+
+
+def test_no_convergence_is_every_ranks_status(host, launch):
+    output, _ = launch([host.command("bem", write("a.pbf", contradiction()), "--json")] * 2, status=1)
+    assert len(json.loads(output)["failed"]) == 1
+
+
+def test_without_the_mpi_library():
+    """A copy of the program that has only the main library beside it."""
+    for name in "sheaf", "libsheaf.so.0":
+        shutil.copy(BUILD / name, name)
+
+    def run(ranks):
+        command = [Path("sheaf").resolve(), "bem", "sphere:0", "--device", "cpu"]
+        return subprocess.run(command, capture_output=True, env=os.environ | {"OMPI_COMM_WORLD_SIZE": ranks})
+
+    assert run("1").returncode == 0
+    refused = run("4")
+    assert (refused.returncode, refused.stdout) == (3, b"")
+    assert b"one of 4 ranks, but this installation cannot use MPI" in refused.stderr
