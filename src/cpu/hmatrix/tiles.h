@@ -24,14 +24,45 @@ INLINE vector load_values(const char *values, ptrdiff_t offset, int left, bool n
     return whole ? load((const real *)values + offset) : load_first((const real *)values + offset, left);
 }
 
-/* Asks for as many bytes as a vector from each of `columns` columns holds, and moves on. */
-INLINE void fetch_ahead(uintptr_t *ahead, int columns, bool narrow)
+/* While one aligned window of memory is read, the next is fetched, in parts side by side. A wide product has
+ * time enough for a single stream. */
+typedef struct streams {
+    uintptr_t first;
+    int count;
+} streams;
+
+INLINE streams streams_after(const char *values, int lines)
 {
-    const int bytes = columns * LANES * stored_bytes(narrow);
+    const uintptr_t at = (uintptr_t)values, offset = at % TILE_WINDOW_BYTES;
+    const int count = lines == PARTS ? TILE_STREAMS : 1;
+    return (streams){at - offset + TILE_WINDOW_BYTES + offset / count, count};
+}
+
+INLINE void fetch(uintptr_t address)
+{
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Asks for as many bytes as a vector from each of `columns` columns holds. */
+INLINE void fetch_ahead(streams *s, int columns, bool narrow)
+{
+    const int count = s->count, bytes = columns * LANES * stored_bytes(narrow) / count;
     UNROLLED
-    for (int b = 0; b < bytes; b += 64)
-        __builtin_prefetch((const void *)(*ahead + b)); // NOLINT(performance-no-int-to-ptr)
-    *ahead += bytes;
+    for (int b = 0; b < bytes; b += 64) {
+        UNROLLED
+        for (int k = 0; k < count; k++)
+            fetch(s->first + b + k * TILE_WINDOW_BYTES / TILE_STREAMS);
+    }
+    s->first += bytes;
+}
+
+/* Asks for this tile's inputs, which mostly come in runs, and for the list of the next. */
+INLINE void fetch_inputs(const tile *t, const real *z, int lines)
+{
+    for (int j = 0; j < t->cols; j += 16)
+        fetch((uintptr_t)(t->inputs + t->cols) + j * sizeof *t->inputs);
+    for (int j = 0; j < t->cols; j += 4)
+        __builtin_prefetch(z + (ptrdiff_t)t->inputs[j] * lines);
 }
 
 /* Adds columns j to j + columns − 1, times their inputs, to the sums. */
@@ -40,7 +71,7 @@ INLINE void add_columns(const tile *t, const real *z, int j, int columns, int li
 {
     const int height = aligned_rows(t->rows) * PARTS;
     const char *values = t->values + (ptrdiff_t)j * height * stored_bytes(narrow);
-    uintptr_t ahead = (uintptr_t)values + TILE_AHEAD_BYTES;
+    streams ahead = streams_after(values, lines);
     vector inputs[HELD_TERMS];
     UNROLLED
     for (int c = 0; c < columns; c++) {
@@ -69,6 +100,8 @@ INLINE void add_columns(const tile *t, const real *z, int j, int columns, int li
 INLINE void multiply_plain(const tile *t, real *z, int lines, bool narrow)
 {
     const int columns = HELD_TERMS / lines, reals = t->rows * PARTS;
+    if (t->inputs)
+        fetch_inputs(t, z, lines);
     real sums[MOST_LINES][TILE_REALS] ALIGNED;
     UNROLLED
     for (int l = 0; l < lines; l++) {
@@ -105,7 +138,7 @@ INLINE void dot_columns(const tile *t, real *z, int j, int columns, int lines, b
 {
     const int height = aligned_rows(t->rows) * PARTS;
     const char *values = t->values + (ptrdiff_t)j * height * stored_bytes(narrow);
-    uintptr_t ahead = (uintptr_t)values + TILE_AHEAD_BYTES;
+    streams ahead = streams_after(values, lines);
     vector sums[HELD_TERMS];
     UNROLLED
     for (int s = 0; s < columns * lines; s++)
