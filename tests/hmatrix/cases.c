@@ -58,6 +58,78 @@ static void exact_ranks(const test *self)
     model_end(&m);
 }
 
+/* The double layer's entries vanish between points on one face of a cube. */
+static model double_layer(const test *self, chance *luck, int count)
+{
+    double(*x)[3] = scratch(count * sizeof *x);
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 3; k++)
+            x[i][k] = k == i % 3 ? i % 2 : draw_unit(luck);
+    model m = tabulated(self, points_at(x[0], count, 3), SAME_POINTS);
+    for (int j = 0; j < count; j++)
+        for (int i = 0; i < count; i++) {
+            const double r = 0.02 + distance(point_of(&m.rows, i), point_of(&m.rows, j));
+            *at(m.a, i, j) = fabs(x[i][j % 3] - x[j][j % 3]) / (r * r * r);
+        }
+    return m;
+}
+
+/* Far blocks have parts of few rows and columns, to which no pivot leads. */
+static void hidden_parts(const test *self)
+{
+    enum { COUNT = 600, DOUBLE_LAYER = 0, THREE_FIELDS, SPARSE_ROWS, HEAVY_ROWS, KINDS };
+    chance luck = chance_for(self);
+    for (int kind = 0; kind < KINDS; kind++) {
+        name_case("%s, kind %d", self->name, kind);
+        scratch_block *mark = scratch_mark();
+        model m = kind == DOUBLE_LAYER ? double_layer(self, &luck, COUNT)
+                                       : tabulated(self, cloud(&luck, COUNT, 2, 0), SAME_POINTS);
+        for (int j = 0; j < COUNT; j++)
+            for (int i = 0; i < COUNT; i++) {
+                const double factors[KINDS] = {1, i % 3 == j % 3, i % 20 == 0, i % 200 ? 1 : 1e7};
+                *at(m.a, i, j) *= factors[kind];
+            }
+        m.options.tolerance = kind == HEAVY_ROWS ? 1e-3 : 1e-8;
+        m.options.leaf_size = 24;
+        m.options.admissibility = kind == DOUBLE_LAYER ? 6 : 0;
+        expect_compressed(&m);
+        model_end(&m);
+        scratch_release(mark);
+    }
+}
+
+/* All that counts of a far block lies where its clusters are nearest. The callback has Wendland's function.
+ */
+static void short_range(const test *self)
+{
+    enum { COUNT = 800 };
+    chance luck = chance_for(self);
+    for (int turn = 0; turn < 4; turn++) {
+        name_case("%s, turn %d", self->name, turn);
+        scratch_block *mark = scratch_mark();
+        const int dimensions = 2 + turn / 2;
+        double *x = scratch(dimensions * sizeof *x * COUNT);
+        for (int k = 0; k < dimensions * COUNT; k++)
+            x[k] = draw_unit(&luck);
+        const sheaf_points points = points_at(x, COUNT, dimensions);
+        const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_GAUSSIAN,
+                                     .length = dimensions == 2 ? 0.025 : 0.045};
+        model m =
+            turn % 2 ? tabulated(self, points, SAME_POINTS) : built_in(self, points, SAME_POINTS, kernel);
+        for (int j = 0; turn % 2 && j < COUNT; j++)
+            for (int i = 0; i < COUNT; i++) {
+                const double r =
+                    fmin(1, distance(point_of(&points, i), point_of(&points, j)) / (8 * kernel.length));
+                *at(m.a, i, j) = (1 - r) * (1 - r) * (1 - r) * (1 - r) * (4 * r + 1);
+            }
+        m.options.tolerance = 1e-12;
+        m.options.leaf_size = 20;
+        expect_compressed(&m);
+        model_end(&m);
+        scratch_release(mark);
+    }
+}
+
 /* No sample is likely to meet the entry. */
 static void hidden_entry(const test *self)
 {
@@ -214,6 +286,8 @@ void add_hmatrix_case_tests(void)
     add_for_types("hmatrix-cases", "two-halves", two_halves);
     add_for_types("hmatrix-cases", "zero-block", zero_block);
     add_for_types("hmatrix-cases", "exact-ranks", exact_ranks);
+    add_test("hmatrix-cases", "hidden-parts", SHEAF_F64, hidden_parts);
+    add_test("hmatrix-cases", "short-range", SHEAF_F64, short_range);
     add_for_types("hmatrix-cases", "hidden-entry", hidden_entry);
     add_for_types("hmatrix-cases", "incompressible", incompressible);
     add_for_types("hmatrix-cases", "degenerate-points", degenerate_points);
