@@ -8,10 +8,10 @@
     }
 
 extern const spectral_table spectral_steps = {
+    /* On a batch of one size the separate steps are faster, since each has its own shape of crew. */
     .whole_side =
         [](const spectrum_task *task) {
-            return task->hermitian && (view_is_ragged(&task->a) || getenv("KNOB_WHOLE")) ? RESIDENT_EIGH_SIDE
-                                                                                         : 0;
+            return task->hermitian && view_is_ragged(&task->a) ? RESIDENT_EIGH_SIDE : 0;
         },
     .whole = BY_TYPE(whole, task->a.type),
     .prepare = BY_TYPE(prepare, task->a.type),
