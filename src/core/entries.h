@@ -38,6 +38,7 @@ typedef struct formula {
     const rules *rules;
     int32_t starts[RULE_COUNT + 1];
     double reach[RULE_COUNT];
+    double tolerance; /* of one integral */
 } formula;
 
 #define WAVE_SHARE 0.5
@@ -158,10 +159,52 @@ SHARED_INLINE entry helmholtz_edge(const formula *f, edge_view e)
     return sum;
 }
 
-/* The integral, times 4π, over a triangle whose centroid lies at `centre` from the point. */
-SHARED_INLINE entry near_integral(const formula *f, bool waves, vector3 centre, vector3 a, vector3 b,
-                                  double area)
+/* These integrals are times 4π, over a triangle whose centroid lies at `centre` from the point. */
+SHARED_INLINE entry rule_integral(const formula *f, bool waves, int rule, vector3 centre, vector3 a,
+                                  vector3 b, double area)
 {
+    entry sum = {0, 0};
+    for (int32_t q = f->starts[rule]; q < f->starts[rule + 1]; q++) {
+        const rule_point p = f->rules->points[q];
+        const vector3 ray = moved(moved(centre, p.a, a), p.b, b);
+        const double inverse = inverse_length(ray), size = area * p.weight * inverse;
+        const double phase = f->scale * dot3(ray, ray) * inverse;
+        sum.re += waves ? size * cos(phase) : size;
+        sum.im += waves ? size * sin(phase) : 0;
+    }
+    return sum;
+}
+
+/* The last rule, on n² similar pieces. Those past the diagonal are upside down. */
+SHARED_INLINE entry pieced_integral(const formula *f, int n, vector3 centre, vector3 a, vector3 b,
+                                    double area)
+{
+    const vector3 zero = {0, 0, 0};
+    entry sum = {0, 0};
+    for (int k = 0; k < n * n; k++) {
+        const int i = k / n, j = k % n;
+        const double step = (i + j < n ? 1.0 : -1.0) / n, start = i + j < n ? -1.0 / 3 : 2.0 / 3;
+        const vector3 middle =
+            moved(moved(centre, start + (i + 1.0 / 3) * step, a), start + (j + 1.0 / 3) * step, b);
+        const entry piece = rule_integral(f, true, RULE_COUNT - 1, middle, moved(zero, step, a),
+                                          moved(zero, step, b), area / n / n);
+        sum.re += piece.re;
+        sum.im += piece.im;
+    }
+    return sum;
+}
+
+/* Where no rule reaches. A short wave brings far points here too, and seen from those the edges of a thin
+ * triangle cancel. */
+SHARED_INLINE entry near_integral(const formula *f, bool waves, vector3 centre, vector3 a, vector3 b,
+                                  double area, double radius)
+{
+    if (waves && area > 0 && f->scale * area < radius) {
+        const double gap = sqrt(dot3(centre, centre)) - radius,
+                     need = radius * (1 / gap + WAVE_SHARE * f->scale);
+        if (gap > 2 * radius && 4e-16 * gap * radius > f->tolerance * area)
+            return pieced_integral(f, (int)(need / f->reach[RULE_COUNT - 1]) + 1, centre, a, b, area);
+    }
     const vector3 zero = {0, 0, 0}, normal = moved(zero, 1 / (2 * area), cross3(a, b));
     const double height = fabs(dot3(centre, normal));
     vector3 corner = moved(moved(centre, -1.0 / 3, a), -1.0 / 3, b);
@@ -194,22 +237,12 @@ SHARED_INLINE int rule_for(const formula *f, double radius, double inverse_dista
 
 SHARED_INLINE entry single_layer(const formula *f, bool waves, vector3 centre, int32_t col)
 {
-    const double area = f->sources[AREA * f->cols + col];
+    const double area = f->sources[AREA * f->cols + col], radius = f->sources[RADIUS * f->cols + col];
     const vector3 a = vector_at(f->sources + SIDE_A * f->cols, f->cols, col),
                   b = vector_at(f->sources + SIDE_B * f->cols, f->cols, col);
-    const int rule = rule_for(f, f->sources[RADIUS * f->cols + col], inverse_length(centre));
-    entry sum = {0, 0};
-    if (rule == RULE_COUNT)
-        sum = near_integral(f, waves, centre, a, b, area);
-    else
-        for (int32_t q = f->starts[rule]; q < f->starts[rule + 1]; q++) {
-            const rule_point p = f->rules->points[q];
-            const vector3 ray = moved(moved(centre, p.a, a), p.b, b);
-            const double inverse = inverse_length(ray), size = area * p.weight * inverse;
-            const double phase = f->scale * dot3(ray, ray) * inverse;
-            sum.re += waves ? size * cos(phase) : size;
-            sum.im += waves ? size * sin(phase) : 0;
-        }
+    const int rule = rule_for(f, radius, inverse_length(centre));
+    const entry sum = rule == RULE_COUNT ? near_integral(f, waves, centre, a, b, area, radius)
+                                         : rule_integral(f, waves, rule, centre, a, b, area);
     return (entry){sum.re * (1 / FOUR_PI), sum.im * (1 / FOUR_PI)};
 }
 

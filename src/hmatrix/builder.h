@@ -34,12 +34,16 @@ typedef struct block {
 typedef LIST(block) block_list;
 typedef LIST(request) request_list;
 
+/* Which of its entries a block is compared with. */
+typedef enum scrutiny { GRID, STRIPS, WHOLE } scrutiny;
+
 /* A far block on its way. */
 typedef struct candidate {
     block block;
     sheaf_leaf leaf;
     char *u, *v;
     int32_t wide;
+    scrutiny scrutiny;
     double norm, allowed, error;
 } candidate;
 
@@ -78,8 +82,9 @@ typedef struct builder {
     block_list near, far;     /* what is yet to do */
     double work, done, shown; /* the last is the share that `progress` got */
     double near_norm, norm, error;
-    int32_t capacity;     /* what the last batch suggests */
-    int32_t steps[64][2]; /* sizes lately sampled, and their steps */
+    double far_error, far_allowed; /* of the stored blocks of low rank */
+    int32_t capacity;              /* what the last batch suggests */
+    int32_t steps[64][2];          /* sizes lately sampled, and their steps */
 
     /* One batch. */
     buffer room;
@@ -109,6 +114,7 @@ sheaf_status make_dense(builder *b, block at);
 
 /* Stores all the blocks, and finds the norm and the error. */
 sheaf_status compress_blocks(builder *b);
+sheaf_status report_progress(builder *b);
 
 /* formula.c */
 

@@ -23,13 +23,9 @@ static double projected_bytes(const builder *b, double work)
     return OVERHEAD * (double)b->shelf.weight * work / b->done;
 }
 
-static sheaf_status end_batch(builder *b)
+sheaf_status report_progress(builder *b)
 {
-    if (b->shelf.dry)
-        return SHEAF_OK;
-    if (b->shelf.weight > b->memory_limit)
-        return refuse_size(b, projected_bytes(b, b->work));
-    if (!b->options.progress)
+    if (b->shelf.dry || !b->options.progress)
         return SHEAF_OK;
     b->shown = fmax(b->shown, fmin(1, b->done / b->work));
     (void)context_leave(b->ctx, SHEAF_OK);
@@ -37,6 +33,13 @@ static sheaf_status end_batch(builder *b)
     TRY(context_enter(b->ctx));
     return code ? fail(b->ctx, SHEAF_CALLBACK_FAILED, FUNCTION ": options.progress returned %d", code)
                 : SHEAF_OK;
+}
+
+static sheaf_status end_batch(builder *b)
+{
+    if (!b->shelf.dry && b->shelf.weight > b->memory_limit)
+        return refuse_size(b, projected_bytes(b, b->work));
+    return report_progress(b);
 }
 
 static sheaf_status store_dense_batch(builder *b, int64_t *next)
@@ -82,6 +85,13 @@ static sheaf_status store_dense(builder *b)
     return SHEAF_OK;
 }
 
+/* An estimate may pass the allowance only by what earlier blocks have spared, so the total never does. */
+static bool is_accurate(const builder *b, const candidate *c)
+{
+    return c->error <= c->allowed || (c->scrutiny != WHOLE && c->error <= SAMPLE_SLACK * c->allowed &&
+                                      hypot(b->far_error, c->error) <= hypot(b->far_allowed, c->allowed));
+}
+
 /* A block that misses its allowance is tried again in parts, whose samples are denser. */
 static sheaf_status store_far_batch(builder *b, int64_t *next)
 {
@@ -91,11 +101,13 @@ static sheaf_status store_far_batch(builder *b, int64_t *next)
     for (const candidate *c = b->candidates.at; c < b->candidates.at + b->candidates.count; c++)
         if (c->leaf.rank < 0)
             TRY(make_dense(b, c->block));
-        else if (c->error > (b->options.checks_all ? 1 : SAMPLE_SLACK) * c->allowed)
+        else if (!is_accurate(b, c))
             TRY(split_block(b, c->block));
         else {
             b->norm = hypot(b->norm, c->norm);
             b->error = hypot(b->error, c->error);
+            b->far_error = hypot(b->far_error, c->error);
+            b->far_allowed = hypot(b->far_allowed, c->allowed);
             TRY(shelf_put_factors(&b->shelf, c->leaf, c->u, c->v, c->wide));
         }
     return end_batch(b);
@@ -156,7 +168,7 @@ static sheaf_status run_pilot(builder *b, int64_t step)
     b->near = near;
     b->far = far;
     b->work = work;
-    b->done = b->norm = b->error = 0;
+    b->done = b->norm = b->error = b->far_error = b->far_allowed = 0;
     b->capacity = 0;
     b->shelf.dry = false;
     b->shelf.weight = b->shelf.used = 0;

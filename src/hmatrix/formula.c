@@ -104,6 +104,7 @@ static void make_rules(formula *f, rules *r, double tolerance)
         f->starts[k + 1] = f->starts[k] + known[k].points;
         f->reach[k] = fmin(MOST_NEED, pow(tolerance / known[k].factor, 1.0 / known[k].order));
     }
+    f->tolerance = tolerance;
     const double root = sqrt(15);
     rule_point *p = r->points;
     *p++ = (rule_point){0, 0, 1};

@@ -119,7 +119,11 @@ static void choose_rank(const builder *b, candidate *c, int64_t first)
         squares += pow(value_at(b, first + j) / largest, 2);
     c->norm = largest * sqrt(squares);
     c->allowed = hypot(b->options.tolerance * c->norm, allowance_floor(b, c->leaf));
-    const int32_t rank = tail_start(b, first, c->leaf.rank, TRUNCATION_SHARE * c->allowed);
+    /* In single precision, the rounding errors of these steps take much of a tight allowance. */
+    const double noise =
+        real_type(b->h->info.type) == SHEAF_F32 && c->norm > 0 ? 13 * 0x1p-24 * c->norm / c->allowed : 0;
+    const double share = sqrt(fmax(0.1, TRUNCATION_SHARE * TRUNCATION_SHARE - noise * noise));
+    const int32_t rank = tail_start(b, first, c->leaf.rank, share * c->allowed);
 
     /* Rounding both factors changes their columns' product by up to twice the roundoff. */
     const double narrow_norm = fmin(ROUNDING_SHARE * c->allowed / (2 * NARROW_ROUNDOFF), MOST_NARROW);

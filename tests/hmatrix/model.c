@@ -315,9 +315,7 @@ static void expect_description(const model *m, double norm_of_h, double toleranc
         return;
     expect(fabs(info->norm - norm_of_h) <= fmax(tolerance, 1e-5) * norm_of_h,
            "it reports a norm of %.9g for %.9g", info->norm, norm_of_h);
-    /* An estimate from samples may be twice the true error. */
-    expect(info->error >= 0 && info->error <= (m->options.checks_all ? 1 : 2) * tolerance,
-           "the reported error is %.3g", info->error);
+    expect(info->error >= 0 && info->error <= tolerance, "the reported error is %.3g", info->error);
     scratch_block *mark = scratch_mark();
     expect_permutation("row_order", info->row_order, info->rows);
     expect_permutation("col_order", info->col_order, info->cols);

@@ -87,7 +87,7 @@ OUT_OF_LINE void integrate_near(const formula *f, bool waves, const pairs *p, un
         if (lanes >> l & 1) {
             const entry sum =
                 near_integral(f, waves, in_lane(p->fields + CENTRE, l), in_lane(p->fields + SIDE_A, l),
-                              in_lane(p->fields + SIDE_B, l), p->fields[AREA][l]);
+                              in_lane(p->fields + SIDE_B, l), p->fields[AREA][l], p->fields[RADIUS][l]);
             integrals->re[l] = sum.re;
             integrals->im[l] = sum.im;
         }
