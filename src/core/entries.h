@@ -35,7 +35,7 @@ typedef struct formula {
     double smoothness, log_gamma; /* Matérn's ν, and log Γ(ν). The exponential comes as ν = 0.5. */
     /* Rule r has the points from starts[r] up to starts[r + 1], and serves while radius·(1/distance +
      * WAVE_SHARE·wavenumber) is at most reach[r]. The reach grows with r. */
-    const rules *rules;
+    const struct rules *rules;
     int32_t starts[RULE_COUNT + 1];
     double reach[RULE_COUNT];
     double tolerance; /* of one integral */

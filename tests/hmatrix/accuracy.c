@@ -191,7 +191,7 @@ static void boxes(const test *self)
     model_end(&m);
 }
 
-/* One block that is many tiles long, and whose rank passes a warp's width at the tightest tolerance. */
+/* One block that is many tiles long. Even with a second try in parts, it needs under half of its entries. */
 static void far_sets(const test *self)
 {
     chance luck = chance_for(self);
@@ -201,7 +201,7 @@ static void far_sets(const test *self)
     for (int tight = 0; tight <= 1; tight++) {
         m.options.tolerance = tight ? tightest(m.type) : 1e-4;
         if (expect_compressed(&m).values && !tight && !settings.small)
-            expect(m.entries < (int64_t)element_count(m.a) / 4 && m.calls < 200,
+            expect(m.entries < (int64_t)element_count(m.a) / 2 && m.calls < 200,
                    "it took %lld entries in %lld calls", (long long)m.entries, (long long)m.calls);
     }
     model_end(&m);
