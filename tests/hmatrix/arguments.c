@@ -182,9 +182,9 @@ static void bad_operands(const test *self)
 
 void add_hmatrix_argument_tests(void)
 {
-    add_test("hmatrix-cases", "bad-points", SHEAF_F64, bad_points);
-    add_test("hmatrix-cases", "bad-kernels", SHEAF_C128, bad_kernels);
+    add_typed(NULL, "hmatrix-cases", "bad-points", SHEAF_F64, bad_points);
+    add_typed(NULL, "hmatrix-cases", "bad-kernels", SHEAF_C128, bad_kernels);
     add_for_types("hmatrix-cases", "bad-options", bad_options);
-    add_test("hmatrix-cases", "null-arguments", SHEAF_F64, null_arguments);
-    add_test("hmatrix-cases", "bad-operands", SHEAF_F64, bad_operands);
+    add_typed(NULL, "hmatrix-cases", "null-arguments", SHEAF_F64, null_arguments);
+    add_typed(NULL, "hmatrix-cases", "bad-operands", SHEAF_F64, bad_operands);
 }

@@ -301,9 +301,9 @@ void add_hmatrix_case_tests(void)
     add_for_types("hmatrix-cases", "two-halves", two_halves);
     add_for_types("hmatrix-cases", "zero-block", zero_block);
     add_for_types("hmatrix-cases", "exact-ranks", exact_ranks);
-    add_test("hmatrix-cases", "hidden-parts", SHEAF_F64, hidden_parts);
-    add_test("hmatrix-cases", "short-range", SHEAF_F64, short_range);
-    add_test("hmatrix-cases", "facing-plates", SHEAF_F64, facing_plates);
+    add_typed(NULL, "hmatrix-cases", "hidden-parts", SHEAF_F64, hidden_parts);
+    add_typed(NULL, "hmatrix-cases", "short-range", SHEAF_F64, short_range);
+    add_typed(NULL, "hmatrix-cases", "facing-plates", SHEAF_F64, facing_plates);
     add_for_types("hmatrix-cases", "hidden-entry", hidden_entry);
     add_for_types("hmatrix-cases", "incompressible", incompressible);
     add_for_types("hmatrix-cases", "degenerate-points", degenerate_points);

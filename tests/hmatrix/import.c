@@ -207,5 +207,5 @@ void add_hmatrix_import_tests(void)
         return;
     add_for_types("hmatrix", "import-bits", bit_for_bit);
     add_for_types("hmatrix", "import-solve", imported_solve);
-    add_test("hmatrix-cases", "bad-leaves", SHEAF_F64, bad_leaves);
+    add_typed(NULL, "hmatrix-cases", "bad-leaves", SHEAF_F64, bad_leaves);
 }

@@ -81,5 +81,6 @@ void add_hmatrix_product_tests(void)
     if (settings.small)
         return;
     add_for_types("hmatrix", "same-bits-anywhere", same_bits_anywhere);
-    add_slow_test("same-bits-again", same_bits_again);
+    if (settings.device != ON_GUARDED) /* whose threads are the CPU's */
+        add_for_types("hmatrix", "same-bits-again", same_bits_again);
 }

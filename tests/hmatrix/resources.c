@@ -120,6 +120,7 @@ static void fail_in_turn(const test *self, model m)
     for (int turn = 1; reached && !enough_complaints(); turn++) {
         ledger book;
         m.ctx = with_ledger(self, &book).ctx;
+        guarded_suspend(m.ctx, true);
         book.failing = turn;
         bool good = true;
         for (step which = BUILD; good && which < STEPS; which++) {
@@ -246,8 +247,8 @@ void add_hmatrix_resource_tests(void)
     add_for_types("hmatrix", "warm-products", warm_products);
     add_typed(NULL, "hmatrix", "failed-allocations", SHEAF_F64, failed_allocations);
     add_typed(NULL, "hmatrix", "failed-allocations", SHEAF_C64, failed_allocations);
-    add_test("hmatrix-cases", "memory-limit", SHEAF_F64, memory_limit);
-    add_test("hmatrix-cases", "stopped-builds", SHEAF_F64, stopped_builds);
+    add_typed(NULL, "hmatrix-cases", "memory-limit", SHEAF_F64, memory_limit);
+    add_typed(NULL, "hmatrix-cases", "stopped-builds", SHEAF_F64, stopped_builds);
     if (settings.device == ON_GUARDED)
-        add_test("hmatrix-cases", "pretended-capture", SHEAF_F64, pretended_capture);
+        add_typed(NULL, "hmatrix-cases", "pretended-capture", SHEAF_F64, pretended_capture);
 }
