@@ -10,6 +10,7 @@
 #include <sheaf/hmatrix.h>
 #include <sheaf/krylov.h>
 #include <sheaf/qr.h>
+#include <sheaf/sparse.h>
 #include <sheaf/spectral.h>
 #include <sheaf/team.h>
 

@@ -171,6 +171,7 @@ typedef struct backend {
     void *(*allocate)(sheaf_context *ctx,
                       size_t bytes); /* aligned to 64 bytes or more; NULL if there is none */
     void (*release)(sheaf_context *ctx, void *memory);
+    sheaf_status (*free_bytes)(sheaf_context *ctx, int64_t *bytes); /* NULL: the host's */
     sheaf_status (*copy_bytes)(sheaf_context *ctx, void *to, const void *from, size_t bytes,
                                copy_direction direction); /* waits, unless ON_DEVICE */
     sheaf_status (*zero_bytes)(sheaf_context *ctx, void *memory, size_t bytes);
@@ -214,6 +215,7 @@ typedef struct backend {
     sheaf_status (*lstsq)(sheaf_context *ctx, const lstsq_task *task);
     const struct spectral_table *spectral;
     const struct hmatrix_table *hmatrix;
+    const struct sparse_table *sparse;
 } backend;
 
 /* The shape rules of step 1. */

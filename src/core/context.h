@@ -59,6 +59,9 @@ __attribute__((format(printf, 3, 4))) sheaf_status fail(sheaf_context *ctx, shea
 /* Device memory from the caller's allocator or the back end's. device_release waits for queued work. */
 sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory);
 void device_release(sheaf_context *ctx, void *memory);
+/* What a large allocation may count on. Linux would grant more, and end the process when it is used. */
+int64_t host_free_bytes(void);
+sheaf_status device_free_bytes(sheaf_context *ctx, int64_t *bytes);
 sheaf_status device_wait(sheaf_context *ctx);
 bool device_is_capturing(sheaf_context *ctx);
 

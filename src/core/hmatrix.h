@@ -136,8 +136,6 @@ typedef struct reorder_task {
 } reorder_task;
 
 typedef struct hmatrix_table {
-    /* The memory that a new matrix may count on. */
-    sheaf_status (*free_bytes)(sheaf_context *ctx, int64_t *bytes);
     /* A build works on blocks of this many bytes at once, for each row of the matrix, within these bounds. */
     int64_t batch_bytes_per_row, least_batch_bytes, most_batch_bytes;
 

@@ -1,6 +1,45 @@
 /* Device memory, from the caller's allocator or the back end's. */
 #include "core/context.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* The bytes on the line "name: 123 kB" of one of Linux's reports, or else `otherwise`. */
+static int64_t reported_bytes(const char *path, const char *name, int64_t otherwise)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return otherwise;
+    int64_t bytes = otherwise;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        if (strncmp(line, name, strlen(name)) == 0)
+            bytes = 1024 * strtoll(line + strlen(name), NULL, 10);
+    (void)fclose(file);
+    return bytes;
+}
+
+int64_t host_free_bytes(void)
+{
+    const int64_t bytes =
+        reported_bytes("/proc/meminfo", "MemAvailable:", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >= INT64_MAX)
+        return bytes;
+    return min64(bytes,
+                 max64(0, (int64_t)limit.rlim_cur - reported_bytes("/proc/self/status", "VmSize:", 0)));
+}
+
+sheaf_status device_free_bytes(sheaf_context *ctx, int64_t *bytes)
+{
+    if (ctx->backend->free_bytes)
+        return ctx->backend->free_bytes(ctx, bytes);
+    *bytes = host_free_bytes();
+    return SHEAF_OK;
+}
+
 sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory)
 {
     const sheaf_allocator *own = &ctx->allocator;

@@ -2,39 +2,6 @@
 #include "cpu/instruction_sets.h"
 #include "cpu/spread.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-/* The bytes on the line "name: 123 kB" of one of Linux's reports, or else `otherwise`. */
-static int64_t reported_bytes(const char *path, const char *name, int64_t otherwise)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return otherwise;
-    int64_t bytes = otherwise;
-    for (char line[256]; fgets(line, sizeof line, file);)
-        if (strncmp(line, name, strlen(name)) == 0)
-            bytes = 1024 * strtoll(line + strlen(name), NULL, 10);
-    (void)fclose(file);
-    return bytes;
-}
-
-static sheaf_status free_bytes(sheaf_context *ctx, int64_t *bytes)
-{
-    (void)ctx;
-    *bytes =
-        reported_bytes("/proc/meminfo", "MemAvailable:", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < INT64_MAX) {
-        const int64_t mapped = reported_bytes("/proc/self/status", "VmSize:", 0);
-        *bytes = min64(*bytes, max64(0, (int64_t)limit.rlim_cur - mapped));
-    }
-    return SHEAF_OK;
-}
-
 static const hmatrix_kernels *kernels(const sheaf_context *ctx, sheaf_type type)
 {
     const instruction_set *set = ctx->state;
@@ -85,8 +52,7 @@ static sheaf_status reorder(sheaf_context *ctx, const reorder_task *t)
     return spread_list(ctx, &kernels(ctx, t->to.type)->reorder, t, 1, (double)t->to.rows * t->to.cols, 0);
 }
 
-const hmatrix_table cpu_hmatrix = {.free_bytes = free_bytes,
-                                   .batch_bytes_per_row = BATCH_BYTES_PER_ROW,
+const hmatrix_table cpu_hmatrix = {.batch_bytes_per_row = BATCH_BYTES_PER_ROW,
                                    .least_batch_bytes = LEAST_BATCH_BYTES,
                                    .most_batch_bytes = MOST_BATCH_BYTES,
                                    .fill = fill,

@@ -152,6 +152,14 @@ void *allocate(sheaf_context *ctx, size_t bytes)
     return checked(ctx, cudaMalloc(&memory, bytes)) == SHEAF_OK ? memory : nullptr;
 }
 
+sheaf_status free_bytes(sheaf_context *ctx, int64_t *bytes)
+{
+    size_t available = 0, total = 0;
+    TRY(checked(ctx, cudaMemGetInfo(&available, &total)));
+    *bytes = int64_t(available);
+    return SHEAF_OK;
+}
+
 void *allocate_pinned(sheaf_context *ctx, size_t bytes)
 {
     void *memory = nullptr;
@@ -264,6 +272,7 @@ const backend table = {
     .leave = leave,
     .allocate = allocate,
     .release = [](sheaf_context *, void *memory) { (void)cudaFree(memory); },
+    .free_bytes = free_bytes,
     .copy_bytes = copy_bytes,
     .zero_bytes =
         [](sheaf_context *ctx, void *memory, size_t bytes) {

@@ -7,25 +7,11 @@
                          [&](auto scalar) { return hmatrix_kernels<decltype(scalar)>::step(ctx, *task); });  \
     }
 
-static sheaf_status free_bytes(sheaf_context *ctx, int64_t *bytes)
-{
-    size_t available = 0, total = 0;
-    TRY(checked(ctx, cudaMemGetInfo(&available, &total)));
-    *bytes = int64_t(available);
-    return SHEAF_OK;
-}
-
 extern const hmatrix_table hmatrix_steps = {
-    .free_bytes = free_bytes,
     /* A block of threads takes a block of the matrix, so a batch must hold a hundred of the largest. */
-    .batch_bytes_per_row = 2048,
-    .least_batch_bytes = int64_t(256) << 20,
-    .most_batch_bytes = int64_t(3) << 30,
-    .fill = fill_entries,
-    .cross = BY_TYPE(cross, task->type),
-    .compare = BY_TYPE(compare, task->type),
-    .move = BY_TYPE(move, task->type),
-    .tiles = BY_TYPE(tiles, task->type),
-    .sums = BY_TYPE(sums, task->type),
-    .reorder = BY_TYPE(reorder, task->to.type),
+    .batch_bytes_per_row = 2048,          .least_batch_bytes = int64_t(256) << 20,
+    .most_batch_bytes = int64_t(3) << 30, .fill = fill_entries,
+    .cross = BY_TYPE(cross, task->type),  .compare = BY_TYPE(compare, task->type),
+    .move = BY_TYPE(move, task->type),    .tiles = BY_TYPE(tiles, task->type),
+    .sums = BY_TYPE(sums, task->type),    .reorder = BY_TYPE(reorder, task->to.type),
 };

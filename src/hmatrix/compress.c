@@ -187,7 +187,7 @@ sheaf_status compress_blocks(builder *b)
         (int64_t)fmin(guess, (double)max64(b->batch_bytes, min64(8 * b->batch_bytes, 128 << 20)));
     b->memory_limit = b->options.memory_limit;
     if (!b->memory_limit) {
-        TRY(table->free_bytes(b->ctx, &b->memory_limit));
+        TRY(device_free_bytes(b->ctx, &b->memory_limit));
         b->memory_limit =
             max64(b->memory_limit / 2, b->memory_limit - b->shelf.capacity - 2 * b->batch_bytes);
     }

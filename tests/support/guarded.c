@@ -249,14 +249,8 @@ GUARDED_ENTRY(cpu_backend.hmatrix, tiles, tiles_task)
 GUARDED_ENTRY(cpu_backend.hmatrix, sums, sums_task)
 GUARDED_ENTRY(cpu_backend.hmatrix, reorder, reorder_task)
 
-static sheaf_status free_bytes(sheaf_context *ctx, int64_t *bytes)
-{
-    return cpu_backend.hmatrix->free_bytes(ctx, bytes);
-}
-
 /* Even a small matrix is built in many batches. */
-static const hmatrix_table guarded_hmatrix = {.free_bytes = free_bytes,
-                                              .batch_bytes_per_row = 1,
+static const hmatrix_table guarded_hmatrix = {.batch_bytes_per_row = 1,
                                               .least_batch_bytes = BATCH_BYTES,
                                               .most_batch_bytes = BATCH_BYTES,
                                               .fill = guarded_fill,

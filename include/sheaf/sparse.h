@@ -1,0 +1,166 @@
+/* Sparse matrices: one descriptor for all formats, with conversions, products and sums.
+ *
+ * Work is done where the matrices lie, so a GPU context wants them in device memory: see
+ * sheaf_sparse_transfer. Results repeat bit for bit. Outputs must not overlap inputs. After a failure, a
+ * result's descriptor is as it was. */
+#ifndef SHEAF_SPARSE_H
+#define SHEAF_SPARSE_H
+
+#include <sheaf/dense.h>
+#include <sheaf/krylov.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Entries may come in any order. Those that share a position add up, and stored zeros count as entries.
+ * Below, starts and indices count from 0; `base` is added to them all. */
+typedef enum sheaf_format {
+    /* Row i has values[s] in column col_indices[s], for starts[i] <= s < starts[i + 1]. */
+    SHEAF_CSR = 0,
+    /* The same by columns, with row_indices. */
+    SHEAF_CSC = 1,
+    /* values[s] lies at (row_indices[s], col_indices[s]). */
+    SHEAF_COO = 2,
+    /* values and col_indices are rows × width arrays, in `order`. An index of -1 is padding, and so is all
+     * from lengths[i] on in row i, if there are lengths. */
+    SHEAF_ELL = 3,
+    /* SELL-P: each slice of `block` rows, the last too, is a column-major ELL matrix of its own width, from
+     * starts[slice] on. */
+    SHEAF_SELL = 4,
+    /* CSR of block × block squares, each in `order`. Starts and indices count squares. What the last squares
+     * have beyond the matrix is ignored. */
+    SHEAF_BCSR = 5,
+    /* rows × cols values in `order`. Its zeros are not entries. */
+    SHEAF_DENSE = 6
+} sheaf_format;
+
+/* What is known of a matrix's indices. */
+enum {
+    SHEAF_CHECKED = 1, /* all starts and indices are valid */
+    SHEAF_SORTED = 2   /* CSR, CSC and COO (by rows): positions ascend, and none repeats */
+};
+
+/* Start from a constructor below, then set any field. A matrix has at most 2^31 - 1 rows or columns. */
+typedef struct sheaf_sparse {
+    sheaf_type type;
+    sheaf_format format;
+    sheaf_memory memory;
+    sheaf_order order;
+    int32_t index_bits; /* 32 or 64: of starts, indices and lengths */
+    int32_t base;       /* 0 or 1 */
+    int32_t block;
+    /* Set by sheaf_sparse_check, and in results. A call checks a matrix that is not SHEAF_CHECKED, and waits
+     * for that. Set it to 0 after changing the indices. */
+    int32_t known;
+    int64_t rows, cols;
+    int64_t entries; /* the length of `values`, with any padding */
+    int64_t width;
+    /* A batch of `count` matrices shares the pattern. Matrix k has its values from k·stride on. */
+    int64_t count, stride;
+    void *values, *starts, *row_indices, *col_indices, *lengths;
+    void *storage;       /* what sheaf_sparse_free releases; NULL if the arrays are the caller's */
+    int64_t reserved[8]; /* zero */
+} sheaf_sparse;
+
+/* These wrap the caller's arrays: one matrix in host memory, with 32-bit indices from 0. */
+SHEAF_API sheaf_sparse sheaf_sparse_csr(sheaf_type type, int64_t rows, int64_t cols, int64_t entries,
+                                        const void *starts, const void *col_indices, const void *values);
+SHEAF_API sheaf_sparse sheaf_sparse_csc(sheaf_type type, int64_t rows, int64_t cols, int64_t entries,
+                                        const void *starts, const void *row_indices, const void *values);
+SHEAF_API sheaf_sparse sheaf_sparse_coo(sheaf_type type, int64_t rows, int64_t cols, int64_t entries,
+                                        const void *row_indices, const void *col_indices, const void *values);
+
+/* Names the first bad start or index in a SHEAF_BAD_ARGUMENT, or else sets a->known. It waits. */
+SHEAF_API sheaf_status sheaf_sparse_check(sheaf_context *ctx, sheaf_sparse *a);
+
+/* Gives `a` the arrays that its other fields call for, in a->memory, without values. A matrix that exceeds
+ * its indices' range is SHEAF_BAD_ARGUMENT, and one that exceeds the memory SHEAF_NO_MEMORY. */
+SHEAF_API sheaf_status sheaf_sparse_allocate(sheaf_context *ctx, sheaf_sparse *a);
+
+/* Releases a matrix that a call on ctx has made, and clears the descriptor. A caller's own arrays are left
+ * alone. */
+SHEAF_API sheaf_status sheaf_sparse_free(sheaf_context *ctx, sheaf_sparse *a);
+
+/* *copy becomes a new matrix in `memory`, array for array. It waits unless both lie on the device. */
+SHEAF_API sheaf_status sheaf_sparse_transfer(sheaf_context *ctx, const sheaf_sparse *a, sheaf_memory memory,
+                                             sheaf_sparse *copy);
+
+typedef enum sheaf_part {
+    SHEAF_PART_ALL = 0,
+    SHEAF_PART_LOWER = 1, /* with the diagonal */
+    SHEAF_PART_UPPER = 2,
+    SHEAF_PART_DIAGONAL = 3,
+    SHEAF_PART_BELOW = 4, /* without it */
+    SHEAF_PART_ABOVE = 5
+} sheaf_part;
+
+/* What a conversion makes. A field that is 0 takes its default, and one that the format does not use is
+ * ignored. */
+typedef struct sheaf_conversion {
+    size_t size; /* sizeof(sheaf_conversion) */
+    sheaf_format format;
+    sheaf_transpose trans; /* SHEAF_NO_TRANS */
+    sheaf_part part;       /* of op(A) */
+    sheaf_order order;
+    int32_t index_bits; /* A's */
+    int32_t base;
+    int32_t block;            /* up to 1,024: for SELL 32, for BCSR 4 */
+    int32_t alignment;        /* up to 1,024: ELL's and SELL's widths are multiples of it */
+    int32_t diagonal_first;   /* CSR, ELL, SELL: a stored diagonal entry leads its row */
+    int32_t with_row_indices; /* CSR: also gets COO's row_indices, which no call reads */
+    int32_t with_lengths;     /* ELL */
+    /* A larger result is refused with SHEAF_NO_MEMORY. For ELL, SELL and BCSR the default is 32 times the
+     * size of the same matrix in CSR, or 256 MB if that is more; otherwise only the memory limits it. */
+    int64_t most_bytes;
+} sheaf_conversion;
+
+/* *result becomes a new matrix: that part of op(A), in that format, sorted, and with repeated entries added
+ * up. NULL options give CSR. Batches convert as a whole. It waits. */
+SHEAF_API sheaf_status sheaf_sparse_convert(sheaf_context *ctx, const sheaf_sparse *a,
+                                            const sheaf_conversion *options, sheaf_sparse *result);
+
+/* Y = alpha·op(A)·X + beta·Y, for dense X and Y with a column for each vector. They have one size, and a
+ * member for each of A's matrices, or any number if A is one. With beta = 0, Y is not read; with alpha = 0,
+ * A's values and X are not.
+ *
+ * A warm call on a checked matrix only queues its work. A GPU goes by the rows of op(A). Where the format
+ * does not have those together, each call sorts the entries first, so convert the matrix for repeated
+ * products. */
+SHEAF_API sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose trans, sheaf_scalar alpha,
+                                             const sheaf_sparse *a, const sheaf_batch *x, sheaf_scalar beta,
+                                             const sheaf_batch *y);
+
+/* One square matrix as an operator for sheaf_krylov_solve. *a must outlast it, and should be checked. */
+SHEAF_API sheaf_operator sheaf_sparse_operator(const sheaf_sparse *a);
+
+/* The symbolic step of a sum or a product: the length of each row of the result. It belongs to its context.
+ */
+typedef struct sheaf_sparse_plan sheaf_sparse_plan;
+
+/* These make a plan, and describe the result in *c, without arrays: CSR, with A's base and the wider of the
+ * operands' indices. Change those two if you like, then call sheaf_sparse_allocate or set arrays of your own.
+ * They wait. */
+SHEAF_API sheaf_status sheaf_sparse_plan_sum(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_sparse *b,
+                                             sheaf_sparse *c, sheaf_sparse_plan **plan);
+SHEAF_API sheaf_status sheaf_sparse_plan_product(sheaf_context *ctx, const sheaf_sparse *a,
+                                                 const sheaf_sparse *b, sheaf_sparse *c,
+                                                 sheaf_sparse_plan **plan);
+SHEAF_API void sheaf_sparse_plan_destroy(sheaf_sparse_plan *plan);
+
+/* C = alpha·A + beta·B, and C = A·B, of single matrices. C is sorted, and keeps entries that cancel.
+ *
+ * With a plan this is the numeric step, which fills C's arrays. It can be repeated for new values in the same
+ * patterns, and only queues its work if A and B are SHEAF_SORTED CSR; other operands are converted in each
+ * call. A dense operand's pattern is where it is not zero. If a pattern has changed, C means nothing. With a
+ * NULL plan it takes both steps, and *c becomes a new matrix. */
+SHEAF_API sheaf_status sheaf_sparse_sum(sheaf_context *ctx, const sheaf_sparse_plan *plan, sheaf_scalar alpha,
+                                        const sheaf_sparse *a, sheaf_scalar beta, const sheaf_sparse *b,
+                                        sheaf_sparse *c);
+SHEAF_API sheaf_status sheaf_sparse_product(sheaf_context *ctx, const sheaf_sparse_plan *plan,
+                                            const sheaf_sparse *a, const sheaf_sparse *b, sheaf_sparse *c);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

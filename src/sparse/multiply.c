@@ -1,0 +1,152 @@
+/* A sparse matrix times dense vectors. */
+#include "dense/blocked.h"
+#include "sparse/sparse.h"
+
+#include <inttypes.h>
+
+/* The transpose of CSR, CSC, COO or a dense matrix, in the same arrays. */
+static sheaf_sparse flipped(sheaf_sparse a)
+{
+    sheaf_sparse t = a;
+    t.rows = a.cols;
+    t.cols = a.rows;
+    t.row_indices = a.format == SHEAF_CSC ? NULL : a.col_indices;
+    t.col_indices = a.row_indices;
+    t.format = a.format == SHEAF_CSR ? SHEAF_CSC : a.format == SHEAF_CSC ? SHEAF_CSR : a.format;
+    t.known = a.format == SHEAF_COO ? SHEAF_CHECKED : a.known;
+    return t;
+}
+
+/* Sorted COO lacks only the starts of CSR. */
+static sheaf_status add_starts(sheaf_context *ctx, sheaf_sparse *a)
+{
+    int64_t *starts = NULL;
+    TRY(take_integers(ctx, a->rows + 1, &starts));
+    TRY(for_each(ctx, STEP_find_row_start, &(sparse_job){.a = *a, .result.starts = starts}, a->rows + 1));
+    a->format = SHEAF_CSR;
+    a->starts = starts;
+    return SHEAF_OK;
+}
+
+/* Gives op(A) the pattern of a CSR matrix, whose values stay where they are. */
+static sheaf_status sort_by_rows(sheaf_context *ctx, sparse_multiply_task *task)
+{
+    sheaf_sparse *a = &task->a;
+    sparse_job job = {.a = *a,
+                      .transposed = task->transposed,
+                      .lines_only = true,
+                      .square = 1,
+                      .lines = task->y.rows,
+                      .distinct = a->entries};
+    TRY(sort_slots(ctx, &job));
+    TRY(take_integers(ctx, job.lines + 1, &job.line_starts));
+    job.distinct_keys = job.keys;
+    TRY(for_each(ctx, STEP_find_line_start, &job, job.lines + 1));
+    TRY(for_each(ctx, STEP_list_column, &job, a->entries));
+    *a = (sheaf_sparse){.type = a->type,
+                        .format = SHEAF_CSR,
+                        .index_bits = 64,
+                        .rows = task->y.rows,
+                        .cols = task->x.rows,
+                        .entries = a->entries,
+                        .count = a->count,
+                        .stride = a->stride,
+                        .values = a->values,
+                        .starts = job.line_starts,
+                        .col_indices = job.firsts};
+    task->transposed = false;
+    task->slots = job.slots;
+    return SHEAF_OK;
+}
+
+/* For a dense A, and for one that adds nothing. */
+static sheaf_status multiply_dense(sheaf_context *ctx, const sparse_multiply_task *task, bool counts)
+{
+    const sheaf_sparse *a = &task->a;
+    view dense = view_packed(a->type, a->values, (int32_t)a->rows, (int32_t)a->cols, task->y.count);
+    dense.row_major = a->order == SHEAF_ROW_MAJOR;
+    dense.conjugated = task->conjugated;
+    dense.stride = a->stride;
+    dense = view_block(task->transposed ? view_transposed(dense) : dense, 0, 0, REST, counts ? REST : 0);
+    return ctx->backend->gemm(ctx, &(gemm_task){dense, view_block(task->x, 0, 0, dense.cols, REST), task->y,
+                                                task->alpha, task->beta, PART_ALL, false});
+}
+
+static sheaf_status multiply(const call *c, sparse_multiply_task task)
+{
+    sheaf_context *ctx = c->ctx;
+    const sparse_table *table = ctx->backend->sparse;
+    sheaf_sparse *a = &task.a;
+    TRY(check_indices(c, "a", a));
+    if (!task.y.count || !task.y.rows || !task.y.cols)
+        return SHEAF_OK;
+    a->stride = a->count > 1 ? a->stride : 0;
+    const bool counts = a->entries && task.x.rows && (task.alpha.re != 0 || task.alpha.im != 0);
+    if (a->format == SHEAF_DENSE || !counts)
+        return multiply_dense(ctx, &task, counts);
+
+    if (task.transposed && a->format <= SHEAF_COO) {
+        *a = flipped(*a);
+        task.transposed = false;
+    }
+    if (!table->scatters && a->format == SHEAF_COO && a->known & SHEAF_SORTED && a->entries < INT32_MAX)
+        TRY(add_starts(ctx, a));
+    if (!table->scatters && (task.transposed || a->format == SHEAF_CSC || a->format == SHEAF_COO))
+        TRY(sort_by_rows(ctx, &task));
+    return table->multiply(ctx, &task);
+}
+
+static sheaf_status check_vectors(call *c, const sheaf_sparse *a, bool transposed)
+{
+    if (c->operands[0].type != a->type)
+        return refuse(c, "x.type differs from a.type");
+    if (c->memory != a->memory && c->ctx->backend->upload)
+        return refuse(c, "x.memory differs from a.memory: all operands lie on the device");
+    if (a->count != 1 && a->count != c->operands[0].count)
+        return refuse(c, "x.count is %" PRId64 ", but a.count is %" PRId64, c->operands[0].count, a->count);
+    for (int k = 0; k < 2; k++) {
+        const view *v = &c->operands[k];
+        const bool by_rows = k != transposed;
+        if (view_is_ragged(v))
+            return refuse(c, "%s is ragged, but its members must have one size", c->names[k]);
+        if (v->rows != (by_rows ? a->rows : a->cols))
+            return refuse(c, "%s has %d rows, but a has %" PRId64 " %s", c->names[k], v->rows,
+                          by_rows ? a->rows : a->cols, by_rows ? "rows" : "columns");
+    }
+    return check_equal(c, 1, COLS, 0, COLS);
+}
+
+sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose trans, sheaf_scalar alpha,
+                                   const sheaf_sparse *a, const sheaf_batch *x, sheaf_scalar beta,
+                                   const sheaf_batch *y)
+{
+    call c;
+    TRY(begin_sparse(&c, ctx, __func__, "a", a));
+    TRY(check_arrays(&c, "a", a, false));
+    TRY(call_begin(&c, ctx, __func__, "x", x, READ));
+    TRY(call_add(&c, "y", y, UPDATED));
+    TRY(check_flag(&c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
+    TRY(check_scalar(&c, "alpha", alpha));
+    TRY(check_scalar(&c, "beta", beta));
+    TRY(check_vectors(&c, a, trans != SHEAF_NO_TRANS));
+    TRY(context_enter(ctx));
+    return context_leave(
+        ctx, multiply(&c, (sparse_multiply_task){*a, trans != SHEAF_NO_TRANS, trans == SHEAF_CONJ_TRANS, NULL,
+                                                 c.operands[0], c.operands[1], alpha, beta}));
+}
+
+static sheaf_status apply(void *user, sheaf_context *ctx, const void *x, void *y)
+{
+    const sheaf_sparse *a = user;
+    if (!a || a->rows != a->cols || a->count != 1)
+        return fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_sparse_operator: a must be one square matrix");
+    sheaf_batch from = sheaf_batch_strided(a->type, x, a->cols, 1, 1),
+                to = sheaf_batch_strided(a->type, y, a->rows, 1, 1);
+    from.memory = to.memory = SHEAF_DEVICE;
+    return sheaf_sparse_multiply(ctx, SHEAF_NO_TRANS, ONE, a, &from, ZERO, &to);
+}
+
+sheaf_operator sheaf_sparse_operator(const sheaf_sparse *a)
+{
+    return (sheaf_operator){sizeof(sheaf_operator), apply, (void *)a};
+}

@@ -1,0 +1,232 @@
+/* The sum and the product of two sparse matrices, each in a symbolic and a numeric step. */
+#include "sparse/sparse.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct sheaf_sparse_plan {
+    sheaf_context *ctx;
+    bool is_product;
+    int64_t sizes[2][3]; /* each operand's rows, columns and entries */
+    int64_t entries;
+    int64_t *starts; /* in device memory, with the schedule after them */
+};
+
+/* The operands as sorted CSR. */
+typedef struct pair {
+    call call;
+    bool is_product;
+    const sheaf_sparse *given[2];
+    sheaf_sparse sorted[2];
+    sheaf_scalar factors[2];
+} pair;
+
+static const char *const names[] = {"a", "b"};
+
+static sheaf_status begin_pair(pair *p, sheaf_context *ctx, const char *function, const sheaf_sparse *result)
+{
+    const call *c = &p->call;
+    const sheaf_sparse *a = p->given[0], *b = p->given[1];
+    TRY(begin_sparse(&p->call, ctx, function, "a", a));
+    TRY(check_descriptor(c, "b", b));
+    for (int k = 0; k < 2; k++) {
+        TRY(check_arrays(c, names[k], p->given[k], false));
+        if (p->given[k]->count != 1)
+            return refuse(c, "%s.count is %" PRId64 ", but must be 1", names[k], p->given[k]->count);
+        if (!is_complex(a->type) && p->factors[k].im != 0)
+            return refuse(c, "%s is complex, but the matrices are real", k ? "beta" : "alpha");
+    }
+    if (a->type != b->type)
+        return refuse(c, "b.type differs from a.type");
+    if (p->is_product ? a->cols != b->rows : a->rows != b->rows || a->cols != b->cols)
+        return refuse(
+            c, "a is %" PRId64 " by %" PRId64 ", and b is %" PRId64 " by %" PRId64 ", which does not match",
+            a->rows, a->cols, b->rows, b->cols);
+    return result ? context_enter(ctx) : refuse(c, "c is NULL");
+}
+
+static sheaf_status sort_operands(pair *p)
+{
+    for (int k = 0; k < 2; k++) {
+        sheaf_sparse own = *p->given[k];
+        own.storage = NULL;
+        TRY(check_indices(&p->call, names[k], &own));
+        if (own.format == SHEAF_CSR && own.known & SHEAF_SORTED)
+            p->sorted[k] = own;
+        else
+            TRY(convert(&p->call, &own, (sheaf_conversion){.index_bits = own.entries < INT32_MAX ? 32 : 64},
+                        &p->sorted[k]));
+    }
+    return SHEAF_OK;
+}
+
+static sheaf_status end_pair(pair *p, sheaf_status status)
+{
+    release_sparse(p->call.ctx, &p->sorted[0]);
+    release_sparse(p->call.ctx, &p->sorted[1]);
+    return status;
+}
+
+static size_t plan_bytes(const pair *p)
+{
+    const sparse_table *table = p->call.ctx->backend->sparse;
+    const int64_t rows = p->given[0]->rows;
+    return (size_t)((rows + 1) * 8 +
+                    (p->is_product ? table->schedule_bytes + rows * table->schedule_bytes_per_row : 0));
+}
+
+static pair_task task_of(const pair *p, const sheaf_sparse_plan *plan, const sheaf_sparse *c)
+{
+    return (pair_task){p->sorted[0],
+                       p->sorted[1],
+                       *c,
+                       p->factors[0],
+                       p->factors[1],
+                       plan->starts,
+                       plan->starts + c->rows + 1};
+}
+
+static sheaf_status count_rows(const pair *p, void *memory, sheaf_sparse_plan *plan, sheaf_sparse *c)
+{
+    sheaf_context *ctx = p->call.ctx;
+    const sparse_table *table = ctx->backend->sparse;
+    const sheaf_sparse *a = p->given[0], *b = p->given[1];
+    *plan = (sheaf_sparse_plan){ctx,
+                                p->is_product,
+                                {{a->rows, a->cols, a->entries}, {b->rows, b->cols, b->entries}},
+                                .starts = memory};
+    *c = sheaf_sparse_csr(a->type, a->rows, b->cols, 0, NULL, NULL, NULL);
+    c->memory = a->memory;
+    c->base = a->base;
+    c->index_bits = max32(a->index_bits, b->index_bits);
+    const pair_task task = task_of(p, plan, c);
+    TRY(ctx->backend->zero_bytes(ctx, plan->starts + c->rows, sizeof *plan->starts));
+    if (c->rows)
+        TRY((p->is_product ? table->count_product : table->count_sum)(ctx, &task));
+    TRY(add_up_counts(ctx, plan->starts, c->rows, &plan->entries));
+    c->entries = c->stride = plan->entries;
+    return SHEAF_OK;
+}
+
+static sheaf_status fill_rows(const pair *p, const sheaf_sparse_plan *plan, sheaf_sparse *c)
+{
+    sheaf_context *ctx = p->call.ctx;
+    const sparse_table *table = ctx->backend->sparse;
+    const pair_task task = task_of(p, plan, c);
+    TRY(for_each(ctx, STEP_write_start, &(sparse_job){.result = *c, .counts = plan->starts}, c->rows + 1));
+    if (c->entries)
+        TRY((p->is_product ? table->product : table->sum)(ctx, &task));
+    c->known = SHEAF_CHECKED | SHEAF_SORTED;
+    return SHEAF_OK;
+}
+
+static sheaf_status make_plan(pair *p, sheaf_sparse_plan *plan, sheaf_sparse *c)
+{
+    void *memory = NULL;
+    TRY(refuse_capture(&p->call, "make a plan"));
+    TRY(sort_operands(p));
+    TRY(device_allocate(p->call.ctx, plan_bytes(p), &memory));
+    return count_rows(p, memory, plan, c);
+}
+
+static sheaf_status plan_pair(pair *p, sheaf_context *ctx, const char *function, sheaf_sparse *c,
+                              sheaf_sparse_plan **plan)
+{
+    if (plan)
+        *plan = NULL;
+    TRY(begin_pair(p, ctx, function, c));
+    if (!plan)
+        return context_leave(ctx, refuse(&p->call, "plan is NULL"));
+    sheaf_sparse_plan *made = calloc(1, sizeof *made);
+    if (!made)
+        return context_leave(ctx, fail(ctx, SHEAF_NO_MEMORY, "out of host memory"));
+    made->ctx = ctx;
+    sheaf_sparse shape = {0};
+    const sheaf_status status = deliver_sparse(ctx, end_pair(p, make_plan(p, made, &shape)), &shape, c);
+    if (status == SHEAF_OK)
+        *plan = made;
+    else
+        sheaf_sparse_plan_destroy(made);
+    return status;
+}
+
+sheaf_status sheaf_sparse_plan_sum(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_sparse *b,
+                                   sheaf_sparse *c, sheaf_sparse_plan **plan)
+{
+    return plan_pair(&(pair){.given = {a, b}}, ctx, __func__, c, plan);
+}
+
+sheaf_status sheaf_sparse_plan_product(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_sparse *b,
+                                       sheaf_sparse *c, sheaf_sparse_plan **plan)
+{
+    return plan_pair(&(pair){.is_product = true, .given = {a, b}}, ctx, __func__, c, plan);
+}
+
+void sheaf_sparse_plan_destroy(sheaf_sparse_plan *plan)
+{
+    if (!plan)
+        return;
+    const bool entered = context_enter(plan->ctx) == SHEAF_OK;
+    device_release(plan->ctx, plan->starts);
+    if (entered)
+        (void)context_leave(plan->ctx, SHEAF_OK);
+    free(plan);
+}
+
+static sheaf_status take_both_steps(pair *p, sheaf_sparse *c)
+{
+    sheaf_sparse_plan plan;
+    void *memory = NULL;
+    TRY(refuse_capture(&p->call, "make a plan"));
+    TRY(sort_operands(p));
+    TRY(workspace_take(p->call.ctx, plan_bytes(p), &memory));
+    TRY(count_rows(p, memory, &plan, c));
+    TRY(allocate_sparse(&p->call, "the result", c, (extras){0}));
+    return fill_rows(p, &plan, c);
+}
+
+static sheaf_status follow_plan(pair *p, const sheaf_sparse_plan *plan, sheaf_sparse *c)
+{
+    const call *own = &p->call;
+    if (plan->ctx != own->ctx)
+        return refuse(own, "the plan belongs to another context");
+    if (plan->is_product != p->is_product)
+        return refuse(own, "the plan is for a %s", plan->is_product ? "product" : "sum");
+    for (int k = 0; k < 2; k++)
+        if (plan->sizes[k][0] != p->given[k]->rows || plan->sizes[k][1] != p->given[k]->cols ||
+            plan->sizes[k][2] != p->given[k]->entries)
+            return refuse(own, "%s's size or entries differ from those that the plan was made for", names[k]);
+    TRY(check_descriptor(own, "c", c));
+    if (c->format != SHEAF_CSR || c->type != p->given[0]->type || c->count != 1 ||
+        c->rows != plan->sizes[0][0] || c->cols != plan->sizes[1][1] || c->entries != plan->entries)
+        return refuse(
+            own, "c must be one CSR matrix of a's type, with the plan's size and its %" PRId64 " entries",
+            plan->entries);
+    TRY(check_index_range(own, "c", c));
+    TRY(check_arrays(own, "c", c, false));
+    TRY(sort_operands(p));
+    return fill_rows(p, plan, c);
+}
+
+static sheaf_status combine(pair *p, sheaf_context *ctx, const char *function, const sheaf_sparse_plan *plan,
+                            sheaf_sparse *c)
+{
+    TRY(begin_pair(p, ctx, function, c));
+    if (plan)
+        return context_leave(ctx, end_pair(p, follow_plan(p, plan, c)));
+    sheaf_sparse made = {0};
+    return deliver_sparse(ctx, end_pair(p, take_both_steps(p, &made)), &made, c);
+}
+
+sheaf_status sheaf_sparse_sum(sheaf_context *ctx, const sheaf_sparse_plan *plan, sheaf_scalar alpha,
+                              const sheaf_sparse *a, sheaf_scalar beta, const sheaf_sparse *b,
+                              sheaf_sparse *c)
+{
+    return combine(&(pair){.given = {a, b}, .factors = {alpha, beta}}, ctx, __func__, plan, c);
+}
+
+sheaf_status sheaf_sparse_product(sheaf_context *ctx, const sheaf_sparse_plan *plan, const sheaf_sparse *a,
+                                  const sheaf_sparse *b, sheaf_sparse *c)
+{
+    return combine(&(pair){.is_product = true, .given = {a, b}}, ctx, __func__, plan, c);
+}

@@ -1,0 +1,79 @@
+/* What the drivers of sparse matrices share. Those that work on the device run between context_enter and
+ * context_leave. */
+#ifndef SHEAF_SPARSE_SPARSE_H
+#define SHEAF_SPARSE_SPARSE_H
+
+#include "core/sparse.h"
+#include "dense/call.h"
+
+enum { VALUES, STARTS, ROW_INDICES, COL_INDICES, LENGTHS, ARRAY_COUNT };
+enum { MOST_BLOCK = 1024 };
+
+/* matrix.c */
+
+/* Starts a call, and checks a descriptor's fields. */
+sheaf_status begin_sparse(call *c, sheaf_context *ctx, const char *function, const char *name,
+                          const sheaf_sparse *a);
+sheaf_status check_descriptor(const call *c, const char *name, const sheaf_sparse *a);
+/* Checks that the arrays are there. Unless `anywhere`, they must lie where the context works. */
+sheaf_status check_arrays(const call *c, const char *name, const sheaf_sparse *a, bool anywhere);
+sheaf_status check_index_range(const call *c, const char *name, const sheaf_sparse *a);
+
+/* Which of the optional arrays a new matrix gets. */
+typedef struct extras {
+    bool row_indices, lengths;
+} extras;
+
+double sparse_bytes(const sheaf_sparse *a, extras with);
+sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with);
+void release_sparse(sheaf_context *ctx, sheaf_sparse *a);
+/* Ends a call that makes a matrix: after a failure it is released, and *result stays as it is. */
+sheaf_status deliver_sparse(sheaf_context *ctx, sheaf_status status, sheaf_sparse *made,
+                            sheaf_sparse *result);
+
+/* check.c */
+
+/* Checks the starts and indices, unless that is known, and adds to a->known. */
+sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a);
+
+/* convert.c */
+
+/* Sorts the job's slots by their keys, in the workspace. The spare arrays become distinct_keys and firsts. */
+sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job);
+/* `a` has been checked. After a failure, *result may still have to be released. */
+sheaf_status convert(const call *c, const sheaf_sparse *a, sheaf_conversion options, sheaf_sparse *result);
+
+static inline sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job,
+                                    int64_t count)
+{
+    return count ? ctx->backend->sparse->for_each(ctx, step, job, count, NULL) : SHEAF_OK;
+}
+
+static inline sheaf_status find_least(sheaf_context *ctx, sparse_step step, const sparse_job *job,
+                                      int64_t count, int64_t *least)
+{
+    *least = NOTHING_FOUND;
+    return count ? ctx->backend->sparse->for_each(ctx, step, job, count, least) : SHEAF_OK;
+}
+
+static inline sheaf_status take_integers(sheaf_context *ctx, int64_t count, int64_t **integers)
+{
+    void *memory = NULL;
+    TRY(workspace_take(ctx, (size_t)max64(count, 1) * sizeof **integers, &memory));
+    *integers = memory;
+    return SHEAF_OK;
+}
+
+/* Scans `count` counts and one more, which must be 0, and waits for their sum. */
+static inline sheaf_status add_up_counts(sheaf_context *ctx, int64_t *counts, int64_t count, int64_t *total)
+{
+    TRY(ctx->backend->sparse->scan(ctx, counts, count + 1));
+    return ctx->backend->copy_bytes(ctx, total, counts + count, sizeof *total, TO_HOST);
+}
+
+static inline sheaf_status refuse_capture(const call *c, const char *what)
+{
+    return device_is_capturing(c->ctx) ? refuse(c, "cannot %s during a graph capture", what) : SHEAF_OK;
+}
+
+#endif
