@@ -1,7 +1,7 @@
 /* The CUDA back end's table: the device, its memory and its streams. */
 #include "core/module.h"
-#include "core/spectral.h"
 #include "cuda/kernels.cuh"
+#include "cuda/tables.cuh"
 #include "cuda/tuning.cuh"
 
 #include <cstdio>
@@ -15,9 +15,6 @@ sheaf_status checked(sheaf_context *ctx, cudaError_t error)
     return fail(ctx, error == cudaErrorMemoryAllocation ? SHEAF_NO_MEMORY : SHEAF_DEVICE_ERROR, "%s: %s",
                 ctx->name, cudaGetErrorString(error));
 }
-
-extern const spectral_table spectral_steps;
-extern const hmatrix_table hmatrix_steps;
 
 sheaf_status launch_untyped(sheaf_context *ctx, const void *kernel, launch_shape shape, void **arguments)
 {
@@ -238,32 +235,20 @@ sheaf_status download(sheaf_context *ctx, int slot, void *to, const void *from, 
     return checked(ctx, cudaEventRecord(gpu_of(ctx).slot_done[slot], stream));
 }
 
-/* Calls action(kernels<T>{}) for the T of `type`. */
-template <typename F>
-auto with_kernels(sheaf_type type, F action)
-{
-    return with_type(type, [&](auto scalar) { return action(kernels<decltype(scalar)>{}); });
-}
-
 kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
-    return with_kernels(type, [&](auto typed) {
-        return kernel_limits{.lu = typed.getrf_limit(gpu_of(ctx)),
+    return with_type(type, [&](auto scalar) {
+        using typed = kernels<decltype(scalar)>;
+        return kernel_limits{.lu = typed::getrf_limit(gpu_of(ctx)),
                              .lu_panel = TALL_PANEL,
                              .cholesky = CHOLESKY_LIMIT,
                              .triangular = TRIANGULAR_LIMIT,
-                             .solve = typed.solve_limit(gpu_of(ctx)),
+                             .solve = typed::solve_limit(gpu_of(ctx)),
                              .qr = SMALL_SIDE,
-                             .qr_panel = QR_PANEL_ELEMENTS<typename decltype(typed)::scalar>,
+                             .qr_panel = QR_PANEL_ELEMENTS<decltype(scalar)>,
                              .reflect = SMALL_SIDE};
     });
 }
-
-/* The table's entry for an operation whose task has the type of its `operand`. */
-#define BY_TYPE(operation, operand)                                                                          \
-    [](sheaf_context *ctx, const auto *task) {                                                               \
-        return with_kernels(task->operand.type, [&](auto typed) { return typed.operation(ctx, *task); });    \
-    }
 
 const backend table = {
     .open = open_gpu,
@@ -289,27 +274,28 @@ const backend table = {
     .await_slot = [](sheaf_context *ctx,
                      int slot) { return checked(ctx, cudaEventSynchronize(gpu_of(ctx).slot_done[slot])); },
     .limits = limits,
-    .gemm = BY_TYPE(gemm, a),
-    .trsm = BY_TYPE(trsm, a),
-    .getrf = BY_TYPE(getrf, a),
-    .potrf = BY_TYPE(potrf, a),
-    .cholesky = BY_TYPE(cholesky, source),
-    .solve = BY_TYPE(solve, a),
-    .swap_rows = BY_TYPE(swap_rows, b),
-    .conclude = BY_TYPE(conclude, factors),
-    .gemv = BY_TYPE(gemv, a),
-    .trmm = BY_TYPE(trmm, a),
-    .assign = BY_TYPE(assign, b),
-    .norm = BY_TYPE(norm, a),
+    .gemm = BY_TYPE(kernels, gemm, task->a.type),
+    .trsm = BY_TYPE(kernels, trsm, task->a.type),
+    .getrf = BY_TYPE(kernels, getrf, task->a.type),
+    .potrf = BY_TYPE(kernels, potrf, task->a.type),
+    .cholesky = BY_TYPE(kernels, cholesky, task->source.type),
+    .solve = BY_TYPE(kernels, solve, task->a.type),
+    .swap_rows = BY_TYPE(kernels, swap_rows, task->b.type),
+    .conclude = BY_TYPE(kernels, conclude, task->factors.type),
+    .gemv = BY_TYPE(kernels, gemv, task->a.type),
+    .trmm = BY_TYPE(kernels, trmm, task->a.type),
+    .assign = BY_TYPE(kernels, assign, task->b.type),
+    .norm = BY_TYPE(kernels, norm, task->a.type),
     .screen = screen_members,
-    .geqrf = BY_TYPE(geqrf, a),
-    .larft = BY_TYPE(larft, v),
-    .larfb = BY_TYPE(larfb, v),
-    .reflect = BY_TYPE(reflect, v),
-    .geqp3 = BY_TYPE(geqp3, a),
-    .lstsq = BY_TYPE(lstsq, a),
+    .geqrf = BY_TYPE(kernels, geqrf, task->a.type),
+    .larft = BY_TYPE(kernels, larft, task->v.type),
+    .larfb = BY_TYPE(kernels, larfb, task->v.type),
+    .reflect = BY_TYPE(kernels, reflect, task->v.type),
+    .geqp3 = BY_TYPE(kernels, geqp3, task->a.type),
+    .lstsq = BY_TYPE(kernels, lstsq, task->a.type),
     .spectral = &spectral_steps,
     .hmatrix = &hmatrix_steps,
+    .sparse = &sparse_steps,
 };
 
 } // namespace
