@@ -1,4 +1,5 @@
-add_library(sheaf_cpu STATIC backend.c blas.c hmatrix_table.c instruction_sets.c spread.c)
+add_library(sheaf_cpu STATIC backend.c blas.c hmatrix_table.c instruction_sets.c spread.c sparse_table.c
+    sparse/pattern.c sparse/sort.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C PkgConfig::OPENBLAS m)
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
@@ -31,6 +32,12 @@ function(add_kernels instruction_set bytes)
     endforeach()
     add_family(entry fill_${instruction_set} z ${bytes} ${ARGN})
 endfunction()
+
+foreach(type s d c z)
+    if(SHEAF_TYPES MATCHES ${type})
+        add_family(sparse sparse_${type} ${type} 16)
+    endif()
+endforeach()
 
 add_kernels(baseline 16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -3,6 +3,7 @@
 #define _DEFAULT_SOURCE /* madvise */
 #include "cpu/blas.h"
 #include "cpu/instruction_sets.h"
+#include "cpu/sparse_kernels.h"
 #include "cpu/spread.h"
 
 #include <stdio.h>
@@ -291,4 +292,5 @@ const backend cpu_backend = {
     .lstsq = lstsq,
     .spectral = &spectral,
     .hmatrix = &cpu_hmatrix,
+    .sparse = &cpu_sparse,
 };

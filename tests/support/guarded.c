@@ -4,6 +4,7 @@
 #include "support/harness.h"
 
 #include "core/hmatrix.h"
+#include "core/sparse.h"
 #include "core/spectral.h"
 #include <stdlib.h>
 #include <string.h>
@@ -261,6 +262,81 @@ static const hmatrix_table guarded_hmatrix = {.batch_bytes_per_row = 1,
                                               .sums = guarded_sums,
                                               .reorder = guarded_reorder};
 
+static sheaf_status guarded_for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job,
+                                     int64_t count, int64_t *least)
+{
+    expect(count > 0, "sparse step %d got nothing to do", (int)step);
+    guard_of(ctx)->controls.waits += least != NULL;
+    unlock(ctx);
+    return lock(ctx, cpu_backend.sparse->for_each(ctx, step, job, count, least));
+}
+
+static sheaf_status guarded_scan(sheaf_context *ctx, int64_t *values, int64_t count)
+{
+    unlock(ctx);
+    return lock(ctx, cpu_backend.sparse->scan(ctx, values, count));
+}
+
+static sheaf_status guarded_sort(sheaf_context *ctx, sort_task *task)
+{
+    unlock(ctx);
+    int64_t all = 0;
+    for (int64_t i = 0; i < task->count; i++)
+        all |= task->keys[i];
+    expect(task->count > 0 && !(all >> task->bits), "the sort got no keys, or some of over %d bits",
+           task->bits);
+    return lock(ctx, cpu_backend.sparse->sort(ctx, task));
+}
+
+/* The CPU's kernel knows no slots, so it gets a copy of the values in their order. */
+static sheaf_status multiply_by_slots(sheaf_context *ctx, sparse_multiply_task task)
+{
+    sheaf_sparse *a = &task.a;
+    const int64_t entries = start_of(a, a->rows), count = a->stride ? a->count : 1;
+    const size_t size = element_size(a->type);
+    char *values = malloc(count * entries * size + 1);
+    if (!values)
+        abort();
+    for (int64_t k = 0; k < count; k++)
+        for (int64_t s = 0; s < entries; s++)
+            memcpy(values + (k * entries + s) * size,
+                   (char *)a->values + (k * a->stride + task.slots[s]) * size, size);
+    a->values = values;
+    a->stride = a->stride ? entries : 0;
+    task.slots = NULL;
+    const sheaf_status status = cpu_backend.sparse->multiply(ctx, &task);
+    free(values);
+    return status;
+}
+
+static sheaf_status guarded_multiply(sheaf_context *ctx, const sparse_multiply_task *task)
+{
+    const sheaf_format format = task->a.format;
+    const bool padded = format == SHEAF_ELL || format == SHEAF_SELL || format == SHEAF_BCSR;
+    expect(!task->transposed && (format == SHEAF_CSR || (padded && !task->slots)),
+           "the sparse product got format %d, whose rows do not lie together", (int)format);
+    expect(task->a.entries && task->y.count && task->y.rows && task->y.cols &&
+               (task->alpha.re != 0 || task->alpha.im != 0),
+           "the sparse product got nothing to add");
+    unlock(ctx);
+    return lock(ctx, task->slots ? multiply_by_slots(ctx, *task) : cpu_backend.sparse->multiply(ctx, task));
+}
+
+GUARDED_ENTRY(cpu_backend.sparse, count_sum, pair_task)
+GUARDED_ENTRY(cpu_backend.sparse, sum, pair_task)
+GUARDED_ENTRY(cpu_backend.sparse, count_product, pair_task)
+GUARDED_ENTRY(cpu_backend.sparse, product, pair_task)
+
+/* As on a GPU, nothing is scattered. */
+static const sparse_table guarded_sparse = {.for_each = guarded_for_each,
+                                            .scan = guarded_scan,
+                                            .sort = guarded_sort,
+                                            .multiply = guarded_multiply,
+                                            .count_sum = guarded_count_sum,
+                                            .sum = guarded_sum,
+                                            .count_product = guarded_count_product,
+                                            .product = guarded_product};
+
 /* The CPU's kernels take more than a GPU's, so these check what they are given. */
 static void expect_within(const char *kernel, const view *a, int32_t rows, int32_t cols)
 {
@@ -331,6 +407,7 @@ sheaf_status guarded_create(sheaf_context **ctx)
                          .geqp3 = guarded_geqp3,
                          .lstsq = guarded_lstsq,
                          .spectral = &guarded_spectral,
-                         .hmatrix = &guarded_hmatrix};
+                         .hmatrix = &guarded_hmatrix,
+                         .sparse = &guarded_sparse};
     return context_create(ctx, &g->table, 0);
 }

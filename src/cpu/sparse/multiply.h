@@ -1,0 +1,122 @@
+/* Y = alpha·op(A)·X + beta·Y. Where the format has op(A)'s rows together, each is gathered into one sum.
+ * Otherwise one thread scatters all of A into a column of Y. */
+#ifndef SHEAF_CPU_SPARSE_MULTIPLY_H
+#define SHEAF_CPU_SPARSE_MULTIPLY_H
+
+#include "cpu/sparse/value.h"
+
+/* One matrix, and one column of X and of Y. */
+typedef struct operands {
+    const value *values, *x;
+    value *y;
+    int64_t x_step, y_step;
+    factor alpha, beta;
+    bool conjugated;
+} operands;
+
+static inline operands operands_of(const sparse_multiply_task *t, int64_t k, int64_t col)
+{
+    const member x = view_member(&t->x, k), y = view_member(&t->y, k);
+    return (operands){(const value *)t->a.values + k * t->a.stride,
+                      (const value *)x.data + col * x.col_step,
+                      (value *)y.data + col * y.col_step,
+                      x.row_step,
+                      y.row_step,
+                      factor_of(t->alpha),
+                      factor_of(t->beta),
+                      t->conjugated};
+}
+
+static inline value term(const operands *o, int64_t slot, int64_t col)
+{
+    return times(conjugate_if(o->conjugated, o->values[slot]), o->x[col * o->x_step]);
+}
+
+static inline void finish_row(const operands *o, int64_t i, value sum)
+{
+    value *y = &o->y[i * o->y_step];
+    *y = o->beta.is_zero ? scaled(o->alpha, sum) : scaled(o->alpha, sum) + scaled(o->beta, *y);
+}
+
+SPECIALIZED void gather_compressed(const sheaf_sparse *a, bool wide, const operands *o, range rows)
+{
+    for (int64_t i = rows.first; i < rows.end; i++) {
+        const int64_t end = index_at(a->starts, wide, i + 1) - a->base;
+        value sum = {0};
+        for (int64_t s = index_at(a->starts, wide, i) - a->base; s < end; s++)
+            sum += term(o, s, index_at(a->col_indices, wide, s) - a->base);
+        finish_row(o, i, sum);
+    }
+}
+
+/* Row i of ELL, SELL or BCSR. It is summed, or if `transposed` scattered. */
+SPECIALIZED value walk_row(const sheaf_sparse *a, const operands *o, int64_t i, bool transposed, int64_t side)
+{
+    const row_span span = span_of(a, i);
+    const int64_t offset = array_slot(a, i % side, 0, side, side), step = array_slot(a, 0, 1, side, side);
+    value sum = {0};
+    for (int64_t k = 0, place = span.first; k < span.count; k++, place += span.step) {
+        const int64_t first = col_of(a, place) * side, count = first < 0 ? 0 : min64(side, a->cols - first);
+        for (int64_t j = 0, slot = place * side * side + offset; j < count; j++, slot += step)
+            if (transposed)
+                o->y[(first + j) * o->y_step] += scaled(o->alpha, term(o, slot, i));
+            else
+                sum += term(o, slot, first + j);
+    }
+    return sum;
+}
+
+static void gather_rows(const sheaf_sparse a, operands o, range rows)
+{
+    if (a.format == SHEAF_BCSR)
+        for (int64_t i = rows.first; i < rows.end; i++)
+            finish_row(&o, i, walk_row(&a, &o, i, false, a.block));
+    else if (a.format != SHEAF_CSR)
+        for (int64_t i = rows.first; i < rows.end; i++)
+            finish_row(&o, i, walk_row(&a, &o, i, false, 1));
+    else if (a.index_bits == 64)
+        gather_compressed(&a, true, &o, rows);
+    else
+        gather_compressed(&a, false, &o, rows);
+}
+
+static void run_gather(const void *task, const share *work)
+{
+    const sparse_multiply_task *t = task;
+    const int64_t rows = t->y.rows, most = t->y.cols > 1 ? GATHERED_ROWS : rows;
+    for (int64_t item = work->first; item < work->end;) {
+        const int64_t first = item % rows, count = min64(most, min64(rows - first, work->end - item));
+        for (int64_t col = 0; col < t->y.cols; col++)
+            gather_rows(t->a, operands_of(t, item / rows, col), (range){first, first + count});
+        item += count;
+    }
+}
+
+static void scatter_entries(const sheaf_sparse a, const operands o)
+{
+    if (a.format == SHEAF_COO)
+        for (int64_t s = 0; s < a.entries; s++)
+            o.y[(stored_index(&a, a.row_indices, s) - a.base) * o.y_step] +=
+                scaled(o.alpha, term(&o, s, col_of(&a, s)));
+    else if (a.format == SHEAF_CSC)
+        for (int64_t j = 0; j < a.cols; j++)
+            for (range own = slots_of(&a, j); own.first < own.end; own.first++)
+                o.y[(stored_index(&a, a.row_indices, own.first) - a.base) * o.y_step] +=
+                    scaled(o.alpha, term(&o, own.first, j));
+    else
+        for (int64_t i = 0; i < a.rows; i++)
+            walk_row(&a, &o, i, true, a.format == SHEAF_BCSR ? a.block : 1);
+}
+
+static void run_scatter(const void *task, const share *work)
+{
+    const sparse_multiply_task *t = task;
+    for (int64_t item = work->first; item < work->end; item++) {
+        const operands o = operands_of(t, item / t->y.cols, item % t->y.cols);
+        for (int64_t i = 0; i < t->y.rows; i++)
+            o.y[i * o.y_step] = o.beta.is_zero ? (value){0} : scaled(o.beta, o.y[i * o.y_step]);
+        scatter_entries(t->a, o);
+    }
+}
+
+#endif

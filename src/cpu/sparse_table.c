@@ -1,0 +1,129 @@
+/* The CPU's table for sparse matrices. One thread computes each result, in the order of the entries, so the
+ * number of threads changes no bit. */
+#include "cpu/sparse_kernels.h"
+#include "cpu/spread.h"
+
+#include <omp.h>
+
+extern const sparse_kernels sparse_s, sparse_d, sparse_c, sparse_z;
+
+static const sparse_kernels *const kernels[] = {[SHEAF_F32] = SHEAF_WITH_S ? &sparse_s : NULL,
+                                                [SHEAF_F64] = SHEAF_WITH_D ? &sparse_d : NULL,
+                                                [SHEAF_C64] = SHEAF_WITH_C ? &sparse_c : NULL,
+                                                [SHEAF_C128] = SHEAF_WITH_Z ? &sparse_z : NULL};
+
+/* The job is a copy, which no store can change, so the compiler keeps its fields at hand. */
+#define STEP_LOOP(step)                                                                                      \
+    __attribute__((flatten)) static int64_t loop_##step(const sparse_job *given, int64_t first, int64_t end) \
+    {                                                                                                        \
+        const sparse_job job = *given;                                                                       \
+        int64_t least = NOTHING_FOUND;                                                                       \
+        for (int64_t i = first; i < end; i++)                                                                \
+            least = min64(least, step(&job, i));                                                             \
+        return least;                                                                                        \
+    }
+SPARSE_STEPS(STEP_LOOP)
+
+#define LOOP_NAME(step) loop_##step,
+static int64_t (*const loops[])(const sparse_job *, int64_t, int64_t) = {SPARSE_STEPS(LOOP_NAME)};
+
+static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job, int64_t count,
+                             int64_t *least)
+{
+    const int threads = threads_for(ctx, (double)count);
+    const int64_t length = divide_up(count, threads);
+    int64_t found = NOTHING_FOUND;
+#pragma omp parallel for num_threads(threads) reduction(min : found)
+    for (int t = 0; t < threads; t++)
+        found = min64(found, loops[step](job, t * length, min64((t + 1) * length, count)));
+    if (least)
+        *least = found;
+    return SHEAF_OK;
+}
+
+static sheaf_status scan(sheaf_context *ctx, int64_t *values, int64_t count)
+{
+    (void)ctx;
+    int64_t sum = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t own = values[i];
+        values[i] = sum;
+        sum += own;
+    }
+    return SHEAF_OK;
+}
+
+static sheaf_status multiply(sheaf_context *ctx, const sparse_multiply_task *t)
+{
+    const sparse_kernels *own = kernels[t->a.type];
+    const bool scattered = t->transposed || t->a.format == SHEAF_CSC || t->a.format == SHEAF_COO;
+    const int64_t items = scattered ? t->y.cols : t->y.rows;
+    const double entries = (double)(t->a.entries + t->y.rows) * t->y.cols;
+    return spread(ctx, scattered ? &own->scatter : &own->gather, t, &(view){.count = t->y.count * items},
+                  entries / (double)items, 1);
+}
+
+/* Each thread gets an accumulator for `cols` columns, with sums of `value_size` bytes. */
+static sheaf_status spread_rows(sheaf_context *ctx, row_kernel *run, const pair_task *t, double steps,
+                                int64_t cols, int32_t value_size)
+{
+    const int64_t rows = t->a.rows, bytes = accumulator_bytes(cols, value_size);
+    const int64_t allowed = SCRATCH_BYTES * 3 / 4 + t->c.entries * value_size / 2;
+    const int threads =
+        (int)min64(threads_for(ctx, steps), min64(divide_up(rows, DRAWN_ROWS), max64(1, allowed / bytes)));
+    const workspace_mark mark = ctx->top;
+    void *scratch = NULL;
+    TRY(workspace_take(ctx, (size_t)(threads * bytes), &scratch));
+#pragma omp parallel num_threads(threads)
+    {
+        const accumulator own =
+            empty_accumulator((char *)scratch + omp_get_thread_num() * bytes, cols, value_size);
+#pragma omp for schedule(dynamic)
+        for (int64_t first = 0; first < rows; first += DRAWN_ROWS)
+            run(t, &own, first, min64(first + DRAWN_ROWS, rows));
+    }
+    ctx->top = mark;
+    return SHEAF_OK;
+}
+
+static double sum_steps(const pair_task *t)
+{
+    return (double)(t->a.rows + t->a.entries + t->b.entries);
+}
+
+static double product_steps(const pair_task *t)
+{
+    return (double)t->a.rows +
+           (double)t->a.entries * (1 + (double)t->b.entries / (double)max64(1, t->b.rows));
+}
+
+static sheaf_status count_sum(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, count_sum_rows, t, sum_steps(t), 0, 0);
+}
+
+static sheaf_status sum(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, kernels[t->a.type]->sum, t, sum_steps(t), 0, 0);
+}
+
+static sheaf_status count_product(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, count_product_rows, t, product_steps(t), t->b.cols, 0);
+}
+
+static sheaf_status product(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, kernels[t->a.type]->product, t, product_steps(t), t->b.cols,
+                       element_size(t->a.type));
+}
+
+const sparse_table cpu_sparse = {.for_each = for_each,
+                                 .scan = scan,
+                                 .sort = sort_by_digits,
+                                 .scatters = true,
+                                 .multiply = multiply,
+                                 .count_sum = count_sum,
+                                 .sum = sum,
+                                 .count_product = count_product,
+                                 .product = product};
