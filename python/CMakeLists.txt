@@ -8,12 +8,12 @@ elseif(NOT Python_FOUND)
 endif()
 
 add_library(sheaf_python MODULE native/array.c native/hmatrix.c native/list.c native/module.c native/operand.c
-            native/operations.c)
+            native/operations.c native/sparse.c)
 target_compile_definitions(sheaf_python PRIVATE Py_LIMITED_API=0x030b0000)
 target_link_libraries(sheaf_python PRIVATE sheaf Python::Module)
 set_target_properties(sheaf_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/sheaf)
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sheaf/*.py)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sheaf/*.py)
 foreach(module ${modules})
     configure_file(${module} ${module} COPYONLY)
 endforeach()

@@ -2,6 +2,7 @@
 #include "hmatrix.h"
 #include "list.h"
 #include "operations.h"
+#include "sparse.h"
 #include "status.h"
 
 /* The capsule holds the owner of the stream, which must outlast the context. */
@@ -29,6 +30,17 @@ static PyObject *device_name(PyObject *Py_UNUSED(module), PyObject *capsule)
 {
     const sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     return ctx ? PyUnicode_FromString(sheaf_device_name(ctx)) : NULL;
+}
+
+static PyObject *synchronize(PyObject *Py_UNUSED(module), PyObject *capsule)
+{
+    sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
+    if (!ctx)
+        return NULL;
+    PyThreadState *thread = PyEval_SaveThread();
+    const sheaf_status status = sheaf_synchronize(ctx);
+    PyEval_RestoreThread(thread);
+    return none_or_raise(ctx, status);
 }
 
 static PyObject *set_stream(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -151,6 +163,7 @@ static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothin
 
 static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
                                   {"device_name", device_name, METH_O, NULL},
+                                  {"synchronize", synchronize, METH_O, NULL},
                                   {"set_stream", set_stream, METH_VARARGS, NULL},
                                   {"queue_upload", queue_upload, METH_VARARGS, NULL},
                                   {"survey", survey, METH_VARARGS, NULL},
@@ -160,6 +173,10 @@ static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
                                   {"hmatrix_describe", hmatrix_describe, METH_O, NULL},
                                   {"hmatrix_multiply", hmatrix_multiply, METH_VARARGS, NULL},
                                   {"hmatrix_solve", hmatrix_solve, METH_VARARGS, NULL},
+                                  {"sparse_check", sparse_check, METH_VARARGS, NULL},
+                                  {"sparse_multiply", sparse_multiply, METH_VARARGS, NULL},
+                                  {"sparse_convert", sparse_convert, METH_VARARGS, NULL},
+                                  {"sparse_combine", sparse_combine, METH_VARARGS, NULL},
                                   {"version", version, METH_NOARGS, NULL},
                                   {0}};
 

@@ -1,6 +1,6 @@
 #include "operand.h"
 
-static bool hold(held_buffers *held, array *a, PyObject *object)
+bool hold_array(held_buffers *held, array *a, PyObject *object)
 {
     const bool opened = array_open(a, object, NULL);
     if (a->buffer.obj)
@@ -48,7 +48,8 @@ static bool open_ragged(sheaf_batch *batch, held_buffers *held, PyObject *tuple)
     int form = PACKED;
     array values, table, host;
     if (!PyArg_ParseTuple(tuple, "OOOi", &parts[0], &parts[1], &parts[2], &form) ||
-        !hold(held, &values, parts[0]) || !hold(held, &table, parts[1]) || !hold(held, &host, parts[2]))
+        !hold_array(held, &values, parts[0]) || !hold_array(held, &table, parts[1]) ||
+        !hold_array(held, &host, parts[2]))
         return false;
     if (host.axes != 1 || host.type != SHEAF_I32 || table.type != SHEAF_I32) {
         PyErr_SetString(PyExc_TypeError, "the table of a ragged batch must be a vector of int32");
@@ -64,7 +65,7 @@ bool operand_open(sheaf_batch *batch, held_buffers *held, PyObject *object)
     if (PyTuple_Check(object))
         return open_ragged(batch, held, object);
     array a;
-    if (!hold(held, &a, object))
+    if (!hold_array(held, &a, object))
         return false;
     if (!array_as_batch(&a, batch)) {
         PyErr_SetString(PyExc_ValueError, "an array's type or strides are not those of a batch");

@@ -22,6 +22,9 @@ typedef struct held_buffers {
     Py_buffer buffers[3 * MOST_OPERANDS];
 } held_buffers;
 
+/* Opens one array, whose buffer closes with the others. Returns false with an exception set. */
+bool hold_array(held_buffers *held, array *a, PyObject *object);
+
 /* `object` is a stack, or a ragged batch as (values, table, the table on the host, form). With pointers,
  * `values` is any member. Returns false with an exception set. Close the operands either way. */
 bool operand_open(sheaf_batch *batch, held_buffers *held, PyObject *object);

@@ -8,7 +8,7 @@ the same library and device. A list of arrays, or a `Ragged`, is one batch of mi
 [array([2.]), array([3., 5.])]
 """
 
-from . import _native
+from . import _native, sparse
 from ._errors import BatchError, ConvergenceError
 from ._factors import cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
 from ._hmatrix import HMatrix, SolveResult
@@ -45,6 +45,7 @@ __all__ = [
     "slogdet",
     "solve",
     "solve_triangular",
+    "sparse",
     "svd",
     "svdvals",
 ]

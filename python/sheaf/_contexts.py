@@ -8,6 +8,10 @@ from ._libraries import Library
 NO_TRANS, TRANS, CONJ_TRANS, UPPER, LOWER, NON_UNIT = 111, 112, 113, 121, 122, 131  # from dense.h
 THIN, FULL = 181, 182  # from spectral.h
 Options = tuple[float, ...]
+NEEDS_WARM_UP = (
+    "this call needs a warm-up to be captured: "
+    "make it once before the capture, in this thread and with the same shapes"
+)
 
 # Whatever a CUDA graph points into. Nothing tells when a graph is gone, so these are never freed.
 _captured: dict[int, object] = {}
@@ -38,8 +42,7 @@ class Context:
             return _native.run(self.handle, self.library.waits, name, options, operands)
         except ValueError as error:
             if self.capturing and "graph capture" in str(error):
-                advice = "make it once before the capture, in this thread and with the same shapes"
-                raise RuntimeError(f"this call needs a warm-up to be captured: {advice}") from error
+                raise RuntimeError(NEEDS_WARM_UP) from error
             raise
 
 

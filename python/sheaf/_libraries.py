@@ -71,6 +71,12 @@ class Library:
         """Consecutive runs along the first axis."""
         return [x[first:end] for first, end in pairwise([0, *np.cumsum(lengths).tolist()])]
 
+    def take(self, x: Array, indices: Array, axis: int) -> Array:
+        return x.take(indices, axis)
+
+    def stable_order(self, x: Array) -> Array:
+        return self.xp.argsort(x, kind="stable")
+
     def from_host(self, x: Array, like: Array) -> Array:
         """Does not wait for the work that is queued."""
         return x
@@ -107,6 +113,9 @@ class CuPy(Library):
 
     def is_writable(self, x: Array) -> bool:
         return True
+
+    def stable_order(self, x: Array) -> Array:
+        return self.xp.argsort(x)  # its only sort
 
     def from_host(self, x: Array, like: Array) -> Array:
         return self.xp.asarray(x)
@@ -176,6 +185,12 @@ class PyTorch(Library):
 
     def split(self, x: Array, lengths: NDArray[Any]) -> list[Array]:
         return list(x.split_with_sizes(lengths.tolist()))
+
+    def take(self, x: Array, indices: Array, axis: int) -> Array:
+        return x.index_select(axis, indices)
+
+    def stable_order(self, x: Array) -> Array:
+        return self.xp.argsort(x, stable=True)
 
     def from_host(self, x: Array, like: Array) -> Array:
         tensor = self.xp.from_numpy(x)

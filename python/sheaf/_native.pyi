@@ -1,8 +1,15 @@
 """An array is a buffer or a DLPack capsule. native/operand.h describes operands, tables and their forms."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from ._kernels import Kernel, Points
+from .sparse._pattern import Descriptor
+
+_Result = TypeVar("_Result")
 
 def create(device: str, /) -> object: ...
+def synchronize(context: object, /) -> None: ...
 def device_name(context: object, /) -> str: ...
 
 # The context keeps the stream's owner alive.
@@ -40,4 +47,29 @@ def hmatrix_multiply(matrix: object, wait: bool, x: object, y: object, trans: in
 def hmatrix_solve(
     matrix: object, b: object, x: object, options: tuple[float, ...], /
 ) -> tuple[int, float, str | None]: ...
+
+# Returns what is known of the indices.
+def sparse_check(context: object, a: Descriptor, /) -> int: ...
+def sparse_multiply(context: object, trans: int, a: Descriptor, x: object, y: object, /) -> None: ...
+
+# The options are sheaf_conversion's format, trans, part, order, index_bits, block and most_bytes.
+# `allocate` gets the result's entries, width and index bits. It gives what to return, and the arrays to fill.
+def sparse_convert(
+    context: object,
+    a: Descriptor,
+    options: tuple[int, ...],
+    allocate: Callable[[int, int, int], tuple[_Result, Descriptor]],
+    /,
+) -> _Result: ...
+
+# A·B, or else A + beta·B.
+def sparse_combine(
+    context: object,
+    is_product: bool,
+    beta: float,
+    a: Descriptor,
+    b: Descriptor,
+    allocate: Callable[[int, int, int], tuple[_Result, Descriptor]],
+    /,
+) -> _Result: ...
 def version() -> str: ...

@@ -49,3 +49,11 @@ def library(request):
         device = module.devices("gpu" if ON_GPU else "cpu")[0]
         return Converter(lambda x: module.device_put(x, device))
     return Converter(module.array, module.asnumpy if request.param == "cupy" else np.asarray)
+
+
+@pytest.fixture(params=["scipy", "torch", "cupy"])
+def holder(request):
+    """A library that has sparse arrays."""
+    from sparse_samples import make_holder  # it needs the path that is set above
+
+    return make_holder(request.param)

@@ -8,6 +8,7 @@ import pytest
 import sheaf
 from queued import CALLS, KINDS, assert_right, batch_of, flat_values
 from samples import assert_close, general
+from sparse_samples import untidy
 
 torch = pytest.importorskip("torch")
 pytestmark = [pytest.mark.usefixtures("gpu"), pytest.mark.filterwarnings("ignore:The CUDA Graph is empty")]
@@ -112,3 +113,15 @@ def test_a_failure_in_a_replay_is_nan():
     a[1] = 1
     graph.replay()
     np.testing.assert_array_equal(get(inverses), [np.eye(2), np.full((2, 2), np.nan)])
+
+
+def test_a_sparse_product_replays_with_new_values():
+    arrays, dense = untidy("csc")
+    a = sheaf.sparse.Matrix.csc(*(torch.tensor(x, device="cuda") for x in arrays), dense.shape)
+    x = torch.ones(8, dtype=torch.float64, device="cuda")
+    graph, y = capture(lambda: a @ x)
+    a.values.mul_(2)
+    graph.replay()
+    assert_close(get(y), 2 * dense.sum(1))
+    with pytest.raises(RuntimeError, match="cannot wait"):
+        capture(lambda: a + a)

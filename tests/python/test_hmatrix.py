@@ -276,7 +276,7 @@ def test_threads_share_a_matrix_that_outlives_its_own():
     vectors = np.random.default_rng(0).random((40, 300))
     with ThreadPoolExecutor(4) as pool:
         products = list(pool.map(transpose.matvec, vectors))
-    np.testing.assert_array_equal(products, vectors @ transpose.T)
+    np.testing.assert_array_equal(products, [transpose @ x for x in vectors])
 
 
 P = cloud(20)

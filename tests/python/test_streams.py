@@ -7,6 +7,7 @@ import pytest
 import sheaf
 from queued import CALLS, KINDS, assert_right, batch_of, flat_values
 from samples import assert_close, general
+from sparse_samples import untidy
 
 CYCLES = 200_000_000  # about a tenth of a second
 
@@ -62,6 +63,23 @@ def test_an_hmatrix_product_queues_behind_its_producer(streams):
         y = h @ x
         assert not streams.is_idle(stream)
         np.testing.assert_allclose(streams.get(y), np.exp(-abs(points[:, None] - points)) @ points, rtol=1e-8)
+
+
+@pytest.mark.parametrize("form", ["csr", "csc", "coo"])
+def test_a_sparse_product_queues_behind_its_producer(streams, form):
+    stream, (arrays, dense), x = streams.new(), untidy(form), np.arange(8.0)
+    wrap = getattr(sheaf.sparse.Matrix, form)
+    with streams.use(stream):
+        arrays = wrap(*map(streams.put, arrays), dense.shape).asformat(form).arrays()
+        a, vector, later = wrap(*arrays, dense.shape), streams.put(x), arrays[0] * 2
+        a.T @ (a @ vector)
+        arrays[0][...] = later * 3  # loading a kernel may wait, so none is used first below
+        streams.finish()
+        streams.delay()
+        arrays[0][...] = later
+        y = a.T @ (a @ vector)
+        assert not streams.is_idle(stream)
+        assert_close(streams.get(y), 4 * dense.T @ dense @ x)
 
 
 def test_a_long_table_is_uploaded_without_waiting(streams):
