@@ -146,6 +146,7 @@ static const char *what_is_absent(void)
 static void add_tests(void)
 {
     add_hmatrix_tests();
+    add_sparse_tests();
     if (settings.tiny) {
         add_tiny_tests();
         return;

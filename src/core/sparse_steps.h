@@ -221,21 +221,23 @@ SHARED_INLINE int64_t write_padding(const sparse_job *job, int64_t slot)
     return NOTHING_FOUND;
 }
 
-/* A value that is not `added` keeps its bits. */
+/* A value keeps its bits unless it is `added` to one that is not zero. */
 SHARED_INLINE void carry_value(const sparse_job *job, int64_t from, int64_t to, bool added)
 {
     const sheaf_sparse *a = &job->a, *c = &job->result;
     const int32_t reals = reals_in(a->type);
     for (int64_t k = 0; k < a->count; k++)
         for (int32_t r = 0; r < reals; r++) {
-            const int64_t place = (k * c->stride + to) * reals + r;
-            const double own = real_at(a, (k * a->stride + from) * reals + r),
-                         term = r && job->conjugated ? -own : own;
-            const double value = added ? real_at(c, place) + term : term;
-            if (real_type(a->type) == SHEAF_F32)
-                ((float *)c->values)[place] = (float)value;
-            else
-                ((double *)c->values)[place] = value;
+            const int64_t source = (k * a->stride + from) * reals + r,
+                          place = (k * c->stride + to) * reals + r;
+            const bool negated = r && job->conjugated, joined = added && real_at(c, place) != 0;
+            if (real_type(a->type) == SHEAF_F32) {
+                const float own = ((const float *)a->values)[source], term = negated ? -own : own;
+                ((float *)c->values)[place] = joined ? ((float *)c->values)[place] + term : term;
+            } else {
+                const double own = ((const double *)a->values)[source], term = negated ? -own : own;
+                ((double *)c->values)[place] = joined ? ((double *)c->values)[place] + term : term;
+            }
         }
 }
 
@@ -290,9 +292,10 @@ SHARED_INLINE int64_t list_column(const sparse_job *job, int64_t i)
 #define SPARSE_STEPS(X)                                                                                      \
     X(find_bad_start)                                                                                        \
     X(find_bad_length)                                                                                       \
-    X(find_bad_row) X(find_bad_col) X(find_disorder) X(make_key) X(mark_distinct) X(list_distinct)           \
-        X(find_line_start) X(find_row_start) X(find_width) X(count_slice) X(write_start) X(write_length)     \
-            X(write_padding) X(write_entry) X(list_column)
+    X(find_bad_row)                                                                                          \
+    X(find_bad_col) X(find_disorder) X(make_key) X(mark_distinct) X(list_distinct) X(find_line_start)        \
+        X(find_row_start) X(find_width) X(count_slice) X(write_start) X(write_length) X(write_padding)       \
+            X(write_entry) X(list_column)
 
 #define STEP_NAME(step) STEP_##step,
 typedef enum sparse_step { SPARSE_STEPS(STEP_NAME) } sparse_step;

@@ -65,6 +65,7 @@ void add_spectral_case_tests(void);
 void add_spectral_accuracy_tests(void);
 void add_argument_tests(void);
 void add_hmatrix_tests(void);
+void add_sparse_tests(void);
 void add_stream_tests(void);
 
 bool type_is_built(sheaf_type type);
