@@ -21,11 +21,16 @@ bool run_info(job *work);
 bool run_solve(job *work);
 bool run_lstsq(job *work);
 bool run_multiply(job *work);
+bool run_add(job *work);
+bool run_convert(job *work);
 bool run_spectra(job *work); /* eig and svd */
 bool run_bem(job *work);
 
 /* Whether a call of the library succeeded. */
 bool job_check(job *work, sheaf_status status);
+
+/* Adds the time since `start`, a reading of clock_seconds, to the report's. */
+void job_add_time(job *work, double start);
 
 /* One call of the library, on the members from `first` up to `end`. */
 typedef sheaf_status job_step(sheaf_context *ctx, const void *operands, int64_t first, int64_t end);

@@ -20,6 +20,12 @@ bool job_check(job *work, sheaf_status status)
     return false;
 }
 
+void job_add_time(job *work, double start)
+{
+    const double before = json_real_value(json_object_get(work->report, "seconds"));
+    report_set(work->report, "seconds", json_real(before + clock_seconds() - start));
+}
+
 static double member_work(const sheaf_batch *a, const sheaf_batch *b, double factoring, int64_t index)
 {
     const matrix left = batch_member(a, index), right = batch_member(b, index);

@@ -8,10 +8,10 @@
 
 static bool run(job *work)
 {
-    static bool (*const commands[])(job *) = {[COMMAND_INFO] = run_info,   [COMMAND_SOLVE] = run_solve,
-                                              [COMMAND_LSTSQ] = run_lstsq, [COMMAND_MULTIPLY] = run_multiply,
-                                              [COMMAND_EIG] = run_spectra, [COMMAND_SVD] = run_spectra,
-                                              [COMMAND_BEM] = run_bem};
+    static bool (*const commands[])(job *) = {
+        [COMMAND_INFO] = run_info,         [COMMAND_SOLVE] = run_solve,     [COMMAND_LSTSQ] = run_lstsq,
+        [COMMAND_MULTIPLY] = run_multiply, [COMMAND_EIG] = run_spectra,     [COMMAND_SVD] = run_spectra,
+        [COMMAND_ADD] = run_add,           [COMMAND_CONVERT] = run_convert, [COMMAND_BEM] = run_bem};
     const options *given = work->given;
     const char *const keys[] = {"output", "vectors", "u", "vh", "plot"};
     const char *const paths[] = {given->output, given->vectors, given->u, given->vh, given->plot};

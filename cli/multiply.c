@@ -1,33 +1,13 @@
 /* sheaf multiply A B -o C, with the shapes of NumPy's A @ B. */
-#include "commands.h"
+#include "algebra.h"
+#include "device.h"
+#include "io/sparse.h"
 #include "output.h"
 #include "progress.h"
 
 #include <inttypes.h>
 
-typedef struct products {
-    operand a, b;
-    result c;
-} products;
-
-/* Lets an operand of one matrix serve all of the other's. */
-static bool match_counts(products *all, const path_list *files, io_error *error)
-{
-    if (all->a.count == all->b.count)
-        return true;
-    if (all->a.count == 1)
-        operand_share(&all->a, all->b.count);
-    else if (all->b.count == 1)
-        operand_share(&all->b, all->a.count);
-    else
-        return IO_REFUSE(error,
-                         "%s: it holds %" PRId64 " matrices, but %s holds %" PRId64
-                         "; give as many, or one to share",
-                         files->paths[1], all->b.count, files->paths[0], all->a.count);
-    return true;
-}
-
-static bool check_shapes(const products *all, io_error *error)
+static bool check_shapes(const algebra *all, io_error *error)
 {
     for (int64_t i = 0; i < all->a.batch.count; i++) {
         const part *a = operand_part(&all->a, i), *b = operand_part(&all->b, i);
@@ -43,44 +23,66 @@ static bool check_shapes(const products *all, io_error *error)
     return true;
 }
 
-static bool read_factors(products *all, const path_list *files, io_error *error)
-{
-    if (!operand_read(&all->a, files->paths[0], error) || !operand_read(&all->b, files->paths[1], error) ||
-        !operands_pair_by_name(&all->a, &all->b, error))
-        return false;
-    const sheaf_type type = operands_type(&all->a, &all->b);
-    return operand_make_batch(&all->a, type, operand_order(&all->a), error) &&
-           operand_make_batch(&all->b, type, operand_order(&all->b), error) &&
-           match_counts(all, files, error) && check_shapes(all, error);
-}
-
 static sheaf_status multiply_some(sheaf_context *ctx, const void *operands, int64_t first, int64_t end)
 {
-    const products *all = operands;
+    const algebra *all = operands;
     const sheaf_batch a = batch_slice(&all->a.batch, first, end), b = batch_slice(&all->b.batch, first, end),
-                      c = batch_slice(&all->c.batch, first, end);
+                      c = batch_slice(&all->dense.batch, first, end);
     return sheaf_gemm(ctx, SHEAF_NO_TRANS, SHEAF_NO_TRANS, sheaf_real(1), &a, &b, sheaf_real(0), &c);
 }
 
-static bool multiply(job *work, products *all)
+static sheaf_batch transposed(sheaf_batch batch)
 {
-    const char *path = work->given->output;
-    if (!read_factors(all, &work->given->files, &work->error) ||
-        !result_allocate(&all->c, RESULT_PRODUCT, &all->a, &all->b, &work->error) ||
-        !output_check_shapes(path, &all->c, &work->error))
+    const int64_t rows = batch.rows;
+    batch.rows = batch.cols;
+    batch.cols = rows;
+    batch.order = batch.order == SHEAF_ROW_MAJOR ? SHEAF_COLUMN_MAJOR : SHEAF_ROW_MAJOR;
+    return batch;
+}
+
+/* One sparse factor serves each array of the other. On the right, it gives Cᵀ = Bᵀ·Aᵀ. */
+static bool multiply_mixed(job *work, const algebra *all)
+{
+    const bool on_left = operand_sparse(&all->a) != NULL;
+    const operand *dense = on_left ? &all->b : &all->a;
+    sheaf_sparse placed = {0};
+    bool done = device_place(work, operand_sparse(on_left ? &all->a : &all->b), SHEAF_CSR,
+                             on_left ? SHEAF_NO_TRANS : SHEAF_TRANS, &placed);
+    for (const part *each = dense->parts; done && each < dense->parts + dense->part_count; each++) {
+        if (io_array_length(&each->array) == 0 || placed.rows == 0)
+            continue;
+        io_array products;
+        (void)result_array(&all->dense, each->first, each->first + each->array.count, &products);
+        const sheaf_batch x = on_left ? array_batch(&each->array) : transposed(array_batch(&each->array)),
+                          y = on_left ? array_batch(&products) : transposed(array_batch(&products));
+        done = device_multiply(work, &placed, &x, &y);
+    }
+    (void)sheaf_sparse_free(work->ctx, &placed);
+    return done;
+}
+
+static bool is_small_market(const operand *input)
+{
+    return input->file.is_market && io_array_length(&input->parts[0].array) <= IO_DENSE_MAX;
+}
+
+static bool multiply(job *work, algebra *all)
+{
+    const sheaf_sparse *a = operand_sparse(&all->a), *b = operand_sparse(&all->b);
+    /* Programs count on arr_0 in the .npz of two such files, and NumPy's reader would not find it in SciPy's.
+     */
+    const bool stays_dense =
+        output_format(work->given->output) == IO_NPZ && is_small_market(&all->a) && is_small_market(&all->b);
+    if (!check_shapes(all, &work->error) || !algebra_prepare(work, all, a && b && !stays_dense))
         return false;
-    report_batch(work->report, &all->c.batch);
     progress_stage("multiplying");
-    return job_run(work, multiply_some, all, &all->a.batch, &all->b.batch, 0) &&
-           output_write(path, &all->c, &work->error);
+    const bool done = a && b   ? device_combine(work, a, b, &all->sparse)
+                      : a || b ? multiply_mixed(work, all)
+                               : job_run(work, multiply_some, all, &all->a.batch, &all->b.batch, 0);
+    return done && algebra_write(work, all);
 }
 
 bool run_multiply(job *work)
 {
-    products all = {0};
-    const bool done = multiply(work, &all);
-    result_free(&all.c);
-    operand_free(&all.b);
-    operand_free(&all.a);
-    return done;
+    return algebra_run(work, multiply);
 }

@@ -64,11 +64,6 @@ static bool visit_members(zip_t *archive, const char *path, npz_visitor *visit, 
     const int64_t count = zip_get_num_entries(archive, 0);
     if (count == 0)
         return IO_REFUSE(error, "%s: the archive holds no arrays", path);
-    if (zip_name_locate(archive, "format.npy", 0) >= 0 && zip_name_locate(archive, "shape.npy", 0) >= 0 &&
-        zip_name_locate(archive, "data.npy", 0) >= 0)
-        return IO_REFUSE(error, "%s: this is one of SciPy's sparse archives; save it with scipy.io.mmwrite",
-                         path);
-
     for (int64_t i = 0; i < count; i++) {
         zip_stat_t status;
         if (zip_stat_index(archive, (zip_uint64_t)i, 0, &status) != 0)
@@ -77,6 +72,18 @@ static bool visit_members(zip_t *archive, const char *path, npz_visitor *visit, 
             return false;
     }
     return true;
+}
+
+bool npz_is_sparse(const char *path)
+{
+    zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
+    if (!archive)
+        return false;
+    const bool found = zip_name_locate(archive, "format.npy", 0) >= 0 &&
+                       zip_name_locate(archive, "shape.npy", 0) >= 0 &&
+                       zip_name_locate(archive, "data.npy", 0) >= 0;
+    zip_discard(archive);
+    return found;
 }
 
 bool npz_read(const char *path, npz_visitor *visit, void *user, io_error *error)
@@ -102,10 +109,15 @@ bool npz_read(const char *path, npz_visitor *visit, void *user, io_error *error)
 static bool add_member(zip_t *archive, const npz_member *member, int64_t index, char *header)
 {
     const io_array *array = &member->array;
-    npy_format_header(array, header);
+    if (member->type)
+        npy_format_header_as(member->type, false, member->is_scalar ? "()" : io_array_shape(array).text,
+                             header);
+    else
+        npy_format_header(array, header);
+    const int64_t item_size = member->type ? member->item_size : element_size(array->type);
     const zip_buffer_fragment_t fragments[] = {
         {(zip_uint8_t *)header, NPY_HEADER_BYTES},
-        {array->values, (zip_uint64_t)(io_array_length(array) * element_size(array->type))}};
+        {array->values, (zip_uint64_t)(io_array_length(array) * item_size)}};
 
     char *name = NULL;
     if ((member->name ? asprintf(&name, "%s%s", member->name, suffix)

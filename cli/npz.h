@@ -10,12 +10,19 @@
 /* Takes one member, whose name is in UTF-8 and without its ".npy". */
 typedef bool npz_visitor(void *user, const io_source *member, const char *name, io_error *error);
 
+/* Whether the file is an archive with the members that all of SciPy's sparse ones have. */
+bool npz_is_sparse(const char *path);
+
 /* Visits the members in the archive's order. */
 bool npz_read(const char *path, npz_visitor *visit, void *user, io_error *error);
 
 typedef struct npz_member {
     io_array array;
     const char *name; /* NULL for arr_N, as numpy.savez numbers them */
+    /* For elements that are none of Sheaf's: NumPy's name for them, such as i4, and their size. */
+    const char *type;
+    int item_size;
+    bool is_scalar; /* one such element, without axes */
 } npz_member;
 
 /* Writes the members without compression. `path` is for messages. */

@@ -3,6 +3,7 @@
 #include "io/market.h"
 #include "io/npy.h"
 #include "npz.h"
+#include "npz_sparse.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -28,10 +29,49 @@ static part *add_part(operand *input, io_format format, const char *label, const
     return NULL;
 }
 
-static bool read_npy(void *input, const io_source *source, const char *name, io_error *error)
+static bool read_npy(void *user, const io_source *source, const char *name, io_error *error)
 {
+    operand *input = user;
     part *added = add_part(input, name ? IO_NPZ : IO_NPY, source->name, name, error);
-    return added && npy_read(source, &added->array, error);
+    if (!added || !npy_read(source, &added->array, error))
+        return false;
+    (void)snprintf(input->file.format, sizeof input->file.format, "%s", name ? "npz" : "npy");
+    input->file.stored = input->file.entries += io_array_length(&added->array);
+    return true;
+}
+
+/* Its part counts as Matrix Market's, since it too is always one matrix, and never a stack of vectors. */
+static bool read_sparse_npz(operand *input, const char *path, io_error *error)
+{
+    char format[NPY_WORD_MAX];
+    part *added = add_part(input, IO_MATRIX_MARKET, path, NULL, error);
+    if (!added || !npz_read_sparse(path, &added->sparse, format, error))
+        return false;
+    sheaf_sparse *a = &added->sparse;
+    (void)snprintf(input->file.format, sizeof input->file.format, "SciPy npz %s", format);
+    input->file.stored = input->file.entries = a->entries;
+    added->array = (io_array){.type = a->type, .count = 1, .rows = a->rows, .cols = a->cols};
+    if (input->keeps_sparse)
+        return true;
+    if (!io_array_allocate_for_sparse(&added->array, path, error))
+        return false;
+    io_sparse_visit(a, io_array_add, &added->array);
+    io_sparse_free(a);
+    return true;
+}
+
+static file_facts market_facts(const market_header *header, const part *read)
+{
+    file_facts facts = {.is_market = !header->is_harwell, .stored = header->stored};
+    if (header->layout == MARKET_COORDINATE)
+        facts.entries = read->sparse.entries;
+    else
+        facts.entries = header->rows * (header->cols - (header->symmetry == MARKET_SKEW_SYMMETRIC));
+    (void)snprintf(facts.format, sizeof facts.format, "%s%s %s %s",
+                   header->is_harwell ? "Harwell-Boeing" : "Matrix Market ",
+                   header->is_harwell ? "" : market_layout_names[header->layout],
+                   market_field_names[header->field], market_symmetry_names[header->symmetry]);
+    return facts;
 }
 
 static bool read_market(operand *input, const io_source *source, io_error *error)
@@ -40,17 +80,25 @@ static bool read_market(operand *input, const io_source *source, io_error *error
     if (!added)
         return false;
     market_reader reader;
-    const bool done = market_open(&reader, source, error) && market_read_dense(&reader, &added->array);
+    bool done = market_open(&reader, source, error);
+    added->array = market_shape(&reader.header);
+    done = done && (input->keeps_sparse && reader.header.layout == MARKET_COORDINATE
+                        ? market_read_sparse(&reader, &added->sparse)
+                        : market_read_dense(&reader, &added->array));
+    if (done)
+        input->file = market_facts(&reader.header, added);
     market_close(&reader);
     return done;
 }
 
-bool operand_read_source(operand *input, const io_source *source, io_format format, io_error *error)
+static bool read_source(operand *input, const io_source *source, io_format format, io_error *error)
 {
     const int64_t known = input->part_count;
-    const bool done = format == IO_NPZ   ? npz_read(source->name, read_npy, input, error)
-                      : format == IO_NPY ? read_npy(input, source, NULL, error)
-                                         : read_market(input, source, error);
+    input->file = (file_facts){0};
+    const bool done = format == IO_MATRIX_MARKET    ? read_market(input, source, error)
+                      : format == IO_NPY            ? read_npy(input, source, NULL, error)
+                      : npz_is_sparse(source->name) ? read_sparse_npz(input, source->name, error)
+                                                    : npz_read(source->name, read_npy, input, error);
     for (int64_t p = known; done && p < input->part_count; p++) {
         input->parts[p].first = input->count;
         input->count += input->parts[p].array.count;
@@ -64,7 +112,7 @@ bool operand_read(operand *input, const char *path, io_error *error)
     io_format format = IO_NPY;
     if (!io_file_open(&source, &format, path, error))
         return false;
-    const bool done = operand_read_source(input, &source, format, error);
+    const bool done = read_source(input, &source, format, error);
     io_file_close(&source);
     return done;
 }
@@ -73,11 +121,17 @@ void operand_free(operand *input)
 {
     for (int64_t p = 0; p < input->part_count; p++) {
         free(input->parts[p].array.values);
+        io_sparse_free(&input->parts[p].sparse);
         free(input->parts[p].label);
         free(input->parts[p].name);
     }
     free(input->parts);
     member_list_free(&input->list);
+}
+
+const sheaf_sparse *operand_sparse(const operand *input)
+{
+    return input->part_count == 1 && input->parts[0].sparse.values ? &input->parts[0].sparse : NULL;
 }
 
 void operand_number(operand *input)
@@ -133,10 +187,18 @@ static bool list_members(operand *input, sheaf_type type, io_error *error)
     return true;
 }
 
+static bool convert_part(part *each, sheaf_type type, sheaf_order order, io_error *error)
+{
+    if (!each->sparse.values)
+        return io_array_convert(&each->array, type, order, each->label, error);
+    each->array.type = type;
+    return io_sparse_convert(&each->sparse, type, each->label, error);
+}
+
 bool operand_make_batch(operand *input, sheaf_type type, sheaf_order order, io_error *error)
 {
     for (int64_t p = 0; p < input->part_count; p++)
-        if (!io_array_convert(&input->parts[p].array, type, order, input->parts[p].label, error))
+        if (!convert_part(&input->parts[p], type, order, error))
             return false;
     if (input->part_count == 1)
         input->batch = array_batch(&input->parts[0].array);

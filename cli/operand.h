@@ -7,14 +7,24 @@
 
 /* One array of a file. */
 typedef struct part {
-    io_array array;
+    io_array array;      /* without values if the matrix is kept sparse */
+    sheaf_sparse sparse; /* COO, as the file has it; else without values */
     io_format format;
     char *label;   /* "PATH", or "PATH[NAME]" in an .npz */
     char *name;    /* in an .npz, else NULL */
     int64_t first; /* the index in the batch of its first matrix */
 } part;
 
+/* What the last file said of itself. */
+typedef struct file_facts {
+    char format[64];
+    bool is_market;
+    int64_t stored, entries; /* without and with those that symmetry implies */
+} file_facts;
+
 typedef struct operand {
+    bool keeps_sparse; /* set before reading a single file; otherwise a sparse matrix becomes dense */
+    file_facts file;
     part *parts;
     int64_t part_count, part_capacity;
     int64_t count; /* of matrices */
@@ -22,10 +32,12 @@ typedef struct operand {
     member_list list;
 } operand;
 
-/* Appends the arrays of a file, or of one that is already open. */
+/* Appends the arrays of a file. */
 bool operand_read(operand *input, const char *path, io_error *error);
-bool operand_read_source(operand *input, const io_source *source, io_format format, io_error *error);
 void operand_free(operand *input);
+
+/* The operand's matrix if it was kept sparse, or NULL. Its `batch` then has only the sizes. */
+const sheaf_sparse *operand_sparse(const operand *input);
 
 /* Sets `count` and each part's `first` again, after parts have changed. */
 void operand_number(operand *input);

@@ -14,6 +14,10 @@ enum {
     KEY_SPD = 256,
     KEY_METHOD,
     KEY_RCOND,
+    KEY_ALPHA,
+    KEY_BETA,
+    KEY_SPARSE,
+    KEY_DENSE,
     KEY_VECTORS,
     KEY_RANGE,
     KEY_U,
@@ -30,23 +34,28 @@ enum {
     THREADS_MAX = 1024
 };
 
-static const char *const command_names[] = {"info", "solve", "lstsq", "multiply", "eig", "svd", "bem"};
-static const char command_list[] = "info, solve, lstsq, multiply, eig, svd or bem";
+static const char *const command_names[] = {"info",    "solve", "lstsq", "multiply", "add",
+                                            "convert", "eig",   "svd",   "bem"};
+static const char command_list[] = "info, solve, lstsq, multiply, add, convert, eig, svd or bem";
 
 static const char usage[] = "info [FILE]\n"
                             "solve MATRIX... [-b RHS]... [-o X]\n"
                             "lstsq A B [-o X]\n"
                             "lstsq MATRIX... -b RHS... [-o X]\n"
                             "multiply A B -o C\n"
+                            "add A B -o C [--alpha A] [--beta B]\n"
+                            "convert IN OUT\n"
                             "eig MATRIX... [-o VALUES] [--vectors V] [--range FIRST:END]\n"
                             "svd MATRIX... [-o S] [--u U] [--vh VH] [--full]\n"
                             "bem MESH [--potential VOLTS] [--tol T] [-o OUT.vtu] [--plot BLOCKS.svg]";
 
 static const char summary[] =
-    "Solves batches of linear systems or least-squares problems, multiplies matrices, finds their "
+    "Solves batches of linear systems or least-squares problems, multiplies, adds or converts dense or "
+    "sparse matrices, finds their "
     "eigenvalues or singular values, or finds the charge on conductors, on a GPU or the CPU.\v"
-    "A batch is a .npy stack (count x rows x columns), an .npz of any mix of sizes, or Matrix Market files, "
-    "gzipped or not. All MATRIX arguments make one batch, in order, and so do all RHS arguments.\n\n"
+    "A batch is a .npy stack (count x rows x columns), an .npz of any mix of sizes, or files of one matrix: "
+    "Matrix Market or Harwell-Boeing, gzipped or not, or SciPy's sparse .npz. All MATRIX arguments make one "
+    "batch, in order, and so do all RHS arguments.\n\n"
     "A MESH is a .pbf, OBJ, STL, OFF, PLY or Gmsh file in metres, gzipped or not, or sphere:LEVEL for a unit "
     "sphere of 20*4^LEVEL triangles. Under mpirun, the ranks share the work of bem.\n\n"
     "Exit status: 0 all well; 1 some system failed, and the others were written; 2 bad usage or input; "
@@ -81,12 +90,18 @@ static const struct argp_option table[] = {
     {"tol", KEY_TOLERANCE, "T", 0, "The relative error of the compressed matrix. Default: 1e-4", 7},
     {"check-all", KEY_CHECK, NULL, 0, "Compare the matrix with every entry, in place of a sample", 7},
     {"plot", KEY_PLOT, "BLOCKS.svg", 0, "Draw the matrix's blocks, coloured by rank", 7},
-    {NULL, 0, NULL, 0, "For every command:", 8},
-    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 8},
-    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 8},
-    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 8},
-    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 8},
-    {"progress", KEY_PROGRESS, NULL, 0, "Show progress even without a terminal, as under mpirun", 8},
+    {NULL, 0, NULL, 0, "For add, where C = alpha*A + beta*B:", 8},
+    {"alpha", KEY_ALPHA, "A", 0, "A's factor, such as -2.5 or 1+2j. Default: 1", 8},
+    {"beta", KEY_BETA, "B", 0, "B's factor. Default: 1", 8},
+    {NULL, 0, NULL, 0, "For multiply, add and convert:", 9},
+    {"sparse", KEY_SPARSE, NULL, 0, "Write a coordinate .mtx or SciPy's sparse .npz, whatever the inputs", 9},
+    {"dense", KEY_DENSE, NULL, 0, "Write a dense array, whatever the inputs", 9},
+    {NULL, 0, NULL, 0, "For every command:", 10},
+    {"device", KEY_DEVICE, "DEVICE", 0, "auto (the default), cpu, cuda or cuda:N", 10},
+    {"threads", KEY_THREADS, "N", 0, "Use N host threads", 10},
+    {"json", KEY_JSON, NULL, 0, "Print the report as one JSON object", 10},
+    {"quiet", 'q', NULL, 0, "Print only errors and failed systems", 10},
+    {"progress", KEY_PROGRESS, NULL, 0, "Show progress even without a terminal, as under mpirun", 10},
     {0},
 };
 
@@ -128,6 +143,21 @@ static double parse_rcond(struct argp_state *state, const char *argument)
         argp_error(state, "--rcond takes a number of at least 0 and under 1, such as 1e-10, not '%s'",
                    argument);
     return rcond;
+}
+
+/* As Python writes it, or with an i: 2, 3j or 1-2j. */
+static sheaf_scalar parse_factor(struct argp_state *state, const char *option, const char *argument)
+{
+    char *middle = NULL, *end = NULL;
+    sheaf_scalar factor = {strtod(argument, &middle), 0};
+    if (*middle == '+' || *middle == '-')
+        factor.im = strtod(middle, &end);
+    else if (*middle != '\0')
+        factor = (sheaf_scalar){0, strtod(argument, &end)};
+    const bool ends_well = !end || (strchr("ijIJ", *end) && strlen(end) == 1);
+    if (middle == argument || !ends_well || !isfinite(factor.re) || !isfinite(factor.im))
+        argp_error(state, "%s takes a finite number, such as -2.5 or 1+2j, not '%s'", option, argument);
+    return factor;
 }
 
 /* Consumes the digits that the text starts with, if any, and leaves a number that is too large. */
@@ -173,6 +203,23 @@ static void check_method(struct argp_state *state, const char *method)
         argp_error(state, "--method takes auto or dense, not '%s'", method);
 }
 
+static void check_algebra_usage(struct argp_state *state)
+{
+    const options *given = state->input;
+    const char *name = command_names[given->command];
+    const bool has_two = given->command == COMMAND_MULTIPLY || given->command == COMMAND_ADD;
+    if (has_two && (given->files.count != 2 || !given->output))
+        argp_error(state, "%s needs two files and an output: %s A B -o C", name, name);
+    if (given->command == COMMAND_CONVERT && given->files.count != (given->output ? 1 : 2))
+        argp_error(state, "convert needs a file and an output: convert IN OUT");
+    if (given->command != COMMAND_ADD && given->has_factors)
+        argp_error(state, "--alpha and --beta belong to add");
+    if (!has_two && given->command != COMMAND_CONVERT && (given->sparse || given->dense))
+        argp_error(state, "--sparse and --dense belong to multiply, add and convert");
+    if (given->sparse && given->dense)
+        argp_error(state, "give --sparse or --dense, not both");
+}
+
 static void check_usage(struct argp_state *state)
 {
     const options *given = state->input;
@@ -197,8 +244,7 @@ static void check_usage(struct argp_state *state)
         argp_error(state, "--u, --vh and --full belong to svd");
     if (given->full && !given->u && !given->vh)
         argp_error(state, "--full needs --u or --vh");
-    if (given->command == COMMAND_MULTIPLY && (given->files.count != 2 || !given->output))
-        argp_error(state, "multiply needs two files and an output: multiply A B -o C");
+    check_algebra_usage(state);
     if (given->command != COMMAND_BEM &&
         (given->has_potential || given->has_tolerance || given->checks_all || given->plot))
         argp_error(state, "--potential, --tol, --check-all and --plot belong to bem");
@@ -206,6 +252,30 @@ static void check_usage(struct argp_state *state)
         argp_error(state, "bem needs one MESH: a file, or sphere:LEVEL");
     if (given->command != COMMAND_INFO && given->files.count == 0)
         argp_error(state, "%s needs at least one MATRIX", command_names[given->command]);
+}
+
+static error_t parse_algebra_option(int key, const char *argument, struct argp_state *state)
+{
+    options *given = state->input;
+    switch (key) {
+    case KEY_ALPHA:
+        given->alpha = parse_factor(state, "--alpha", argument);
+        given->has_factors = true;
+        break;
+    case KEY_BETA:
+        given->beta = parse_factor(state, "--beta", argument);
+        given->has_factors = true;
+        break;
+    case KEY_SPARSE:
+        given->sparse = true;
+        break;
+    case KEY_DENSE:
+        given->dense = true;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
 }
 
 static error_t parse_bem_option(int key, const char *argument, struct argp_state *state)
@@ -234,7 +304,7 @@ static error_t parse_bem_option(int key, const char *argument, struct argp_state
         set_output(state, "--plot", &given->plot, argument);
         break;
     default:
-        return ARGP_ERR_UNKNOWN;
+        return parse_algebra_option(key, argument, state);
     }
     return 0;
 }
@@ -282,6 +352,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         check_usage(state);
         if (given->command == COMMAND_LSTSQ && given->right_sides.count == 0) /* A B means A -b B */
             given->right_sides.paths[given->right_sides.count++] = given->files.paths[--given->files.count];
+        if (given->command == COMMAND_CONVERT && !given->output)
+            given->output = given->files.paths[--given->files.count];
         break;
     case 'b':
         given->right_sides.paths[given->right_sides.count++] = argument;
@@ -327,8 +399,13 @@ options options_parse(int argc, char **argv)
     argp_program_version = "sheaf " SHEAF_VERSION;
     argp_err_exit_status = STATUS_BAD_INPUT;
 
-    options given = {
-        .command = COMMAND_NONE, .device = "auto", .rcond = -1, .potential = 1, .tolerance = 1e-4};
+    options given = {.command = COMMAND_NONE,
+                     .device = "auto",
+                     .rcond = -1,
+                     .potential = 1,
+                     .tolerance = 1e-4,
+                     .alpha = {1, 0},
+                     .beta = {1, 0}};
     if (argp_parse(&parser, argc, argv, 0, NULL, &given) != 0)
         exit(STATUS_NO_RESOURCE);
     return given;

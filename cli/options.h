@@ -2,6 +2,7 @@
 #ifndef SHEAF_CLI_OPTIONS_H
 #define SHEAF_CLI_OPTIONS_H
 
+#include <sheaf/dense.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -12,6 +13,8 @@ typedef enum command {
     COMMAND_SOLVE,
     COMMAND_LSTSQ,
     COMMAND_MULTIPLY,
+    COMMAND_ADD,
+    COMMAND_CONVERT,
     COMMAND_EIG,
     COMMAND_SVD,
     COMMAND_BEM,
@@ -38,6 +41,8 @@ typedef struct options {
     int threads;  /* 0 for the library's choice */
     double rcond; /* negative for the library's choice */
     double potential, tolerance;
+    sheaf_scalar alpha, beta;
+    bool has_factors, sparse, dense;
     bool has_range, has_potential, has_tolerance, checks_all, full, spd, json, quiet, progress;
 } options;
 

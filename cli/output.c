@@ -3,6 +3,7 @@
 #include "io/market.h"
 #include "io/npy.h"
 #include "npz.h"
+#include "npz_sparse.h"
 #include "progress.h"
 #include "whole_file.h"
 
@@ -19,6 +20,14 @@ static bool find_format(const char *path, io_format *format, io_error *error)
         if (strcasecmp(ending, endings[*format]) == 0)
             return true;
     return IO_REFUSE(error, "%s: the output's name must end in .npy, .npz or .mtx", path);
+}
+
+io_format output_format(const char *path)
+{
+    io_format format = IO_NPY;
+    io_error unused;
+    (void)find_format(path, &format, &unused);
+    return format;
 }
 
 bool output_check_paths(const char *const *paths, int count, io_error *error)
@@ -136,6 +145,18 @@ bool output_write_all(const output *outputs, int count, io_error *error)
         }
     }
     return whole_files_commit(error);
+}
+
+bool output_write_sparse(const char *path, const sheaf_sparse *a, io_error *error)
+{
+    progress_stage("writing");
+    FILE *file = whole_file_open(path, error);
+    if (file && (output_format(path) == IO_NPZ
+                     ? npz_write_sparse(file, path, a, error)
+                     : market_write_sparse(file, a) || IO_ERRNO(error, path, "write", errno)))
+        return whole_files_commit(error);
+    whole_files_discard();
+    return false;
 }
 
 bool output_write(const char *path, const result *made, io_error *error)

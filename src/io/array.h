@@ -24,6 +24,12 @@ typedef struct io_shape_text {
 /* The shape as NumPy prints it: "(3,)" or "(10, 3, 3)". */
 io_shape_text io_array_shape(const io_array *array);
 
+/* The place of an element in the first matrix. */
+static inline int64_t io_array_index(const io_array *array, int64_t row, int64_t col)
+{
+    return array->order == SHEAF_ROW_MAJOR ? row * array->cols + col : row + col * array->rows;
+}
+
 /* a·b of two sizes, or INT64_MAX if it is larger. */
 int64_t io_product(int64_t a, int64_t b);
 

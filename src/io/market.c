@@ -1,12 +1,15 @@
 /* The Matrix Market parser: a banner, a line of sizes, then one entry a line. */
 #include "io/market.h"
 
+#include "io/decimal.h"
+#include "io/harwell.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-enum { BANNER_WORDS = 5, WORDS_MAX = BANNER_WORDS };
+enum { BANNER_WORDS = 5, WORDS_MAX = BANNER_WORDS, INDEX_DIGITS_MAX = 18 };
 
 const char *const market_layout_names[] = {"coordinate", "array", NULL};
 const char *const market_field_names[] = {"real", "complex", "integer", "pattern", NULL};
@@ -16,11 +19,6 @@ typedef struct record {
     char *words[WORDS_MAX];
     int count; /* 0 at the end of the file */
 } record;
-
-typedef struct entry {
-    int64_t row, col;
-    sheaf_scalar value;
-} entry;
 
 /* The words of the next line that has any, leaving out comments if asked to. */
 static bool next_record(text_reader *text, bool skip_comments, record *next)
@@ -57,7 +55,8 @@ static bool read_banner(text_reader *text, market_header *header)
     if (!next_record(text, false, &banner))
         return false;
     if (banner.count == 0 || find_name(text, banner.words[0], openings) < 0)
-        return TEXT_REFUSE(text, "no %%%%MatrixMarket banner, and the file is not .npy or .npz either");
+        return TEXT_REFUSE(
+            text, "no %%%%MatrixMarket banner, and the file is not Harwell-Boeing, .npy or .npz either");
     if (banner.count != BANNER_WORDS || find_name(text, banner.words[1], objects) < 0)
         return TEXT_REFUSE(text, "the banner must read '%%%%MatrixMarket matrix LAYOUT FIELD SYMMETRY'");
 
@@ -98,6 +97,23 @@ static bool read_size(const text_reader *text, const char *word, const char *rol
     return true;
 }
 
+bool market_parse_sizes(const text_reader *text, char *const *words, market_header *header)
+{
+    if (!read_size(text, words[0], "number of rows", INT32_MAX, &header->rows) ||
+        !read_size(text, words[1], "number of columns", INT32_MAX, &header->cols))
+        return false;
+    if (header->symmetry != MARKET_GENERAL && header->rows != header->cols)
+        return TEXT_REFUSE(text, "a %s matrix must be square, but this one is %" PRId64 " x %" PRId64,
+                           market_symmetry_names[header->symmetry], header->rows, header->cols);
+    if (header->layout == MARKET_COORDINATE)
+        return read_size(text, words[2], "number of entries", INT64_MAX, &header->stored);
+
+    const int64_t longest = header->rows - first_stored_row(header, 0);
+    header->stored =
+        header->symmetry == MARKET_GENERAL ? longest * header->cols : longest * (longest + 1) / 2;
+    return true;
+}
+
 static bool read_sizes(text_reader *text, market_header *header)
 {
     const bool is_array = header->layout == MARKET_ARRAY;
@@ -110,19 +126,7 @@ static bool read_sizes(text_reader *text, market_header *header)
         return TEXT_REFUSE(text, "the line of sizes must read '%s' in the %s layout",
                            is_array ? "ROWS COLUMNS" : "ROWS COLUMNS ENTRIES",
                            market_layout_names[header->layout]);
-    if (!read_size(text, sizes.words[0], "number of rows", INT32_MAX, &header->rows) ||
-        !read_size(text, sizes.words[1], "number of columns", INT32_MAX, &header->cols))
-        return false;
-    if (header->symmetry != MARKET_GENERAL && header->rows != header->cols)
-        return TEXT_REFUSE(text, "a %s matrix must be square, but this one is %" PRId64 " x %" PRId64,
-                           market_symmetry_names[header->symmetry], header->rows, header->cols);
-    if (!is_array)
-        return read_size(text, sizes.words[2], "number of entries", INT64_MAX, &header->stored);
-
-    const int64_t longest = header->rows - first_stored_row(header, 0);
-    header->stored =
-        header->symmetry == MARKET_GENERAL ? longest * header->cols : longest * (longest + 1) / 2;
-    return true;
+    return market_parse_sizes(text, sizes.words, header);
 }
 
 /* Counts the rest of the file, after `held` entries, and compares the total with the header's. */
@@ -151,8 +155,15 @@ static bool check_count(market_reader *reader, int64_t held)
 
 bool market_open(market_reader *reader, const io_source *source, io_error *error)
 {
-    if (!text_open(&reader->text, source, error) || !read_banner(&reader->text, &reader->header) ||
-        !read_sizes(&reader->text, &reader->header))
+    const char *start = NULL;
+    int64_t length = 0;
+    *reader = (market_reader){0};
+    if (!text_open(&reader->text, source, error) || !text_peek(&reader->text, &start, &length))
+        return false;
+    const int opening_lines = harwell_opening_lines(start);
+    if (opening_lines > 0)
+        return harwell_read_header(reader, opening_lines);
+    if (!read_banner(&reader->text, &reader->header) || !read_sizes(&reader->text, &reader->header))
         return false;
     reader->size_line = reader->text.line;
     /* An entry takes at least a digit and a line end. */
@@ -164,28 +175,33 @@ void market_close(market_reader *reader)
     text_close(&reader->text);
 }
 
+bool market_check_index(const text_reader *text, int64_t index, const char *role, int64_t size)
+{
+    if (index < 1)
+        return TEXT_REFUSE(text, "the %s is %" PRId64 ", but indices start at 1", role, index);
+    if (index > size)
+        return TEXT_REFUSE(text, "the %s %" PRId64 " is out of range: the matrix has %" PRId64, role, index,
+                           size);
+    return true;
+}
+
 static bool read_index(const text_reader *text, const char *word, const char *role, int64_t size,
                        int64_t *index)
 {
-    if (!text_integer(text, word, role, index))
+    if (!text_integer(text, word, role, index) || !market_check_index(text, *index, role, size))
         return false;
-    if (*index < 1)
-        return TEXT_REFUSE(text, "the %s is %" PRId64 ", but indices start at 1", role, *index);
-    if (*index > size)
-        return TEXT_REFUSE(text, "the %s %" PRId64 " is out of range: the matrix has %" PRId64, role, *index,
-                           size);
     --*index;
     return true;
 }
 
 /* Reads a line's value, and its position if it has one. */
-static bool parse_entry(const market_reader *reader, const record *line, entry *parsed)
+static bool parse_entry(const market_reader *reader, const record *line, market_entry *parsed)
 {
     static const char *const forms[] = {"ROW COLUMN", "ROW COLUMN VALUE", "ROW COLUMN REAL IMAGINARY"};
     const text_reader *text = &reader->text;
     const market_header *header = &reader->header;
     const int indices = header->layout == MARKET_COORDINATE ? 2 : 0;
-    const int numbers = (header->field != MARKET_PATTERN) + (header->field == MARKET_COMPLEX);
+    const int numbers = market_numbers(header);
 
     if (line->count != indices + numbers && indices == 0)
         return TEXT_REFUSE(text, "found %d item%s, but the array format is one value a line%s, by columns",
@@ -208,19 +224,59 @@ static bool parse_entry(const market_reader *reader, const record *line, entry *
     return true;
 }
 
+/* Each of these three takes the end of the last item, or NULL, and returns the same for the next. */
+static const char *skip_blanks(const char *at)
+{
+    while (at && (*at == ' ' || *at == '\t'))
+        at++;
+    return at;
+}
+
+static const char *scan_index(const char *at, int64_t size, int64_t *index)
+{
+    const char *start = at = skip_blanks(at);
+    int64_t number = 0;
+    for (; at && decimal_is_digit(*at) && at - start < INDEX_DIGITS_MAX; at++)
+        number = 10 * number + (*at - '0');
+    *index = number - 1;
+    return number >= 1 && number <= size && *at <= ' ' ? at : NULL;
+}
+
+static const char *scan_real(const char *at, double *value)
+{
+    at = at ? decimal_scan(skip_blanks(at), value) : NULL;
+    return at && *at <= ' ' ? at : NULL;
+}
+
+/* Reads the next line in one pass, if it is nothing but a valid entry. parse_entry judges all others. */
+static bool scan_entry(market_reader *reader, market_entry *parsed)
+{
+    const market_header *header = &reader->header;
+    const char *at = text_ahead(&reader->text);
+    parsed->value = (sheaf_scalar){1, 0};
+    if (header->layout == MARKET_COORDINATE)
+        at = scan_index(scan_index(at, header->rows, &parsed->row), header->cols, &parsed->col);
+    if (header->field != MARKET_PATTERN)
+        at = scan_real(at, &parsed->value.re);
+    if (header->field == MARKET_COMPLEX)
+        at = scan_real(at, &parsed->value.im);
+    return at && (header->field != MARKET_INTEGER || parsed->value.re == floor(parsed->value.re)) &&
+           text_pass_line(&reader->text, skip_blanks(at));
+}
+
 /* A file with symmetry may store either triangle. With both, it is open whether (i, j) repeats (j, i) or
- * adds to it. `side` is the sign of row - col in the entries so far. */
-static bool check_symmetry(const market_reader *reader, const entry *stored, int *side)
+ * adds to it. */
+static bool check_symmetry(market_reader *reader, const market_entry *stored)
 {
     const market_symmetry symmetry = reader->header.symmetry;
     const int this_side = (stored->row > stored->col) - (stored->row < stored->col);
-    if (this_side * *side < 0)
+    if (this_side * reader->side < 0)
         return TEXT_REFUSE(&reader->text,
                            "entries lie on both sides of the diagonal: store one triangle of a %s matrix, "
                            "or call it general",
                            market_symmetry_names[symmetry]);
     if (this_side != 0)
-        *side = this_side;
+        reader->side = this_side;
     else if (symmetry == MARKET_SKEW_SYMMETRIC && (stored->value.re != 0 || stored->value.im != 0))
         return TEXT_REFUSE(&reader->text, "the diagonal of a skew-symmetric matrix must be zero");
     return true;
@@ -233,25 +289,36 @@ static sheaf_scalar mirrored(market_symmetry symmetry, sheaf_scalar value)
     return symmetry == MARKET_HERMITIAN ? (sheaf_scalar){value.re, -value.im} : value;
 }
 
-bool market_read_entries(market_reader *reader, market_visitor *visit, void *user)
+bool market_pass_on(market_reader *reader, const market_entry *stored, io_visitor *visit, void *user)
+{
+    const market_symmetry symmetry = reader->header.symmetry;
+    if (symmetry != MARKET_GENERAL && !check_symmetry(reader, stored))
+        return false;
+    visit(user, stored->row, stored->col, stored->value);
+    if (symmetry != MARKET_GENERAL && stored->row != stored->col)
+        visit(user, stored->col, stored->row, mirrored(symmetry, stored->value));
+    return true;
+}
+
+bool market_read_entries(market_reader *reader, io_visitor *visit, void *user)
 {
     const market_header *header = &reader->header;
-    const bool has_symmetry = header->symmetry != MARKET_GENERAL;
-    entry next = {.row = first_stored_row(header, 0)};
-    int side = 0;
+    if (header->is_harwell)
+        return harwell_read_entries(reader, visit, user);
+    market_entry next = {.row = first_stored_row(header, 0)};
     int64_t held = 0;
     for (; held < header->stored; held++) {
-        record line;
-        if (!next_record(&reader->text, true, &line))
+        if (!scan_entry(reader, &next)) {
+            record line;
+            if (!next_record(&reader->text, true, &line))
+                return false;
+            if (line.count == 0)
+                break;
+            if (!parse_entry(reader, &line, &next))
+                return false;
+        }
+        if (!market_pass_on(reader, &next, visit, user))
             return false;
-        if (line.count == 0)
-            break;
-        if (!parse_entry(reader, &line, &next) || (has_symmetry && !check_symmetry(reader, &next, &side)))
-            return false;
-
-        visit(user, next.row, next.col, next.value);
-        if (has_symmetry && next.row != next.col)
-            visit(user, next.col, next.row, mirrored(header->symmetry, next.value));
         if (header->layout == MARKET_ARRAY && ++next.row == header->rows)
             next.row = first_stored_row(header, ++next.col);
     }

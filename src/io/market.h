@@ -1,9 +1,10 @@
-/* Matrix Market files. The parser yields entries one by one, for a dense or a sparse matrix to collect. */
+/* Matrix Market files, and Harwell-Boeing files, which read like their coordinate layout. The parser yields
+ * entries one by one, for a dense or a sparse matrix to collect. */
 #ifndef SHEAF_IO_MARKET_H
 #define SHEAF_IO_MARKET_H
 
-#include "io/array.h"
-#include "io/text.h"
+#include "io/fortran.h"
+#include "io/sparse.h"
 
 #include <stdio.h>
 
@@ -20,6 +21,7 @@ typedef enum market_symmetry {
 extern const char *const market_layout_names[], *const market_field_names[], *const market_symmetry_names[];
 
 typedef struct market_header {
+    bool is_harwell;
     market_layout layout;
     market_field field;
     market_symmetry symmetry;
@@ -31,10 +33,9 @@ typedef struct market_reader {
     text_reader text;
     market_header header;
     int64_t size_line;
+    int side;                  /* the sign of row - col in the entries so far, if there is symmetry */
+    fortran_format formats[3]; /* of Harwell-Boeing's pointers, indices and values */
 } market_reader;
-
-/* Takes one entry, whose row and column count from 0. */
-typedef void market_visitor(void *user, int64_t row, int64_t col, sheaf_scalar value);
 
 /* Reads the header, and refuses one that declares more entries than the source can hold.
  * Close the reader even if this fails. Every later failure is also left in `error`. */
@@ -43,16 +44,45 @@ void market_close(market_reader *reader);
 
 /* Visits every entry in the file's order, each followed by the one that symmetry implies. Stored zeros and
  * repeated positions are passed on as they are; a pattern's values are 1. */
-bool market_read_entries(market_reader *reader, market_visitor *visit, void *user);
+bool market_read_entries(market_reader *reader, io_visitor *visit, void *user);
 
-/* The most elements of a coordinate file that is read as dense: 16384 × 16384. */
-enum { MARKET_DENSE_MAX = 1 << 28 };
+/* The matrix, without values. */
+io_array market_shape(const market_header *header);
 
 /* Collects the entries in a column-major matrix of double precision, adding those that share a position.
  * The caller frees array->values, even after a failure. */
 bool market_read_dense(market_reader *reader, io_array *array);
 
+/* Collects them as they come in a matrix of io_sparse_allocate. */
+bool market_read_sparse(market_reader *reader, sheaf_sparse *a);
+
 /* Writes one matrix in the array layout, with digits enough to restore its bits. False leaves errno set. */
 bool market_write_dense(FILE *file, const io_array *array);
+
+/* The same for 0-based CSR or COO in the coordinate layout. Singles too get the digits of a double, since
+ * they are read as that. */
+bool market_write_sparse(FILE *file, const sheaf_sparse *a);
+
+/* What the parsers of the two formats share. */
+
+typedef struct market_entry {
+    int64_t row, col;
+    sheaf_scalar value;
+} market_entry;
+
+/* The numbers in a value. */
+static inline int market_numbers(const market_header *header)
+{
+    return (header->field != MARKET_PATTERN) + (header->field == MARKET_COMPLEX);
+}
+
+/* Sets the header's sizes from the words ROWS COLUMNS and, unless it is an array's, ENTRIES. */
+bool market_parse_sizes(const text_reader *text, char *const *words, market_header *header);
+
+/* Refuses an index that is not from 1 to `size`. */
+bool market_check_index(const text_reader *text, int64_t index, const char *role, int64_t size);
+
+/* Checks an entry against the symmetry, and visits it and the one that it implies. */
+bool market_pass_on(market_reader *reader, const market_entry *stored, io_visitor *visit, void *user);
 
 #endif

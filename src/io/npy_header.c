@@ -109,9 +109,9 @@ static bool parse_type(const char *descr, npy_header *header, const char *name, 
                      name, descr);
 }
 
-static bool parse_dictionary(const char *text, npy_header *header, const char *name, io_error *error)
+static bool parse_dictionary(const char *text, npy_header *header, char descr[WORD_MAX], const char *name,
+                             io_error *error)
 {
-    char descr[WORD_MAX] = "";
     const char *at = text;
     if (!take_dictionary(&at, header, descr)) {
         if (*at == '[' && descr[0] == '\0')
@@ -119,11 +119,6 @@ static bool parse_dictionary(const char *text, npy_header *header, const char *n
         return IO_REFUSE(error, "%s: byte %lld: the header is not a valid descr, fortran_order and shape",
                          name, (long long)(header->bytes + (at - text)));
     }
-    if (!parse_type(descr, header, name, error))
-        return false;
-    if (header->axes < 1 || header->axes > NPY_AXES_MAX)
-        return IO_REFUSE(error, "%s: header: the array has %d axes, but a vector, matrix or stack has 1 to 3",
-                         name, header->axes);
     return true;
 }
 
@@ -136,7 +131,8 @@ static bool read_part(const io_source *source, npy_header *header, void *to, int
     return got == bytes;
 }
 
-bool npy_read_header(const io_source *source, npy_header *header, io_error *error)
+static bool read_any_header(const io_source *source, npy_header *header, char descr[WORD_MAX],
+                            io_error *error)
 {
     *header = (npy_header){0};
     unsigned char prefix[PREFIX_BYTES];
@@ -162,22 +158,57 @@ bool npy_read_header(const io_source *source, npy_header *header, io_error *erro
 
     char *text = io_allocate(length + 1, 1, source->name, error);
     const bool parsed = text && read_part(source, header, text, length, error) &&
-                        parse_dictionary(text, header, source->name, error);
+                        parse_dictionary(text, header, descr, source->name, error);
     free(text);
     header->bytes += length;
     return parsed;
 }
 
-void npy_format_header(const io_array *array, char header[NPY_HEADER_BYTES])
+bool npy_read_header(const io_source *source, npy_header *header, io_error *error)
+{
+    char descr[WORD_MAX] = "";
+    if (!read_any_header(source, header, descr, error) || !parse_type(descr, header, source->name, error))
+        return false;
+    if (header->axes < 1 || header->axes > NPY_AXES_MAX)
+        return IO_REFUSE(error, "%s: header: the array has %d axes, but a vector, matrix or stack has 1 to 3",
+                         source->name, header->axes);
+    return true;
+}
+
+bool npy_read_word(const io_source *source, char word[NPY_WORD_MAX], io_error *error)
+{
+    npy_header header;
+    char descr[WORD_MAX] = "", bytes[4 * NPY_WORD_MAX];
+    if (!read_any_header(source, &header, descr, error))
+        return false;
+    if (header.axes != 0 || !strpbrk(descr, "SU"))
+        return IO_REFUSE(error, "%s: header: the array is not a single string", source->name);
+    const int64_t got = source->read(source, bytes, sizeof bytes, error);
+    /* A string is UTF-32, whose ASCII characters have three bytes of 0. */
+    int length = 0;
+    for (int64_t i = 0; i < got && length < NPY_WORD_MAX - 1; i++)
+        if (bytes[i] != '\0')
+            word[length++] = bytes[i];
+    word[length] = '\0';
+    return got >= 0;
+}
+
+void npy_format_header_as(const char *type, bool fortran_order, const char *shape,
+                          char header[NPY_HEADER_BYTES])
 {
     enum { START = PREFIX_BYTES + 2, LENGTH = NPY_HEADER_BYTES - START };
-    const bool fortran_order = array->order == SHEAF_COLUMN_MAJOR && array->rows > 1 && array->cols > 1;
     memcpy(header, magic, MAGIC_BYTES);
     memcpy(header + MAGIC_BYTES, (const char[]){1, 0, LENGTH, 0}, START - MAGIC_BYTES);
-    const int used =
-        snprintf(header + START, LENGTH, "{'descr': '%c%c%d', 'fortran_order': %s, 'shape': %s, }",
-                 native_order, type_is_complex(array->type) ? 'c' : 'f', (int)element_size(array->type),
-                 fortran_order ? "True" : "False", io_array_shape(array).text);
+    const int used = snprintf(header + START, LENGTH, "{'descr': '%c%s', 'fortran_order': %s, 'shape': %s, }",
+                              native_order, type, fortran_order ? "True" : "False", shape);
     memset(header + START + used, ' ', (size_t)(LENGTH - used));
     header[NPY_HEADER_BYTES - 1] = '\n';
+}
+
+void npy_format_header(const io_array *array, char header[NPY_HEADER_BYTES])
+{
+    static const char *const types[] = {
+        [SHEAF_F32] = "f4", [SHEAF_F64] = "f8", [SHEAF_C64] = "c8", [SHEAF_C128] = "c16"};
+    const bool fortran_order = array->order == SHEAF_COLUMN_MAJOR && array->rows > 1 && array->cols > 1;
+    npy_format_header_as(types[array->type], fortran_order, io_array_shape(array).text, header);
 }

@@ -17,7 +17,7 @@ typedef struct io_source {
 typedef enum io_format { IO_MATRIX_MARKET, IO_NPY, IO_NPZ } io_format;
 
 /* Opens a file and tells its format by its first bytes. What is not NumPy's counts as Matrix Market,
- * whose reader objects to a missing banner. `path` must outlive the source. */
+ * whose reader also takes Harwell-Boeing. `path` must outlive the source. */
 bool io_file_open(io_source *source, io_format *format, const char *path, io_error *error);
 void io_file_close(io_source *source);
 

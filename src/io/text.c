@@ -1,6 +1,7 @@
 #include "io/text.h"
 
 #include "io/array.h"
+#include "io/decimal.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -125,6 +126,31 @@ bool text_next_line(text_reader *text, char **line)
     return true;
 }
 
+bool text_next_filled_line(text_reader *text, char **line)
+{
+    do {
+        if (!text_next_line(text, line))
+            return false;
+    } while (*line && (*line)[strspn(*line, " \t")] == '\0');
+    return true;
+}
+
+const char *text_ahead(text_reader *text)
+{
+    complete_line_end(text);
+    return text->next;
+}
+
+bool text_pass_line(text_reader *text, const char *stop)
+{
+    if (*stop != '\n' && *stop != '\r')
+        return false;
+    text->line++;
+    text->after_return = *stop == '\r';
+    text->next += stop + 1 - text->next;
+    return true;
+}
+
 bool text_check_ascii(const text_reader *text, const char *line)
 {
     for (const char *at = line; *at; at++)
@@ -162,6 +188,10 @@ bool text_integer(const text_reader *text, const char *word, const char *role, i
 
 bool text_real(const text_reader *text, char *word, double *value)
 {
+    const char *stop = decimal_scan(word, value);
+    if (stop && *stop == '\0')
+        return true;
+
     char *end = NULL;
     errno = 0;
     *value = strtod_l(word, &end, text->c_locale);

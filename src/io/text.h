@@ -27,6 +27,14 @@ void text_close(text_reader *text);
 /* The next line without its end, or NULL after the last. It may be changed, and lasts until the next. */
 bool text_next_line(text_reader *text, char **line);
 
+/* The same, but it passes over blank lines. */
+bool text_next_filled_line(text_reader *text, char **line);
+
+/* For parsing in place: the bytes at hand from the next line on, with a NUL behind them. If `stop` is that
+ * line's end, text_pass_line counts it as read. */
+const char *text_ahead(text_reader *text);
+bool text_pass_line(text_reader *text, const char *stop);
+
 /* The file's first bytes, up to 64 KiB and with a NUL behind them. Call it before anything is read. */
 bool text_peek(text_reader *text, const char **start, int64_t *length);
 

@@ -1,0 +1,30 @@
+/* What multiply, add and convert share: operands that may be sparse, and a result that may be. */
+#ifndef SHEAF_CLI_ALGEBRA_H
+#define SHEAF_CLI_ALGEBRA_H
+
+#include "commands.h"
+#include "result.h"
+
+typedef struct algebra {
+    operand a, b; /* convert has no b */
+    result dense;
+    sheaf_sparse sparse; /* on the host */
+    bool writes_sparse;
+} algebra;
+
+/* Calls `compute` with the operands read, of one type and count, and frees all afterwards. */
+bool algebra_run(job *work, bool (*compute)(job *work, algebra *all));
+
+/* Settles the output's layout: the one asked for, or else sparse if `usually_sparse` and the format allows
+ * it. Allocates the dense result, unless sparse operands give a sparse file. */
+bool algebra_prepare(job *work, algebra *all, bool usually_sparse);
+
+/* Whether every operand is sparse. Then the result is computed as `sparse`, and otherwise as `dense`. */
+bool algebra_is_sparse(const algebra *all);
+
+/* Fills a zeroed result with the matrices of an operand of its shapes, which is row-major or sparse. */
+void algebra_copy(const operand *input, const result *to);
+
+bool algebra_write(job *work, algebra *all);
+
+#endif
