@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import scipy.io
+import scipy.sparse
 
 BUILD = Path(os.environ.get("SHEAF_BUILD") or Path(__file__).parents[2] / "build").resolve()
 TYPES = [np.float32, np.float64, np.complex64, np.complex128]
@@ -59,6 +61,11 @@ def save(name, array):
     return name
 
 
+def save_sparse(name, matrix):
+    (scipy.io.mmwrite if name.endswith(".mtx") else scipy.sparse.save_npz)(name, matrix)
+    return name
+
+
 def write(name, content):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
     return name
@@ -70,6 +77,12 @@ def random(shape, dtype=np.float64, seed=0):
     if np.issubdtype(dtype, np.complexfloating):
         values = values + 1j * generator.standard_normal(shape)
     return values.astype(dtype)
+
+
+def random_sparse(shape, dtype=np.float64, seed=0):
+    """CSR of small whole numbers, about a fifth full."""
+    kept = random(shape, seed=seed + 100) > 0.8
+    return scipy.sparse.csr_matrix((8 * random(shape, dtype, seed)).round() * kept)
 
 
 def backward_errors(a, x, b):
@@ -91,3 +104,11 @@ def assert_same(actual, expected):
     expected = np.asarray(expected)
     assert actual.shape == expected.shape
     np.testing.assert_array_equal(actual, expected)
+
+
+def assert_same_sparse(actual, expected):
+    """The same entries, stored zeros among them."""
+    actual, expected = (matrix.tocsr().sorted_indices() for matrix in (actual, expected))
+    assert actual.shape == expected.shape
+    for array in "indptr", "indices", "data":
+        assert_same(getattr(actual, array), getattr(expected, array))

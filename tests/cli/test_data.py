@@ -1,10 +1,12 @@
 """Matrices from applications, in the folder that SHEAF_DATA names."""
 
+import csv
+
 import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from program import assert_same, backward_errors
+from program import assert_same, assert_same_sparse, backward_errors
 
 
 def dense(path):
@@ -53,3 +55,27 @@ def test_spectra_of_a_power_network(sheaf, matrices):
     assert report["residual"] < 1e-13
     for values in np.load("w.npy"), np.load("s.npy")[::-1]:
         np.testing.assert_allclose(values, expected, rtol=0, atol=1e-13 * expected[-1])
+
+
+def test_every_file_has_its_reference_counts(host, matrices):
+    with open(matrices.parent / "reference.tsv") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    assert rows
+    for row in rows:
+        report = host.report("info", matrices.parent / row["file"])
+        entries = report["nonzeros" if row["format"] == "array" else "entries"]
+        found = report["rows"]["max"], entries, report["nonzeros"], report["zero_diagonal"]
+        assert found == tuple(int(row[key]) for key in ("n", "nnz", "nnz_nonzero", "zero_diagonals")), row
+        assert row["symmetry"] in ("general", report["symmetry"]), row
+
+
+def test_coordinate_files_convert_as_scipy_reads_them(host, matrices):
+    for path in sorted(matrices.glob("*.mtx*")):
+        if "array" not in path.name:
+            host.run("convert", path, "a.npz")
+            assert_same_sparse(scipy.sparse.load_npz("a.npz"), scipy.io.mmread(str(path)))
+
+
+@pytest.mark.parametrize("name", ["west0479.rb", "west0479.rua"])
+def test_three_editions_of_one_matrix_agree(host, matrices, name):
+    assert_same(host.read(matrices / name), dense(matrices / "west0479.mtx"))

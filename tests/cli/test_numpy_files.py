@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import scipy.sparse
 from program import assert_same, random, save, write
 
 STACK = np.arange(24).reshape(2, 3, 4)
@@ -137,8 +136,6 @@ def test_damaged_archives(host, savez):
 def test_archives_that_hold_no_batch(host):
     np.savez("empty.npz")
     assert "empty.npz: the archive holds no arrays" in host.error("solve", "empty.npz")
-    scipy.sparse.save_npz("sparse.npz", scipy.sparse.csr_matrix(np.eye(2)))
-    assert "scipy.io.mmwrite" in host.error("solve", "sparse.npz")
 
 
 def test_paths_that_are_no_files(host):
