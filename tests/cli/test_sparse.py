@@ -77,7 +77,9 @@ def test_a_product_past_the_memory(host):
     ones = scipy.sparse.csr_matrix(np.ones((14000, 1), np.complex128))
     files = save_sparse("a.npz", ones), save_sparse("b.npz", ones.T)
     options = {"preexec_fn": limit_memory, "env": {**os.environ, "OPENBLAS_NUM_THREADS": "1"}}
-    message = host.error("multiply", *files, "-o", write("c.npz", "earlier"), "--threads=2", status=3, **options)
+    message = host.error(
+        "multiply", *files, "-o", write("c.npz", "earlier"), "--threads=2", status=3, **options
+    )
     assert "196000000 entries, and needs 3.92 GB" in message
 
 
@@ -148,7 +150,7 @@ def test_dense_conversions_stay_dense(host):
         host.run("convert", *files)
     assert np.load("b.npy").tobytes() == a.tobytes()
     host.run("convert", save("s.npy", whole((3, 2, 2))), "s.npz")
-    assert_same(list(np.load("s.npz").values()), np.load("s.npy"))
+    assert_same(np.stack(list(np.load("s.npz").values())), np.load("s.npy"))
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,10 @@ from program import Program, save, write
         ("convert a.npy b.npz --sparse --dense", "not both"),
         ("convert a.npy b.npy --beta 2", "belong to add"),
         ("solve a.npy --dense", "belong to multiply, add and convert"),
-        *[(f"add a.npy a.npy -o c.npy --alpha={bad}", "1+2j") for bad in ("", "1,5", "1+2", "j", "2jj", "nan")],
+        *[
+            (f"add a.npy a.npy -o c.npy --alpha={bad}", "1+2j")
+            for bad in ("", "1,5", "1+2", "j", "2jj", "nan")
+        ],
         ("lstsq a.npy", "two files"),
         ("lstsq a.npy a.npy a.npy", "-b before each RHS"),
         ("lstsq -b a.npy", "two files"),
