@@ -25,6 +25,13 @@ add_executable(sheaf-bench-hmatrix hmatrix/command.c hmatrix/exact.c hmatrix/lib
 target_link_libraries(sheaf-bench-hmatrix PRIVATE bench_timing sheaf_io PkgConfig::JANSSON)
 add_dependencies(sheaf-bench-hmatrix sheaf_cli)
 
+add_executable(sheaf-bench-sparse sparse/main.c sparse/matrices.c sparse/trial.c sparse/verify.c)
+target_link_libraries(sheaf-bench-sparse PRIVATE bench_timing)
+if(SHEAF_CUDA)
+    target_sources(sheaf-bench-sparse PRIVATE cuda/sparse.c)
+    target_link_libraries(sheaf-bench-sparse PRIVATE CUDA::cudart CUDA::cusparse)
+endif()
+
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_executable(test-bench-check tests/test_check.c)
 target_link_libraries(test-bench-check PRIVATE bench_support PkgConfig::CMOCKA)
@@ -35,6 +42,9 @@ add_test(NAME bench-command
 add_test(NAME bench-hmatrix
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench-hmatrix>
                  -DCSV=${CMAKE_CURRENT_BINARY_DIR}/hmatrix.csv -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/hmatrix.cmake)
+add_test(NAME bench-sparse
+         COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench-sparse>
+                 -DCSV=${CMAKE_CURRENT_BINARY_DIR}/sparse.csv -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/sparse.cmake)
 add_executable(test-demo-element tests/test_element.c demo/element.c)
 target_link_libraries(test-demo-element PRIVATE PkgConfig::CMOCKA m)
 add_test(NAME demo-element COMMAND test-demo-element)

@@ -1,5 +1,6 @@
 /* A build without CUDA. It gets as far as a GPU only if it runs with another build's library. */
 #include "gpu.h"
+#include "sparse/trial.h"
 
 static _Noreturn void refuse(void)
 {
@@ -51,5 +52,11 @@ void gpu_add_spectral_peers(contest *c, gpu *g, const problem *p)
 void gpu_free_workspace(gpu *g)
 {
     (void)g;
+    refuse();
+}
+
+peer_time gpu_time_sparse(gpu *g, const trial *t, int algorithm, int runs)
+{
+    (void)g, (void)t, (void)algorithm, (void)runs;
     refuse();
 }
