@@ -122,7 +122,9 @@ class TorchHolder(Holder):
         arrays = [self.put(self.fetch(x).copy()) for x in self.arrays(a)]  # all contiguous
         if form == "coo":
             return self.torch.sparse_coo_tensor(self.torch.stack(arrays[1:]), arrays[0], dense.shape)
-        return getattr(self.torch, f"sparse_{form}_tensor")(*arrays[::-1], dense.shape)
+        return getattr(self.torch, f"sparse_{form}_tensor")(
+            *arrays[::-1], dense.shape, device=arrays[0].device
+        )
 
     def arrays(self, a):
         if a.layout == self.torch.sparse_coo:

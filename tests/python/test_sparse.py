@@ -186,6 +186,7 @@ def assert_within(actual, expected, bound):
     assert (abs(actual - expected) - 1e-13 * bound).max() <= 0
 
 
+@pytest.mark.filterwarnings("ignore:The default value for `spmatrix`")
 @pytest.mark.skipif(not FILES, reason="needs SHEAF_DATA")
 @pytest.mark.parametrize("path", FILES or [None], ids=lambda path: path and path.name)
 def test_shared_matrices(holder, path):

@@ -186,6 +186,14 @@ def test_new_indices_are_seen_after_a_check(holder, monkeypatch):
     assert holder.get(a @ x).tolist() == [21, 0]
 
 
+@pytest.mark.parametrize("indices", [[1, 0, 0, 1], [0, 1, 1, 0], [0, 0, 0, 1], [0, 1, 1, 1]])
+def test_a_sum_notices_that_a_matrix_is_no_longer_sorted(holder, indices):
+    a = Matrix(holder.put(np.array([[1.0, 2], [0, 0], [3, 4]])))
+    a.arrays()[1][...] = holder.put(np.int32(indices))
+    holder.assert_holds(a + a, 2 * scipy.sparse.csr_array(([1.0, 2, 3, 4], indices, [0, 2, 2, 4])).toarray())
+    assert (a + a).to_scipy().has_canonical_format
+
+
 def test_threads_share_a_matrix_that_outlives_its_source(holder):
     dense = sample(8, 8)
     a, x = Matrix(holder.sparse(dense, "csc")), holder.put(X)
@@ -203,6 +211,24 @@ def test_a_conversion_that_would_blow_up_is_refused(holder):
         row.asformat("ell")
     with pytest.raises(MemoryError, match="limit of 1000"):
         column.asformat("csc", memory_limit=1000)
+
+
+def test_a_product_too_large_for_the_host_is_refused():
+    column = Matrix(np.ones((400_000, 1), complex))
+    with pytest.raises(MemoryError, match="the result has 160000000000 entries"):
+        column @ column.T
+
+
+def test_a_product_past_32_bits_gets_wide_indices(gpu):
+    holder, n = make_holder("torch"), 46_341
+    if holder.torch.cuda.mem_get_info()[0] < 50e9:
+        pytest.skip("needs 26 GB of a GPU's memory, and room for others")
+    arrays = np.ones(n, "f4"), np.zeros(n, "i4"), np.arange(n + 1, dtype="i4")
+    column = Matrix.csr(*map(holder.put, arrays), (n, 1))
+    values, indices, indptr = (column @ column.T).arrays()
+    assert (int(indptr[-1]), int(indices[-1]), float(values[-1])) == (n * n, n - 1, 1)
+    del values, indices, indptr
+    holder.torch.cuda.empty_cache()
 
 
 def test_a_conversion_widens_indices_that_could_not_count_its_entries(monkeypatch):

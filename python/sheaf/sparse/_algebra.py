@@ -75,4 +75,7 @@ def combine(a: Stored, b: Stored, is_product: bool, beta: float) -> Stored:
     model = Pattern(first.library, first.device, "csr", (first.shape[0], b.pattern.shape[1]))
     left, right = (x.pattern.describe(x.values) for x in (a, b))
     handle = first.waiting_context().handle
-    return _native.sparse_combine(handle, is_product, beta, left, right, _allocator(model, a.values))
+    try:
+        return _native.sparse_combine(handle, is_product, beta, left, right, _allocator(model, a.values))
+    except MemoryError as error:
+        raise MemoryError(str(error).replace(": a has", ": the result has")) from None

@@ -211,7 +211,8 @@ class Matrix:
         pattern, values = self._converted("coo", "diagonal")
         diagonal = pattern.library.empty((*self.shape[:-2], min(pattern.shape)), self.dtype, values)
         diagonal[...] = 0
-        diagonal[..., pattern.rows] = values
+        if pattern.length:
+            diagonal[..., pattern.rows] = values
         return diagonal
 
     def _plain(self, is_checked: bool = False) -> Stored:

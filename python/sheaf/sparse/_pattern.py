@@ -119,6 +119,7 @@ class Pattern:
         try:
             self.known = _native.sparse_check(self.waiting_context().handle, self.describe(values))
         except ValueError as error:
+            self.known = 0
             found = re.search(r"a\.(starts|row|col)\w*(\[.*)", str(error))
             if not found:
                 raise
@@ -126,8 +127,18 @@ class Pattern:
             raise ValueError(name + found[2].removesuffix(", given its base and entries")) from None
 
     def check_if_shared(self, values: Array) -> None:
-        if self.shared:
+        if not self.known or (self.shared and not self._is_still_sorted()):
             self.check(values)
+
+    def _is_still_sorted(self) -> bool:
+        """The usual case on the host, which whole-array operations confirm faster than a check does."""
+        if self.device != "cpu" or self.starts is None or not self.known & SORTED or not self.is_in_bounds():
+            return False
+        indices = self.library.to_host(self.indices)[: self.length]
+        in_order = np.empty(len(indices) + 1, bool)
+        np.less(indices[:-1], indices[1:], out=in_order[1:-1])
+        in_order[self.library.to_host(self.starts)] = True
+        return bool(in_order.all())
 
     def is_in_bounds(self) -> bool:
         """On the host. It costs less than a check, which also looks at the order."""

@@ -54,6 +54,10 @@ def _sort_by_rows(pattern: Pattern, transposed: bool) -> ByRows:
     if form == "bsr":  # each square is transposed by reading it in the other order
         result = replace(result, format="bsr", block=pattern.block, row_major=False)
 
+    if not length:  # which CuPy cannot search
+        result.starts = library.from_host(np.zeros(result.line_count() + 1, pattern.index_type), rows)
+        result.cols = rows[:0]
+        return ByRows(result)
     slots = library.stable_order(rows[:length])
     lines = library.from_host(np.arange(result.line_count() + 1, dtype=INT64), rows)
     starts = library.xp.searchsorted(library.copy(library.take(rows, slots, 0), INT64), lines)
@@ -76,7 +80,8 @@ def _by_rows(a: Stored, transposed: bool, context: Context) -> ByRows:
         by_rows = _sort_by_rows(pattern, transposed)
         _native.synchronize(context.handle)  # so that any stream may use it
         # CuPy sorts such a matrix in place when it sees fit, and the values would leave a copy behind.
-        if not (pattern.shared and pattern.library.name == "CuPy" and pattern.may_be_sorted_in_place):
+        is_cupys = pattern.shared and pattern.library.name == "CuPy" and pattern.format != "bsr"
+        if not (is_cupys and pattern.may_be_sorted_in_place):
             pattern.by_rows[transposed] = by_rows
     if context.capturing:
         keep_for_graphs(by_rows)
@@ -102,7 +107,7 @@ def multiply(a: Stored, transposed: bool, conjugated: bool, x: Stack) -> Stack:
     if goes_by_rows(pattern):
         by_rows = _by_rows(a, transposed, context)
         pattern, values, transposed = by_rows.pattern, _gather(by_rows, values), False
-    elif pattern.shared:
+    elif pattern.shared or not pattern.known:
         if not pattern.is_in_bounds():
             pattern.check(values)
         known = CHECKED

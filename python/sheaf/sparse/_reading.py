@@ -65,6 +65,8 @@ def flat_values(pattern: Pattern, values: Array) -> Array:
     if shape != wanted and shape[1:] != wanted:
         raise ValueError(f"values has shape {shape}, but must have {wanted}, or one more axis before it")
     dtype = floating(library.dtype(values), "values")
+    if library.name == "PyTorch":  # as a view of a sparse tensor, they could not be conjugated after a change
+        values = values.detach()
     values = values if fits(library, values, dtype) else library.copy(values, dtype)
     return values.reshape((*shape[: -len(wanted)], prod(wanted)))[...]
 
