@@ -1,19 +1,24 @@
 """The algebra of sparse matrices, against NumPy's and SciPy's."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse.linalg
+from conftest import BUILD
 from samples import adjoint, assert_close, draw
 from sheaf.sparse import Matrix
 from sparse_samples import FORMATS, TYPES, go_by_rows, sample
 
-pytestmark = pytest.mark.filterwarnings("ignore:Sparse .* (beta state|implicitly disabled)")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:Sparse .* (beta state|implicitly disabled)", "ignore:The default value for `spmatrix`"
+)
 DATA = os.environ.get("SHEAF_DATA")
-FILES = sorted(Path(DATA, "matrices").glob("*.mtx*")) if DATA else []
+FILES = sorted(Path(DATA, "matrices").glob("*.*")) if DATA else []
+FOLDERS = sorted(Path(DATA, "matrices", "batches").glob("*")) if DATA else []
 
 
 def variants(a, dense):
@@ -186,10 +191,12 @@ def assert_within(actual, expected, bound):
     assert (abs(actual - expected) - 1e-13 * bound).max() <= 0
 
 
-@pytest.mark.filterwarnings("ignore:The default value for `spmatrix`")
 @pytest.mark.skipif(not FILES, reason="needs SHEAF_DATA")
 @pytest.mark.parametrize("path", FILES or [None], ids=lambda path: path and path.name)
-def test_shared_matrices(holder, path):
+def test_shared_matrices(holder, path, tmp_path):
+    if ".mtx" not in path.suffixes:  # SciPy reads few kinds of Harwell-Boeing file
+        subprocess.run([BUILD / "sheaf", "convert", path, tmp_path / "a.mtx", "--quiet"], check=True)
+        path = tmp_path / "a.mtx"
     given = scipy.sparse.coo_array(scipy.io.mmread(path))
     a = Matrix.coo(*map(holder.put, (given.data, given.row, given.col)), given.shape)
     s = given.tocsr().astype(a.dtype)
@@ -203,3 +210,15 @@ def test_shared_matrices(holder, path):
         )
     assert ((a + a.T).to_scipy() != s + s.T).nnz == 0
     assert_within((a @ a).to_scipy(), s @ s, abs(s) @ abs(s))
+
+
+@pytest.mark.skipif(not FOLDERS, reason="needs SHEAF_DATA")
+@pytest.mark.parametrize("folder", FOLDERS or [None], ids=lambda folder: folder and folder.name)
+def test_shared_batches(holder, folder):
+    members = [scipy.sparse.csr_array(scipy.io.mmread(path)) for path in sorted(folder.glob("A_*"))]
+    union = sum(map(abs, members)).tocoo()
+    values = np.stack([s.toarray()[union.row, union.col] for s in members])
+    a = Matrix.coo(*map(holder.put, (values, union.row, union.col)), union.shape).asformat("csr")
+    x = draw(np.random.default_rng(0), (len(members), union.shape[1], 1))
+    for s, vector, product in zip(members, x, holder.get(a @ holder.put(x)), strict=True):
+        assert_within(product, s @ vector, abs(s) @ abs(vector))

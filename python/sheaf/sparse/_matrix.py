@@ -307,13 +307,17 @@ class Matrix:
         return self._combine(_operand(b), False) if _is_sparse(b) else NotImplemented
 
     def __radd__(self, a: Array) -> Matrix:
-        return _operand(a)._combine(self, False) if _is_sparse(a) else NotImplemented
+        if not _is_sparse(a):
+            return NotImplemented
+        return _operand(a)._combine(self, False)
 
     def __sub__(self, b: Array) -> Matrix:
         return self._combine(_operand(b), False, -1) if _is_sparse(b) else NotImplemented
 
     def __rsub__(self, a: Array) -> Matrix:
-        return _operand(a)._combine(self, False, -1) if _is_sparse(a) else NotImplemented
+        if not _is_sparse(a):
+            return NotImplemented
+        return _operand(a)._combine(self, False, -1)
 
     def _scaled(self, scalar: complex, divides: bool) -> Matrix:
         """The precision stays the matrix's."""
