@@ -2,10 +2,12 @@
 
 import doctest
 from concurrent.futures import ThreadPoolExecutor
+from operator import attrgetter
 
 import numpy as np
 import pytest
 import scipy.linalg
+import scipy.sparse
 import sheaf
 from hypothesis import given
 from hypothesis import strategies as st
@@ -171,9 +173,16 @@ def test_threads():
         assert all(map(np.array_equal, pool.map(sheaf.inv, stacks), map(sheaf.inv, stacks)))
 
 
-@pytest.mark.parametrize("name", [name for name in sheaf.__all__ if not name.endswith("Result")])
+PUBLIC = [name for name in sheaf.__all__ if name != "sparse"] + [
+    f"sparse.{name}" for name in sheaf.sparse.__all__
+]
+
+
+@pytest.mark.parametrize("name", [name for name in PUBLIC if not name.endswith("Result")])
 def test_docstring_examples(name):
-    tests = doctest.DocTestFinder().find(getattr(sheaf, name), globs={"np": np, "sheaf": sheaf})
+    tests = doctest.DocTestFinder().find(
+        attrgetter(name)(sheaf), globs={"np": np, "scipy": scipy, "sheaf": sheaf}
+    )
     results = [doctest.DocTestRunner().run(test) for test in tests]
     assert sum(result.attempted for result in results)
     assert not sum(result.failed for result in results)

@@ -307,17 +307,13 @@ class Matrix:
         return self._combine(_operand(b), False) if _is_sparse(b) else NotImplemented
 
     def __radd__(self, a: Array) -> Matrix:
-        if not _is_sparse(a):
-            return NotImplemented
-        return _operand(a)._combine(self, False)
+        return _operand(a) + self if _is_sparse(a) else NotImplemented
 
     def __sub__(self, b: Array) -> Matrix:
         return self._combine(_operand(b), False, -1) if _is_sparse(b) else NotImplemented
 
     def __rsub__(self, a: Array) -> Matrix:
-        if not _is_sparse(a):
-            return NotImplemented
-        return _operand(a)._combine(self, False, -1)
+        return _operand(a) - self if _is_sparse(a) else NotImplemented
 
     def _scaled(self, scalar: complex, divides: bool) -> Matrix:
         """The precision stays the matrix's."""
@@ -331,12 +327,12 @@ class Matrix:
         return result
 
     def __mul__(self, scalar: complex) -> Matrix:
-        return self._scaled(scalar, False) if isinstance(scalar, Complex) else NotImplemented
+        return self._scaled(scalar, False) if _is_scalar(scalar) else NotImplemented
 
     __rmul__ = __mul__
 
     def __truediv__(self, scalar: complex) -> Matrix:
-        return self._scaled(scalar, True) if isinstance(scalar, Complex) else NotImplemented
+        return self._scaled(scalar, True) if _is_scalar(scalar) else NotImplemented
 
     def __neg__(self) -> Matrix:
         return self * -1
@@ -344,6 +340,10 @@ class Matrix:
 
 def _is_sparse(x: Array) -> bool:
     return type(x) is not np.ndarray and (isinstance(x, Matrix) or _reading.is_sparse(x))
+
+
+def _is_scalar(x: object) -> bool:
+    return isinstance(x, Complex)
 
 
 def _operand(x: Array) -> Matrix:
