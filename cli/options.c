@@ -1,9 +1,9 @@
 #include "options.h"
 
 #include "io/mesh.h"
+#include "option_numbers.h"
 
 #include <argp.h>
-#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <sheaf/sheaf.h>
@@ -30,8 +30,7 @@ enum {
     KEY_DEVICE,
     KEY_THREADS,
     KEY_JSON,
-    KEY_PROGRESS,
-    THREADS_MAX = 1024
+    KEY_PROGRESS
 };
 
 static const char *const command_names[] = {"info",    "solve", "lstsq", "multiply", "add",
@@ -117,74 +116,6 @@ static void add_argument(struct argp_state *state, const char *argument)
             given->command = known;
     if (given->command == COMMAND_NONE)
         argp_error(state, "'%s' is not a command: use %s", argument, command_list);
-}
-
-static int parse_threads(struct argp_state *state, const char *argument)
-{
-    char *end = NULL;
-    const long threads = strtol(argument, &end, 10);
-    if (*end != '\0' || threads < 1 || threads > THREADS_MAX)
-        argp_error(state, "--threads takes a number from 1 to %d, not '%s'", THREADS_MAX, argument);
-    return (int)threads;
-}
-
-/* NaN unless all of the argument is a number. */
-static double read_real(const char *argument)
-{
-    char *end = NULL;
-    const double value = strtod(argument, &end);
-    return end == argument || *end != '\0' ? NAN : value;
-}
-
-static double parse_rcond(struct argp_state *state, const char *argument)
-{
-    const double rcond = read_real(argument);
-    if (!(rcond >= 0 && rcond < 1))
-        argp_error(state, "--rcond takes a number of at least 0 and under 1, such as 1e-10, not '%s'",
-                   argument);
-    return rcond;
-}
-
-/* As Python writes it, or with an i: 2, 3j or 1-2j. */
-static sheaf_scalar parse_factor(struct argp_state *state, const char *option, const char *argument)
-{
-    char *middle = NULL, *end = NULL;
-    sheaf_scalar factor = {strtod(argument, &middle), 0};
-    if (*middle == '+' || *middle == '-')
-        factor.im = strtod(middle, &end);
-    else if (*middle != '\0')
-        factor = (sheaf_scalar){0, strtod(argument, &end)};
-    const bool ends_well = !end || (strchr("ijIJ", *end) && strlen(end) == 1);
-    if (middle == argument || !ends_well || !isfinite(factor.re) || !isfinite(factor.im))
-        argp_error(state, "%s takes a finite number, such as -2.5 or 1+2j, not '%s'", option, argument);
-    return factor;
-}
-
-/* Consumes the digits that the text starts with, if any, and leaves a number that is too large. */
-static int32_t read_index(const char **text, int32_t if_absent)
-{
-    char *end = NULL;
-    const long index = isdigit((unsigned char)**text) ? strtol(*text, &end, 10) : OPEN_END;
-    if (index >= OPEN_END)
-        return if_absent;
-    *text = end;
-    return (int32_t)index;
-}
-
-static index_range parse_range(struct argp_state *state, const char *argument)
-{
-    const char *text = argument;
-    index_range range = {.first = read_index(&text, 0)};
-    if (*text == ':') {
-        text++;
-        range.end = read_index(&text, OPEN_END);
-    }
-    if (*text != '\0' || range.first >= range.end)
-        argp_error(
-            state,
-            "--range takes FIRST:END with 0 <= FIRST < END, such as 0:3 for the lowest three, not '%s'",
-            argument);
-    return range;
 }
 
 static void set_output(struct argp_state *state, const char *option, const char **path, const char *argument)
