@@ -244,8 +244,9 @@ sheaf_status sheaf_sparse_allocate(sheaf_context *ctx, sheaf_sparse *a)
         return refuse(&c, "a already has storage of its own");
     TRY(refuse_capture(&c, "allocate"));
     TRY(context_enter(ctx));
-    a->known = 0;
-    return context_leave(ctx, allocate_sparse(&c, "a", a, (extras){0}));
+    sheaf_sparse made = *a;
+    made.known = 0;
+    return deliver_sparse(ctx, allocate_sparse(&c, "a", &made, (extras){0}), &made, a);
 }
 
 sheaf_status sheaf_sparse_free(sheaf_context *ctx, sheaf_sparse *a)

@@ -233,9 +233,9 @@ void add_sparse_conversion_tests(void)
         return;
     add_for_types("sparse", "kept-bits", kept_bits);
     add_for_types("sparse", "transfers", transfers);
-    add_typed(NULL, "sparse-cases", "empty-conversions", SHEAF_F64, empty_matrices);
-    add_typed(NULL, "sparse-cases", "large-conversions", SHEAF_F64, large_matrices);
-    add_typed(NULL, "sparse-cases", "largest-sizes", SHEAF_F64, largest_sizes);
-    add_typed(NULL, "sparse-cases", "default-options", SHEAF_F64, default_options);
-    add_typed(NULL, "sparse-cases", "dense-batch", SHEAF_F64, dense_batch);
+    add_sparse_case("empty-conversions", empty_matrices);
+    add_sparse_case("large-conversions", large_matrices);
+    add_sparse_case("largest-sizes", largest_sizes);
+    add_sparse_case("default-options", default_options);
+    add_sparse_case("dense-batch", dense_batch);
 }

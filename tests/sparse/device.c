@@ -118,9 +118,18 @@ bool expect_listed(sheaf_context *ctx, const sheaf_sparse *c, listing due)
     return expect_field("known", c->known, SHEAF_CHECKED | SHEAF_SORTED);
 }
 
+void add_sparse_case(const char *name, test_function *run)
+{
+    add_typed(NULL, "sparse-cases", name, SHEAF_F64, run);
+}
+
 void add_sparse_tests(void)
 {
     add_sparse_conversion_tests();
     add_sparse_multiply_tests();
     add_sparse_pair_tests();
+    if (settings.small)
+        return;
+    add_sparse_argument_tests();
+    add_sparse_resource_tests();
 }

@@ -111,6 +111,11 @@ listing combined(pairing how, listing a, listing b);
 /* Factors whose product has a few rows of each class that a GPU tells apart. */
 void draw_mixed_factors(chance *luck, listing shape, listing *a, listing *b);
 
+/* Adds a test that one type is enough for. */
+void add_sparse_case(const char *name, test_function *run);
+
+void add_sparse_argument_tests(void);
+void add_sparse_resource_tests(void);
 void add_sparse_conversion_tests(void);
 void add_sparse_multiply_tests(void);
 void add_sparse_pair_tests(void);

@@ -366,6 +366,6 @@ void add_sparse_pair_tests(void)
     add_for_types("sparse", "class-edges", class_edges);
     add_for_types("sparse", "other-formats", other_formats);
     add_for_types("sparse", "cancelling-sum", cancelling_sum);
-    add_typed(NULL, "sparse-cases", "crowded-classes", SHEAF_F64, crowded_classes);
-    add_typed(NULL, "sparse-cases", "empty-operands", SHEAF_F64, empty_operands);
+    add_sparse_case("crowded-classes", crowded_classes);
+    add_sparse_case("empty-operands", empty_operands);
 }
