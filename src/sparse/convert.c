@@ -32,6 +32,7 @@ sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job)
     job->no_key = job->lines << job->place_bits;
     sort_task task = {.count = count, .bits = bits_below(job->no_key + 1)};
     int64_t **const arrays[] = {&task.keys, &task.slots, &task.spare_keys, &task.spare_slots};
+    TRY(check_workspace(ctx, 4.0 * (double)count * sizeof *task.keys));
     for (int k = 0; k < 4; k++)
         TRY(take_integers(ctx, count, arrays[k]));
     job->keys = task.keys;

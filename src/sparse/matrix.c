@@ -193,14 +193,27 @@ static sheaf_status refuse_memory(const call *c, const char *name, const sheaf_s
                 name, a->entries, bytes, lies_apart(c->ctx, a) ? "the host" : c->ctx->name);
 }
 
+/* Only the host promises more than it has, and asking it costs as much as writing a megabyte. */
+static bool exceeds_host(double bytes)
+{
+    return bytes > 0x1p26 && bytes > (double)host_free_bytes();
+}
+
+sheaf_status check_workspace(sheaf_context *ctx, double bytes)
+{
+    if (ctx->backend->free_bytes || !exceeds_host(bytes - (double)workspace_size(ctx)))
+        return SHEAF_OK;
+    return fail(ctx, SHEAF_NO_MEMORY, "out of memory: sorting a matrix needs %.0f bytes on %s", bytes,
+                ctx->name);
+}
+
 sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with)
 {
     sheaf_context *ctx = c->ctx;
     const double needed = sparse_bytes(a, with);
-    /* Only the host promises more than it has, and asking it costs as much as writing a megabyte. */
     const bool on_host = lies_apart(ctx, a) || !ctx->backend->free_bytes;
     TRY(check_index_range(c, name, a));
-    if (needed > MOST_ENTRIES || (on_host && needed > 0x1p26 && needed > (double)host_free_bytes()))
+    if (needed > MOST_ENTRIES || (on_host && exceeds_host(needed)))
         return refuse_memory(c, name, a, needed);
 
     int64_t total = 0;

@@ -25,6 +25,8 @@ typedef struct extras {
 } extras;
 
 double sparse_bytes(const sheaf_sparse *a, extras with);
+/* Refuses workspace that the host would grant, but could not provide. */
+sheaf_status check_workspace(sheaf_context *ctx, double bytes);
 sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with);
 void release_sparse(sheaf_context *ctx, sheaf_sparse *a);
 /* Ends a call that makes a matrix: after a failure it is released, and *result stays as it is. */
@@ -59,6 +61,7 @@ static inline sheaf_status find_least(sheaf_context *ctx, sparse_step step, cons
 static inline sheaf_status take_integers(sheaf_context *ctx, int64_t count, int64_t **integers)
 {
     void *memory = NULL;
+    TRY(check_workspace(ctx, (double)count * sizeof **integers));
     TRY(workspace_take(ctx, (size_t)max64(count, 1) * sizeof **integers, &memory));
     *integers = memory;
     return SHEAF_OK;
