@@ -153,7 +153,7 @@ sheaf_status check_arrays(const call *c, const char *name, const sheaf_sparse *a
             continue;
         if (!array)
             return refuse(c, "%s.%s is NULL", name, array_names[k]);
-        if ((uintptr_t)array % (uintptr_t)size)
+        if ((uintptr_t)array & (uintptr_t)(size - 1))
             return refuse(c, "%s.%s is not aligned to %d bytes", name, array_names[k], size);
         if (ctx->backend->lies_in && !ctx->backend->lies_in(ctx, array, a->memory))
             return refuse(c, "%s.%s is not in %s, as %s.memory says it is", name, array_names[k],

@@ -154,10 +154,10 @@ static void bad_descriptors(const test *self)
     REFUSED_WITH(a.values = NULL, "a.values is NULL");
     REFUSED_WITH(a.starts = NULL, "a.starts is NULL");
     REFUSED_WITH(a.col_indices = (char *)a.col_indices + 2, "a.col_indices is not aligned");
-    if (settings.device != ON_CPU) {
+    if (settings.device != ON_CPU)
         REFUSED_WITH(a = host, "transfer it");
+    if (settings.device == ON_GUARDED) /* some GPUs can read any host memory */
         REFUSED_WITH(a.values = host.values, "a.values is not in");
-    }
     unplace(ctx, &good, false);
 }
 
