@@ -23,10 +23,14 @@ enum {
     ACCUMULATOR_COLUMNS = 1 << 18,
     /* A wider row's columns are marked this many at a time, in a bit each. */
     WINDOW_COLUMNS = 1 << 25,
+    /* A thread remembers this many shifted rows of B, which the next rows of A meet again. */
+    REMEMBERED_ROWS = 1 << 12,
     /* Threads draw this many rows of a sum or a product at a time. */
-    DRAWN_ROWS = 64,
+    DRAWN_ROWS = 128,
     /* This many rows of A stay in the cache while they meet all of X's columns. */
     GATHERED_ROWS = 128,
+    /* A product with a vector asks for the entries this far on. */
+    ENTRIES_AHEAD = 256,
     /* A pass of the sort deals into at most 2^DIGIT_BITS places, whose ends stay in the second-level cache.
      */
     DIGIT_BITS = 11,

@@ -40,10 +40,18 @@ static inline void finish_row(const operands *o, int64_t i, value sum)
 
 SPECIALIZED void gather_compressed(const sheaf_sparse *a, bool wide, const operands *o, range rows)
 {
+    int64_t fetched = 0;
     for (int64_t i = rows.first; i < rows.end; i++) {
-        const int64_t end = index_at(a->starts, wide, i + 1) - a->base;
+        const int64_t first = index_at(a->starts, wide, i) - a->base,
+                      end = index_at(a->starts, wide, i + 1) - a->base;
         value sum = {0};
-        for (int64_t s = index_at(a->starts, wide, i) - a->base; s < end; s++)
+        for (const int64_t goal = min64(min64(end, first + ENTRIES_AHEAD) + ENTRIES_AHEAD, a->entries);
+             (fetched = max64(fetched, first)) < goal; fetched += 64 / sizeof(value)) {
+            __builtin_prefetch(o->values + fetched);
+            __builtin_prefetch((const char *)a->col_indices + fetched * (wide ? 8 : 4));
+        }
+        BY_FOURS
+        for (int64_t s = first; s < end; s++)
             sum += term(o, s, index_at(a->col_indices, wide, s) - a->base);
         finish_row(o, i, sum);
     }
@@ -76,6 +84,8 @@ static void gather_rows(const sheaf_sparse a, operands o, range rows)
             finish_row(&o, i, walk_row(&a, &o, i, false, 1));
     else if (a.index_bits == 64)
         gather_compressed(&a, true, &o, rows);
+    else if (o.x_step == 1 && !a.base) /* NOLINT(bugprone-branch-clone): compiled for these constants */
+        gather_compressed(&a, false, &o, rows);
     else
         gather_compressed(&a, false, &o, rows);
 }

@@ -17,7 +17,8 @@ static int64_t column_room(int64_t cols)
 
 int64_t accumulator_bytes(int64_t cols, int32_t value_size)
 {
-    int64_t bytes = column_room(cols) * (value_size + 2 * (int64_t)sizeof(int32_t));
+    int64_t bytes = column_room(cols) * (value_size + 2 * (int64_t)sizeof(int32_t)) +
+                    REMEMBERED_ROWS * (int64_t)sizeof(int32_t);
     for (int level = 0; level < MARK_LEVELS; level++)
         bytes += mark_words(cols, level) * (int64_t)sizeof(uint64_t);
     return divide_up(bytes, 64) * 64;
@@ -29,12 +30,42 @@ accumulator empty_accumulator(char *memory, int64_t cols, int32_t value_size)
     accumulator own = {.width = min64(cols, ACCUMULATOR_COLUMNS), .sums = memory};
     own.visitors = (int32_t *)(memory + room * value_size);
     own.found = own.visitors + room;
-    own.marks[0] = (uint64_t *)(own.found + room);
+    own.shifted = own.found + room;
+    own.marks[0] = (uint64_t *)(own.shifted + REMEMBERED_ROWS);
     for (int level = 1; level < MARK_LEVELS; level++)
         own.marks[level] = own.marks[level - 1] + mark_words(cols, level - 1);
     memset(memory, 0, (size_t)accumulator_bytes(cols, value_size));
     memset(own.visitors, 0xff, (size_t)room * sizeof *own.visitors);
     return own;
+}
+
+static inline bool is_shifted(const sheaf_sparse *a, int64_t i)
+{
+    range own = slots_of(a, i);
+    const int64_t count = own.end - own.first;
+    if (start_of(a, i - 1) != own.first - count)
+        return false;
+    while (own.first < own.end && col_of(a, own.first) == col_of(a, own.first - count) + 1)
+        own.first++;
+    return own.first == own.end;
+}
+
+/* A shifted row has no column 0, so B's first row is never asked for. */
+bool is_shifted_product(const pair_task *task, const accumulator *own, int64_t i)
+{
+    const sheaf_sparse *a = &task->a;
+    if (!is_shifted(a, i))
+        return false;
+    for (range row = slots_of(a, i); row.first < row.end; row.first++) {
+        const int64_t k = col_of(a, row.first);
+        int32_t *remembered = &own->shifted[k & (REMEMBERED_ROWS - 1)];
+        if (*remembered == k)
+            continue;
+        if (!is_shifted(&task->b, k))
+            return false;
+        *remembered = (int32_t)k;
+    }
+    return true;
 }
 
 SPECIALIZED void mark(const accumulator *own, int levels, int64_t col)
@@ -123,30 +154,37 @@ SPECIALIZED int64_t count_narrow_row(const sheaf_sparse *a, const sheaf_sparse *
 {
     const int64_t origin = span.first + b->base;
     int64_t count = 0;
-    for (range row = slots_of(a, i); row.first < row.end && count < span.end - span.first; row.first++)
-        for (range met = slots_of(b, col_of(a, row.first)); met.first < met.end; met.first++) {
-            const int64_t col = index_at(b->col_indices, wide, met.first) - origin;
+    for (range row = slots_of(a, i); row.first < row.end && count < span.end - span.first; row.first++) {
+        const range met = slots_of(b, col_of(a, row.first));
+        BY_FOURS
+        for (int64_t s = met.first; s < met.end; s++) {
+            const int64_t col = index_at(b->col_indices, wide, s) - origin;
             count += visitors[col] != i;
             visitors[col] = i;
         }
+    }
     return count;
+}
+
+static int64_t count_row(const pair_task *task, const accumulator *own, int64_t i)
+{
+    const sheaf_sparse *a = &task->a, b = task->b;
+    const range row = slots_of(a, i), span = product_span(a, &b, i);
+    if (row.end - row.first == 1) {
+        const range met = slots_of(&b, col_of(a, row.first));
+        return met.end - met.first;
+    }
+    if (span.end - span.first > own->width)
+        return list_wide_row(task, own, i, span, (range){0, 0});
+    return b.index_bits == 64 ? count_narrow_row(a, &b, true, own->visitors, (int32_t)i, span)
+                              : count_narrow_row(a, &b, false, own->visitors, (int32_t)i, span);
 }
 
 void count_product_rows(const pair_task *task, const accumulator *own, int64_t first, int64_t end)
 {
-    const sheaf_sparse a = task->a, b = task->b;
-    for (int64_t i = first; i < end; i++) {
-        const range row = slots_of(&a, i), span = product_span(&a, &b, i);
-        if (row.end - row.first == 1) {
-            const range met = slots_of(&b, col_of(&a, row.first));
-            task->starts[i] = met.end - met.first;
-        } else if (span.end - span.first > own->width)
-            task->starts[i] = list_wide_row(task, own, i, span, (range){0, 0});
-        else if (b.index_bits == 64)
-            task->starts[i] = count_narrow_row(&a, &b, true, own->visitors, (int32_t)i, span);
-        else
-            task->starts[i] = count_narrow_row(&a, &b, false, own->visitors, (int32_t)i, span);
-    }
+    for (int64_t i = first; i < end; i++)
+        task->starts[i] =
+            i > first && is_shifted_product(task, own, i) ? task->starts[i - 1] : count_row(task, own, i);
 }
 
 void count_sum_rows(const pair_task *task, const accumulator *own, int64_t first, int64_t end)
@@ -155,6 +193,8 @@ void count_sum_rows(const pair_task *task, const accumulator *own, int64_t first
     const sheaf_sparse a = task->a, b = task->b;
     for (int64_t i = first; i < end; i++) {
         range left = slots_of(&a, i), right = slots_of(&b, i);
+        if (are_twins(&a, left, &b, right))
+            right.first = right.end;
         int64_t count = 0;
         for (; left.first < left.end && right.first < right.end; count++) {
             const int64_t from_a = col_of(&a, left.first), from_b = col_of(&b, right.first);

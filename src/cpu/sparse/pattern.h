@@ -4,8 +4,11 @@
 
 #include "core/sparse.h"
 
+#include <string.h>
+
 /* For functions that are compiled once for each value of a constant argument. */
 #define SPECIALIZED static inline __attribute__((always_inline))
+#define BY_FOURS _Pragma("GCC unroll 4")
 
 SPECIALIZED int64_t index_at(const void *indices, bool wide, int64_t i)
 {
@@ -31,6 +34,16 @@ static inline range slots_of(const sheaf_sparse *a, int64_t line)
 static inline int64_t next_col(const sheaf_sparse *a, range left)
 {
     return left.first < left.end ? col_of(a, left.first) : INT64_MAX;
+}
+
+/* Whether two rows store the very same indices, as those of a sum often do. */
+static inline bool are_twins(const sheaf_sparse *a, range left, const sheaf_sparse *b, range right)
+{
+    const int64_t count = left.end - left.first, size = a->index_bits / 8;
+    return count && count == right.end - right.first && a->index_bits == b->index_bits &&
+           a->base == b->base &&
+           !memcmp((const char *)a->col_indices + left.first * size,
+                   (const char *)b->col_indices + right.first * size, (size_t)(count * size));
 }
 
 /* The first of a sorted row's slots whose column is at least `col`, or their end. */
@@ -68,6 +81,7 @@ typedef struct accumulator {
     int32_t *visitors; /* for each of `width` columns, the last row that had it */
     int32_t *found;    /* the row's columns, as they came */
     void *sums;
+    int32_t *shifted; /* rows of B that were seen to be shifted, each at its number modulo REMEMBERED_ROWS */
     /* A bit for each column of a window, then one for each word of those that is not zero, and so on. */
     uint64_t *marks[MARK_LEVELS];
 } accumulator;
@@ -75,6 +89,10 @@ typedef struct accumulator {
 /* For a product with `cols` columns. In the symbolic step, value_size is 0. */
 int64_t accumulator_bytes(int64_t cols, int32_t value_size);
 accumulator empty_accumulator(char *memory, int64_t cols, int32_t value_size);
+
+/* Whether row i of A·B has the pattern of the row above, one column further right, because the rows that it
+ * comes from do. So it is in bands, and within regular grids. */
+bool is_shifted_product(const pair_task *task, const accumulator *own, int64_t i);
 
 /* Sorts the first `count` of own->found, which differ, and lie under `span`. */
 void sort_found(const accumulator *own, int64_t count, int64_t span);

@@ -13,6 +13,12 @@ static void sum_rows(const pair_task *task, const accumulator *own, int64_t firs
     value *c_values = c.values;
     for (int64_t i = first; i < end; i++) {
         range left = slots_of(&a, i), right = slots_of(&b, i), out = {task->starts[i], task->starts[i + 1]};
+        if (out.end - out.first == left.end - left.first && are_twins(&a, left, &b, right))
+            for (; out.first < out.end; out.first++, left.first++, right.first++) {
+                c_values[out.first] =
+                    scaled(alpha, a_values[left.first]) + scaled(beta, b_values[right.first]);
+                store_index(&c, c.col_indices, out.first, col_of(&a, left.first) + c.base);
+            }
         for (; out.first < out.end; out.first++) {
             const int64_t from_a = next_col(&a, left), from_b = next_col(&b, right);
             if (from_a < from_b)
