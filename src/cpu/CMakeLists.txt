@@ -35,7 +35,7 @@ endfunction()
 
 foreach(type s d c z)
     if(SHEAF_TYPES MATCHES ${type})
-        add_family(sparse sparse_${type} ${type} 16)
+        add_family(sparse sparse_${type} ${type} 16 $<$<C_COMPILER_ID:GNU>:-funswitch-loops>)
     endif()
 endforeach()
 

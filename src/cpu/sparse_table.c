@@ -27,15 +27,32 @@ SPARSE_STEPS(STEP_LOOP)
 #define LOOP_NAME(step) loop_##step,
 static int64_t (*const loops[])(const sparse_job *, int64_t, int64_t) = {SPARSE_STEPS(LOOP_NAME)};
 
+/* make_key for all of a CSR or CSC matrix. Walking along the lines spares a search for each slot's. */
+static int64_t make_keys_by_lines(const sparse_job *given, int64_t first, int64_t end)
+{
+    const sparse_job job = *given;
+    const sheaf_sparse *a = &job.a;
+    const void *places = a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
+    const bool same_lines = ((a->format == SHEAF_CSC) != job.transposed) == (job.result.format == SHEAF_CSC);
+    const int32_t line_shift = same_lines ? job.place_bits : 0, place_shift = job.place_bits - line_shift;
+    for (int64_t slot = first, line = line_of(a, first); slot < end; line++)
+        for (const int64_t stop = min64(end, start_of(a, line + 1)); slot < stop; slot++) {
+            job.keys[slot] = line << line_shift | (stored_index(a, places, slot) - a->base) << place_shift;
+            job.slots[slot] = slot;
+        }
+    return NOTHING_FOUND;
+}
+
 static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job, int64_t count,
                              int64_t *least)
 {
     const int threads = threads_for(ctx, (double)count);
     const int64_t length = divide_up(count, threads);
-    int64_t found = NOTHING_FOUND;
+    const bool by_lines = step == STEP_make_key && job->a.format <= SHEAF_CSC && job->part == SHEAF_PART_ALL && job->square == 1 && !job->lines_only;
+int64_t found = NOTHING_FOUND;
 #pragma omp parallel for num_threads(threads) reduction(min : found)
     for (int t = 0; t < threads; t++)
-        found = min64(found, loops[step](job, t * length, min64((t + 1) * length, count)));
+        found = min64(found, (by_lines ? make_keys_by_lines : loops[step])(job, t * length, min64((t + 1) * length, count)));
     if (least)
         *least = found;
     return SHEAF_OK;
