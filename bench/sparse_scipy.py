@@ -37,7 +37,9 @@ def measure(operation: str, family: str, size: int, clock: Callable[[], int]) ->
     a = pattern(family, size, rng).tocsr()
     a.sum_duplicates()
     a.data = rng.uniform(-0.5, 0.5, a.nnz)
-    b = {"spmv": lambda: rng.uniform(-0.5, 0.5, a.shape[1]), "spadd": a.T.tocsr, "spgemm": a.copy}[operation]()
+    b = {"spmv": lambda: rng.uniform(-0.5, 0.5, a.shape[1]), "spadd": a.T.tocsr, "spgemm": a.copy}[
+        operation
+    ]()
     own_a, own_b = Matrix(a, recheck=False), b if operation == "spmv" else Matrix(b, recheck=False)
 
     def ours() -> Any:  # noqa: ANN401
@@ -62,8 +64,12 @@ def measure(operation: str, family: str, size: int, clock: Callable[[], int]) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", help="such as spgemm/rmat:14, spadd/stencil27:40 or spmv/stencil7:160")
-    parser.add_argument("--cpu-time", action="store_true", help="use the thread's own clock, for a busy machine")
+    parser.add_argument(
+        "cases", nargs="*", help="such as spgemm/rmat:14, spadd/stencil27:40 or spmv/stencil7:160"
+    )
+    parser.add_argument(
+        "--cpu-time", action="store_true", help="use the thread's own clock, for a busy machine"
+    )
     options = parser.parse_args()
     clock = time.thread_time_ns if options.cpu_time else time.perf_counter_ns
     print("device,case,value,peer,peer_value")

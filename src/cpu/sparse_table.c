@@ -48,11 +48,13 @@ static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_
 {
     const int threads = threads_for(ctx, (double)count);
     const int64_t length = divide_up(count, threads);
-    const bool by_lines = step == STEP_make_key && job->a.format <= SHEAF_CSC && job->part == SHEAF_PART_ALL && job->square == 1 && !job->lines_only;
-int64_t found = NOTHING_FOUND;
+    const bool by_lines = step == STEP_make_key && job->a.format <= SHEAF_CSC &&
+                          job->part == SHEAF_PART_ALL && job->square == 1 && !job->lines_only;
+    int64_t found = NOTHING_FOUND;
 #pragma omp parallel for num_threads(threads) reduction(min : found)
     for (int t = 0; t < threads; t++)
-        found = min64(found, (by_lines ? make_keys_by_lines : loops[step])(job, t * length, min64((t + 1) * length, count)));
+        found = min64(found, (by_lines ? make_keys_by_lines : loops[step])(job, t * length,
+                                                                           min64((t + 1) * length, count)));
     if (least)
         *least = found;
     return SHEAF_OK;

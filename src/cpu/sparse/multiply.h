@@ -84,8 +84,6 @@ static void gather_rows(const sheaf_sparse a, operands o, range rows)
             finish_row(&o, i, walk_row(&a, &o, i, false, 1));
     else if (a.index_bits == 64)
         gather_compressed(&a, true, &o, rows);
-    else if (o.x_step == 1 && !a.base) /* NOLINT(bugprone-branch-clone): compiled for these constants */
-        gather_compressed(&a, false, &o, rows);
     else
         gather_compressed(&a, false, &o, rows);
 }

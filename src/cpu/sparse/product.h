@@ -39,11 +39,16 @@ static inline void store_row(const sheaf_sparse *c, const accumulator *own, int6
 {
     value *sums = own->sums, *c_values = c->values;
     const int32_t *found = own->found;
-const int64_t stored = min64(count, slots.end - slots.first);
-BY_FOURS
-for (int64_t k = 0; k < stored; k++) { const int32_t col = found[k];
-store_index(c, c->col_indices, slots.first + k, first_col + col + c->base); c_values[slots.first + k] = sums[col]; sums[col] = (value){0}; }
-for (int64_t k = stored; k < count; k++) sums[found[k]] = (value){0};
+    const int64_t stored = min64(count, slots.end - slots.first);
+    BY_FOURS
+    for (int64_t k = 0; k < stored; k++) {
+        const int32_t col = found[k];
+        store_index(c, c->col_indices, slots.first + k, first_col + col + c->base);
+        c_values[slots.first + k] = sums[col];
+        sums[col] = (value){0};
+    }
+    for (int64_t k = stored; k < count; k++)
+        sums[found[k]] = (value){0};
 }
 
 /* C's slots have their columns. */
