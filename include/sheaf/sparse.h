@@ -38,7 +38,8 @@ typedef enum sheaf_format {
 /* What is known of a matrix's indices. */
 enum {
     SHEAF_CHECKED = 1, /* all starts and indices are valid */
-    SHEAF_SORTED = 2   /* CSR, CSC and COO (by rows): positions ascend, and none repeats */
+    SHEAF_SORTED = 2,  /* CSR, CSC and COO (by rows): positions ascend, and none repeats */
+    SHEAF_EVEN = 4     /* CSR and CSC: no line is far longer than the mean. It only chooses a GPU's kernel. */
 };
 
 /* Start from a constructor below, then set any field. A matrix has at most 2^31 - 1 rows or columns. */

@@ -39,7 +39,6 @@ typedef struct pair_task {
     sheaf_sparse a, b, c;
     sheaf_scalar alpha, beta; /* of a sum */
     int64_t *starts;
-    void *schedule; /* of a product: the back end's own, from the symbolic step to the numeric ones */
 } pair_task;
 
 typedef struct sparse_table {
@@ -54,7 +53,6 @@ typedef struct sparse_table {
     bool scatters;
     sheaf_status (*multiply)(sheaf_context *ctx, const sparse_multiply_task *task);
 
-    int64_t schedule_bytes, schedule_bytes_per_row;
     sheaf_status (*count_sum)(sheaf_context *ctx, const pair_task *task);
     sheaf_status (*sum)(sheaf_context *ctx, const pair_task *task);
     sheaf_status (*count_product)(sheaf_context *ctx, const pair_task *task);

@@ -77,6 +77,12 @@ SHARED_INLINE int64_t find_disorder(const sparse_job *job, int64_t i)
     return down > 0 || (!down && rises) ? NOTHING_FOUND : i;
 }
 
+/* Gives minus the length. */
+SHARED_INLINE int64_t find_longest(const sparse_job *job, int64_t line)
+{
+    return start_of(&job->a, line) - start_of(&job->a, line + 1);
+}
+
 SHARED_INLINE int32_t reals_in(sheaf_type type)
 {
     return is_complex(type) ? 2 : 1;
@@ -293,9 +299,11 @@ SHARED_INLINE int64_t list_column(const sparse_job *job, int64_t i)
     X(find_bad_start)                                                                                        \
     X(find_bad_length)                                                                                       \
     X(find_bad_row)                                                                                          \
-    X(find_bad_col) X(find_disorder) X(make_key) X(mark_distinct) X(list_distinct) X(find_line_start)        \
-        X(find_row_start) X(find_width) X(count_slice) X(write_start) X(write_length) X(write_padding)       \
-            X(write_entry) X(list_column)
+    X(find_bad_col)                                                                                          \
+    X(find_disorder)                                                                                         \
+    X(find_longest) X(make_key) X(mark_distinct) X(list_distinct) X(find_line_start) X(find_row_start)       \
+        X(find_width) X(count_slice) X(write_start) X(write_length) X(write_padding) X(write_entry)          \
+            X(list_column)
 
 #define STEP_NAME(step) STEP_##step,
 typedef enum sparse_step { SPARSE_STEPS(STEP_NAME) } sparse_step;

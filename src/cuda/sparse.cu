@@ -62,32 +62,19 @@ sheaf_status count_sum(sheaf_context *ctx, const pair_task *task)
     return launch(ctx, count_sum_kernel, row_shape(task->a.rows, lanes), *task, lanes);
 }
 
-/* A row of one entry is as long as its row of B, so it gets no bound, and no kernel. */
 __global__ __launch_bounds__(ROW_THREADS) void bounds_kernel(const __grid_constant__ pair_task task,
-                                                             const int lanes, int32_t *bounds)
+                                                             int32_t *bounds)
 {
-    for_each_row(task.a.rows, lanes, [&](int64_t row, bool present) {
-        const stretch a = row_of(task.a, row, present);
-        const int lane = lane_in_group() & (lanes - 1);
-        int64_t products = 0;
-#pragma unroll 4
-        for (int64_t e = lane; e < a.length; e += lanes)
-            products += row_of(task.b, column_of(task.a, a.first + e)).length;
-        products = lane_sum(products, lanes);
-        if (!present || lane)
-            return;
-        task.starts[row] = products;
-        bounds[row] = a.length > 1 ? int32_t(min64(products, task.b.cols)) : 0;
-    });
+    for_each_row(task.a.rows, 1,
+                 [&](int64_t row, bool present) { count_merged_row(task, row, present, bounds); });
 }
 
 sheaf_status count_product(sheaf_context *ctx, const pair_task *task)
 {
     const workspace_scope scope(ctx);
-    const int lanes = row_lanes(task->a.entries / 2, task->a.rows);
     int32_t *bounds = nullptr;
     TRY(take_bounds(ctx, task->a.rows, &bounds));
-    TRY(launch(ctx, bounds_kernel, row_shape(task->a.rows, lanes), *task, lanes, bounds));
+    TRY(launch(ctx, bounds_kernel, row_shape(task->a.rows, 1), *task, bounds));
     return launch_row_classes<float, false>(ctx, *task, bounds);
 }
 

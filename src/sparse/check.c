@@ -54,6 +54,17 @@ static sheaf_status check_array(const call *c, const char *name, const sparse_jo
                   rule.field, i, value, rule.least, rule.most);
 }
 
+sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t index_bits, int64_t lines,
+                            int64_t entries, int32_t *known)
+{
+    enum { TIMES_MEAN = 4, SHORT_LINE = 32 };
+    int64_t least = 0;
+    TRY(find_least(ctx, STEP_find_longest,
+                   &(sparse_job){.a = {.index_bits = index_bits, .starts = (void *)starts}}, lines, &least));
+    *known |= lines && -least <= TIMES_MEAN * (entries / lines) + SHORT_LINE ? SHEAF_EVEN : 0;
+    return SHEAF_OK;
+}
+
 sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a)
 {
     if (a->known & SHEAF_CHECKED)
@@ -80,7 +91,9 @@ sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a)
     if (format <= SHEAF_COO)
         TRY(find_least(c->ctx, STEP_find_disorder, &job, count, &disorder));
     a->known = SHEAF_CHECKED | (disorder == NOTHING_FOUND ? SHEAF_SORTED : 0);
-    return SHEAF_OK;
+    return format <= SHEAF_CSC
+               ? check_evenness(c->ctx, a->starts, a->index_bits, line_count(a), count, &a->known)
+               : SHEAF_OK;
 }
 
 sheaf_status sheaf_sparse_check(sheaf_context *ctx, sheaf_sparse *a)

@@ -87,7 +87,7 @@ sheaf_status check_descriptor(const call *c, const char *name, const sheaf_spars
     if (a->index_bits != 32 && a->index_bits != 64)
         return refuse(c, "%s.index_bits is %d, but must be 32 or 64", name, a->index_bits);
     TRY(check_field(c, name, "base", a->base, 0, 1));
-    TRY(check_field(c, name, "known", a->known, 0, SHEAF_CHECKED | SHEAF_SORTED));
+    TRY(check_field(c, name, "known", a->known, 0, SHEAF_CHECKED | SHEAF_SORTED | SHEAF_EVEN));
     TRY(check_field(c, name, "rows", a->rows, 0, INT32_MAX));
     TRY(check_field(c, name, "cols", a->cols, 0, INT32_MAX));
     TRY(check_field(c, name, "entries", a->entries, 0, (int64_t)MOST_ENTRIES));

@@ -9,7 +9,8 @@ struct sheaf_sparse_plan {
     bool is_product;
     int64_t sizes[2][3]; /* each operand's rows, columns and entries */
     int64_t entries;
-    int64_t *starts; /* in device memory, with the schedule after them */
+    int32_t known;   /* of the result */
+    int64_t *starts; /* in device memory */
 };
 
 /* The operands as sorted CSR. */
@@ -69,21 +70,12 @@ static sheaf_status end_pair(pair *p, sheaf_status status)
 
 static size_t plan_bytes(const pair *p)
 {
-    const sparse_table *table = p->call.ctx->backend->sparse;
-    const int64_t rows = p->given[0]->rows;
-    return (size_t)((rows + 1) * 8 +
-                    (p->is_product ? table->schedule_bytes + rows * table->schedule_bytes_per_row : 0));
+    return (size_t)(p->given[0]->rows + 1) * sizeof(int64_t);
 }
 
 static pair_task task_of(const pair *p, const sheaf_sparse_plan *plan, const sheaf_sparse *c)
 {
-    return (pair_task){p->sorted[0],
-                       p->sorted[1],
-                       *c,
-                       p->factors[0],
-                       p->factors[1],
-                       plan->starts,
-                       plan->starts + c->rows + 1};
+    return (pair_task){p->sorted[0], p->sorted[1], *c, p->factors[0], p->factors[1], plan->starts};
 }
 
 static sheaf_status count_rows(const pair *p, void *memory, sheaf_sparse_plan *plan, sheaf_sparse *c)
@@ -105,7 +97,8 @@ static sheaf_status count_rows(const pair *p, void *memory, sheaf_sparse_plan *p
         TRY((p->is_product ? table->count_product : table->count_sum)(ctx, &task));
     TRY(add_up_counts(ctx, plan->starts, c->rows, &plan->entries));
     c->entries = c->stride = plan->entries;
-    return SHEAF_OK;
+    plan->known = SHEAF_CHECKED | SHEAF_SORTED;
+    return check_evenness(ctx, plan->starts, 64, c->rows, c->entries, &plan->known);
 }
 
 static sheaf_status fill_rows(const pair *p, const sheaf_sparse_plan *plan, sheaf_sparse *c)
@@ -116,7 +109,7 @@ static sheaf_status fill_rows(const pair *p, const sheaf_sparse_plan *plan, shea
     TRY(for_each(ctx, STEP_write_start, &(sparse_job){.result = *c, .counts = plan->starts}, c->rows + 1));
     if (c->entries)
         TRY((p->is_product ? table->product : table->sum)(ctx, &task));
-    c->known = SHEAF_CHECKED | SHEAF_SORTED;
+    c->known = plan->known;
     return SHEAF_OK;
 }
 

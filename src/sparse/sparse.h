@@ -38,6 +38,10 @@ sheaf_status deliver_sparse(sheaf_context *ctx, sheaf_status status, sheaf_spars
 /* Checks the starts and indices, unless that is known, and adds to a->known. */
 sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a);
 
+/* Adds SHEAF_EVEN to *known if that holds for these starts. */
+sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t index_bits, int64_t lines,
+                            int64_t entries, int32_t *known);
+
 /* convert.c */
 
 /* Sorts the job's slots by their keys, in the workspace. The spare arrays become distinct_keys and firsts. */

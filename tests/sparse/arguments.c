@@ -113,8 +113,9 @@ static void known_order(const test *self)
         placed a = place(self->ctx, encoded(l, plain_form(format)), &luck);
         a.matrix.known = SHEAF_CHECKED | SHEAF_SORTED;
         expect_ok(self->ctx, sheaf_sparse_check(self->ctx, &a.matrix));
-        expect(a.matrix.known == (SHEAF_CHECKED | (turn % 3 ? 0 : SHEAF_SORTED)), "known is %d in turn %d",
-               a.matrix.known, turn);
+        expect(a.matrix.known ==
+                   (SHEAF_CHECKED | (turn % 3 ? 0 : SHEAF_SORTED) | (format == SHEAF_COO ? 0 : SHEAF_EVEN)),
+               "known is %d in turn %d", a.matrix.known, turn);
         unplace(self->ctx, &a, false);
     }
 }

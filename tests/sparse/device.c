@@ -115,7 +115,12 @@ bool expect_listed(sheaf_context *ctx, const sheaf_sparse *c, listing due)
     for (int s = 0; s < due.count; s++)
         if (!agrees(due.type, due.rough, value_at(&got, s), due.entries[s]))
             return complain_of_value(s, value_at(&got, s), due.entries[s].value);
-    return expect_field("known", c->known, SHEAF_CHECKED | SHEAF_SORTED);
+    const int *starts = row_starts(due);
+    int longest = 0;
+    for (int i = 0; i < due.rows; i++)
+        longest = max32(longest, starts[i + 1] - starts[i]);
+    const bool even = due.rows && longest <= 4 * (due.count / due.rows) + 32;
+    return expect_field("known", c->known, SHEAF_CHECKED | SHEAF_SORTED | (even ? SHEAF_EVEN : 0));
 }
 
 void add_sparse_case(const char *name, test_function *run)

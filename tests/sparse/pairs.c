@@ -167,6 +167,28 @@ static void products(const test *self)
     }
 }
 
+/* Most rows repeat the one above, a column further right. The CPU reuses their patterns. */
+static listing gapped_band(chance *luck, listing shape)
+{
+    static const int offsets[] = {-7, -1, 0, 5};
+    listing l = with_room(shape, LENGTH(offsets) * shape.rows);
+    for (int i = 0; i < l.rows; i++)
+        for (int k = 0; k < LENGTH(offsets); k++)
+            if (i + offsets[k] >= 0 && i + offsets[k] < l.cols && draw_below(luck, 50))
+                add_entry(&l, i, i + offsets[k], draw_value(luck, l.type, l.rough));
+    return l;
+}
+
+static void bands(const test *self)
+{
+    chance luck = chance_for(self);
+    for (int turn = 0; turn < 8 * settings.rounds; turn++) {
+        const listing shape = {self->type, 300, .cols = 300}, a = gapped_band(&luck, shape);
+        const listing b = turn & 4 ? revalued(&luck, a) : gapped_band(&luck, shape);
+        expect_pair(self->ctx, &luck, draw_operands(&luck, turn % 2, a, b), turn & 2);
+    }
+}
+
 static void other_formats(const test *self)
 {
     chance luck = chance_for(self);
@@ -206,7 +228,7 @@ static const int *draw_columns(chance *luck, int length, int cols)
  * or in between; some are empty. */
 static void add_row(chance *luck, row_class row, listing *a, listing *b)
 {
-    const int fewest = (row.work + row.length - 1) / row.length, choices[] = {1, 7, 33, 257, 600};
+    const int fewest = (row.work + row.length - 1) / row.length, choices[] = {1, 7, 8, 9, 33, 257, 600};
     const int wanted = DRAW_FROM(luck, choices), parts = max32(fewest, min32(row.work, wanted));
     const int *columns = draw_columns(luck, row.length, b->cols);
     for (int part = 0; part < parts; part++) {
@@ -322,6 +344,15 @@ static void changed_patterns(const test *self)
     }
 }
 
+/* So many rows that each of a GPU's hash tables serves several. */
+static void reused_tables(const test *self)
+{
+    chance luck = chance_for(self);
+    const listing b = with_mean_length(&luck, (listing){self->type, 50, .cols = 30}, 1);
+    const listing a = with_mean_length(&luck, (listing){self->type, 400000, .cols = b.rows}, 14);
+    expect_pair(self->ctx, &luck, draw_operands(&luck, true, a, b), false);
+}
+
 static void cancelling_sum(const test *self)
 {
     sheaf_context *ctx = self->ctx;
@@ -363,9 +394,12 @@ void add_sparse_pair_tests(void)
     if (settings.small)
         return;
     add_for_types("sparse", "products", products);
+    add_for_types("sparse", "bands", bands);
     add_for_types("sparse", "class-edges", class_edges);
     add_for_types("sparse", "other-formats", other_formats);
     add_for_types("sparse", "cancelling-sum", cancelling_sum);
     add_sparse_case("crowded-classes", crowded_classes);
+    if (settings.device == ON_CUDA)
+        add_sparse_case("reused-tables", reused_tables);
     add_sparse_case("empty-operands", empty_operands);
 }

@@ -1,40 +1,15 @@
 /* A sparse matrix times vectors.
  *
- * CSR is cut into tiles of equal work, counting rows and entries alike, whatever the rows' lengths. A block
- * streams a tile's products into shared memory, and then sums them by rows. What it has of a row that goes on
- * in the next tile is added afterwards, in the tiles' order. In the padded formats a thread takes a row. */
-#include "cuda/sparse/kernels.cuh"
+ * If the rows of CSR are known to be even, a few lanes take each. Otherwise it is cut into tiles of equal
+ * work, counting rows and entries alike. A block streams a tile's products into shared memory, and then sums
+ * them by rows. What it has of a row that goes on in the next tile is added afterwards, in the tiles' order.
+ * In the padded formats a thread takes a row. */
+#include "cuda/sparse/vectors.cuh"
 
 #include <cstdlib>
 
 namespace
 {
-
-/* One of the batch's matrices, with one column of its X and Y. */
-template <typename T>
-struct vector_product {
-    const T *values;
-    matrix<T> x, y;
-    T alpha, beta;
-
-    DEVICE vector_product(const sparse_multiply_task &task, int64_t vector)
-        : alpha(make_scalar<T>(task.alpha.re, task.alpha.im)),
-          beta(make_scalar<T>(task.beta.re, task.beta.im))
-    {
-        const int64_t member = task.y.cols > 1 ? vector / task.y.cols : vector;
-        const int col = int(vector - member * task.y.cols);
-        const members_at<2> at(member, task.x, task.y);
-        values = values_of<T>(task.a) + member * task.a.stride;
-        x = matrix_of<T>(at.of[0]).block(0, col, REST, 1);
-        y = matrix_of<T>(at.of[1]).block(0, col, REST, 1);
-    }
-
-    DEVICE void finish(int row, T sum) const
-    {
-        sum = times_factor(alpha, sum);
-        y(row, 0) = is_zero(beta) ? sum : sum + times_factor(beta, y(row, 0));
-    }
-};
 
 template <typename T>
 DEVICE T load_once(const T *from)
@@ -49,13 +24,12 @@ DEVICE T load_once(const T *from)
 
 template <typename T>
 struct tiling {
-    int64_t count, vectors;
-    int items;
+    int64_t count;
     int32_t *rows; /* those that end before each tile, and before the end */
     T *carries;    /* for each tile and vector */
 };
 
-constexpr int SEARCH_LANES = 8;
+constexpr int TILE_THREADS = 256, TILE_ITEMS = 8 * TILE_THREADS, SEARCH_LANES = 8;
 
 /* The last row r with r + starts[r] at most the tile's start. */
 template <typename T>
@@ -64,7 +38,7 @@ __global__ __launch_bounds__(ROW_THREADS) void cut_kernel(const __grid_constant_
 {
     follow_last_step();
     for_each_row(tiles.count + 1, SEARCH_LANES, [&](int64_t tile, bool present) {
-        const int64_t goal = tile * tiles.items;
+        const int64_t goal = tile * TILE_ITEMS;
         int64_t low = 0, high = min64(a.rows, goal);
         while (__any_sync(ALL_LANES, low < high)) {
             const int64_t step = (high - low) / (SEARCH_LANES + 1) + 1,
@@ -108,19 +82,19 @@ DEVICE void sum_rows(const T *products, const int *edges, int count, F done)
     }
 }
 
-template <typename T, int THREADS, int RUN, bool INDIRECT>
-__global__ __launch_bounds__(THREADS,
-                             (sizeof(T) < 16 && RUN <= 8 ? RUN <= 6 ? 1280 : 1024 : 512) /
-                                 THREADS) void tile_kernel(const __grid_constant__ sparse_multiply_task task,
-                                                           const tiling<T> tiles, const int64_t first_item)
+template <typename T, bool INDIRECT>
+__global__ __launch_bounds__(TILE_THREADS, sizeof(T) < 16 ? 4 : 2) void tile_kernel(
+    const __grid_constant__ operands<T> task, const tiling<T> tiles, const int64_t first_item)
 {
+    constexpr int THREADS = TILE_THREADS, RUN = TILE_ITEMS / THREADS;
     const sheaf_sparse &a = task.a;
-    const int64_t item = first_item + blockIdx.x, tile = tiles.vectors > 1 ? item / tiles.vectors : item;
+    const block_share own(first_item, task.count);
+    const int64_t tile = own.place;
     follow_last_step();
     const int top = tiles.rows[tile], bottom = tiles.rows[tile + 1], rows = bottom - top;
     const int64_t first = tile * (THREADS * RUN) - top;
     const int length = bottom < a.rows ? THREADS * RUN - rows : int(max64(0, start_of(&a, a.rows) - first));
-    const vector_product<T> p(task, item - tile * tiles.vectors);
+    const vector_product<T> p(task, own.vector);
     T *products = shared_memory<T>();
     int *edges = reinterpret_cast<int *>(products + length);
 
@@ -135,11 +109,10 @@ __global__ __launch_bounds__(THREADS,
 #pragma unroll 2
     for (int k = threadIdx.x; k <= rows + 1; k += THREADS)
         edges[k] = k > rows ? length : k ? int(start_of(&a, int64_t(top) + k) - first) : 0;
-    const T *x = p.x.data - int64_t(a.base) * p.x.row_step;
 #pragma unroll
     for (int k = 0; k < RUN; k++)
         values[k] = conjugate(values[k], task.conjugated) *
-                    (k * THREADS + threadIdx.x < length ? x[int64_t(cols[k]) * p.x.row_step] : T{});
+                    (k * THREADS + threadIdx.x < length ? p.x(cols[k] - a.base) : T{});
 #pragma unroll
     for (int k = 0; k < RUN; k++)
         if (k * THREADS + threadIdx.x < length)
@@ -149,98 +122,201 @@ __global__ __launch_bounds__(THREADS,
         if (k < rows)
             p.finish(top + k, sum);
         else
-            tiles.carries[item] = sum;
+            tiles.carries[own.item] = sum;
     });
 }
 
 /* The first tile that leaves a row unfinished adds all such parts of it. */
 template <typename T>
-__global__ __launch_bounds__(ROW_THREADS) void carry_kernel(const __grid_constant__ sparse_multiply_task task,
+__global__ __launch_bounds__(ROW_THREADS) void carry_kernel(const __grid_constant__ operands<T> task,
                                                             const tiling<T> tiles)
 {
     follow_last_step();
-    for_each_row(tiles.count * tiles.vectors, 1, [&](int64_t item, bool present) {
-        int64_t tile = item / tiles.vectors;
+    for_each_row(tiles.count * task.count, 1, [&](int64_t item, bool present) {
+        int64_t tile = item / task.count;
         const int row = tiles.rows[tile + 1];
         if (!present || row == task.a.rows || (tile && tiles.rows[tile] == row))
             return;
-        const vector_product<T> p(task, item - tile * tiles.vectors);
+        const vector_product<T> p(task, item - tile * task.count);
         T sum = tiles.carries[item];
         while (tiles.rows[++tile + 1] == row)
-            sum = sum + tiles.carries[item += tiles.vectors];
-        p.y(row, 0) = p.y(row, 0) + times_factor(p.alpha, sum);
+            sum = sum + tiles.carries[item += task.count];
+        p.y(row) = p.y(row) + times_factor(task.alpha, sum);
     });
 }
 
-template <typename T, int THREADS, int RUN>
-sheaf_status multiply_by_tiles(sheaf_context *ctx, const sparse_multiply_task &task)
+template <typename T>
+sheaf_status multiply_by_tiles(sheaf_context *ctx, const operands<T> &task)
 {
     const workspace_scope scope(ctx);
-    tiling<T> tiles = {divide_up(task.a.rows + task.a.entries, THREADS * RUN), task.y.count * task.y.cols,
-                       THREADS * RUN};
-    const int64_t items = tiles.count * tiles.vectors;
+    tiling<T> tiles = {divide_up(task.a.rows + task.a.entries, TILE_ITEMS)};
+    const int64_t items = tiles.count * task.count;
     TRY(workspace_take(ctx, (tiles.count + 1) * sizeof *tiles.rows, reinterpret_cast<void **>(&tiles.rows)));
     TRY(workspace_take(ctx, items * sizeof(T), reinterpret_cast<void **>(&tiles.carries)));
     launch_shape cutting = row_shape(tiles.count + 1, SEARCH_LANES), carrying = row_shape(items, 1);
     cutting.overlapping = carrying.overlapping = true;
     TRY(launch(ctx, cut_kernel<T>, cutting, task.a, tiles));
-    for (int64_t first = 0; first < items; first += MOST_BLOCKS)
-        TRY(launch(
-            ctx, task.slots ? tile_kernel<T, THREADS, RUN, true> : tile_kernel<T, THREADS, RUN, false>,
-            {min64(items - first, MOST_BLOCKS), THREADS, THREADS * RUN * sizeof(T) + 2 * sizeof(int), true},
-            task, tiles, first));
+    TRY(launch_items(ctx, task.slots ? tile_kernel<T, true> : tile_kernel<T, false>,
+                     {items, TILE_THREADS, TILE_ITEMS * sizeof(T) + 2 * sizeof(int), true}, task, tiles));
     return launch(ctx, carry_kernel<T>, carrying, task, tiles);
 }
 
-template <typename T>
-__global__
-__launch_bounds__(ROW_THREADS) void padded_kernel(const __grid_constant__ sparse_multiply_task task,
-                                                  const int64_t items)
+/* A few lanes take a row of CSR, and each has a run of its entries in flight. */
+template <typename T, int RUN>
+__global__ __launch_bounds__(ROW_THREADS) void even_rows_kernel(const __grid_constant__ operands<T> task,
+                                                                const int bits, const int64_t first_item)
 {
     const sheaf_sparse &a = task.a;
-    for_each_row(items, 1, [&](int64_t item, bool present) {
-        if (!present)
-            return;
-        const int64_t vector = item / a.rows;
-        const int row = int(item - vector * a.rows);
-        const vector_product<T> p(task, vector);
-        const row_span span = span_of(&a, row);
-        T sum = {};
-        if (a.format == SHEAF_BCSR)
-            for (int64_t k = span.first; k < span.first + span.count; k++) {
-                const int left = column_of(a, k) * a.block, within = row % a.block;
-                for (int j = 0; j < min64(a.block, a.cols - left); j++)
-                    sum = add_product(
-                        sum, p.values[k * index_area(&a) + array_slot(&a, within, j, a.block, a.block)],
-                        p.x(left + j, 0));
-            }
-        else
+    const block_share own(first_item, task.count);
+    const int64_t row = (own.place * ROW_THREADS + threadIdx.x) >> bits;
+    const int lanes = 1 << bits, lane = threadIdx.x & (lanes - 1);
+    const stretch s = row_of(a, min64(row, a.rows - 1), row < a.rows);
+    const vector_product<T> p(task, own.vector);
+    const int32_t *cols = column_address(a, s.first + lane);
+    const T *values = p.values + s.first + lane;
+    const int index_step = lanes << (a.index_bits >> 6);
+    T sum = {};
+#pragma unroll 1
+    for (int left = s.length - lane; left > 0;
+         left -= RUN * lanes, cols += RUN * index_step, values += RUN * lanes) {
+        int col[RUN];
+        T value[RUN], x[RUN];
+#pragma unroll
+        for (int k = 0; k < RUN; k++) {
+            col[k] = k * lanes < left ? __ldg(stepped(cols, index_step, k)) : 0;
+            value[k] = k * lanes < left ? *stepped(values, lanes, k) : T{};
+        }
+#pragma unroll
+        for (int k = 0; k < RUN; k++)
+            x[k] = k * lanes < left ? p.x(col[k] - a.base) : T{};
+#pragma unroll
+        for (int k = 0; k < RUN; k++)
+            sum = add_product(sum, conjugate(value[k], task.conjugated), x[k]);
+    }
+    sum = lane_sum(sum, lanes);
+    if (row < a.rows && !lane)
+        p.finish(int(row), sum);
+}
+
+// STAGED
+template <typename T, int CHUNK>
+struct staged_entries {
+    T values[CHUNK];
+    int cols[CHUNK];
+};
+
+/* A warp copies its rows' entries to shared memory, a chunk at a time. A few lanes then take each row, so neighbouring lanes ask for neighbouring parts of x. */
+template <typename T, int CHUNK>
+__global__ __launch_bounds__(ROW_THREADS) void staged_rows_kernel(const __grid_constant__ operands<T> task, const int bits, const int64_t first_item)
+{
+    constexpr int RUN = 7;
+    const sheaf_sparse &a = task.a;
+    const block_share own(first_item, task.count);
+    const int64_t row = (own.place * ROW_THREADS + threadIdx.x) >> bits;
+    const int lanes = 1 << bits, lane = threadIdx.x & (lanes - 1);
+    const int64_t start = start_of(&a, min64(row, a.rows)), stop = start_of(&a, min64(row + 1, a.rows));
+    const vector_product<T> p(task, own.vector);
+    staged_entries<T, CHUNK> &near = shared_memory<staged_entries<T, CHUNK>>()[threadIdx.x / 32];
+    T sum = {};
+#pragma unroll 1
+    for (int64_t first = shuffle(start, 0), end = shuffle(stop, 31); first < end; first += CHUNK) {
+        const int length = int(min64(CHUNK, end - first));
+        const int32_t *cols = column_address(a, first);
+        __syncwarp();
 #pragma unroll 4
-            for (int64_t k = 0; k < span.count; k++) {
-                const int col = column_of(a, span.first + k * span.step);
-                const T value = p.values[span.first + k * span.step];
-                sum = col < 0 ? sum : add_product(sum, value, p.x(col, 0));
-            }
-        p.finish(row, sum);
-    });
+        for (int i = lane_in_group(); i < length; i += 32) {
+            start_copy(near.cols + i, cols + (i << (a.index_bits >> 6)));
+            start_copy(near.values + i, p.values + first + i);
+        }
+        await_copies();
+        __syncwarp();
+        const int last = int(max64(0, min64(stop - first, length)));
+#pragma unroll 1
+        for (int i = int(max64(0, min64(start - first, length))) + lane; i < last; i += RUN * lanes) {
+            T x[RUN];
+#pragma unroll
+            for (int k = 0; k < RUN; k++)
+                x[k] = i + k * lanes < last ? p.x(near.cols[i + k * lanes] - a.base) : T{};
+#pragma unroll
+            for (int k = 0; k < RUN; k++)
+                if (i + k * lanes < last)
+                    sum = add_product(sum, conjugate(near.values[i + k * lanes], task.conjugated), x[k]);
+        }
+    }
+    sum = lane_sum(sum, lanes);
+    if (row < a.rows && !lane)
+        p.finish(int(row), sum);
+}
+
+template <typename T, int CHUNK>
+sheaf_status multiply_staged_rows(sheaf_context *ctx, const operands<T> &task)
+{
+    int bits = 0;
+    while (bits < 5 && (task.a.rows * (CHUNK / 32) << bits) < task.a.entries)
+        bits++;
+    return launch_items(ctx, staged_rows_kernel<T, CHUNK>, {divide_up(task.a.rows << bits, ROW_THREADS) * task.count, ROW_THREADS, ROW_THREADS / 32 * sizeof(staged_entries<T, CHUNK>)}, task, bits);
+}
+// ENDSTAGED
+
+template <typename T, int RUN>
+sheaf_status multiply_even_rows(sheaf_context *ctx, const operands<T> &task, int per_lane)
+{
+    int bits = 0;
+    while (bits < 5 && (task.a.rows * per_lane << bits) < task.a.entries)
+        bits++;
+    return launch_items(ctx, even_rows_kernel<T, RUN>,
+                        {divide_up(task.a.rows << bits, ROW_THREADS) * task.count, ROW_THREADS}, task, bits);
+}
+
+template <typename T>
+__global__ __launch_bounds__(ROW_THREADS) void padded_kernel(const __grid_constant__ operands<T> task,
+                                                             const int64_t first_item)
+{
+    const sheaf_sparse &a = task.a;
+    const block_share own(first_item, task.count);
+    const int64_t row = own.place * ROW_THREADS + threadIdx.x;
+    if (row >= a.rows)
+        return;
+    const vector_product<T> p(task, own.vector);
+    const row_span span = span_of(&a, row);
+    T sum = {};
+    if (a.format == SHEAF_BCSR)
+        for (int64_t k = span.first; k < span.first + span.count; k++) {
+            const int left = column_of(a, k) * a.block, within = int(row) % a.block;
+            for (int j = 0; j < min64(a.block, a.cols - left); j++)
+                sum = add_product(sum,
+                                  p.values[k * index_area(&a) + array_slot(&a, within, j, a.block, a.block)],
+                                  p.x(left + j));
+        }
+    else
+#pragma unroll 4
+        for (int64_t k = 0; k < span.count; k++) {
+            const int col = column_of(a, span.first + k * span.step);
+            const T value = p.values[span.first + k * span.step];
+            sum = col < 0 ? sum : add_product(sum, value, p.x(col));
+        }
+    p.finish(int(row), sum);
 }
 
 } // namespace
 
 template <typename T>
-sheaf_status sparse_kernels<T>::multiply(sheaf_context *ctx, const sparse_multiply_task &task)
+sheaf_status sparse_kernels<T>::multiply(sheaf_context *ctx, const sparse_multiply_task &given)
 {
-    if constexpr (std::is_same_v<T, double>)
-        if (const char *knob = getenv("KNOB"); knob && task.a.format == SHEAF_CSR)
-            return *knob == '1'   ? multiply_by_tiles<T, 256, 8>(ctx, task)
-                   : *knob == '2' ? multiply_by_tiles<T, 128, 6>(ctx, task)
-                   : *knob == '3' ? multiply_by_tiles<T, 64, 12>(ctx, task)
-                   : *knob == '4' ? multiply_by_tiles<T, 128, 16>(ctx, task)
-                                  : multiply_by_tiles<T, 64, 8>(ctx, task);
-    if (task.a.format == SHEAF_CSR)
-        return multiply_by_tiles<T, 128, 8>(ctx, task);
-    const int64_t items = task.y.count * task.y.cols * task.a.rows;
-    return launch(ctx, padded_kernel<T>, row_shape(items, 1), task, items);
+    constexpr int64_t LONGEST_MEAN = 1024; /* above it, a warp to each row may be too few */
+    const operands<T> task(given);
+    const sheaf_sparse &a = task.a;
+    if (a.format != SHEAF_CSR)
+        return launch_items(ctx, padded_kernel<T>, {divide_up(a.rows, ROW_THREADS) * task.count, ROW_THREADS},
+                            task);
+    if (!(a.known & SHEAF_EVEN) || a.entries > LONGEST_MEAN * a.rows)
+        return multiply_by_tiles(ctx, task);
+    if (const char *knob = getenv("KNOB")) // KNOB
+        return *knob == 'a' ? multiply_staged_rows<T, 256>(ctx, task) : *knob == 'b' ? multiply_staged_rows<T, 512>(ctx, task) : *knob == '0' ? multiply_by_tiles(ctx, task)
+               : *knob == '2' ? multiply_even_rows<T, 2>(ctx, task, 2)
+               : *knob == '8' ? multiply_even_rows<T, 8>(ctx, task, 8)
+                              : multiply_even_rows<T, 4>(ctx, task, 8); // KNOB
+    return multiply_even_rows<T, 4>(ctx, task, 4);
 }
 
 template struct sparse_kernels<compiled_type>;

@@ -1,8 +1,10 @@
-/* Both steps of a product sort its rows by a bound on their length, and give each class its kernel. */
+/* Both steps of a product merge its shortest rows, sort the others by a bound on their length, and give each
+ * class its kernel. */
 #pragma once
 
 #include "cuda/sparse/hashed_rows.cuh"
 #include "cuda/sparse/long_rows.cuh"
+#include "cuda/sparse/merged_rows.cuh"
 
 /* The bounds up to which rows are hashed, by 8 lanes and then by a warp. The symbolic step's are the
  * multiplications, and its tables hold only keys. A table of the last class leaves room for few warps, so it

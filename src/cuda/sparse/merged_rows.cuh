@@ -1,0 +1,145 @@
+/* The shortest rows of a product. A thread merges the few rows of B that its row of A names, with a cursor
+ * into each. That needs neither a table nor a sort. Every other row gets the bound by which it is sent to its
+ * kernel. */
+#pragma once
+
+#include "cuda/sparse/kernels.cuh"
+
+constexpr int MERGED_WAYS = 8, MERGED_LENGTH = 128;
+
+struct merge {
+    static constexpr int ENDED = INT32_MAX;
+
+    int64_t slots[MERGED_WAYS];
+    int left[MERGED_WAYS], heads[MERGED_WAYS];
+
+    /* `a` has at most MERGED_WAYS entries. */
+    DEVICE merge(const pair_task &task, stretch a)
+    {
+#pragma unroll
+        for (int k = 0; k < MERGED_WAYS; k++)
+            heads[k] = k < a.length ? column_of(task.a, a.first + k) : 0;
+#pragma unroll
+        for (int k = 0; k < MERGED_WAYS; k++) {
+            const stretch b = k < a.length ? row_of(task.b, heads[k]) : stretch{};
+            slots[k] = b.first;
+            left[k] = b.length;
+        }
+#pragma unroll
+        for (int k = 0; k < MERGED_WAYS; k++)
+            heads[k] = left[k] ? column_of(task.b, slots[k]) : ENDED;
+    }
+
+    /* Returns the next column, or ENDED, and calls take(k, whether way k has it, its slot). */
+    template <typename F>
+    DEVICE int step(const sheaf_sparse &b, F take)
+    {
+        int col = ENDED;
+#pragma unroll
+        for (const int head : heads)
+            col = min(col, head);
+        const int wanted = col == ENDED ? -1 : col;
+#pragma unroll
+        for (int k = 0; k < MERGED_WAYS; k++) {
+            const bool has = heads[k] == wanted;
+            take(k, has, slots[k]);
+            slots[k] += has;
+            left[k] -= has;
+            heads[k] = has ? ENDED : heads[k];
+            if (has && left[k])
+                heads[k] = column_of(b, slots[k]);
+        }
+        return col;
+    }
+};
+
+/* The multiplications of each lane's row of A, which its neighbours help to count. */
+DEVICE int64_t count_products(const pair_task &task, stretch own)
+{
+    constexpr int LANES = 8;
+    int64_t result = 0;
+    for (int turn = 0; turn < LANES; turn++) {
+        const stretch a = {shuffle<LANES>(own.first, turn), shuffle<LANES>(own.length, turn)};
+        int64_t products = 0;
+#pragma unroll 4
+        for (int64_t e = lane_in_group<LANES>(); e < a.length; e += LANES)
+            products += row_of(task.b, column_of(task.a, a.first + e)).length;
+        products = lane_sum(products, LANES);
+        result = lane_in_group<LANES>() == turn ? products : result;
+    }
+    return result;
+}
+
+/* A row of one entry is as long as its row of B. */
+DEVICE void count_merged_row(const pair_task &task, int64_t row, bool present, int32_t *bounds)
+{
+    const stretch a = row_of(task.a, row, present);
+    const bool few = a.length <= MERGED_WAYS;
+    int64_t length = __all_sync(ALL_LANES, few) ? 0 : count_products(task, {a.first, few ? 0 : a.length});
+    merge m(task, {a.first, few ? a.length : 0});
+#pragma unroll
+    for (const int products : m.left)
+        length += products;
+    const bool merged = few && length <= MERGED_LENGTH;
+    if (merged && a.length > 1)
+        for (length = 0; m.step(task.b, [](int, bool, int64_t) {}) != merge::ENDED;)
+            length++;
+    if (!present)
+        return;
+    task.starts[row] = length;
+    bounds[row] = merged || a.length == 1 ? 0 : int32_t(min64(length, task.b.cols));
+}
+
+/* The lanes' entries pass through shared memory a few at a time, so that each row's are stored together. */
+template <typename T, int RUN>
+struct merged_output {
+    T values[32][RUN + 1];
+    int cols[32][RUN + 1];
+};
+
+template <typename T, int RUN>
+DEVICE void write_merged_row(const pair_task &task, int64_t row, bool present, int32_t *bounds,
+                             merged_output<T, RUN> &near)
+{
+    stretch a = row_of(task.a, row, present), room = result_row<T>(task, row, present).room;
+    const bool merged = a.length <= MERGED_WAYS && room.length <= MERGED_LENGTH;
+    if (present)
+        bounds[row] = merged ? 0 : room.length;
+    room.length = merged ? room.length : 0;
+    a.length = room.length ? a.length : 0;
+    const int lane = lane_in_group(), longest = warp_max(room.length);
+    if (!longest)
+        return;
+    T factors[MERGED_WAYS];
+#pragma unroll
+    for (int k = 0; k < MERGED_WAYS; k++)
+        factors[k] = k < a.length ? values_of<T>(task.a)[a.first + k] : T{};
+    merge m(task, a);
+
+    for (int first = 0; first < longest; first += RUN) {
+#pragma unroll 1
+        for (int e = 0; e < min(RUN, longest - first); e++) {
+            T terms[MERGED_WAYS], sum = {};
+            bool taken[MERGED_WAYS];
+            const int col = m.step(task.b, [&](int k, bool has, int64_t slot) {
+                taken[k] = has;
+                terms[k] = has ? values_of<T>(task.b)[slot] : T{};
+            });
+#pragma unroll
+            for (int k = 0; k < MERGED_WAYS; k++)
+                sum = taken[k] ? add_product(sum, factors[k], terms[k]) : sum;
+            near.cols[lane][e] = col == merge::ENDED ? 0 : col;
+            near.values[lane][e] = sum;
+        }
+        __syncwarp();
+#pragma unroll 4
+        for (int owner = lane / RUN, e = lane % RUN; owner < 32; owner += 32 / RUN) {
+            const int64_t slot = shuffle(room.first, owner) + first + e;
+            if (first + e < shuffle(room.length, owner)) {
+                store_index(&task.c, task.c.col_indices, slot, near.cols[owner][e] + task.c.base);
+                values_of<T>(task.c)[slot] = near.values[owner][e];
+            }
+        }
+        __syncwarp();
+    }
+}
