@@ -139,7 +139,7 @@ static void bad_descriptors(const test *self)
     REFUSED_WITH(a.order = 2, "a.order is 2");
     REFUSED_WITH(a.index_bits = 16, "a.index_bits is 16");
     REFUSED_WITH(a.base = 2, "a.base is 2");
-    REFUSED_WITH(a.known = 4, "a.known is 4");
+    REFUSED_WITH(a.known = 8, "a.known is 8");
     REFUSED_WITH(a.rows = -1, "a.rows is -1");
     REFUSED_WITH(a.cols = 1LL << 31, "a.cols is 2147483648");
     REFUSED_WITH(a.entries = INT64_MAX, "a.entries is 9223372036854775807");

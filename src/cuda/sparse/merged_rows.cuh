@@ -7,49 +7,61 @@
 
 constexpr int MERGED_WAYS = 8, MERGED_LENGTH = 128;
 
+/* The steps are bound by their instructions. So a cursor is the end of its row and what is left of it, and
+ * columns keep their base. */
 struct merge {
-    static constexpr int ENDED = INT32_MAX;
+    static constexpr unsigned ENDED = ~0u;
 
-    int64_t slots[MERGED_WAYS];
-    int left[MERGED_WAYS], heads[MERGED_WAYS];
+    const sheaf_sparse &b;
+    const char *ends[MERGED_WAYS];
+    int left[MERGED_WAYS];
+    unsigned heads[MERGED_WAYS];
+
+    DEVICE const char *cursor(int k) const { return ends[k] + int64_t(left[k]) * (b.index_bits / -8); }
+    DEVICE unsigned head(int k) const
+    {
+        return left[k] ? __ldg(reinterpret_cast<const unsigned *>(cursor(k))) : ENDED;
+    }
+    DEVICE int64_t slot(int k) const
+    {
+        return (cursor(k) - static_cast<const char *>(b.col_indices)) >> (2 + (b.index_bits >> 6));
+    }
 
     /* `a` has at most MERGED_WAYS entries. */
-    DEVICE merge(const pair_task &task, stretch a)
+    DEVICE merge(const pair_task &task, stretch a) : b(task.b)
     {
 #pragma unroll
         for (int k = 0; k < MERGED_WAYS; k++)
             heads[k] = k < a.length ? column_of(task.a, a.first + k) : 0;
 #pragma unroll
         for (int k = 0; k < MERGED_WAYS; k++) {
-            const stretch b = k < a.length ? row_of(task.b, heads[k]) : stretch{};
-            slots[k] = b.first;
-            left[k] = b.length;
+            const stretch row = k < a.length ? row_of(b, heads[k]) : stretch{};
+            ends[k] = reinterpret_cast<const char *>(column_address(b, row.first + row.length));
+            left[k] = row.length;
         }
 #pragma unroll
         for (int k = 0; k < MERGED_WAYS; k++)
-            heads[k] = left[k] ? column_of(task.b, slots[k]) : ENDED;
+            heads[k] = head(k);
     }
 
-    /* Returns the next column, or ENDED, and calls take(k, whether way k has it, its slot). */
-    template <typename F>
-    DEVICE int step(const sheaf_sparse &b, F take)
+    DEVICE unsigned least() const
     {
-        int col = ENDED;
+        unsigned col = ENDED;
 #pragma unroll
-        for (const int head : heads)
-            col = min(col, head);
-        const int wanted = col == ENDED ? -1 : col;
-#pragma unroll
-        for (int k = 0; k < MERGED_WAYS; k++) {
-            const bool has = heads[k] == wanted;
-            take(k, has, slots[k]);
-            slots[k] += has;
-            left[k] -= has;
-            heads[k] = has ? ENDED : heads[k];
-            if (has && left[k])
-                heads[k] = column_of(b, slots[k]);
-        }
+        for (const unsigned own : heads)
+            col = min(col, own);
         return col;
+    }
+
+    /* Moves past a column, which is not ENDED. */
+    DEVICE void pass(unsigned col)
+    {
+#pragma unroll
+        for (int k = 0; k < MERGED_WAYS; k++)
+            if (heads[k] == col) {
+                left[k]--;
+                heads[k] = head(k);
+            }
     }
 };
 
@@ -82,8 +94,8 @@ DEVICE void count_merged_row(const pair_task &task, int64_t row, bool present, i
         length += products;
     const bool merged = few && length <= MERGED_LENGTH;
     if (merged && a.length > 1)
-        for (length = 0; m.step(task.b, [](int, bool, int64_t) {}) != merge::ENDED;)
-            length++;
+        for (length = 0; m.least() != merge::ENDED; length++)
+            m.pass(m.least());
     if (!present)
         return;
     task.starts[row] = length;
@@ -91,16 +103,19 @@ DEVICE void count_merged_row(const pair_task &task, int64_t row, bool present, i
 }
 
 /* The lanes' entries pass through shared memory a few at a time, so that each row's are stored together. */
-template <typename T, int RUN>
+template <typename T>
 struct merged_output {
+    static constexpr int RUN = 16; /* more would take the cache from B */
+
     T values[32][RUN + 1];
     int cols[32][RUN + 1];
 };
 
-template <typename T, int RUN>
+template <typename T>
 DEVICE void write_merged_row(const pair_task &task, int64_t row, bool present, int32_t *bounds,
-                             merged_output<T, RUN> &near)
+                             merged_output<T> &near)
 {
+    constexpr int RUN = merged_output<T>::RUN;
     stretch a = row_of(task.a, row, present), room = result_row<T>(task, row, present).room;
     const bool merged = a.length <= MERGED_WAYS && room.length <= MERGED_LENGTH;
     if (present)
@@ -119,16 +134,19 @@ DEVICE void write_merged_row(const pair_task &task, int64_t row, bool present, i
     for (int first = 0; first < longest; first += RUN) {
 #pragma unroll 1
         for (int e = 0; e < min(RUN, longest - first); e++) {
+            const unsigned least = m.least(), col = least == merge::ENDED ? merge::ENDED - 1 : least;
             T terms[MERGED_WAYS], sum = {};
             bool taken[MERGED_WAYS];
-            const int col = m.step(task.b, [&](int k, bool has, int64_t slot) {
-                taken[k] = has;
-                terms[k] = has ? values_of<T>(task.b)[slot] : T{};
-            });
+#pragma unroll
+            for (int k = 0; k < MERGED_WAYS; k++) {
+                taken[k] = m.heads[k] == col;
+                terms[k] = taken[k] ? values_of<T>(task.b)[m.slot(k)] : T{};
+            }
+            m.pass(col);
 #pragma unroll
             for (int k = 0; k < MERGED_WAYS; k++)
                 sum = taken[k] ? add_product(sum, factors[k], terms[k]) : sum;
-            near.cols[lane][e] = col == merge::ENDED ? 0 : col;
+            near.cols[lane][e] = least == merge::ENDED ? 0 : int(col - task.b.base);
             near.values[lane][e] = sum;
         }
         __syncwarp();

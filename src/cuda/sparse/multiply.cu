@@ -6,8 +6,6 @@
  * In the padded formats a thread takes a row. */
 #include "cuda/sparse/vectors.cuh"
 
-#include <cstdlib>
-
 namespace
 {
 
@@ -162,10 +160,11 @@ sheaf_status multiply_by_tiles(sheaf_context *ctx, const operands<T> &task)
 }
 
 /* A few lanes take a row of CSR, and each has a run of its entries in flight. */
-template <typename T, int RUN>
+template <typename T>
 __global__ __launch_bounds__(ROW_THREADS) void even_rows_kernel(const __grid_constant__ operands<T> task,
                                                                 const int bits, const int64_t first_item)
 {
+    constexpr int RUN = 4;
     const sheaf_sparse &a = task.a;
     const block_share own(first_item, task.count);
     const int64_t row = (own.place * ROW_THREADS + threadIdx.x) >> bits;
@@ -198,73 +197,14 @@ __global__ __launch_bounds__(ROW_THREADS) void even_rows_kernel(const __grid_con
         p.finish(int(row), sum);
 }
 
-// STAGED
-template <typename T, int CHUNK>
-struct staged_entries {
-    T values[CHUNK];
-    int cols[CHUNK];
-};
-
-/* A warp copies its rows' entries to shared memory, a chunk at a time. A few lanes then take each row, so neighbouring lanes ask for neighbouring parts of x. */
-template <typename T, int CHUNK>
-__global__ __launch_bounds__(ROW_THREADS) void staged_rows_kernel(const __grid_constant__ operands<T> task, const int bits, const int64_t first_item)
+template <typename T>
+sheaf_status multiply_even_rows(sheaf_context *ctx, const operands<T> &task)
 {
-    constexpr int RUN = 7;
-    const sheaf_sparse &a = task.a;
-    const block_share own(first_item, task.count);
-    const int64_t row = (own.place * ROW_THREADS + threadIdx.x) >> bits;
-    const int lanes = 1 << bits, lane = threadIdx.x & (lanes - 1);
-    const int64_t start = start_of(&a, min64(row, a.rows)), stop = start_of(&a, min64(row + 1, a.rows));
-    const vector_product<T> p(task, own.vector);
-    staged_entries<T, CHUNK> &near = shared_memory<staged_entries<T, CHUNK>>()[threadIdx.x / 32];
-    T sum = {};
-#pragma unroll 1
-    for (int64_t first = shuffle(start, 0), end = shuffle(stop, 31); first < end; first += CHUNK) {
-        const int length = int(min64(CHUNK, end - first));
-        const int32_t *cols = column_address(a, first);
-        __syncwarp();
-#pragma unroll 4
-        for (int i = lane_in_group(); i < length; i += 32) {
-            start_copy(near.cols + i, cols + (i << (a.index_bits >> 6)));
-            start_copy(near.values + i, p.values + first + i);
-        }
-        await_copies();
-        __syncwarp();
-        const int last = int(max64(0, min64(stop - first, length)));
-#pragma unroll 1
-        for (int i = int(max64(0, min64(start - first, length))) + lane; i < last; i += RUN * lanes) {
-            T x[RUN];
-#pragma unroll
-            for (int k = 0; k < RUN; k++)
-                x[k] = i + k * lanes < last ? p.x(near.cols[i + k * lanes] - a.base) : T{};
-#pragma unroll
-            for (int k = 0; k < RUN; k++)
-                if (i + k * lanes < last)
-                    sum = add_product(sum, conjugate(near.values[i + k * lanes], task.conjugated), x[k]);
-        }
-    }
-    sum = lane_sum(sum, lanes);
-    if (row < a.rows && !lane)
-        p.finish(int(row), sum);
-}
-
-template <typename T, int CHUNK>
-sheaf_status multiply_staged_rows(sheaf_context *ctx, const operands<T> &task)
-{
+    constexpr int PER_LANE = 8; /* with fewer, a lane's start and end cost more than its loads */
     int bits = 0;
-    while (bits < 5 && (task.a.rows * (CHUNK / 32) << bits) < task.a.entries)
+    while (bits < 5 && (task.a.rows * PER_LANE << bits) < task.a.entries)
         bits++;
-    return launch_items(ctx, staged_rows_kernel<T, CHUNK>, {divide_up(task.a.rows << bits, ROW_THREADS) * task.count, ROW_THREADS, ROW_THREADS / 32 * sizeof(staged_entries<T, CHUNK>)}, task, bits);
-}
-// ENDSTAGED
-
-template <typename T, int RUN>
-sheaf_status multiply_even_rows(sheaf_context *ctx, const operands<T> &task, int per_lane)
-{
-    int bits = 0;
-    while (bits < 5 && (task.a.rows * per_lane << bits) < task.a.entries)
-        bits++;
-    return launch_items(ctx, even_rows_kernel<T, RUN>,
+    return launch_items(ctx, even_rows_kernel<T>,
                         {divide_up(task.a.rows << bits, ROW_THREADS) * task.count, ROW_THREADS}, task, bits);
 }
 
@@ -311,12 +251,7 @@ sheaf_status sparse_kernels<T>::multiply(sheaf_context *ctx, const sparse_multip
                             task);
     if (!(a.known & SHEAF_EVEN) || a.entries > LONGEST_MEAN * a.rows)
         return multiply_by_tiles(ctx, task);
-    if (const char *knob = getenv("KNOB")) // KNOB
-        return *knob == 'a' ? multiply_staged_rows<T, 256>(ctx, task) : *knob == 'b' ? multiply_staged_rows<T, 512>(ctx, task) : *knob == '0' ? multiply_by_tiles(ctx, task)
-               : *knob == '2' ? multiply_even_rows<T, 2>(ctx, task, 2)
-               : *knob == '8' ? multiply_even_rows<T, 8>(ctx, task, 8)
-                              : multiply_even_rows<T, 4>(ctx, task, 8); // KNOB
-    return multiply_even_rows<T, 4>(ctx, task, 4);
+    return multiply_even_rows(ctx, task);
 }
 
 template struct sparse_kernels<compiled_type>;
