@@ -104,7 +104,9 @@ static sheaf_status solve(const char *function, linear_system *s, sheaf_precondi
 {
     call c;
     sheaf_context *ctx = s->meeting->ctx;
-    if (ctx && s->h && s->h->info.rows != s->h->info.cols)
+    if (!ctx || !s->h)
+        return begin_vectors(&c, s->meeting, function, s->h, "b", b, "x", x, false); /* which refuses */
+    if (s->h->info.rows != s->h->info.cols)
         return fail(ctx, SHEAF_BAD_ARGUMENT, "%s: the H-matrix is %d by %d, but must be square", function,
                     s->h->info.rows, s->h->info.cols);
     TRY(begin_vectors(&c, s->meeting, function, s->h, "b", b, "x", x, false));

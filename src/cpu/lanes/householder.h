@@ -63,10 +63,10 @@ INLINE unsigned make_lane_reflector(const matrix *a, int32_t k, real *taus)
 
 /* One reflector or two in a row, in the order in which they act. */
 typedef struct lane_reflectors {
-    const real *v[2]; /* at the first one's diagonal row */
     pack tau[2];
-    pack overlap; /* the second's adjoint times the first */
-    int32_t rows; /* from that row on */
+    pack overlap;     /* the second's adjoint times the first */
+    const real *v[2]; /* at the first one's diagonal row */
+    int32_t rows;     /* from that row on */
 } lane_reflectors;
 
 /* C -= v·tau·vᴴ·C for each of `depth` reflectors, in `width` columns that start at `top`. */
@@ -140,7 +140,7 @@ INLINE lane_reflectors one_lane_reflector(const matrix *v, const real *taus, int
 {
     const pack tau = get(taus + k * PACK_REALS);
     return (lane_reflectors){
-        {address(v, k, k), NULL}, {adjoint ? conjugate(tau) : tau, zeros()}, zeros(), v->rows - k};
+        {adjoint ? conjugate(tau) : tau, zeros()}, zeros(), {address(v, k, k), NULL}, v->rows - k};
 }
 
 /* The adjoints of reflectors k and k + 1. */

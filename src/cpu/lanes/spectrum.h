@@ -157,9 +157,9 @@ INLINE void write_lane_vector(const lane_output *out, const lane_int *places, re
 
 /* A group on its way: 1/unit times A, or its adjoint, is longer·diag(d)·shorterᴴ. */
 typedef struct lane_spectrum {
+    vector unit, *d;
     lane_output outputs[OUTPUTS];
     matrix longer, shorter;
-    vector *d, unit;
     int long_side, short_side; /* LEFT and RIGHT, in some order */
 } lane_spectrum;
 
