@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 # LAPACK's test matrices. The static library takes its LAPACK from OpenBLAS; the shared one brings another.
 find_library(TMGLIB NAMES libtmglib.a tmglib REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c core/*.c krylov/*.c dense/*.c hmatrix/*.c sparse/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c core/*.c krylov/*.c dense/*.c direct/*.c hmatrix/*.c sparse/*.c)
 add_executable(sheaf-tests main.c ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_link_libraries(sheaf-tests PRIVATE sheaf_static PkgConfig::CMOCKA ${TMGLIB} PkgConfig::OPENBLAS

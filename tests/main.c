@@ -157,6 +157,7 @@ static void add_tests(void)
     add_spectral_table_tests();
     if (settings.small)
         return;
+    add_matching_tests();
     add_krylov_solve_tests();
     add_krylov_failure_tests();
     add_krylov_team_tests();

@@ -22,12 +22,12 @@ typedef struct {
 } matching;
 
 /*
- * Finds the permutation with the largest product of |a(i, column_of_row[i])|. After scaling, the matched moduli
- * lie in [1/2, 2] and no modulus exceeds 2. A diagonal that is largest in every row, or in every column, is kept,
- * in linear time.
+ * Finds the permutation with the largest product of |a(i, column_of_row[i])|. After scaling, the matched
+ * moduli lie in [1/2, 2] and no modulus exceeds 2. A diagonal that is largest in every row, or in every
+ * column, is kept, in linear time.
  *
- * If rank < n, the rows left over take the columns left over. The scaled moduli keep their bounds, but another
- * matching of the same size may have a larger product.
+ * If rank < n, the rows left over take the columns left over. The scaled moduli keep their bounds, but
+ * another matching of the same size may have a larger product.
  *
  * Keeps no state, so threads may call it at once. Returns false for lack of memory.
  */
