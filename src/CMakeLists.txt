@@ -8,7 +8,7 @@ target_link_libraries(sheaf_services PUBLIC sheaf_headers)
 add_subdirectory(cpu)
 
 # The whole library with its inner symbols in reach, for the tests.
-file(GLOB drivers CONFIGURE_DEPENDS dense/*.c direct/*.c hmatrix/*.c krylov/*.c sparse/*.c)
+file(GLOB drivers CONFIGURE_DEPENDS dense/*.c direct/*.c direct/matching/*.c hmatrix/*.c krylov/*.c sparse/*.c)
 add_library(sheaf_static STATIC core/batch.c core/context.c core/devices.c core/team.c ${drivers})
 target_link_libraries(sheaf_static PUBLIC sheaf_cpu sheaf_services OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 

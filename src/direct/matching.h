@@ -22,9 +22,10 @@ typedef struct {
 } matching;
 
 /*
- * Finds the permutation with the largest product of |a(i, column_of_row[i])|. After scaling, the matched
- * moduli lie in [1/2, 2] and no modulus exceeds 2. A diagonal that is largest in every row, or in every
- * column, is kept, in linear time.
+ * Finds the permutation with the largest product of |a(i, column_of_row[i])|, to a part in 10⁹ for each row.
+ * The identity wins a tie, and takes linear time if the diagonal is largest in every row, or in every column,
+ * or the matrix is definite. After scaling, the matched moduli lie in [1/2, 2] and no modulus exceeds 2, to
+ * the same accuracy, unless that needs exponents past ±2³⁰, where they are cut off.
  *
  * If rank < n, the rows left over take the columns left over. The scaled moduli keep their bounds, but
  * another matching of the same size may have a larger product.

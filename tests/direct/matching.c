@@ -256,11 +256,34 @@ static void long_chains(const test *self)
     }
 }
 
+/* Each column is larger than the last in nearly every row, so all rows want the same ones, and the searches
+ * grow long enough to call for an auction. Odd turns are singular. */
+static void contested_columns(const test *self)
+{
+    chance luck = chance_for(self);
+    for (int turn = 0; turn < 16 * settings.rounds && !enough_complaints(); turn++) {
+        scratch_block *mark = scratch_mark();
+        name_case("matrix %d", turn);
+        const int n = 120 + draw_below(&luck, 40), lost = turn % 2 * (1 + draw_below(&luck, 5));
+        const double steepness = ldexp(1, turn / 2 % 8 - 12), noise = turn % 3 * 0x1p-24;
+        double *moduli = scratch(sizeof *moduli * n * n);
+        for (int i = 0; i < n; i++)
+            for (int j = 0; j < (i < n - 2 * lost ? n : lost); j++)
+                moduli[i * n + j] = exp2(steepness * i * j + noise * draw_below(&luck, 1 << 16));
+        const moduli_matrix a = from_dense(n, moduli);
+        const matching m = checked_matching(&a);
+        if (expect(m.rank == n - lost, "the rank is %d, not %d", m.rank, n - lost) && !lost)
+            expect(!can_be_improved(&a, &m), "a larger product exists");
+        scratch_release(mark);
+    }
+}
+
 void add_matching_tests(void)
 {
     add_test("matching", "brute_force", SHEAF_F64, against_brute_force);
     add_test("matching", "larger", SHEAF_F64, larger_matrices);
     add_test("matching", "ranks", SHEAF_F64, ranks);
+    add_test("matching", "contested", SHEAF_F64, contested_columns);
     add_test("matching", "known", SHEAF_F64, known_answers);
     add_test("matching", "chains", SHEAF_F64, long_chains);
 }
