@@ -7,14 +7,24 @@ target_link_libraries(sheaf_services PUBLIC sheaf_headers)
 
 add_subdirectory(cpu)
 
+# The fill-reducing orderings. Debian 12 has no package files for them.
+find_package(Threads REQUIRED)
+find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
+find_library(METIS_LIBRARY metis REQUIRED)
+find_path(AMD_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse REQUIRED)
+find_library(AMD_LIBRARY amd REQUIRED)
+add_library(sheaf_orderings INTERFACE)
+target_include_directories(sheaf_orderings SYSTEM INTERFACE ${METIS_INCLUDE_DIR} ${AMD_INCLUDE_DIR})
+target_link_libraries(sheaf_orderings INTERFACE ${METIS_LIBRARY} ${AMD_LIBRARY} Threads::Threads)
+
 # The whole library with its inner symbols in reach, for the tests.
 file(GLOB drivers CONFIGURE_DEPENDS dense/*.c direct/*.c direct/matching/*.c hmatrix/*.c krylov/*.c sparse/*.c)
 add_library(sheaf_static STATIC core/batch.c core/context.c core/devices.c core/team.c ${drivers})
-target_link_libraries(sheaf_static PUBLIC sheaf_cpu sheaf_services OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+target_link_libraries(sheaf_static PUBLIC sheaf_cpu sheaf_services sheaf_orderings OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 add_library(sheaf SHARED $<TARGET_OBJECTS:sheaf_static>)
 target_include_directories(sheaf PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(sheaf PRIVATE sheaf_cpu sheaf_services OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+target_link_libraries(sheaf PRIVATE sheaf_cpu sheaf_services sheaf_orderings OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 target_link_options(sheaf PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 set_target_properties(sheaf PROPERTIES SOVERSION 0 LINKER_LANGUAGE C)
 install(TARGETS sheaf)

@@ -158,6 +158,8 @@ static void add_tests(void)
     if (settings.small)
         return;
     add_matching_tests();
+    add_direct_tests();
+    add_direct_case_tests();
     add_krylov_solve_tests();
     add_krylov_failure_tests();
     add_krylov_team_tests();

@@ -7,6 +7,7 @@
 #include <sheaf/blas.h>
 #include <sheaf/context.h>
 #include <sheaf/dense.h>
+#include <sheaf/direct.h>
 #include <sheaf/hmatrix.h>
 #include <sheaf/krylov.h>
 #include <sheaf/qr.h>

@@ -66,6 +66,8 @@ void add_spectral_accuracy_tests(void);
 void add_argument_tests(void);
 void add_hmatrix_tests(void);
 void add_sparse_tests(void);
+void add_direct_tests(void);
+void add_direct_case_tests(void);
 void add_matching_tests(void);
 void add_stream_tests(void);
 

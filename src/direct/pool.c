@@ -1,0 +1,47 @@
+#include "direct/pool.h"
+#include "core/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Below this, asking the system costs more than the work on the memory. */
+enum { UNCHECKED_BYTES = 16 << 20 };
+
+typedef union pool_block {
+    union pool_block *previous;
+    max_align_t alignment;
+} pool_block;
+
+bool host_has_room(double bytes)
+{
+    return bytes < UNCHECKED_BYTES || bytes < (double)host_free_bytes();
+}
+
+void *pool_take(pool *p, int64_t count, size_t size)
+{
+    pool_block *block = NULL;
+    if (!p->failed && host_has_room((double)count * (double)size))
+        block = calloc(1, sizeof *block + (size_t)count * size);
+    p->failed = !block;
+    if (!block)
+        return NULL;
+    block->previous = p->last;
+    p->last = block;
+    return block + 1;
+}
+
+int32_t *take_unset(pool *p, int64_t count)
+{
+    int32_t *integers = TAKE(p, count, int32_t);
+    return integers ? memset(integers, -1, (size_t)count * sizeof *integers) : NULL;
+}
+
+void pool_drain(pool *p)
+{
+    while (p->last) {
+        pool_block *block = p->last;
+        p->last = block->previous;
+        free(block);
+    }
+    p->failed = false;
+}
