@@ -131,10 +131,10 @@ least_squares lapack_gelsy(matrix a, matrix b, double rcond)
     return result;
 }
 
-/* A copy in `type`, with a spare column: some of OpenBLAS's kernels read a little past a vector. */
+/* A copy in `type`. */
 static void *stored_as(sheaf_type type, matrix a)
 {
-    void *typed = zeros(a.rows, a.cols + 1).values;
+    void *typed = zeros(a.rows, a.cols).values;
     store_numbers(type, typed, 1, a.values, element_count(a));
     return typed;
 }

@@ -56,9 +56,10 @@ void load_numbers(sheaf_type type, number *to, const void *from, size_t step, si
                                     : make_number(doubles[2 * place], doubles[2 * place + 1]);
 }
 
+/* With a spare column, since some of OpenBLAS's kernels read one element past a row. */
 matrix zeros(int rows, int cols)
 {
-    return (matrix){rows, cols, scratch(sizeof(number) * rows * cols)};
+    return (matrix){rows, cols, scratch(sizeof(number) * rows * (cols + (size_t)(cols > 0)))};
 }
 
 matrix filled(int rows, int cols, number value)
