@@ -108,7 +108,7 @@ static sheaf_status analyse_all(const call *c, const sheaf_sparse *systems, cons
             status = convert_and_analyse(&host, systems[p].memory == SHEAF_HOST ? systems[p] : copies[p], p,
                                          o, &direct->patterns[p]);
         if (status != SHEAF_OK) {
-#pragma omp critical(sheaf_direct_failure)
+#pragma omp critical
             if (p < first_failed) {
                 first_failed = p;
                 outcome = host.ctx ? fail(c->ctx, status, "%s", sheaf_last_error(host.ctx))
