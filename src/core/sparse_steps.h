@@ -295,15 +295,13 @@ SHARED_INLINE int64_t list_column(const sparse_job *job, int64_t i)
     return NOTHING_FOUND;
 }
 
-#define SPARSE_STEPS(X)                                                                                      \
-    X(find_bad_start)                                                                                        \
-    X(find_bad_length)                                                                                       \
-    X(find_bad_row)                                                                                          \
-    X(find_bad_col)                                                                                          \
-    X(find_disorder)                                                                                         \
-    X(find_longest) X(make_key) X(mark_distinct) X(list_distinct) X(find_line_start) X(find_row_start)       \
-        X(find_width) X(count_slice) X(write_start) X(write_length) X(write_padding) X(write_entry)          \
-            X(list_column)
+/* clang-format off */
+#define SPARSE_STEPS(X) \
+    X(find_bad_start) X(find_bad_length) X(find_bad_row) X(find_bad_col) X(find_disorder) \
+    X(find_longest) X(make_key) X(mark_distinct) X(list_distinct) X(find_line_start) \
+    X(find_row_start) X(find_width) X(count_slice) X(write_start) X(write_length) \
+    X(write_padding) X(write_entry) X(list_column)
+/* clang-format on */
 
 #define STEP_NAME(step) STEP_##step,
 typedef enum sparse_step { SPARSE_STEPS(STEP_NAME) } sparse_step;
