@@ -216,6 +216,7 @@ typedef struct backend {
     const struct spectral_table *spectral;
     const struct hmatrix_table *hmatrix;
     const struct sparse_table *sparse;
+    const struct direct_table *direct;
 } backend;
 
 /* The shape rules of step 1. */

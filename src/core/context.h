@@ -65,6 +65,10 @@ sheaf_status device_free_bytes(sheaf_context *ctx, int64_t *bytes);
 sheaf_status device_wait(sheaf_context *ctx);
 bool device_is_capturing(sheaf_context *ctx);
 
+/* These two wait. */
+sheaf_status send_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
+sheaf_status fetch_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
+
 /* Takes device memory, aligned to 64 bytes, from the top of the workspace. To give it back, restore the
  * earlier ctx->top; work that is already queued may still use it. Not for use inside a parallel region. */
 sheaf_status workspace_take(sheaf_context *ctx, size_t bytes, void **memory);

@@ -218,9 +218,9 @@ SHARED_INLINE entry near_integral(const formula *f, bool waves, vector3 centre, 
         corner = moved(corner, 1, side);
         if (fabs(e.inside) <= 1e-18 * length)
             continue;
-        const entry share = waves ? helmholtz_edge(f, e) : (entry){laplace_edge(e), 0};
-        sum.re += share.re;
-        sum.im += share.im;
+        const entry term = waves ? helmholtz_edge(f, e) : (entry){laplace_edge(e), 0};
+        sum.re += term.re;
+        sum.im += term.im;
     }
     return sum;
 }

@@ -53,6 +53,16 @@ sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory)
     return SHEAF_OK;
 }
 
+sheaf_status send_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
+{
+    return bytes ? ctx->backend->copy_bytes(ctx, to, from, (size_t)bytes, TO_DEVICE) : SHEAF_OK;
+}
+
+sheaf_status fetch_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
+{
+    return bytes ? ctx->backend->copy_bytes(ctx, to, from, (size_t)bytes, TO_HOST) : SHEAF_OK;
+}
+
 sheaf_status device_wait(sheaf_context *ctx)
 {
     return ctx->backend->wait ? ctx->backend->wait(ctx) : SHEAF_OK;

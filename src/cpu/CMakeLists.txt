@@ -1,5 +1,5 @@
-add_library(sheaf_cpu STATIC backend.c blas.c hmatrix_table.c instruction_sets.c spread.c sparse_table.c
-    sparse/pattern.c sparse/sort.c)
+add_library(sheaf_cpu STATIC backend.c blas.c direct_table.c hmatrix_table.c instruction_sets.c spread.c
+    sparse_table.c sparse/pattern.c sparse/sort.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C PkgConfig::OPENBLAS m)
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
@@ -29,6 +29,8 @@ function(add_kernels instruction_set bytes)
         foreach(family blas factor qr spectral hmatrix)
             add_family(${family} ${family}_${instruction_set}_${type} ${type} ${bytes} ${ARGN})
         endforeach()
+        add_family(direct direct_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=0 ${ARGN})
+        add_family(direct interleaved_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=1 ${ARGN})
     endforeach()
     add_family(entry fill_${instruction_set} z ${bytes} ${ARGN})
 endfunction()

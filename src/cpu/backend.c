@@ -293,4 +293,5 @@ const backend cpu_backend = {
     .spectral = &spectral,
     .hmatrix = &cpu_hmatrix,
     .sparse = &cpu_sparse,
+    .direct = &cpu_direct,
 };

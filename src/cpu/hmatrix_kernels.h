@@ -35,10 +35,4 @@ static inline int32_t next_pick(const picks *p, int32_t position)
     return p->first + (int32_t)(next < p->size ? next : next % p->size);
 }
 
-/* Where a piece of `length` things begins. */
-static inline int32_t piece_start(int32_t length, int32_t piece, int32_t pieces)
-{
-    return pieces == 1 ? piece * length : (int32_t)((int64_t)length * piece / pieces);
-}
-
 #endif

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+typedef direct_kernels interleaved_kernels;
+
 #define DECLARE_FAMILY(name, set)                                                                            \
     extern const name##_kernels name##_##set##_s, name##_##set##_d, name##_##set##_c, name##_##set##_z
 #define DECLARE_KERNELS(set)                                                                                 \
@@ -11,6 +13,8 @@
     DECLARE_FAMILY(qr, set);                                                                                 \
     DECLARE_FAMILY(spectral, set);                                                                           \
     DECLARE_FAMILY(hmatrix, set);                                                                            \
+    DECLARE_FAMILY(direct, set);                                                                             \
+    DECLARE_FAMILY(interleaved, set);                                                                        \
     extern const kernel fill_##set
 #define FAMILIES(built, suffix)                                                                              \
     {                                                                                                        \
@@ -28,7 +32,9 @@
         [SHEAF_C64] = SHEAF_WITH_C ? &name##_##set##_c : NULL,                                               \
         [SHEAF_C128] = SHEAF_WITH_Z ? &name##_##set##_z : NULL                                               \
     }
-#define TABLES(set) KERNELS(set), BY_TYPE(spectral, set), BY_TYPE(hmatrix, set), &fill_##set
+#define TABLES(set)                                                                                          \
+    KERNELS(set), BY_TYPE(spectral, set), BY_TYPE(hmatrix, set), BY_TYPE(direct, set),                       \
+        BY_TYPE(interleaved, set), &fill_##set
 
 DECLARE_KERNELS(avx512);
 DECLARE_KERNELS(avx2);

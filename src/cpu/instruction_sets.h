@@ -3,6 +3,7 @@
 #define SHEAF_CPU_INSTRUCTION_SETS_H
 
 #include "core/context.h"
+#include "cpu/direct_kernels.h"
 #include "cpu/hmatrix_kernels.h"
 #include "cpu/spectral_kernels.h"
 
@@ -12,6 +13,7 @@ typedef struct instruction_set {
     kernel_set kernels[SHEAF_C128 + 1]; /* by type; empty for a type that was left out */
     const spectral_kernels *spectral[SHEAF_C128 + 1];
     const hmatrix_kernels *hmatrix[SHEAF_C128 + 1];
+    const direct_kernels *direct[SHEAF_C128 + 1], *interleaved[SHEAF_C128 + 1];
     const kernel *fill;
 } instruction_set;
 

@@ -14,6 +14,12 @@ typedef struct share {
     void *scratch;         /* aligned to 64 bytes */
 } share;
 
+/* Where a piece of `length` things begins. */
+static inline int32_t piece_start(int32_t length, int32_t piece, int32_t pieces)
+{
+    return pieces == 1 ? piece * length : (int32_t)((int64_t)length * piece / pieces);
+}
+
 typedef struct kernel {
     void (*run)(const void *task, const share *work);
     /* The scratch for members whose `a` has at most these sizes. NULL if there is none. */

@@ -161,6 +161,7 @@ sheaf_status call_begin(call *c, sheaf_context *ctx, const char *function, const
     c->ctx = ctx;
     c->function = function;
     c->operand_count = c->rule_count = 0;
+    c->indivisible = false;
     if (!a)
         return refuse(c, "%s is NULL", name);
     TRY(check_type(c, name, a->type));

@@ -11,6 +11,7 @@ typedef struct call {
     sheaf_context *ctx;
     const char *function;
     sheaf_memory memory;
+    bool indivisible; /* the driver needs all members at once, even from the host */
     int operand_count;
     view operands[MOST_OPERANDS];
     usage usages[MOST_OPERANDS];

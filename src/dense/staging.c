@@ -35,7 +35,8 @@ static int64_t member_bytes(const call *c, int64_t i, bool shared)
 /* The number of members from `first` on that fill a chunk, at least 1, and a bound on that chunk's bytes. */
 static int64_t chunk_length(const call *c, int64_t first, int64_t *bytes)
 {
-    const int64_t room = (int64_t)c->ctx->staging_bytes, left = c->operands[0].count - first;
+    const int64_t room = c->indivisible ? INT64_MAX : (int64_t)c->ctx->staging_bytes;
+    const int64_t left = c->operands[0].count - first;
     bool ragged = false;
     for (int k = 0; k < c->operand_count; k++)
         ragged = ragged || view_is_ragged(&c->operands[k]);

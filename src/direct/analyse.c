@@ -1,19 +1,15 @@
-/* The public calls: check the patterns, bring them to the host, and deal them out to threads. */
+/* The analysis of many patterns: check the patterns, bring them to the host, and deal them out to threads. */
 #include "core/sized.h"
-#include "direct/analysis.h"
+#include "direct/direct.h"
 #include "sparse/sparse.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 /* About what the steps take together. A pattern for which the host lacks that is refused at once. */
-enum { BYTES_PER_ROW = 256, BYTES_PER_ENTRY = 64 };
+enum { BYTES_PER_ROW = 256, BYTES_PER_ENTRY = 128 };
 
-typedef struct label {
-    char text[32];
-} label;
-
-static label label_of(int64_t p)
+label label_of(int64_t p)
 {
     label name;
     snprintf(name.text, sizeof name.text, "systems[%" PRId64 "]", p);
@@ -42,11 +38,27 @@ static sheaf_status check_permutation(const call *c, int64_t p, const int32_t *o
                            k, order[k], n - 1);
 }
 
+static sheaf_status check_pattern(const call *c, const char *name, const sheaf_sparse *a, bool positive)
+{
+    const int32_t most = positive ? INT32_MAX / 2 : INT32_MAX;
+    if (a->rows != a->cols)
+        return refuse(c, "%s has %" PRId64 " rows and %" PRId64 " columns, but must be square", name, a->rows,
+                      a->cols);
+    if (a->format == SHEAF_DENSE)
+        return refuse(c, "%s is SHEAF_DENSE, whose pattern changes with its values: convert it first", name);
+    if (a->entries > most)
+        return refuse(c, "%s has %" PRId64 " entries, but may have %d", name, a->entries, most);
+    return SHEAF_OK;
+}
+
 static sheaf_status check_systems(const call *c, const sheaf_sparse *systems, int64_t count,
                                   const sheaf_direct_options *o)
 {
     TRY(check_flag(c, "options.positive", o->positive, 0, 1));
     TRY(check_flag(c, "options.ordering", o->ordering, SHEAF_ORDERING_AUTO, SHEAF_ORDERING_GIVEN));
+    TRY(check_flag(c, "options.unrefined", o->unrefined, 0, 1));
+    if (!(o->tolerance >= 0 && o->tolerance < 1))
+        return refuse(c, "options.tolerance is %g, but must be from 0 to under 1", o->tolerance);
     if (count < 0 || count > INT32_MAX)
         return refuse(c, "count is %" PRId64 ", but must be 0 to %d", count, INT32_MAX);
     if (count && !systems)
@@ -57,9 +69,9 @@ static sheaf_status check_systems(const call *c, const sheaf_sparse *systems, in
         const sheaf_sparse *a = &systems[p];
         const label name = label_of(p);
         TRY(check_descriptor(c, name.text, a));
-        if (a->rows != a->cols)
-            return refuse(c, "%s has %" PRId64 " rows and %" PRId64 " columns, but must be square", name.text,
-                          a->rows, a->cols);
+        TRY(check_pattern(c, name.text, a, o->positive));
+        if (a->type != systems->type)
+            return refuse(c, "%s.type differs from systems[0].type", name.text);
         TRY(check_arrays(c, name.text, a, true));
         if (o->orders)
             TRY(check_permutation(c, p, o->orders[p], (int32_t)a->rows));
@@ -67,47 +79,46 @@ static sheaf_status check_systems(const call *c, const sheaf_sparse *systems, in
     return SHEAF_OK;
 }
 
-/* `host` is a call on a CPU context, and `a` lies in host memory. */
-static sheaf_status convert_and_analyse(const call *host, sheaf_sparse a, int64_t p,
-                                        const sheaf_direct_options *o, analysis *result)
+/* `host` is a call on a CPU context. */
+static sheaf_status convert_and_analyse(const call *host, analysis_task task, int64_t p, analysis *result)
 {
     const label name = label_of(p);
-    if (!host_has_room((double)a.rows * BYTES_PER_ROW))
+    const double row_bytes = (double)task.original.rows * BYTES_PER_ROW;
+    if (!host_has_room(row_bytes))
         return lack_memory(host, name.text);
     TRY(context_enter(host->ctx));
-    TRY(context_leave(host->ctx, check_indices(host, name.text, &a)));
+    TRY(context_leave(host->ctx, check_indices(host, name.text, &task.original)));
     const sheaf_conversion form = {sizeof form, SHEAF_CSR, .index_bits = 64,
-                                   .part = o->positive ? SHEAF_PART_LOWER : SHEAF_PART_ALL};
-    sheaf_sparse sorted;
-    TRY(sheaf_sparse_convert(host->ctx, &a, &form, &sorted));
+                                   .part = task.positive ? SHEAF_PART_LOWER : SHEAF_PART_ALL};
+    TRY(sheaf_sparse_convert(host->ctx, &task.original, &form, &task.sorted));
     sheaf_status status = SHEAF_NO_MEMORY;
-    if (host_has_room((double)a.rows * BYTES_PER_ROW + (double)sorted.entries * BYTES_PER_ENTRY))
-        status = analyse_pattern(&sorted, o->positive, o->ordering, o->orders ? o->orders[p] : NULL, result);
-    sheaf_sparse_free(host->ctx, &sorted);
+    if (host_has_room(row_bytes + (double)task.sorted.entries * BYTES_PER_ENTRY))
+        status = analyse_pattern(&task, result);
+    sheaf_sparse_free(host->ctx, &task.sorted);
     if (status == SHEAF_UNSUPPORTED)
         return refuse(host, "%s is too large for METIS's 32-bit indices", name.text);
     return status == SHEAF_OK ? SHEAF_OK : lack_memory(host, name.text);
 }
 
-/* Each pattern gets a CPU context of its own. Of several failures, the first pattern's is reported. `copies`
- * stand in for the systems that lie on the device. */
-static sheaf_status analyse_all(const call *c, const sheaf_sparse *systems, const sheaf_sparse *copies,
-                                const sheaf_direct_options *o, sheaf_direct *direct)
+/* Each thread gets a CPU context of its own. Of several failures, the first pattern's is reported. */
+static sheaf_status analyse_all(const call *c, const analysis_task *tasks, sheaf_direct *direct)
 {
     const int64_t count = direct->count;
     const int threads = (int)max64(1, min64(c->ctx->threads, count));
     int64_t first_failed = count;
     sheaf_status outcome = SHEAF_OK;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1)
-    for (int64_t p = 0; p < count; p++) {
+#pragma omp parallel num_threads(threads) if (threads > 1)
+    {
         call host = {.function = c->function};
-        sheaf_status status = sheaf_create(&host.ctx, "cpu");
-        if (status == SHEAF_OK)
-            status = sheaf_set_threads(host.ctx, threads > 1 ? 1 : c->ctx->threads);
-        if (status == SHEAF_OK)
-            status = convert_and_analyse(&host, systems[p].memory == SHEAF_HOST ? systems[p] : copies[p], p,
-                                         o, &direct->patterns[p]);
-        if (status != SHEAF_OK) {
+        sheaf_status opened = sheaf_create(&host.ctx, "cpu");
+        if (opened == SHEAF_OK)
+            opened = sheaf_set_threads(host.ctx, threads > 1 ? 1 : c->ctx->threads);
+#pragma omp for schedule(dynamic)
+        for (int64_t p = 0; p < count; p++) {
+            const sheaf_status status =
+                opened == SHEAF_OK ? convert_and_analyse(&host, tasks[p], p, &direct->patterns[p]) : opened;
+            if (status == SHEAF_OK)
+                continue;
 #pragma omp critical
             if (p < first_failed) {
                 first_failed = p;
@@ -120,22 +131,55 @@ static sheaf_status analyse_all(const call *c, const sheaf_sparse *systems, cons
     return outcome;
 }
 
-static sheaf_status fetch_and_analyse(const call *c, const sheaf_sparse *systems,
-                                      const sheaf_direct_options *o, sheaf_direct *direct)
+sheaf_status create_direct(const call *c, analysis_task *tasks, int64_t count, const int64_t *members,
+                           const sheaf_direct_options *options, sheaf_direct **direct)
+{
+    pool memory = {0};
+    sheaf_direct *made = TAKE(&memory, 1, sheaf_direct);
+    analysis *patterns = TAKE(&memory, count, analysis);
+    if (memory.failed) {
+        pool_drain(&memory);
+        return lack_memory(c, "the systems");
+    }
+    *direct = made;
+    *made =
+        (sheaf_direct){memory, c->ctx, *options, count, patterns, .type = count ? tasks->original.type : 0};
+    if (!count)
+        return SHEAF_OK;
+    if (!options->tolerance)
+        made->options.tolerance = real_type(made->type) == SHEAF_F32 ? 5e-5 : 1e-13;
+    made->limits = c->ctx->backend->direct->limits(c->ctx, made->type);
+    for (int64_t p = 0; p < count; p++) {
+        tasks[p].positive = options->positive;
+        tasks[p].ordering = options->ordering;
+        tasks[p].limits = made->limits;
+    }
+    TRY(analyse_all(c, tasks, made));
+    return plan_work(c, members, made);
+}
+
+static sheaf_status fetch_and_analyse(const call *c, const sheaf_sparse *systems, int64_t count,
+                                      const sheaf_direct_options *o, sheaf_direct **direct)
 {
     pool work = {0};
-    sheaf_sparse *copies = TAKE(&work, direct->count, sheaf_sparse);
-    if (!copies)
+    analysis_task *tasks = TAKE(&work, count, analysis_task);
+    if (!tasks)
         return lack_memory(c, "the systems");
     sheaf_status status = SHEAF_OK;
-    for (int64_t p = 0; p < direct->count && status == SHEAF_OK; p++)
-        if (systems[p].memory != SHEAF_HOST)
-            status = sheaf_sparse_transfer(c->ctx, &systems[p], SHEAF_HOST, &copies[p]);
+    for (int64_t p = 0; p < count && status == SHEAF_OK; p++) {
+        tasks[p].given = o->orders ? o->orders[p] : NULL;
+        if (systems[p].memory == SHEAF_HOST)
+            tasks[p].original = systems[p];
+        else
+            status = sheaf_sparse_transfer(c->ctx, &systems[p], SHEAF_HOST, &tasks[p].original);
+    }
     if (status == SHEAF_OK)
-        status = analyse_all(c, systems, copies, o, direct);
-    for (int64_t p = 0; p < direct->count; p++)
-        if (copies[p].storage)
-            sheaf_sparse_free(c->ctx, &copies[p]);
+        status = context_enter(c->ctx);
+    if (status == SHEAF_OK)
+        status = context_leave(c->ctx, create_direct(c, tasks, count, NULL, o, direct));
+    for (int64_t p = 0; p < count; p++)
+        if (systems[p].memory != SHEAF_HOST && tasks[p].original.storage)
+            sheaf_sparse_free(c->ctx, &tasks[p].original);
     pool_drain(&work);
     return status;
 }
@@ -153,48 +197,11 @@ sheaf_status sheaf_direct_analyse(sheaf_context *ctx, const sheaf_sparse *system
     sheaf_direct_options own;
     TRY(read_sized(ctx, __func__, "options", options, &own, sizeof own));
     TRY(check_systems(&c, systems, count, &own));
-
-    pool memory = {0};
-    sheaf_direct *made = TAKE(&memory, 1, sheaf_direct);
-    analysis *patterns = TAKE(&memory, count, analysis);
-    if (memory.failed) {
-        pool_drain(&memory);
-        return lack_memory(&c, "the systems");
+    TRY(refuse_capture(&c, "analyse"));
+    const sheaf_status status = fetch_and_analyse(&c, systems, count, &own, direct);
+    if (status != SHEAF_OK) {
+        sheaf_direct_destroy(*direct);
+        *direct = NULL;
     }
-    *made = (sheaf_direct){memory, ctx, count, patterns};
-    const sheaf_status status = fetch_and_analyse(&c, systems, &own, made);
-    if (status == SHEAF_OK)
-        *direct = made;
-    else
-        sheaf_direct_destroy(made);
     return status;
-}
-
-sheaf_status sheaf_direct_describe(sheaf_context *ctx, const sheaf_direct *direct, int64_t pattern,
-                                   sheaf_direct_summary *summary)
-{
-    const call c = {.ctx = ctx, .function = __func__};
-    if (!ctx || !ctx->backend)
-        return context_enter(ctx);
-    if (!direct || !summary)
-        return refuse(&c, "%s is NULL", direct ? "summary" : "direct");
-    if (direct->ctx != ctx)
-        return refuse(&c, "direct belongs to another context");
-    if (pattern < 0 || pattern >= direct->count)
-        return refuse(&c, "pattern is %" PRId64 ", but there are %" PRId64, pattern, direct->count);
-    sheaf_direct_summary given;
-    TRY(read_sized(ctx, __func__, "summary", summary, &given, sizeof given));
-    *summary = direct->patterns[pattern].summary;
-    summary->size = given.size;
-    return SHEAF_OK;
-}
-
-void sheaf_direct_destroy(sheaf_direct *direct)
-{
-    if (!direct)
-        return;
-    for (int64_t p = 0; p < direct->count; p++)
-        pool_drain(&direct->patterns[p].memory);
-    pool memory = direct->memory; /* which holds `direct` itself */
-    pool_drain(&memory);
 }

@@ -8,7 +8,7 @@
 #ifndef SHEAF_DIRECT_ANALYSIS_H
 #define SHEAF_DIRECT_ANALYSIS_H
 
-#include "core/context.h"
+#include "core/direct.h"
 #include "direct/pool.h"
 #include <sheaf/direct.h>
 
@@ -28,49 +28,48 @@ typedef struct elimination {
     int64_t entries;  /* of L */
 } elimination;
 
-/* A supernode's dense square matrix. Its rows and columns are its pivots, and then the later steps that those
- * update. What is left after the pivots, the update matrix, is added to the parent. */
-typedef struct front {
-    int32_t first, pivots; /* it takes the steps from `first` on */
-    int32_t updates;
-    int32_t parent; /* a later front, or -1 */
-    int64_t start;  /* in update_steps and parent_places */
-} front;
+/* A job of one system. Its parent is in the level above, whose depth is one less. */
+typedef struct planned_job {
+    int32_t first, last, depth;
+    int32_t side; /* of its largest front */
+    double area, flops;
+} planned_job;
 
-/* If positive, an entry with row < col stands for its conjugate at (col, row). */
-typedef struct entry_place {
-    int32_t front, row, col;
-} entry_place;
-
+/* What is kept on the host lies in `memory`. What is needed only until the tables are on the device lies in
+ * `draft`. */
 typedef struct analysis {
-    pool memory;
+    pool memory, draft;
     sheaf_direct_summary summary;
     sheaf_type type;
     bool positive;
     int32_t *row_exponents, *col_exponents; /* the scaling of matching.h; NULL if positive */
 
-    front *fronts;          /* in postorder */
-    int32_t *update_steps;  /* each front's ascend */
-    int32_t *parent_places; /* for each of those, its row in the parent */
-    entry_place *places;    /* for each entry of A, or of its lower triangle, as sorted CSR */
+    int32_t *parents; /* of the fronts: a later one, or -1 */
+    pattern_tables tables;
+    int32_t entry_count;
+    int64_t update_rows; /* the length of update_steps */
 
-    /* Level l has the fronts schedule[level_starts[l] .. level_starts[l + 1] - 1]. Their parents are in level
-     * l + 1. */
-    int32_t *level_starts, *schedule;
+    int32_t width;
+    planned_job *jobs;
+    int32_t job_count;
+    int64_t factor_cells, update_cells, scratch_cells; /* for each group */
 } analysis;
 
-struct sheaf_direct {
-    pool memory;
-    sheaf_context *ctx;
-    int64_t count;
-    analysis *patterns;
-};
-
-/* Below, `a` is sorted CSR in host memory, with 64-bit indices from 0. */
+typedef struct analysis_task {
+    sheaf_sparse original; /* checked, in host memory */
+    sheaf_sparse sorted;   /* that as CSR with 64-bit indices from 0; if positive, its lower triangle */
+    bool positive;
+    sheaf_ordering ordering;
+    const int32_t *given;
+    direct_limits limits;
+    /* If given, and the matching agrees with this one's, the result has no systems and nothing else. */
+    const analysis *earlier;
+} analysis_task;
 
 /* pattern.c: all the steps. `result` starts as zeros. SHEAF_UNSUPPORTED means too large for METIS. */
-sheaf_status analyse_pattern(const sheaf_sparse *a, bool positive, sheaf_ordering ordering,
-                             const int32_t *given, analysis *result);
+sheaf_status analyse_pattern(const analysis_task *task, analysis *result);
+
+/* Below, `a` is the task's sorted matrix. */
 
 /* pivots.c: these set the rank, and the first also the scaling. `g` is the graph of a's lower triangle. */
 bool match_rows(pool *work, const sheaf_sparse *a, int32_t *col_of_row, analysis *result);
@@ -95,12 +94,22 @@ bool count_columns(pool *work, const graph *g, elimination *e);
  * vertex_at and step_of are brought up to date. */
 bool find_supernodes(pool *work, int32_t n, elimination *e, analysis *result);
 
-/* fronts.c: sets update_steps, parent_places and places. */
-bool lay_out_fronts(pool *work, const sheaf_sparse *a, const int32_t *col_of_row, const graph *g,
-                    const elimination *e, analysis *result);
+/* fronts.c: sets update_steps and parent_places. `front_of` has each step's front. */
+bool lay_out_fronts(pool *work, const graph *g, const elimination *e, int32_t *front_of, analysis *result);
+/* The row of front f that belongs to `step`. */
+int32_t place_in(const pattern_tables *tables, int32_t f, int32_t step);
 
-/* schedule.c: sets the levels, and the summary's costs. */
-bool schedule_fronts(pool *work, analysis *result);
+/* entries.c: sets the tables of the entries, and their scaling. */
+bool list_entries(pool *work, const sheaf_sparse *original, const int32_t *front_of, analysis *result);
+
+/* schedule.c: sets the jobs, the places of factors and updates, and the summary's costs. */
+bool schedule_fronts(pool *work, const direct_limits *limits, analysis *result);
+
+/* Stops far beyond any memory. */
+static inline int64_t plus_cells(int64_t sum, int64_t more)
+{
+    return min64(sum + more, (int64_t)1 << 61);
+}
 
 /* The entries of L in the pivots' columns of a front. */
 static inline int64_t trapezium(int64_t pivots, int64_t updates)

@@ -1,6 +1,9 @@
 /* The analysis of one pattern, step by step. */
 #include "direct/analysis.h"
 
+/* In powers of 2. */
+enum { HARMLESS_DRIFT = 4 };
+
 static sheaf_status allocated(bool succeeded)
 {
     return succeeded ? SHEAF_OK : SHEAF_NO_MEMORY;
@@ -17,44 +20,66 @@ static bool record_orders(const elimination *e, const int32_t *col_of_row, analy
         rows[e->step_of[col_of_row[i]]] = i;
         cols[e->step_of[i]] = i;
     }
-    summary->row_order = rows;
-    summary->col_order = cols;
+    summary->row_order = result->tables.row_order = rows;
+    summary->col_order = result->tables.col_order = cols;
     summary->ordering = e->ordering;
     summary->entries = result->positive ? e->entries : 2 * e->entries - n;
     return true;
 }
 
-static sheaf_status take_steps(pool *work, const sheaf_sparse *a, sheaf_ordering ordering,
-                               const int32_t *given, analysis *result)
+/* Whether the pivots are the same, and the columns' scales nearly so. */
+static bool agrees(const analysis *earlier, const int32_t *col_of_row, const analysis *result)
 {
+    const sheaf_direct_summary *s = &earlier->summary;
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (int32_t k = 0; k < s->rows; k++) {
+        if (col_of_row[s->row_order[k]] != s->col_order[k])
+            return false;
+        const int64_t drift = (int64_t)result->col_exponents[k] - earlier->col_exponents[k];
+        least = min64(least, drift);
+        most = max64(most, drift);
+    }
+    return most <= least + HARMLESS_DRIFT;
+}
+
+static sheaf_status take_steps(pool *work, const analysis_task *task, analysis *result)
+{
+    const sheaf_sparse *a = &task->sorted;
     const int32_t n = (int32_t)a->rows;
     graph g;
     elimination e;
-    int32_t *col_of_row = TAKE(work, n, int32_t);
+    int32_t *col_of_row = TAKE(work, n, int32_t), *front_of = TAKE(work, n, int32_t);
     TRY(allocated(!work->failed));
     for (int32_t i = 0; i < n; i++)
         col_of_row[i] = i;
     if (!result->positive)
         TRY(allocated(match_rows(work, a, col_of_row, result)));
+    if (task->earlier && agrees(task->earlier, col_of_row, result)) {
+        result->summary.systems = 0;
+        return SHEAF_OK;
+    }
     TRY(allocated(build_graph(work, a, col_of_row, &g)));
     if (result->positive)
         TRY(allocated(find_symmetric_rank(work, a, &g, result)));
     if (result->summary.rank < n)
         return SHEAF_OK;
 
-    TRY(choose_elimination(work, &g, ordering, given, &e));
+    TRY(choose_elimination(work, &g, task->ordering, task->given, &e));
     return allocated(find_supernodes(work, n, &e, result) && record_orders(&e, col_of_row, result) &&
-                     lay_out_fronts(work, a, col_of_row, &g, &e, result) && schedule_fronts(work, result));
+                     lay_out_fronts(work, &g, &e, front_of, result) &&
+                     list_entries(work, &task->original, front_of, result) &&
+                     schedule_fronts(work, &task->limits, result));
 }
 
-sheaf_status analyse_pattern(const sheaf_sparse *a, bool positive, sheaf_ordering ordering,
-                             const int32_t *given, analysis *result)
+sheaf_status analyse_pattern(const analysis_task *task, analysis *result)
 {
+    const sheaf_sparse *a = &task->original;
     result->summary = (sheaf_direct_summary){.rows = a->rows, .systems = a->count};
+    result->tables = (pattern_tables){.rows = (int32_t)a->rows, .slot_count = (int32_t)a->entries};
     result->type = a->type;
-    result->positive = positive;
+    result->positive = task->positive;
     pool work = {0};
-    const sheaf_status status = take_steps(&work, a, ordering, given, result);
+    const sheaf_status status = take_steps(&work, task, result);
     pool_drain(&work);
     return status;
 }

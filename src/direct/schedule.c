@@ -1,14 +1,22 @@
-/* The schedule by levels, and what it costs. Each front is in the level just before its parent's, so only the
- * update matrices of two levels are alive at once. */
+/* The jobs of one system, their levels, and the places of its factors and updates.
+ *
+ * Each job is in the level just before its parent's, so only the updates of two levels are alive at once.
+ * Those of even and of odd depth fill one stretch of memory from its two ends. Within a subtree they form two
+ * stacks in the same way. */
 #include "direct/analysis.h"
 
 #include <math.h>
 
-static int64_t bytes_for_all_systems(const analysis *result, double elements)
-{
-    const double bytes = elements * (double)result->summary.systems * (double)element_size(result->type);
-    return bytes < 0x1p63 ? (int64_t)bytes : INT64_MAX;
-}
+/* A subtree is one job if it has this few flops, or if there would still be this many jobs for the threads.
+ */
+enum { SMALL_JOB_FLOPS = 1 << 20, ENOUGH_JOBS = 64 };
+
+typedef struct subtree {
+    double area, flops;
+    int32_t side;
+    int32_t depth; /* of its root */
+    bool inner;    /* it is only part of a job */
+} subtree;
 
 static double front_flops(const front *f, bool positive)
 {
@@ -20,52 +28,98 @@ static double front_flops(const front *f, bool positive)
     return flops;
 }
 
-/* A front keeps its pivots' columns as a rectangle, and unless positive, the rest of their rows as another.
- */
-static void add_up_costs(analysis *result)
+static subtree costs_of(const front *f, bool positive)
 {
-    sheaf_direct_summary *summary = &result->summary;
-    double kept = 0, most_alive = 0, handed_up = 0;
-    for (int64_t level = 0; level < summary->levels; level++) {
-        double made = 0;
-        for (int32_t k = result->level_starts[level]; k < result->level_starts[level + 1]; k++) {
-            const front *f = &result->fronts[result->schedule[k]];
-            const int64_t pivots = f->pivots, updates = f->updates, lower = trapezium(pivots, updates);
-            summary->stored_entries += result->positive ? lower : 2 * lower - pivots;
-            summary->flops += front_flops(f, result->positive);
-            summary->largest_front = max64(summary->largest_front, pivots + updates);
-            kept += (double)(pivots * (pivots + (result->positive ? updates : 2 * updates)));
-            made += (double)(updates * updates);
-        }
-        most_alive = fmax(most_alive, handed_up + made);
-        handed_up = made;
-    }
-    summary->factor_bytes = bytes_for_all_systems(result, kept);
-    summary->update_bytes = bytes_for_all_systems(result, most_alive);
+    const int32_t side = f->pivots + f->updates;
+    return (subtree){.area = (double)side * side, .flops = front_flops(f, positive), .side = side};
 }
 
-bool schedule_fronts(pool *work, analysis *result)
+static int64_t update_cells(const front *f)
 {
-    const int32_t count = (int32_t)result->summary.supernodes;
-    int32_t *depths = TAKE(work, count, int32_t), levels = 0;
-    if (work->failed)
-        return false;
-    for (int32_t f = count - 1; f >= 0; f--) {
-        const int32_t parent = result->fronts[f].parent;
-        depths[f] = parent < 0 ? 1 : depths[parent] + 1;
-        levels = max32(levels, depths[f]);
+    return (int64_t)f->updates * f->updates;
+}
+
+static void add_up_costs(subtree *trees, analysis *result)
+{
+    sheaf_direct_summary *summary = &result->summary;
+    for (int32_t f = 0; f < summary->supernodes; f++) {
+        front *own = &result->tables.fronts[f];
+        const int64_t pivots = own->pivots, updates = own->updates, lower = trapezium(pivots, updates);
+        own->factor = result->factor_cells;
+        result->factor_cells += pivots * (pivots + (result->positive ? updates : 2 * updates));
+        trees[f] = costs_of(own, result->positive);
+        summary->stored_entries += result->positive ? lower : 2 * lower - pivots;
+        summary->flops += trees[f].flops;
+        summary->largest_front = max64(summary->largest_front, trees[f].side);
+        FOR_EACH_CHILD (child, result->tables.fronts, f) {
+            trees[f].area += trees[child].area;
+            trees[f].flops += trees[child].flops;
+            trees[f].side = max32(trees[f].side, trees[child].side);
+        }
     }
-    int32_t *starts = result->level_starts = TAKE(&result->memory, (int64_t)levels + 1, int32_t);
-    result->schedule = TAKE(&result->memory, count, int32_t);
-    if (result->memory.failed)
+    const double bytes = (double)result->factor_cells * (double)summary->systems * element_size(result->type);
+    summary->factor_bytes = bytes < 0x1p63 ? (int64_t)bytes : INT64_MAX;
+}
+
+/* From the last front to the first. */
+static void cut_jobs(subtree *trees, const direct_limits *limits, analysis *result)
+{
+    sheaf_direct_summary *summary = &result->summary;
+    const double groups = (double)divide_up(summary->systems, result->width);
+    const double most_flops = fmax(SMALL_JOB_FLOPS, summary->flops * groups / ENOUGH_JOBS);
+    for (int32_t f = (int32_t)summary->supernodes - 1, job_start = f + 1; f >= 0; f--) {
+        const front *own = &result->tables.fronts[f];
+        trees[f].depth = result->parents[f] < 0 ? 0 : trees[result->parents[f]].depth + 1;
+        summary->levels = max64(summary->levels, trees[f].depth + 1);
+        trees[f].inner = f >= job_start;
+        if (trees[f].inner)
+            continue;
+        const bool whole = limits->takes_subtrees && trees[f].flops <= most_flops &&
+                           (result->width > 1 || trees[f].side <= limits->factor_side);
+        const subtree costs = whole ? trees[f] : costs_of(own, result->positive);
+        job_start = whole ? own->eldest : f;
+        result->jobs[result->job_count++] =
+            (planned_job){job_start, f, trees[f].depth, costs.side, costs.area, costs.flops};
+    }
+}
+
+/* `sizes` has a zero for each level, and one more. */
+static void place_updates(const subtree *trees, int64_t *sizes, analysis *result)
+{
+    front *fronts = result->tables.fronts;
+    int64_t stacks[2] = {0, 0};
+    for (int32_t f = 0; f < result->summary.supernodes; f++) {
+        const int32_t depth = trees[f].depth;
+        int64_t *top = trees[f].inner ? &stacks[depth % 2] : &sizes[depth];
+        fronts[f].update = *top;
+        *top = plus_cells(*top, update_cells(&fronts[f]));
+        result->scratch_cells = max64(result->scratch_cells, stacks[0] + stacks[1]);
+        FOR_EACH_CHILD (child, fronts, f)
+            stacks[trees[child].depth % 2] -= trees[child].inner ? update_cells(&fronts[child]) : 0;
+    }
+    for (int32_t depth = 0; depth < result->summary.levels; depth++)
+        result->update_cells = max64(result->update_cells, sizes[depth] + sizes[depth + 1]);
+    for (int32_t f = 0; f < result->summary.supernodes; f++) {
+        const int64_t room = trees[f].inner ? result->scratch_cells : result->update_cells;
+        if (trees[f].depth % 2)
+            fronts[f].update = room - fronts[f].update - update_cells(&fronts[f]);
+        if (trees[f].inner)
+            fronts[f].update = ~fronts[f].update;
+    }
+}
+
+bool schedule_fronts(pool *work, const direct_limits *limits, analysis *result)
+{
+    const sheaf_direct_summary *summary = &result->summary;
+    subtree *trees = TAKE(work, summary->supernodes, subtree);
+    int64_t *sizes = TAKE(work, summary->supernodes + 1, int64_t);
+    result->jobs = TAKE(&result->draft, summary->supernodes, planned_job);
+    if (work->failed || result->draft.failed)
         return false;
-    for (int32_t f = 0; f < count; f++)
-        starts[levels - depths[f]]++;
-    for (int32_t level = 0; level < levels; level++)
-        starts[level + 1] += starts[level];
-    for (int32_t f = count - 1; f >= 0; f--)
-        result->schedule[--starts[levels - depths[f]]] = f;
-    result->summary.levels = levels;
-    add_up_costs(result);
+    add_up_costs(trees, result);
+    const bool interleaved = summary->systems >= limits->width && summary->largest_front <= limits->lane_side;
+    result->width = interleaved ? limits->width : 1;
+    cut_jobs(trees, limits, result);
+    place_updates(trees, sizes, result);
     return true;
 }

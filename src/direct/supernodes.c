@@ -56,7 +56,7 @@ static int32_t relax(supernode *nodes, int32_t count)
 }
 
 /* Leaves each front's `first` at the end of its steps. */
-static void make_fronts(supernode *nodes, int32_t count, int32_t n, front *fronts)
+static void make_fronts(supernode *nodes, int32_t count, int32_t n, analysis *result)
 {
     for (int32_t s = count - 1, end = n; s >= 0; s--) {
         supernode *node = &nodes[s];
@@ -65,8 +65,9 @@ static void make_fronts(supernode *nodes, int32_t count, int32_t n, front *front
             node->front = above;
             continue;
         }
-        fronts[node->front] =
-            (front){.first = end, .pivots = node->pivots, .updates = node->updates, .parent = above};
+        result->tables.fronts[node->front] =
+            (front){.first = end, .pivots = node->pivots, .updates = node->updates, .eldest = node->front};
+        result->parents[node->front] = above;
         end -= node->pivots;
     }
 }
@@ -79,12 +80,16 @@ bool find_supernodes(pool *work, int32_t n, elimination *e, analysis *result)
         return false;
     const int32_t count = find_runs(n, e, node_of, nodes);
     result->summary.supernodes = relax(nodes, count);
-    result->fronts = TAKE(&result->memory, result->summary.supernodes, front);
-    if (result->memory.failed)
+    front *fronts = result->tables.fronts = TAKE(&result->draft, result->summary.supernodes, front);
+    result->parents = TAKE(&result->draft, result->summary.supernodes, int32_t);
+    if (result->draft.failed)
         return false;
-    make_fronts(nodes, count, n, result->fronts);
+    make_fronts(nodes, count, n, result);
+    for (int32_t f = 0; f < result->summary.supernodes; f++)
+        if (result->parents[f] >= 0)
+            fronts[result->parents[f]].eldest = min32(fronts[result->parents[f]].eldest, fronts[f].eldest);
     for (int32_t j = n - 1; j >= 0; j--)
-        e->step_of[e->vertex_at[j]] = --result->fronts[nodes[node_of[j]].front].first;
+        e->step_of[e->vertex_at[j]] = --fronts[nodes[node_of[j]].front].first;
     for (int32_t v = 0; v < n; v++)
         e->vertex_at[e->step_of[v]] = v;
     return true;

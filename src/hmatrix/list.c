@@ -22,16 +22,6 @@ void buffer_release(sheaf_context *ctx, buffer *b)
     *b = (buffer){0};
 }
 
-sheaf_status send_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
-{
-    return bytes ? ctx->backend->copy_bytes(ctx, to, from, (size_t)bytes, TO_DEVICE) : SHEAF_OK;
-}
-
-sheaf_status fetch_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes)
-{
-    return bytes ? ctx->backend->copy_bytes(ctx, to, from, (size_t)bytes, TO_HOST) : SHEAF_OK;
-}
-
 static void *items_of(const void *at)
 {
     void *items = NULL;

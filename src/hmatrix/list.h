@@ -14,10 +14,6 @@ typedef struct buffer {
 sheaf_status buffer_reserve(sheaf_context *ctx, buffer *b, int64_t bytes);
 void buffer_release(sheaf_context *ctx, buffer *b);
 
-/* These two wait. */
-sheaf_status send_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
-sheaf_status fetch_bytes(sheaf_context *ctx, void *to, const void *from, int64_t bytes);
-
 typedef struct list_state {
     int64_t room;
     buffer copy;

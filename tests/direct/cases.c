@@ -1,5 +1,5 @@
 /* Small patterns whose analysis is known, and misuse. */
-#include "direct/analysis.h"
+#include "direct/direct.h"
 #include "support/harness.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "direct/oracle.h"
-#include "direct/analysis.h"
+#include "direct/direct.h"
 
 #include <string.h>
 
@@ -84,22 +84,22 @@ int64_t naive_fill(listing l, const int32_t *row_order, const int32_t *col_order
 }
 
 /* -1 outside the front. */
-static int step_at(const analysis *a, int f, int place)
+static int step_at(const pattern_tables *t, int f, int place)
 {
-    const front *own = &a->fronts[f];
+    const front *own = &t->fronts[f];
     return place < 0 || place >= own->pivots + own->updates ? -1
            : place < own->pivots                            ? own->first + place
-                                 : a->update_steps[own->start + place - own->pivots];
+                                 : t->update_steps[own->start + place - own->pivots];
 }
 
 /* A front has just the rows that its pivots' columns have in L, and finds each again in its parent. */
-static void judge_fronts(const analysis *a, const bool *factor, int n)
+static void judge_fronts(const pattern_tables *t, int count, const bool *factor)
 {
-    int next = 0;
-    for (int f = 0; f < a->summary.supernodes; f++) {
-        const front *own = &a->fronts[f];
+    const int n = t->rows;
+    int next = 0, orphans = 0;
+    for (int f = 0; f < count; f++) {
+        const front *own = &t->fronts[f];
         expect(own->first == next && own->pivots > 0, "front %d starts at %d, not %d", f, own->first, next);
-        expect(own->updates ? own->parent > f : own->parent == -1, "front %d has parent %d", f, own->parent);
         next += own->pivots;
         int place = own->pivots;
         for (int i = next; i < n; i++) {
@@ -107,28 +107,47 @@ static void judge_fronts(const analysis *a, const bool *factor, int n)
             for (int j = own->first; j < next; j++)
                 due |= factor[j * n + i];
             if (due)
-                expect(step_at(a, f, place++) == i, "front %d lacks row %d", f, i);
+                expect(step_at(t, f, place++) == i, "front %d lacks row %d", f, i);
         }
         expect(place == own->pivots + own->updates, "front %d has rows to spare", f);
-        for (int64_t s = own->start; s < own->start + own->updates; s++)
-            expect(step_at(a, own->parent, a->parent_places[s]) == a->update_steps[s],
-                   "front %d has a wrong place in its parent", f);
+        orphans += own->updates > 0;
+        FOR_EACH_CHILD (c, t->fronts, f) {
+            const front *child = &t->fronts[c];
+            orphans--;
+            for (int64_t s = child->start; s < child->start + child->updates; s++)
+                expect(step_at(t, f, t->parent_places[s]) == t->update_steps[s],
+                       "front %d has a wrong place in its parent", c);
+        }
     }
     expect(next == n, "the fronts have %d pivots, not %d", next, n);
+    expect(!orphans, "%d fronts with updates have no parent", orphans);
 }
 
-static void judge_places(const analysis *a, listing l)
+static bool has_entry(const line_list *all, int line, int other, int wanted)
 {
+    for (int s = all->starts[line]; s < all->starts[line + 1]; s++)
+        if (all->others[s] == other)
+            return all->entries[s] == wanted;
+    return false;
+}
+
+static void judge_places(const analysis *a, const pattern_tables *t, listing l)
+{
+    bool *unplaced = table_of(l, a->positive);
     int on_diagonal = 0;
-    for (int s = 0; s < l.count; s++) {
-        const entry_place at = a->places[s];
-        const int i = step_at(a, at.front, at.row), j = step_at(a, at.front, at.col);
-        expect(i >= 0 && j >= 0 && a->summary.row_order[i] == l.entries[s].row &&
-                   a->summary.col_order[j] == l.entries[s].col &&
-                   min32(at.row, at.col) < a->fronts[at.front].pivots,
-               "entry %d has a wrong place", s);
-        on_diagonal += i == j;
-    }
+    for (int f = 0; f < a->summary.supernodes; f++)
+        for (int e = t->fronts[f].first_entry, end = e + t->fronts[f].entries; e < end; e++) {
+            const entry_place at = t->places[e];
+            const int i = step_at(t, f, at.row), j = step_at(t, f, at.col);
+            if (!expect(i >= 0 && j >= 0 && unplaced[t->row_order[i] * l.rows + t->col_order[j]] &&
+                            min32(at.row, at.col) < t->fronts[f].pivots && has_entry(&t->by_rows, i, j, e) &&
+                            has_entry(&t->by_cols, j, i, e),
+                        "entry %d has a wrong place", e))
+                return;
+            unplaced[t->row_order[i] * l.rows + t->col_order[j]] = false;
+            on_diagonal += i == j;
+        }
+    expect(!memchr(unplaced, true, (size_t)l.rows * l.rows), "an entry has no place");
     if (a->positive)
         expect(!memcmp(a->summary.row_order, a->summary.col_order, l.rows * sizeof(int32_t)),
                "rows and columns are in different orders");
@@ -136,39 +155,31 @@ static void judge_places(const analysis *a, listing l)
         expect(on_diagonal == l.rows, "only %d pivots are entries", on_diagonal);
 }
 
-/* Goes through the schedule as a factorization would, and counts. */
-static void judge_costs(const analysis *a, int64_t element_bytes)
+/* Goes through the fronts as a factorization would, and counts. */
+static void judge_costs(const analysis *a, const pattern_tables *t, int64_t element_bytes)
 {
     const sheaf_direct_summary *s = &a->summary;
-    int *level_of = scratch(s->supernodes * sizeof *level_of);
-    int64_t *awaited = scratch((s->levels + 1) * sizeof *awaited);
-    int64_t stored = 0, kept = 0, flops = 0, largest = 0, peak = 0;
-    for (int level = 0; level < s->levels; level++) {
-        expect(a->level_starts[level] < a->level_starts[level + 1], "level %d is empty", level);
-        for (int k = a->level_starts[level]; k < a->level_starts[level + 1]; k++) {
-            const front *f = &a->fronts[a->schedule[k]];
-            const int64_t size = f->pivots + f->updates;
-            level_of[a->schedule[k]] = level + 1;
-            for (int64_t rest = size - 1; rest >= f->updates; rest--) {
-                stored += 1 + (a->positive ? rest : 2 * rest);
-                kept += a->positive ? size : 1 + 2 * rest;
-                flops += a->positive ? 1 + rest + rest * (rest + 1) : rest + 2 * rest * rest;
-            }
-            largest = max64(largest, size);
-            awaited[level + 1] += f->updates * f->updates;
+    int *heights = scratch(s->supernodes * sizeof *heights);
+    int64_t stored = 0, kept = 0, flops = 0, largest = 0, levels = 0;
+    for (int k = 0; k < s->supernodes; k++) {
+        const front *f = &t->fronts[k];
+        const int64_t size = f->pivots + f->updates;
+        expect(f->factor == kept, "front %d does not follow the one before", k);
+        for (int64_t rest = size - 1; rest >= f->updates; rest--) {
+            stored += 1 + (a->positive ? rest : 2 * rest);
+            kept += a->positive ? size : 1 + 2 * rest;
+            flops += a->positive ? 1 + rest + rest * (rest + 1) : rest + 2 * rest * rest;
         }
-        peak = max64(peak, awaited[level] + awaited[level + 1]);
+        largest = max64(largest, size);
+        FOR_EACH_CHILD (child, t->fronts, k)
+            heights[k] = max32(heights[k], heights[child]);
+        levels = max64(levels, ++heights[k]);
     }
-    expect(a->level_starts[0] == 0 && a->level_starts[s->levels] == s->supernodes, "the levels miss fronts");
-    for (int f = 0; f < s->supernodes; f++)
-        expect(level_of[f] == (a->fronts[f].parent < 0 ? s->levels : level_of[a->fronts[f].parent] - 1),
-               "front %d is in the wrong level", f);
-    expect(s->stored_entries == stored && s->flops == (double)flops && s->largest_front == largest,
-           "the stored entries, flops or largest front are wrong");
+    expect(s->stored_entries == stored && s->flops == (double)flops && s->largest_front == largest &&
+               s->levels == levels,
+           "the stored entries, flops, largest front or levels are wrong");
     expect(s->entries <= stored && stored <= 2 * s->entries, "the supernodes store too many zeros");
-    expect(s->factor_bytes == kept * element_bytes * s->systems &&
-               s->update_bytes == peak * element_bytes * s->systems,
-           "the bytes are wrong");
+    expect(s->factor_bytes == kept * element_bytes * s->systems, "the bytes are wrong");
 }
 
 sheaf_direct_summary judge_analysis(sheaf_context *ctx, const sheaf_direct *direct, int pattern, listing l,
@@ -191,8 +202,13 @@ sheaf_direct_summary judge_analysis(sheaf_context *ctx, const sheaf_direct *dire
     const int64_t lower = naive_fill(l, s.row_order, s.col_order), due = positive ? lower : 2 * lower - n;
     expect(s.entries == due, "the factors have %d entries, not %d", (int)s.entries, (int)due);
     const analysis *a = &direct->patterns[pattern];
-    judge_fronts(a, eliminated(l, s.row_order, s.col_order), n);
-    judge_places(a, l);
-    judge_costs(a, (int64_t)element_size(l.type));
+    pool copies = {0};
+    pattern_tables tables;
+    if (expect_ok(ctx, fetch_tables(&(call){.ctx = ctx, .function = __func__}, &copies, a, &tables))) {
+        judge_fronts(&tables, (int)s.supernodes, eliminated(l, s.row_order, s.col_order));
+        judge_places(a, &tables, l);
+        judge_costs(a, &tables, (int64_t)element_size(l.type));
+    }
+    pool_drain(&copies);
     return s;
 }

@@ -3,6 +3,7 @@
 
 #include "support/harness.h"
 
+#include "core/direct.h"
 #include "core/hmatrix.h"
 #include "core/sparse.h"
 #include "core/spectral.h"
@@ -262,6 +263,34 @@ static const hmatrix_table guarded_hmatrix = {.batch_bytes_per_row = 1,
                                               .sums = guarded_sums,
                                               .reorder = guarded_reorder};
 
+GUARDED_ENTRY(cpu_backend.direct, load, load_task)
+GUARDED_ENTRY(cpu_backend.direct, factor, fronts_task)
+GUARDED_ENTRY(cpu_backend.direct, assemble, fronts_task)
+GUARDED_ENTRY(cpu_backend.direct, settle, fronts_task)
+GUARDED_ENTRY(cpu_backend.direct, sweep, sweep_task)
+GUARDED_ENTRY(cpu_backend.direct, exchange, exchange_task)
+GUARDED_ENTRY(cpu_backend.direct, residual, residual_task)
+GUARDED_ENTRY(cpu_backend.direct, dot, dot_task)
+GUARDED_ENTRY(cpu_backend.direct, combine, combine_task)
+
+/* As on a GPU, each job is one front. Even a small system has several strips, and large fronts. */
+static direct_limits guarded_direct_limits(const sheaf_context *ctx, sheaf_type type)
+{
+    direct_limits own = cpu_backend.direct->limits(ctx, type);
+    own.lane_side = 48;
+    own.factor_side = 16;
+    own.sweep_side = 24;
+    own.strip_cells = 128;
+    own.stage_jobs = 32;
+    own.wave_bytes = 1;
+    own.takes_subtrees = false;
+    return own;
+}
+
+static const direct_table guarded_direct = {
+    guarded_direct_limits, guarded_load,     guarded_factor,   guarded_assemble, guarded_settle,
+    guarded_sweep,         guarded_exchange, guarded_residual, guarded_dot,      guarded_combine};
+
 static sheaf_status guarded_for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job,
                                      int64_t count, int64_t *least)
 {
@@ -408,6 +437,7 @@ sheaf_status guarded_create(sheaf_context **ctx)
                          .lstsq = guarded_lstsq,
                          .spectral = &guarded_spectral,
                          .hmatrix = &guarded_hmatrix,
-                         .sparse = &guarded_sparse};
+                         .sparse = &guarded_sparse,
+                         .direct = &guarded_direct};
     return context_create(ctx, &g->table, 0);
 }

@@ -1,0 +1,170 @@
+/* A sheaf_direct's memory, what it tells of itself, and its end. */
+#include "core/sized.h"
+#include "direct/solver.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { ALIGNMENT = 64 };
+
+sheaf_status begin_direct(call *c, sheaf_context *ctx, const char *function, const sheaf_direct *direct)
+{
+    *c = (call){.ctx = ctx, .function = function};
+    if (!ctx || !ctx->backend)
+        return context_enter(ctx);
+    if (!direct)
+        return refuse(c, "direct is NULL");
+    return direct->ctx == ctx ? SHEAF_OK : refuse(c, "direct belongs to another context");
+}
+
+sheaf_status add_operand(call *c, const sheaf_direct *direct, const char *name, const sheaf_batch *batch,
+                         usage use)
+{
+    if (!batch)
+        return refuse(c, "%s is NULL", name);
+    if (!c->operand_count)
+        c->memory = batch->memory;
+    c->indivisible = true;
+    TRY(call_add_typed(c, name, batch, use, direct->count ? direct->type : batch->type));
+    if (batch->count != direct->systems)
+        return refuse(c, "%s.count is %" PRId64 ", but there are %" PRId64 " systems", name, batch->count,
+                      direct->systems);
+    return SHEAF_OK;
+}
+
+sheaf_status lack_host_memory(const call *c)
+{
+    return fail(c->ctx, SHEAF_NO_MEMORY, "%s: out of host memory", c->function);
+}
+
+sheaf_status check_room(const call *c, const char *what, double bytes)
+{
+    if (bytes < 0x1p60 && (c->ctx->backend->free_bytes || host_has_room(bytes)))
+        return SHEAF_OK;
+    return fail(c->ctx, SHEAF_NO_MEMORY, "%s: out of memory: %s would take %.0f bytes on %s", c->function,
+                what, bytes, c->ctx->name);
+}
+
+sheaf_status take_workspace(const call *c, double bytes, void **memory)
+{
+    TRY(check_room(c, "the workspace", bytes - (double)workspace_size(c->ctx)));
+    return workspace_take(c->ctx, (size_t)fmax(1, bytes), memory);
+}
+
+/* Without a block, only the bytes are counted. */
+typedef struct cursor {
+    char *block;
+    double bytes;
+} cursor;
+
+static void *advance(cursor *at, int64_t count, int64_t size)
+{
+    void *taken = at->block ? at->block + (size_t)at->bytes : NULL;
+    at->bytes += ceil((double)count * (double)size / ALIGNMENT) * ALIGNMENT;
+    return taken;
+}
+
+static void place_numbers(cursor *at, const wave_plan *plan, wave *w)
+{
+    const int64_t real_bytes = (int64_t)w->width * element_size(real_type(w->type));
+    w->factors = advance(at, plan->factor_cells, cell_bytes(w));
+    w->entries = advance(at, w->entry_count, cell_bytes(w));
+    w->row_scales = advance(at, w->rows, real_bytes);
+    w->col_scales = w->positive ? w->row_scales : advance(at, w->rows, real_bytes);
+    w->swaps = advance(at, w->positive ? 0 : w->rows, w->width * (int64_t)sizeof *w->swaps);
+}
+
+static double number_bytes(const sheaf_direct *direct)
+{
+    cursor at = {0};
+    advance(&at, direct->systems + 1, sizeof(tally));
+    for (const wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++) {
+        wave unplaced = plan->wave;
+        place_numbers(&at, plan, &unplaced);
+    }
+    return at.bytes;
+}
+
+static double workspace_bytes_of(const sheaf_direct *direct)
+{
+    double most = 0;
+    for (const wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++)
+        most = fmax(most, fmax(factoring_bytes(plan), solving_bytes(&plan->wave, 1)));
+    return most;
+}
+
+sheaf_status allocate_numbers(const call *c, sheaf_direct *direct)
+{
+    if (device_is_capturing(c->ctx))
+        return refuse(c, "the factors cannot be allocated during a graph capture: factor once beforehand");
+    const double bytes = number_bytes(direct);
+    const double growth = fmax(0, workspace_bytes_of(direct) - (double)workspace_size(c->ctx));
+    TRY(check_room(c, "the factors and their workspace", bytes + growth));
+    TRY(device_allocate(c->ctx, (size_t)bytes, &direct->numbers));
+    cursor at = {direct->numbers, 0};
+    direct->tallies = advance(&at, direct->systems + 1, sizeof(tally));
+    for (wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++) {
+        place_numbers(&at, plan, &plan->wave);
+        plan->wave.tallies = direct->tallies;
+    }
+    return SHEAF_OK;
+}
+
+static int64_t saturated(double bytes)
+{
+    return bytes < 0x1p63 ? (int64_t)bytes : INT64_MAX;
+}
+
+sheaf_status sheaf_direct_memory(sheaf_context *ctx, const sheaf_direct *direct, int64_t *held_bytes,
+                                 int64_t *workspace_bytes)
+{
+    call c;
+    TRY(begin_direct(&c, ctx, __func__, direct));
+    if (!held_bytes || !workspace_bytes)
+        return refuse(&c, "%s is NULL", held_bytes ? "workspace_bytes" : "held_bytes");
+    *held_bytes = saturated((double)direct->table_bytes + number_bytes(direct));
+    *workspace_bytes = saturated(workspace_bytes_of(direct));
+    return SHEAF_OK;
+}
+
+sheaf_status sheaf_direct_describe(sheaf_context *ctx, const sheaf_direct *direct, int64_t pattern,
+                                   sheaf_direct_summary *summary)
+{
+    call c;
+    TRY(begin_direct(&c, ctx, __func__, direct));
+    if (!summary)
+        return refuse(&c, "summary is NULL");
+    if (pattern < 0 || pattern >= direct->count)
+        return refuse(&c, "pattern is %" PRId64 ", but there are %" PRId64, pattern, direct->count);
+    sheaf_direct_summary given;
+    TRY(read_sized(ctx, __func__, "summary", summary, &given, sizeof given));
+    *summary = direct->patterns[pattern].summary;
+    summary->size = given.size;
+    return SHEAF_OK;
+}
+
+void release_direct(sheaf_direct *direct)
+{
+    while (direct) {
+        device_release(direct->ctx, direct->numbers);
+        device_release(direct->ctx, direct->tables);
+        for (int64_t p = 0; p < direct->count; p++) {
+            pool_drain(&direct->patterns[p].draft);
+            pool_drain(&direct->patterns[p].memory);
+        }
+        pool memory = direct->memory; /* which holds `direct` itself */
+        direct = direct->rescue;
+        pool_drain(&memory);
+    }
+}
+
+void sheaf_direct_destroy(sheaf_direct *direct)
+{
+    if (!direct)
+        return;
+    sheaf_context *ctx = direct->ctx;
+    const bool entered = context_enter(ctx) == SHEAF_OK;
+    release_direct(direct);
+    if (entered)
+        (void)context_leave(ctx, SHEAF_OK);
+}
