@@ -14,7 +14,9 @@ typedef struct direct_limits {
     int32_t factor_side, sweep_side;
     int32_t strip_cells; /* a strip's rows times the width */
     int64_t stage_jobs;  /* a class of fronts with fewer jobs joins the next larger one */
-    int64_t wave_bytes;  /* of factors: a wave that has them, and many groups, ends */
+    int32_t
+        wave_groups; /* that an interleaved wave needs. Unlike the others', its bits do not depend on them. */
+    int64_t wave_bytes;  /* of factors: a wave that has them, and enough groups, ends */
     bool takes_subtrees; /* else each job is one front */
     bool parts_complex;  /* a cell has all its real parts first, and not pair after pair */
 } direct_limits;

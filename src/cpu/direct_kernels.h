@@ -21,7 +21,13 @@ enum {
     FUSED_SWEEP_SIDE = 512,
     STRIP_CELLS = 4096,
     /* A wave of small systems stays in the cache between its steps. */
-    WAVE_BYTES = 1 << 20,
+    WAVE_BYTES = 256 << 10,
+    /* With fewer, threads would often wait for the last one. */
+    GROUPS_PER_THREAD = 8,
+    /* Factors are asked for this far ahead, which covers the wait for memory. */
+    FACTOR_LEAD_BYTES = 4096,
+    /* The next group is asked for if its entries, or a vector of it, take no more than this. */
+    GROUP_LEAD_BYTES = 512 << 10,
     /* A large front is added up in pieces of this size, but of at least this many columns. */
     ASSEMBLY_BYTES = 128 << 10,
     ASSEMBLY_COLUMNS = 8,

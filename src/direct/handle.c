@@ -64,25 +64,32 @@ static void *advance(cursor *at, int64_t count, int64_t size)
     return taken;
 }
 
-static void place_numbers(cursor *at, const wave_plan *plan, wave *w)
+/* Each array runs on from wave to wave, so that kernels can fetch ahead. */
+enum { TALLIES, FACTORS, ENTRIES, ROW_SCALES, COL_SCALES, ROW_SWAPS, NUMBER_ARRAYS };
+
+static void place_numbers(cursor at[NUMBER_ARRAYS], const wave_plan *plan, wave *w)
 {
     const int64_t real_bytes = (int64_t)w->width * element_size(real_type(w->type));
-    w->factors = advance(at, plan->factor_cells, cell_bytes(w));
-    w->entries = advance(at, w->entry_count, cell_bytes(w));
-    w->row_scales = advance(at, w->rows, real_bytes);
-    w->col_scales = w->positive ? w->row_scales : advance(at, w->rows, real_bytes);
-    w->swaps = advance(at, w->positive ? 0 : w->rows, w->width * (int64_t)sizeof *w->swaps);
+    w->tallies = (tally *)at[TALLIES].block;
+    w->factors = advance(&at[FACTORS], plan->factor_cells, cell_bytes(w));
+    w->entries = advance(&at[ENTRIES], w->entry_count, cell_bytes(w));
+    w->row_scales = advance(&at[ROW_SCALES], w->rows, real_bytes);
+    w->col_scales = w->positive ? w->row_scales : advance(&at[COL_SCALES], w->rows, real_bytes);
+    w->swaps = advance(&at[ROW_SWAPS], w->positive ? 0 : w->rows, w->width * (int64_t)sizeof *w->swaps);
 }
 
-static double number_bytes(const sheaf_direct *direct)
+/* `at` starts as zeros, and gets the bytes of each array. */
+static double number_bytes(const sheaf_direct *direct, cursor at[NUMBER_ARRAYS])
 {
-    cursor at = {0};
-    advance(&at, direct->systems + 1, sizeof(tally));
+    advance(&at[TALLIES], direct->systems + 1, sizeof(tally));
     for (const wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++) {
         wave unplaced = plan->wave;
-        place_numbers(&at, plan, &unplaced);
+        place_numbers(at, plan, &unplaced);
     }
-    return at.bytes;
+    double bytes = 0;
+    for (int k = 0; k < NUMBER_ARRAYS; k++)
+        bytes += at[k].bytes;
+    return bytes;
 }
 
 static double workspace_bytes_of(const sheaf_direct *direct)
@@ -97,16 +104,17 @@ sheaf_status allocate_numbers(const call *c, sheaf_direct *direct)
 {
     if (device_is_capturing(c->ctx))
         return refuse(c, "the factors cannot be allocated during a graph capture: factor once beforehand");
-    const double bytes = number_bytes(direct);
+    cursor at[NUMBER_ARRAYS] = {0};
+    const double bytes = number_bytes(direct, at);
     const double growth = fmax(0, workspace_bytes_of(direct) - (double)workspace_size(c->ctx));
     TRY(check_room(c, "the factors and their workspace", bytes + growth));
     TRY(device_allocate(c->ctx, (size_t)bytes, &direct->numbers));
-    cursor at = {direct->numbers, 0};
-    direct->tallies = advance(&at, direct->systems + 1, sizeof(tally));
-    for (wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++) {
-        place_numbers(&at, plan, &plan->wave);
-        plan->wave.tallies = direct->tallies;
-    }
+    direct->tallies = direct->numbers;
+    cursor whole = {direct->numbers, 0};
+    for (int k = 0; k < NUMBER_ARRAYS; k++)
+        at[k] = (cursor){advance(&whole, (int64_t)at[k].bytes, 1), 0};
+    for (wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++)
+        place_numbers(at, plan, &plan->wave);
     return SHEAF_OK;
 }
 
@@ -122,7 +130,7 @@ sheaf_status sheaf_direct_memory(sheaf_context *ctx, const sheaf_direct *direct,
     TRY(begin_direct(&c, ctx, __func__, direct));
     if (!held_bytes || !workspace_bytes)
         return refuse(&c, "%s is NULL", held_bytes ? "workspace_bytes" : "held_bytes");
-    *held_bytes = saturated((double)direct->table_bytes + number_bytes(direct));
+    *held_bytes = saturated((double)direct->table_bytes + number_bytes(direct, (cursor[NUMBER_ARRAYS]){0}));
     *workspace_bytes = saturated(workspace_bytes_of(direct));
     return SHEAF_OK;
 }

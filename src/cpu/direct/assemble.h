@@ -33,6 +33,16 @@ INLINE front_parts parts_of(const wave *w, int32_t g, int32_t f)
                          w->positive ? NULL : (swap_cell *)w->swaps + owner->row + own->first};
 }
 
+/* The factors lie in the order of the fronts, but small ones are used in no order that the processor can
+ * foresee. */
+INLINE void warm_later_factors(const front_parts *f)
+{
+    const int64_t bytes =
+        (int64_t)(f->wave->positive ? f->side : f->side + f->updates) * f->pivots * (int64_t)sizeof(cell);
+    for (int64_t b = 0; b < bytes && f->side <= FUSED_SIDE; b += 64)
+        __builtin_prefetch((const char *)f->lower + FACTOR_LEAD_BYTES + b);
+}
+
 /* Where a job's updates lie. */
 typedef struct update_memory {
     cell *of_group, *scratch;
@@ -76,6 +86,23 @@ INLINE void add_entries(const front_parts *f, int32_t first, int32_t end)
     }
 }
 
+/* sums[places[i] − offset] += terms[i]. The places ascend, and in large fronts mostly by 1. */
+INLINE void scatter_terms(cell *sums, int32_t offset, const int32_t *places, const cell *terms, int32_t i,
+                          int32_t end)
+{
+    while (!INTERLEAVED && i + RUN <= end) {
+        cell *sum = sums + (places[i] - offset);
+        if (places[i + RUN - 1] - places[i] == RUN - 1)
+            put_run(sum, plus(get_run(sum, RUN), get_run(terms + i, RUN)), RUN);
+        else
+            for (int k = 0; k < RUN; k++)
+                add_to(sums + (places[i + k] - offset), terms + i + k);
+        i += RUN;
+    }
+    for (; i < end; i++)
+        add_to(sums + (places[i] - offset), terms + i);
+}
+
 INLINE void add_child(const front_parts *f, cell *update, const front *child, const cell *terms,
                       int32_t first, int32_t end)
 {
@@ -88,11 +115,9 @@ INLINE void add_child(const front_parts *f, cell *update, const front *child, co
     for (int32_t j = first_from(places, 1, count, first); j < count && places[j] < end; j++) {
         const front_column sums = column_of(f, update, places[j]);
         const cell *column = terms + (ptrdiff_t)j * count;
-        int32_t i = positive ? j : 0;
-        for (; i < among_pivots; i++)
-            add_to(sums.top + places[i], column + i);
-        for (; i < count; i++)
-            add_to(sums.bottom + (places[i] - pivots), column + i);
+        const int32_t top = positive ? j : 0;
+        scatter_terms(sums.top, 0, places, column, top, among_pivots);
+        scatter_terms(sums.bottom, pivots, places, column, max32(top, among_pivots), count);
     }
 }
 

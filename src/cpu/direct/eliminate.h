@@ -138,6 +138,7 @@ static void run_factor(const void *untyped, const share *work)
         for (int32_t next = j->first; next <= j->last; next++) {
             const front_parts f = parts_of(&task->wave, j->group, next);
             const update_memory memory = {(cell *)task->updates + f.group->update, work->scratch};
+            warm_later_factors(&f);
             assemble_columns(&f, memory, 0, f.side);
             eliminate(&f, update_of(memory, f.front));
         }

@@ -31,19 +31,6 @@ INLINE pack value_in(const outer_columns *values, const int32_t *next_slots, int
     return IS_COMPLEX && slot < 0 ? conjugate(x) : x;
 }
 
-/* A small system's values are asked for at once, since they are read in no useful order. */
-static void fetch_values(const load_task *task, int64_t s)
-{
-    const wave *w = &task->wave;
-    const strip_parts at = strip_of(w, s);
-    const int64_t bytes = (int64_t)at.tables->slot_count * PARTS * REAL_BYTES;
-    for (int l = 0; l < at.group->systems && !at.first && bytes * WIDTH <= LOOKAHEAD_BYTES; l++) {
-        const member m = view_member(&task->values, at.group->system + l);
-        for (int64_t b = 0; b < bytes && m.row_step == 1 && m.rows == at.tables->slot_count; b += 64)
-            __builtin_prefetch(m.data + b, 0, 2);
-    }
-}
-
 static void load_rows(const load_task *task, const strip_parts *at)
 {
     const wave *w = &task->wave;
@@ -53,10 +40,15 @@ static void load_rows(const load_task *task, const strip_parts *at)
     real zero[PARTS] = {0};
     const outer_columns values =
         columns_of(&task->values, at->group->system, at->group->systems, 0, at->tables->slot_count, zero);
+    const outer_columns later =
+        next_columns(&task->values, at->group->system, 0, at->tables->slot_count, zero);
+    const cell *later_entries = at->entries + lead_of(rows.starts[at->tables->rows]);
     vector marks = splat(0);
     for (int32_t i = at->first; i < at->end; i++) {
         vector size = splat(0);
         for (int32_t t = rows.starts[i], end = rows.starts[i + 1]; t < end; t++) {
+            ask_for_row(&later, t);
+            ask_for(later_entries + t);
             pack x = value_in(&values, next_slots, slots[t]);
             if (!w->positive)
                 size = maximum(larger_part(x) * two_to_the(powers[rows.others[t]]), size);
@@ -67,6 +59,8 @@ static void load_rows(const load_task *task, const strip_parts *at)
             marks = mark_not_finite(marks, x);
             put(&at->entries[rows.entries[t]], x);
         }
+        ask_for(at->row_scales + i + lead_of(at->tables->rows));
+        ask_for(at->col_scales + i + lead_of(at->tables->rows));
         put_real(&at->row_scales[i], scale_for(size, w->positive));
     }
     if (RARELY(marked_lanes(marks) | values.absent)) {
@@ -80,7 +74,6 @@ static void run_load_rows(const void *untyped, const share *work)
     const load_task *task = untyped;
     for (int64_t s = work->first; s < work->end; s++) {
         const strip_parts at = strip_of(&task->wave, s);
-        fetch_values(task, s);
         load_rows(task, &at);
     }
 }

@@ -34,26 +34,58 @@ typedef struct outer_columns {
     real *starts[WIDTH];
     ptrdiff_t steps[WIDTH];
     unsigned absent;
+    bool contiguous;
 } outer_columns;
 
 INLINE outer_columns columns_of(const view *v, int64_t first, int32_t systems, int32_t column, int32_t rows,
                                 real *spare)
 {
-    outer_columns c = {.absent = 0};
+    outer_columns c = {.contiguous = true};
     for (int l = 0; l < WIDTH; l++) {
         const member m = view_member(v, first + min32(l, systems - 1));
         const bool present = column < m.cols && m.rows == rows;
         c.starts[l] = present ? (real *)m.data + (ptrdiff_t)column * m.col_step * PARTS : spare;
         c.steps[l] = present ? (ptrdiff_t)m.row_step * PARTS : 0;
+        c.contiguous &= c.steps[l] == PARTS;
         c.absent |= (unsigned)!present << l;
     }
     return c;
 }
 
+/* A small group's numbers are used in no order that the processor can foresee. So each step of a kernel asks
+ * for as much of the next group's, which follow them in memory. */
+
+INLINE void ask_for(const void *memory)
+{
+    __builtin_prefetch(memory, 0, 2);
+}
+
+/* In cells; 0 for a large group. */
+INLINE ptrdiff_t lead_of(int32_t cells)
+{
+    return cells * (int64_t)sizeof(cell) <= GROUP_LEAD_BYTES ? cells : 0;
+}
+
+INLINE outer_columns next_columns(const view *v, int64_t first, int32_t column, int32_t rows, real *spare)
+{
+    const int64_t next = lead_of(rows) && first + WIDTH < v->count ? first + WIDTH : first;
+    return columns_of(v, next, (int32_t)min64(WIDTH, v->count - next), column, rows, spare);
+}
+
+INLINE void ask_for_row(const outer_columns *c, uint32_t row)
+{
+    ask_for(c->starts[row % WIDTH] + row * c->steps[row % WIDTH]);
+}
+
 INLINE pack gather(const outer_columns *c, ptrdiff_t row)
 {
-#define REAL_OF(l) c->starts[(l) % WIDTH][row * c->steps[(l) % WIDTH]]
-#define IMAGINARY_OF(l) c->starts[(l) % WIDTH][row * c->steps[(l) % WIDTH] + IS_COMPLEX]
+#define REAL_OF(l) c->starts[(l) % WIDTH][row * STEP_OF(l)]
+#define IMAGINARY_OF(l) c->starts[(l) % WIDTH][row * STEP_OF(l) + IS_COMPLEX]
+#define STEP_OF(l) PARTS
+    if (c->contiguous)
+        return (pack){{EACH_LANE(REAL_OF)}, IS_COMPLEX ? (vector){EACH_LANE(IMAGINARY_OF)} : splat(0)};
+#undef STEP_OF
+#define STEP_OF(l) c->steps[(l) % WIDTH]
     return (pack){{EACH_LANE(REAL_OF)}, IS_COMPLEX ? (vector){EACH_LANE(IMAGINARY_OF)} : splat(0)};
 }
 

@@ -142,6 +142,8 @@ static void run_sweep(const void *untyped, const share *work)
         for (int32_t done = 0; done <= j->last - j->first; done++) {
             const front_parts f =
                 parts_of(&task->wave, j->group, task->backward ? j->last - done : j->first + done);
+            if (!task->backward)
+                warm_later_factors(&f);
             for (int32_t column = first; column < end; column++)
                 sweep_front(task, &f, column);
         }

@@ -25,9 +25,15 @@ static void exchange_column(const exchange_task *task, const strip_parts *at, in
     real spare[PARTS] = {0};
     const outer_columns outer = columns_of(&task->outer, at->group->member, systems,
                                            task->first_column + column, at->tables->rows, spare);
-    for (int32_t i = at->first; i < at->end && inward; i++)
-        put(own + i, with_sign(scaled(gather(&outer, order[i]), get_real(&scales[i])), sign));
-    for (int32_t i = at->first; i < at->end && !inward; i++) {
+    const outer_columns later =
+        next_columns(&task->outer, at->group->member, task->first_column + column, at->tables->rows, spare);
+    for (int32_t i = at->first; i < at->end; i++) {
+        ask_for_row(&later, i);
+        ask_for(scales + i + lead_of(at->tables->rows));
+        if (inward) {
+            put(own + i, with_sign(scaled(gather(&outer, order[i]), get_real(&scales[i])), sign));
+            continue;
+        }
         cell x;
         put(&x, with_sign(scaled(get(own + i), get_real(&scales[i])), sign));
         for (int l = 0; l < min32(systems, WIDTH); l++)
@@ -70,6 +76,7 @@ static void find_residual(const residual_task *task, const strip_parts *at, int3
     const cell *b = task->b ? column_in(w, at, task->b, column) : NULL,
                *x = column_in(w, at, task->x, column);
     cell *residual = column_in(w, at, task->residual, column);
+    const cell *later_entries = at->entries + lead_of(rows.starts[at->tables->rows]);
     lane_norms norms = {splat(0), splat(0), splat(0), splat(0)}, plain = norms;
     vector residual_marks = splat(0), right_marks = splat(0);
     for (int32_t i = at->first; i < at->end; i++) {
@@ -77,6 +84,7 @@ static void find_residual(const residual_task *task, const strip_parts *at, int3
         pack r = right;
         vector sum = splat(0), plain_sum = splat(0);
         for (int32_t t = rows.starts[i], end = rows.starts[i + 1]; t < end; t++) {
+            ask_for(later_entries + t);
             const pack a = get(&at->entries[rows.entries[t]]);
             r = minus_product(r, a, get(x + rows.others[t]));
             sum += larger_part(a);
@@ -84,6 +92,7 @@ static void find_residual(const residual_task *task, const strip_parts *at, int3
                                      plain_sum);
         }
         put(residual + i, r);
+        ask_for(of_unknowns + i + lead_of(at->tables->rows));
         const lane_norms row = {magnitude(r), sum, larger_part(get(x + i)), larger_part(right)};
         const vector back = inverse_power(get_real(&of_equations[i]));
         raise_norms(&norms, row);
