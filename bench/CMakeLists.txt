@@ -8,7 +8,7 @@ target_link_libraries(sheaf-demo PRIVATE bench_support)
 
 # Clocks, peers, the hardware's limits and the file of results.
 add_library(bench_timing STATIC blas_loops.c contest.c csv.c lapack_qr.c lapack_spectral.c limit.c mkl_batch.c
-            mkl_compact.c)
+            mkl_compact.c settings.c)
 target_link_libraries(bench_timing PUBLIC bench_support ${CMAKE_DL_LIBS})
 if(SHEAF_CUDA)
     target_sources(bench_timing PRIVATE cuda/handles.c cuda/peers.c cuda/spectral.c)
@@ -32,6 +32,18 @@ if(SHEAF_CUDA)
     target_link_libraries(sheaf-bench-sparse PRIVATE CUDA::cudart CUDA::cusparse)
 endif()
 
+add_executable(sheaf-bench-direct direct/main.c direct/systems.c direct/trial.c)
+target_link_libraries(sheaf-bench-direct PRIVATE bench_timing sheaf_io)
+find_path(UMFPACK_INCLUDE_DIR umfpack.h PATH_SUFFIXES suitesparse)
+find_library(UMFPACK_LIBRARY umfpack)
+find_library(KLU_LIBRARY klu)
+if(UMFPACK_INCLUDE_DIR AND UMFPACK_LIBRARY AND KLU_LIBRARY)
+    target_sources(sheaf-bench-direct PRIVATE direct/peers.c)
+    target_compile_definitions(sheaf-bench-direct PRIVATE BENCH_WITH_SUITESPARSE)
+    target_include_directories(sheaf-bench-direct SYSTEM PRIVATE ${UMFPACK_INCLUDE_DIR})
+    target_link_libraries(sheaf-bench-direct PRIVATE ${UMFPACK_LIBRARY} ${KLU_LIBRARY})
+endif()
+
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_executable(test-bench-check tests/test_check.c)
 target_link_libraries(test-bench-check PRIVATE bench_support PkgConfig::CMOCKA)
@@ -45,6 +57,9 @@ add_test(NAME bench-hmatrix
 add_test(NAME bench-sparse
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench-sparse>
                  -DCSV=${CMAKE_CURRENT_BINARY_DIR}/sparse.csv -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/sparse.cmake)
+add_test(NAME bench-direct
+         COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench-direct>
+                 -DCSV=${CMAKE_CURRENT_BINARY_DIR}/direct.csv -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/direct.cmake)
 add_executable(test-demo-element tests/test_element.c demo/element.c)
 target_link_libraries(test-demo-element PRIVATE PkgConfig::CMOCKA m)
 add_test(NAME demo-element COMMAND test-demo-element)
