@@ -21,6 +21,10 @@ const char *explain_failure(int32_t info)
 {
     if (info == A_NOT_FINITE)
         return "not finite: the matrix holds NaN or infinity";
+    if (info == SHEAF_INFO_SINGULAR)
+        return "singular: it takes some vector to zero, but for rounding";
+    if (info == SHEAF_INFO_NOT_POSITIVE)
+        return "not positive definite: a pivot is not positive";
     return info == SHEAF_INFO_NO_CONVERGENCE ? "no convergence: the iteration reached its cap"
                                              : "not finite: the computation overflowed";
 }
@@ -65,27 +69,29 @@ static double asymmetry_tolerance(sheaf_type type)
     return ASYMMETRY_EPSILONS * (type_is_single(type) ? FLT_EPSILON : DBL_EPSILON);
 }
 
-static double gap_to_mirror(matrix a, int64_t i, int64_t j)
+static double gap_between(sheaf_scalar entry, sheaf_scalar mirror)
 {
-    const sheaf_scalar lower = matrix_entry(a, i, j), upper = matrix_entry(a, j, i);
-    return larger(fabs(lower.re - upper.re), fabs(lower.im + upper.im));
+    return larger(fabs(entry.re - mirror.re), fabs(entry.im + mirror.im));
 }
 
 /* Off-diagonal entries of a positive definite matrix are bounded by sqrt(a_ii·a_jj), and so is their
  * rounding. */
+bool is_asymmetric(sheaf_type type, sheaf_scalar entry, sheaf_scalar mirror, double a_ii, double a_jj)
+{
+    const double gap = gap_between(entry, mirror);
+    return gap > 0 && gap > asymmetry_tolerance(type) * sqrt(fabs(a_ii)) * sqrt(fabs(a_jj));
+}
+
 bool find_asymmetry(matrix a, int64_t *row, int64_t *col)
 {
-    const double tolerance = asymmetry_tolerance(a.type);
     for (int64_t j = 0; j < a.cols; j++)
-        for (int64_t i = j; i < a.rows; i++) {
-            const double gap = gap_to_mirror(a, i, j);
-            if (gap > 0 && gap > tolerance * sqrt(fabs(matrix_entry(a, i, i).re)) *
-                                     sqrt(fabs(matrix_entry(a, j, j).re))) {
+        for (int64_t i = j; i < a.rows; i++)
+            if (is_asymmetric(a.type, matrix_entry(a, i, j), matrix_entry(a, j, i), matrix_entry(a, i, i).re,
+                              matrix_entry(a, j, j).re)) {
                 *row = i;
                 *col = j;
                 return true;
             }
-        }
     return false;
 }
 
@@ -94,7 +100,7 @@ bool find_worst_asymmetry(matrix a, int64_t *row, int64_t *col)
     double worst = 0;
     for (int64_t j = 0; j < a.cols; j++)
         for (int64_t i = j; i < a.rows; i++) {
-            const double gap = gap_to_mirror(a, i, j);
+            const double gap = gap_between(matrix_entry(a, i, j), matrix_entry(a, j, i));
             if (gap > worst) {
                 worst = gap;
                 *row = i;

@@ -12,8 +12,11 @@ const char *explain_failure(int32_t info);
 
 bool matrix_is_finite(matrix a);
 
-/* Finds an entry below or on the diagonal that differs from its mirror's conjugate by more than the rounding
- * of a positive definite matrix. */
+/* Whether an entry differs from its mirror's conjugate by more than the rounding of a positive definite
+ * matrix. */
+bool is_asymmetric(sheaf_type type, sheaf_scalar entry, sheaf_scalar mirror, double a_ii, double a_jj);
+
+/* Finds such an entry, below or on the diagonal. */
 bool find_asymmetry(matrix a, int64_t *row, int64_t *col);
 
 /* Finds the one that differs most, if A is finite and that is more than the rounding of its largest entry. */

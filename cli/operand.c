@@ -40,6 +40,17 @@ static bool read_npy(void *user, const io_source *source, const char *name, io_e
     return true;
 }
 
+bool part_make_dense(part *each, io_error *error)
+{
+    if (!each->sparse.values)
+        return true;
+    if (!io_array_allocate_for_sparse(&each->array, each->label, error))
+        return false;
+    io_sparse_visit(&each->sparse, io_array_add, &each->array);
+    io_sparse_free(&each->sparse);
+    return true;
+}
+
 /* Its part counts as Matrix Market's, since it too is always one matrix, and never a stack of vectors. */
 static bool read_sparse_npz(operand *input, const char *path, io_error *error)
 {
@@ -51,13 +62,7 @@ static bool read_sparse_npz(operand *input, const char *path, io_error *error)
     (void)snprintf(input->file.format, sizeof input->file.format, "SciPy npz %s", format);
     input->file.stored = input->file.entries = a->entries;
     added->array = (io_array){.type = a->type, .count = 1, .rows = a->rows, .cols = a->cols};
-    if (input->keeps_sparse)
-        return true;
-    if (!io_array_allocate_for_sparse(&added->array, path, error))
-        return false;
-    io_sparse_visit(a, io_array_add, &added->array);
-    io_sparse_free(a);
-    return true;
+    return input->keeps_sparse || part_make_dense(added, error);
 }
 
 static file_facts market_facts(const market_header *header, const part *read)

@@ -23,7 +23,7 @@ typedef struct file_facts {
 } file_facts;
 
 typedef struct operand {
-    bool keeps_sparse; /* set before reading a single file; otherwise a sparse matrix becomes dense */
+    bool keeps_sparse; /* set before reading; otherwise a sparse matrix becomes dense */
     file_facts file;
     part *parts;
     int64_t part_count, part_capacity;
@@ -35,6 +35,8 @@ typedef struct operand {
 /* Appends the arrays of a file. */
 bool operand_read(operand *input, const char *path, io_error *error);
 void operand_free(operand *input);
+
+bool part_make_dense(part *each, io_error *error);
 
 /* The operand's matrix if it was kept sparse, or NULL. Its `batch` then has only the sizes. */
 const sheaf_sparse *operand_sparse(const operand *input);

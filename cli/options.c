@@ -36,6 +36,7 @@ enum {
 static const char *const command_names[] = {"info",    "solve", "lstsq", "multiply", "add",
                                             "convert", "eig",   "svd",   "bem"};
 static const char command_list[] = "info, solve, lstsq, multiply, add, convert, eig, svd or bem";
+static const char *const method_names[] = {"auto", "dense", "sparse"};
 
 static const char usage[] = "info [FILE]\n"
                             "solve MATRIX... [-b RHS]... [-o X]\n"
@@ -69,7 +70,8 @@ static const struct argp_option table[] = {
     {"rhs", 'b', "RHS", 0, "Right-hand sides; may be repeated. Without it, solve takes b = A*1", 2},
     {NULL, 0, NULL, 0, "For solve:", 3},
     {"spd", KEY_SPD, NULL, 0, "Use Cholesky: every matrix is symmetric (Hermitian) positive definite", 3},
-    {"method", KEY_METHOD, "METHOD", 0, "auto (the default) or dense; sparse is not available", 3},
+    {"method", KEY_METHOD, "METHOD", 0,
+     "dense, sparse, or auto (the default), which goes by size and density", 3},
     {NULL, 0, NULL, 0, "For lstsq:", 4},
     {"rcond", KEY_RCOND, "R", 0,
      "Lower each rank until the condition number is at most 1/R. Default: max(rows, columns) times the "
@@ -125,13 +127,13 @@ static void set_output(struct argp_state *state, const char *option, const char 
     *path = argument;
 }
 
-static void check_method(struct argp_state *state, const char *method)
+static solve_method parse_method(struct argp_state *state, const char *argument)
 {
-    if (strcmp(method, "sparse") == 0)
-        argp_failure(state, STATUS_BAD_INPUT, 0,
-                     "--method sparse is not available: auto and dense solve a sparse file as dense");
-    else if (strcmp(method, "auto") != 0 && strcmp(method, "dense") != 0)
-        argp_error(state, "--method takes auto or dense, not '%s'", method);
+    for (solve_method known = METHOD_AUTO; known <= METHOD_SPARSE; known++)
+        if (strcmp(argument, method_names[known]) == 0)
+            return known;
+    argp_error(state, "--method takes auto, dense or sparse, not '%s'", argument);
+    return METHOD_AUTO;
 }
 
 static void check_algebra_usage(struct argp_state *state)
@@ -159,7 +161,7 @@ static void check_usage(struct argp_state *state)
         return;
     }
     const bool is_lstsq = given->command == COMMAND_LSTSQ, has_b = given->right_sides.count > 0;
-    if (given->command != COMMAND_SOLVE && (given->spd || given->method))
+    if (given->command != COMMAND_SOLVE && (given->spd || given->has_method))
         argp_error(state, "--spd and --method belong to solve");
     if (given->command != COMMAND_SOLVE && !is_lstsq && has_b)
         argp_error(state, "-b belongs to solve and lstsq");
@@ -299,8 +301,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
         given->spd = true;
         break;
     case KEY_METHOD:
-        check_method(state, argument);
-        given->method = argument;
+        given->method = parse_method(state, argument);
+        given->has_method = true;
         break;
     case KEY_RCOND:
         given->rcond = parse_rcond(state, argument);

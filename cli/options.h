@@ -21,6 +21,8 @@ typedef enum command {
     COMMAND_NONE
 } command;
 
+typedef enum solve_method { METHOD_AUTO, METHOD_DENSE, METHOD_SPARSE } solve_method;
+
 typedef struct path_list {
     const char **paths;
     int count;
@@ -36,13 +38,14 @@ enum { OPEN_END = INT32_MAX /* each matrix's own */ };
 typedef struct options {
     command command;
     path_list files, right_sides;
-    const char *output, *vectors, *u, *vh, *plot, *device, *method;
+    const char *output, *vectors, *u, *vh, *plot, *device;
+    solve_method method;
     index_range range;
     int threads;  /* 0 for the library's choice */
     double rcond; /* negative for the library's choice */
     double potential, tolerance;
     sheaf_scalar alpha, beta;
-    bool has_factors, sparse, dense;
+    bool has_method, has_factors, sparse, dense;
     bool has_range, has_potential, has_tolerance, checks_all, full, spd, json, quiet, progress;
 } options;
 

@@ -1,4 +1,4 @@
-/* sheaf solve MATRIX... [-b RHS]... [-o X] [--spd] */
+/* sheaf solve MATRIX... [-b RHS]... [-o X] [--spd] [--method auto|dense|sparse] */
 #include "output.h"
 #include "progress.h"
 #include "solver.h"
@@ -23,22 +23,22 @@ static sheaf_status solve_some(sheaf_context *ctx, const void *operands, int64_t
                     : sheaf_solve(ctx, &a, &x, all->info + first);
 }
 
-static bool solve(job *work, solver *all)
+static bool solve_dense(job *work, solver *all)
 {
-    if (!solver_prepare(work, all))
-        return false;
     report_set(work->report, "method", json_string(all->spd ? "dense Cholesky" : "dense LU"));
 
     progress_stage("solving");
     copy_right_sides(all);
     return job_run(work, solve_some, all, &all->input.a.batch, &all->x.batch, all->spd ? 1.0 / 6 : 1.0 / 3) &&
-           solver_check(work, all) && output_write(work->given->output, &all->x, &work->error);
+           solver_check(work, all);
 }
 
 bool run_solve(job *work)
 {
     solver all = {0};
-    const bool done = solve(work, &all);
+    const bool done = solver_prepare(work, &all) &&
+                      (all.input.is_sparse ? solve_sparse : solve_dense)(work, &all) &&
+                      output_write(work->given->output, &all.x, &work->error);
     solver_free(&all);
     return done;
 }

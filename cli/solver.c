@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { REASON_BYTES = 160 };
-
 bool solver_prepare(job *work, solver *all)
 {
     const operand *a = &all->input.a;
@@ -50,18 +48,18 @@ static void mark_failures(const solver *all)
     }
 }
 
-static const char *explain(const solver *all, int64_t index, char reason[REASON_BYTES])
+const char *solver_explain(const solver *all, int64_t index, int64_t row, int64_t col,
+                           char reason[REASON_BYTES])
 {
-    const matrix a = batch_member(&all->input.a.batch, index);
+    const bool is_complex = type_is_complex(all->x.batch.type);
     const int32_t info = all->info[index];
-    int64_t row = 0, col = 0;
     if (info == B_NOT_FINITE && all->input.given_b.part_count > 0)
         return "not finite: the right-hand side holds NaN or infinity";
-    if (info == NOT_HERMITIAN && find_asymmetry(a, &row, &col))
+    if (info == NOT_HERMITIAN)
         (void)snprintf(reason, REASON_BYTES,
                        "not %s: entry (%" PRId64 ", %" PRId64 ") is not %s (%" PRId64 ", %" PRId64 ")",
-                       type_is_complex(a.type) ? "Hermitian" : "symmetric", row + 1, col + 1,
-                       type_is_complex(a.type) ? "the conjugate of" : "equal to", col + 1, row + 1);
+                       is_complex ? "Hermitian" : "symmetric", row + 1, col + 1,
+                       is_complex ? "the conjugate of" : "equal to", col + 1, row + 1);
     else if (info < 0)
         return explain_failure(info);
     else
@@ -85,9 +83,14 @@ bool solver_check(job *work, const solver *all)
     report_worst(work->report, is_fit ? "optimality" : "backward_error", worst.value, worst.index);
 
     char reason[REASON_BYTES];
-    for (int64_t i = 0; i < a->count; i++)
+    for (int64_t i = 0; i < a->count; i++) {
+        int64_t row = 0, col = 0;
+        if (all->info[i] == NOT_HERMITIAN)
+            (void)find_asymmetry(batch_member(&a->batch, i), &row, &col);
         if (all->info[i] != 0)
-            report_failure(work->report, i, operand_part(a, i)->label, explain(all, i, reason));
+            report_failure(work->report, i, operand_part(a, i)->label,
+                           solver_explain(all, i, row, col, reason));
+    }
     return true;
 }
 

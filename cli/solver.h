@@ -20,6 +20,15 @@ bool solver_prepare(job *work, solver *all);
  * Afterwards `info` is 0 for exactly the solved ones. */
 bool solver_check(job *work, const solver *all);
 
+enum { REASON_BYTES = 160 };
+
+/* Why a system failed. For NOT_HERMITIAN, `row` and `col` name the entry. */
+const char *solver_explain(const solver *all, int64_t index, int64_t row, int64_t col,
+                           char reason[REASON_BYTES]);
+
+/* solve_sparse.c: solves, checks and reports. */
+bool solve_sparse(job *work, solver *all);
+
 void solver_free(solver *all);
 
 #endif

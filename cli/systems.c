@@ -1,6 +1,11 @@
 #include "systems.h"
 
+#include "io/sparse.h"
+
 #include <inttypes.h>
+
+/* Up to this side, or with over 1 in this many entries, dense LU is about as fast, and pivots freely. */
+enum { ALWAYS_DENSE_SIDE = 128, LEAST_SPARSITY = 10 };
 
 static bool read_all(operand *input, const path_list *files, io_error *error)
 {
@@ -84,11 +89,46 @@ static bool check_pairs(const systems *all, io_error *error)
     return true;
 }
 
-static void sum_rows(const sheaf_batch *matrices, const sheaf_batch *sums, int threads)
+static bool suits_sparse_solver(const operand *a)
 {
+    double entries = 0, elements = 0;
+    for (const part *each = a->parts; each < a->parts + a->part_count; each++) {
+        const double length = (double)io_array_length(&each->array);
+        if (each->sparse.values && length > IO_DENSE_MAX)
+            return true;
+        entries += each->sparse.values ? (double)each->sparse.entries : length;
+        elements += each->array.rows > ALWAYS_DENSE_SIDE ? length : 0;
+    }
+    return elements > 0 && entries * LEAST_SPARSITY <= elements;
+}
+
+static bool choose_method(systems *all, solve_method method, io_error *error)
+{
+    all->is_sparse = method == METHOD_SPARSE || suits_sparse_solver(&all->a);
+    for (int64_t p = 0; p < all->a.part_count && !all->is_sparse; p++)
+        if (!part_make_dense(&all->a.parts[p], error))
+            return false;
+    return true;
+}
+
+static void add_to_row(void *sums, int64_t row, int64_t col, sheaf_scalar value)
+{
+    (void)col;
+    io_array_add(sums, row, 0, value);
+}
+
+static void sum_rows(const operand *input, const result *row_sums, int threads)
+{
+    const sheaf_batch *matrices = &input->batch, *sums = &row_sums->batch;
 #pragma omp parallel for num_threads(threads) schedule(guided)
     for (int64_t i = 0; i < matrices->count; i++) {
         const matrix a = batch_member(matrices, i), b = batch_member(sums, i);
+        if (operand_part(input, i)->sparse.values) {
+            io_array column;
+            (void)result_array(row_sums, i, i + 1, &column);
+            io_sparse_visit(&operand_part(input, i)->sparse, add_to_row, &column);
+            continue;
+        }
         for (int64_t row = 0; row < a.rows; row++) {
             sheaf_scalar sum = {0, 0};
             for (int64_t col = 0; col < a.cols; col++) {
@@ -105,7 +145,9 @@ bool systems_read(systems *all, const options *given, int threads, io_error *err
 {
     operand *a = &all->a, *b = &all->given_b;
     const bool has_b = given->right_sides.count > 0;
-    if (!matrices_read(a, given, error) || !read_all(b, &given->right_sides, error))
+    a->keeps_sparse = given->command == COMMAND_SOLVE && given->method != METHOD_DENSE;
+    if (!matrices_read(a, given, error) || !choose_method(all, given->method, error) ||
+        !read_all(b, &given->right_sides, error))
         return false;
     if (has_b &&
         !(operands_pair_by_name(a, b, error) && split_vectors(all, error) && check_pairs(all, error)))
@@ -119,7 +161,7 @@ bool systems_read(systems *all, const options *given, int threads, io_error *err
         return operand_make_batch(b, type, SHEAF_ROW_MAJOR, error);
     if (!result_allocate(&all->row_sums, RESULT_PRODUCT, a, b, error))
         return false;
-    sum_rows(&a->batch, all->b, threads);
+    sum_rows(a, &all->row_sums, threads);
     return true;
 }
 

@@ -9,6 +9,7 @@ typedef struct systems {
     operand a, given_b;
     result row_sums;      /* A·1, where no right-hand sides are given */
     const sheaf_batch *b; /* the batch of one of those two; row-major, like a result */
+    bool is_sparse;       /* for the sparse solver: then a's batch may have only the sizes */
 } systems;
 
 /* Reads the MATRIX arguments alone, checks their shapes, and converts nothing. */

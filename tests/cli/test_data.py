@@ -43,7 +43,7 @@ def test_files_read_as_scipy_reads_them(host, matrices, name):
 
 @pytest.mark.parametrize(("name", "options"), [("west0479.mtx", []), ("mhd1280b.mtx.gz", ["--spd"])])
 def test_a_sparse_file_is_solved_as_dense(sheaf, matrices, name, options):
-    sheaf.run("solve", matrices / name, *options, "-o", "x.npy")
+    sheaf.run("solve", matrices / name, *options, "--method=dense", "-o", "x.npy")
     a = dense(matrices / name)
     assert backward_errors(a, np.load("x.npy"), a.sum(1)).max() < 1e-14
 
@@ -57,11 +57,46 @@ def test_spectra_of_a_power_network(sheaf, matrices):
         np.testing.assert_allclose(values, expected, rtol=0, atol=1e-13 * expected[-1])
 
 
-def test_every_file_has_its_reference_counts(host, matrices):
+def reference(matrices):
     with open(matrices.parent / "reference.tsv") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     assert rows
-    for row in rows:
+    return rows
+
+
+def assert_solves_sparse(host, path, x, b=None):
+    host.run("convert", path, "a.npz", "--sparse")
+    a = scipy.sparse.load_npz("a.npz")
+    b = a @ np.ones(len(x)) if b is None else b
+    assert abs(b - a @ x).max() < 1e-13 * (abs(a).sum(1).max() * abs(x).max() + abs(b).max()), path
+
+
+def test_every_matrix_is_solved_or_reported_as_singular(sheaf, host, matrices):
+    for row in reference(matrices):
+        if "batches" in row["file"]:
+            continue
+        path = matrices.parent / row["file"]
+        is_regular = row["splu_factors"] == "yes" and float(row["cond1_est"]) < 1e19
+        report = sheaf.report("solve", path, "--method=sparse", "-o", "x.npy", status=0 if is_regular else 1)
+        if is_regular:
+            assert_solves_sparse(host, path, np.load("x.npy"))
+        else:
+            assert "singular" in report["failed"][0]["reason"], row
+
+
+@pytest.mark.parametrize("name", ["gri30", "dodecane_lu", "isooctane", "ACTIVSg200"])
+def test_each_folder_is_one_sparse_batch(sheaf, host, matrices, name):
+    a_paths, b_paths = (sorted((matrices / "batches" / name).glob(kind)) for kind in ("A_*", "b_*"))
+    report = sheaf.report(
+        "solve", *a_paths, *(f"--rhs={path}" for path in b_paths), "--method=sparse", "-o", "x.npy"
+    )
+    assert report["patterns"] == 1
+    for k, x in enumerate(np.load("x.npy")):
+        assert_solves_sparse(host, a_paths[k], x, dense(b_paths[k]) if b_paths else None)
+
+
+def test_every_file_has_its_reference_counts(host, matrices):
+    for row in reference(matrices):
         report = host.report("info", matrices.parent / row["file"])
         entries = report["nonzeros" if row["format"] == "array" else "entries"]
         found = report["rows"]["max"], entries, report["nonzeros"], report["zero_diagonal"]

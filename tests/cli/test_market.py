@@ -123,7 +123,7 @@ def test_files_that_scipy_writes(host, layout, dtype, symmetry):
     ],
 )
 def test_bad_files(host, text, line, cause):
-    message = host.error("solve", write("bad.mtx", text), "-o", write("x.npy", "earlier"))
+    message = host.error("solve", write("bad.mtx", text), "--method=dense", "-o", write("x.npy", "earlier"))
     assert f"bad.mtx: line {line}: " in message
     assert cause in message
 

@@ -153,7 +153,7 @@ def test_other_forms_of_archives(host, changes):
 )
 def test_bad_archives(host, changes, cause):
     np.savez("a.npz", **CSR | changes)
-    assert cause in host.error("solve", "a.npz")
+    assert cause in host.error("solve", "a.npz", "--method=dense")
 
 
 def test_dense_commands_take_both(host):
