@@ -1,4 +1,5 @@
 /* sheaf._native: contexts, and one entry to the dense operations. _native.pyi describes it. */
+#include "direct.h"
 #include "hmatrix.h"
 #include "list.h"
 #include "operations.h"
@@ -177,6 +178,11 @@ static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
                                   {"sparse_multiply", sparse_multiply, METH_VARARGS, NULL},
                                   {"sparse_convert", sparse_convert, METH_VARARGS, NULL},
                                   {"sparse_combine", sparse_combine, METH_VARARGS, NULL},
+                                  {"direct_analyse", direct_analyse, METH_VARARGS, NULL},
+                                  {"direct_describe", direct_describe, METH_VARARGS, NULL},
+                                  {"direct_bytes", direct_bytes, METH_O, NULL},
+                                  {"direct_refactor", direct_refactor, METH_VARARGS, NULL},
+                                  {"direct_solve", direct_solve, METH_VARARGS, NULL},
                                   {"version", version, METH_NOARGS, NULL},
                                   {0}};
 

@@ -1,17 +1,7 @@
 /* The library works without the GIL. Once it knows a result's size, Python supplies the arrays. */
 #include "sparse.h"
 
-#include "operand.h"
 #include "status.h"
-
-enum { VALUES, STARTS, ROW_INDICES, COL_INDICES, ARRAY_COUNT };
-
-/* Starts as zeros. Close its buffers whether or not it could be opened. */
-typedef struct held_matrix {
-    sheaf_sparse matrix;
-    size_t lengths[ARRAY_COUNT];
-    held_buffers held;
-} held_matrix;
 
 static void **array_of(sheaf_sparse *a, int k)
 {
@@ -19,8 +9,7 @@ static void **array_of(sheaf_sparse *a, int k)
     return arrays[k];
 }
 
-/* Reads a Descriptor, whose arrays are vectors. Returns false with an exception set. */
-static bool open_matrix(held_matrix *m, PyObject *tuple)
+bool open_matrix(held_matrix *m, PyObject *tuple)
 {
     sheaf_sparse *a = &m->matrix;
     PyObject *objects[ARRAY_COUNT] = {0};

@@ -2,7 +2,19 @@
 #ifndef SHEAF_PYTHON_SPARSE_H
 #define SHEAF_PYTHON_SPARSE_H
 
-#include <Python.h>
+#include "operand.h"
+
+enum { VALUES, STARTS, ROW_INDICES, COL_INDICES, ARRAY_COUNT };
+
+/* Starts as zeros. Close its buffers whether or not it could be opened. */
+typedef struct held_matrix {
+    sheaf_sparse matrix;
+    size_t lengths[ARRAY_COUNT];
+    held_buffers held;
+} held_matrix;
+
+/* Reads a Descriptor, whose arrays are vectors. Returns false with an exception set. */
+bool open_matrix(held_matrix *m, PyObject *tuple);
 
 PyObject *sparse_check(PyObject *module, PyObject *arguments);
 PyObject *sparse_multiply(PyObject *module, PyObject *arguments);

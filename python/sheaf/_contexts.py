@@ -1,6 +1,8 @@
 """Contexts. One serves one thread at a time, so each thread has its own for each library and device."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from . import _native
 from ._libraries import Library
@@ -40,10 +42,20 @@ class Context:
         """Returns whether the last operand, if it is `info`, may hold a failure."""
         try:
             return _native.run(self.handle, self.library.waits, name, options, operands)
-        except ValueError as error:
-            if self.capturing and "graph capture" in str(error):
-                raise RuntimeError(NEEDS_WARM_UP) from error
-            raise
+        except ValueError:
+            with needing_warm_up(self):  # only now, since entering it takes a microsecond
+                raise
+
+
+@contextmanager
+def needing_warm_up(context: Context) -> Iterator[None]:
+    """Explains the library's refusal to allocate during a capture."""
+    try:
+        yield
+    except ValueError as error:
+        if context.capturing and "graph capture" in str(error):
+            raise RuntimeError(NEEDS_WARM_UP) from error
+        raise
 
 
 class _ThreadContexts(threading.local):

@@ -6,7 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 SHOWN = 5
-NO_CONVERGENCE = -3  # from spectral.h
+# From spectral.h and direct.h.
+STRUCTURALLY_SINGULAR = -4
+CAUSES = {
+    -3: "did not converge",
+    STRUCTURALLY_SINGULAR: "is structurally singular",
+    -5: "is singular",
+    -6: "is not positive definite",
+}
 
 
 class BatchError(np.linalg.LinAlgError):
@@ -14,6 +21,7 @@ class BatchError(np.linalg.LinAlgError):
 
     `indices` has a row for each of them, with its index in the batch's axes. `info` has, for each, the pivot
     that failed, counted from 1, or -1 if the matrix or its result is not finite, or -3 for no convergence.
+    A sparse matrix has -4 if it is structurally singular, -5 if singular, and -6 if not positive definite.
 
     >>> try:
     ...     sheaf.inv(np.array([np.eye(2), np.ones((2, 2))]))
@@ -42,7 +50,7 @@ class ConvergenceError(np.linalg.LinAlgError):
     residual: float
 
 
-def raise_failures(info: NDArray[Any], cause: str) -> None:
+def raise_failures(info: NDArray[Any], cause: str, ranks: NDArray[Any] | None = None) -> None:
     """Raises if `info`, which has the batch's shape, holds a failure. A positive one means `cause`."""
     indices, codes = np.argwhere(info), info[info != 0]
     if not codes.size:
@@ -50,8 +58,10 @@ def raise_failures(info: NDArray[Any], cause: str) -> None:
     parts = []
     for index, code in zip(indices[:SHOWN].tolist(), codes.tolist(), strict=False):
         name = "the matrix" if not index else index[0] if len(index) == 1 else tuple(index)
-        without_pivot = "did not converge" if code == NO_CONVERGENCE else "is not finite"
-        parts.append(f"{name} is {cause} (pivot {code})" if code > 0 else f"{name} {without_pivot}")
+        part = f"is {cause} (pivot {code})" if code > 0 else CAUSES.get(code, "is not finite")
+        if ranks is not None and code == STRUCTURALLY_SINGULAR:
+            part += f" (rank {ranks[tuple(index)]})"
+        parts.append(f"{name} {part}")
     text = ", ".join(parts) + (", ..." if codes.size > SHOWN else "")
     error = BatchError(f"{codes.size} of {info.size} matrices failed: {text}" if info.ndim else text)
     error.indices, error.info = indices, codes

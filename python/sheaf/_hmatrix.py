@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import index
 from threading import Lock
@@ -17,6 +17,7 @@ from ._contexts import CONJ_TRANS, NO_TRANS, TRANS, Context
 from ._errors import ConvergenceError
 from ._kernels import Function, has_complex_entries, read_kernel, read_points
 from ._libraries import Array, Library, library_of
+from ._options import choice, positive
 
 TYPES = {"f": 1, "d": 2, "F": 3, "D": 4}  # from batch.h
 METHODS = ["gmres", "bicgstab", "cg"]  # in the order of krylov.h
@@ -131,19 +132,6 @@ class Operator:
     rmatmat = rmatvec
 
 
-def _positive(name: str, value: float | None) -> float:
-    """The library takes 0 for its default."""
-    if value is not None and not value > 0:
-        raise ValueError(f"{name} is {value}, but must be positive")
-    return 0 if value is None else value
-
-
-def _choice(name: str, value: str | None, choices: Sequence[str | None]) -> int:
-    if value not in choices:
-        raise ValueError(f"{name} is {value!r}, but must be one of {', '.join(map(repr, choices))}")
-    return choices.index(value)
-
-
 class HMatrix(Operator):
     """The dense matrix A of a kernel over points, compressed so that ‖A − H‖ ≤ tol·‖A‖ in Frobenius's norm.
 
@@ -198,12 +186,12 @@ class HMatrix(Operator):
             raise TypeError(f"dtype is {dtype}, but must be float32, float64, complex64 or complex128")
 
         options = (
-            _positive("tol", tol),
-            _positive("admissibility", admissibility),
-            _positive("leaf_size", leaf_size),
+            positive("tol", tol),
+            positive("admissibility", admissibility),
+            positive("leaf_size", leaf_size),
             check_all,
             index(seed),
-            int(_positive("memory_limit", memory_limit)),
+            int(positive("memory_limit", memory_limit)),
         )
         entries = read_kernel(kernel, parameters, dtype)
         context = Context(library, library.device(points) if device is None else str(device))
@@ -238,12 +226,12 @@ class HMatrix(Operator):
         if self.shape[0] != self.shape[1]:
             raise ValueError(f"the matrix has shape {self.shape}, but must be square")
         options = (
-            _choice("preconditioner", preconditioner, PRECONDITIONERS),
-            _choice("method", method, METHODS),
+            choice("preconditioner", preconditioner, PRECONDITIONERS),
+            choice("method", method, METHODS),
             x0 is not None,
-            _positive("tol", tol),
-            _positive("maxiter", maxiter),
-            _positive("restart", restart),
+            positive("tol", tol),
+            positive("maxiter", maxiter),
+            positive("restart", restart),
         )
         sides = Vectors(self._stored, b, "b", self.shape[0])
         library, split = sides.library, sides.splits

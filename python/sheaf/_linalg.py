@@ -7,6 +7,7 @@ import numpy as np
 from ._batches import INT32, Call, Stack, holds_vectors, require_equal, square_call, to_batch, to_vectors
 from ._contexts import LOWER, UPPER
 from ._libraries import Array
+from ._options import is_positive_definite
 
 
 def solve(
@@ -27,9 +28,7 @@ def solve(
     >>> sheaf.solve(np.array([[4.0, 7.0], [2.0, 6.0]]), np.array([18.0, 14.0]))
     array([1., 2.])
     """
-    positive = assume_a in ("pos", "positive definite")
-    if not positive and assume_a not in ("gen", "general"):
-        raise ValueError(f'assume_a is {assume_a!r}, but must be "gen" or "pos"')
+    positive = is_positive_definite(assume_a)
     a, b = to_batch(a, "a"), to_batch(b, "b", -1)
     call = square_call({"a": a, "b": b}, check)
     x, info = call.update(b, overwrite_b), call.per_matrix(INT32)

@@ -1,6 +1,6 @@
 """An array is a buffer or a DLPack capsule. native/operand.h describes operands, tables and their forms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ._kernels import Kernel, Points
@@ -72,4 +72,20 @@ def sparse_combine(
     allocate: Callable[[int, int, int], tuple[_Result, Descriptor]],
     /,
 ) -> _Result: ...
+
+# The options are sheaf_direct_options's positive, ordering, tolerance and unrefined. `orders` is empty unless
+# they are given. The factors keep their context alive.
+def direct_analyse(
+    context: object, systems: list[Descriptor], orders: Sequence[object], options: tuple[float, ...], /
+) -> object: ...
+
+# Returns the rank, the ordering, the entries, the flops, and the orders of the rows and the columns.
+def direct_describe(direct: object, pattern: int, /) -> tuple[int, int, int, float, bytes, bytes]: ...
+def direct_bytes(direct: object, /) -> int: ...
+def direct_refactor(direct: object, values: object, /) -> None: ...
+
+# Without operands it only checks.
+def direct_solve(
+    direct: object, outcomes: object, trans: int = ..., b: object = ..., x: object = ..., /
+) -> None: ...
 def version() -> str: ...

@@ -125,3 +125,14 @@ def test_a_sparse_product_replays_with_new_values():
     assert_close(get(y), 2 * dense.sum(1))
     with pytest.raises(RuntimeError, match="cannot wait"):
         capture(lambda: a + a)
+
+
+def test_a_refactorization_replays_with_new_values():
+    a = sheaf.sparse.Matrix(torch.tensor([[0.0, 2.0], [4.0, 1.0]], dtype=torch.float64, device="cuda"))
+    f, b = sheaf.sparse.factor(a), torch.tensor([2.0, 5.0], dtype=torch.float64, device="cuda")
+    graph, _ = capture(lambda: f.refactor(a.values, check=False))
+    a.values.mul_(2)
+    graph.replay()
+    assert_close(get(f.solve(b)), np.array([0.5, 0.5]))
+    with pytest.raises(RuntimeError, match="only refactor"):
+        capture(lambda: f.solve(b))

@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import _native
 from .._batches import Call, Stack
-from .._contexts import CONJ_TRANS, NEEDS_WARM_UP, NO_TRANS, TRANS, Context, keep_for_graphs
+from .._contexts import CONJ_TRANS, NEEDS_WARM_UP, NO_TRANS, TRANS, Context, keep_for_graphs, needing_warm_up
 from .._layouts import MOST_SIDE
 from .._libraries import Array, Library
 from ._algebra import Stored
@@ -119,10 +119,6 @@ def multiply(a: Stored, transposed: bool, conjugated: bool, x: Stack) -> Stack:
     trans = (CONJ_TRANS if conjugated else TRANS) if transposed else NO_TRANS
     y = Stack(library, library.empty((*call.shape, rows, x.sides[1]), call.dtype, values), x.axis)
     operands = pattern.describe(values, known), call.read(x).export(context), y.export(context)
-    try:
+    with needing_warm_up(context):
         _native.sparse_multiply(context.handle, trans, *operands)
-    except ValueError as error:
-        if context.capturing and "graph capture" in str(error):
-            raise RuntimeError(NEEDS_WARM_UP) from error
-        raise
     return y

@@ -1,0 +1,269 @@
+"""The direct solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, reduce
+from math import prod
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from .. import _native
+from .._batches import Batch, Call, Stack, Whole, holds_vectors, to_batch, whole
+from .._contexts import CONJ_TRANS, NO_TRANS, TRANS, Context, keep_for_graphs, needing_warm_up
+from .._errors import raise_failures
+from .._libraries import Array, library_of
+from .._options import choice, is_positive_definite, positive
+from ._algebra import Stored
+from ._systems import System, as_columns, is_list_of_matrices, read_matrices, renew
+
+ORDERINGS = ["auto", "metis", "amd", "natural", "given"]  # in the order of direct.h
+COUNTS = ["info", "rank", "replaced", "reanalysed", "refinements", "iterations"]
+OUTCOME = np.dtype(  # sheaf_direct_outcome
+    {"names": [*COUNTS, "backward_error"], "formats": ["i4"] * len(COUNTS) + ["f8"], "itemsize": 48}
+)
+Outcomes = NDArray[Any]
+
+
+class Analysis(NamedTuple):
+    """Pivot k is a[row_order[k], col_order[k]]. `nnz` counts one system's L + U, or L alone for Cholesky."""
+
+    rank: int
+    ordering: str
+    nnz: int
+    flops: float
+    row_order: NDArray[np.int32]
+    col_order: NDArray[np.int32]
+
+
+def _read_orders(ordering: Array, systems: list[System], listed: bool) -> list[NDArray[np.int32]]:
+    if listed and len(ordering) != len(systems):
+        raise ValueError(f"ordering must be a name, or a list of {len(systems)}, like a")
+    orders = []
+    for system, given in zip(systems, ordering if listed else [ordering], strict=True):
+        order, n = library_of(type(given)).to_host(given), system.shape[-1]
+        if order.shape != (n,) or not np.array_equal(np.sort(order), np.arange(n)):
+            raise ValueError(f"the ordering of {system.name} must hold each of 0 to {n - 1} once")
+        orders.append(order.astype(np.int32))
+    return orders
+
+
+class Factors:
+    """The factors of sparse systems, which `factor` makes. Threads take turns at them.
+
+    >>> a = scipy.sparse.csr_array([[0.0, 2.0], [-4.0, 0.0]])
+    >>> f = sheaf.sparse.factor(a)
+    >>> f.refactor(2 * a.data)
+    >>> f.solve(np.array([4.0, 8.0])), f.nnz
+    (array([-1.,  1.]), 2)
+    """
+
+    def __init__(
+        self,
+        a: Array,
+        *,
+        assume_a: str = "gen",
+        lower: bool = False,
+        ordering: Array = "auto",
+        tol: float | None = None,
+        refine: bool = True,
+        dtype: DTypeLike | None = None,
+        check: bool = True,
+    ) -> None:
+        is_positive, matrices = is_positive_definite(assume_a), read_matrices(a)
+        self._listed = is_list_of_matrices(a)
+        self.dtype = (
+            reduce(np.promote_types, (x.dtype for x in matrices.values()))
+            if dtype is None
+            else np.dtype(dtype)
+        )
+        matrices = {
+            name: x if x.dtype == self.dtype else x.astype(self.dtype) for name, x in matrices.items()
+        }
+        self._systems = [System(x, name, is_positive and not lower) for name, x in matrices.items()]
+        stored = [system.stored(x) for system, x in zip(self._systems, matrices.values(), strict=True)]
+        first = self._systems[0]
+        self._batch_shape = (len(matrices),) if self._listed else first.shape[:-2]
+        self._library, self.device = first.pattern.library, first.pattern.device
+        self._context, self._lock = Context(self._library, self.device), Lock()
+
+        named = isinstance(ordering, str)
+        kind = choice("ordering", ordering, ORDERINGS[:-1]) if named else ORDERINGS.index("given")
+        orders = [] if named else _read_orders(ordering, self._systems, self._listed)
+        if positive("tol", tol) >= 1:
+            raise ValueError(f"tol is {tol}, but must be under 1")
+        options = is_positive, kind, tol or 0, not refine
+        with self._turn(waits=True):
+            descriptors = [pattern.describe(values) for pattern, values in stored]
+            self._handle = _native.direct_analyse(self._context.handle, descriptors, orders, options)
+        self.nbytes = _native.direct_bytes(self._handle)
+        self._factor(stored, check)
+
+    @contextmanager
+    def _turn(self, waits: bool) -> Iterator[None]:
+        with self._lock:
+            if self.device != "cpu":
+                self._context.follow_stream()
+            if self._context.capturing:
+                if waits:
+                    raise RuntimeError(
+                        "of the direct solver, a graph can capture only refactor with check=False"
+                    )
+                keep_for_graphs(self)
+            with needing_warm_up(self._context):
+                yield
+
+    @cached_property
+    def analyses(self) -> list[Analysis]:
+        """One for each pattern."""
+        with self._lock:
+            facts = [_native.direct_describe(self._handle, p) for p in range(len(self._systems))]
+        return [
+            Analysis(rank, ORDERINGS[kind], nnz, flops, *(np.frombuffer(x, np.int32) for x in orders))
+            for rank, kind, nnz, flops, *orders in facts
+        ]
+
+    @property
+    def nnz(self) -> int:
+        """The entries in the factors of all systems."""
+        return sum(x.nnz for x in self.analyses) * (1 if self._listed else prod(self._batch_shape))
+
+    def __repr__(self) -> str:
+        count = prod(self._batch_shape)
+        size = f"{count:,} system{'s' * (count != 1)}, {self.dtype}"
+        return f"<sparse.Factors of {size} on {self.device}, {self.nnz:,} entries>"
+
+    def _operand(self, x: Batch, name: str) -> tuple[Call, Batch]:
+        """In the factors' type, and with a member for each system."""
+        call = Call({name: x})
+        if call.library is not self._library:
+            raise TypeError(f"{name} is from {call.library.name}, but a is from {self._library.name}")
+        if call.device != self.device:
+            raise ValueError(f"{name} is on {call.device}, but a is on {self.device}")
+        if call.dtype.kind == "c" and self.dtype.kind != "c":
+            raise TypeError(f"{name} is complex, but the factors are real")
+        call.dtype, call.shape = self.dtype, self._batch_shape
+        return call, call.read(x)
+
+    def _factor(self, stored: list[Stored], check: bool) -> None:
+        call, values = self._operand(as_columns(stored), "values")
+        with self._turn(waits=check):
+            _native.direct_refactor(self._handle, values.export(call.context))
+        if check:
+            _raise_failures(self.outcomes())
+
+    def refactor(self, values: Array, *, check: bool = True) -> None:
+        """Factors new values on the old analysis. Failures are as in `factor`, and do no lasting harm.
+
+        `values` is like the `values` of the matrix, or SciPy's `data`, or is a matrix with the same indices.
+        For a list of matrices it is a list of those. With check=False, a GPU only queues the work.
+        """
+        self._factor(renew(self._systems, values, self._listed), check)
+
+    def outcomes(self) -> Outcomes:
+        """What the factors show without a right-hand side: a record for each system, as from `solve`."""
+        outcomes = np.zeros(prod(self._batch_shape), OUTCOME)
+        with self._turn(waits=True):
+            _native.direct_solve(self._handle, outcomes)
+        return outcomes.reshape(self._batch_shape)
+
+    def _read_right_side(self, b: Array) -> Batch:
+        x = to_batch(b, "b", -1)
+        if not isinstance(x, Stack):
+            if x.batch_shape != self._batch_shape:
+                raise ValueError(f"b has {x.batch_shape[0]} members, but a's batch is {self._batch_shape}")
+            return x
+        shape = tuple(x.result().shape)
+        if self._batch_shape and len(shape) == 2:
+            x = Stack(x.library, x.values[..., None], -1)
+        if x.batch_shape not in ((), self._batch_shape, (1,) * len(self._batch_shape)):
+            wanted = (
+                "(n,), ({0}, n) or ({0}, n, k)".format(*self._batch_shape)
+                if self._batch_shape
+                else "(n,) or (n, k)"
+            )
+            raise ValueError(f"b has shape {shape}, but must have {wanted}")
+        return x
+
+    def _solve(self, b: Batch, trans: int) -> tuple[Whole, Outcomes]:
+        call, b = self._operand(b, "b")
+        x = call.new(b, *b.sides[: 1 if holds_vectors(b) else 2])
+        outcomes = np.zeros(prod(self._batch_shape), OUTCOME)
+        with self._turn(waits=True):
+            _native.direct_solve(
+                self._handle, outcomes, trans, b.export(call.context), x.export(call.context)
+            )
+        return x, outcomes.reshape(self._batch_shape)
+
+    def _solve_by_parts(self, b: Whole, trans: int) -> tuple[Whole, Outcomes]:
+        """A complex right-hand side for real factors."""
+        (re, first), (im, second) = (self._solve(b.like(x), trans) for x in (b.values.real, b.values.imag))
+        is_worse = (first["info"] == 0) & ~(second["backward_error"] <= first["backward_error"])
+        return re.like(re.values + 1j * im.values), np.where(is_worse, second, first)
+
+    def solve(self, b: Array, *, trans: str = "N", check: bool = True, full_output: bool = False) -> Array:
+        """Solves a @ x = b, or with `trans` of "T" or "H" the transposed or adjoint system. It waits.
+
+        For one matrix, `b` has shape (n,) or (n, k). For many it has (count, n), (count, n, k), or (n,) for
+        all, or is a list or a `Ragged`. The result has the factors' precision.
+
+        A failure raises `BatchError`; with check=False that system's solution is NaN. With `full_output` the
+        result is `(x, outcomes)`, a NumPy array with each system's `info`, `backward_error` and more.
+        """
+        code = (NO_TRANS, TRANS, CONJ_TRANS)[choice("trans", trans, ["N", "T", "H"])]
+        b = self._read_right_side(b)
+        splits = b.library.dtype(b.values).kind == "c" and self.dtype.kind != "c"
+        x, outcomes = self._solve_by_parts(whole(b), code) if splits else self._solve(b, code)
+        if check:
+            _raise_failures(outcomes)
+        return (x.result(), outcomes) if full_output else x.result()
+
+
+def _raise_failures(outcomes: Outcomes) -> None:
+    raise_failures(outcomes["info"], "singular", outcomes["rank"])
+
+
+def factor(
+    a: Array,
+    *,
+    assume_a: str = "gen",
+    lower: bool = False,
+    ordering: Array = "auto",
+    tol: float | None = None,
+    refine: bool = True,
+    dtype: DTypeLike | None = None,
+    check: bool = True,
+) -> Factors:
+    """Analyses and factors a square sparse matrix, a batch with one pattern, or a list of any patterns.
+
+    With assume_a="pos", the method is Cholesky's, and reads only the upper triangle, or the lower one if
+    `lower`. `ordering` is "auto", "metis", "amd", "natural", or the columns in the order of elimination.
+    Solutions are refined unless refine=False, and fail unless their backward error is under `tol`: 1e-13, or
+    5e-5 in single precision. A system that cannot be factored raises `BatchError`, unless check=False.
+
+    >>> pattern = sheaf.sparse.Matrix(scipy.sparse.csr_array([[1.0, 1.0], [0.0, 1.0]]))
+    >>> f = sheaf.sparse.factor(pattern.with_values(np.array([[1.0, 1.0, 1.0], [2.0, 0.0, 4.0]])))
+    >>> f.solve(np.array([2.0, 2.0]))
+    array([[0. , 2. ],
+           [1. , 0.5]])
+    """
+    return Factors(
+        a, assume_a=assume_a, lower=lower, ordering=ordering, tol=tol, refine=refine, dtype=dtype, check=check
+    )
+
+
+def solve(a: Array, b: Array, *, check: bool = True, full_output: bool = False, **options: Array) -> Array:
+    """Solves a @ x = b in one call, in the wider precision of the two. The options are those of `factor`.
+
+    >>> sheaf.sparse.solve(scipy.sparse.csr_array([[1e-20, 1.0], [1.0, 1.0]]), np.array([1.0, 2.0]))
+    array([1., 1.])
+    """
+    matrices = list(read_matrices(a).values())
+    precision = np.finfo(Call({"b": to_batch(b, "b", -1)}).dtype).dtype
+    options.setdefault("dtype", reduce(np.promote_types, (x.dtype for x in matrices), precision))
+    factors = factor(matrices if is_list_of_matrices(a) else matrices[0], check=False, **options)
+    return factors.solve(b, check=check, full_output=full_output)
