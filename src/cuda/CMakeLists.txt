@@ -1,11 +1,12 @@
 # The CUDA back end: a module that the library loads on demand.
-add_library(sheaf_cuda MODULE device.cu fill.cu hmatrix.cu primitives.cu screen.cu sparse.cu spectral.cu vendor.cu work.cu)
+add_library(sheaf_cuda MODULE device.cu direct.cu fill.cu hmatrix.cu primitives.cu screen.cu sparse.cu
+            spectral.cu vendor.cu work.cu)
 target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas)
 target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 set(parts sheaf_cuda)
 
-file(GLOB operations CONFIGURE_DEPENDS dense/*.cu hmatrix/*.cu sparse/*.cu)
+file(GLOB operations CONFIGURE_DEPENDS dense/*.cu direct/*.cu hmatrix/*.cu sparse/*.cu)
 string(REGEX MATCHALL "[sdcz]" letters ${SHEAF_TYPES})
 foreach(letter ${letters})
     add_library(sheaf_cuda_${letter} OBJECT ${operations})

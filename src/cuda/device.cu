@@ -296,6 +296,7 @@ const backend table = {
     .spectral = &spectral_steps,
     .hmatrix = &hmatrix_steps,
     .sparse = &sparse_steps,
+    .direct = &direct_steps,
 };
 
 } // namespace

@@ -1,0 +1,101 @@
+/* The work on a large front around the dense kernels. A warp adds up a column, and a thread settles a pivot.
+ */
+#include "cuda/direct/fronts.cuh"
+
+namespace
+{
+
+constexpr int WARPS = DIRECT_THREADS / 32;
+
+template <typename T>
+DEVICE void assemble_column(const front_in<T> &f, void *all_updates, int j)
+{
+    const int lane = lane_in_group(), top = f.w.positive && j >= f.pivots ? j : 0;
+    const lane_array<T> update = f.update_of(f.own, all_updates);
+    const auto in_row = [&](int i) -> T & {
+        return min(i, j) < f.pivots ? f.factor(i, j)
+                                    : update[i - f.pivots + int64_t(j - f.pivots) * f.updates];
+    };
+    for (int i = top + lane; i < f.side; i += 32)
+        in_row(i) = T{};
+    __syncwarp();
+    const entry_place *places = f.tables.places + f.own.first_entry;
+    for (int e = first_from(&places->col, 2, f.own.entries, j) + lane;
+         e < f.own.entries && places[e].col == j; e += 32)
+        if (places[e].row >= top)
+            in_row(places[e].row) = f.entries()[e];
+    FOR_EACH_CHILD (c, f.tables.fronts, f.number) {
+        const front child = f.tables.fronts[c];
+        const int32_t *rows = f.tables.parent_places + child.start;
+        const int k = first_from(rows, 1, child.updates, j);
+        if (k == child.updates || rows[k] != j)
+            continue;
+        const lane_array<T> terms = f.update_of(child, all_updates) + int64_t(k) * child.updates;
+        __syncwarp();
+        for (int i = (f.w.positive ? k : 0) + lane; i < child.updates; i += 32) {
+            T &sum = in_row(rows[i]);
+            sum = sum + terms[i];
+        }
+    }
+}
+
+template <typename T>
+__global__ __launch_bounds__(DIRECT_THREADS) void assemble_kernel(const __grid_constant__ fronts_task task,
+                                                                  const int shares)
+{
+    for (int64_t item = blockIdx.x; item < task.stage.count * shares; item += gridDim.x) {
+        const front_in<T> f(task.wave, task.stage.jobs[item / shares], 0);
+        const int j = int(item % shares) * WARPS + int(threadIdx.x / 32);
+        if (j < f.side)
+            assemble_column(f, task.updates, j);
+    }
+}
+
+/* Follows a row through getrf's swaps. It stays for good once a swap has made it a pivot. */
+DEVICE int destination_of(int row, const int32_t *pivots)
+{
+    for (int k = 0;; k++) {
+        const int other = pivots[k] - 1;
+        if (row == other)
+            return k;
+        row = row == k ? other : row;
+    }
+}
+
+template <typename T>
+__global__ __launch_bounds__(DIRECT_THREADS) void settle_kernel(const __grid_constant__ fronts_task task,
+                                                                const int shares)
+{
+    for (int64_t item = blockIdx.x; item < task.stage.count * shares; item += gridDim.x) {
+        const front_in<T> f(task.wave, task.stage.jobs[item / shares], 0);
+        const int k = int(item % shares) * DIRECT_THREADS + int(threadIdx.x);
+        if (k >= f.pivots)
+            continue;
+        T &pivot = f.factor(k, k);
+        if (!task.wave.positive) {
+            f.destinations()[k] = destination_of(k, task.pivots + f.owner.row + f.own.first);
+            bound_pivot(f, pivot);
+        } else if (!k && task.info[item / shares])
+            f.report(FAULT_NOT_POSITIVE);
+        else if (real_part(pivot) * real_part(pivot) < small_pivot<T>())
+            f.count(&tally::small);
+    }
+}
+
+} // namespace
+
+template <typename T>
+sheaf_status direct_kernels<T>::assemble(sheaf_context *ctx, const fronts_task &task)
+{
+    const int shares = int(divide_up(task.stage.side, WARPS));
+    return launch(ctx, assemble_kernel<T>, {task.stage.count * shares, DIRECT_THREADS}, task, shares);
+}
+
+template <typename T>
+sheaf_status direct_kernels<T>::settle(sheaf_context *ctx, const fronts_task &task)
+{
+    const int shares = int(divide_up(task.stage.side, DIRECT_THREADS));
+    return launch(ctx, settle_kernel<T>, {task.stage.count * shares, DIRECT_THREADS}, task, shares);
+}
+
+template struct direct_kernels<compiled_type>;
