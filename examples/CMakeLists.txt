@@ -12,3 +12,5 @@ add_example(lstsq "fit 0: c = 0.5, s = 2.5, rank 2, residual 1.225, info = 0
 fit 1: c = 1, s = 1, rank 1, residual 1.414, info = 0\n")
 add_example(hmatrix "u\\(0\\) = 1.00000, u\\(0.5\\) = 1.00000\n")
 add_example(sparse "row 0 has 0:5 1:-4 2:1\nrow 1 has 0:-4 1:6 2:-4\nrow 2 has 0:1 1:-4 2:5\n")
+set(first_two "system 0: x = \\(1, 1\\)\nsystem 1: x = \\(3, 2\\)\n")
+add_example(direct "${first_two}system 2: info = -5\n${first_two}system 2: x = \\(4.5, 0.5\\)\n")

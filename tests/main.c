@@ -147,6 +147,8 @@ static void add_tests(void)
 {
     add_hmatrix_tests();
     add_sparse_tests();
+    add_direct_solve_tests();
+    add_direct_failure_tests();
     if (settings.tiny) {
         add_tiny_tests();
         return;
@@ -160,6 +162,7 @@ static void add_tests(void)
     add_matching_tests();
     add_direct_tests();
     add_direct_case_tests();
+    add_direct_resource_tests();
     add_krylov_solve_tests();
     add_krylov_failure_tests();
     add_krylov_team_tests();

@@ -1,29 +1,11 @@
 /* The analysis of seeded patterns and of grids, and that it repeats. */
 #define _XOPEN_SOURCE 700
 #include "direct/oracle.h"
+#include "direct/systems.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-
-static int32_t *counting(int n)
-{
-    int32_t *order = scratch(n * sizeof *order);
-    for (int k = 0; k < n; k++)
-        order[k] = k;
-    return order;
-}
-
-static int32_t *shuffled(chance *luck, int n)
-{
-    int32_t *order = counting(n);
-    for (int k = 1; k < n; k++) {
-        const int other = draw_below(luck, k + 1);
-        order[k] = order[other];
-        order[other] = k;
-    }
-    return order;
-}
 
 /* Scattered, banded or with a full row, from empty to dense. Most have an entry in each row and column. */
 static listing draw_pattern(chance *luck, sheaf_type type, bool positive)

@@ -1,12 +1,10 @@
 /* What sparse calls take, in memory and waits, and that their results repeat. */
 #include "sparse/model.h"
+#include "support/capture.h"
 #include "support/guarded.h"
 #include "support/ledger.h"
 
 #include <string.h>
-#ifdef SHEAF_TESTS_WITH_CUDA
-#include <cuda_runtime_api.h>
-#endif
 
 /* A call that can be repeated: a product with vectors for each format, plain and adjoint, and then the
  * numeric steps of a sum and two products. A dense column stands for the vectors. */
@@ -53,8 +51,9 @@ static routine begin_routine(const test *self, chance *luck, int kind, int order
     return r;
 }
 
-static sheaf_status call_routine(routine *r)
+static sheaf_status call_routine(void *untyped)
 {
+    routine *r = untyped;
     const sheaf_sparse *a = &r->a.matrix;
     if (r->plan)
         return combine(r->ctx, r->how, r->plan, a, &r->b.matrix, &r->c.matrix);
@@ -126,47 +125,6 @@ static void same_conversion(const test *self)
     unplace(ctx, &a, false);
 }
 
-#ifdef SHEAF_TESTS_WITH_CUDA
-static bool expect_cuda(cudaError_t error)
-{
-    return expect(error == cudaSuccess, "%s", cudaGetErrorString(error));
-}
-
-static void replay_graph(routine *r)
-{
-    cudaStream_t stream = sheaf_stream(r->ctx);
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t executable = NULL;
-    expect_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    expect_ok(r->ctx, call_routine(r));
-    if (!expect_cuda(cudaStreamEndCapture(stream, &graph)))
-        return;
-    if (expect_cuda(cudaGraphInstantiate(&executable, graph, 0))) {
-        for (int turn = 0; turn < 2; turn++)
-            expect_cuda(cudaGraphLaunch(executable, stream));
-        expect_cuda(cudaStreamSynchronize(stream));
-        cudaGraphExecDestroy(executable);
-    }
-    cudaGraphDestroy(graph);
-}
-#endif
-
-/* In a graph on a GPU, and in a pretended one on the guarded back end. */
-static void call_captured(routine *r)
-{
-#ifdef SHEAF_TESTS_WITH_CUDA
-    if (settings.device == ON_CUDA) {
-        replay_graph(r);
-        return;
-    }
-#endif
-    guarded_controls unused,
-        *controls = settings.device == ON_GUARDED ? guarded_controls_of(r->ctx) : &unused;
-    controls->capturing = true;
-    expect_ok(r->ctx, call_routine(r));
-    controls->capturing = false;
-}
-
 static void warm_calls(const test *self)
 {
     chance luck = chance_for(self);
@@ -177,7 +135,7 @@ static void warm_calls(const test *self)
         const sheaf_sparse cold = result_of(&r);
         const int requests = book.requests;
         const int64_t earlier_waits = waits(r.ctx);
-        call_captured(&r);
+        call_captured(r.ctx, call_routine, &r);
         expect(book.requests == requests, "it allocated %d times", book.requests - requests);
         expect(waits(r.ctx) == earlier_waits, "it waited for the device");
         const sheaf_sparse warm = take_result(&r);

@@ -68,6 +68,9 @@ void add_hmatrix_tests(void);
 void add_sparse_tests(void);
 void add_direct_tests(void);
 void add_direct_case_tests(void);
+void add_direct_solve_tests(void);
+void add_direct_failure_tests(void);
+void add_direct_resource_tests(void);
 void add_matching_tests(void);
 void add_stream_tests(void);
 
