@@ -70,7 +70,8 @@ SHEAF_API sheaf_status sheaf_direct_describe(sheaf_context *ctx, const sheaf_dir
                                              sheaf_direct_summary *summary);
 
 /* The device memory for all systems, known from the analysis on: what `direct` holds once it is factored, and
- * about the workspace that factoring, or solving for one column, takes. */
+ * about the workspace that factoring, or solving for one column, takes. Refinement takes a vector more, and
+ * GMRES up to 80. */
 SHEAF_API sheaf_status sheaf_direct_memory(sheaf_context *ctx, const sheaf_direct *direct,
                                            int64_t *held_bytes, int64_t *workspace_bytes);
 

@@ -12,13 +12,12 @@ typedef struct direct_limits {
     int32_t width, lane_side;
     /* Larger fronts of systems that are not interleaved go to the dense kernels. Both are SIDE_CLASSES. */
     int32_t factor_side, sweep_side;
-    int32_t strip_cells; /* a strip's rows times the width */
-    int64_t stage_jobs;  /* a class of fronts with fewer jobs joins the next larger one */
-    int32_t
-        wave_groups; /* that an interleaved wave needs. Unlike the others', its bits do not depend on them. */
-    int64_t wave_bytes;  /* of factors: a wave that has them, and enough groups, ends */
-    bool takes_subtrees; /* else each job is one front */
-    bool parts_complex;  /* a cell has all its real parts first, and not pair after pair */
+    int32_t strip_cells;             /* a strip's rows times the width */
+    int64_t stage_jobs;              /* a class of fronts with fewer jobs joins the next larger one */
+    int64_t wave_groups, wave_bytes; /* a wave ends once it has so many groups, and bytes of factors */
+    bool shares_waves;               /* host threads may work on different waves at once */
+    bool takes_subtrees;             /* else each job is one front */
+    bool parts_complex;              /* a cell has all its real parts first, and not pair after pair */
 } direct_limits;
 
 #define SIDE_CLASSES 8, 16, 24, 32, 48, 64, 96, 128, 256, 512, INT32_MAX

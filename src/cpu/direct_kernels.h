@@ -22,8 +22,6 @@ enum {
     STRIP_CELLS = 4096,
     /* A wave of small systems stays in the cache between its steps. */
     WAVE_BYTES = 256 << 10,
-    /* With fewer, threads would often wait for the last one. */
-    GROUPS_PER_THREAD = 8,
     /* Factors are asked for this far ahead, which covers the wait for memory. */
     FACTOR_LEAD_BYTES = 4096,
     /* The next group is asked for if its entries, or a vector of it, take no more than this. */

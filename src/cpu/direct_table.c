@@ -18,8 +18,9 @@ static direct_limits limits(const sheaf_context *ctx, sheaf_type type)
                            .sweep_side = FUSED_SWEEP_SIDE,
                            .strip_cells = STRIP_CELLS,
                            .stage_jobs = INT64_MAX,
-                           .wave_groups = ctx->threads > 1 ? GROUPS_PER_THREAD * ctx->threads : 1,
+                           .wave_groups = 1,
                            .wave_bytes = WAVE_BYTES,
+                           .shares_waves = true,
                            .takes_subtrees = true,
                            .parts_complex = true};
 }

@@ -12,6 +12,7 @@ static direct_limits limits(const sheaf_context *, sheaf_type type)
             .stage_jobs = STAGE_JOBS,
             .wave_groups = WAVE_GROUPS,
             .wave_bytes = WAVE_FACTOR_BYTES,
+            .shares_waves = false,
             .takes_subtrees = false,
             .parts_complex = false};
 }

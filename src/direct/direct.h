@@ -72,6 +72,10 @@ struct sheaf_direct {
     bool factored;
     verdict *verdicts;
 
+    /* For threads that take whole waves. */
+    sheaf_context *workers;
+    int worker_count;
+
     /* The next of those that hold systems which got analyses of their own. */
     sheaf_direct *rescue;
     bool is_rescue;
@@ -110,6 +114,12 @@ sheaf_status add_operand(call *c, const sheaf_direct *direct, const char *name, 
 sheaf_status check_room(const call *c, const char *what, double bytes);
 sheaf_status take_workspace(const call *c, double bytes, void **memory);
 sheaf_status allocate_numbers(const call *c, sheaf_direct *direct);
+
+/* waves.c: `work` may run in several threads, and must use its call's context. Its workspace is given back.
+ */
+typedef sheaf_status wave_work(const call *c, const wave_plan *plan, const void *state);
+sheaf_status for_each_wave(const call *c, sheaf_direct *direct, wave_work *work, const void *state);
+void dismiss_workers(sheaf_direct *direct);
 
 /* large.c: the steps of fronts that go to the dense kernels. */
 sheaf_status factor_large(sheaf_context *ctx, const wave_plan *plan, const level_step *fronts,

@@ -57,6 +57,7 @@ static sheaf_status search_null_vectors(solver *s, sheaf_direct *direct, const t
     }
     bool any = false;
     TRY(choose_groups(s, &any));
+    TRY(take_vector(s, &s->trial));
     const exchange_task probe = {s->plan->wave, PASS_PROBE, .vector = s->x, .columns = 1};
     TRY(ctx->backend->direct->exchange(ctx, &probe));
     TRY(apply_inverse(s, s->x, s->x));
@@ -80,6 +81,24 @@ static bool has_small_pivots(const wave_plan *plan, const tally *tallies)
     return false;
 }
 
+typedef struct findings {
+    sheaf_direct *direct;
+    const tally *tallies;
+} findings;
+
+static sheaf_status examine_wave(const call *c, const wave_plan *plan, const void *state)
+{
+    const findings *found = state;
+    if (!has_small_pivots(plan, found->tallies))
+        return SHEAF_OK;
+    solver s;
+    sheaf_status status = open_solver(&s, c, plan, 1, false);
+    if (status == SHEAF_OK)
+        status = search_null_vectors(&s, found->direct, found->tallies);
+    close_solver(&s);
+    return status;
+}
+
 static int32_t info_of(const analysis *pattern, tally t)
 {
     if (pattern->summary.rank < pattern->summary.rows)
@@ -99,19 +118,7 @@ static sheaf_status judge_systems(const call *c, sheaf_direct *direct, tally *ta
             direct->verdicts[i] =
                 (verdict){.outcome = {info_of(p, tallies[i]), (int32_t)p->summary.rank, tallies[i].replaced,
                                       .reanalysed = direct->is_rescue}};
-    const workspace_mark top = c->ctx->top;
-    for (const wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++) {
-        if (!has_small_pivots(plan, tallies))
-            continue;
-        solver s;
-        sheaf_status status = open_solver(&s, c, plan, 1, false);
-        if (status == SHEAF_OK)
-            status = search_null_vectors(&s, direct, tallies);
-        close_solver(&s);
-        TRY(status);
-        c->ctx->top = top;
-    }
-    return SHEAF_OK;
+    return for_each_wave(c, direct, examine_wave, &(findings){direct, tallies});
 }
 
 sheaf_status examine_factors(const call *c, sheaf_direct *direct)

@@ -15,7 +15,7 @@ double factoring_bytes(const wave_plan *plan)
     return update_bytes(plan) + (double)integers * sizeof(int32_t);
 }
 
-static sheaf_status factor_wave(const call *c, const wave_plan *plan, const view *values)
+static sheaf_status factor_wave(const call *c, const wave_plan *plan, const void *values)
 {
     sheaf_context *ctx = c->ctx;
     fronts_task task = {.wave = plan->wave};
@@ -24,7 +24,7 @@ static sheaf_status factor_wave(const call *c, const wave_plan *plan, const view
         task.pivots = (int32_t *)((char *)task.updates + (size_t)update_bytes(plan));
         task.info = task.pivots + plan->wave.rows;
     }
-    TRY(ctx->backend->direct->load(ctx, &(load_task){plan->wave, *values}));
+    TRY(ctx->backend->direct->load(ctx, &(load_task){plan->wave, *(const view *)values}));
     for (const level_step *s = plan->factor_steps.at; s < plan->factor_steps.at + plan->factor_steps.count;
          s++) {
         task.stage = stage_of(plan, s);
@@ -40,11 +40,7 @@ sheaf_status factor_systems(const call *c, sheaf_direct *direct, const view *val
         TRY(allocate_numbers(c, direct));
     direct->factored = false;
     TRY(ctx->backend->zero_bytes(ctx, direct->tallies, (size_t)(direct->systems + 1) * sizeof(tally)));
-    const workspace_mark top = ctx->top;
-    for (int64_t w = 0; w < direct->wave_count; w++) {
-        TRY(factor_wave(c, &direct->waves[w], values));
-        ctx->top = top;
-    }
+    TRY(for_each_wave(c, direct, factor_wave, values));
     direct->factored = true;
     return SHEAF_OK;
 }

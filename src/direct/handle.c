@@ -154,6 +154,7 @@ sheaf_status sheaf_direct_describe(sheaf_context *ctx, const sheaf_direct *direc
 void release_direct(sheaf_direct *direct)
 {
     while (direct) {
+        dismiss_workers(direct);
         device_release(direct->ctx, direct->numbers);
         device_release(direct->ctx, direct->tables);
         for (int64_t p = 0; p < direct->count; p++) {

@@ -3,9 +3,6 @@
 
 #include <inttypes.h>
 
-/* Threads take whole groups, so a wave needs many. */
-enum { LEAST_GROUPS = 64 };
-
 static int64_t groups_of(const analysis *pattern)
 {
     return pattern->job_count ? divide_up(pattern->summary.systems, pattern->width) : 0;
@@ -34,12 +31,11 @@ static wave_plan gather_wave(const sheaf_direct *direct, group *groups, int64_t 
         {direct->type, direct->options.positive, .width = direct->patterns[groups->pattern].width},
         .groups = groups};
     wave *w = &plan.wave;
-    const int32_t least_groups = w->width > 1 ? direct->limits.wave_groups : LEAST_GROUPS;
     for (group *g = groups; g < groups + count; g++) {
         const analysis *pattern = &direct->patterns[g->pattern];
         const int64_t rows = pattern->summary.rows, front_rows = rows + pattern->update_rows;
-        const bool full =
-            w->group_count >= least_groups && plan.factor_cells >= direct->limits.wave_bytes / cell_bytes(w);
+        const bool full = w->group_count >= direct->limits.wave_groups &&
+                          plan.factor_cells >= direct->limits.wave_bytes / cell_bytes(w);
         if (full || pattern->width != w->width || w->front_rows + front_rows > INT32_MAX)
             break;
         g->row = w->rows;

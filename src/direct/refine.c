@@ -51,6 +51,8 @@ static sheaf_status refine(solver *s, double target, progress *lanes)
         TRY(choose_groups(s, &any));
         if (!any)
             break;
+        if (!s->trial)
+            TRY(take_vector(s, &s->trial));
         for (int64_t l = 0; l < s->lanes; l++)
             lanes[l].refinements += s->busy[l];
         TRY(apply_inverse(s, s->residual, s->trial));

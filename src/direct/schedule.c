@@ -65,8 +65,7 @@ static void add_up_costs(subtree *trees, analysis *result)
 static void cut_jobs(subtree *trees, const direct_limits *limits, analysis *result)
 {
     sheaf_direct_summary *summary = &result->summary;
-    const double groups = (double)divide_up(summary->systems, result->width);
-    const double most_flops = fmax(SMALL_JOB_FLOPS, summary->flops * groups / ENOUGH_JOBS);
+    const double most_flops = fmax(SMALL_JOB_FLOPS, summary->flops / ENOUGH_JOBS);
     for (int32_t f = (int32_t)summary->supernodes - 1, job_start = f + 1; f >= 0; f--) {
         const front *own = &result->tables.fronts[f];
         trees[f].depth = result->parents[f] < 0 ? 0 : trees[result->parents[f]].depth + 1;

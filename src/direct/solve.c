@@ -49,13 +49,14 @@ static void record_lane(const sheaf_direct *direct, const progress *lane, verdic
                                              : SHEAF_INFO_NO_CONVERGENCE;
 }
 
-static sheaf_status solve_columns(const request *r, sheaf_direct *direct, solver *s, int32_t first_column)
+static sheaf_status solve_columns(const request *r, solver *s, int32_t first_column)
 {
-    sheaf_context *ctx = r->c->ctx;
+    sheaf_direct *direct = r->direct;
+    sheaf_context *ctx = s->c->ctx;
     const wave *w = &s->plan->wave;
     progress *lanes = TAKE(&s->memory, s->lanes, progress);
     if (!lanes)
-        return lack_host_memory(r->c);
+        return lack_host_memory(s->c);
     for (int64_t l = 0; l < s->lanes; l += w->width) {
         const group *g = &s->plan->groups[l / w->width % w->group_count];
         for (int32_t k = 0; k < g->systems; k++)
@@ -81,35 +82,35 @@ static sheaf_status solve_columns(const request *r, sheaf_direct *direct, solver
     return SHEAF_OK;
 }
 
-static sheaf_status solve_wave(const request *r, sheaf_direct *direct, const wave_plan *plan)
+static sheaf_status solve_wave(const call *c, const wave_plan *plan, const void *state)
 {
+    const request *r = state;
+    for (int32_t g = 0; g < plan->wave.group_count && r->direct->is_rescue; g++)
+        r->outcomes[plan->groups[g].member] = r->direct->verdicts[plan->groups[g].system].outcome;
     const double room = fmax(COLUMN_BYTES, (double)plan->factor_cells * (double)cell_bytes(&plan->wave) / 4);
     const int32_t most = (int32_t)fmax(1, fmin(MOST_COLUMNS, room / solving_bytes(&plan->wave, 1)));
-    const workspace_mark top = r->c->ctx->top;
+    const workspace_mark top = c->ctx->top;
     for (int64_t first = 0; first < r->columns; first += most) {
         solver s;
         sheaf_status status =
-            open_solver(&s, r->c, plan, (int32_t)min64(most, r->columns - first), r->transposed);
+            open_solver(&s, c, plan, (int32_t)min64(most, r->columns - first), r->transposed);
         if (status == SHEAF_OK)
-            status = solve_columns(r, direct, &s, (int32_t)first);
+            status = solve_columns(r, &s, (int32_t)first);
         close_solver(&s);
         TRY(status);
-        r->c->ctx->top = top;
+        c->ctx->top = top;
     }
     return SHEAF_OK;
 }
 
 /* A rescue's results replace those of the first analysis. */
-static sheaf_status solve_systems(const request *r, sheaf_direct *direct)
+static sheaf_status solve_systems(const request *whole, sheaf_direct *direct)
 {
+    request r = *whole;
+    r.direct = direct;
     for (int64_t i = 0; i < direct->systems && !direct->is_rescue; i++)
-        r->outcomes[i] = direct->verdicts[i].outcome;
-    for (const wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++) {
-        for (int32_t g = 0; g < plan->wave.group_count && direct->is_rescue; g++)
-            r->outcomes[plan->groups[g].member] = direct->verdicts[plan->groups[g].system].outcome;
-        TRY(solve_wave(r, direct, plan));
-    }
-    return SHEAF_OK;
+        r.outcomes[i] = direct->verdicts[i].outcome;
+    return for_each_wave(r.c, direct, solve_wave, &r);
 }
 
 static sheaf_status mark_failures(const request *r)

@@ -20,7 +20,8 @@ typedef struct solver {
     weight_pair *weights;
 
     /* On the device. */
-    void *b, *x, *residual, *trial;
+    void *b, *x, *residual;
+    void *trial; /* NULL until it is needed */
     void *work, *results, *sent_weights;
     bool *sent_active;
 

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { ALIGNMENT = 256, VECTORS = 4 };
+enum { ALIGNMENT = 256, VECTORS = 3 };
 
 static double aligned(double bytes)
 {
@@ -53,7 +53,7 @@ sheaf_status open_solver(solver *s, const call *c, const wave_plan *plan, int32_
     void *block = NULL;
     TRY(take_workspace(c, solving_bytes(w, columns), &block));
     char *next = block;
-    void **const vectors[VECTORS] = {&s->b, &s->x, &s->residual, &s->trial};
+    void **const vectors[VECTORS] = {&s->b, &s->x, &s->residual};
     for (int v = 0; v < VECTORS; v++)
         *vectors[v] = advance(&next, bytes.vector);
     s->work = advance(&next, bytes.work);
@@ -71,7 +71,7 @@ void close_solver(solver *s)
 sheaf_status take_vector(const solver *s, void **vector)
 {
     const double bytes = bytes_of(&s->plan->wave, s->columns).vector;
-    TRY(check_room(s->c, "a vector of GMRES", bytes));
+    TRY(check_room(s->c, "a vector for refinement", bytes));
     return workspace_take(s->c->ctx, (size_t)bytes, vector);
 }
 

@@ -114,6 +114,25 @@ static void failed_allocations(const test *self)
     }
 }
 
+/* Threads that take whole waves get their workspace from the caller's allocator too. */
+static void failed_workers(const test *self)
+{
+    chance luck = chance_for(self);
+    const family many = draw_family(&luck, self->type, false, MESH, 100, 400);
+    ledger book;
+    sheaf_context *ctx = with_ledger(self, &book).ctx;
+    factored f = factor_families(ctx, NULL, &many, 1, (sheaf_direct_options){0});
+    const sheaf_sparse a = descriptor_of(many, plain_form(SHEAF_COO));
+    expect_ok(ctx, sheaf_set_threads(ctx, sheaf_threads(ctx) == 3 ? 2 : 3));
+    book.failing = book.requests + 1;
+    expect_error(ctx, sheaf_direct_factor(ctx, f.direct, &a), SHEAF_NO_MEMORY, "memory");
+    expect_error(ctx, sheaf_direct_check(ctx, f.direct, f.outcomes), SHEAF_BAD_ARGUMENT, "no factors");
+    expect_ok(ctx, sheaf_direct_factor(ctx, f.direct, &a));
+    expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
+    sheaf_direct_destroy(f.direct);
+    close_ledger(&book);
+}
+
 /* It is known before the factors are allocated. */
 static void announced_memory(const test *self)
 {
@@ -145,6 +164,8 @@ void add_direct_resource_tests(void)
     add_for_types("direct", "warm-calls", warm_calls);
     add_test("direct", "failed-allocations", SHEAF_F64, failed_allocations);
     add_test("direct", "announced-memory", SHEAF_F64, announced_memory);
+    if (settings.device == ON_CPU)
+        add_test("direct", "failed-workers", SHEAF_F64, failed_workers);
     if (settings.device == ON_GUARDED)
         add_test("direct", "refused-captures", SHEAF_F64, refused_captures);
 }

@@ -150,7 +150,7 @@ static void same_bits_again(const test *self)
         chance luck = chance_for(self);
         const family families[] = {draw_family(&luck, self->type, false, MESH, 9000, 1),
                                    draw_family(&luck, self->type, false, SCATTERED, 700, 1),
-                                   draw_family(&luck, self->type, false, MESH, 100, 300)};
+                                   draw_family(&luck, self->type, false, MESH, 100, 1500)};
         expect_ok(self->ctx, sheaf_set_threads(self->ctx, threads[t]));
         factored f = factor_families(self->ctx, NULL, families, LENGTH(families), (sheaf_direct_options){0});
         expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 2);

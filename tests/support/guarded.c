@@ -282,7 +282,9 @@ static direct_limits guarded_direct_limits(const sheaf_context *ctx, sheaf_type 
     own.sweep_side = 24;
     own.strip_cells = 128;
     own.stage_jobs = 32;
+    own.wave_groups = 16;
     own.wave_bytes = 1;
+    own.shares_waves = false;
     own.takes_subtrees = false;
     return own;
 }

@@ -68,7 +68,10 @@ INLINE front_column column_of(const front_parts *f, cell *update, ptrdiff_t j)
 
 INLINE void clear_cells(cell *array, ptrdiff_t length, int32_t first, int32_t end)
 {
-    if (end > first)
+    const pack zero = held(zeros()); /* else the loop becomes a call, which a small front would feel */
+    for (ptrdiff_t e = first * length; INTERLEAVED && e < end * length; e++)
+        put(array + e, zero);
+    if (!INTERLEAVED && end > first)
         memset(array + first * length, 0, (size_t)((end - first) * length) * sizeof *array);
 }
 

@@ -1,0 +1,101 @@
+/* Goes through the waves. On a CPU, threads take small ones whole: each then stays in one core's cache, and
+ * nobody waits between its steps. Such a thread has a context of its own, for its workspace. */
+#include "direct/direct.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A wave is small if each thread would get this many like it. */
+enum { WAVES_PER_THREAD = 2, RUNS_PER_THREAD = 16 };
+
+static void *allocate_for_worker(void *parent, size_t bytes)
+{
+    void *memory = NULL;
+#pragma omp critical
+    (void)device_allocate(parent, bytes, &memory);
+    return memory;
+}
+
+static void release_for_worker(void *parent, void *memory)
+{
+#pragma omp critical
+    device_release(parent, memory);
+}
+
+void dismiss_workers(sheaf_direct *direct)
+{
+    for (; direct->worker_count; direct->worker_count--)
+        workspace_free(&direct->workers[direct->worker_count - 1]);
+    free(direct->workers);
+    direct->workers = NULL;
+}
+
+static bool hire_workers(sheaf_direct *direct)
+{
+    sheaf_context *ctx = direct->ctx;
+    if (direct->worker_count == ctx->threads)
+        return true;
+    dismiss_workers(direct);
+    direct->workers = calloc((size_t)ctx->threads, sizeof *direct->workers);
+    for (; direct->workers && direct->worker_count < ctx->threads; direct->worker_count++) {
+        sheaf_context *worker = &direct->workers[direct->worker_count];
+        *worker = (sheaf_context){ctx->backend, ctx->state, .threads = 1};
+        worker->allocator =
+            (sheaf_allocator){.allocate = allocate_for_worker, .release = release_for_worker, .user = ctx};
+        memcpy(worker->name, ctx->name, sizeof worker->name);
+    }
+    return direct->workers;
+}
+
+static sheaf_status run_wave(const call *c, const wave_plan *plan, wave_work *work, const void *state)
+{
+    const workspace_mark top = c->ctx->top;
+    const sheaf_status status = work(c, plan, state);
+    c->ctx->top = top;
+    return status;
+}
+
+static double size_of(const wave_plan *plan)
+{
+    return (double)plan->factor_cells * plan->wave.width;
+}
+
+static sheaf_status share_waves(const call *c, sheaf_direct *direct, double largest, wave_work *work,
+                                const void *state)
+{
+    if (!hire_workers(direct))
+        return lack_host_memory(c);
+    const int64_t run = divide_up(direct->wave_count, (int64_t)RUNS_PER_THREAD * direct->worker_count);
+    sheaf_status outcome = SHEAF_OK;
+#pragma omp parallel num_threads(direct->worker_count)
+    {
+        const call own = {.ctx = &direct->workers[omp_get_thread_num()], .function = c->function};
+        sheaf_status status = SHEAF_OK;
+#pragma omp for schedule(dynamic, run)
+        for (int64_t w = 0; w < direct->wave_count; w++)
+            if (status == SHEAF_OK && size_of(&direct->waves[w]) <= largest)
+                status = run_wave(&own, &direct->waves[w], work, state);
+        if (status != SHEAF_OK) {
+#pragma omp critical
+            outcome = fail(c->ctx, status, "%s", own.ctx->message);
+        }
+    }
+    return outcome;
+}
+
+sheaf_status for_each_wave(const call *c, sheaf_direct *direct, wave_work *work, const void *state)
+{
+    const wave_plan *const end = direct->waves + direct->wave_count;
+    double largest = 0;
+    for (const wave_plan *plan = direct->waves;
+         direct->limits.shares_waves && c->ctx->threads > 1 && plan < end; plan++)
+        largest += size_of(plan) / WAVES_PER_THREAD / c->ctx->threads;
+    int64_t left = direct->wave_count;
+    for (const wave_plan *plan = direct->waves; plan < end; plan++)
+        if (size_of(plan) > largest) {
+            TRY(run_wave(c, plan, work, state));
+            left--;
+        }
+    return left ? share_waves(c, direct, largest, work, state) : SHEAF_OK;
+}
