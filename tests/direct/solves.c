@@ -59,6 +59,10 @@ static void front_sizes(const test *self)
         try_fronts(self, &luck, sizes[k][0], sizes[k][1], 2);
         try_fronts(self, &luck, sizes[k][0], sizes[k][1], is_single(self->type) ? 17 : 9);
     }
+    /* The CPU has code of its own for each small side. */
+    for (int side = 2; side <= 16 && !settings.small; side++)
+        for (int pivots = side; pivots > 0; pivots /= 2)
+            try_fronts(self, &luck, pivots, side - pivots, is_single(self->type) ? 17 : 9);
 }
 
 static void large_fronts(const test *self)

@@ -128,6 +128,22 @@ INLINE pack sum_of_products(const cell *a, const cell *x, int32_t count, bool co
     return INTERLEAVED ? plus(even, odd) : pack_total(plus(even, odd));
 }
 
+INLINE pivot_bounds bounds_here(void)
+{
+    return pivot_bounds_for(BY_PRECISION(SHEAF_F32, SHEAF_F64));
+}
+
+INLINE unsigned lanes_under(vector sizes, double bound)
+{
+    return mask_bits(GREATER(splat((real)bound), sizes)) & CELL_LANES;
+}
+
+/* Where the largest of the other candidates should take the pivot's place. */
+INLINE unsigned outdone_lanes(vector largest, pack pivot)
+{
+    return mask_bits(GREATER(largest, 2 * magnitude(pivot)));
+}
+
 /* Adds to a count of the systems in these lanes. */
 static void count_lanes(const wave *w, const group *g, unsigned lanes, bool replaced)
 {

@@ -3,15 +3,10 @@
 #ifndef SHEAF_CPU_DIRECT_ELIMINATE_H
 #define SHEAF_CPU_DIRECT_ELIMINATE_H
 
-#include "cpu/direct/assemble.h"
 #include "cpu/direct/product.h"
+#include "cpu/direct/small.h"
 
 enum { PANEL = INTERLEAVED ? TILE_COLUMNS : RUN < 4 ? 4 : RUN };
-
-INLINE pivot_bounds bounds_here(void)
-{
-    return pivot_bounds_for(BY_PRECISION(SHEAF_F32, SHEAF_F64));
-}
 
 INLINE cell *in_lower(const front_parts *f, ptrdiff_t i, ptrdiff_t j)
 {
@@ -47,11 +42,6 @@ OUT_OF_LINE void treat_small_pivots(const front_parts *f, cell *pivot, unsigned 
     }
 }
 
-INLINE unsigned lanes_under(vector sizes, double bound)
-{
-    return mask_bits(GREATER(splat((real)bound), sizes)) & CELL_LANES;
-}
-
 INLINE void bound_pivot(const front_parts *f, cell *pivot)
 {
     const unsigned small = lanes_under(magnitude(get(pivot)), bounds_here().small);
@@ -66,7 +56,7 @@ INLINE pack take_pivot(const front_parts *f, int32_t k)
     vector largest = splat(0);
     for (int32_t i = 1; i < f->pivots - k; i += RUN)
         largest = maximum(magnitude(get_run(pivot + i, f->pivots - k - i)), largest);
-    const unsigned outdone = mask_bits(GREATER(largest, 2 * magnitude(get(pivot))));
+    const unsigned outdone = outdone_lanes(largest, get(pivot));
     f->swaps[k] = (swap_cell){{0}};
     for (int l = 0; RARELY(outdone) && l < WIDTH; l++)
         if (!INTERLEAVED || outdone >> l & 1)
@@ -138,6 +128,8 @@ static void run_factor(const void *untyped, const share *work)
         for (int32_t next = j->first; next <= j->last; next++) {
             const front_parts f = parts_of(&task->wave, j->group, next);
             const update_memory memory = {(cell *)task->updates + f.group->update, work->scratch};
+            if (is_small(&f, f.side) && factor_small(&f, memory))
+                continue;
             warm_later_factors(&f);
             assemble_columns(&f, memory, 0, f.side);
             eliminate(&f, update_of(memory, f.front));

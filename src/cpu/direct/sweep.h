@@ -115,10 +115,16 @@ static void sweep_front(const sweep_task *task, const front_parts *f, int64_t co
     if (!task->backward) {
         gather_forward(f, work, (const cell *)task->b + corner, !w->positive && !task->transposed);
         if (task->part == SWEEP_WHOLE)
-            (task->transposed ? solve_upper_transposed : solve_lower)(f, y);
+            (task->transposed       ? solve_upper_transposed
+             : is_small(f, f->side) ? solve_small_lower
+                                    : solve_lower)(f, y);
         return;
     }
     cell *x = (cell *)task->x + corner;
+    if (is_small(f, f->pivots) && !task->transposed) {
+        solve_small_upper(f, y, x);
+        return;
+    }
     const int32_t *steps = f->tables->update_steps + f->front->start;
     for (int32_t i = 0; i < f->updates && task->part != SWEEP_AFTER; i++)
         put(y + f->pivots + i, get(x + steps[i]));
