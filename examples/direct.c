@@ -6,7 +6,7 @@ enum { N = 2, ENTRIES = 3, COUNT = 3 };
 
 static sheaf_status solve(sheaf_context *ctx, sheaf_direct *direct)
 {
-    double right_sides[COUNT][N] = {{2, 5}, {2, 5}, {2, 5}}, solutions[COUNT][N];
+    double right_sides[COUNT][N] = {{2, 5}, {2, 5}, {2, 5}}, solutions[COUNT][N] = {{0}};
     const sheaf_batch b = sheaf_batch_strided(SHEAF_F64, right_sides, N, 1, COUNT);
     const sheaf_batch x = sheaf_batch_strided(SHEAF_F64, solutions, N, 1, COUNT);
     sheaf_direct_outcome outcomes[COUNT];

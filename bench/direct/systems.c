@@ -74,7 +74,7 @@ static sheaf_sparse read_folder(arena *host, const char *name)
     const char *data = getenv("SHEAF_DATA");
     snprintf(pattern, sizeof pattern, "%s/matrices/batches/%s/A_*", data ? data : "", name);
     glob_t files;
-    if (!data || glob(pattern, 0, NULL, &files) != 0)
+    if (!data || glob(pattern, 0, NULL, &files) != 0 || !files.gl_pathc)
         quit(EXIT_USAGE, "%s needs SHEAF_DATA, the folder that holds matrices/batches/%s", name, name);
     sheaf_sparse all = {0};
     for (size_t k = 0; k < files.gl_pathc; k++) {

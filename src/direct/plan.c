@@ -34,8 +34,9 @@ static wave_plan gather_wave(const sheaf_direct *direct, group *groups, int64_t 
     for (group *g = groups; g < groups + count; g++) {
         const analysis *pattern = &direct->patterns[g->pattern];
         const int64_t rows = pattern->summary.rows, front_rows = rows + pattern->update_rows;
-        const bool full = w->group_count >= direct->limits.wave_groups &&
-                          plan.factor_cells >= direct->limits.wave_bytes / cell_bytes(w);
+        const bool full =
+            w->group_count >= direct->limits.wave_groups &&
+            (double)plan.factor_cells * (double)cell_bytes(w) >= (double)direct->limits.wave_bytes;
         if (full || pattern->width != w->width || w->front_rows + front_rows > INT32_MAX)
             break;
         g->row = w->rows;

@@ -176,6 +176,7 @@ sheaf_status rescue_systems(const call *c, sheaf_direct *direct, sheaf_direct **
     for (int64_t p = 0; status == SHEAF_OK && p < count; p++) {
         verdict *v = &direct->verdicts[list.members[p]];
         v->reexamined = true;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): lack_host_memory never gives SHEAF_OK */
         v->outcome.reanalysed = (int32_t)rescue->patterns[p].summary.systems;
     }
     pool_drain(&work);

@@ -109,6 +109,7 @@ static sheaf_status solve_systems(const request *whole, sheaf_direct *direct)
     request r = *whole;
     r.direct = direct;
     for (int64_t i = 0; i < direct->systems && !direct->is_rescue; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): begin_outcomes has refused NULL */
         r.outcomes[i] = direct->verdicts[i].outcome;
     return for_each_wave(r.c, direct, solve_wave, &r);
 }

@@ -66,7 +66,7 @@ static sheaf_status share_waves(const call *c, sheaf_direct *direct, double larg
 {
     if (!hire_workers(direct))
         return lack_host_memory(c);
-    const int64_t run = divide_up(direct->wave_count, (int64_t)RUNS_PER_THREAD * direct->worker_count);
+    const int64_t run = divide_up(direct->wave_count, max64(1, direct->worker_count) * RUNS_PER_THREAD);
     sheaf_status outcome = SHEAF_OK;
 #pragma omp parallel num_threads(direct->worker_count)
     {

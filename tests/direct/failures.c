@@ -9,6 +9,7 @@ static const sheaf_direct_options defaults = {0};
 static void known_systems(const test *self)
 {
     const double none = NO_ENTRY;
+    /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in the order of reading */
     const struct {
         const char *name;
         int n;
@@ -86,7 +87,7 @@ static listing times(listing l, double factor)
 /* In lanes, in fused fronts and in those of the dense kernels. */
 static void bad_neighbours(const test *self)
 {
-    static const int shapes[][3] = {{5, 6, INTERLEAVED}, {5, 6, 3}, {60, 45, 3}};
+    static const int shapes[][3] = {{5, 6, INTERLEAVED}, {3, 4, INTERLEAVED}, {5, 6, 3}, {60, 45, 3}};
     chance luck = chance_for(self);
     for (int k = 0; k < (settings.tiny ? 2 : 2 * LENGTH(shapes)); k++) {
         const int *shape = shapes[k / 2], positive = k % 2;
