@@ -106,6 +106,7 @@ static sheaf_status analyse_all(const call *c, const analysis_task *tasks, sheaf
     const int64_t count = direct->count;
     const int threads = (int)max64(1, min64(c->ctx->threads, count));
     int64_t first_failed = count;
+    pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     sheaf_status outcome = SHEAF_OK;
 #pragma omp parallel num_threads(threads) if (threads > 1)
     {
@@ -119,15 +120,17 @@ static sheaf_status analyse_all(const call *c, const analysis_task *tasks, sheaf
                 opened == SHEAF_OK ? convert_and_analyse(&host, tasks[p], p, &direct->patterns[p]) : opened;
             if (status == SHEAF_OK)
                 continue;
-#pragma omp critical
+            pthread_mutex_lock(&turn);
             if (p < first_failed) {
                 first_failed = p;
                 outcome = host.ctx ? fail(c->ctx, status, "%s", sheaf_last_error(host.ctx))
                                    : lack_memory(c, label_of(p).text);
             }
+            pthread_mutex_unlock(&turn);
         }
         sheaf_destroy(host.ctx);
     }
+    pthread_mutex_destroy(&turn);
     return outcome;
 }
 

@@ -7,6 +7,7 @@
 #include "direct/analysis.h"
 
 #include <float.h>
+#include <pthread.h>
 
 typedef enum front_size { PIVOTS, UPDATES, SIDE, FRONT_SIZES } front_size;
 /* BELOW is the part of `lower` under the pivots. HEAD and TAIL are the pivots' and the updates' rows in a
@@ -75,6 +76,7 @@ struct sheaf_direct {
     /* For threads that take whole waves. */
     sheaf_context *workers;
     int worker_count;
+    pthread_mutex_t turn; /* theirs at `ctx`. The caller may hold the lock of `omp critical`. */
 
     /* The next of those that hold systems which got analyses of their own. */
     sheaf_direct *rescue;

@@ -9,24 +9,30 @@
 /* A wave is small if each thread would get this many like it. */
 enum { WAVES_PER_THREAD = 2, RUNS_PER_THREAD = 16 };
 
-static void *allocate_for_worker(void *parent, size_t bytes)
+static void *allocate_for_worker(void *user, size_t bytes)
 {
+    sheaf_direct *direct = user;
     void *memory = NULL;
-#pragma omp critical
-    (void)device_allocate(parent, bytes, &memory);
+    pthread_mutex_lock(&direct->turn);
+    (void)device_allocate(direct->ctx, bytes, &memory);
+    pthread_mutex_unlock(&direct->turn);
     return memory;
 }
 
-static void release_for_worker(void *parent, void *memory)
+static void release_for_worker(void *user, void *memory)
 {
-#pragma omp critical
-    device_release(parent, memory);
+    sheaf_direct *direct = user;
+    pthread_mutex_lock(&direct->turn);
+    device_release(direct->ctx, memory);
+    pthread_mutex_unlock(&direct->turn);
 }
 
 void dismiss_workers(sheaf_direct *direct)
 {
     for (; direct->worker_count; direct->worker_count--)
         workspace_free(&direct->workers[direct->worker_count - 1]);
+    if (direct->workers)
+        pthread_mutex_destroy(&direct->turn);
     free(direct->workers);
     direct->workers = NULL;
 }
@@ -38,14 +44,17 @@ static bool hire_workers(sheaf_direct *direct)
         return true;
     dismiss_workers(direct);
     direct->workers = calloc((size_t)ctx->threads, sizeof *direct->workers);
-    for (; direct->workers && direct->worker_count < ctx->threads; direct->worker_count++) {
+    if (!direct->workers)
+        return false;
+    direct->turn = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    for (; direct->worker_count < ctx->threads; direct->worker_count++) {
         sheaf_context *worker = &direct->workers[direct->worker_count];
         *worker = (sheaf_context){ctx->backend, ctx->state, .threads = 1};
         worker->allocator =
-            (sheaf_allocator){.allocate = allocate_for_worker, .release = release_for_worker, .user = ctx};
+            (sheaf_allocator){.allocate = allocate_for_worker, .release = release_for_worker, .user = direct};
         memcpy(worker->name, ctx->name, sizeof worker->name);
     }
-    return direct->workers;
+    return true;
 }
 
 static sheaf_status run_wave(const call *c, const wave_plan *plan, wave_work *work, const void *state)
@@ -77,8 +86,9 @@ static sheaf_status share_waves(const call *c, sheaf_direct *direct, double larg
             if (status == SHEAF_OK && size_of(&direct->waves[w]) <= largest)
                 status = run_wave(&own, &direct->waves[w], work, state);
         if (status != SHEAF_OK) {
-#pragma omp critical
+            pthread_mutex_lock(&direct->turn);
             outcome = fail(c->ctx, status, "%s", own.ctx->message);
+            pthread_mutex_unlock(&direct->turn);
         }
     }
     return outcome;

@@ -133,6 +133,32 @@ static void failed_workers(const test *self)
     close_ledger(&book);
 }
 
+/* OpenMP's unnamed lock is one for the whole process, so the caller may hold it. */
+static void callers_lock(const test *self)
+{
+    chance luck = chance_for(self);
+    const family many = draw_family(&luck, self->type, false, MESH, 100, 400);
+    const sheaf_sparse a = descriptor_of(many, plain_form(SHEAF_COO));
+    int32_t outside = 1;
+    double value = 1;
+    const sheaf_sparse bad = sheaf_sparse_coo(SHEAF_F64, 1, 1, 1, &outside, &outside, &value);
+    sheaf_context *ctx = NULL;
+    sheaf_direct *direct = NULL, *none = NULL;
+    assert_int_equal(open_context(&ctx), SHEAF_OK);
+    expect_ok(ctx, sheaf_set_threads(ctx, 2));
+    expect_ok(ctx, sheaf_direct_analyse(ctx, &a, 1, NULL, &direct));
+    sheaf_status factoring = SHEAF_OK, refusal = SHEAF_OK;
+#pragma omp critical
+    {
+        factoring = sheaf_direct_factor(ctx, direct, &a);
+        sheaf_direct_destroy(direct);
+        refusal = sheaf_direct_analyse(ctx, &bad, 1, NULL, &none);
+    }
+    sheaf_destroy(ctx);
+    assert_int_equal(factoring, SHEAF_OK);
+    assert_int_equal(refusal, SHEAF_BAD_ARGUMENT);
+}
+
 /* It is known before the factors are allocated. */
 static void announced_memory(const test *self)
 {
@@ -164,8 +190,10 @@ void add_direct_resource_tests(void)
     add_for_types("direct", "warm-calls", warm_calls);
     add_test("direct", "failed-allocations", SHEAF_F64, failed_allocations);
     add_test("direct", "announced-memory", SHEAF_F64, announced_memory);
-    if (settings.device == ON_CPU)
+    if (settings.device == ON_CPU) {
         add_test("direct", "failed-workers", SHEAF_F64, failed_workers);
+        add_test("direct", "callers-lock", SHEAF_F64, callers_lock);
+    }
     if (settings.device == ON_GUARDED)
         add_test("direct", "refused-captures", SHEAF_F64, refused_captures);
 }
