@@ -71,7 +71,8 @@ SHEAF_API sheaf_status sheaf_direct_describe(sheaf_context *ctx, const sheaf_dir
 
 /* The device memory for all systems, known from the analysis on: what `direct` holds once it is factored, and
  * about the workspace that factoring, or solving for one column, takes. Refinement takes a vector more, and
- * GMRES up to 80. */
+ * GMRES up to 80. On a CPU, the workspace is that of all the context's threads. Those that take whole systems
+ * keep theirs in `direct`, where sheaf_workspace_size does not count it. */
 SHEAF_API sheaf_status sheaf_direct_memory(sheaf_context *ctx, const sheaf_direct *direct,
                                            int64_t *held_bytes, int64_t *workspace_bytes);
 

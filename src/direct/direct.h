@@ -121,6 +121,8 @@ sheaf_status allocate_numbers(const call *c, sheaf_direct *direct);
  */
 typedef sheaf_status wave_work(const call *c, const wave_plan *plan, const void *state);
 sheaf_status for_each_wave(const call *c, sheaf_direct *direct, wave_work *work, const void *state);
+/* Threads take the waves of up to this wave_size whole. It is 0 where they take none. */
+double largest_shared_wave(const sheaf_direct *direct);
 void dismiss_workers(sheaf_direct *direct);
 
 /* large.c: the steps of fronts that go to the dense kernels. */
@@ -145,6 +147,11 @@ static inline stage stage_of(const wave_plan *plan, const level_step *fronts)
     stage own = fronts->stage;
     own.jobs = plan->jobs + fronts->first_job;
     return own;
+}
+
+static inline double wave_size(const wave_plan *plan)
+{
+    return (double)plan->factor_cells * plan->wave.width;
 }
 
 static inline double epsilon_of(sheaf_type type)

@@ -92,12 +92,16 @@ static double number_bytes(const sheaf_direct *direct, cursor at[NUMBER_ARRAYS])
     return bytes;
 }
 
+/* The context's, and that of the threads that take whole waves. */
 static double workspace_bytes_of(const sheaf_direct *direct)
 {
-    double most = 0;
-    for (const wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++)
-        most = fmax(most, fmax(factoring_bytes(plan), solving_bytes(&plan->wave, 1)));
-    return most;
+    const double largest_shared = largest_shared_wave(direct);
+    double own = 0, of_worker = 0;
+    for (const wave_plan *plan = direct->waves; plan < direct->waves + direct->wave_count; plan++) {
+        double *most = wave_size(plan) > largest_shared ? &own : &of_worker;
+        *most = fmax(*most, fmax(factoring_bytes(plan), solving_bytes(&plan->wave, 1)));
+    }
+    return own + of_worker * direct->ctx->threads;
 }
 
 sheaf_status allocate_numbers(const call *c, sheaf_direct *direct)

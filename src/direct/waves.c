@@ -65,9 +65,13 @@ static sheaf_status run_wave(const call *c, const wave_plan *plan, wave_work *wo
     return status;
 }
 
-static double size_of(const wave_plan *plan)
+double largest_shared_wave(const sheaf_direct *direct)
 {
-    return (double)plan->factor_cells * plan->wave.width;
+    const int threads = direct->ctx->threads;
+    double all = 0;
+    for (int64_t w = 0; direct->limits.shares_waves && threads > 1 && w < direct->wave_count; w++)
+        all += wave_size(&direct->waves[w]);
+    return all / WAVES_PER_THREAD / threads;
 }
 
 static sheaf_status share_waves(const call *c, sheaf_direct *direct, double largest, wave_work *work,
@@ -83,7 +87,7 @@ static sheaf_status share_waves(const call *c, sheaf_direct *direct, double larg
         sheaf_status status = SHEAF_OK;
 #pragma omp for schedule(dynamic, run)
         for (int64_t w = 0; w < direct->wave_count; w++)
-            if (status == SHEAF_OK && size_of(&direct->waves[w]) <= largest)
+            if (status == SHEAF_OK && wave_size(&direct->waves[w]) <= largest)
                 status = run_wave(&own, &direct->waves[w], work, state);
         if (status != SHEAF_OK) {
             pthread_mutex_lock(&direct->turn);
@@ -97,13 +101,10 @@ static sheaf_status share_waves(const call *c, sheaf_direct *direct, double larg
 sheaf_status for_each_wave(const call *c, sheaf_direct *direct, wave_work *work, const void *state)
 {
     const wave_plan *const end = direct->waves + direct->wave_count;
-    double largest = 0;
-    for (const wave_plan *plan = direct->waves;
-         direct->limits.shares_waves && c->ctx->threads > 1 && plan < end; plan++)
-        largest += size_of(plan) / WAVES_PER_THREAD / c->ctx->threads;
+    const double largest = largest_shared_wave(direct);
     int64_t left = direct->wave_count;
     for (const wave_plan *plan = direct->waves; plan < end; plan++)
-        if (size_of(plan) > largest) {
+        if (wave_size(plan) > largest) {
             TRY(run_wave(c, plan, work, state));
             left--;
         }

@@ -185,6 +185,33 @@ static void announced_memory(const test *self)
     close_ledger(&book);
 }
 
+/* Threads that take whole waves each have a workspace. */
+static void announced_workers(const test *self)
+{
+    enum { THREADS = 4, KERNEL_SCRATCH = 256 << 10 };
+    chance luck = chance_for(self);
+    ledger book;
+    sheaf_context *ctx = with_ledger(self, &book).ctx;
+    const sheaf_sparse a =
+        descriptor_of(draw_family(&luck, self->type, false, MESH, 900, 128), plain_form(SHEAF_CSR));
+    sheaf_direct *d = NULL;
+    int64_t held = 0, of_one = 0, of_all = 0;
+    expect_ok(ctx, sheaf_set_threads(ctx, 1));
+    expect_ok(ctx, sheaf_direct_analyse(ctx, &a, 1, NULL, &d));
+    expect_ok(ctx, sheaf_direct_memory(ctx, d, &held, &of_one));
+    expect_ok(ctx, sheaf_set_threads(ctx, THREADS));
+    expect_ok(ctx, sheaf_direct_memory(ctx, d, &held, &of_all));
+    expect(of_all == THREADS * of_one, "one thread is to take %lld bytes, and all %lld", (long long)of_one,
+           (long long)of_all);
+    const size_t before = book.bytes;
+    expect_ok(ctx, sheaf_direct_factor(ctx, d, &a));
+    const int64_t taken = (int64_t)(book.bytes - before), announced = held + of_all;
+    expect(taken <= announced + (int64_t)THREADS * KERNEL_SCRATCH, "it took %lld bytes, not %lld",
+           (long long)taken, (long long)announced);
+    sheaf_direct_destroy(d);
+    close_ledger(&book);
+}
+
 void add_direct_resource_tests(void)
 {
     add_for_types("direct", "warm-calls", warm_calls);
@@ -192,6 +219,7 @@ void add_direct_resource_tests(void)
     add_test("direct", "announced-memory", SHEAF_F64, announced_memory);
     if (settings.device == ON_CPU) {
         add_test("direct", "failed-workers", SHEAF_F64, failed_workers);
+        add_test("direct", "announced-workers", SHEAF_F64, announced_workers);
         add_test("direct", "callers-lock", SHEAF_F64, callers_lock);
     }
     if (settings.device == ON_GUARDED)
