@@ -61,6 +61,9 @@ sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory);
 void device_release(sheaf_context *ctx, void *memory);
 /* What a large allocation may count on. Linux would grant more, and end the process when it is used. */
 int64_t host_free_bytes(void);
+/* False where the host would promise this much, but could not provide it. A GPU refuses by itself. */
+bool host_has_room(double bytes);
+bool device_has_room(const sheaf_context *ctx, double bytes);
 sheaf_status device_free_bytes(sheaf_context *ctx, int64_t *bytes);
 sheaf_status device_wait(sheaf_context *ctx);
 bool device_is_capturing(sheaf_context *ctx);

@@ -34,12 +34,14 @@ typedef struct load_task {
  * unless a later pivot's row has over twice its size.
  *
  * For the dense kernels, `assemble` only adds up. Between getrf or potrf of the pivots' block and the rest,
- * `settle` treats the pivots by their bounds, and takes over the swaps or the failure. */
+ * `settle` treats the pivots by their bounds, and takes over the swaps or the failure. A back end may have
+ * `eliminate` instead, which does all from there up to the product for the update, and may look for a pivot
+ * among fewer rows. */
 typedef struct fronts_task {
     wave wave;
     stage stage;
     void *updates;
-    int32_t *pivots; /* getrf's, in the places of the wave's rows */
+    int32_t *pivots; /* getrf's or eliminate's, in the places of the wave's rows */
     int32_t *info;   /* potrf's, for each job */
 } fronts_task;
 
@@ -138,6 +140,7 @@ typedef struct direct_table {
     sheaf_status (*residual)(sheaf_context *ctx, const residual_task *task);
     sheaf_status (*dot)(sheaf_context *ctx, const dot_task *task);
     sheaf_status (*combine)(sheaf_context *ctx, const combine_task *task);
+    sheaf_status (*eliminate)(sheaf_context *ctx, const fronts_task *task);
 } direct_table;
 
 #endif

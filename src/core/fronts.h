@@ -107,6 +107,7 @@ typedef struct stage {
     const front_job *jobs;
     int64_t count;
     int32_t side;       /* of the largest front */
+    int32_t pivots;     /* the most of a job's last front */
     int64_t scratch;    /* the most cells that a job needs */
     double area, flops; /* of all its fronts, for one lane */
 } stage;

@@ -32,6 +32,17 @@ int64_t host_free_bytes(void)
                  max64(0, (int64_t)limit.rlim_cur - reported_bytes("/proc/self/status", "VmSize:", 0)));
 }
 
+bool host_has_room(double bytes)
+{
+    enum { UNCHECKED_BYTES = 16 << 20 }; /* below this, asking costs more than the work on the memory */
+    return bytes < UNCHECKED_BYTES || bytes < (double)host_free_bytes();
+}
+
+bool device_has_room(const sheaf_context *ctx, double bytes)
+{
+    return ctx->backend->free_bytes || host_has_room(bytes);
+}
+
 sheaf_status device_free_bytes(sheaf_context *ctx, int64_t *bytes)
 {
     if (ctx->backend->free_bytes)

@@ -96,5 +96,5 @@ static sheaf_status combine(sheaf_context *ctx, const combine_task *t)
                          (double)t->wave.rows * t->columns / 2);
 }
 
-const direct_table cpu_direct = {limits, load,     factor,   assemble, settle,
-                                 sweep,  exchange, residual, dot,      combine};
+const direct_table cpu_direct = {
+    .limits = limits, load, factor, assemble, settle, sweep, exchange, residual, dot, combine};

@@ -22,10 +22,10 @@ const direct_table direct_steps = {
     .load = BY_TYPE(direct_kernels, load, task->wave.type),
     .factor = BY_TYPE(direct_kernels, factor, task->wave.type),
     .assemble = BY_TYPE(direct_kernels, assemble, task->wave.type),
-    .settle = BY_TYPE(direct_kernels, settle, task->wave.type),
     .sweep = BY_TYPE(direct_kernels, sweep, task->wave.type),
     .exchange = BY_TYPE(direct_kernels, exchange, task->wave.type),
     .residual = BY_TYPE(direct_kernels, residual, task->wave.type),
     .dot = BY_TYPE(direct_kernels, dot, task->wave.type),
     .combine = BY_TYPE(direct_kernels, combine, task->wave.type),
+    .eliminate = BY_TYPE(direct_kernels, eliminate, task->wave.type),
 };

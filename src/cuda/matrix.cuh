@@ -142,6 +142,14 @@ DEVICE void await_copies()
     asm volatile("cp.async.wait_all;" ::: "memory");
 }
 
+/* A step may start in the tail of the one before, if it calls this first. So may the next in its own. */
+DEVICE void follow_last_step()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 DEVICE void prefetch(const void *address)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));

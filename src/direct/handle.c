@@ -39,7 +39,7 @@ sheaf_status lack_host_memory(const call *c)
 
 sheaf_status check_room(const call *c, const char *what, double bytes)
 {
-    if (bytes < 0x1p60 && (c->ctx->backend->free_bytes || host_has_room(bytes)))
+    if (bytes < 0x1p60 && device_has_room(c->ctx, bytes))
         return SHEAF_OK;
     return fail(c->ctx, SHEAF_NO_MEMORY, "%s: out of memory: %s would take %.0f bytes on %s", c->function,
                 what, bytes, c->ctx->name);

@@ -75,30 +75,36 @@ static sheaf_status subtract(sheaf_context *ctx, view a, view b, view c, part wr
     return ctx->backend->gemm(ctx, &(gemm_task){a, b, c, MINUS_ONE, ONE, written, .partial = true});
 }
 
-sheaf_status factor_large(sheaf_context *ctx, const wave_plan *plan, const level_step *fronts,
-                          fronts_task task)
+static sheaf_status eliminate_by_dense_kernels(sheaf_context *ctx, batch b, const fronts_task *task)
 {
-    const batch b = {plan, fronts};
-    const wave *w = &plan->wave;
+    const bool positive = task->wave.positive;
     const factors f = factors_of(b);
-    const view pivots = part_view(b, SHEAF_I32, task.pivots, SWAPS, BY_PIVOTS, ONE_COLUMN, UNPADDED);
-    const view update = part_view(b, w->type, task.updates, UPDATE, BY_UPDATES, BY_UPDATES, UNPADDED);
-    const report failures = {.info = task.info};
-
-    TRY(ctx->backend->direct->assemble(ctx, &task));
-    TRY(w->positive
-            ? blocked_potrf(ctx, (potrf_task){f.block, failures})
-            : blocked_getrf(ctx, (getrf_task){f.block, pivots, .pivoting = true, .report = failures}));
-    TRY(ctx->backend->direct->settle(ctx, &task));
-    if (!update.rows)
+    const view pivots = part_view(b, SHEAF_I32, task->pivots, SWAPS, BY_PIVOTS, ONE_COLUMN, UNPADDED);
+    const report failures = {.info = task->info};
+    TRY(positive ? blocked_potrf(ctx, (potrf_task){f.block, failures})
+                 : blocked_getrf(ctx, (getrf_task){f.block, pivots, .pivoting = true, .report = failures}));
+    TRY(ctx->backend->direct->settle(ctx, task));
+    if (!f.below.rows)
         return SHEAF_OK;
-    if (!w->positive) {
+    if (!positive) {
         TRY(ctx->backend->swap_rows(ctx, &(swap_task){f.block, pivots, f.upper, .last = f.block.rows}));
         TRY(substitute(ctx, f.block, true, true, f.upper)); /* U12 = L11⁻¹·A12 */
     }
     /* L21 = A21·U11⁻¹, or A21·L11⁻ᴴ, transposed */
-    TRY(substitute(ctx, w->positive ? view_conjugated(f.block) : view_transposed(f.block), true, false,
-                   view_transposed(f.below)));
+    return substitute(ctx, positive ? view_conjugated(f.block) : view_transposed(f.block), true, false,
+                      view_transposed(f.below));
+}
+
+sheaf_status factor_large(sheaf_context *ctx, const wave_plan *plan, const level_step *fronts,
+                          fronts_task task)
+{
+    const direct_table *table = ctx->backend->direct;
+    const batch b = {plan, fronts};
+    const wave *w = &plan->wave;
+    const factors f = factors_of(b);
+    const view update = part_view(b, w->type, task.updates, UPDATE, BY_UPDATES, BY_UPDATES, UNPADDED);
+    TRY(table->assemble(ctx, &task));
+    TRY(table->eliminate ? table->eliminate(ctx, &task) : eliminate_by_dense_kernels(ctx, b, &task));
     return subtract(ctx, f.below, f.upper, update, w->positive ? PART_LOWER : PART_ALL);
 }
 

@@ -80,7 +80,7 @@ static int64_t cut_steps(const sheaf_direct *direct, const wave_plan *plan, cons
         current.stage.flops += j->plan->flops;
         current.stage.scratch = max64(current.stage.scratch, pattern->scratch_cells);
         current.stage.side = current.bounds[SIDE] = max32(current.stage.side, j->plan->side);
-        current.bounds[PIVOTS] = max32(current.bounds[PIVOTS], root->pivots);
+        current.stage.pivots = current.bounds[PIVOTS] = max32(current.bounds[PIVOTS], root->pivots);
         current.bounds[UPDATES] = max32(current.bounds[UPDATES], root->updates);
         dense += is_over(plan, j, direct->limits.factor_side);
         if (list)

@@ -4,18 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Below this, asking the system costs more than the work on the memory. */
-enum { UNCHECKED_BYTES = 16 << 20 };
-
 typedef union pool_block {
     union pool_block *previous;
     max_align_t alignment;
 } pool_block;
-
-bool host_has_room(double bytes)
-{
-    return bytes < UNCHECKED_BYTES || bytes < (double)host_free_bytes();
-}
 
 void *pool_take(pool *p, int64_t count, size_t size)
 {

@@ -21,7 +21,4 @@ int32_t *take_unset(pool *p, int64_t count);
 /* Frees the arrays. The pool can be used again. */
 void pool_drain(pool *p);
 
-/* Whether the host can provide this much, and not only promise it. */
-bool host_has_room(double bytes);
-
 #endif

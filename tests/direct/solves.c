@@ -1,5 +1,5 @@
 /* Solutions of well-posed systems. Most are not refined, since that would hide a fault of the factors. */
-#include "direct/pool.h"
+#include "core/context.h"
 #include "direct/systems.h"
 #include "support/guarded.h"
 
@@ -70,6 +70,17 @@ static void large_fronts(const test *self)
     chance luck = chance_for(self);
     try_fronts(self, &luck, 140, 117, 2);
     try_fronts(self, &luck, 70, 450, 1);
+    if (!is_single(self->type)) /* there a diagonal entry loses most of its 1,590 terms, which only refinement
+                                   mends */
+        try_fronts(self, &luck, 530, 40, 1);
+
+    /* Here a GPU looks for pivots within blocks. The second system's best ones lie anywhere. */
+    const family blocks = bordered_blocks(&luck, self->type, false, 530, 3, 2);
+    factored f = factor_families(self->ctx, NULL, &blocks, 1,
+                                 (sheaf_direct_options){.ordering = SHEAF_ORDERING_NATURAL});
+    expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
+    expect_all_solved(&f, &luck, SHEAF_CONJ_TRANS, 1);
+    sheaf_direct_destroy(f.direct);
 }
 
 /* Many strips, levels and jobs, and fronts of mixed sizes for the dense kernels. */

@@ -99,14 +99,6 @@ struct crew {
     }
 };
 
-/* A step may start in the tail of the one before, if it calls this first. So may the next in its own. */
-DEVICE void follow_last_step()
-{
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
-#endif
-}
-
 /* Calls act(i, present, crew, room) with one member per crew. One past the end must leave its member alone.
  */
 template <place WHERE, typename T, typename F>

@@ -184,6 +184,7 @@ __global__ __launch_bounds__(DIRECT_THREADS) void factor_kernel(const __grid_con
     for (int64_t item = blockIdx.x; item < task.stage.count * shares; item += gridDim.x) {
         const resident_front<T> f(task.wave, task.stage.jobs[item / shares], int(item % shares) * plan.lanes,
                                   plan);
+        follow_last_step();
         f.assemble(task.updates);
         f.eliminate();
         f.store_factors();
@@ -204,7 +205,7 @@ sheaf_status direct_kernels<T>::factor(sheaf_context *ctx, const fronts_task &ta
     const int threads = threads_for(side * side * lanes / 8), workers = threads / lanes;
     const int down = min32(workers, side <= 8 ? 4 : side <= 32 ? 8 : 16);
     return launch(ctx, factor_kernel<T>,
-                  {task.stage.count * (task.wave.width / lanes), threads, lanes * lane_bytes}, task,
+                  {task.stage.count * (task.wave.width / lanes), threads, lanes * lane_bytes, true}, task,
                   block_plan{lanes, down, workers / down});
 }
 

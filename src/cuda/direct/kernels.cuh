@@ -11,7 +11,7 @@ struct direct_kernels {
     static sheaf_status load(sheaf_context *ctx, const load_task &task);
     static sheaf_status factor(sheaf_context *ctx, const fronts_task &task);
     static sheaf_status assemble(sheaf_context *ctx, const fronts_task &task);
-    static sheaf_status settle(sheaf_context *ctx, const fronts_task &task);
+    static sheaf_status eliminate(sheaf_context *ctx, const fronts_task &task);
     static sheaf_status sweep(sheaf_context *ctx, const sweep_task &task);
     static sheaf_status exchange(sheaf_context *ctx, const exchange_task &task);
     static sheaf_status residual(sheaf_context *ctx, const residual_task &task);
@@ -26,6 +26,11 @@ constexpr int INTERLEAVED_SYSTEMS = 8;
 constexpr int RESIDENT_FRONT = 96, WIDE_RESIDENT_FRONT = 72;
 /* Above this, the tensor cores should repay the dense kernels' launches. */
 constexpr int FUSED_FRONT = 64;
+/* The search for a pivot has a thread for each row, so it covers all of a level's fronts up to WHOLE_PIVOTS.
+ * Larger ones go by diagonal blocks, just deep enough for products at the tensor cores' speed. */
+constexpr int WHOLE_PIVOTS = 512, PIVOT_BLOCK = 256;
+/* The blocks of one launch for such fronts, which then loop: many would find their front too small. */
+constexpr int PANEL_BLOCKS = 8192;
 /* Above this, one block reads a front too slowly. */
 constexpr int FUSED_SWEEP = 512;
 /* A few rows for each thread. The host joins the strips' results, so they should not be many. */

@@ -1,11 +1,12 @@
-/* The work on a large front around the dense kernels. A warp adds up a column, and a thread settles a pivot.
- */
+/* Adds up large fronts, with a warp for each column. */
 #include "cuda/direct/fronts.cuh"
 
 namespace
 {
 
 constexpr int WARPS = DIRECT_THREADS / 32;
+/* Loads cannot pass the stores, so they are bundled. */
+constexpr int RUN = 4;
 
 template <typename T>
 DEVICE void assemble_column(const front_in<T> &f, void *all_updates, int j)
@@ -32,9 +33,18 @@ DEVICE void assemble_column(const front_in<T> &f, void *all_updates, int j)
             continue;
         const lane_array<T> terms = f.update_of(child, all_updates) + int64_t(k) * child.updates;
         __syncwarp();
-        for (int i = (f.w.positive ? k : 0) + lane; i < child.updates; i += 32) {
-            T &sum = in_row(rows[i]);
-            sum = sum + terms[i];
+        for (int first = (f.w.positive ? k : 0) + lane; first < child.updates; first += 32 * RUN) {
+            T *places_of[RUN], sums[RUN];
+#pragma unroll
+            for (int r = 0; r < RUN; r++) {
+                const int i = first + 32 * r < child.updates ? first + 32 * r : first;
+                places_of[r] = &in_row(rows[i]);
+                sums[r] = *places_of[r] + terms[i];
+            }
+#pragma unroll
+            for (int r = 0; r < RUN; r++)
+                if (first + 32 * r < child.updates)
+                    *places_of[r] = sums[r];
         }
     }
 }
@@ -51,37 +61,6 @@ __global__ __launch_bounds__(DIRECT_THREADS) void assemble_kernel(const __grid_c
     }
 }
 
-/* Follows a row through getrf's swaps. It stays for good once a swap has made it a pivot. */
-DEVICE int destination_of(int row, const int32_t *pivots)
-{
-    for (int k = 0;; k++) {
-        const int other = pivots[k] - 1;
-        if (row == other)
-            return k;
-        row = row == k ? other : row;
-    }
-}
-
-template <typename T>
-__global__ __launch_bounds__(DIRECT_THREADS) void settle_kernel(const __grid_constant__ fronts_task task,
-                                                                const int shares)
-{
-    for (int64_t item = blockIdx.x; item < task.stage.count * shares; item += gridDim.x) {
-        const front_in<T> f(task.wave, task.stage.jobs[item / shares], 0);
-        const int k = int(item % shares) * DIRECT_THREADS + int(threadIdx.x);
-        if (k >= f.pivots)
-            continue;
-        T &pivot = f.factor(k, k);
-        if (!task.wave.positive) {
-            f.destinations()[k] = destination_of(k, task.pivots + f.owner.row + f.own.first);
-            bound_pivot(f, pivot);
-        } else if (!k && task.info[item / shares])
-            f.report(FAULT_NOT_POSITIVE);
-        else if (real_part(pivot) * real_part(pivot) < small_pivot<T>())
-            f.count(&tally::small);
-    }
-}
-
 } // namespace
 
 template <typename T>
@@ -89,13 +68,6 @@ sheaf_status direct_kernels<T>::assemble(sheaf_context *ctx, const fronts_task &
 {
     const int shares = int(divide_up(task.stage.side, WARPS));
     return launch(ctx, assemble_kernel<T>, {task.stage.count * shares, DIRECT_THREADS}, task, shares);
-}
-
-template <typename T>
-sheaf_status direct_kernels<T>::settle(sheaf_context *ctx, const fronts_task &task)
-{
-    const int shares = int(divide_up(task.stage.side, DIRECT_THREADS));
-    return launch(ctx, settle_kernel<T>, {task.stage.count * shares, DIRECT_THREADS}, task, shares);
 }
 
 template struct direct_kernels<compiled_type>;
