@@ -52,6 +52,7 @@ static const family gpu_families[] = {
     {{"deigh"}, {"1..64"}},
     {{"ssvd"}, {"32"}},
     {{"zsvd"}, {"16"}},
+    {{"deigvalsh", "deigh"}, {"4096:one", "8192:one", "16384:one"}},
     {{"deigvalsh", "dsvdvals"}, {"8", "32", "64", "128"}},
     {{NULL}, {NULL}},
 };
@@ -66,6 +67,8 @@ static const family cpu_families[] = {
     {{"dgeqrf"}, {"4", "8", "16", "24", "32", "64", "128", "256", "1..32"}},
     {{"deigh", "dsvd"}, {"4", "8", "16", "24", "32", "64", "128"}},
     {{"deigvalsh", "dsvdvals"}, {"8", "32", "64", "128"}},
+    {{"deigvalsh"}, {"4096:one"}},
+    {{"deigh"}, {"2048:one"}},
     {{NULL}, {NULL}},
 };
 

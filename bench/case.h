@@ -22,6 +22,10 @@ typedef struct bench_case {
 
 enum { CASE_NAME_SIZE = 64, MAX_LISTED_CASES = 256 };
 
+/* Above this, an eigenproblem is too slow for LAPACK as the judge, and for Jacobi's and the QR iteration as
+ * peers. */
+enum { LARGE_ORDER = 1024 };
+
 /* Streams of random numbers, after one for each operand. Each dimension has one for its sizes. */
 enum { ENTRY_STREAM = ROLES, SIZE_STREAM, PROBE_STREAM = SIZE_STREAM + DIMENSIONS, SAMPLE_STREAM };
 

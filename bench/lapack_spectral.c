@@ -174,7 +174,8 @@ void lapack_add_spectral_loops(contest *c, const blas *library, const problem *p
         return;
     }
     const bool is_real = !is_complex(p->spec.type);
-    add_loop(c, library, p, is_real ? "syev" : "heev", call_syev);
+    if (p->spec.size[M] <= LARGE_ORDER)
+        add_loop(c, library, p, is_real ? "syev" : "heev", call_syev);
     add_loop(c, library, p, is_real ? "syevd" : "heevd", call_syevd);
     contender *out_of_place = add_loop(c, library, p, is_real ? "syevr" : "heevr", call_syevr);
     out_of_place->error = operations[p->spec.op].error;

@@ -107,9 +107,28 @@ static double distance_from_lapack(const sample *s, matrix a)
     return error / scale;
 }
 
+/* The values ascend, and they and their squares have the right sums. */
+static double distance_from_traces(const sample *s, matrix a)
+{
+    const matrix values = load(s, VALUES, AFTER);
+    long double trace = 0, squares = 0;
+    for (int64_t j = 0; j < a.cols; j++) {
+        const double value = creal(values.at[j]);
+        if (j > 0 && value < creal(values.at[j - 1]))
+            return INFINITY;
+        trace += creal(a.at[j + j * a.rows]) - value;
+        squares -= (long double)value * value;
+        for (const number *x = a.at + j * a.rows; x < a.at + (j + 1) * a.rows; x++)
+            squares += creal(*x) * creal(*x) + cimag(*x) * cimag(*x);
+    }
+    const double largest = fmax(cabs(values.at[0]), cabs(values.at[a.cols - 1]));
+    return worse(fabs((double)trace), fabs((double)squares) / (2 * largest)) / ((double)a.cols * largest);
+}
+
 double eigenvalue_error(const sample *s)
 {
-    return distance_from_lapack(s, expand(s, load(s, A, BEFORE), HERMITIAN));
+    const matrix a = expand(s, load(s, A, BEFORE), HERMITIAN);
+    return a.rows > LARGE_ORDER ? distance_from_traces(s, a) : distance_from_lapack(s, a);
 }
 
 double singular_value_error(const sample *s)

@@ -16,11 +16,13 @@ static bool run(job *work)
     const char *const keys[] = {"output", "vectors", "u", "vh", "plot"};
     const char *const paths[] = {given->output, given->vectors, given->u, given->vh, given->plot};
     const int path_count = sizeof paths / sizeof paths[0];
-    /* Only bem has ranks, and its leader checks its outputs. */
-    const bool is_open = given->command == COMMAND_BEM
-                             ? ranks_join(work)
-                             : output_check_paths(paths, path_count, &work->error) &&
-                                   job_check(work, sheaf_create(&work->ctx, given->device));
+    /* Only bem and eig have ranks. The leader checks the outputs, which bem does by itself. */
+    const bool is_open =
+        given->command == COMMAND_BEM ? ranks_join(work)
+        : given->command == COMMAND_EIG
+            ? ranks_join(work) && (!ranks_lead(work) || output_check_paths(paths, path_count, &work->error))
+            : output_check_paths(paths, path_count, &work->error) &&
+                  job_check(work, sheaf_create(&work->ctx, given->device));
     if (!is_open || (given->threads > 0 && !job_check(work, sheaf_set_threads(work->ctx, given->threads))))
         return false;
 

@@ -57,7 +57,8 @@ static const char summary[] =
     "Matrix Market or Harwell-Boeing, gzipped or not, or SciPy's sparse .npz. All MATRIX arguments make one "
     "batch, in order, and so do all RHS arguments.\n\n"
     "A MESH is a .pbf, OBJ, STL, OFF, PLY or Gmsh file in metres, gzipped or not, or sphere:LEVEL for a unit "
-    "sphere of 20*4^LEVEL triangles. Under mpirun, the ranks share the work of bem.\n\n"
+    "sphere of 20*4^LEVEL triangles. Under mpirun, the ranks share the work of bem, and the large "
+    "eigenvectors of eig.\n\n"
     "Exit status: 0 all well; 1 some system failed, and the others were written; 2 bad usage or input; "
     "3 no memory, disk space or device.";
 

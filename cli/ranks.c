@@ -97,11 +97,16 @@ bool ranks_agree(job *work, bool is_well)
     return !work->has_failed;
 }
 
+bool ranks_sum(job *work, double *values, int64_t length)
+{
+    return !work->world || (ranks_agree(work, true) && add_up(work, values, length));
+}
+
 static bool collect(job *work, void **items, int32_t *count, size_t size, double *counts, int32_t *starts)
 {
     const sheaf_team *team = &work->team;
     counts[team->rank] = *count;
-    if (!ranks_agree(work, true) || !add_up(work, counts, team->count))
+    if (!ranks_sum(work, counts, team->count))
         return false;
     for (int32_t r = 0; r < team->count; r++)
         starts[r + 1] = starts[r] + (int32_t)counts[r];

@@ -25,6 +25,9 @@ const sheaf_team *ranks_team(const job *work);
 /* Whether all is well on every rank. If not, each gets the error of the first that failed. */
 bool ranks_agree(job *work, bool is_well);
 
+/* Replaces the values by their sums over the ranks. */
+bool ranks_sum(job *work, double *values, int64_t length);
+
 /* Replaces each rank's items by those of all ranks, in their order. They are released with free. */
 bool ranks_collect(job *work, void **items, int32_t *count, size_t size);
 

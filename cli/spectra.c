@@ -2,11 +2,14 @@
  * sheaf svd MATRIX... [-o S] [--u U] [--vh VH] [--full] */
 #include "spectra.h"
 
+#include "eig_ranks.h"
 #include "output.h"
 #include "progress.h"
+#include "ranks.h"
 #include "systems.h"
 
 #include <inttypes.h>
+#include <sheaf/eigen.h>
 #include <stdlib.h>
 
 /* In multiplications per m·n·min(m, n), roughly. */
@@ -66,20 +69,43 @@ static sheaf_status decompose_some(sheaf_context *ctx, const void *operands, int
     const spectra *all = operands;
     const sheaf_batch a = batch_slice(&all->a.batch, first, end),
                       values = batch_slice(&all->values.batch, first, end);
+    const sheaf_batch u = all->has_vectors ? batch_slice(&all->u.batch, first, end) : a;
+    const sheaf_batch *vectors = all->has_vectors ? &u : NULL;
     int32_t *info = all->info + first;
-    if (!all->has_vectors)
-        return all->is_hermitian ? sheaf_eigh(ctx, SHEAF_LOWER, &a, &values, NULL, info)
-                                 : sheaf_svd(ctx, SHEAF_THIN, &a, &values, NULL, NULL, info);
-    const sheaf_batch u = batch_slice(&all->u.batch, first, end);
+    if (all->range.first > 0 || all->range.end != OPEN_END)
+        return sheaf_eigh_range(ctx, SHEAF_LOWER, &a, all->range.first, all->range.first + values.rows,
+                                &values, vectors, info);
     if (all->is_hermitian)
-        return sheaf_eigh(ctx, SHEAF_LOWER, &a, &values, &u, info);
+        return sheaf_eigh(ctx, SHEAF_LOWER, &a, &values, vectors, info);
+    if (!vectors)
+        return sheaf_svd(ctx, SHEAF_THIN, &a, &values, NULL, NULL, info);
     const sheaf_batch vh = batch_slice(&all->vh.batch, first, end);
     return sheaf_svd(ctx, all->u.kind == RESULT_FULL_U ? SHEAF_FULL : SHEAF_THIN, &a, &values, &u, &vh, info);
+}
+
+/* The leader takes the runs of small matrices by itself. */
+static bool decompose_with_ranks(job *work, const spectra *all)
+{
+    const double start = clock_seconds();
+    for (int64_t first = 0, end = 0; first < all->a.count; first = end) {
+        const bool shared = eig_is_shared(work, all, end++);
+        while (!shared && end < all->a.count && !eig_is_shared(work, all, end))
+            end++;
+        if (!(shared ? eig_share(work, all, first)
+                     : job_check(work, decompose_some(work->ctx, all, first, end))))
+            return false;
+        progress_fraction((double)end / (double)all->a.count);
+    }
+    job_add_time(work, start);
+    report_set(work->report, "processes", json_integer(work->team.count));
+    return true;
 }
 
 static bool decompose(job *work, const spectra *all)
 {
     progress_stage("decomposing");
+    if (work->world)
+        return decompose_with_ranks(work, all);
     return job_run(work, decompose_some, all, &all->a.batch, &all->values.batch,
                    all->has_vectors ? WORK_WITH_VECTORS : WORK_OF_VALUES);
 }
@@ -95,17 +121,17 @@ static void copy_blocks(const result *from, int64_t row, int64_t col, const resu
     }
 }
 
-/* The library finds all eigenvalues, and the range is cut from those. */
-static bool decompose_range(job *work, const spectra *kept)
+/* A range that ends with each matrix differs from one to the next, so it is cut from all values. */
+static bool decompose_and_cut(job *work, const spectra *kept)
 {
     spectra whole = *kept;
     whole.values = whole.u = (result){0};
     whole.range = everything;
     const bool done = allocate_results(&whole, false, &work->error) && decompose(work, &whole);
-    if (done) {
+    if (done && whole.values.values)
         copy_blocks(&whole.values, kept->range.first, 0, &kept->values);
+    if (done && whole.u.values)
         copy_blocks(&whole.u, 0, kept->range.first, &kept->u);
-    }
     free_results(&whole);
     return done;
 }
@@ -125,12 +151,16 @@ static bool find_spectra(job *work, spectra *all)
             return false;
     report_batch(work->report, &all->a.batch);
     all->info = io_allocate(all->a.count, sizeof(int32_t), "the list of failures", &work->error);
-    return all->info && (given->has_range ? decompose_range(work, all) : decompose(work, all)) &&
-           spectra_check(work, all) && output_write_all(outputs, output_count, &work->error);
+    const bool is_uneven = given->has_range && all->values.batch.row_counts;
+    return all->info && (is_uneven ? decompose_and_cut(work, all) : decompose(work, all)) &&
+           eig_dismiss(work) && spectra_check(work, all) &&
+           output_write_all(outputs, output_count, &work->error);
 }
 
 bool run_spectra(job *work)
 {
+    if (!ranks_lead(work))
+        return eig_serve(work);
     const options *given = work->given;
     spectra all = {.range = given->has_range ? given->range : everything,
                    .is_hermitian = given->command == COMMAND_EIG,

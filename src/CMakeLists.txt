@@ -18,20 +18,27 @@ target_include_directories(sheaf_orderings SYSTEM INTERFACE ${METIS_INCLUDE_DIR}
 target_link_libraries(sheaf_orderings INTERFACE ${METIS_LIBRARY} ${AMD_LIBRARY} Threads::Threads)
 
 # The whole library with its inner symbols in reach, for the tests.
-file(GLOB drivers CONFIGURE_DEPENDS dense/*.c direct/*.c direct/matching/*.c hmatrix/*.c krylov/*.c sparse/*.c)
-add_library(sheaf_static STATIC core/batch.c core/context.c core/devices.c core/team.c ${drivers})
+file(GLOB drivers CONFIGURE_DEPENDS dense/*.c direct/*.c direct/matching/*.c eigen/*.c hmatrix/*.c
+     krylov/*.c sparse/*.c)
+add_library(sheaf_static STATIC core/batch.c core/context.c core/devices.c core/local_team.c core/team.c
+            core/transfer.c ${drivers})
 target_link_libraries(sheaf_static PUBLIC sheaf_cpu sheaf_services sheaf_orderings OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 add_library(sheaf SHARED $<TARGET_OBJECTS:sheaf_static>)
-target_include_directories(sheaf PUBLIC ${PROJECT_SOURCE_DIR}/include)
+add_library(Sheaf::sheaf ALIAS sheaf)
+target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(sheaf PRIVATE sheaf_cpu sheaf_services sheaf_orderings OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 target_link_options(sheaf PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
-set_target_properties(sheaf PROPERTIES SOVERSION 0 LINKER_LANGUAGE C)
-install(TARGETS sheaf)
+set_target_properties(sheaf PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C)
+install(TARGETS sheaf EXPORT SheafTargets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/sheaf TYPE INCLUDE)
 
 if(SHEAF_CUDA)
     add_subdirectory(cuda)
+    # CMake takes the toolkit's folder for one that the loader searches anyway.
+    cmake_path(GET CUDA_cublas_LIBRARY PARENT_PATH cublas_folder)
+    set_property(TARGET sheaf_cuda APPEND PROPERTY INSTALL_RPATH ${cublas_folder})
 endif()
 if(NOT SKBUILD)
     find_package(MPI QUIET COMPONENTS C)

@@ -1,14 +1,18 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 # LAPACK's test matrices. The static library takes its LAPACK from OpenBLAS; the shared one brings another.
 find_library(TMGLIB NAMES libtmglib.a tmglib REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c core/*.c krylov/*.c dense/*.c direct/*.c hmatrix/*.c sparse/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c core/*.c krylov/*.c dense/*.c direct/*.c eigen/*.c
+     hmatrix/*.c sparse/*.c)
 add_executable(sheaf-tests main.c ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_link_libraries(sheaf-tests PRIVATE sheaf_static PkgConfig::CMOCKA ${TMGLIB} PkgConfig::OPENBLAS
-                      Threads::Threads)
+                      Threads::Threads ZLIB::ZLIB)
 target_compile_options(sheaf-tests PRIVATE -O2)
+# For core/host_memory.c.
+target_link_options(sheaf-tests PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign,--wrap=free)
 set_target_properties(sheaf-tests PROPERTIES BUILD_RPATH $ORIGIN)
 if(SHEAF_CUDA)
     target_sources(sheaf-tests PRIVATE cuda/streams.c)
@@ -40,4 +44,8 @@ add_test(NAME exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt)
     add_subdirectory(io)
 endif()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/magma/CMakeLists.txt)
+    add_subdirectory(magma)
+endif()
 add_subdirectory(mpi)
+

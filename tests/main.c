@@ -12,6 +12,8 @@
 
 enum { MOST_TESTS = 8192, EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
 
+void add_transfer_tests(void);
+
 static test tests[MOST_TESTS];
 static int test_count, skipped_count;
 static char pattern[128];
@@ -160,6 +162,11 @@ static void add_tests(void)
     if (settings.small)
         return;
     add_matching_tests();
+    add_host_memory_tests();
+    add_vast_tests();
+    add_eigen_solve_tests();
+    add_reduction_tests();
+    add_eigen_resource_tests();
     add_direct_tests();
     add_direct_case_tests();
     add_direct_resource_tests();
@@ -176,6 +183,7 @@ static void add_tests(void)
     add_argument_tests();
     add_batch_tests();
     add_context_tests();
+    add_transfer_tests();
 #ifdef SHEAF_TESTS_WITH_CUDA
     if (settings.device == ON_CUDA)
         add_stream_tests();

@@ -58,6 +58,18 @@ static int syev_batched(const arguments *x, workspace *work, bool is_query)
                                        work->device, x->host_work, work->host, x->info, x->count);
 }
 
+static int syevd(const arguments *x, workspace *work, bool is_query)
+{
+    const gpu *g = x->g;
+    if (is_query)
+        return (int)cusolverDnXsyevd_bufferSize(g->cusolver, g->parameters, x->job, CUBLAS_FILL_MODE_LOWER,
+                                                x->n, x->data, x->a, x->n, x->real_data, x->values, x->data,
+                                                &work->device, &work->host);
+    return (int)cusolverDnXsyevd(g->cusolver, g->parameters, x->job, CUBLAS_FILL_MODE_LOWER, x->n, x->data,
+                                 x->a, x->n, x->real_data, x->values, x->data, g->workspace, work->device,
+                                 x->host_work, work->host, x->info);
+}
+
 /* The Jacobi routines count their workspace in elements, and the count can overflow. */
 static int record_elements(const arguments *x, int status, int elements, workspace *work)
 {
@@ -203,12 +215,15 @@ void gpu_add_spectral_peers(contest *c, gpu *g, const problem *p)
     uniform.kind = UNIFORM;
     const int step = case_count(&uniform, true);
 
-    if (is_eigenproblem(p->spec.op)) {
+    if (is_eigenproblem(p->spec.op) && p->spec.kind == SINGLE) {
+        add(c, g, p, "syevd", syevd, 1);
+    } else if (is_eigenproblem(p->spec.op)) {
         const problem *whole = first_members(p, p->count, padded);
         add(c, g, whole, "syev", syev_batched, step);
         if (n > SYEVJ_FULL_BATCH_MAX_SIZE)
             whole = first_members(p, 1 + (p->count - 1) / SYEVJ_BATCH_DIVISOR, padded);
-        add(c, g, whole, "syevj", syevj_batched, step);
+        if (n <= LARGE_ORDER)
+            add(c, g, whole, "syevj", syevj_batched, step);
     } else if (longer <= GESVDJ_BATCHED_MAX_SIZE) {
         const layout how = {.padded = padded.padded, .full_vectors = m != n};
         add(c, g, first_members(p, p->count, how), "gesvdj", gesvdj_batched, step);

@@ -23,6 +23,10 @@ SHEAF_API sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sh
 /* Frees a team once no matrix needs it, and zeroes it. A team that is all zero is allowed. */
 SHEAF_API void sheaf_mpi_free_team(sheaf_team *team);
 
+/* The first two for a Fortran communicator. The Fortran module calls them by the names above. */
+SHEAF_API sheaf_status sheaf_mpi_create_f(sheaf_context **ctx, const char *device, MPI_Fint comm);
+SHEAF_API sheaf_status sheaf_mpi_make_team_f(sheaf_context *ctx, MPI_Fint comm, sheaf_team *team);
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,11 +8,13 @@
 #include <sheaf/context.h>
 #include <sheaf/dense.h>
 #include <sheaf/direct.h>
+#include <sheaf/eigen.h>
 #include <sheaf/hmatrix.h>
 #include <sheaf/krylov.h>
 #include <sheaf/qr.h>
 #include <sheaf/sparse.h>
 #include <sheaf/spectral.h>
 #include <sheaf/team.h>
+#include <sheaf/transfer.h>
 
 #endif

@@ -21,6 +21,10 @@ typedef struct sheaf_team {
     /* Rank r has elements starts[r] to starts[r + 1] - 1 of `all`, and gets the others. */
     int (*gather)(void *user, void *all, const int32_t *starts, size_t element_size);
     void *user;
+    /* Rank 0's bytes replace the others'. Work goes on between the two calls, but none that touches `data`.
+     * Only the calls of eigen.h need these; they may be NULL otherwise. */
+    int (*start_broadcast)(void *user, void *data, size_t bytes);
+    int (*end_broadcast)(void *user);
 } sheaf_team;
 
 #ifdef __cplusplus

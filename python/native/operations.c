@@ -17,6 +17,12 @@ static sheaf_status run_spectral(sheaf_context *ctx, const char *name, const dou
         return sheaf_eigh(ctx, flag, &x[0], &x[1], &x[2], x[3].values);
     if (!strcmp(name, "eigh_values"))
         return sheaf_eigh(ctx, flag, &x[0], &x[1], NULL, x[2].values);
+    if (!strcmp(name, "eigh_range"))
+        return sheaf_eigh_range(ctx, flag, &x[0], (int64_t)options[1], (int64_t)options[2], &x[1], &x[2],
+                                x[3].values);
+    if (!strcmp(name, "eigh_range_values"))
+        return sheaf_eigh_range(ctx, flag, &x[0], (int64_t)options[1], (int64_t)options[2], &x[1], NULL,
+                                x[2].values);
     if (!strcmp(name, "eigh_generalized"))
         return sheaf_eigh_generalized(ctx, flag, &x[0], &x[1], &x[2], &x[3], x[4].values);
     if (!strcmp(name, "eigh_generalized_values"))
@@ -63,6 +69,10 @@ sheaf_status operation_run(sheaf_context *ctx, const char *name, const double *o
         return sheaf_gemv(ctx, SHEAF_NO_TRANS, one, &x[0], &x[1], 1, zero, &x[2], 1);
     if (!strcmp(name, "copy"))
         return sheaf_copy(ctx, SHEAF_WHOLE, flags[0], &x[0], &x[1]);
+    if (!strcmp(name, "copy_block")) { /* from this row and column on */
+        const sheaf_batch block = sheaf_batch_view(x[0], flags[0], flags[1], x[1].rows, x[1].cols);
+        return sheaf_copy(ctx, SHEAF_WHOLE, SHEAF_NO_TRANS, &block, &x[1]);
+    }
     if (!strcmp(name, "copy_lower"))
         return sheaf_copy(ctx, SHEAF_LOWER, SHEAF_NO_TRANS, &x[0], &x[1]);
     if (!strcmp(name, "clear_imaginary_diagonal")) /* of x[1]; x[0] is any other batch of its shape */

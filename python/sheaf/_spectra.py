@@ -1,5 +1,7 @@
 """Eigenvalues and the SVD."""
 
+import operator
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,7 +47,26 @@ def svd_operand(a: Batch, argument: str, hermitian: bool, check: bool) -> tuple[
     return call, completed
 
 
-def _eigenproblem(a: Array, b: Array, uplo: str, with_vectors: bool, check: bool) -> list[Array]:
+def _value_range(subset: Sequence[int], orders: Array) -> tuple[int, int]:
+    """The first index, and the one after the last."""
+    try:
+        low, high = map(operator.index, subset)
+    except (TypeError, ValueError):
+        raise TypeError(f"subset_by_index is {subset!r}, but must be two integers") from None
+    order = np.min(orders, initial=np.iinfo(INT32).max)
+    if not 0 <= low <= high < order:
+        raise ValueError(f"subset_by_index is [{low}, {high}], but needs 0 <= low <= high < {order}")
+    return low, high + 1
+
+
+def _new_spectrum(call: Call, a: Batch, count: Array, with_vectors: bool) -> list[Whole]:
+    values = call.new(a, count, dtype=np.finfo(call.dtype).dtype)
+    return [values, call.new(a, a.sides[0], count)] if with_vectors else [values]
+
+
+def _eigenproblem(
+    a: Array, b: Array, uplo: str, subset: Sequence[int] | None, with_vectors: bool, check: bool
+) -> list[Array]:
     if not isinstance(uplo, str):
         raise TypeError('UPLO must be "L" or "U": pass a second matrix as b=')
     if uplo.upper() not in ("L", "U"):
@@ -55,19 +76,37 @@ def _eigenproblem(a: Array, b: Array, uplo: str, with_vectors: bool, check: bool
     call = square_call(inputs, check)
     if b is not None:
         require_equal("b", inputs["b"], "b", inputs["b"])
-    outputs = [new_values(call, a), call.new(a, *a.sides)] if with_vectors else [new_values(call, a)]
-    name = ("eigh" if b is None else "eigh_generalized") + ("" if with_vectors else "_values")
-    triangle = LOWER if uplo.upper() == "L" else UPPER
-    decompose(call, name, (triangle,), *map(call.read, inputs.values()), *outputs, check=check)
+    orders = a.sides[0]
+    first, end = (0, 0) if subset is None else _value_range(subset, orders)
+    count = orders if subset is None else 0 * orders + end - first
+    ranged = subset is not None and b is None
+    name = "eigh_range" if ranged else "eigh" if b is None else "eigh_generalized"
+    outputs = _new_spectrum(call, a, count if ranged else orders, with_vectors)
+    options = (LOWER if uplo.upper() == "L" else UPPER, first, end)
+    operands = *map(call.read, inputs.values()), *outputs
+    decompose(call, name if with_vectors else f"{name}_values", options, *operands, check=check)
+    if subset is not None and not ranged:
+        found, outputs = outputs, _new_spectrum(call, a, count, with_vectors)
+        for corner, source, target in zip(((first, 0), (0, first)), found, outputs, strict=False):
+            call.run("copy_block", corner, source, target)
     return [x.result() for x in outputs]
 
 
-def eigh(a: Array, UPLO: str = "L", *, b: Array = None, check: bool = True) -> EighResult:
+def eigh(
+    a: Array,
+    UPLO: str = "L",
+    *,
+    b: Array = None,
+    subset_by_index: Sequence[int] | None = None,
+    check: bool = True,
+) -> EighResult:
     """The ascending eigenvalues of Hermitian matrices `a`, of shape (..., n, n), and columns of vectors.
 
     Only the lower triangle is read, or the upper with UPLO="U". With a positive definite `b`, given by the
     same triangle, the problem is a @ x = λ * b @ x, and the vectors have Xᴴ @ b @ X = I. In each vector, the
     first entry with at least 0.9 times the largest modulus is real and positive.
+
+    As in SciPy, subset_by_index=[low, high] keeps the values from `low` to `high`, both included.
 
     A failure raises `BatchError`; with check=False the call does not wait, and that matrix's results are NaN.
 
@@ -76,16 +115,23 @@ def eigh(a: Array, UPLO: str = "L", *, b: Array = None, check: bool = True) -> E
     (array([1., 3.]), array([[ 0.707,  0.707],
            [-0.707,  0.707]]))
     """
-    return EighResult(*_eigenproblem(a, b, UPLO, with_vectors=True, check=check))
+    return EighResult(*_eigenproblem(a, b, UPLO, subset_by_index, with_vectors=True, check=check))
 
 
-def eigvalsh(a: Array, UPLO: str = "L", *, b: Array = None, check: bool = True) -> Array:
+def eigvalsh(
+    a: Array,
+    UPLO: str = "L",
+    *,
+    b: Array = None,
+    subset_by_index: Sequence[int] | None = None,
+    check: bool = True,
+) -> Array:
     """The eigenvalues of `eigh`, without the work for vectors.
 
     >>> sheaf.eigvalsh(np.array([[2, 1j], [-1j, 2]]), b=2 * np.eye(2))
     array([0.5, 1.5])
     """
-    return _eigenproblem(a, b, UPLO, with_vectors=False, check=check)[0]
+    return _eigenproblem(a, b, UPLO, subset_by_index, with_vectors=False, check=check)[0]
 
 
 def svd(

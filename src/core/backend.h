@@ -217,6 +217,8 @@ typedef struct backend {
     const struct hmatrix_table *hmatrix;
     const struct sparse_table *sparse;
     const struct direct_table *direct;
+    const struct eigen_table *eigen;
+    const struct transfer_table *transfer;
 } backend;
 
 /* The shape rules of step 1. */

@@ -1,6 +1,7 @@
 /* From a device's name to its back end. */
 #define _GNU_SOURCE /* NOLINT: dladdr */
 #include "core/module.h"
+#include "core/transfer.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
@@ -36,6 +37,13 @@ int sheaf_gpu_count(void)
     const char *reason = NULL;
     const gpu_module *module = load_module(&reason);
     return module ? module->count(&reason) : 0;
+}
+
+int sheaf_current_gpu(void)
+{
+    const char *reason = NULL;
+    const gpu_module *module = load_module(&reason);
+    return module ? module->table->transfer->current_gpu() : -1;
 }
 
 static sheaf_status open_gpu(sheaf_context *ctx, long ordinal)

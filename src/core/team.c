@@ -91,6 +91,17 @@ sheaf_status team_largest(meeting *m, double *value)
     return m->team ? find_largest(m, value) : SHEAF_OK;
 }
 
+sheaf_status team_start_broadcast(meeting *m, void *data, int64_t bytes)
+{
+    TRY(team_agree(m));
+    return exchanged(m, m->team->start_broadcast(m->team->user, data, (size_t)bytes));
+}
+
+sheaf_status team_end_broadcast(meeting *m)
+{
+    return exchanged(m, m->team->end_broadcast(m->team->user));
+}
+
 sheaf_status team_end(meeting *m, sheaf_status status)
 {
     return m->team && !m->over ? vote(m, status) : status;

@@ -1,6 +1,7 @@
 /* The CPU's table. Each operation picks its kernel by type and estimates the work; spread() does the rest.
  * ctx->state points to the constant instruction_set in use. */
 #define _DEFAULT_SOURCE /* madvise */
+#include "core/transfer.h"
 #include "cpu/blas.h"
 #include "cpu/instruction_sets.h"
 #include "cpu/sparse_kernels.h"
@@ -64,6 +65,24 @@ static sheaf_status zero_bytes(sheaf_context *ctx, void *memory, size_t bytes)
         memset(memory, 0, bytes);
     return SHEAF_OK;
 }
+
+static sheaf_status copy_lines(sheaf_context *ctx, const lines_task *t)
+{
+    (void)ctx;
+    for (size_t i = 0; i < t->count; i++)
+        memmove(t->to + i * t->to_step, t->from + i * t->from_step, t->bytes);
+    return SHEAF_OK;
+}
+
+static sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *t)
+{
+    (void)ctx;
+    for (int64_t i = 0; i < t->count; i++)
+        set_pointer(t, i);
+    return SHEAF_OK;
+}
+
+static const transfer_table transfers = {.copy_lines = copy_lines, .set_pointers = set_pointers};
 
 static const kernel_set *kernels(const sheaf_context *ctx, sheaf_type type)
 {
@@ -294,4 +313,6 @@ const backend cpu_backend = {
     .hmatrix = &cpu_hmatrix,
     .sparse = &cpu_sparse,
     .direct = &cpu_direct,
+    .eigen = &cpu_eigen,
+    .transfer = &transfers,
 };

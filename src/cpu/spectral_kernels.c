@@ -6,6 +6,7 @@
 #include "cpu/qr/blocks.h"
 #pragma GCC diagnostic pop
 
+#include "cpu/eigen/chase.h"
 #include "cpu/spectral/steps.h"
 #include "cpu/spectral/whole.h"
 
@@ -16,4 +17,5 @@ const spectral_kernels KERNEL_TABLE = {
     .bidiagonalize = {run_bidiagonalize, bidiagonalize_scratch_bytes, false},
     .iterate = {run_iterate, iterate_scratch_bytes, false},
     .finish = {run_finish, finish_scratch_bytes, false},
+    .chase_group = chase_group,
 };

@@ -2,11 +2,18 @@
 #ifndef SHEAF_CPU_SPECTRAL_KERNELS_H
 #define SHEAF_CPU_SPECTRAL_KERNELS_H
 
+#include "core/eigen.h"
 #include "core/spectral.h"
 #include "cpu/kernels.h"
 
+#include <stdatomic.h>
+
+extern const eigen_table cpu_eigen;
+
 typedef struct spectral_kernels {
     kernel whole, prepare, tridiagonalize, bidiagonalize, iterate, finish;
+    /* Takes CHASED_SWEEPS sweeps. Each group counts its rounds, for the next. */
+    void (*chase_group)(const chase_task *task, int32_t g, atomic_int *rounds_done);
 } spectral_kernels;
 
 enum {
@@ -18,7 +25,12 @@ enum {
     /* They wait until they amount to this many full sweeps, which repays copying the strip. */
     WAITING_SWEEPS = 48,
     /* Making a rotation takes as long as this many multiply-adds. */
-    ROTATION_WORK = 300
+    ROTATION_WORK = 300,
+    /* The blocks of this many sweeps stay in the second-level cache from one to the next. */
+    CHASED_SWEEPS = 8,
+    /* With this many strips, little of the first stage's work is above the diagonal. */
+    MOST_STRIPS = 16,
+    NARROWEST_STRIP = 128
 };
 
 #endif

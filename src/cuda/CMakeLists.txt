@@ -1,13 +1,14 @@
 # The CUDA back end: a module that the library loads on demand.
-add_library(sheaf_cuda MODULE device.cu direct.cu fill.cu hmatrix.cu primitives.cu screen.cu sparse.cu
-            spectral.cu vendor.cu work.cu)
-target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas)
+add_library(sheaf_cuda MODULE device.cu direct.cu eigen.cu fill.cu hmatrix.cu primitives.cu screen.cu sparse.cu
+            spectral.cu transfer.cu vendor.cu vendor_eigen.cu work.cu)
+target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas CUDA::cusolver)
 target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 set(parts sheaf_cuda)
 
-file(GLOB operations CONFIGURE_DEPENDS dense/*.cu direct/*.cu hmatrix/*.cu sparse/*.cu)
+file(GLOB operations CONFIGURE_DEPENDS dense/*.cu direct/*.cu eigen/*.cu hmatrix/*.cu sparse/*.cu)
 string(REGEX MATCHALL "[sdcz]" letters ${SHEAF_TYPES})
+list(REMOVE_DUPLICATES letters)
 foreach(letter ${letters})
     add_library(sheaf_cuda_${letter} OBJECT ${operations})
     target_compile_definitions(sheaf_cuda_${letter} PRIVATE SHEAF_TYPE=${letter})

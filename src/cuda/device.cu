@@ -3,6 +3,7 @@
 #include "cuda/kernels.cuh"
 #include "cuda/tables.cuh"
 #include "cuda/tuning.cuh"
+#include "cuda/vendor_eigen.cuh"
 
 #include <cstdio>
 #include <cstdlib>
@@ -29,16 +30,21 @@ sheaf_status launch_untyped(sheaf_context *ctx, const void *kernel, launch_shape
                     cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device.ordinal)));
         TRY(checked(ctx, cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most)));
     }
-    cudaLaunchAttribute overlap = {};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchAttribute attribute = {};
+    if (shape.together) {
+        attribute.id = cudaLaunchAttributeCooperative;
+        attribute.val.cooperative = 1;
+    } else {
+        attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attribute.val.programmaticStreamSerializationAllowed = 1;
+    }
     cudaLaunchConfig_t config = {};
     config.gridDim = unsigned(max64(1, min64(shape.blocks, MOST_BLOCKS)));
     config.blockDim = shape.threads;
     config.dynamicSmemBytes = shape.shared_bytes;
     config.stream = stream_of(ctx);
-    config.attrs = &overlap;
-    config.numAttrs = shape.overlapping && device.overlaps_launches;
+    config.attrs = &attribute;
+    config.numAttrs = shape.together || (shape.overlapping && device.overlaps_launches);
     return checked(ctx, cudaLaunchKernelExC(&config, kernel, arguments));
 }
 
@@ -130,6 +136,7 @@ void close_gpu(sheaf_context *ctx)
         return;
     gpu &device = gpu_of(ctx);
     close_vendor(device);
+    close_vendor_eigen(device);
     const cudaStream_t streams[] = {device.own_stream, device.upload_stream, device.download_stream};
     for (cudaStream_t stream : streams)
         if (stream)
@@ -297,6 +304,8 @@ const backend table = {
     .hmatrix = &hmatrix_steps,
     .sparse = &sparse_steps,
     .direct = &direct_steps,
+    .eigen = &eigen_steps,
+    .transfer = &transfer_steps,
 };
 
 } // namespace

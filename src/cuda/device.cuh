@@ -5,6 +5,8 @@
 #include "cuda/scalar.cuh"
 
 struct cublasContext;
+struct cusolverDnContext;
+struct cusolverDnParams;
 
 struct gpu {
     int ordinal, callers_ordinal;
@@ -15,7 +17,12 @@ struct gpu {
     /* Pointers lately found to be this GPU's, so that a loop of calls does not ask the driver each time. */
     const void *known[16];
     unsigned next_known;
-    cublasContext *blas; /* made on first use */
+    /* The vendor's libraries start on first use. */
+    cublasContext *blas;
+    cusolverDnContext *solver;
+    cusolverDnParams *solver_options;
+    void *solver_room; /* on the host */
+    size_t solver_bytes;
 };
 
 inline gpu &gpu_of(const sheaf_context *ctx)
@@ -35,6 +42,7 @@ struct launch_shape {
     int threads;
     size_t shared_bytes = 0;
     bool overlapping = false; /* may start before the kernel ahead of it ends; see `work` */
+    bool together = false;    /* all blocks run at once, so they may wait for each other */
 };
 
 sheaf_status launch_untyped(sheaf_context *ctx, const void *kernel, launch_shape shape, void **arguments);

@@ -14,3 +14,5 @@ extern const struct spectral_table spectral_steps;
 extern const struct hmatrix_table hmatrix_steps;
 extern const struct sparse_table sparse_steps;
 extern const struct direct_table direct_steps;
+extern const struct eigen_table eigen_steps;
+extern const struct transfer_table transfer_steps;

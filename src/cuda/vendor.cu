@@ -9,24 +9,28 @@ struct routines;
 template <>
 struct routines<float> {
     using scalar = float;
+    static constexpr auto single = cublasSgemm;
     static constexpr auto strided = cublasSgemmStridedBatched;
     static constexpr auto pointed = cublasSgemmBatched;
 };
 template <>
 struct routines<double> {
     using scalar = double;
+    static constexpr auto single = cublasDgemm;
     static constexpr auto strided = cublasDgemmStridedBatched;
     static constexpr auto pointed = cublasDgemmBatched;
 };
 template <>
 struct routines<complex<float>> {
     using scalar = cuComplex;
+    static constexpr auto single = cublasCgemm;
     static constexpr auto strided = cublasCgemmStridedBatched;
     static constexpr auto pointed = cublasCgemmBatched;
 };
 template <>
 struct routines<complex<double>> {
     using scalar = cuDoubleComplex;
+    static constexpr auto single = cublasZgemm;
     static constexpr auto strided = cublasZgemmStridedBatched;
     static constexpr auto pointed = cublasZgemmBatched;
 };
@@ -103,6 +107,11 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task, int64_t first, 
             return reinterpret_cast<S *>(v.values) + first * v.stride + int64_t(v.row) * m.row_step +
                    int64_t(v.col) * m.col_step;
         };
+        if (count == 1)
+            return checked(ctx, routines<T>::single(handle, operation(task.a), operation(task.b), c.rows,
+                                                    c.cols, a.cols, alpha, start(task.a, a),
+                                                    leading(task.a, a), start(task.b, b), leading(task.b, b),
+                                                    beta, start(task.c, c), c.col_step));
         return checked(ctx, routines<T>::strided(handle, operation(task.a), operation(task.b), c.rows, c.cols,
                                                  a.cols, alpha, start(task.a, a), leading(task.a, a),
                                                  task.a.stride, start(task.b, b), leading(task.b, b),

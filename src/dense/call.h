@@ -41,6 +41,11 @@ sheaf_status call_run_screened(const call *c, driver *run, const void *options, 
 /* Fails the call with SHEAF_BAD_ARGUMENT. */
 __attribute__((format(printf, 2, 3))) sheaf_status refuse(const call *c, const char *format, ...);
 
+static inline sheaf_status refuse_capture(const call *c, const char *what)
+{
+    return device_is_capturing(c->ctx) ? refuse(c, "cannot %s during a graph capture", what) : SHEAF_OK;
+}
+
 /* Checks of arguments and shapes. Sizes that lie on the device only are left to the kernels. */
 
 /* `owner` is the argument whose field it is, or "". */

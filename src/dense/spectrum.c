@@ -133,6 +133,16 @@ int64_t spectrum_budget(const sheaf_context *ctx, const view *a)
     return workspace_budget(ctx, a) + view_bytes(a) / 4 * 7 - NESTED_BUDGET;
 }
 
+/* Keeps an earlier choice by size. */
+static view chosen(view a, int32_t above, int32_t up_to)
+{
+    if (!a.selective)
+        return view_select(a, above, up_to);
+    a.above = max32(a.above, above);
+    a.up_to = min32(a.up_to, up_to);
+    return a;
+}
+
 sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
 {
     const spectral_table *table = ctx->backend->spectral;
@@ -142,9 +152,9 @@ sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
 
     if (limit && view_is_ragged(&task.a)) {
         spectrum_task small = task;
-        small.a = view_block(view_select(task.a, -1, limit), 0, 0, limit, limit);
+        small.a = view_block(chosen(task.a, -1, limit), 0, 0, limit, limit);
         TRY(table->whole(ctx, &small));
-        task.a = view_select(task.a, limit, REST);
+        task.a = chosen(task.a, limit, REST);
     }
     return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a), (run_steps){slot_elements, take_steps},
                           &task);

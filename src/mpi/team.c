@@ -10,6 +10,7 @@ enum { LONGEST_SUM = 1 << 20 }; /* MPI counts in int, and takes buffers as long 
 typedef struct channel {
     MPI_Comm comm;
     int rank, count;
+    MPI_Request broadcast;
     int lengths[]; /* of the ranks' parts of a gathering */
 } channel;
 
@@ -45,6 +46,25 @@ static int gather(void *user, void *all, const int32_t *starts, size_t element_s
     return code;
 }
 
+/* MPI counts in int, so what is over 2^30 bytes goes ahead at once. */
+static int start_broadcast(void *user, void *data, size_t bytes)
+{
+    enum { LONGEST = 1 << 30 };
+    channel *c = user;
+    char *next = data;
+    int code = MPI_SUCCESS;
+    for (; bytes > LONGEST && !code; bytes -= LONGEST, next += LONGEST)
+        code = MPI_Bcast(next, LONGEST, MPI_BYTE, 0, c->comm);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): end_broadcast waits */
+    return code ? code : MPI_Ibcast(next, (int)bytes, MPI_BYTE, 0, c->comm, &c->broadcast);
+}
+
+static int end_broadcast(void *user)
+{
+    channel *c = user;
+    return MPI_Wait(&c->broadcast, MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
+}
+
 /* MPI would end the process for each of these. */
 static sheaf_status check_communicator(sheaf_context *ctx, MPI_Comm comm)
 {
@@ -75,7 +95,8 @@ sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sheaf_team *
     MPI_Comm_rank(first.comm, &first.rank);
     MPI_Comm_size(first.comm, &first.count);
 
-    sheaf_team made = {sizeof made, first.rank, first.count, sum, gather, &first};
+    sheaf_team made = {sizeof made, first.rank, first.count,     sum,
+                       gather,      &first,     start_broadcast, end_broadcast};
     channel *kept = malloc(sizeof *kept + (size_t)first.count * sizeof *kept->lengths);
     const sheaf_status own = !team   ? fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_mpi_make_team: team is NULL")
                              : !kept ? fail(ctx, SHEAF_NO_MEMORY, "out of host memory")

@@ -78,9 +78,4 @@ static inline sheaf_status add_up_counts(sheaf_context *ctx, int64_t *counts, in
     return ctx->backend->copy_bytes(ctx, total, counts + count, sizeof *total, TO_HOST);
 }
 
-static inline sheaf_status refuse_capture(const call *c, const char *what)
-{
-    return device_is_capturing(c->ctx) ? refuse(c, "cannot %s during a graph capture", what) : SHEAF_OK;
-}
-
 #endif

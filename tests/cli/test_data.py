@@ -57,6 +57,19 @@ def test_spectra_of_a_power_network(sheaf, matrices):
         np.testing.assert_allclose(values, expected, rtol=0, atol=1e-13 * expected[-1])
 
 
+@pytest.mark.parametrize("name", ["bcsstk13.mtx.gz", "mhd1280b.mtx.gz"])
+def test_large_eigenproblems_agree_with_lapack(sheaf, matrices, name):
+    a = dense(matrices / name)
+    expected, unit = np.linalg.eigvalsh(a), len(a) * np.finfo(float).eps
+    sheaf.run("eig", matrices / name, "-o", "all.npy")
+    np.testing.assert_allclose(np.load("all.npy"), expected, rtol=0, atol=unit * expected[-1])
+    sheaf.run("eig", matrices / name, "--range=5:700", "-o", "w.npy", "--vectors", "v.npy")
+    values, vectors = np.load("w.npy"), np.load("v.npy")
+    np.testing.assert_allclose(values, expected[5:700], rtol=0, atol=unit * expected[-1])
+    assert np.linalg.norm(a @ vectors - vectors * values, 1) < 30 * unit * np.linalg.norm(a, 1)
+    assert np.linalg.norm(vectors.conj().T @ vectors - np.eye(695), 1) < 30 * unit
+
+
 def reference(matrices):
     with open(matrices.parent / "reference.tsv") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))

@@ -1,4 +1,4 @@
-"""sheaf bem under mpirun, with all ranks on this machine."""
+"""sheaf bem and eig under mpirun, with all ranks on this machine."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import BUILD, snapshot, write
+from program import BUILD, random, snapshot, write
 from surfaces import (
     FACES,
     NODES,
@@ -131,3 +131,41 @@ def test_without_the_mpi_library():
     refused = run("4")
     assert (refused.returncode, refused.stdout) == (3, b"")
     assert b"one of 4 ranks, but this installation cannot use MPI" in refused.stderr
+
+
+@pytest.mark.parametrize(("count", "first", "end"), [(1, 0, None), (2, 0, None), (3, 2, None), (3, 4, 6)])
+def test_ranks_share_the_vectors_of_large_matrices(sheaf, launch, count, first, end):
+    matrices = [a + a.conj().T for a in (random((n, n), np.complex128) for n in (7, 9, 301, 8, 260))]
+    np.savez("a.npz", *matrices)
+    kept = [f"--range={first}:{end or ''}"] if first else []
+    command = sheaf.command("eig", "a.npz", *kept, "-o", "w.npz", "--vectors", "v.npz", "--json")
+    report = json.loads(launch([command] * count)[0])
+    assert (report.get("processes", 1), report["failed"]) == (count, [])
+    for a, values, vectors in zip(
+        matrices, np.load("w.npz").values(), np.load("v.npz").values(), strict=True
+    ):
+        np.testing.assert_allclose(values, np.linalg.eigvalsh(a)[first:end], rtol=0, atol=1e-11)
+        np.testing.assert_allclose(a @ vectors, vectors * values, rtol=0, atol=1e-11)
+        np.testing.assert_allclose(vectors.conj().T @ vectors, np.eye(len(values)), rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("absent.npy", "absent.npy"),
+        ("a.npy --vectors absent/v.npy", "cannot write"),
+        ("a.npy --range 0:9", "needs 9"),
+    ],
+)
+def test_a_refused_eigenproblem_ends_all_ranks(host, launch, arguments, cause):
+    np.save("a.npy", np.eye(3))
+    assert_fails(launch, [host.command("eig", *arguments.split())] * 2, 2, cause)
+
+
+def test_ranks_report_a_matrix_that_is_not_finite(sheaf, launch):
+    np.save("a.npy", np.stack([np.full((256, 256), np.nan), np.eye(256)]))
+    output, _ = launch([sheaf.command("eig", "a.npy", "--vectors", "v.npy", "--json")] * 2, 1)
+    assert [failure["index"] for failure in json.loads(output)["failed"]] == [0]
+    failed, solved = np.load("v.npy")
+    assert np.isnan(failed).all()
+    np.testing.assert_allclose(solved.T @ solved, np.eye(256), atol=1e-14)

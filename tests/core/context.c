@@ -1,4 +1,5 @@
 /* Contexts: devices (promise 6), settings, memory, and independence. */
+#include "support/tour.h"
 #include "support/trial.h"
 
 #include <pthread.h>
@@ -79,6 +80,11 @@ static void *work_alone(void *argument)
     test *own = argument;
     const sheaf_status opened = open_context(&own->ctx);
     chance luck = chance_for(own);
+    double *room = scratch(TOUR_ROOM * sizeof *room);
+    for (int i = 0; i < TOUR_STOPS && expect_ok(own->ctx, opened); i++) {
+        name_case("%s, %s", own->name, tour[i].name);
+        expect_ok(own->ctx, tour[i].visit(own->ctx, room));
+    }
     for (int i = 0; i < OPERATION_COUNT && expect_ok(own->ctx, opened); i++) {
         own->operation = operations[i];
         trial t = trial_draw(own, &luck, i % 2 ? RAGGED : UNIFORM, 1 + draw_below(&luck, 150), 4);
@@ -86,12 +92,13 @@ static void *work_alone(void *argument)
         trial_finish(&t);
     }
     sheaf_destroy(own->ctx);
+    scratch_release(NULL);
     return NULL;
 }
 
 static void contexts_in_threads(const test *self)
 {
-    enum { THREADS = 4 };
+    enum { THREADS = 8 };
     pthread_t threads[THREADS];
     test own[THREADS];
     for (int i = 0; i < THREADS; i++) {

@@ -1,9 +1,7 @@
 /* Accuracy beyond the test ratios: small singular values, and eigenvalues that others have published. */
 #include "support/lapack.h"
+#include "support/published.h"
 #include "support/spectra.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 
 /* Solves and judges a batch of copies of `a`. Returns whether it went well, and its values. */
 static bool find_values(const test *self, chance *luck, matrix a, bool with_vectors, matrix values)
@@ -105,73 +103,19 @@ static void weak_bonds(const test *self)
     }
 }
 
-/* The next number of a file, or NaN. */
-static double next_number(FILE *file)
-{
-    char word[64], *end = word;
-    const double value = fscanf(file, "%63s", word) == 1 ? strtod(word, &end) : NAN;
-    return end != word && !*end ? value : NAN;
-}
-
-/* A file of an order n and then n lines of `width` numbers, with a column for each line. Empty if it is not.
- */
-static matrix read_table(const char *folder, const char *name, const char *ending, int width)
-{
-    char path[4096];
-    snprintf(path, sizeof path, "%s/tridiagonal/%s.%s", folder, name, ending);
-    FILE *file = fopen(path, "r");
-    if (!file)
-        skip_because("SHEAF_DATA lacks a file of tridiagonal/");
-    const double order = next_number(file);
-    const matrix table = zeros(width, order >= 1 && order <= 1024 ? (int)order : 0);
-    for (size_t i = 0; i < element_count(table); i++)
-        table.values[i] = next_number(file);
-    fclose(file);
-    return expect(table.cols && all_finite(table), "%s is not a table of numbers", path) ? table
-                                                                                         : zeros(width, 0);
-}
-
-static int ascending(const void *first, const void *second)
-{
-    const double a = creal(*(const number *)first), b = creal(*(const number *)second);
-    return (a > b) - (a < b);
-}
-
-/* From Marques, Demmel, Vömel and Parlett's collection of matrices that have troubled eigensolvers. */
 static void published(const test *self)
 {
-    static const char *const names[] = {"Orti",
-                                        "T_0010_stexrfailure_TGK",
-                                        "Julien_30",
-                                        "T_bug056",
-                                        "T_Laguerre_128a",
-                                        "T_Godunov_169",
-                                        "Fann06",
-                                        "Moler_200",
-                                        "T_bug999_stemr"};
-    const char *folder = getenv("SHEAF_DATA");
-    if (!folder || !*folder)
-        skip_because("SHEAF_DATA is not set");
     chance luck = chance_for(self);
-    for (int i = 0; i < LENGTH(names); i++) {
-        const matrix lines = read_table(folder, names[i], "dat", 3),
-                     due = read_table(folder, names[i], "eig", 1);
-        const int n = lines.cols;
-        if (!expect(n && due.cols == n, "%s has order %d, but %d eigenvalues", names[i], n, due.cols))
-            continue;
-        const matrix a = zeros(n, n), values = zeros(n, 1);
-        for (int j = 0; j < n; j++) {
-            *at(a, j, j) = *at(lines, 1, j);
-            if (j + 1 < n)
-                *at(a, j, j + 1) = *at(a, j + 1, j) = *at(lines, 2, j);
-        }
-        round_to(self->type, a);
-        qsort(due.values, n, sizeof *due.values, ascending);
+    for (int i = 0; i < SMALL_PUBLISHED; i++) {
+        const published_matrix p = read_published(i);
+        const int n = p.a.rows;
+        const matrix values = zeros(n, 1);
+        round_to(self->type, p.a);
         const bool affordable = n <= 200 || self->type == SHEAF_F64;
-        for (int with_vectors = 0; affordable && with_vectors <= 1; with_vectors++)
-            if (find_values(self, &luck, a, with_vectors, values))
-                expect_ulps(self->type, norm(difference(transformed(values, SHEAF_TRANS), due)), norm(a) * n,
-                            names[i]);
+        for (int with_vectors = 0; n && affordable && with_vectors <= 1; with_vectors++)
+            if (find_values(self, &luck, p.a, with_vectors, values))
+                expect_ulps(self->type, norm(transformed(difference(values, p.values), SHEAF_TRANS)),
+                            norm(p.a) * n, p.name);
     }
 }
 

@@ -4,9 +4,9 @@ if(NOT TARGET sheaf_mpi)
     return()
 endif()
 
-add_executable(sheaf-mpi-tests hmatrix.c main.c team.c)
+add_executable(sheaf-mpi-tests eigen.c hmatrix.c main.c team.c)
 target_link_libraries(sheaf-mpi-tests PRIVATE sheaf_mpi m)
-foreach(ranks 1 2 4)
+foreach(ranks 1 2 3 4)
     add_test(NAME mpi-${ranks} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/launch.sh ${ranks} $<TARGET_FILE:sheaf-mpi-tests>)
     set_tests_properties(mpi-${ranks} PROPERTIES TIMEOUT 600 PROCESSORS ${ranks}
                          ENVIRONMENT "MPIEXEC=${MPIEXEC_EXECUTABLE};SHEAF_TEST_DEVICE=cpu")

@@ -21,7 +21,9 @@ static const struct {
              {"rectangular-matrix", test_rectangular_matrix},
              {"few-leaves", test_few_leaves},
              {"failing-builds", test_failing_builds},
-             {"failing-calls", test_failing_calls}};
+             {"failing-calls", test_failing_calls},
+             {"eigenvectors", test_eigenvectors},
+             {"back-transformation", test_back_transformation}};
 
 static job world;
 static const char *current = "join";

@@ -32,5 +32,7 @@ void test_rectangular_matrix(const job *j);
 void test_few_leaves(const job *j);
 void test_failing_builds(const job *j);
 void test_failing_calls(const job *j);
+void test_eigenvectors(const job *j);
+void test_back_transformation(const job *j);
 
 #endif

@@ -260,3 +260,49 @@ def test_a_b_that_is_not_positive_definite():
         sheaf.BatchError, match=r"1 is paired with a b that is not positive definite \(pivot 2\)"
     ):
         sheaf.eigh(np.eye(2), b=np.array([np.eye(2), np.ones((2, 2))]))
+
+
+def assert_subset(values, vectors, a, low, high, b=None):
+    assert_close(values, scipy.linalg.eigvalsh(a, b)[low : high + 1])
+    image = vectors if b is None else b @ vectors
+    assert_close(image * values, a @ vectors)
+    assert_identity(adjoint(vectors) @ image)
+
+
+@pytest.mark.parametrize("dtype", ["f8", "c8"])
+@pytest.mark.parametrize(("n", "low", "high"), [(6, 0, 0), (6, 2, 5), (401, 390, 400)])
+def test_subset_by_index(n, low, high, dtype):
+    a = hermitian_from_lower(draw(np.random.default_rng(n), (2, n, n), dtype))
+    values, vectors = sheaf.eigh(a, subset_by_index=[low, high])
+    for k in range(2):
+        assert_subset(values[k], vectors[k], a[k], low, high)
+    assert_close(sheaf.eigvalsh(a, "U", subset_by_index=(low, high)), values)
+
+
+@CONTAINERS
+@pytest.mark.parametrize("generalized", [False, True])
+def test_subsets_of_mixed_sizes(container, generalized):
+    rng = np.random.default_rng(3)
+    a = [hermitian_from_lower(draw(rng, (n, n), float)) for n in (4, 400, 9)]
+    b = [np.diag(rng.uniform(1, 2, len(x))) if generalized else None for x in a]
+    values, vectors = sheaf.eigh(
+        container(a), b=container(b) if generalized else None, subset_by_index=[1, 3]
+    )
+    for k in range(3):
+        assert_subset(values[k], vectors[k], a[k], 1, 3, b[k])
+
+
+@pytest.mark.parametrize(
+    ("subset", "error"),
+    [
+        ([0, 3], ValueError),
+        ([-1, 1], ValueError),
+        ([2, 1], ValueError),
+        ([0.0, 1], TypeError),
+        (2, TypeError),
+        ([1], TypeError),
+    ],
+)
+def test_bad_subsets(subset, error):
+    with pytest.raises(error, match="subset_by_index"):
+        sheaf.eigh([np.eye(5), np.eye(3)], subset_by_index=subset)

@@ -1,18 +1,15 @@
 #define _DEFAULT_SOURCE /* MAP_ANONYMOUS */
 #include "support/guarded.h"
 
+#include "support/guarded_kernels.h"
 #include "support/harness.h"
 
-#include "core/direct.h"
-#include "core/hmatrix.h"
-#include "core/sparse.h"
-#include "core/spectral.h"
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160, BATCH_BYTES = 1 << 20 };
+enum { ALIGNMENT = 64 };
 
 /* An allocation. It ends, but for alignment, at a page that is never accessible. */
 typedef struct region {
@@ -74,12 +71,12 @@ void guarded_suspend(sheaf_context *ctx, bool suspended)
         change_depth(ctx, suspended ? 1 : -1);
 }
 
-static void unlock(sheaf_context *ctx)
+void guarded_unlock(sheaf_context *ctx)
 {
     change_depth(ctx, 1);
 }
 
-static sheaf_status lock(sheaf_context *ctx, sheaf_status status)
+sheaf_status guarded_lock(sheaf_context *ctx, sheaf_status status)
 {
     change_depth(ctx, -1);
     return status;
@@ -152,8 +149,8 @@ static sheaf_status copy_bytes(sheaf_context *ctx, void *to, const void *from, s
 
 static sheaf_status zero_bytes(sheaf_context *ctx, void *memory, size_t bytes)
 {
-    unlock(ctx);
-    return lock(ctx, cpu_backend.zero_bytes(ctx, memory, bytes));
+    guarded_unlock(ctx);
+    return guarded_lock(ctx, cpu_backend.zero_bytes(ctx, memory, bytes));
 }
 
 static bool capturing(sheaf_context *ctx)
@@ -195,202 +192,6 @@ static sheaf_status await_slot(sheaf_context *ctx, int slot)
     return carry_out(ctx, pending);
 }
 
-static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
-{
-    const int32_t lu_panel = min32(PANEL, cpu_backend.limits(ctx, type).lu_panel);
-    return (kernel_limits){.lu = LIMIT,
-                           .lu_panel = lu_panel,
-                           .cholesky = LIMIT,
-                           .triangular = LIMIT,
-                           .solve = LIMIT,
-                           .qr = QR_LIMIT,
-                           .qr_panel = QR_PANEL,
-                           .reflect = QR_LIMIT};
-}
-
-#define GUARDED_ENTRY(table, name, task_type)                                                                \
-    static sheaf_status guarded_##name(sheaf_context *ctx, const task_type *task)                            \
-    {                                                                                                        \
-        unlock(ctx);                                                                                         \
-        return lock(ctx, (table)->name(ctx, task));                                                          \
-    }
-#define GUARDED_KERNEL(name, task_type) GUARDED_ENTRY(&cpu_backend, name, task_type)
-
-GUARDED_KERNEL(gemm, gemm_task)
-GUARDED_KERNEL(trsm, trsm_task)
-GUARDED_KERNEL(getrf, getrf_task)
-GUARDED_KERNEL(potrf, potrf_task)
-GUARDED_KERNEL(solve, solve_task)
-GUARDED_KERNEL(swap_rows, swap_task)
-GUARDED_KERNEL(conclude, conclude_task)
-GUARDED_KERNEL(gemv, gemv_task)
-GUARDED_KERNEL(assign, assign_task)
-GUARDED_KERNEL(norm, norm_task)
-GUARDED_KERNEL(screen, screen_task)
-GUARDED_KERNEL(larft, larft_task)
-GUARDED_KERNEL(geqp3, geqp3_task)
-GUARDED_KERNEL(lstsq, lstsq_task)
-GUARDED_ENTRY(cpu_backend.spectral, prepare, prepare_task)
-GUARDED_ENTRY(cpu_backend.spectral, tridiagonalize, reduce_task)
-GUARDED_ENTRY(cpu_backend.spectral, bidiagonalize, reduce_task)
-GUARDED_ENTRY(cpu_backend.spectral, iterate, iterate_task)
-GUARDED_ENTRY(cpu_backend.spectral, finish, finish_task)
-
-/* As on a GPU, no kernel does a whole task. */
-static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
-                                                .tridiagonalize = guarded_tridiagonalize,
-                                                .bidiagonalize = guarded_bidiagonalize,
-                                                .iterate = guarded_iterate,
-                                                .finish = guarded_finish};
-
-GUARDED_ENTRY(cpu_backend.hmatrix, fill, fill_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, cross, cross_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, compare, compare_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, move, move_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, tiles, tiles_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, sums, sums_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, reorder, reorder_task)
-
-/* Even a small matrix is built in many batches. */
-static const hmatrix_table guarded_hmatrix = {.batch_bytes_per_row = 1,
-                                              .least_batch_bytes = BATCH_BYTES,
-                                              .most_batch_bytes = BATCH_BYTES,
-                                              .fill = guarded_fill,
-                                              .cross = guarded_cross,
-                                              .compare = guarded_compare,
-                                              .move = guarded_move,
-                                              .tiles = guarded_tiles,
-                                              .sums = guarded_sums,
-                                              .reorder = guarded_reorder};
-
-GUARDED_ENTRY(cpu_backend.direct, load, load_task)
-GUARDED_ENTRY(cpu_backend.direct, factor, fronts_task)
-GUARDED_ENTRY(cpu_backend.direct, assemble, fronts_task)
-GUARDED_ENTRY(cpu_backend.direct, settle, fronts_task)
-GUARDED_ENTRY(cpu_backend.direct, sweep, sweep_task)
-GUARDED_ENTRY(cpu_backend.direct, exchange, exchange_task)
-GUARDED_ENTRY(cpu_backend.direct, residual, residual_task)
-GUARDED_ENTRY(cpu_backend.direct, dot, dot_task)
-GUARDED_ENTRY(cpu_backend.direct, combine, combine_task)
-
-/* As on a GPU, each job is one front. Even a small system has several strips, and large fronts. */
-static direct_limits guarded_direct_limits(const sheaf_context *ctx, sheaf_type type)
-{
-    direct_limits own = cpu_backend.direct->limits(ctx, type);
-    own.lane_side = 48;
-    own.factor_side = 16;
-    own.sweep_side = 24;
-    own.strip_cells = 128;
-    own.stage_jobs = 32;
-    own.wave_groups = 16;
-    own.wave_bytes = 1;
-    own.shares_waves = false;
-    own.takes_subtrees = false;
-    return own;
-}
-
-static const direct_table guarded_direct = {
-    guarded_direct_limits, guarded_load,     guarded_factor,   guarded_assemble, guarded_settle,
-    guarded_sweep,         guarded_exchange, guarded_residual, guarded_dot,      guarded_combine};
-
-static sheaf_status guarded_for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job,
-                                     int64_t count, int64_t *least)
-{
-    expect(count > 0, "sparse step %d got nothing to do", (int)step);
-    guard_of(ctx)->controls.waits += least != NULL;
-    unlock(ctx);
-    return lock(ctx, cpu_backend.sparse->for_each(ctx, step, job, count, least));
-}
-
-static sheaf_status guarded_scan(sheaf_context *ctx, int64_t *values, int64_t count)
-{
-    unlock(ctx);
-    return lock(ctx, cpu_backend.sparse->scan(ctx, values, count));
-}
-
-static sheaf_status guarded_sort(sheaf_context *ctx, sort_task *task)
-{
-    unlock(ctx);
-    int64_t all = 0;
-    for (int64_t i = 0; i < task->count; i++)
-        all |= task->keys[i];
-    expect(task->count > 0 && !(all >> task->bits), "the sort got no keys, or some of over %d bits",
-           task->bits);
-    return lock(ctx, cpu_backend.sparse->sort(ctx, task));
-}
-
-/* The CPU's kernel knows no slots, so it gets a copy of the values in their order. */
-static sheaf_status multiply_by_slots(sheaf_context *ctx, sparse_multiply_task task)
-{
-    sheaf_sparse *a = &task.a;
-    const int64_t entries = start_of(a, a->rows), count = a->stride ? a->count : 1;
-    const size_t size = element_size(a->type);
-    char *values = malloc(count * entries * size + 1);
-    if (!values)
-        abort();
-    for (int64_t k = 0; k < count; k++)
-        for (int64_t s = 0; s < entries; s++)
-            memcpy(values + (k * entries + s) * size,
-                   (char *)a->values + (k * a->stride + task.slots[s]) * size, size);
-    a->values = values;
-    a->stride = a->stride ? entries : 0;
-    task.slots = NULL;
-    const sheaf_status status = cpu_backend.sparse->multiply(ctx, &task);
-    free(values);
-    return status;
-}
-
-static sheaf_status guarded_multiply(sheaf_context *ctx, const sparse_multiply_task *task)
-{
-    const sheaf_format format = task->a.format;
-    const bool padded = format == SHEAF_ELL || format == SHEAF_SELL || format == SHEAF_BCSR;
-    expect(!task->transposed && (format == SHEAF_CSR || (padded && !task->slots)),
-           "the sparse product got format %d, whose rows do not lie together", (int)format);
-    expect(task->a.entries && task->y.count && task->y.rows && task->y.cols &&
-               (task->alpha.re != 0 || task->alpha.im != 0),
-           "the sparse product got nothing to add");
-    unlock(ctx);
-    return lock(ctx, task->slots ? multiply_by_slots(ctx, *task) : cpu_backend.sparse->multiply(ctx, task));
-}
-
-GUARDED_ENTRY(cpu_backend.sparse, count_sum, pair_task)
-GUARDED_ENTRY(cpu_backend.sparse, sum, pair_task)
-GUARDED_ENTRY(cpu_backend.sparse, count_product, pair_task)
-GUARDED_ENTRY(cpu_backend.sparse, product, pair_task)
-
-/* As on a GPU, nothing is scattered. */
-static const sparse_table guarded_sparse = {.for_each = guarded_for_each,
-                                            .scan = guarded_scan,
-                                            .sort = guarded_sort,
-                                            .multiply = guarded_multiply,
-                                            .count_sum = guarded_count_sum,
-                                            .sum = guarded_sum,
-                                            .count_product = guarded_count_product,
-                                            .product = guarded_product};
-
-/* The CPU's kernels take more than a GPU's, so these check what they are given. */
-static void expect_within(const char *kernel, const view *a, int32_t rows, int32_t cols)
-{
-    for (int64_t i = 0; i < a->count; i++) {
-        const member m = view_member(a, i);
-        expect(m.skipped || (m.rows <= rows && m.cols <= cols), "the %s kernel got a %dx%d matrix", kernel,
-               m.rows, m.cols);
-    }
-}
-
-#define LIMITED_KERNEL(name, task_type, operand, rows, cols)                                                 \
-    static sheaf_status guarded_##name(sheaf_context *ctx, const task_type *task)                            \
-    {                                                                                                        \
-        unlock(ctx);                                                                                         \
-        expect_within(#name, &task->operand, rows, cols);                                                    \
-        return lock(ctx, cpu_backend.name(ctx, task));                                                       \
-    }
-
-LIMITED_KERNEL(trmm, trsm_task, a, LIMIT, REST)
-LIMITED_KERNEL(geqrf, geqrf_task, a, REST, SHEAF_QR_BLOCK)
-LIMITED_KERNEL(larfb, larfb_task, v, REST, SHEAF_QR_BLOCK)
-LIMITED_KERNEL(reflect, reflect_task, v, QR_LIMIT, REST)
-
 static void close_guarded(sheaf_context *ctx)
 {
     cpu_backend.close(ctx);
@@ -417,29 +218,7 @@ sheaf_status guarded_create(sheaf_context **ctx)
                          .release_pinned = release_pinned,
                          .upload = upload,
                          .download = download,
-                         .await_slot = await_slot,
-                         .limits = limits,
-                         .gemm = guarded_gemm,
-                         .trsm = guarded_trsm,
-                         .getrf = guarded_getrf,
-                         .potrf = guarded_potrf,
-                         .solve = guarded_solve,
-                         .swap_rows = guarded_swap_rows,
-                         .conclude = guarded_conclude,
-                         .gemv = guarded_gemv,
-                         .trmm = guarded_trmm,
-                         .assign = guarded_assign,
-                         .norm = guarded_norm,
-                         .screen = guarded_screen,
-                         .geqrf = guarded_geqrf,
-                         .larft = guarded_larft,
-                         .larfb = guarded_larfb,
-                         .reflect = guarded_reflect,
-                         .geqp3 = guarded_geqp3,
-                         .lstsq = guarded_lstsq,
-                         .spectral = &guarded_spectral,
-                         .hmatrix = &guarded_hmatrix,
-                         .sparse = &guarded_sparse,
-                         .direct = &guarded_direct};
+                         .await_slot = await_slot};
+    guarded_add_kernels(&g->table);
     return context_create(ctx, &g->table, 0);
 }

@@ -71,6 +71,11 @@ void add_direct_case_tests(void);
 void add_direct_solve_tests(void);
 void add_direct_failure_tests(void);
 void add_direct_resource_tests(void);
+void add_eigen_solve_tests(void);
+void add_reduction_tests(void);
+void add_eigen_resource_tests(void);
+void add_host_memory_tests(void);
+void add_vast_tests(void);
 void add_matching_tests(void);
 void add_stream_tests(void);
 

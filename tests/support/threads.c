@@ -112,7 +112,7 @@ void run_ranks(const test *self, int count, rank_function *run, void *shared)
         .count = count};
     for (int rank = 0; rank < count; rank++) {
         seat *own = &t.seats[rank];
-        *own = (seat){&t, .team = {sizeof own->team, rank, count, sum, gather, own}};
+        *own = (seat){&t, .team = {sizeof own->team, rank, count, sum, gather, .user = own}};
         if (pthread_create(&own->thread, NULL, run_rank, own))
             abort();
     }

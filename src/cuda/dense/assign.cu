@@ -21,7 +21,8 @@ DEVICE void assign_row(const assign_task &task, const matrix<T> &from, const mat
         return (task.below == way ? before : 0) | (task.above == way ? after : 0) |
                (task.diagonal == way ? ~(before | after) : 0);
     };
-    const unsigned written = row_mask(to, row, 0, false) & ~columns(KEPT), real = columns(MADE_REAL),
+    const unsigned real = columns(MADE_REAL), kept = columns(KEPT) | (traits<T>::is_complex ? 0 : real);
+    const unsigned written = row_mask(to, row, 0, false) & ~kept,
                    copied = written & row_mask(from, row, 0, false) & columns(COPIED),
                    constant = columns(CONSTANT);
     const T on = make_scalar<T>(task.on_diagonal.re, task.on_diagonal.im),

@@ -1,7 +1,6 @@
 /* The Hermitian eigenproblem, plain and generalized. */
-#include "dense/blocked.h"
-#include "dense/call.h"
 #include "dense/spectrum.h"
+#include "eigen/eigen.h"
 
 typedef struct pencil {
     spectrum_task task;
@@ -34,7 +33,7 @@ static sheaf_status solve_pencils(sheaf_context *ctx, const void *job, run r)
     TRY(blocked_potrf(ctx, (potrf_task){l, {.info = pivots, .base = p->base}}));
     TRY(blocked_trsm(ctx, (trsm_task){l, f, ONE, .lower = true}));
     TRY(blocked_trsm(ctx, (trsm_task){view_conjugated(l), view_transposed(f), ONE, .lower = true}));
-    TRY(find_spectrum(
+    TRY(find_eigenpairs(
         ctx, (spectrum_task){f, values, no_vectors(&f), vectors, .hermitian = true, .info = task.info}));
     if (vectors.rows)
         TRY(blocked_trsm(ctx, (trsm_task){view_adjoint(l), f, ONE, .lower = false}));
@@ -65,7 +64,7 @@ static sheaf_status run_eigh(sheaf_context *ctx, const view *operands, const voi
                                 .hermitian = true,
                                 .info = (int32_t *)operands[INFO].values};
     if (!o->b)
-        return find_spectrum(ctx, task);
+        return find_eigenpairs(ctx, task);
     return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a),
                           (run_steps){slot_elements, solve_pencils},
                           &(pencil){task, lower_of(operands[o->b], o->triangle), o->base});

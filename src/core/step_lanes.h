@@ -1,0 +1,44 @@
+/* For steps that C and CUDA share, in which one item is the work of a warp on a GPU, and of one thread on a
+ * CPU. All lanes of an item call the joining functions together, and get the same result. */
+#ifndef SHEAF_CORE_STEP_LANES_H
+#define SHEAF_CORE_STEP_LANES_H
+
+#include "core/view.h"
+#include <math.h>
+
+#ifdef __CUDA_ARCH__
+#define STEP_LANES 32
+#define STEP_LANE ((int32_t)threadIdx.x % STEP_LANES)
+#define FROM_LANE(x, distance) __shfl_xor_sync(~0u, x, distance)
+#define AWAIT_LANES() __syncwarp()
+#else
+#define STEP_LANES 1
+#define STEP_LANE 0
+#define FROM_LANE(x, distance) (x)
+#define AWAIT_LANES() ((void)0)
+#endif
+
+#define FOR_LANES(i, first, end) for (int32_t i = (first) + STEP_LANE; (i) < (end); (i) += STEP_LANES)
+
+SHARED_INLINE double lanes_sum(double x)
+{
+    for (int distance = 1; distance < STEP_LANES; distance *= 2)
+        x += FROM_LANE(x, distance);
+    return x;
+}
+
+SHARED_INLINE double lanes_product(double x)
+{
+    for (int distance = 1; distance < STEP_LANES; distance *= 2)
+        x *= FROM_LANE(x, distance);
+    return x;
+}
+
+SHARED_INLINE double lanes_max(double x)
+{
+    for (int distance = 1; distance < STEP_LANES; distance *= 2)
+        x = fmax(x, FROM_LANE(x, distance));
+    return x;
+}
+
+#endif

@@ -1,0 +1,276 @@
+#include "support/guarded_kernels.h"
+
+#include "support/guarded.h"
+#include "support/harness.h"
+
+#include "core/direct.h"
+#include "core/eigen_steps.h"
+#include "core/hmatrix.h"
+#include "core/sparse.h"
+#include "core/spectral.h"
+#include "core/transfer.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160, BATCH_BYTES = 1 << 20 };
+
+static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
+{
+    const int32_t lu_panel = min32(PANEL, cpu_backend.limits(ctx, type).lu_panel);
+    return (kernel_limits){.lu = LIMIT,
+                           .lu_panel = lu_panel,
+                           .cholesky = LIMIT,
+                           .triangular = LIMIT,
+                           .solve = LIMIT,
+                           .qr = QR_LIMIT,
+                           .qr_panel = QR_PANEL,
+                           .reflect = QR_LIMIT};
+}
+
+#define GUARDED_ENTRY(table, name, task_type)                                                                \
+    static sheaf_status guarded_##name(sheaf_context *ctx, const task_type *task)                            \
+    {                                                                                                        \
+        guarded_unlock(ctx);                                                                                 \
+        return guarded_lock(ctx, (table)->name(ctx, task));                                                  \
+    }
+#define GUARDED_KERNEL(name, task_type) GUARDED_ENTRY(&cpu_backend, name, task_type)
+
+GUARDED_KERNEL(gemm, gemm_task)
+GUARDED_KERNEL(trsm, trsm_task)
+GUARDED_KERNEL(getrf, getrf_task)
+GUARDED_KERNEL(potrf, potrf_task)
+GUARDED_KERNEL(solve, solve_task)
+GUARDED_KERNEL(swap_rows, swap_task)
+GUARDED_KERNEL(conclude, conclude_task)
+GUARDED_KERNEL(gemv, gemv_task)
+GUARDED_KERNEL(assign, assign_task)
+GUARDED_KERNEL(norm, norm_task)
+GUARDED_KERNEL(screen, screen_task)
+GUARDED_KERNEL(larft, larft_task)
+GUARDED_KERNEL(geqp3, geqp3_task)
+GUARDED_KERNEL(lstsq, lstsq_task)
+GUARDED_ENTRY(cpu_backend.spectral, prepare, prepare_task)
+GUARDED_ENTRY(cpu_backend.spectral, tridiagonalize, reduce_task)
+GUARDED_ENTRY(cpu_backend.spectral, bidiagonalize, reduce_task)
+GUARDED_ENTRY(cpu_backend.spectral, iterate, iterate_task)
+GUARDED_ENTRY(cpu_backend.spectral, finish, finish_task)
+
+/* As on a GPU, no kernel does a whole task. */
+static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
+                                                .tridiagonalize = guarded_tridiagonalize,
+                                                .bidiagonalize = guarded_bidiagonalize,
+                                                .iterate = guarded_iterate,
+                                                .finish = guarded_finish};
+
+GUARDED_ENTRY(cpu_backend.transfer, copy_lines, lines_task)
+GUARDED_ENTRY(cpu_backend.transfer, set_pointers, pointers_task)
+
+static const transfer_table guarded_transfer = {.copy_lines = guarded_copy_lines,
+                                                .set_pointers = guarded_set_pointers};
+
+GUARDED_ENTRY(cpu_backend.hmatrix, fill, fill_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, cross, cross_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, compare, compare_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, move, move_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, tiles, tiles_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, sums, sums_task)
+GUARDED_ENTRY(cpu_backend.hmatrix, reorder, reorder_task)
+
+/* Even a small matrix is built in many batches. */
+static const hmatrix_table guarded_hmatrix = {.batch_bytes_per_row = 1,
+                                              .least_batch_bytes = BATCH_BYTES,
+                                              .most_batch_bytes = BATCH_BYTES,
+                                              .fill = guarded_fill,
+                                              .cross = guarded_cross,
+                                              .compare = guarded_compare,
+                                              .move = guarded_move,
+                                              .tiles = guarded_tiles,
+                                              .sums = guarded_sums,
+                                              .reorder = guarded_reorder};
+
+GUARDED_ENTRY(cpu_backend.direct, load, load_task)
+GUARDED_ENTRY(cpu_backend.direct, factor, fronts_task)
+GUARDED_ENTRY(cpu_backend.direct, assemble, fronts_task)
+GUARDED_ENTRY(cpu_backend.direct, settle, fronts_task)
+GUARDED_ENTRY(cpu_backend.direct, sweep, sweep_task)
+GUARDED_ENTRY(cpu_backend.direct, exchange, exchange_task)
+GUARDED_ENTRY(cpu_backend.direct, residual, residual_task)
+GUARDED_ENTRY(cpu_backend.direct, dot, dot_task)
+GUARDED_ENTRY(cpu_backend.direct, combine, combine_task)
+
+/* As on a GPU, each job is one front. Even a small system has several strips, and large fronts. */
+static direct_limits guarded_direct_limits(const sheaf_context *ctx, sheaf_type type)
+{
+    direct_limits own = cpu_backend.direct->limits(ctx, type);
+    own.lane_side = 48;
+    own.factor_side = 16;
+    own.sweep_side = 24;
+    own.strip_cells = 128;
+    own.stage_jobs = 32;
+    own.wave_groups = 16;
+    own.wave_bytes = 1;
+    own.shares_waves = false;
+    own.takes_subtrees = false;
+    return own;
+}
+
+static const direct_table guarded_direct = {.limits = guarded_direct_limits,
+                                            guarded_load,
+                                            guarded_factor,
+                                            guarded_assemble,
+                                            guarded_settle,
+                                            guarded_sweep,
+                                            guarded_exchange,
+                                            guarded_residual,
+                                            guarded_dot,
+                                            guarded_combine};
+
+GUARDED_ENTRY(cpu_backend.eigen, chase, chase_task)
+GUARDED_ENTRY(cpu_backend.eigen, values, values_task)
+
+static eigen_limits guarded_eigen_limits(const sheaf_context *ctx, sheaf_type type)
+{
+    (void)ctx, (void)type;
+    return (eigen_limits){LIMIT + 1, .most_strips = 3, .narrowest_strip = BAND};
+}
+
+static sheaf_status guarded_eigen_steps(sheaf_context *ctx, int step, const eigen_job *job, int32_t count)
+{
+    expect(count > 0, "eigen step %d got nothing to do", step);
+    guarded_unlock(ctx);
+    return guarded_lock(ctx, cpu_backend.eigen->for_each(ctx, step, job, count));
+}
+
+/* As on a GPU, the strips are few, and no vendor takes a whole problem. */
+static const eigen_table guarded_eigen = {.limits = guarded_eigen_limits,
+                                          .chase = guarded_chase,
+                                          .values = guarded_values,
+                                          .for_each = guarded_eigen_steps};
+
+static sheaf_status guarded_for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job,
+                                     int64_t count, int64_t *least)
+{
+    expect(count > 0, "sparse step %d got nothing to do", (int)step);
+    guarded_controls_of(ctx)->waits += least != NULL;
+    guarded_unlock(ctx);
+    return guarded_lock(ctx, cpu_backend.sparse->for_each(ctx, step, job, count, least));
+}
+
+static sheaf_status guarded_scan(sheaf_context *ctx, int64_t *values, int64_t count)
+{
+    guarded_unlock(ctx);
+    return guarded_lock(ctx, cpu_backend.sparse->scan(ctx, values, count));
+}
+
+static sheaf_status guarded_sort(sheaf_context *ctx, sort_task *task)
+{
+    guarded_unlock(ctx);
+    int64_t all = 0;
+    for (int64_t i = 0; i < task->count; i++)
+        all |= task->keys[i];
+    expect(task->count > 0 && !(all >> task->bits), "the sort got no keys, or some of over %d bits",
+           task->bits);
+    return guarded_lock(ctx, cpu_backend.sparse->sort(ctx, task));
+}
+
+/* The CPU's kernel knows no slots, so it gets a copy of the values in their order. */
+static sheaf_status multiply_by_slots(sheaf_context *ctx, sparse_multiply_task task)
+{
+    sheaf_sparse *a = &task.a;
+    const int64_t entries = start_of(a, a->rows), count = a->stride ? a->count : 1;
+    const size_t size = element_size(a->type);
+    char *values = malloc(count * entries * size + 1);
+    if (!values)
+        abort();
+    for (int64_t k = 0; k < count; k++)
+        for (int64_t s = 0; s < entries; s++)
+            memcpy(values + (k * entries + s) * size,
+                   (char *)a->values + (k * a->stride + task.slots[s]) * size, size);
+    a->values = values;
+    a->stride = a->stride ? entries : 0;
+    task.slots = NULL;
+    const sheaf_status status = cpu_backend.sparse->multiply(ctx, &task);
+    free(values);
+    return status;
+}
+
+static sheaf_status guarded_multiply(sheaf_context *ctx, const sparse_multiply_task *task)
+{
+    const sheaf_format format = task->a.format;
+    const bool padded = format == SHEAF_ELL || format == SHEAF_SELL || format == SHEAF_BCSR;
+    expect(!task->transposed && (format == SHEAF_CSR || (padded && !task->slots)),
+           "the sparse product got format %d, whose rows do not lie together", (int)format);
+    expect(task->a.entries && task->y.count && task->y.rows && task->y.cols &&
+               (task->alpha.re != 0 || task->alpha.im != 0),
+           "the sparse product got nothing to add");
+    guarded_unlock(ctx);
+    return guarded_lock(ctx, task->slots ? multiply_by_slots(ctx, *task)
+                                         : cpu_backend.sparse->multiply(ctx, task));
+}
+
+GUARDED_ENTRY(cpu_backend.sparse, count_sum, pair_task)
+GUARDED_ENTRY(cpu_backend.sparse, sum, pair_task)
+GUARDED_ENTRY(cpu_backend.sparse, count_product, pair_task)
+GUARDED_ENTRY(cpu_backend.sparse, product, pair_task)
+
+/* As on a GPU, nothing is scattered. */
+static const sparse_table guarded_sparse = {.for_each = guarded_for_each,
+                                            .scan = guarded_scan,
+                                            .sort = guarded_sort,
+                                            .multiply = guarded_multiply,
+                                            .count_sum = guarded_count_sum,
+                                            .sum = guarded_sum,
+                                            .count_product = guarded_count_product,
+                                            .product = guarded_product};
+
+/* The CPU's kernels take more than a GPU's, so these check what they are given. */
+static void expect_within(const char *kernel, const view *a, int32_t rows, int32_t cols)
+{
+    for (int64_t i = 0; i < a->count; i++) {
+        const member m = view_member(a, i);
+        expect(m.skipped || (m.rows <= rows && m.cols <= cols), "the %s kernel got a %dx%d matrix", kernel,
+               m.rows, m.cols);
+    }
+}
+
+#define LIMITED_KERNEL(name, task_type, operand, rows, cols)                                                 \
+    static sheaf_status guarded_##name(sheaf_context *ctx, const task_type *task)                            \
+    {                                                                                                        \
+        guarded_unlock(ctx);                                                                                 \
+        expect_within(#name, &task->operand, rows, cols);                                                    \
+        return guarded_lock(ctx, cpu_backend.name(ctx, task));                                               \
+    }
+
+LIMITED_KERNEL(trmm, trsm_task, a, LIMIT, REST)
+LIMITED_KERNEL(geqrf, geqrf_task, a, REST, SHEAF_QR_BLOCK)
+LIMITED_KERNEL(larfb, larfb_task, v, REST, SHEAF_QR_BLOCK)
+LIMITED_KERNEL(reflect, reflect_task, v, QR_LIMIT, REST)
+
+void guarded_add_kernels(backend *table)
+{
+    table->limits = limits;
+    table->gemm = guarded_gemm;
+    table->trsm = guarded_trsm;
+    table->getrf = guarded_getrf;
+    table->potrf = guarded_potrf;
+    table->solve = guarded_solve;
+    table->swap_rows = guarded_swap_rows;
+    table->conclude = guarded_conclude;
+    table->gemv = guarded_gemv;
+    table->trmm = guarded_trmm;
+    table->assign = guarded_assign;
+    table->norm = guarded_norm;
+    table->screen = guarded_screen;
+    table->geqrf = guarded_geqrf;
+    table->larft = guarded_larft;
+    table->larfb = guarded_larfb;
+    table->reflect = guarded_reflect;
+    table->geqp3 = guarded_geqp3;
+    table->lstsq = guarded_lstsq;
+    table->spectral = &guarded_spectral;
+    table->hmatrix = &guarded_hmatrix;
+    table->sparse = &guarded_sparse;
+    table->direct = &guarded_direct;
+    table->eigen = &guarded_eigen;
+    table->transfer = &guarded_transfer;
+}
