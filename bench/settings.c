@@ -5,13 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_THREADS = 1024, MOST_RUNS = 1000000 };
+enum { MOST_THREADS = 1024 };
 enum { DEVICE = 256, THREADS, RUNS, NO_PEER, CPU_TIME, CSV };
 
 static const struct argp_option option_table[] = {
     {"device", DEVICE, "NAME", 0, "auto (the default), cpu, cuda or cuda:N", 1},
-    {"threads", THREADS, "N", 0, "0 for all cores. Default: 1", 1},
-    {"runs", RUNS, "N", 0, "Timed runs, after one to warm up. The best counts. Default: 5", 2},
+    {"threads", THREADS, "N", 0, "0 for all cores. Default: 1, but all for H-matrices on a GPU", 1},
+    {"runs", RUNS, "N", 0,
+     "Timed runs, after one to warm up. The best counts. Default: 5, or 20 for H-matrices", 2},
     {"no-peer", NO_PEER, NULL, 0, "Leave out the peers", 2},
     {"cpu-time", CPU_TIME, NULL, 0, "Time one CPU thread by its own clock, for a busy machine", 2},
     {"csv", CSV, "FILE", 0, "Write rows of device,case,value,peer,peer_value", 3},
@@ -25,8 +26,7 @@ typedef struct request {
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-    request *wanted = state->input;
-    settings *r = &wanted->given;
+    settings *r = state->input;
     switch (key) {
     case DEVICE:
         r->device = text;
@@ -45,6 +45,21 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         return 0;
     case RUNS:
         r->runs = whole_number(state, "runs", text, 1, MOST_RUNS);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+const struct argp settings_parser = {.options = option_table, .parser = parse_option};
+
+static error_t parse_case(int key, char *text, struct argp_state *state)
+{
+    request *wanted = state->input;
+    settings *r = &wanted->given;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = r;
         return 0;
     case ARGP_KEY_ARG:
         if (r->case_count == MOST_CASES)
@@ -65,7 +80,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 settings read_settings(int argc, char **argv, const char *description, bool (*is_case)(const char *word))
 {
     request r = {{.device = "auto", .threads = 1, .runs = 5}, is_case};
-    const struct argp parser = {option_table, parse_option, "CASE...", .doc = description};
+    const struct argp_child children[] = {{.argp = &settings_parser}, {0}};
+    const struct argp parser = {NULL, parse_case, "CASE...", .doc = description, .children = children};
     argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc, argv, 0, NULL, &r);
     return r.given;
@@ -81,7 +97,7 @@ void open_testbed(testbed *bed, const settings *given)
     bed->gpu = bed->on_gpu ? gpu_open(ctx) : NULL;
     bed->clock = given->cpu_time ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
     bed->runs = given->runs;
-    require(ctx, sheaf_set_threads(ctx, given->threads));
+    require(ctx, sheaf_set_threads(ctx, given->threads < 0 ? !bed->on_gpu : given->threads));
     if (given->cpu_time && (bed->on_gpu || sheaf_threads(ctx) != 1))
         quit(EXIT_USAGE, "--cpu-time is for one thread on the CPU");
     printf("%s (%s), threads: %d\n", bed->device, sheaf_device_description(ctx), sheaf_threads(ctx));

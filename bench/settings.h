@@ -1,10 +1,10 @@
-/* The options that the benchmarks of sparse matrices share, and the testbed that they ask for. */
+/* The options that the benchmarks beside sheaf-bench share, and the testbed that they ask for. */
 #ifndef BENCH_SETTINGS_H
 #define BENCH_SETTINGS_H
 
 #include "contest.h"
 
-enum { MOST_CASES = 256 };
+enum { MOST_CASES = 256, MOST_RUNS = 1000000 };
 
 typedef struct settings {
     const char *device, *csv;
@@ -13,10 +13,13 @@ typedef struct settings {
     const char *cases[MOST_CASES];
 } settings;
 
-/* Exits after bad usage and --help. */
+/* The options alone, as the child of another parser. Its input is a settings. */
+extern const struct argp settings_parser;
+
+/* The options and the cases. Exits after bad usage and --help. */
 settings read_settings(int argc, char **argv, const char *description, bool (*is_case)(const char *word));
 
-/* Also prints the device. */
+/* Also prints the device. Negative `threads` stand for one on the CPU, and all beside a GPU. */
 void open_testbed(testbed *bed, const settings *given);
 void close_testbed(testbed *bed);
 

@@ -111,7 +111,7 @@ static void study_solve(bench *s, const subject *u)
 void study_library(bench *s, const study *mesh)
 {
     const bool *wanted = mesh->wanted;
-    if (wanted[H_MULTIPLY] && s->read_bandwidth == 0) {
+    if (wanted[H_MULTIPLY] && !s->without_peer && s->read_bandwidth == 0) {
         s->read_bandwidth = limits_measure_reading(&s->bed, sheaf_threads(s->bed.operands.ctx));
         printf("memory is read at %.1f GB/s\n", 1e-9 * s->read_bandwidth);
     }
@@ -128,7 +128,9 @@ void study_library(bench *s, const study *mesh)
            info->largest_rank);
     report(s, mesh, H_BYTES, right, bytes / u.count, 0, "%.1f MB, with %.1f%% of padding", 1e-6 * bytes,
            100 * (double)info->padding / bytes);
-    if (wanted[H_MULTIPLY])
+    if (s->without_peer)
+        report(s, mesh, H_MULTIPLY, right, 1e9 * product, 0, "%.1f GB/s", 1e-9 * bytes / product);
+    else if (wanted[H_MULTIPLY])
         report(s, mesh, H_MULTIPLY, right, 1e9 * product, 1e9 * bytes / s->read_bandwidth,
                "%.1f GB/s, %.0f%% of memory", 1e-9 * bytes / product,
                100 * bytes / product / s->read_bandwidth);

@@ -1,24 +1,17 @@
 /* sheaf-bench-hmatrix: times H-matrices on meshes. */
-#include "../gpu.h"
+#include "../settings.h"
 #include "study.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_STUDIES = MESH_SPHERE_LEVEL_MAX + 2, MOST_THREADS = 1024, MOST_RUNS = 1000000 };
-enum { DEVICE = 256, THREADS, RUNS, BUILDS, CPU_TIME, CSV };
+enum { MOST_STUDIES = MESH_SPHERE_LEVEL_MAX + 2, BUILDS = 256 };
 
 static const char *const figure_names[FIGURES] = {"h.build", "h.bytes", "h.multiply", "h.solve", "bem"};
 
 static const struct argp_option option_table[] = {
-    {"device", DEVICE, "NAME", 0, "auto (the default), cpu, cuda or cuda:N", 1},
-    {"threads", THREADS, "N", 0, "0 for all cores. Default: 1 on the CPU, and all beside a GPU", 1},
-    {"runs", RUNS, "N", 0, "Timed products, after one to warm up. The best counts. Default: 20", 2},
     {"builds", BUILDS, "N", 0, "Timed builds, solves and commands. The best counts. Default: 3", 2},
-    {"cpu-time", CPU_TIME, NULL, 0, "Time one CPU thread by its own clock, for a busy machine; not in bem",
-     2},
-    {"csv", CSV, "FILE", 0, "Write rows of device,case,value,peer,peer_value", 3},
     {0},
 };
 
@@ -34,9 +27,8 @@ static const char description[] =
     "Exit status: 0 all well; 1 a wrong result; 2 bad usage; 3 no memory, or no working device.";
 
 typedef struct request {
-    const char *device, *csv;
-    int threads, runs, builds, study_count;
-    bool cpu_time;
+    settings given;
+    int builds, study_count;
     study studies[MOST_STUDIES];
 } request;
 
@@ -83,20 +75,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 {
     request *r = state->input;
     switch (key) {
-    case DEVICE:
-        r->device = text;
-        return 0;
-    case CSV:
-        r->csv = text;
-        return 0;
-    case CPU_TIME:
-        r->cpu_time = true;
-        return 0;
-    case THREADS:
-        r->threads = whole_number(state, "threads", text, 0, MOST_THREADS);
-        return 0;
-    case RUNS:
-        r->runs = whole_number(state, "runs", text, 1, MOST_RUNS);
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &r->given;
         return 0;
     case BUILDS:
         r->builds = whole_number(state, "builds", text, 1, MOST_RUNS);
@@ -139,28 +119,18 @@ void report(bench *s, const study *mesh, figure what, bool right, double value, 
 
 int main(int argc, char **argv)
 {
-    static request r = {.device = "auto", .threads = -1, .runs = 20, .builds = 3};
-    const struct argp parser = {option_table, parse_option, "CASE|MESH...", .doc = description};
+    static request r = {{.device = "auto", .threads = -1, .runs = 20}, .builds = 3};
+    const struct argp_child children[] = {{.argp = &settings_parser}, {0}};
+    const struct argp parser = {option_table, parse_option, "CASE|MESH...", .doc = description,
+                                .children = children};
     argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc, argv, 0, NULL, &r);
-    setvbuf(stdout, NULL, _IOLBF, 0);
 
     static bench s;
-    testbed *bed = &s.bed;
-    sheaf_context *ctx = bed->operands.ctx = open_device(r.device);
-    bed->host.ctx = open_device("cpu");
-    bed->device = sheaf_device_name(ctx);
-    bed->on_gpu = strcmp(bed->device, "cpu") != 0;
-    bed->gpu = bed->on_gpu ? gpu_open(ctx) : NULL;
-    bed->clock = r.cpu_time ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
-    bed->runs = r.runs;
+    open_testbed(&s.bed, &r.given);
     s.builds = r.builds;
-    require(ctx, sheaf_set_threads(ctx, r.threads < 0 ? !bed->on_gpu : r.threads));
-    if (r.cpu_time && (bed->on_gpu || sheaf_threads(ctx) != 1))
-        quit(EXIT_USAGE, "--cpu-time is for one thread on the CPU");
-    s.results = csv_open(r.csv, ctx);
-    printf("%s (%s), threads: %d\n", bed->device, sheaf_device_description(ctx), sheaf_threads(ctx));
-
+    s.without_peer = r.given.no_peer;
+    s.results = csv_open(r.given.csv, s.bed.operands.ctx);
     for (const study *mesh = r.studies; mesh < r.studies + r.study_count; mesh++) {
         if (mesh->wanted[H_BUILD] || mesh->wanted[H_BYTES] || mesh->wanted[H_MULTIPLY] ||
             mesh->wanted[H_SOLVE])
@@ -169,9 +139,6 @@ int main(int argc, char **argv)
             study_command(&s, mesh);
     }
     csv_close(&s.results);
-    if (bed->gpu)
-        gpu_close(bed->gpu);
-    arena_close(&bed->operands);
-    arena_close(&bed->host);
+    close_testbed(&s.bed);
     return s.failures ? EXIT_WRONG : EXIT_SUCCESS;
 }

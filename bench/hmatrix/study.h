@@ -12,7 +12,8 @@ typedef enum figure { H_BUILD, H_BYTES, H_MULTIPLY, H_SOLVE, BEM, FIGURES } figu
 
 typedef struct bench {
     testbed bed;
-    int builds;            /* the runs of all that is slower than a product */
+    int builds; /* the runs of all that is slower than a product */
+    bool without_peer;
     double read_bandwidth; /* zero until the peer `memory` needs it */
     csv results;
     int failures;

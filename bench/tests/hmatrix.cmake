@@ -18,6 +18,7 @@ file(READ ${CSV} written)
 expect_match("${written}" "${rows}$")
 
 expect_run(0 "h.bytes/sphere:0:threads=2" --device cpu --threads 2 h.bytes/sphere:0)
+expect_run(0 "h.multiply/sphere:0 .* GB/s\n" --no-peer h.multiply/sphere:0)
 expect_run(2 "is no case" h.invert/sphere:1)
 expect_run(2 "is no mesh" sphere:1x)
 expect_run(2 "is no mesh" sphere:14)
