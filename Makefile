@@ -10,7 +10,7 @@ CUDA ?= $(if $(and $(GPUS),$(NVCC)),1,0)
 CUDA_ARCH ?= $(or $(GPUS),90)
 WITH_CUDA := -DSHEAF_CUDA=ON "-DCMAKE_CUDA_ARCHITECTURES=$(CUDA_ARCH)"
 
-.PHONY: all configure demo test test-gpu lint clean
+.PHONY: all configure demo test test-gpu lint abi-build abi abi-baseline clean
 
 all: configure
 	cmake --build $(BUILD)
@@ -37,6 +37,21 @@ test-gpu: $(if $(COPIED),,all)
 lint: configure
 	@scripts/install-packages lint
 	scripts/lint $(BUILD)
+
+# The guard has a folder of its own, in which all but the kernels have debug information.
+ABI_LIBRARIES := sheaf sheaf_fortran sheaf_magma sheaf_mpi
+ABI := tests/abi/baseline $(ABI_LIBRARIES:%=build-abi/lib%.so) --headers include/sheaf --headers magma/include
+
+abi-build:
+	@scripts/install-packages abi
+	$(MAKE) configure BUILD=build-abi CUDA=0 "CMAKE_FLAGS=-DSHEAF_DEBUG_INTERFACE=ON -DSHEAF_WERROR=ON"
+	cmake --build build-abi --target $(ABI_LIBRARIES)
+
+abi: abi-build
+	scripts/abi.py check $(ABI)
+
+abi-baseline: abi-build
+	scripts/abi.py renew $(ABI)
 
 clean:
 	rm -rf $(BUILD)

@@ -44,6 +44,9 @@ if(UMFPACK_INCLUDE_DIR AND UMFPACK_LIBRARY AND KLU_LIBRARY)
     target_link_libraries(sheaf-bench-direct PRIVATE ${UMFPACK_LIBRARY} ${KLU_LIBRARY})
 endif()
 
+add_executable(sheaf-bench-magma magma/main.c)
+target_link_libraries(sheaf-bench-magma PRIVATE bench_timing Sheaf::magma)
+
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_executable(test-bench-check tests/test_check.c)
 target_link_libraries(test-bench-check PRIVATE bench_support PkgConfig::CMOCKA)
@@ -60,6 +63,9 @@ add_test(NAME bench-sparse
 add_test(NAME bench-direct
          COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench-direct>
                  -DCSV=${CMAKE_CURRENT_BINARY_DIR}/direct.csv -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/direct.cmake)
+add_test(NAME bench-magma
+         COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:sheaf-bench-magma>
+                 -DCSV=${CMAKE_CURRENT_BINARY_DIR}/magma.csv -P ${CMAKE_CURRENT_SOURCE_DIR}/tests/magma.cmake)
 add_executable(test-demo-element tests/test_element.c demo/element.c)
 target_link_libraries(test-demo-element PRIVATE PkgConfig::CMOCKA m)
 add_test(NAME demo-element COMMAND test-demo-element)

@@ -47,5 +47,11 @@ endif()
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/magma/CMakeLists.txt)
     add_subdirectory(magma)
 endif()
+add_subdirectory(fortran)
 add_subdirectory(mpi)
 
+# scripts/test-install builds these. This only tells the linter how.
+if(TARGET sheaf_magma AND TARGET sheaf_mpi)
+    add_library(installed_programs OBJECT EXCLUDE_FROM_ALL install/magma.c install/team.c)
+    target_link_libraries(installed_programs PRIVATE sheaf_magma sheaf_mpi)
+endif()

@@ -1,0 +1,25 @@
+# A user's project that builds Sheaf as a part of itself.
+cmake_minimum_required(VERSION 3.22)
+project(user LANGUAGES C Fortran)
+enable_testing()
+
+include(FetchContent)
+set(SHEAF_TYPES d CACHE STRING "")
+FetchContent_Declare(sheaf GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
+FetchContent_MakeAvailable(sheaf)
+
+if(CMAKE_BUILD_TYPE)
+    message(FATAL_ERROR "Sheaf has set the build type")
+endif()
+foreach(target sheaf-tests sheaf-bench example-solve sheaf_cli sheaf_python)
+    if(TARGET ${target})
+        message(FATAL_ERROR "Sheaf has added ${target}")
+    endif()
+endforeach()
+
+add_executable(c ../solve.c)
+target_link_libraries(c PRIVATE Sheaf::sheaf)
+add_executable(fortran ../solve.f90)
+target_link_libraries(fortran PRIVATE Sheaf::fortran)
+add_executable(magma ../magma.c)
+target_link_libraries(magma PRIVATE Sheaf::magma)
