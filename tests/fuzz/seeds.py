@@ -1,0 +1,86 @@
+"""seeds.py READER FOLDER: writes small valid files for that reader, for the fuzzer to start from."""
+
+import io
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import scipy.io
+import scipy.sparse
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
+import surfaces
+
+A = np.array([[1.5, 0, 2, 0], [0, -3e-9, 0, 0], [2, 0, 4, 7], [0, 0, 7, 0]])
+MESH = surfaces.NODES, surfaces.FACES
+ORDERS = None, "<", ">"
+HARWELL = """Title                                                                   KEY
+             4             1             1             1             1
+{}                        2             2             2             0
+(3I4)           (2I4)           ({})
+F                          1
+   1   2   3
+   1   2
+{}
+"""
+
+
+def saved(save, *arguments, **options):
+    file = io.BytesIO()
+    save(file, *arguments, **options)
+    return file.getvalue()
+
+
+def with_members(archive):
+    """The archive, and the form that readers.c packs."""
+    with zipfile.ZipFile(io.BytesIO(archive)) as z:
+        return [archive, b"".join(f"\n--member {name}\n".encode() + z.read(name) for name in z.namelist())]
+
+
+def market():
+    sparse = scipy.sparse.coo_matrix
+    kinds = A, A.astype(int), A + 1j * (np.triu(A) - np.tril(A)), np.triu(A) - np.tril(A), A[:3]
+    files = [saved(scipy.io.mmwrite, form(a)) for a in kinds for form in (np.array, sparse)]
+    return [*files, saved(scipy.io.mmwrite, sparse(A), field="pattern")]
+
+
+def harwell():
+    values = {"1P,4D9.2": " 1.50D+00-2.00D-03 3.00D+00 4.00+100", "4F5.1": "  1.0   25  3.0  4.0"}
+    kinds = "RUA", "RSA", "CUA", "CHA", "PSA", "RZA", "iua"
+    return [HARWELL.format(kind, *pair) for kind in kinds for pair in values.items()]
+
+
+def npy():
+    arrays = A, A.T[:3], A[0], np.stack([A, A]), A[:0]
+    return [saved(np.save, a.astype(dtype)) for a in arrays for dtype in ("<f8", ">c8", "i2", "?", "f2")]
+
+
+def npz():
+    archives = saved(np.savez, A, A[0]), saved(np.savez_compressed, b=A.astype("f4"), a=np.stack([A]))
+    return [file for archive in archives for file in with_members(archive)]
+
+
+def sparse_npz():
+    a = scipy.sparse.csr_matrix(A)
+    forms = a, a.tocsc().astype("c8"), a.tocoo(), a.tobsr((2, 2)), a.todia()
+    return [file for form in forms for file in with_members(saved(scipy.sparse.save_npz, form))]
+
+
+SEEDS = {
+    "market": market,
+    "harwell": harwell,
+    "npy": npy,
+    "npz": npz,
+    "sparse-npz": sparse_npz,
+    "pbf": lambda: [surfaces.pbf(*MESH)],
+    "obj": lambda: [surfaces.obj(*MESH)],
+    "stl": lambda: [surfaces.text_stl(*MESH), surfaces.binary_stl(*MESH)],
+    "off": lambda: [surfaces.off(*MESH, order) for order in (None, ">")],
+    "ply": lambda: [surfaces.ply(*MESH, order) for order in ORDERS],
+    "gmsh": lambda: [surfaces.gmsh(*MESH, version, order) for version in (2.2, 4.1) for order in ORDERS],
+}
+
+if __name__ == "__main__":
+    for k, seed in enumerate(SEEDS[sys.argv[1]]()):
+        Path(sys.argv[2], f"seed-{k}").write_bytes(seed.encode() if isinstance(seed, str) else seed)
