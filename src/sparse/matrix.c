@@ -193,15 +193,9 @@ static sheaf_status refuse_memory(const call *c, const char *name, const sheaf_s
                 name, a->entries, bytes, lies_apart(c->ctx, a) ? "the host" : c->ctx->name);
 }
 
-/* Only the host promises more than it has, and asking it costs as much as writing a megabyte. */
-static bool exceeds_host(double bytes)
-{
-    return bytes > 0x1p26 && bytes > (double)host_free_bytes();
-}
-
 sheaf_status check_workspace(sheaf_context *ctx, double bytes)
 {
-    if (ctx->backend->free_bytes || !exceeds_host(bytes - (double)workspace_size(ctx)))
+    if (device_has_room(ctx, bytes - (double)workspace_size(ctx)))
         return SHEAF_OK;
     return fail(ctx, SHEAF_NO_MEMORY, "out of memory: sorting a matrix needs %.0f bytes on %s", bytes,
                 ctx->name);
@@ -213,7 +207,7 @@ sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, e
     const double needed = sparse_bytes(a, with);
     const bool on_host = lies_apart(ctx, a) || !ctx->backend->free_bytes;
     TRY(check_index_range(c, name, a));
-    if (needed > MOST_ENTRIES || (on_host && exceeds_host(needed)))
+    if (needed > MOST_ENTRIES || (on_host && !host_has_room(needed)))
         return refuse_memory(c, name, a, needed);
 
     int64_t total = 0;
