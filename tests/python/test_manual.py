@@ -1,7 +1,8 @@
-"""Runs the C and Python examples of the README and the docs as they stand there, on the CPU."""
+"""Runs the C, Fortran and Python examples of the README and the docs as they stand there, on the CPU."""
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -19,6 +20,17 @@ def examples(language):
     for page in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
         for k, code in enumerate(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)):
             yield pytest.param(f"{page.stem}-{k}", code, id=f"{page.stem}-{k}")
+
+
+def assert_passes(compiler, source, text, *flags):
+    source.write_text(text)
+    program = source.with_suffix("")
+    subprocess.run(
+        [compiler, source, "-o", program, "-Werror", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", *flags], check=True
+    )
+    launcher = [ROOT / "tests/mpi/launch.sh", "1"] if compiler == "mpicc" else []
+    done = subprocess.run([*launcher, program], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
 
 
 # Every matrix is 2·I, and b is ones.
@@ -105,13 +117,57 @@ def test_c(name, code, tmp_path):
     code = re.sub(r"^static .*\n", "", code).replace(
         "sheaf_eigh_contexts(", f"{TWO_CONTEXTS}sheaf_eigh_contexts("
     )
-    source, program = tmp_path / "example.c", tmp_path / "example"
-    source.write_text(PROGRAM % (head, before, code.replace('"auto"', '"cpu"'), check))
-    flags = "-std=c11", "-Werror", f"-I{ROOT}/include", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}"
-    subprocess.run([compiler, source, "-o", program, *flags, *libraries], check=True)
-    launcher = [ROOT / "tests/mpi/launch.sh", "1"] if compiler == "mpicc" else []
-    done = subprocess.run([*launcher, program], capture_output=True, text=True, timeout=60)
-    assert (done.returncode, done.stdout) == (0, "")
+    text = PROGRAM % (head, before, code.replace('"auto"', '"cpu"'), check)
+    assert_passes(compiler, tmp_path / "example.c", text, "-std=c11", f"-I{ROOT}/include", *libraries)
+
+
+FORTRAN_PROGRAM = """
+module sizes
+integer, parameter :: n = 4, count = 3
+real(8), parameter :: eye(n, n) = reshape([1d0], [n, n], [0d0, 0d0, 0d0, 0d0, 1d0])
+end module
+
+program example
+use, intrinsic :: iso_c_binding
+use sizes
+%s
+end program
+"""
+OPENING = """use sheaf
+type(sheaf_context) :: ctx
+real(8), target :: a(n, n, count) = spread(2 * eye, 3, count)
+real(8) :: found(n)
+type(sheaf_hmatrix) :: h
+integer :: status
+"""
+# Each is the whole program, made of an example's declarations and its statements.
+FORTRAN_EXAMPLES = {
+    "fortran-0": """{}a = spread(2 * eye, 3, count); b = 1
+{}if (any(b /= 0.5d0) .or. any(info /= 0)) error stop""",
+    "fortran-1": OPENING
+    + """{}status = sheaf_create(ctx, 'cpu')
+{}a = 0
+if (sheaf_copy_to_host(ctx, c_loc(a), batch%values, c_sizeof(a)) /= SHEAF_OK) error stop
+if (a(n, n, count) /= 2 .or. batch%count /= count) error stop""",
+    "fortran-2": OPENING
+    + """status = sheaf_create(ctx, 'cpu')
+if (sheaf_hmatrix_build(ctx, eye(1:3, :), entry, 0, h) /= SHEAF_OK) error stop
+if (sheaf_hmatrix_solve(ctx, h, SHEAF_BLOCK_JACOBI, sum(eye, 1), found) /= SHEAF_OK) error stop
+if (any(abs(found - 0.5d0) > 1d-6)) error stop
+contains
+{}{}entry = 2 * eye(i, j)
+end function""",
+}
+
+
+@pytest.mark.parametrize(("name", "code"), examples("fortran"))
+def test_fortran(name, code, tmp_path):
+    if not (BUILD / "fortran/modules").exists() or not shutil.which("gfortran"):
+        pytest.skip("there is no gfortran, or the build lacks the Fortran module")
+    end = code.index("\n", code.rindex("::")) + 1
+    body = FORTRAN_EXAMPLES[name].format(code[:end], code[end:].replace("'auto'", "'cpu'"))
+    flags = f"-I{BUILD}/fortran/modules", f"-J{tmp_path}", "-lsheaf_fortran", "-lsheaf"
+    assert_passes("gfortran", tmp_path / "example.f90", FORTRAN_PROGRAM % body, *flags)
 
 
 def names():
