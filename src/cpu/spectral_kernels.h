@@ -24,6 +24,16 @@ enum {
     ROTATED_VECTORS = 4,
     /* They wait until they amount to this many full sweeps, which repays copying the strip. */
     WAITING_SWEEPS = 48,
+    /* From this shorter side on, members that are too large for lanes still share their iteration. They get
+     * this much of the second-level cache, and so shorter backlogs. Fewer members than the least gain
+     * nothing. */
+    TOGETHER_ORDER = 24,
+    TOGETHER_BYTES = 768 << 10,
+    WAITING_LANE_SWEEPS = 24,
+    LEAST_TOGETHER = 4,
+    /* Past this side, a member's bits may depend on the batch's length, and only a long one shares. */
+    INDEPENDENT_SIDE = 128,
+    LONG_BATCH = 64,
     /* Making a rotation takes as long as this many multiply-adds. */
     ROTATION_WORK = 300,
     /* The blocks of this many sweeps stay in the second-level cache from one to the next. */

@@ -103,6 +103,49 @@ static void weak_bonds(const test *self)
     }
 }
 
+/* A tridiagonal matrix that is graded, or split in a few places, or diagonal. */
+static matrix uneven_tridiagonal(const test *self, chance *luck, int n)
+{
+    const int kind = draw_below(luck, 6);
+    const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(luck)}, n, 2, 1),
+                 a = zeros(n, n);
+    for (int j = 0; j < n; j++) {
+        const double scale = kind < 4 ? grade(self->type, kind, j, n) : 1;
+        *at(a, j, j) = creal(*at(entries, j, 0)) * scale;
+        if (j && kind < 5 && draw_below(luck, 20))
+            *at(a, j, j - 1) = *at(a, j - 1, j) = creal(*at(entries, j, 1)) * scale;
+    }
+    round_to(self->type, a);
+    return a;
+}
+
+/* On a CPU these members share their sweeps, though each needs others. */
+static void uneven_company(const test *self)
+{
+    static const int sides[] = {41, 58, 130};
+    chance luck = chance_for(self);
+    for (int k = 0; k < 2 * LENGTH(sides); k++) {
+        const int n = sides[k / 2], count = n > 128 ? 64 : 11;
+        if (n > 128 && (k % 2 || self->type != SHEAF_F64 || settings.small))
+            continue;
+        trial t = trial_draw(self, &luck, PACKED, 1, count);
+        set_shapes(&t, (shape){n, n, 0});
+        t.options.omitted = k % 2 ? 0 : ~0U;
+        for (int i = 0; i < count; i++)
+            if (i % 3)
+                t.problems[i].given = uneven_tridiagonal(self, &luck, n);
+        t.problems[3].flavour = WITH_NAN;
+        bool same = trial_run(&t);
+        for (int i = 0; same && n <= 128 && i < count; i += 2) {
+            trial alone = trial_like(&t, 1);
+            alone.problems[0] = t.problems[i];
+            same = trial_run(&alone) && expect_same_bits(&alone, 0, &t.problems[i]);
+            trial_end(&alone);
+        }
+        trial_end(&t);
+    }
+}
+
 static void published(const test *self)
 {
     chance luck = chance_for(self);
@@ -124,5 +167,7 @@ void add_spectral_accuracy_tests(void)
     add_for_operation(&svd_operation, "graded-bidiagonals", graded_bidiagonals);
     add_for_operation(&svd_operation, "graded-columns", graded_columns);
     add_for_operation(&eigh_operation, "weak-bonds", weak_bonds);
+    add_for_operation(&eigh_operation, "uneven-company", uneven_company);
+    add_for_operation(&svd_operation, "uneven-company", uneven_company);
     add_for_operation(&eigh_operation, "published", published);
 }

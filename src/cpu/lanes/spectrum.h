@@ -28,13 +28,10 @@ static spectrum_job spectrum_job_of(const spectrum_task *t)
 
 enum { LANE_SPECTRUM_ENTRIES = LANE_SPECTRUM_BYTES / PACK_BYTES };
 
-static bool spectrum_suits_lanes(const void *task, const member *a, const member *unused)
+INLINE bool spectrum_fits_lanes(const spectrum_task *t, const member *a)
 {
-    (void)unused;
-    const spectrum_task *t = ((const spectrum_job *)task)->task;
     const int64_t m = max32(a->rows, a->cols), n = min32(a->rows, a->cols);
-    return !a->skipped && n && (m == n || !t->hermitian) && n <= LANE_SPECTRUM_ORDER &&
-           m * (t->full ? m : n) <= LANE_SPECTRUM_ENTRIES;
+    return n && n <= LANE_SPECTRUM_ORDER && m * (t->full ? m : n) <= LANE_SPECTRUM_ENTRIES;
 }
 
 /* F and U, each with a spare row; R and P; and six lists. */
@@ -297,7 +294,7 @@ INLINE unsigned spectrum_stack(bool tiny, bool hermitian, int32_t m, int32_t n, 
     s.shorter = block(&r.p, 0, 0, own->vectors ? n : 0, n);
     s.longer = block(&r.f, 0, 0, wants_longer ? n : 0, n);
     r.e[n - 1] = splat(0);
-    declined = iterate_lanes(&(lane_diagonals){r.d, r.e, s.longer, s.shorter}, n, !hermitian);
+    declined = iterate_lanes(&(lane_diagonals){r.d, r.e, s.longer, s.shorter, NULL}, n, !hermitian);
     if (RARELY(declined))
         return declined;
     if (m > n && wants_longer) {
@@ -317,12 +314,6 @@ OUT_OF_LINE unsigned svd_group(job *j, const group *g)
 {
     const member *a = &g->shapes[0];
     return spectrum_stack(false, false, max32(a->rows, a->cols), min32(a->rows, a->cols), j, g);
-}
-
-static unsigned spectrum_group(job *j, const group *g)
-{
-    const spectrum_job *own = j->task;
-    return own->task->hermitian ? eigh_group(j, g) : svd_group(j, g);
 }
 
 #endif

@@ -6,13 +6,14 @@
 #ifndef SHEAF_CPU_LANES_SWEEPS_H
 #define SHEAF_CPU_LANES_SWEEPS_H
 
+#include "cpu/lanes/backlogs.h"
 #include "cpu/lanes/stack.h"
-#include "cpu/spectral/iterate.h"
 
 /* Negligible entries of e are zeros, and so is e(n - 1). The vectors have n rows, or none. */
 typedef struct lane_diagonals {
     vector *d, *e;
     matrix left, right;
+    lane_backlogs *backlogs; /* for vectors that lie in no stack; may be NULL */
 } lane_diagonals;
 
 typedef struct lane_rotation {
@@ -40,9 +41,12 @@ INLINE lane_rotation make_lane_rotation(vector f, vector g)
     return (lane_rotation){r.c, r.s, choose(zero, splat(0), r.r / lift)};
 }
 
-/* Columns i and i + 1 of a stack of n rows. */
-INLINE void rotate_lanes(const matrix *v, int32_t n, int32_t i, lane_rotation r)
+/* Columns i and i + 1 of the left or the right vectors. */
+INLINE void rotate_lanes(const lane_diagonals *t, bool left, int32_t n, int32_t i, lane_rotation r)
 {
+    const matrix *v = left ? &t->left : &t->right;
+    if (t->backlogs)
+        (left ? t->backlogs->left_turns : t->backlogs->right_turns)[i] = (lane_turn){r.c, r.s};
     if (!v->rows)
         return;
     real *x = v->data + i * v->col_step, *y = x + v->col_step;
@@ -125,7 +129,7 @@ INLINE void tridiagonal_lane_sweep(const lane_diagonals *t, int32_t n, survey *s
         g = -multiply_subtract(r.c, sum, b);
         d[i] = own + moved;
         if (i) {
-            rotate_lanes(&t->right, n, i - 1, last);
+            rotate_lanes(t, false, n, i - 1, last);
             const vector final = choose(was_working, choose(working, r.r, ended), e[i - 1]);
             e[i - 1] = survey_row(s, false, i, above, final, own + moved);
         } else {
@@ -138,7 +142,7 @@ INLINE void tridiagonal_lane_sweep(const lane_diagonals *t, int32_t n, survey *s
     }
     d[end] = own;
     e[end - 1] = survey_row(s, false, end, above, choose(was_working, g, e[end - 1]), own);
-    rotate_lanes(&t->right, n, end - 1, last);
+    rotate_lanes(t, false, n, end - 1, last);
 }
 
 INLINE void survey_lanes(const lane_diagonals *t, bool bidiagonal, int32_t end, survey *s)
@@ -166,8 +170,8 @@ OUT_OF_LINE void unshifted_lane_sweep(const lane_diagonals *t, int32_t n, const 
         d[i] = choose(working, down.r, kept);
         was_working = working;
         if (i < end) {
-            rotate_lanes(&t->right, n, i, across);
-            rotate_lanes(&t->left, n, i, down);
+            rotate_lanes(t, false, n, i, across);
+            rotate_lanes(t, true, n, i, down);
         }
     }
 }
@@ -191,10 +195,10 @@ INLINE void shifted_lane_sweep(const lane_diagonals *t, int32_t n, survey *s)
             make_lane_rotation(choose(working & was_working, f, choose(working, first, splat(1))),
                                choose(was_working, last.s * given, given));
         if (i)
-            rotate_lanes(&t->left, n, i - 1, last);
+            rotate_lanes(t, true, n, i - 1, last);
         last = make_lane_rotation(multiply_add(across.c, choose(working, own, splat(1)), across.s * off),
                                   across.s * below);
-        rotate_lanes(&t->right, n, i, across);
+        rotate_lanes(t, false, n, i, across);
         const vector beside = multiply_subtract(across.s, own, across.c * off), under = across.c * below;
         const vector settled = choose(working, last.r, own);
         f = multiply_add(last.c, beside, last.s * under);
@@ -211,7 +215,7 @@ INLINE void shifted_lane_sweep(const lane_diagonals *t, int32_t n, survey *s)
     }
     d[end] = own;
     e[end - 1] = survey_row(s, true, end, above, choose(was_working, f, e[end - 1]), own);
-    rotate_lanes(&t->left, n, end - 1, last);
+    rotate_lanes(t, true, n, end - 1, last);
 }
 
 /* Returns the lanes that reach the cap, if any. Lanes that must go without a shift do so while the others
@@ -229,15 +233,18 @@ INLINE unsigned iterate_lanes(const lane_diagonals *t, int32_t n, bool bidiagona
         const unsigned capped = mask_bits(GREATER(sweeps, splat((real)(SWEEPS_PER_VALUE * n))));
         if (RARELY(capped))
             return capped;
+        const int32_t end = s.end;
         if (RARELY(waits)) {
             const lane_diagonals copy = *t;
-            unshifted_lane_sweep(&copy, n, &low, s.end);
-            survey_lanes(t, true, s.end, &s);
+            unshifted_lane_sweep(&copy, n, &low, end);
+            survey_lanes(t, true, end, &s);
         } else if (bidiagonal) {
             shifted_lane_sweep(t, n, &s);
         } else {
             tridiagonal_lane_sweep(t, n, &s);
         }
+        if (t->backlogs)
+            hand_out_turns(t->backlogs, end);
     }
     return 0;
 }

@@ -55,6 +55,13 @@ typedef struct backlog {
     ptrdiff_t sweep_count, turn_count;
 } backlog;
 
+INLINE void list_sweep(backlog *log, int32_t low, int32_t high)
+{
+    log->sweeps[log->sweep_count++] = (range){low, high + 1};
+    log->span = (range){min32(log->span.first, low), max32(log->span.end, high + 1)};
+    log->turn_count += high - low;
+}
+
 INLINE ptrdiff_t most_turns(int32_t n)
 {
     return (ptrdiff_t)WAITING_SWEEPS * n;
@@ -130,9 +137,7 @@ INLINE bool fill_backlog(chase *state, bool bidiagonal, int32_t n, backlog *log)
     log->span = (range){n, 0};
     while (log->turn_count + 2 * (ptrdiff_t)n <= most_turns(n) && (more = find_block(&c, bidiagonal))) {
         const ptrdiff_t origin = log->turn_count - c.low;
-        log->sweeps[log->sweep_count++] = (range){c.low, c.high + 1};
-        log->span = (range){min32(log->span.first, c.low), max32(log->span.end, c.high + 1)};
-        log->turn_count += c.high - c.low;
+        list_sweep(log, c.low, c.high);
         if (bidiagonal)
             bidiagonal_sweep(&c, log->right + origin, log->left + origin, 1);
         else
