@@ -37,6 +37,12 @@ INLINE void fetch_span(uintptr_t start, uintptr_t end)
         prefetch(next);
 }
 
+INLINE void fetch_span_nearest(uintptr_t start, uintptr_t end)
+{
+    for (uintptr_t next = start & -(uintptr_t)CACHE_LINE; next < end; next += CACHE_LINE)
+        prefetch_nearest(next);
+}
+
 INLINE void clear_lookahead(lookahead *ahead)
 {
     ahead->current = (span){(uintptr_t)ahead, UINTPTR_MAX};

@@ -119,7 +119,7 @@ INLINE void fetch_members(lookahead *ahead, const sequence *s, int64_t i, int co
         if (ahead)
             expect(ahead, data, bytes);
         else
-            fetch_span((uintptr_t)data, (uintptr_t)data + bytes);
+            fetch_span_nearest((uintptr_t)data, (uintptr_t)data + bytes);
     }
 }
 

@@ -36,6 +36,9 @@ enum {
     /* Products up to this side are computed in runs of about this many bytes, which share their set-up. */
     GEMM_RUN_SIDE = 32,
     GEMM_RUN_BYTES = 6 << 10,
+    /* A result of theirs that is longer than this would leave the caches before it is read, so it goes past
+     * them, which spares a quarter of the traffic. */
+    STREAMED_BYTES = 24 << 20,
     /* Other products are fetched about this many bytes at a time. */
     GEMM_MIXED_RUN_BYTES = 48 << 10,
 
@@ -57,7 +60,7 @@ enum {
     LANE_GAIN = 40,
     /* With more entries in B than these, trsm and trmm gain less from lanes than they pay to transpose them.
      */
-    LANE_TRSM_ENTRIES = 160,
+    LANE_TRSM_ENTRIES = 200,
     LANE_TRMM_ENTRIES = 100,
 
     /* A ragged batch is sorted by shape in runs of this many members, whose list lies on the stack. */

@@ -114,6 +114,23 @@ INLINE void store(real *to, vector v)
     *(unaligned *)to = v;
 }
 
+/* To an aligned place. Other threads see such stores only after finish_stores. */
+INLINE void store_past_caches(real *to, vector v)
+{
+#if X86_BITS
+    X86(stream)(to, v);
+#else
+    store(to, v);
+#endif
+}
+
+INLINE void finish_stores(void)
+{
+#if X86_BITS
+    _mm_sfence();
+#endif
+}
+
 /* Keeps the compiler from loading v again for each instruction that uses it. */
 INLINE vector in_register(vector v)
 {

@@ -39,6 +39,39 @@ static void very_many_columns(const test *self)
     expect_entries(self, "x", &columns, NUMBERS(1, 2), 0);
 }
 
+/* Outer products whose results are too long for a cache, and start and end anywhere in its lines. */
+static void long_results(const test *self)
+{
+    enum { ENTRIES = 3300000, GUARD = 8 };
+    static const int sides[][2] = {{1, 1}, {5, 3}, {32, 32}, {24, 31}};
+    for (int k = 0; k < LENGTH(sides); k++) {
+        const int m = sides[k][0], n = sides[k][1], start = GUARD + 3 * k, count = ENTRIES / (m * n) + 1;
+        const int end = start + count * m * n;
+        scratch_block *mark = scratch_mark();
+        double *numbers = scratch((end + GUARD) * sizeof *numbers);
+        for (int i = 0; i < end + GUARD; i++)
+            numbers[i] = i + 1;
+        double *given = to_device(self->ctx, numbers, (size_t)(count * m + n) * sizeof *given);
+        double *room = to_device(self->ctx, numbers, (end + GUARD) * sizeof *room);
+        sheaf_batch a = sheaf_batch_strided(SHEAF_F64, given, m, 1, count),
+                    b = sheaf_batch_strided(SHEAF_F64, given, 1, n, count),
+                    c = sheaf_batch_strided(SHEAF_F64, room + start, m, n, count);
+        a.memory = b.memory = c.memory = SHEAF_DEVICE;
+        b.stride = 0;
+        expect_ok(self->ctx, sheaf_set_threads(self->ctx, 1 + k));
+        expect_ok(self->ctx, sheaf_gemm(self->ctx, SHEAF_NO_TRANS, SHEAF_NO_TRANS, sheaf_real(1), &a, &b,
+                                        sheaf_real(0), &c));
+        for (int i = 0, at = start; i < count; i++)
+            for (int col = 0; col < n; col++)
+                for (int row = 0; row < m; row++)
+                    numbers[at++] = (i * m + row + 1.0) * (col + 1);
+        const size_t bytes = (end + GUARD) * sizeof *room;
+        expect(!memcmp(take_from_device(self->ctx, room, bytes), numbers, bytes), "%d by %d is wrong", m, n);
+        expect_ok(self->ctx, sheaf_free(self->ctx, given));
+        scratch_release(mark);
+    }
+}
+
 static void past_two_gigabytes(const test *self)
 {
     enum { COUNT = 1500000 };
@@ -160,6 +193,7 @@ void add_case_tests(void)
     add_for_types("cases", "lu-of-ones", lu_of_ones);
     add_test("cases/s", "subnormal-singular", SHEAF_F32, subnormal_singular);
     add_test("cases/d", "three-ragged-systems", SHEAF_F64, three_ragged_systems);
+    add_test("cases/d", "long-results", SHEAF_F64, long_results);
     add_for_operation(&solve_operation, "places-in-a-thousand", places_in_a_thousand);
     add_test("huge/s", "past-two-gigabytes", SHEAF_F32, past_two_gigabytes);
     add_test("huge/d", "order-4096", SHEAF_F64, order_4096);

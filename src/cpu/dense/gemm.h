@@ -3,6 +3,7 @@
 #define SHEAF_CPU_DENSE_GEMM_H
 
 #include "cpu/dense/multiply.h"
+#include "cpu/outlet.h"
 
 /* Returns whether there is anything left to compute for the members. */
 INLINE bool prepare_multiplication(multiplication *m, const gemm_task *t, const member operands[3],
@@ -83,6 +84,14 @@ static void gemm_in_mixed_runs(job *j)
     }
 }
 
+/* Whether C is only written, has no gaps, and is too long for a cache. Narrower vectors gain nothing. */
+INLINE bool suits_outlet(const multiplication *m, const sequence *c)
+{
+    const int64_t bytes = (int64_t)m->c.rows * m->c.cols * REAL_BYTES;
+    return X86_BITS == 512 && !m->u.reads && c->strided && c->stride == bytes && m->c.row_step == m->c.cols &&
+           (uintptr_t)c->first.data % REAL_BYTES == 0 && c->v->count * bytes > STREAMED_BYTES;
+}
+
 /* Small products of one shape, with B in place. Runs of them share the set-up of each strip. */
 static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
 {
@@ -92,9 +101,14 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
     const int64_t bytes = (int64_t)(operands[0].bytes + operands[1].bytes + operands[2].bytes),
                   end = j->work->end;
     const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, LONGEST_RUN);
+    const bool streams = suits_outlet(m, &operands[2]);
+    const ptrdiff_t entries = (ptrdiff_t)m->c.rows * m->c.cols;
+    real buffer[GEMM_RUN_BYTES / REAL_BYTES + GEMM_RUN_SIDE * GEMM_RUN_SIDE + 2 * LINE_REALS] ALIGNED;
+    outlet out =
+        open_outlet(buffer, (real *)operands[2].first.data + (streams ? j->work->first * entries : 0));
     for (int64_t i = j->work->first; i < end; i += length) {
         clear_lookahead(&j->ahead);
-        for (int o = 0; o < 3 && i + 2 * length <= end; o++)
+        for (int o = 0; o < (streams ? 2 : 3) && i + 2 * length <= end; o++)
             fetch_members(&j->ahead, &operands[o], i + length, length);
         set_pace(&j->ahead, (float)length * multiplication_steps(m));
         places members[LONGEST_RUN];
@@ -104,11 +118,15 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
             for (int l = 0; l < count; l++)
                 members[l] =
                     (places){member_address(&operands[0], i + l), member_address(&operands[1], i + l) + col,
-                             member_address(&operands[2], i + l) + col};
+                             (streams ? out.end + l * entries : member_address(&operands[2], i + l)) + col};
             const matrix strip = block(&m->b, 0, col, REST, width);
             multiply_strip(&(strip_run){&m->u, &m->a, &strip, m->c.row_step, members, count}, &j->ahead);
         }
+        if (streams)
+            pour(&out, count * entries);
     }
+    if (streams)
+        close_outlet(&out);
 }
 
 /* If so, `m` becomes the shape of all members. */

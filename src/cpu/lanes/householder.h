@@ -10,7 +10,7 @@ enum { REFLECTED_WIDTH = IS_COMPLEX && VECTOR_BYTES < 64 ? 2 : 4 };
 
 INLINE bool fits_reflector_lanes(int32_t rows, int64_t cols)
 {
-    return fits_lanes(rows, cols) && rows * cols * PACK_BYTES <= QR_LANE_BYTES;
+    return fits_lanes(rows, cols) && rows * cols * PACK_BYTES <= GROUP_SCALE * QR_LANE_BYTES;
 }
 
 INLINE vector lane_squares(const real *column, int32_t count)

@@ -8,6 +8,9 @@
 
 enum { PACK_REALS = PARTS * LANES, PACK_BYTES = PACK_REALS * REAL_BYTES };
 
+/* Cores with 64-byte vectors have second-level caches for groups of twice the tuned sizes. */
+enum { GROUP_SCALE = VECTOR_BYTES == 64 ? 2 : 1, GROUP_BYTES = GROUP_SCALE * LANE_BYTES };
+
 /* Marks an outer loop, which is unrolled where the order is a constant. */
 #define UNROLLED_IF_TINY UNROLLED
 
@@ -40,14 +43,14 @@ INLINE size_t stack_bytes(int32_t rows, int32_t cols)
 /* Whether stacks of this size in all stay in the cache, with room for a list of packs beside them. */
 INLINE bool fits_lanes(int32_t rows, int64_t cols)
 {
-    return rows > 0 && rows <= LANE_ORDER && cols > 0 && cols <= LANE_BYTES &&
-           rows * cols * PACK_BYTES <= LANE_BYTES;
+    return rows > 0 && rows <= LANE_ORDER && cols > 0 && cols <= GROUP_BYTES &&
+           rows * cols * PACK_BYTES <= GROUP_BYTES;
 }
 
 /* `bytes`, or what a group may take if that is more. Only columns of 1024 bytes or more are padded. */
 INLINE size_t or_lane_scratch(size_t bytes)
 {
-    const size_t most = LANE_BYTES + LANE_BYTES / 1024 * PACK_BYTES + 4 * LANE_ORDER * PACK_BYTES;
+    const size_t most = GROUP_BYTES + GROUP_BYTES / 1024 * PACK_BYTES + 4 * LANE_ORDER * PACK_BYTES;
     return bytes > most ? bytes : most;
 }
 
