@@ -153,7 +153,7 @@ def hide_growth(old: Element, new: Element) -> None:
         size = int(before.attrib["size-in-bits"])
         ends = [*map(offset, members[1:]), size]
         reserved = [(offset(m), end) for m, end in zip(members, ends, strict=True) if name(m) == "reserved"]
-        grows = name(members[0]) == "size" and not is_held_by_value(old, before)
+        grows = name(members[0]) == "size" and not reserved and not is_held_by_value(old, before)
         for struct in [s for s in structs(old) + structs(new) if s.attrib["name"] == title]:
             own_size = int(struct.attrib["size-in-bits"])
             if grows and own_size > size:

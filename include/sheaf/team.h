@@ -25,6 +25,7 @@ typedef struct sheaf_team {
      * Only the calls of eigen.h need these; they may be NULL otherwise. */
     int (*start_broadcast)(void *user, void *data, size_t bytes);
     int (*end_broadcast)(void *user);
+    int64_t reserved[8]; /* zero. mpi.h fills a whole team in, so the struct cannot grow. */
 } sheaf_team;
 
 #ifdef __cplusplus

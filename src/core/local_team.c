@@ -93,9 +93,9 @@ sheaf_status run_local_team(sheaf_context *const *contexts, int32_t count, const
     int32_t seated = 0;
     pthread_mutex_lock(&all.gate);
     for (seat *own = all.seats; seated < count; own++, seated++) {
-        *own =
-            (seat){&all, contexts[seated],
-                   .team = {sizeof own->team, seated, count, sum, NULL, own, start_broadcast, end_broadcast}};
+        *own = (seat){&all, contexts[seated],
+                      .team = {sizeof own->team, seated, count, sum, NULL, own, start_broadcast,
+                               .end_broadcast = end_broadcast}};
         if (seated && pthread_create(&own->thread, NULL, take_seat, own))
             break;
     }

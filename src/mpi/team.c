@@ -96,7 +96,7 @@ sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sheaf_team *
     MPI_Comm_size(first.comm, &first.count);
 
     sheaf_team made = {sizeof made, first.rank, first.count,     sum,
-                       gather,      &first,     start_broadcast, end_broadcast};
+                       gather,      &first,     start_broadcast, .end_broadcast = end_broadcast};
     channel *kept = malloc(sizeof *kept + (size_t)first.count * sizeof *kept->lengths);
     const sheaf_status own = !team   ? fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_mpi_make_team: team is NULL")
                              : !kept ? fail(ctx, SHEAF_NO_MEMORY, "out of host memory")

@@ -19,6 +19,7 @@ typedef struct sheaf_options {
 } sheaf_options;
 typedef struct sheaf_fixed { long count; long reserved[4]; } sheaf_fixed;
 typedef struct sheaf_returned { size_t size; void *user; } sheaf_returned;
+typedef struct sheaf_filled { size_t size; char reserved[8]; } sheaf_filled;
 typedef struct sheaf_handle sheaf_handle;
 """
 # It has the name of the public header.
@@ -29,6 +30,7 @@ SOURCE = """
 int sheaf_run(sheaf_handle *h, sheaf_side side, const sheaf_options *options) { return h->secret; }
 long sheaf_count(const sheaf_fixed *batch, int extra) { return 0; }
 sheaf_returned sheaf_make(void) { return (sheaf_returned){0}; }
+void sheaf_fill(sheaf_filled *whole) {}
 void sheaf_spare(void) {}
 """
 
@@ -60,6 +62,7 @@ REFUSED = {
         "long tolerance; int seed; long more;",
     ),
     "growth of a result": ("void *user;", "void *user; long more;"),
+    "growth of a struct with a reserve": ("char reserved[8];", "char reserved[8]; long more;"),
     "growth past the reserve": ("long reserved[4];", "long more; long reserved[4];"),
     "field changed as the reserve is used": ("long count; long reserved[4];", "double count; long more[4];"),
 }

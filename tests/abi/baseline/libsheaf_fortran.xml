@@ -476,7 +476,7 @@
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_scalar" size="16" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_sparse" size="192" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_sparse_plan" size="8" type="object-type" />
-<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_team" size="56" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_team" size="120" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_world" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_allocator" size="32" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_conversion" size="64" type="object-type" />
@@ -489,7 +489,7 @@
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_krylov_result" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_operator" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_points" size="40" type="object-type" />
-<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_team" size="56" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_team" size="120" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_world" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_allocator" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_batch" size="56" type="object-type" />
