@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +63,7 @@ OUTPUT_OPTIONS = "-o", "--vectors", "--u", "--vh", "--plot"
 
 @pytest.mark.parametrize(("ranks", "words"), command_lines())
 def test_command_line(sheaf, ranks, words):
-    outputs = [name for option, name in zip(words, words[1:], strict=False) if option in OUTPUT_OPTIONS]
+    outputs = [name for option, name in pairwise(words) if option in OUTPUT_OPTIONS]
     outputs += words[2:] if words[0] == "convert" else []
     for name in words:
         if re.fullmatch(r"[a-z]\w*(\.[a-z]+)+", name) and name not in outputs:
