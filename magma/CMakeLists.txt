@@ -18,7 +18,6 @@ target_include_directories(sheaf_magma INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRE
                            $<INSTALL_INTERFACE:${headers}>)
 target_link_libraries(sheaf_magma PRIVATE sheaf sheaf_io Threads::Threads)
 target_link_options(sheaf_magma PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
-set_target_properties(sheaf_magma PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH $ORIGIN
-                      EXPORT_NAME magma LINKER_LANGUAGE C)
+set_target_properties(sheaf_magma PROPERTIES INSTALL_RPATH $ORIGIN EXPORT_NAME magma LINKER_LANGUAGE C)
 install(TARGETS sheaf_magma EXPORT SheafTargets)
 install(DIRECTORY include/ DESTINATION ${headers})
