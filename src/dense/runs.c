@@ -27,7 +27,9 @@ static run next_run(const plan *p, int64_t first)
     if (!view_is_ragged(a) || !view_has_host_shapes(a)) {
         rows = min32(a->rows, view_bound(a));
         cols = min32(a->cols, view_bound(a));
-        r.count = min64(a->count - first, max64(1, p->budget / slot_bytes(p, rows, cols)));
+        /* The runs are about equal, since a short last one would leave the device idle. */
+        const int64_t left = a->count - first, most = max64(1, p->budget / slot_bytes(p, rows, cols));
+        r.count = left ? divide_up(left, divide_up(left, most)) : 0;
         first = a->count;
     }
     for (int64_t i = first; i < a->count; i++) {
