@@ -165,7 +165,7 @@ SHARED_INLINE void reweigh_pole(const merge_job *job, int32_t i)
     const double at = poles[i].at;
     double product = 1;
     FOR_LANES(j, node.first, end) /* each ratio is under 1 */
-    product *= distance_to(job->level.roots[j], at) / (j == end - 1 ? 1 : at - poles[j + (j >= i)].at);
+    product *= QUOTIENT(distance_to(job->level.roots[j], at), j == end - 1 ? 1 : at - poles[j + (j >= i)].at);
     product = lanes_product(product);
     if (!STEP_LANE)
         poles[i].weight = copysign(sqrt(fabs(product)), poles[i].weight);
@@ -183,10 +183,10 @@ SHARED_INLINE void rank_root(const merge_job *job, int32_t i)
         double squares = 0, top = 0, bottom = 0;
         FOR_LANES(j, node.first, end)
         {
-            const double entry = job->level.poles[j].weight / distance_to(root, job->level.poles[j].at);
-            squares += entry * entry;
-            top += entry * job->placed[j].pair.top;
-            bottom += entry * job->placed[j].pair.bottom;
+            const double entry = vector_entry(job->level.poles[j], root);
+            squares = PLUS_PRODUCT(squares, entry, entry);
+            top = PLUS_PRODUCT(top, entry, job->placed[j].pair.top);
+            bottom = PLUS_PRODUCT(bottom, entry, job->placed[j].pair.bottom);
         }
         scale = 1 / sqrt(lanes_sum(squares));
         own.top = scale * lanes_sum(top);
@@ -231,7 +231,7 @@ SHARED_INLINE void form_column(const merge_job *job, int32_t i, sheaf_type type,
     {
         const pole p = level->poles[j];
         set_real_entry(type, column, level->rows[j],
-                       place < end && j < end ? scale * (p.weight / distance_to(root, p.at)) : j == place);
+                       place < end && j < end ? scale * vector_entry(p, root) : j == place);
     }
     AWAIT_LANES();
     for (int32_t r = counts.rotations - 1; r >= 0 && !STEP_LANE; r--) {

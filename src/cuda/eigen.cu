@@ -1,8 +1,9 @@
 /* The table of core/eigen.h, and its kernels that serve all types: the shared steps, and bisection. */
-#include "core/eigen_steps.h"
 #include "cuda/eigen/slide.cuh"
 #include "cuda/tables.cuh"
 #include "cuda/vendor_eigen.cuh"
+
+#include "core/eigen_steps.h"
 
 namespace
 {
