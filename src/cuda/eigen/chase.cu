@@ -36,16 +36,6 @@ DEVICE void release(int *count, int value)
     asm volatile("st.release.gpu.global.s32 [%0], %1;" ::"l"(count), "r"(value) : "memory");
 }
 
-template <typename T>
-DEVICE T sum_of_warps(const T (&parts)[WARPS][BAND])
-{
-    T sums[2] = {};
-#pragma unroll
-    for (int w = 0; w < WARPS; w++)
-        sums[w % 2] = sums[w % 2] + parts[w][lane_in_group()];
-    return sums[0] + sums[1];
-}
-
 /* The last reflector: its entries for this lane's row, and for this warp's columns. */
 template <typename T>
 struct held_reflector {

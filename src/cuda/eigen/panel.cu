@@ -41,16 +41,6 @@ DEVICE void write_now(T *to, T x)
         *static_cast<volatile T *>(to) = is_missing(x) ? not_a_number<T>() : x;
 }
 
-template <typename T>
-DEVICE T sum_of_warps(const T (&parts)[WARPS][BAND])
-{
-    T sum = parts[0][lane_in_group()];
-#pragma unroll
-    for (int w = 1; w < WARPS; w++)
-        sum = sum + parts[w][lane_in_group()];
-    return sum;
-}
-
 /* Adds this warp's share of the blocks' sums. */
 template <typename T>
 DEVICE T collect(T sum, const T *sums)
