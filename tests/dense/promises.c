@@ -139,8 +139,11 @@ static void same_bits_anywhere(const test *self)
                                is_ragged ? 1 + draw_below(&luck, 150) : 0);
             if (size <= 8 || settings.device == ON_CUDA)
                 compare_in_company(&alone, &luck, size <= 32 ? 300 : 20, is_ragged ? 12 : 0);
-            if (size <= 32 && is_ragged && settings.device == ON_CUDA) /* long enough to be sorted */
-                compare_in_company(&alone, &luck, 2100, 32);
+            /* These are long enough to be sorted, and to leave the kernels for short batches. */
+            if (size <= 32 && settings.device == ON_CUDA)
+                compare_in_company(&alone, &luck, 2100, is_ragged ? 32 : 0);
+            if (size > 64 && self->operation == &gemv_operation && settings.device == ON_CUDA)
+                compare_in_company(&alone, &luck, 600, is_ragged ? 128 : 0);
         }
         trial_end(&alone);
     }

@@ -1,7 +1,8 @@
 /* Matrix times vector. A warp works on a tile of rows: each lane holds four sums, and reads four terms of
  * each at once. How its lanes divide into rows and terms follows from the member's shape and order, so that
  * loads are contiguous and few lanes idle. Small members get a warp each. Blocks share a large one, and where
- * its rows are long, their warps share a tile. */
+ * its rows are long, their warps share a tile. In a short batch a lane holds fewer sums, and reads more terms
+ * at once, which gives the same bits. */
 #include "cuda/factors.cuh"
 #include "cuda/kernels.cuh"
 #include "cuda/matrix.cuh"
@@ -10,7 +11,9 @@
 namespace
 {
 
-constexpr int THREADS = 128, MOST_WARPS = 8, SUMS = 4;
+constexpr int THREADS = 128, MOST_WARPS = 8, MOST_SUMS = 4;
+/* The warps of the block kernel that a multiprocessor runs at once. */
+constexpr int RUNNING_WARPS = 16;
 template <typename T>
 constexpr int TERMS = sizeof(T) == 16  ? 2
                       : sizeof(T) == 8 ? 4
@@ -38,7 +41,7 @@ struct gemv_operands {
     DEVICE void finish(int row, T sum, const product_factors<T> &combine) const
     {
         if (row < a.rows)
-            y(row, 0) = matches ? combine(combine.reads_c ? y(row, 0) : T{}, sum) : not_a_number<T>();
+            y(row, 0) = matches ? combine(combine.reads_c ? y(row, 0) : T{}, sum + T{}) : not_a_number<T>();
     }
 };
 
@@ -62,14 +65,14 @@ __global__ __launch_bounds__(THREADS) void gemv_tiny_kernel(const __grid_constan
 }
 
 /* A warp's lanes as 2^row_bits rows by 2^term_bits terms. The contiguous side has the neighbouring lanes. */
-template <typename T>
+template <typename T, int SUMS = MOST_SUMS>
 struct lane_grid {
     int row_bits, term_bits, row, term, first_distance;
 
     DEVICE lane_grid(const matrix<T> &a, bool row_major)
     {
-        const int bits =
-            min(5, bits_for(row_major ? (a.cols + TERMS<T> - 1u) / TERMS<T> : (a.rows + SUMS - 1u) / SUMS));
+        const int bits = min(5, bits_for(row_major ? (a.cols + TERMS<T> - 1u) / TERMS<T>
+                                                   : (a.rows + MOST_SUMS - 1u) / MOST_SUMS));
         const int near = lane_in_group() & ((1 << bits) - 1), far = lane_in_group() >> bits;
         row_bits = row_major ? 5 - bits : bits;
         term_bits = 5 - row_bits;
@@ -134,8 +137,8 @@ struct lane_grid {
     }
 };
 
-template <int DEPTH, typename T>
-DEVICE void multiply_tiles(const gemv_operands<T> &o, const lane_grid<T> &lanes, bool conjugated,
+template <int DEPTH, typename T, int SUMS>
+DEVICE void multiply_tiles(const gemv_operands<T> &o, const lane_grid<T, SUMS> &lanes, bool conjugated,
                            const product_factors<T> &combine, unsigned first, unsigned step)
 {
 #pragma unroll 1
@@ -170,36 +173,36 @@ __host__ DEVICE int warps_for(int side)
 
 /* The warps that share a tile, as a power of 2: each gets two rounds or more. Members that the warp kernel
  * could take get none, which keeps their bits, and nor do those with tiles for all. */
-template <typename T>
-DEVICE int split_bits(const matrix<T> &a, const lane_grid<T> &lanes)
+template <typename T, int SUMS>
+DEVICE int split_bits(const matrix<T> &a, const lane_grid<T, SUMS> &lanes)
 {
     const int rounds = a.cols / lanes.round_terms(), warps = warps_for(max(a.rows, a.cols));
     if (max(a.rows, a.cols) <= GEMV_WARP_SIDE ||
-        (a.rows >= warps * lanes.tile_rows() && rounds < GEMV_LONG_ROUNDS))
+        (a.rows >= warps * MOST_SUMS << lanes.row_bits && rounds < GEMV_LONG_ROUNDS))
         return 0;
     return min(bits_for(warps), max(0, bits_for(rounds + 1) - 2));
 }
 
-template <typename T>
-__global__ __launch_bounds__(32 * MOST_WARPS,
-                             2) void gemv_block_kernel(const __grid_constant__ gemv_task task,
-                                                       const work members, const product_factors<T> combine,
-                                                       const int most_shares)
+template <typename T, int SUMS>
+__global__ __launch_bounds__(32 * MOST_WARPS, RUNNING_WARPS / MOST_WARPS) void gemv_block_kernel(
+    const __grid_constant__ gemv_task task, const work members, const product_factors<T> combine,
+    const int most_shares)
 {
+    constexpr int DEPTH = TERMS<T> * MOST_SUMS / SUMS;
     T(*parts)[32 * SUMS] = shared_memory<T[32 * SUMS]>();
     for_each_shared<BLOCK>(members, most_shares, [&](int64_t i, bool, int share, int shares) {
         const gemv_operands<T> o(task, i, true, combine.reads_inputs);
-        const lane_grid<T> lanes(o.a, task.a.row_major);
+        const lane_grid<T, SUMS> lanes(o.a, task.a.row_major);
         const int warp = threadIdx.x / 32, warps = blockDim.x / 32, bits = split_bits(o.a, lanes);
         if (!bits)
-            return multiply_tiles<TERMS<T>>(o, lanes, task.a.conjugated, combine, share * warps + warp,
-                                            shares * warps);
+            return multiply_tiles<DEPTH>(o, lanes, task.a.conjugated, combine, share * warps + warp,
+                                         shares * warps);
         const int block_rows = lanes.tile_rows() * (warps >> bits);
         for (int64_t top = int64_t(share) * block_rows; top < o.a.rows; top += int64_t(shares) * block_rows) {
             T sums[SUMS];
-            lanes.template add_up<TERMS<T>>(sums, o, task.a.conjugated,
-                                            int(top) + (warp >> bits) * lanes.tile_rows(),
-                                            warp & ((1 << bits) - 1), bits);
+            lanes.template add_up<DEPTH>(sums, o, task.a.conjugated,
+                                         int(top) + (warp >> bits) * lanes.tile_rows(),
+                                         warp & ((1 << bits) - 1), bits);
             lanes.hand_out(sums, [&](int row, T sum) { parts[warp][row] = sum; });
             __syncthreads();
             for (int row = threadIdx.x; row < block_rows; row += blockDim.x) {
@@ -230,20 +233,29 @@ sheaf_status kernels<T>::gemv(sheaf_context *ctx, const gemv_task &task)
     /* One launch for all larger members, longest first, leaves the shortest tail. */
     constexpr int CLASSES[] = {GEMV_WARP_SIDE, 16384};
     return for_each_class(ctx, a, UNSORTED_SIDE, CLASSES, [&](const work &members, int side) {
-        if (side <= GEMV_WARP_SIDE)
+        const int warps = warps_for(side);
+        /* The blocks that each member can have, with all running at once. */
+        const int64_t idle_shares = RUNNING_WARPS * gpu_of(ctx).multiprocessors / (members.count * warps);
+        if (side <= (idle_shares ? SMALL_SIDE : GEMV_WARP_SIDE))
             return launch(ctx,
                           view_is_ragged(&a) && side <= SMALL_SIDE ? gemv_warp_kernel<T, true>
                                                                    : gemv_warp_kernel<T, false>,
                           shape_for(ctx, members, divide_up(members.count, THREADS / 32), THREADS, 0), task,
                           members, combine);
-        const int warps = warps_for(side);
         const int64_t rows = min32(side, a.rows), bytes = rows * min32(side, a.cols) * sizeof(T);
-        const int most_shares = int(max64(
-            1, min64(bytes / (warps * GEMV_WARP_BYTES), divide_up(rows, a.row_major ? SUMS : 32 * SUMS))));
-        return launch(
-            ctx, gemv_block_kernel<T>,
-            shape_for(ctx, members, members.count * most_shares, 32 * warps, warps * 32 * SUMS * sizeof(T)),
-            task, members, combine, most_shares);
+        const auto tiles = [&](int sums) { return divide_up(rows, a.row_major ? sums : 32 * sums); };
+        int sums = MOST_SUMS;
+        while (sums > 1 && !a.row_major && tiles(sums / 2) <= idle_shares)
+            sums /= 2;
+        const int64_t wanted = max64(bytes / (warps * GEMV_WARP_BYTES),
+                                     min64(idle_shares, bytes / (warps * GEMV_WARP_BYTES / 8)));
+        const int most_shares = int(max64(1, min64(wanted, tiles(sums))));
+        return with_class<1, 2, MOST_SUMS>(sums, [&](auto size) {
+            return launch(ctx, gemv_block_kernel<T, size.value>,
+                          shape_for(ctx, members, members.count * most_shares, 32 * warps,
+                                    warps * 32 * sums * sizeof(T)),
+                          task, members, combine, most_shares);
+        });
     });
 }
 

@@ -47,11 +47,12 @@ sheaf_status launch_iteration(sheaf_context *ctx, const iterate_task &task)
 {
     constexpr int SWEEPS = BIDIAGONAL ? 4 : 8;
     return for_each_class(ctx, task.d, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int side) {
+        const bool many = members.count >= (side <= SMALL_SIDE ? 4 : 16) * gpu_of(ctx).multiprocessors;
         if (side <= 8)
             return iterate_in_warps<T, BIDIAGONAL, 2>(ctx, task, members, side, 2);
-        if (side <= 16)
+        if (side <= 16 && many)
             return iterate_in_warps<T, BIDIAGONAL, 4>(ctx, task, members, side, 2);
-        if (side <= SMALL_SIDE || (side <= 64 && members.count >= 16 * gpu_of(ctx).multiprocessors))
+        if (side <= 64 && many)
             return iterate_in_warps<T, BIDIAGONAL, SWEEPS>(ctx, task, members, side, BIDIAGONAL ? 2 : 4);
         room<T> space = {};
         (void)iteration<T, turn_log<BIDIAGONAL, SWEEPS>, false>(space, side);
