@@ -10,6 +10,9 @@
 #include "cuda/product.cuh"
 #include "cuda/work.cuh"
 
+/* Right-hand sides lie beside the matrix, in strips of a multiple of this width. */
+constexpr int NARROWEST_STRIP = 8;
+
 /* The room that a launch gives each matrix. */
 template <typename T>
 struct resident_shape {

@@ -6,7 +6,7 @@
 namespace
 {
 
-constexpr int NB = RESIDENT_PANEL, NARROWEST_STRIP = 8;
+constexpr int NB = RESIDENT_PANEL;
 
 template <typename T>
 __global__ __maxnreg__(128) void getrf_resident_kernel(const __grid_constant__ getrf_task task,

@@ -3,6 +3,7 @@
  * panel. */
 #include "cuda/dense/cholesky.cuh"
 #include "cuda/dense/lu_blocked.cuh"
+#include "cuda/dense/lu_resident.cuh"
 #include "cuda/dense/outcome.cuh"
 #include "cuda/kernels.cuh"
 
@@ -122,6 +123,17 @@ sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const wor
                   task, members, slots);
 }
 
+/* A matrix that is alone in a multiprocessor's shared memory leaves it idle in every pivot search. With few
+ * right-hand sides, several in the workspace are then faster, but for floats. A ragged batch's bounds must
+ * not choose its kernel. */
+template <typename T>
+bool is_lonely(const gpu &device, const solve_task &task, int side)
+{
+    return sizeof(T) > 4 && task.x.cols <= WIDE_PANEL<T> && !view_is_ragged(&task.a) &&
+           !view_is_ragged(&task.x) &&
+           resident_shape<T>(side, side, NARROWEST_STRIP).shared_bytes() > size_t(device.shared_limit / 2);
+}
+
 } // namespace
 
 template <typename T>
@@ -137,7 +149,7 @@ sheaf_status kernels<T>::solve(sheaf_context *ctx, const solve_task &task)
                           [&](const work &members, int side) {
                               if (side <= SMALL_SIDE)
                                   return solve_small(ctx, task, members, side);
-                              if (is_resident(gpu_of(ctx), side))
+                              if (is_resident(gpu_of(ctx), side) && !is_lonely<T>(gpu_of(ctx), task, side))
                                   return solve_resident(ctx, task, members, side);
                               return solve_blocked<T>(ctx, task, members, side);
                           });
