@@ -149,6 +149,9 @@ typedef struct kernel_limits {
     int32_t qr;       /* geqrf with at most this many rows and columns: at least SHEAF_QR_BLOCK */
     int32_t qr_panel; /* the elements of the largest panel that geqrf is fast on */
     int32_t reflect;  /* rows */
+    /* Fewer members than this leave so much of the device idle in `solve`, that a driver solves their many
+     * right-hand sides sooner. */
+    int32_t few_solves;
 } kernel_limits;
 
 /* Up to this side a matrix's bits must not depend on its batch, so its own shape must choose its algorithm.

@@ -19,7 +19,8 @@ typedef struct spectrum_task {
     int32_t *info;
 } spectrum_task;
 
-/* The steps below work on column-major matrices in the workspace, whose shapes agree. */
+/* The steps below work on column-major matrices in the workspace, whose shapes agree, unless they say
+ * otherwise. */
 
 /* F = 2^powers[i]·A, with its largest entry near 1: completed from the lower triangle if `hermitian`, and
  * else Aᴴ where A is wide. `f` has room for any member. `longer` and `shorter`, unless NULL, get F's rows and
@@ -52,6 +53,18 @@ typedef struct iterate_task {
     int32_t *info;
 } iterate_task;
 
+/* Diagonalizes the tridiagonal (d, e) by divide and conquer. d ends in ascending order. `vectors`, unless
+ * empty, gets the real eigenvectors, and may have any layout. `tree` has tree_bytes for each member then.
+ * Members of 0 rows or with a failure are left alone. */
+typedef struct divide_task {
+    view d, e, vectors, tree;
+    const int32_t *info;
+} divide_task;
+
+typedef struct side_range {
+    int32_t above, up_to;
+} side_range;
+
 /* The steps from a reduce_task to the end of an iterate_task in one, for a batch of one size. Without
  * `left_over` F is Hermitian. With it, F becomes the left vectors, if `right` is not empty; but a member may
  * be left as it is, and its entry is then its rows rather than 0. */
@@ -62,7 +75,8 @@ typedef struct jacobi_task {
 
 /* Writes the outputs of `task`, whose A gives only shapes and the selection, from 2^-powers[i]·d and the
  * vectors of F's longer and shorter side. A hermitian task has only the latter. The failure is earlier[i], if
- * given and not 0, or else task.info[i], or that of a value that is not finite. */
+ * given and not 0, or else task.info[i], or that of a value that is not finite. If d ascends, the short
+ * vectors of a hermitian task may be its `right`. */
 typedef struct finish_task {
     spectrum_task task;
     view d, long_vectors, short_vectors;
@@ -79,6 +93,11 @@ typedef struct spectral_table {
     sheaf_status (*bidiagonalize)(sheaf_context *ctx, const reduce_task *task);
     sheaf_status (*iterate)(sheaf_context *ctx, const iterate_task *task);
     sheaf_status (*finish)(sheaf_context *ctx, const finish_task *task);
+
+    /* It takes no larger sides than these, and `iterate` is faster for smaller ones. All may be NULL. */
+    side_range (*divided_sides)(const sheaf_context *ctx, sheaf_type type);
+    int64_t (*tree_bytes)(int64_t side); /* a multiple of 16 */
+    sheaf_status (*divide)(sheaf_context *ctx, const divide_task *task);
 
     int32_t jacobi_side; /* the largest that it takes; may be 0 */
     sheaf_status (*jacobi)(sheaf_context *ctx, const jacobi_task *task);

@@ -1,6 +1,6 @@
 # The CUDA back end: a module that the library loads on demand.
-add_library(sheaf_cuda MODULE device.cu direct.cu eigen.cu fill.cu hmatrix.cu primitives.cu screen.cu sparse.cu
-            spectral.cu transfer.cu vendor.cu vendor_eigen.cu work.cu)
+add_library(sheaf_cuda MODULE device.cu direct.cu divide.cu eigen.cu fill.cu hmatrix.cu primitives.cu screen.cu
+            sparse.cu spectral.cu transfer.cu vendor.cu vendor_eigen.cu work.cu)
 target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas CUDA::cusolver)
 target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

@@ -92,6 +92,10 @@ sheaf_status describe(sheaf_context *ctx)
     device.shared_limit = int(properties.sharedMemPerBlockOptin);
     device.overlaps_launches = attributes.ptxVersion >= 90;
     device.reads_host_memory = properties.pageableMemoryAccess;
+    int slowness = 0;
+    TRY(checked(
+        ctx, cudaDeviceGetAttribute(&slowness, cudaDevAttrSingleToDoublePrecisionPerfRatio, device.ordinal)));
+    device.has_fast_doubles = slowness <= 4;
     if (const char *cap = getenv("SHEAF_CUDA_SHARED_KB")) {
         const long kilobytes = strtol(cap, nullptr, 10);
         if (kilobytes < LEAST_SHARED_KB || kilobytes > 1 << 20)
@@ -253,7 +257,8 @@ kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
                              .solve = typed::solve_limit(gpu_of(ctx)),
                              .qr = SMALL_SIDE,
                              .qr_panel = QR_PANEL_ELEMENTS<decltype(scalar)>,
-                             .reflect = SMALL_SIDE};
+                             .reflect = REFLECT_LIMIT<decltype(scalar)>,
+                             .few_solves = gpu_of(ctx).multiprocessors / 2};
     });
 }
 

@@ -11,7 +11,7 @@ struct cusolverDnParams;
 struct gpu {
     int ordinal, callers_ordinal;
     int multiprocessors, shared_limit; /* the bytes of shared memory that one block may have */
-    bool overlaps_launches, reads_host_memory;
+    bool overlaps_launches, reads_host_memory, has_fast_doubles;
     cudaStream_t own_stream, upload_stream, download_stream;
     cudaEvent_t handover, slot_done[STAGING_SLOTS];
     /* Pointers lately found to be this GPU's, so that a loop of calls does not ask the driver each time. */

@@ -47,6 +47,8 @@ struct kernels {
                                      int side);
     static sheaf_status geqrf_small(sheaf_context *ctx, const geqrf_task &task, const work &members,
                                     int side);
+    static sheaf_status reflect_tall(sheaf_context *ctx, const reflect_task &task, const work &members,
+                                     int side);
     static sheaf_status lstsq_panel(sheaf_context *ctx, const lstsq_task &task, const work &members,
                                     int side);
     /* Whether matrices of class `side` fit into shared memory. */

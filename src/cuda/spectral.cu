@@ -14,6 +14,9 @@ const spectral_table spectral_steps = {
     .bidiagonalize = BY_TYPE(spectral, bidiagonalize, task->f.type),
     .iterate = BY_TYPE(spectral, iterate, task->right.type),
     .finish = BY_TYPE(spectral, finish, task->task.a.type),
+    .divided_sides = divided_sides,
+    .tree_bytes = tree_bytes,
+    .divide = divide_members,
     .jacobi_side = JACOBI_SIDE,
     .jacobi = BY_TYPE(spectral, jacobi, task->f.type),
 };

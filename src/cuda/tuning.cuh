@@ -63,6 +63,10 @@ constexpr int64_t GEMV_WARP_BYTES = 32 << 10;
 /* A panel of QR fills half of a multiprocessor's registers. */
 template <typename T>
 constexpr int QR_PANEL_ELEMENTS = sizeof(T) == 16 ? 8192 : 16384;
+/* Up to this many rows, reflectors are applied one at a time, to columns in registers. Above it, blocks of
+ * them on the tensor cores are faster. */
+template <typename T>
+constexpr int REFLECT_LIMIT = sizeof(T) == 16 ? 64 : 128;
 /* For QR in shared or global memory. With more, a thread has too few registers for least squares. */
 constexpr int HOUSEHOLDER_THREADS = 512;
 

@@ -2,6 +2,9 @@
 #include "dense/blocked.h"
 #include "dense/runs.h"
 
+/* From this many right-hand sides on, they take about as long as the factorization. */
+enum { MANY_COLUMNS = 64 };
+
 /* The factors and the pivots. */
 static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
 {
@@ -45,7 +48,9 @@ static sheaf_status solve_run(sheaf_context *ctx, const void *job, run r)
 
 sheaf_status blocked_solve(sheaf_context *ctx, solve_task task)
 {
-    const int32_t limit = ctx->backend->limits(ctx, task.a.type).solve;
+    const kernel_limits limits = ctx->backend->limits(ctx, task.a.type);
+    const bool spread = task.a.count < limits.few_solves && task.x.cols >= MANY_COLUMNS;
+    const int32_t limit = spread ? SAME_BITS_SIDE : limits.solve;
     if (view_bound(&task.a) <= limit)
         return ctx->backend->solve(ctx, &task);
 

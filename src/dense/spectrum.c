@@ -1,11 +1,18 @@
 /* Eigenvalues and the SVD in steps: reduce a balanced copy F to two diagonals, form the reduction's unitary
  * factors, iterate on the diagonals while rotating those factors, and sort. A wide matrix goes as its
- * adjoint, and a tall one as the R of its QR factorization. */
+ * adjoint, and a tall one as the R of its QR factorization. Where a back end divides and conquers instead,
+ * the tridiagonal's vectors go straight to the result, and the reduction's reflectors are applied there. */
 #include "dense/spectrum.h"
 #include "dense/blocked.h"
 
 /* For the drivers and kernels that these steps call. */
 enum { NESTED_BUDGET = 8 << 20 };
+
+typedef struct spectrum_job {
+    spectrum_task task;
+    const spectral_table *table;
+    bool divides;
+} spectrum_job;
 
 static bool wants_vectors(const spectrum_task *task)
 {
@@ -18,11 +25,17 @@ static bool needs_qr(const spectrum_task *task)
     return !task->hermitian && (task->a.rows != task->a.cols || view_is_ragged(&task->a));
 }
 
+static int32_t tree_elements(const spectrum_job *job, int64_t rows)
+{
+    const bool needed = job->divides && wants_vectors(&job->task);
+    return needed ? (int32_t)(job->table->tree_bytes(rows) / job->task.a.element_size) : 0;
+}
+
 static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
 {
-    const spectrum_task *task = job;
+    const spectrum_task *task = &((const spectrum_job *)job)->task;
     const int64_t longer = max64(rows, cols), shorter = min64(rows, cols);
-    int64_t elements = longer * shorter + 5 * shorter + 4;
+    int64_t elements = longer * shorter + 5 * shorter + 4 + tree_elements(job, shorter);
     if (needs_qr(task))
         elements += shorter * shorter + (wants_vectors(task) ? longer * (task->full ? longer : shorter) : 0);
     return elements + (wants_vectors(task) && !task->hermitian ? shorter * shorter : 0);
@@ -45,22 +58,42 @@ static sheaf_status form_in_place(sheaf_context *ctx, view v, view tau)
     return v.rows ? blocked_reflect(ctx, (reflect_task){v, tau, v, FORM_Q}, NULL) : SHEAF_OK;
 }
 
+/* The reduction of the square F, whose d and factors will become the values and vectors. */
+static reduce_task take_reduction(run *r, view f, side n, finish_task *end)
+{
+    const bool hermitian = end->task.hermitian, vectors = wants_vectors(&end->task);
+    const side one = {1, NULL}, most = {n.bound, NULL};
+    reduce_task reduce = {.f = f};
+    reduce.right = !vectors ? no_vectors(&f) : hermitian ? f : take_matrices(r, f.type, n, n);
+    reduce.left_tau = take_matrices(r, f.type, most, one);
+    reduce.right_tau = take_matrices(r, f.type, most, one);
+    reduce.d = end->d = take_matrices(r, real_type(f.type), n, one);
+    reduce.e = take_matrices(r, real_type(f.type), n, one);
+    end->long_vectors = vectors && !hermitian ? f : no_vectors(&f);
+    end->short_vectors = reduce.right;
+    return reduce;
+}
+
+static sheaf_status divide(sheaf_context *ctx, run r, view f, side n, view tree, finish_task *end)
+{
+    const spectral_table *table = ctx->backend->spectral;
+    const reduce_task reduce = take_reduction(&r, f, n, end);
+    const view vectors = end->short_vectors = end->task.right;
+    TRY(table->tridiagonalize(ctx, &reduce));
+    TRY(table->divide(ctx, &(divide_task){reduce.d, reduce.e, vectors, tree, end->task.info}));
+    const reflect_task back = {view_block(f, 1, 1, REST, REST), reduce.right_tau,
+                               view_block(vectors, 1, 0, REST, REST), APPLY_Q};
+    return reduce.right.rows ? blocked_reflect(ctx, back, NULL) : SHEAF_OK;
+}
+
 /* Leaves the values of the square F in end->d, and its vectors, if wanted, beside them. */
 static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finish_task *end)
 {
     const spectral_table *table = ctx->backend->spectral;
     const bool hermitian = end->task.hermitian, vectors = wants_vectors(&end->task);
-    const side one = {1, NULL}, most = {n.bound, NULL};
     const bool tiny = table->jacobi && !n.counts && n.bound <= table->jacobi_side;
     int32_t *left_over = tiny && !hermitian ? take_counts(&r) : NULL;
-    reduce_task reduce = {.f = f};
-    reduce.right = !vectors ? no_vectors(&f) : hermitian ? f : take_matrices(&r, f.type, n, n);
-    reduce.left_tau = take_matrices(&r, f.type, most, one);
-    reduce.right_tau = take_matrices(&r, f.type, most, one);
-    reduce.d = end->d = take_matrices(&r, real_type(f.type), n, one);
-    reduce.e = take_matrices(&r, real_type(f.type), n, one);
-    end->long_vectors = vectors && !hermitian ? f : no_vectors(&f);
-    end->short_vectors = reduce.right;
+    reduce_task reduce = take_reduction(&r, f, n, end);
 
     if (tiny) {
         TRY(table->jacobi(ctx, &(jacobi_task){f, reduce.right, reduce.d, left_over, end->task.info}));
@@ -112,19 +145,26 @@ spectrum_task spectrum_of_run(spectrum_task task, const run *r)
 
 static sheaf_status take_steps(sheaf_context *ctx, const void *job, run r)
 {
-    const spectral_table *table = ctx->backend->spectral;
+    const spectrum_job *own = job;
+    const spectral_table *table = own->table;
     const bool ragged = view_is_ragged(&r.a);
+    /* It comes first, for its alignment. */
+    const view tree = take_slots(
+        &r, view_packed(r.a.type, NULL, tree_elements(own, min32(r.a.rows, r.a.cols)), 1, r.count));
     const side m = {max32(r.a.rows, r.a.cols), ragged ? take_counts(&r) : NULL};
     const side n = {min32(r.a.rows, r.a.cols), ragged ? take_counts(&r) : NULL};
     int32_t *powers = take_counts(&r);
-    finish_task end = {.task = spectrum_of_run(*(const spectrum_task *)job, &r), .powers = powers};
+    finish_task end = {.task = spectrum_of_run(own->task, &r), .powers = powers};
     const view f = take_matrices(&r, r.a.type, end.task.hermitian ? n : m, n);
     view room = f;
     room.sizes = (size_arrays){0};
 
     TRY(table->prepare(
         ctx, &(prepare_task){r.a, room, end.task.hermitian, m.counts, n.counts, powers, end.task.info}));
-    TRY(needs_qr(job) ? diagonalize_tall(ctx, r, f, m, n, &end) : diagonalize(ctx, r, f, n, &end));
+    if (own->divides)
+        TRY(divide(ctx, r, f, n, tree, &end));
+    else
+        TRY(needs_qr(&own->task) ? diagonalize_tall(ctx, r, f, m, n, &end) : diagonalize(ctx, r, f, n, &end));
     return table->finish(ctx, &end);
 }
 
@@ -143,6 +183,21 @@ static view chosen(view a, int32_t above, int32_t up_to)
     return a;
 }
 
+/* Moves the members of up to `most` rows and columns into a task of their own. */
+static spectrum_task split_off(spectrum_task *task, int32_t most)
+{
+    spectrum_task small = *task;
+    small.a = view_block(chosen(task->a, -1, most), 0, 0, most, most);
+    task->a = chosen(task->a, most, REST);
+    return small;
+}
+
+static sheaf_status find_by_steps(sheaf_context *ctx, spectrum_task task, bool divides)
+{
+    return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a), (run_steps){slot_elements, take_steps},
+                          &(spectrum_job){task, ctx->backend->spectral, divides});
+}
+
 sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
 {
     const spectral_table *table = ctx->backend->spectral;
@@ -150,12 +205,16 @@ sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
     if (limit && view_bound(&task.a) <= limit)
         return table->whole(ctx, &task);
 
-    if (limit && view_is_ragged(&task.a)) {
-        spectrum_task small = task;
-        small.a = view_block(chosen(task.a, -1, limit), 0, 0, limit, limit);
+    const bool ragged = view_is_ragged(&task.a);
+    if (limit && ragged) {
+        const spectrum_task small = split_off(&task, limit);
         TRY(table->whole(ctx, &small));
-        task.a = chosen(task.a, limit, REST);
     }
-    return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a), (run_steps){slot_elements, take_steps},
-                          &task);
+    const side_range divided =
+        task.hermitian && table->divide ? table->divided_sides(ctx, task.a.type) : (side_range){0};
+    if (divided.up_to && view_bound(&task.a) <= divided.up_to)
+        return find_by_steps(ctx, task, ragged || view_bound(&task.a) > divided.above);
+    if (divided.up_to && ragged)
+        TRY(find_by_steps(ctx, split_off(&task, divided.up_to), true));
+    return find_by_steps(ctx, task, false);
 }

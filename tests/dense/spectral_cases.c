@@ -24,6 +24,35 @@ static void second_difference(const test *self)
     }
 }
 
+/* Of the matrix with 0, 1, 2, ... on its diagonal and ones beside it, times `scale`. */
+static matrix ladder_vectors(const test *self, int n, double scale)
+{
+    const matrix given = zeros(n, n), found = zeros(n, n);
+    for (int i = 0; i < n; i++) {
+        *at(given, i, i) = i * scale;
+        if (i)
+            *at(given, i, i - 1) = *at(given, i - 1, i) = scale;
+    }
+    const sheaf_batch a = literal(self, self->type, n, n, 1, given.values);
+    const sheaf_batch values = reals(self, n, 1), info = literal_array(self, SHEAF_I32, 1);
+    expect_ok(self->ctx, sheaf_eigh(self->ctx, SHEAF_LOWER, &a, &values, &a, info.values));
+    expect_entries(self, "info", &info, NUMBERS(0), 0);
+    const void *stored = from_device(self->ctx, a.values, element_count(found) * sheaf_type_size(self->type));
+    load_numbers(self->type, found.values, stored, 1, element_count(found));
+    return found;
+}
+
+/* The values round to a few bits, so that a residual would pass almost any vectors. */
+static void vectors_at_the_least_scale(const test *self)
+{
+    const double least = is_single(self->type) ? 0x1p-149 : 0x1p-1074;
+    for (int n = 10; n <= 70; n += 30) {
+        name_case("%s, order %d", self->name, n);
+        const double error = norm(difference(ladder_vectors(self, n, least), ladder_vectors(self, n, 1)));
+        expect(ratio_of(self->type, error, n) < RATIO_LIMIT, "the vectors change by %g", error);
+    }
+}
+
 /* [2 i; -i 2], or [2 1; 1 2] in a real type. Both entries of each vector tie, so the first sets the sign. */
 static void solve_copies(const test *self, int64_t count)
 {
@@ -224,6 +253,7 @@ static void workspace_bound(const test *self)
 void add_spectral_case_tests(void)
 {
     add_for_types("spectral-cases", "second-difference", second_difference);
+    add_for_types("spectral-cases", "least-scale", vectors_at_the_least_scale);
     add_for_types("spectral-cases", "past-a-grid", past_a_grid);
     add_for_types("spectral-cases", "value-overflows", value_overflows);
     add_for_types("spectral-cases", "pencils", pencils);

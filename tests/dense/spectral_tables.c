@@ -18,11 +18,11 @@ static shape fitted(const test *self, shape s)
 /* Every flavour of a size in one batch, so that members which converge at once lie beside slow ones. */
 static void matrix_kinds(const test *self)
 {
-    static const shape shapes[] = {{2, 2, 0},   {3, 3, 0},   {4, 6, 0},    {8, 7, 0},
-                                   {13, 13, 0}, {21, 21, 0}, {32, 75, 0},  {42, 42, 0},
-                                   {90, 35, 0}, {64, 64, 0}, {130, 130, 0}};
+    static const shape shapes[] = {{2, 2, 0},     {3, 3, 0},     {4, 6, 0},    {8, 7, 0},   {13, 13, 0},
+                                   {21, 21, 0},   {32, 75, 0},   {42, 42, 0},  {90, 35, 0}, {64, 64, 0},
+                                   {130, 130, 0}, {100, 100, 0}, {260, 260, 0}};
     const bool thorough = self->type == SHEAF_F64 && self->operation->options & HAS_VECTORS;
-    const int count = LENGTH(shapes) - (settings.device == ON_CUDA ? 0 : thorough ? 1 : 2);
+    const int count = LENGTH(shapes) - (settings.device == ON_CUDA ? !thorough : thorough ? 3 : 4);
     chance luck = chance_for(self);
     for (int round = 0; round < settings.rounds; round++)
         for (int i = 0; i < count; i++) {
@@ -103,6 +103,22 @@ static void past_512(const test *self)
     run_square(self, &luck, 515);
 }
 
+/* Without host sizes, even large members take the batched kernels. The first is past divide and conquer's
+ * limit, and the others have each width of its strips. */
+static void blind_orders(const test *self)
+{
+    static const int orders[] = {1250, 600, 300, 100, 30, 5};
+    chance luck = chance_for(self);
+    trial t = trial_draw(self, &luck, RAGGED, 0, LENGTH(orders));
+    t.memory = SHEAF_DEVICE;
+    t.options.omitted = 0;
+    for (int i = 0; i < t.count; i++)
+        t.problems[i].shape = (shape){orders[i], orders[i], 0};
+    for (int s = 0; t.operation->slots[s].kind < INFO; s++)
+        t.operands[s].layout = (layout){.addressing = OFFSETS, .ragged = true};
+    trial_finish(&t);
+}
+
 static void order_1024(const test *self)
 {
     chance luck = chance_for(self);
@@ -124,6 +140,8 @@ void add_spectral_table_tests(void)
             continue;
         add_for_operation(*op, "matrix-kinds", matrix_kinds);
         add_typed(*op, (*op)->name, "many-runs", SHEAF_F64, many_runs);
+        if (*op == &eigh_operation && settings.device == ON_CUDA)
+            add_typed(*op, (*op)->name, "blind-orders", SHEAF_F64, blind_orders);
         if (basic)
             add_typed(*op, "huge", (*op)->name, SHEAF_F64, order_1024);
     }

@@ -55,12 +55,74 @@ GUARDED_ENTRY(cpu_backend.spectral, bidiagonalize, reduce_task)
 GUARDED_ENTRY(cpu_backend.spectral, iterate, iterate_task)
 GUARDED_ENTRY(cpu_backend.spectral, finish, finish_task)
 
+static side_range divided_sides(const sheaf_context *ctx, sheaf_type type)
+{
+    (void)ctx, (void)type;
+    return (side_range){24, 100};
+}
+
+static int64_t tree_bytes(int64_t side)
+{
+    return 16 * side;
+}
+
+/* The QR iteration stands in for divide and conquer. */
+static sheaf_status divide_member(sheaf_context *ctx, const divide_task *task, int64_t i)
+{
+    const member d = view_member(&task->d, i), to = view_member(&task->vectors, i);
+    const int32_t n = d.rows;
+    const sheaf_type type = task->vectors.type, real = task->d.type;
+    const view z = view_packed(type, calloc((size_t)n * n, element_size(type)), n, n, 1);
+    double *found = malloc(n * sizeof *found);
+    int32_t info = 0;
+    for (int64_t j = 0; j < n; j++)
+        set_number(type, z.values, j * n + j, 1, 0);
+    const iterate_task whole = {view_slice(task->d, i, 1),
+                                view_slice(task->e, i, 1),
+                                view_packed(type, NULL, 0, 0, 1),
+                                z,
+                                false,
+                                &info};
+    const sheaf_status status = cpu_backend.spectral->iterate(ctx, &whole);
+    for (int32_t j = 0; j < n; j++)
+        found[j] = real_entry(real, d.data, j);
+    for (int64_t j = 0; j < n; j++) {
+        int64_t place = 0;
+        for (int32_t other = 0; other < n; other++)
+            place += found[other] < found[j] || (found[other] == found[j] && other < j);
+        set_real_entry(real, d.data, place, found[j]);
+        for (int64_t row = 0; place < to.cols && row < min32(n, to.rows); row++)
+            set_number(type, to.data, row * to.row_step + place * to.col_step,
+                       number_at(type, z.values, j * n + row).re, 0);
+    }
+    free(found);
+    free(z.values);
+    return status;
+}
+
+static sheaf_status guarded_divide(sheaf_context *ctx, const divide_task *task)
+{
+    sheaf_status status = SHEAF_OK;
+    guarded_unlock(ctx);
+    for (int64_t i = 0; i < task->d.count && status == SHEAF_OK; i++) {
+        const int32_t n = view_member(&task->d, i).rows;
+        if (task->vectors.rows)
+            memset(view_member(&task->tree, i).data, 0xff, tree_bytes(n));
+        if (n && !task->info[i])
+            status = divide_member(ctx, task, i);
+    }
+    return guarded_lock(ctx, status);
+}
+
 /* As on a GPU, no kernel does a whole task. */
 static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
                                                 .tridiagonalize = guarded_tridiagonalize,
                                                 .bidiagonalize = guarded_bidiagonalize,
                                                 .iterate = guarded_iterate,
-                                                .finish = guarded_finish};
+                                                .finish = guarded_finish,
+                                                .divided_sides = divided_sides,
+                                                .tree_bytes = tree_bytes,
+                                                .divide = guarded_divide};
 
 GUARDED_ENTRY(cpu_backend.transfer, copy_lines, lines_task)
 GUARDED_ENTRY(cpu_backend.transfer, set_pointers, pointers_task)

@@ -16,7 +16,18 @@ struct spectral {
     static sheaf_status iterate(sheaf_context *ctx, const iterate_task &task);
     static sheaf_status finish(sheaf_context *ctx, const finish_task &task);
     static sheaf_status jacobi(sheaf_context *ctx, const jacobi_task &task);
+
+    /* Parts of the reductions, by size class. */
+    static sheaf_status reduce_tiles(sheaf_context *ctx, const reduce_task &task, bool hermitian,
+                                     const work &members, int side);
+    static sheaf_status stream_columns(sheaf_context *ctx, const reduce_task &task, const work &members,
+                                       int side);
 };
+
+/* Divide and conquer, for all types. */
+side_range divided_sides(const sheaf_context *ctx, sheaf_type type);
+int64_t tree_bytes(int64_t side);
+sheaf_status divide_members(sheaf_context *ctx, const divide_task *task);
 
 /* A thread has the registers for a matrix of this side, and its vectors. */
 constexpr int JACOBI_SIDE = 4;

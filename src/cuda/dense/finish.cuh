@@ -1,5 +1,5 @@
-/* The last step of eigenvalues and the SVD: order, signs, scale and rank. A thread finds one value's place
- * and its vector's sign, and then the crew copies the vectors out. */
+/* The last step of eigenvalues and the SVD: order, signs, scale and rank. A thread finds one value's place,
+ * a few find its vector's sign, and then the crew copies the vectors out. */
 #pragma once
 
 #include "cuda/dense/crew.cuh"
@@ -20,20 +20,33 @@ __host__ DEVICE origin<T> *lay_out(room<T> &space, int64_t n, real_of<T> **keys)
     return origins;
 }
 
-template <typename T>
-DEVICE origin<T> find_origin(const matrix<T> &vectors, int j, real_of<T> value)
+/* Completes the n origins. The lanes of a column read whole sectors of it. */
+template <typename T, bool SMALL>
+DEVICE void find_signs(const crew<SMALL> &all, const matrix<T> &vectors, origin<T> *origins, int n)
 {
-    real_of<T> largest = 0;
-    const int rows = j < vectors.cols ? vectors.rows : 0;
-#pragma unroll 4
-    for (int i = 0; i < rows; i++)
-        largest = max(largest, modulus(vectors(i, j)));
-    largest *= real_of<T>(sqrt(LEADING_SHARE));
-    int leading = 0;
-#pragma unroll 4
-    for (int i = rows - 1; i >= 0; i--)
-        leading = modulus(vectors(i, j)) >= largest ? i : leading;
-    return {rows ? conjugate(sign_of(vectors(leading, j))) : T{}, value, j, leading};
+    using R = real_of<T>;
+    const int bits = all.size >= 32 ? 2 : all.size >= 16, lanes = 1 << bits, lane = all.rank & (lanes - 1);
+    const int longest = all.longest(vectors.rows ? n : 0);
+#pragma unroll 1
+    for (int first = 0; first < longest; first += all.size >> bits) {
+        const int place = first + (all.rank >> bits), j = place < n ? origins[place].column : vectors.cols;
+        const int rows = j < vectors.cols ? vectors.rows : 0;
+        R largest = 0;
+#pragma unroll 8
+        for (int i = lane; i < rows; i += lanes)
+            largest = max(largest, modulus(vectors(i, j)));
+        largest = join_lanes(largest, 1, lanes, [](R a, R b) { return max(a, b); }) * R(sqrt(LEADING_SHARE));
+        int leading = rows - 1;
+#pragma unroll 8
+        for (int i = lane; i < rows; i += lanes)
+            leading = modulus(vectors(i, j)) >= largest ? min(leading, i) : leading;
+        leading = join_lanes(leading, 1, lanes, [](int a, int b) { return min(a, b); });
+        if (rows && !lane) {
+            origins[place].sign = conjugate(sign_of(vectors(leading, j)));
+            origins[place].leading_row = leading;
+        }
+    }
+    all.sync();
 }
 
 template <typename T, bool SMALL>
@@ -67,7 +80,8 @@ struct outcome {
         const bool down = to.has_contiguous_columns();
         const matrix<T> lines = down ? to : to.transposed();
         all.share(0, lines.rows, [&](int place) {
-            constexpr int RUN = 4; /* loads cannot pass the stores, so they are bundled */
+            constexpr int RUN =
+                SMALL || sizeof(T) == 16 ? 4 : 8; /* loads cannot pass the stores, so they are bundled */
 #pragma unroll 1
             for (int first = 0; first < lines.cols; first += RUN) {
                 T values[RUN];
@@ -112,10 +126,11 @@ DEVICE void finish_member(const crew<SMALL> &all, room<T> space, const spectrum_
 #pragma unroll 4
         for (int other = 0; other < n; other++)
             place += keys[other] < keys[j] || (keys[other] == keys[j] && other < j);
-        origins[place] = find_origin(short_vectors, j, d.data[j]);
+        origins[place] = {T{}, d.data[j], j, 0};
         rank += -keys[j] > threshold;
     });
     outcome<T, SMALL> result = {task, all, origins, unscaled, n, all.sum(rank), failure};
+    find_signs(all, short_vectors, origins, failure ? 0 : n);
     if (task.inverts && result.rank && !is_finite(1 / result.value(result.rank - 1)))
         result.failure = SHEAF_INFO_NOT_FINITE;
     if (!wanted)

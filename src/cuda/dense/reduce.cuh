@@ -4,6 +4,13 @@
 #include "cuda/dense/crew.cuh"
 #include "cuda/dense/householder.cuh"
 
+/* The largest matrix that half of a multiprocessor's registers hold, and the longest column that a warp holds
+ * three times over. */
+template <typename T>
+constexpr int TILED_SIDE = sizeof(T) == 16 ? 64 : 128;
+template <typename T>
+constexpr int STREAMED_SIDE = sizeof(T) == 16 ? 256 : 512;
+
 /* The elements that a thread loads before it uses any. A block's matrix may lie in global memory. */
 template <typename T, place WHERE>
 constexpr int RUN = WHERE == place::WARP                        ? 4
@@ -34,7 +41,33 @@ struct reduction {
         if (i < right.rows)
             right(i, k) = i && k ? x : from_real<T>(i == k);
     }
+
+    /* Step k of a bidiagonal reduction. `across`, with the v in u, is the transpose's reflector, which acts
+     * on A as its conjugate. */
+    DEVICE void keep_step(const crew<false> &all, int k, const reflector<T> &down, const reflector<T> &across,
+                          const T *u) const
+    {
+        all.share(0, k + 1 < f.rows ? f.rows : 0,
+                  [&](int j) { keep_right(j, k + 1, j > k ? conjugate(u[j]) : T{}); });
+        if (!all.rank) {
+            d(k, 0) = down.beta;
+            e(k, 0) = across.beta;
+            left_tau(k, 0) = down.tau;
+            right_tau(k, 0) = conjugate(across.tau);
+        }
+    }
 };
+
+template <typename T>
+DEVICE reduction<T> reduction_of(const reduce_task &task, int64_t i, bool present)
+{
+    reduction<T> o = {
+        matrix_of<T>(view_member(&task.f, i), present), matrix_of<T>(view_member(&task.right, i), present),
+        matrix_of<T>(view_member(&task.left_tau, i)),   matrix_of<T>(view_member(&task.right_tau, i)),
+        matrix_of<real_of<T>>(view_member(&task.d, i)), matrix_of<real_of<T>>(view_member(&task.e, i))};
+    o.f.row_step = o.right.row_step = 1;
+    return o;
+}
 
 /* Turns u[first .. end) into the v of its reflector. The crew synchronizes at both ends. */
 template <typename T, bool SMALL>

@@ -95,6 +95,8 @@ sheaf_status kernels<T>::reflect(sheaf_context *ctx, const reflect_task &task)
         return SHEAF_OK;
     return for_each_class(
         ctx, task.v, unsorted_factor_side(task.v), FACTOR_CLASSES, [&](const work &members, int side) {
+            if (side > SMALL_SIDE)
+                return reflect_tall(ctx, task, members, side);
             return with_small_class(side, [&](auto size) {
                 constexpr int N = size.value;
                 const int strips = int(divide_up(task.goal == FORM_Q ? 1 : task.c.cols, N));
