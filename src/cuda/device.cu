@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cudaTypedefs.h>
 
 sheaf_status checked(sheaf_context *ctx, cudaError_t error)
 {
@@ -51,6 +52,42 @@ sheaf_status launch_untyped(sheaf_context *ctx, const void *kernel, launch_shape
 namespace
 {
 
+/* cudaSetDevice opens a CUDA context, so it cannot put back a thread that had none. The driver can. */
+struct driver_calls {
+    PFN_cuCtxGetCurrent_v4000 get_context = nullptr;
+    PFN_cuCtxSetCurrent_v4000 set_context = nullptr;
+    cudaError_t error;
+
+    driver_calls() : error(find("cuCtxGetCurrent", &get_context))
+    {
+        if (error == cudaSuccess)
+            error = find("cuCtxSetCurrent", &set_context);
+    }
+
+    template <typename F>
+    static cudaError_t find(const char *name, F *function)
+    {
+        return cudaGetDriverEntryPointByVersion(name, reinterpret_cast<void **>(function), 4000,
+                                                cudaEnableDefault);
+    }
+};
+
+const driver_calls &driver()
+{
+    static const driver_calls calls;
+    return calls;
+}
+
+/* A thread without a CUDA context is on GPU 0. */
+cudaError_t find_current(CUcontext *context, int *ordinal)
+{
+    *context = nullptr;
+    *ordinal = 0;
+    if (driver().error != cudaSuccess)
+        return driver().error;
+    return driver().get_context(context) == CUDA_SUCCESS && *context ? cudaGetDevice(ordinal) : cudaSuccess;
+}
+
 __global__ void probe() {}
 
 int count_gpus(const char **reason)
@@ -64,15 +101,18 @@ int count_gpus(const char **reason)
 sheaf_status enter(sheaf_context *ctx)
 {
     gpu &device = gpu_of(ctx);
-    TRY(checked(ctx, cudaGetDevice(&device.callers_ordinal)));
-    return device.callers_ordinal == device.ordinal ? SHEAF_OK : checked(ctx, cudaSetDevice(device.ordinal));
+    int ordinal = 0;
+    TRY(checked(ctx, find_current(&device.callers_context, &ordinal)));
+    device.displaces_caller = ordinal != device.ordinal;
+    const bool ready = device.callers_context && !device.displaces_caller;
+    return ready ? SHEAF_OK : checked(ctx, cudaSetDevice(device.ordinal));
 }
 
 void leave(sheaf_context *ctx)
 {
     const gpu &device = gpu_of(ctx);
-    if (device.callers_ordinal != device.ordinal)
-        (void)cudaSetDevice(device.callers_ordinal);
+    if (device.displaces_caller)
+        (void)driver().set_context(device.callers_context);
 }
 
 sheaf_status describe(sheaf_context *ctx)
@@ -176,7 +216,6 @@ void *allocate_pinned(sheaf_context *ctx, size_t bytes)
 
 bool lies_in(sheaf_context *ctx, const void *memory, sheaf_memory claimed)
 {
-
     gpu &device = gpu_of(ctx);
     for (const void *known : device.known)
         if (claimed == SHEAF_DEVICE && memory == known)
@@ -314,5 +353,12 @@ const backend table = {
 };
 
 } // namespace
+
+int current_gpu()
+{
+    CUcontext context;
+    int ordinal;
+    return find_current(&context, &ordinal) == cudaSuccess ? ordinal : -1;
+}
 
 extern "C" SHEAF_API const gpu_module sheaf_cuda_module = {SHEAF_VERSION, MODULE_LAYOUT, count_gpus, &table};

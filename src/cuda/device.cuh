@@ -4,12 +4,15 @@
 #include "core/context.h"
 #include "cuda/scalar.cuh"
 
+struct CUctx_st;
 struct cublasContext;
 struct cusolverDnContext;
 struct cusolverDnParams;
 
 struct gpu {
-    int ordinal, callers_ordinal;
+    int ordinal;
+    bool displaces_caller; /* the call under way has made this GPU current in place of another */
+    CUctx_st *callers_context;
     int multiprocessors, shared_limit; /* the bytes of shared memory that one block may have */
     bool overlaps_launches, reads_host_memory, has_fast_doubles;
     cudaStream_t own_stream, upload_stream, download_stream;
@@ -36,6 +39,9 @@ inline cudaStream_t stream_of(const sheaf_context *ctx)
 }
 
 sheaf_status checked(sheaf_context *ctx, cudaError_t error);
+
+/* The thread's current GPU, or -1 after an error. */
+int current_gpu();
 
 struct launch_shape {
     int64_t blocks;

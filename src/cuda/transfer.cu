@@ -64,14 +64,8 @@ sheaf_status use_blocking_stream(sheaf_context *ctx)
 sheaf_status make_current(sheaf_context *ctx)
 {
     gpu &device = gpu_of(ctx);
-    device.callers_ordinal = device.ordinal;
+    device.displaces_caller = false;
     return checked(ctx, cudaSetDevice(device.ordinal));
-}
-
-int current_gpu()
-{
-    int ordinal = -1;
-    return cudaGetDevice(&ordinal) == cudaSuccess ? ordinal : -1;
 }
 
 } // namespace

@@ -116,6 +116,22 @@ static void current_gpu(const test *self)
     expect(sheaf_current_gpu() == (sheaf_gpu_count() ? 0 : -1), "GPU %d is current", sheaf_current_gpu());
 }
 
+static void second_gpu(const test *self)
+{
+    if (sheaf_gpu_count() < 2)
+        skip_because("it needs two GPUs");
+    sheaf_context *second = NULL;
+    expect_ok(self->ctx, sheaf_make_current(self->ctx));
+    assert_int_equal(sheaf_create(&second, "cuda:1"), SHEAF_OK);
+    expect_ok(second, sheaf_synchronize(second));
+    expect(sheaf_current_gpu() == 0, "a call left GPU %d current", sheaf_current_gpu());
+    expect_ok(second, sheaf_make_current(second));
+    expect_ok(self->ctx, sheaf_synchronize(self->ctx));
+    expect(sheaf_current_gpu() == 1, "a call left GPU %d current", sheaf_current_gpu());
+    expect_ok(self->ctx, sheaf_make_current(self->ctx));
+    sheaf_destroy(second);
+}
+
 void add_transfer_tests(void)
 {
     add_test("transfer", "pinned-memory", SHEAF_I32, pinned_memory);
@@ -123,4 +139,6 @@ void add_transfer_tests(void)
     add_test("transfer", "pointers", SHEAF_I32, pointers);
     add_test("transfer", "events", SHEAF_I32, events);
     add_test("transfer", "current-gpu", SHEAF_I32, current_gpu);
+    if (settings.device == ON_CUDA)
+        add_test("transfer", "second-gpu", SHEAF_I32, second_gpu);
 }
