@@ -99,6 +99,8 @@ typedef struct spectral_table {
     int64_t (*tree_bytes)(int64_t side); /* a multiple of 16 */
     sheaf_status (*divide)(sheaf_context *ctx, const divide_task *task);
 
+    int32_t line_bytes; /* of the cache, if the steps gain from columns that start on its lines; else 0 */
+
     int32_t jacobi_side; /* the largest that it takes; may be 0 */
     sheaf_status (*jacobi)(sheaf_context *ctx, const jacobi_task *task);
 } spectral_table;

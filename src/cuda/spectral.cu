@@ -17,6 +17,7 @@ const spectral_table spectral_steps = {
     .divided_sides = divided_sides,
     .tree_bytes = tree_bytes,
     .divide = divide_members,
+    .line_bytes = 128,
     .jacobi_side = JACOBI_SIDE,
     .jacobi = BY_TYPE(spectral, jacobi, task->f.type),
 };

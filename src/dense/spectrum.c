@@ -31,19 +31,29 @@ static int32_t tree_elements(const spectrum_job *job, int64_t rows)
     return needed ? (int32_t)(job->table->tree_bytes(rows) / job->task.a.element_size) : 0;
 }
 
+/* A thread per row passes over a square matrix many times, which goes faster where its columns start on the
+ * device's cache lines. Returns the elements of a line, or 1 for columns too short to be worth the room. */
+static int32_t line_for(const spectrum_job *job, int64_t rows)
+{
+    const int32_t line = job->table->line_bytes / job->task.a.element_size;
+    return line && rows > 4 * (int64_t)line ? line : 1;
+}
+
 static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
 {
     const spectrum_task *task = &((const spectrum_job *)job)->task;
-    const int64_t longer = max64(rows, cols), shorter = min64(rows, cols);
-    int64_t elements = longer * shorter + 5 * shorter + 4 + tree_elements(job, shorter);
+    const int64_t longer = max64(rows, cols), shorter = min64(rows, cols), line = line_for(job, shorter);
+    const int64_t square = divide_up(shorter, line) * line * shorter + line - 1;
+    int64_t elements = square + 5 * shorter + 4 + tree_elements(job, shorter);
     if (needs_qr(task))
-        elements += shorter * shorter + (wants_vectors(task) ? longer * (task->full ? longer : shorter) : 0);
-    return elements + (wants_vectors(task) && !task->hermitian ? shorter * shorter : 0);
+        elements += longer * shorter + (wants_vectors(task) ? longer * (task->full ? longer : shorter) : 0);
+    return elements + (wants_vectors(task) && !task->hermitian ? square : 0);
 }
 
 /* One side of the matrices in the workspace: its bound and, in a ragged batch, each member's. */
 typedef struct side {
     int32_t bound, *counts;
+    int32_t line; /* for square matrices */
 } side;
 
 static view take_matrices(run *r, sheaf_type type, side rows, side cols)
@@ -51,6 +61,15 @@ static view take_matrices(run *r, sheaf_type type, side rows, side cols)
     view model = view_packed(type, NULL, rows.bound, cols.bound, r->count);
     model.sizes = (size_arrays){rows.counts, cols.counts, NULL};
     return take_slots(r, model);
+}
+
+static view take_squares(run *r, side n)
+{
+    r->memory += -(uintptr_t)r->memory % ((size_t)n.line * r->a.element_size);
+    const side padded = {.bound = (int32_t)divide_up(n.bound, n.line) * n.line, .counts = n.counts};
+    view squares = take_matrices(r, r->a.type, padded, n);
+    squares.rows = squares.whole_rows = n.bound;
+    return squares;
 }
 
 static sheaf_status form_in_place(sheaf_context *ctx, view v, view tau)
@@ -62,9 +81,9 @@ static sheaf_status form_in_place(sheaf_context *ctx, view v, view tau)
 static reduce_task take_reduction(run *r, view f, side n, finish_task *end)
 {
     const bool hermitian = end->task.hermitian, vectors = wants_vectors(&end->task);
-    const side one = {1, NULL}, most = {n.bound, NULL};
+    const side one = {.bound = 1}, most = {.bound = n.bound};
     reduce_task reduce = {.f = f};
-    reduce.right = !vectors ? no_vectors(&f) : hermitian ? f : take_matrices(r, f.type, n, n);
+    reduce.right = !vectors ? no_vectors(&f) : hermitian ? f : take_squares(r, n);
     reduce.left_tau = take_matrices(r, f.type, most, one);
     reduce.right_tau = take_matrices(r, f.type, most, one);
     reduce.d = end->d = take_matrices(r, real_type(f.type), n, one);
@@ -114,8 +133,8 @@ static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finis
 /* The same for a tall F = Q·R, whose left vectors are Q times those of R. */
 static sheaf_status diagonalize_tall(sheaf_context *ctx, run r, view f, side m, side n, finish_task *end)
 {
-    const view tau = take_matrices(&r, f.type, (side){n.bound, NULL}, (side){1, NULL});
-    const view square = take_matrices(&r, f.type, n, n);
+    const view tau = take_matrices(&r, f.type, (side){.bound = n.bound}, (side){.bound = 1});
+    const view square = take_squares(&r, n);
     const bool vectors = wants_vectors(&end->task), full = end->task.full;
     const view u = vectors ? take_matrices(&r, f.type, m, full ? m : n) : no_vectors(&f);
     TRY(blocked_geqrf(ctx, f, tau, NULL));
@@ -148,14 +167,14 @@ static sheaf_status take_steps(sheaf_context *ctx, const void *job, run r)
     const spectrum_job *own = job;
     const spectral_table *table = own->table;
     const bool ragged = view_is_ragged(&r.a);
+    const int32_t shorter = min32(r.a.rows, r.a.cols);
     /* It comes first, for its alignment. */
-    const view tree = take_slots(
-        &r, view_packed(r.a.type, NULL, tree_elements(own, min32(r.a.rows, r.a.cols)), 1, r.count));
-    const side m = {max32(r.a.rows, r.a.cols), ragged ? take_counts(&r) : NULL};
-    const side n = {min32(r.a.rows, r.a.cols), ragged ? take_counts(&r) : NULL};
+    const view tree = take_slots(&r, view_packed(r.a.type, NULL, tree_elements(own, shorter), 1, r.count));
+    const side m = {.bound = max32(r.a.rows, r.a.cols), .counts = ragged ? take_counts(&r) : NULL};
+    const side n = {shorter, ragged ? take_counts(&r) : NULL, line_for(own, shorter)};
     int32_t *powers = take_counts(&r);
     finish_task end = {.task = spectrum_of_run(own->task, &r), .powers = powers};
-    const view f = take_matrices(&r, r.a.type, end.task.hermitian ? n : m, n);
+    const view f = needs_qr(&own->task) ? take_matrices(&r, r.a.type, m, n) : take_squares(&r, n);
     view room = f;
     room.sizes = (size_arrays){0};
 

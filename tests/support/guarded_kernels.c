@@ -122,7 +122,8 @@ static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
                                                 .finish = guarded_finish,
                                                 .divided_sides = divided_sides,
                                                 .tree_bytes = tree_bytes,
-                                                .divide = guarded_divide};
+                                                .divide = guarded_divide,
+                                                .line_bytes = 64};
 
 GUARDED_ENTRY(cpu_backend.transfer, copy_lines, lines_task)
 GUARDED_ENTRY(cpu_backend.transfer, set_pointers, pointers_task)
