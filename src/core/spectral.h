@@ -65,14 +65,6 @@ typedef struct side_range {
     int32_t above, up_to;
 } side_range;
 
-/* The steps from a reduce_task to the end of an iterate_task in one, for a batch of one size. Without
- * `left_over` F is Hermitian. With it, F becomes the left vectors, if `right` is not empty; but a member may
- * be left as it is, and its entry is then its rows rather than 0. */
-typedef struct jacobi_task {
-    view f, right, d;
-    int32_t *left_over, *info;
-} jacobi_task;
-
 /* Writes the outputs of `task`, whose A gives only shapes and the selection, from 2^-powers[i]·d and the
  * vectors of F's longer and shorter side. A hermitian task has only the latter. The failure is earlier[i], if
  * given and not 0, or else task.info[i], or that of a value that is not finite. If d ascends, the short
@@ -101,8 +93,10 @@ typedef struct spectral_table {
 
     int32_t line_bytes; /* of the cache, if the steps gain from columns that start on its lines; else 0 */
 
-    int32_t jacobi_side; /* the largest that it takes; may be 0 */
-    sheaf_status (*jacobi)(sheaf_context *ctx, const jacobi_task *task);
+    /* The whole task for square matrices of one size, up to `jacobi_side`. `left` too may lie where A does.
+     * It may be NULL. */
+    int32_t jacobi_side;
+    sheaf_status (*jacobi)(sheaf_context *ctx, const spectrum_task *task);
 } spectral_table;
 
 /* A vector's sign is set by its first entry whose squared modulus is at least this share of the largest. */

@@ -19,5 +19,5 @@ const spectral_table spectral_steps = {
     .divide = divide_members,
     .line_bytes = 128,
     .jacobi_side = JACOBI_SIDE,
-    .jacobi = BY_TYPE(spectral, jacobi, task->f.type),
+    .jacobi = BY_TYPE(spectral, jacobi, task->a.type),
 };

@@ -25,6 +25,11 @@ static bool needs_qr(const spectrum_task *task)
     return !task->hermitian && (task->a.rows != task->a.cols || view_is_ragged(&task->a));
 }
 
+static bool suits_jacobi(const spectral_table *table, const view *a)
+{
+    return table->jacobi && !view_is_ragged(a) && a->rows == a->cols && a->rows <= table->jacobi_side;
+}
+
 static int32_t tree_elements(const spectrum_job *job, int64_t rows)
 {
     const bool needed = job->divides && wants_vectors(&job->task);
@@ -109,20 +114,16 @@ static sheaf_status divide(sheaf_context *ctx, run r, view f, side n, view tree,
 static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finish_task *end)
 {
     const spectral_table *table = ctx->backend->spectral;
-    const bool hermitian = end->task.hermitian, vectors = wants_vectors(&end->task);
-    const bool tiny = table->jacobi && !n.counts && n.bound <= table->jacobi_side;
-    int32_t *left_over = tiny && !hermitian ? take_counts(&r) : NULL;
-    reduce_task reduce = take_reduction(&r, f, n, end);
-
-    if (tiny) {
-        TRY(table->jacobi(ctx, &(jacobi_task){f, reduce.right, reduce.d, left_over, end->task.info}));
-        if (hermitian)
-            return SHEAF_OK;
-        reduce.f.sizes = (size_arrays){left_over, left_over, NULL};
-        reduce.right.sizes = vectors ? reduce.f.sizes : reduce.right.sizes;
-        reduce.d.sizes.rows = reduce.e.sizes.rows = left_over;
+    const bool hermitian = end->task.hermitian;
+    int32_t *own_info = take_counts(&r);
+    const reduce_task reduce = take_reduction(&r, f, n, end);
+    const view left = end->long_vectors;
+    if (suits_jacobi(table, &f)) { /* F is the R of a tall matrix */
+        end->earlier = own_info;
+        return table->jacobi(
+            ctx, &(spectrum_task){
+                     .a = f, .values = reduce.d, .left = left, .right = reduce.right, .info = own_info});
     }
-    const view left = vectors && !hermitian ? reduce.f : no_vectors(&f);
     TRY((hermitian ? table->tridiagonalize : table->bidiagonalize)(ctx, &reduce));
     TRY(form_in_place(ctx, left, reduce.left_tau));
     TRY(form_in_place(ctx, view_block(reduce.right, 1, 1, REST, REST), reduce.right_tau));
@@ -220,6 +221,8 @@ static sheaf_status find_by_steps(sheaf_context *ctx, spectrum_task task, bool d
 sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
 {
     const spectral_table *table = ctx->backend->spectral;
+    if (suits_jacobi(table, &task.a))
+        return table->jacobi(ctx, &task);
     const int32_t limit = table->whole ? table->whole_side(&task) : 0;
     if (limit && view_bound(&task.a) <= limit)
         return table->whole(ctx, &task);

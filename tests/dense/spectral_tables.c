@@ -18,9 +18,9 @@ static shape fitted(const test *self, shape s)
 /* Every flavour of a size in one batch, so that members which converge at once lie beside slow ones. */
 static void matrix_kinds(const test *self)
 {
-    static const shape shapes[] = {{2, 2, 0},     {3, 3, 0},     {4, 6, 0},    {8, 7, 0},   {13, 13, 0},
-                                   {21, 21, 0},   {32, 75, 0},   {42, 42, 0},  {90, 35, 0}, {64, 64, 0},
-                                   {130, 130, 0}, {100, 100, 0}, {260, 260, 0}};
+    static const shape shapes[] = {{2, 2, 0},   {3, 3, 0},     {4, 4, 0},     {4, 6, 0},    {8, 7, 0},
+                                   {13, 13, 0}, {21, 21, 0},   {32, 75, 0},   {42, 42, 0},  {90, 35, 0},
+                                   {64, 64, 0}, {130, 130, 0}, {100, 100, 0}, {260, 260, 0}};
     const bool thorough = self->type == SHEAF_F64 && self->operation->options & HAS_VECTORS;
     const int count = LENGTH(shapes) - (settings.device == ON_CUDA ? !thorough : thorough ? 3 : 4);
     chance luck = chance_for(self);

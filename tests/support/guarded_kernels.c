@@ -49,6 +49,7 @@ GUARDED_KERNEL(screen, screen_task)
 GUARDED_KERNEL(larft, larft_task)
 GUARDED_KERNEL(geqp3, geqp3_task)
 GUARDED_KERNEL(lstsq, lstsq_task)
+GUARDED_ENTRY(cpu_backend.spectral, whole, spectrum_task)
 GUARDED_ENTRY(cpu_backend.spectral, prepare, prepare_task)
 GUARDED_ENTRY(cpu_backend.spectral, tridiagonalize, reduce_task)
 GUARDED_ENTRY(cpu_backend.spectral, bidiagonalize, reduce_task)
@@ -71,8 +72,10 @@ static sheaf_status divide_member(sheaf_context *ctx, const divide_task *task, i
 {
     const member d = view_member(&task->d, i), to = view_member(&task->vectors, i);
     const int32_t n = d.rows;
+    if (n < 1 || task->info[i])
+        return SHEAF_OK;
     const sheaf_type type = task->vectors.type, real = task->d.type;
-    const view z = view_packed(type, calloc((size_t)n * n, element_size(type)), n, n, 1);
+    const view z = view_packed(type, calloc((size_t)n * n, sizeof(double[2])), n, n, 1);
     double *found = malloc(n * sizeof *found);
     int32_t info = 0;
     for (int64_t j = 0; j < n; j++)
@@ -108,13 +111,12 @@ static sheaf_status guarded_divide(sheaf_context *ctx, const divide_task *task)
         const int32_t n = view_member(&task->d, i).rows;
         if (task->vectors.rows)
             memset(view_member(&task->tree, i).data, 0xff, tree_bytes(n));
-        if (n && !task->info[i])
-            status = divide_member(ctx, task, i);
+        status = divide_member(ctx, task, i);
     }
     return guarded_lock(ctx, status);
 }
 
-/* As on a GPU, no kernel does a whole task. */
+/* As on a GPU, one kernel does a whole task only for the smallest matrices. */
 static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
                                                 .tridiagonalize = guarded_tridiagonalize,
                                                 .bidiagonalize = guarded_bidiagonalize,
@@ -123,7 +125,9 @@ static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
                                                 .divided_sides = divided_sides,
                                                 .tree_bytes = tree_bytes,
                                                 .divide = guarded_divide,
-                                                .line_bytes = 64};
+                                                .line_bytes = 64,
+                                                .jacobi_side = 4,
+                                                .jacobi = guarded_whole};
 
 GUARDED_ENTRY(cpu_backend.transfer, copy_lines, lines_task)
 GUARDED_ENTRY(cpu_backend.transfer, set_pointers, pointers_task)

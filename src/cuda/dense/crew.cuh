@@ -15,7 +15,7 @@ struct spectral {
     static sheaf_status bidiagonalize(sheaf_context *ctx, const reduce_task &task);
     static sheaf_status iterate(sheaf_context *ctx, const iterate_task &task);
     static sheaf_status finish(sheaf_context *ctx, const finish_task &task);
-    static sheaf_status jacobi(sheaf_context *ctx, const jacobi_task &task);
+    static sheaf_status jacobi(sheaf_context *ctx, const spectrum_task &task);
 
     /* Parts of the reductions, by size class. */
     static sheaf_status reduce_tiles(sheaf_context *ctx, const reduce_task &task, bool hermitian,

@@ -34,19 +34,6 @@ struct resident {
         lay_out(finishing, n, &keys);
         return max64(reducing.used, finishing.used);
     }
-
-    /* Replaces the reflectors, of which column k holds number k - 1, by their product. */
-    DEVICE void form_vectors(const crew<SMALL> &all) const
-    {
-#pragma unroll 1
-        for (int k = all.longest(f.rows) - 1; k > 0; k--) {
-            const T own_tau = k < f.rows ? tau[k - 1] : T{};
-            reflect_columns<WHERE>(all, f, k, k + 1, f.address(0, k), conjugate(own_tau), false);
-            all.share(k, f.rows,
-                      [&](int i) { f(i, k) = add_product(from_real<T>(i == k), -own_tau, f(i, k)); });
-            all.sync();
-        }
-    }
 };
 
 template <typename T, place WHERE>
@@ -72,8 +59,7 @@ __global__ __maxnreg__(sizeof(T) < 16 ? 96 : 128) void eigh_kernel(const __grid_
             if (!all.rank && n)
                 e(n - 1, 0) = 0;
             all.sync();
-            if (task.right.rows)
-                own.form_vectors(all);
+            form_product<WHERE>(all, vectors, own.tau, 1);
 
             const bool converged =
                 iterate_member(all, own.chase, copy.failure ? 0 : n, [&](int) { return vectors; });

@@ -1,180 +1,124 @@
-/* Jacobi's methods for the smallest matrices, each in one thread's registers. */
-#include "cuda/dense/crew.cuh"
-#include "cuda/kernels.cuh"
+/* All steps of the smallest eigenproblems and SVDs in one kernel. A thread takes a member, as a crew of one,
+ * and works in shared memory. An SVD that Jacobi's method cannot settle takes the usual steps there. */
+#include "cuda/dense/finish.cuh"
+#include "cuda/dense/jacobi.cuh"
+#include "cuda/dense/prepare.cuh"
+#include "cuda/dense/reduce.cuh"
 
 namespace
 {
 
-constexpr int THREADS = 64, MOST_SWEEPS = 30;
-
-/* The turn of two columns that makes the Hermitian [p b; conj(b) q] diagonal. It moves `gain` from p to q. */
-template <typename T>
-struct jacobi_turn {
-    using R = real_of<T>;
-
-    T s;
-    R c, gain;
-
-    /* `b` must not be so small that its square underflows. */
-    DEVICE jacobi_turn(R p, T b, R q)
-    {
-        const R gap = (q - p) / 2, square = add_square(R(0), b), sum = fma(gap, gap, square);
-        const R inverse = reciprocal(copysign(fma(sum, inverse_root(sum), fabs(gap)), gap));
-        const T t = b * inverse;
-        c = inverse_root(add_square(R(1), t));
-        s = t * c;
-        gain = square * inverse;
-    }
-
-    DEVICE void apply(T &x, T &y) const
-    {
-        const T turned = add_product(x * c, -conjugate(s), y);
-        y = add_product(y * c, s, x);
-        x = turned;
-    }
-    template <int N>
-    DEVICE void apply(T (&x)[N], T (&y)[N]) const
-    {
-#pragma unroll
-        for (int i = 0; i < N; i++)
-            apply(x[i], y[i]);
-    }
-};
-
-/* Calls turn(p, q) for all p < q, until that has been false for a whole sweep. Returns whether it has. */
-template <int N, typename F>
-DEVICE bool sweep_pairs(F turn)
-{
-#pragma unroll 1
-    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-        bool turned = false;
-#pragma unroll
-        for (int pair = 0; pair < N * N; pair++)
-            if (pair / N < pair % N)
-                turned |= turn(pair / N, pair % N);
-        if (!turned)
-            return true;
-    }
-    return false;
-}
-
-template <typename T, int N>
-struct jacobi_matrix {
-    using R = real_of<T>;
-    static constexpr R ROUNDOFF = exponents<T>::wide ? 0x1p-53 : 0x1p-24, SQUARE = ROUNDOFF * ROUNDOFF;
-
-    T a[N][N], v[N][N]; /* by columns */
-    R d[N];
-
-    /* Only the upper triangle of `a` is kept up. */
-    DEVICE bool find_eigenvalues()
-    {
-#pragma unroll
-        for (int j = 0; j < N; j++)
-            d[j] = real_part(a[j][j]);
-        return sweep_pairs<N>([&](int p, int q) {
-            if (add_square(R(0), a[q][p]) <= SQUARE * (fabs(d[p] * d[q]) + SQUARE))
-                return false;
-            const jacobi_turn<T> turn(d[p], a[q][p], d[q]);
-            d[p] -= turn.gain;
-            d[q] += turn.gain;
-            a[q][p] = T{};
-#pragma unroll
-            for (int i = 0; i < N; i++)
-                if (i != p && i != q) {
-                    T &at_p = a[max(i, p)][min(i, p)], &at_q = a[max(i, q)][min(i, q)];
-                    T x = conjugate(at_p, i > p), y = conjugate(at_q, i > q);
-                    turn.apply(x, y);
-                    at_p = conjugate(x, i > p);
-                    at_q = conjugate(y, i > q);
-                }
-            turn.apply(v[p], v[q]);
-            return true;
-        });
-    }
-
-    DEVICE R squares_of(int j) const
-    {
-        R sum = 0;
-#pragma unroll
-        for (int i = 0; i < N; i++)
-            sum = add_square(sum, a[j][i]);
-        return sum;
-    }
-
-    /* Makes the first n columns of `a` orthogonal, then scales them to U's. That fails where a value is
-     * small: U would not be orthonormal, or the value less accurate than the QR iteration's. */
-    DEVICE bool find_singular_values(int n)
-    {
-        const bool converged = sweep_pairs<N>([&](int p, int q) {
-            T overlap = {};
-#pragma unroll
-            for (int i = 0; i < N; i++)
-                overlap = add_product(overlap, conjugate(a[p][i]), a[q][i]);
-            const R left = squares_of(p), right = squares_of(q);
-            if (add_square(R(0), overlap) <= 16 * SQUARE * left * right || min(left, right) < SQUARE)
-                return false;
-            const jacobi_turn<T> turn(left, overlap, right);
-            turn.apply(a[p], a[q]);
-            turn.apply(v[p], v[q]);
-            return true;
-        });
-        bool large = true;
-#pragma unroll
-        for (int j = 0; j < N; j++) {
-            const R sum = squares_of(j);
-            large &= j >= n || sum >= ROUNDOFF;
-            d[j] = sqrt(sum);
-            const R inverse = 1 / d[j];
-#pragma unroll
-            for (T &x : a[j])
-                x = x * inverse;
-        }
-        return converged && large;
-    }
-};
-
+/* F ends as the vectors: the only ones if HERMITIAN, and else the left ones. */
 template <typename T, int N, bool HERMITIAN>
-__global__ __launch_bounds__(THREADS) void jacobi_kernel(const __grid_constant__ jacobi_task task)
-{
-    follow_last_step();
-    for (int64_t i = int64_t(blockIdx.x) * THREADS + threadIdx.x; i < task.f.count;
-         i += int64_t(gridDim.x) * THREADS) {
-        const matrix<T> f = matrix_of<T>(view_member(&task.f, i), !task.info[i]).transposed();
+struct tiny_problem {
+    using chase = iteration<T, turn_log<true, 1>, true>;
+
+    matrix<T> f, right;
+    matrix<real> d;
+
+    __host__ DEVICE tiny_problem(room<T> &space, int n)
+        : f{space.take(N * N), n, n, 1, N}, right{HERMITIAN ? f.data : space.take(N * N), n, n, 1, N},
+          d{space.template take<real>(N), n, 1, 1, N}
+    {
+    }
+
+    static int64_t elements()
+    {
+        room<T> iterating = {};
+        (void)tiny_problem(iterating, N);
+        room<T> finishing = iterating;
+        real *keys = nullptr;
+        lay_out(finishing, N, &keys);
+        (void)chase(iterating, N);
+        return HERMITIAN ? finishing.used : max64(finishing.used, iterating.used + 1 + 3 * N);
+    }
+
+    /* Returns false, and leaves F as it is, if the method has failed. */
+    DEVICE bool solve_in_registers() const
+    {
         jacobi_matrix<T, N> own;
 #pragma unroll
         for (int j = 0; j < N; j++) {
-            read_row<1>(own.a[j], f, j, 0, false);
+            read_row<1>(own.a[j], f.transposed(), j, 0, false);
 #pragma unroll
             for (int row = 0; row < N; row++)
                 own.v[j][row] = from_real<T>(row == j);
         }
-        const bool done = HERMITIAN ? own.find_eigenvalues() : own.find_singular_values(f.rows);
-        if (!HERMITIAN)
-            task.left_over[i] = done ? 0 : f.rows;
-        else if (!done)
-            task.info[i] = SHEAF_INFO_NO_CONVERGENCE;
-        const matrix<T> right = matrix_of<T>(view_member(&task.right, i), done).transposed();
+        if (!(HERMITIAN ? own.find_eigenvalues() : own.find_singular_values(f.rows)))
+            return false;
 #pragma unroll
         for (int j = 0; j < N; j++) {
-            write_row<1>(own.v[j], right, j, 0, false);
-            if (!HERMITIAN && right.rows)
-                write_row<1>(own.a[j], f, j, 0, false);
+            d(j, 0) = own.d[j];
+#pragma unroll
+            for (int i = 0; i < N; i++) {
+                right(i, j) = own.v[j][i];
+                if (!HERMITIAN)
+                    f(i, j) = own.a[j][i];
+            }
         }
-        write_row<1>(own.d, matrix_of<real_of<T>>(view_member(&task.d, i), done).transposed(), 0, 0, false);
+        return true;
     }
+
+    /* For a whole warp, in which n is 0 for the members that are done. Returns whether it has converged. */
+    DEVICE bool solve_by_steps(const crew<true> &one, room<T> space, int n, bool has_vectors) const
+    {
+        space.take(reinterpret_cast<uintptr_t>(space.take(0)) / sizeof(T) % 2); /* turns are aligned */
+        const chase own(space, N);
+        const int side = has_vectors ? n : 0;
+        const reduction<T> o = {f.block(0, 0, n, n),         right.block(0, 0, side, side),
+                                {space.take(N), n, 1, 1, N}, {space.take(N), n, 1, 1, N},
+                                {own.d, n, 1, 1, N},         {own.e, n, 1, 1, N}};
+        const matrix<T> left = f.block(0, 0, side, side);
+        bidiagonalize_member<place::WARP>(one, o, space.take(N));
+        if (n)
+            own.e[n - 1] = 0;
+        form_product<place::WARP>(one, left, o.left_tau.data, 0);
+        form_product<place::WARP>(one, o.right, o.right_tau.data, 1);
+        const bool converged = iterate_member(one, own, n, [&](int which) { return which ? left : o.right; });
+        one.share(0, n, [&](int j) { d(j, 0) = own.d[j]; });
+        return converged;
+    }
+};
+
+template <typename T, int N, bool HERMITIAN>
+__global__ __launch_bounds__(SMALL_CREW_BLOCK) void jacobi_kernel(const __grid_constant__ spectrum_task task,
+                                                                  const work members, const crew_plan<T> plan)
+{
+    const crew_plan<T> alone = {plan.memory, 1};
+    for_each_by_crew<place::WARP>(
+        members, alone, [&](int64_t i, bool present, const crew<true> &one, room<T> space) {
+            const member a = view_member(&task.a, i);
+            const bool wanted = present && !a.skipped, has_vectors = task.left.rows || task.right.rows;
+            const tiny_problem<T, N, HERMITIAN> own(space, wanted ? a.rows : 0);
+            const balanced_copy<T> copy =
+                prepare_member(one, a, present, HERMITIAN, task.a.conjugated, own.f);
+            bool done = copy.failure || own.solve_in_registers();
+            if constexpr (!HERMITIAN)
+                if (__any_sync(ALL_LANES, !done))
+                    done = own.solve_by_steps(one, space, done ? 0 : a.rows, has_vectors);
+            finish_member(
+                one, space, task, i, a, wanted, own.d, has_vectors ? own.right : own.right.block(0, 0, 0, 0),
+                [&] { return own.f; }, copy.power, done ? copy.failure : SHEAF_INFO_NO_CONVERGENCE);
+        });
+}
+
+template <typename T, bool HERMITIAN>
+sheaf_status launch_jacobi(sheaf_context *ctx, const spectrum_task &task)
+{
+    return for_each_class(ctx, task.a, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int) {
+        return with_class<3, JACOBI_SIDE>(task.a.rows, [&](auto size) {
+            return launch_in_warps(ctx, jacobi_kernel<T, size.value, HERMITIAN>, task, members,
+                                   tiny_problem<T, size.value, HERMITIAN>::elements(), 1);
+        });
+    });
 }
 
 } // namespace
 
 template <typename T>
-sheaf_status spectral<T>::jacobi(sheaf_context *ctx, const jacobi_task &task)
+sheaf_status spectral<T>::jacobi(sheaf_context *ctx, const spectrum_task &task)
 {
-    return with_class<3, JACOBI_SIDE>(task.f.rows, [&](auto size) {
-        return launch(
-            ctx, task.left_over ? jacobi_kernel<T, size.value, false> : jacobi_kernel<T, size.value, true>,
-            {divide_up(task.f.count, THREADS), THREADS, 0, true}, task);
-    });
+    return task.hermitian ? launch_jacobi<T, true>(ctx, task) : launch_jacobi<T, false>(ctx, task);
 }
 
 template struct spectral<compiled_type>;

@@ -23,26 +23,11 @@ __global__ __launch_bounds__(CREW_THREADS) void bidiagonalize_kernel(const __gri
                                                                      const work members,
                                                                      const crew_plan<T> plan)
 {
-    for_each_by_crew<place::ANY>(
-        members, plan, [&](int64_t member, bool present, const crew<false> &all, room<T> space) {
-            const reduction<T> o = reduction_of<T>(task, member, present);
-            const int n = o.f.rows;
-            T *u = space.take(n);
-            all.share(0, n, [&](int i) { o.keep_right(i, 0, T{}); });
-
-#pragma unroll 1
-            for (int k = 0; k < n; k++) {
-                all.share(k, n, [&](int i) { u[i] = o.f(i, k); });
-                const reflector<T> down = make_reflector(all, u, k, n);
-                all.share(k, n, [&](int i) { o.f(i, k) = u[i]; });
-                reflect_columns<place::ANY>(all, o.f, k, k + 1, u, down.tau, true);
-
-                all.share(k + 1, n, [&](int j) { u[j] = o.f(k, j); });
-                const reflector<T> across = make_reflector(all, u, k + 1, n);
-                reflect_columns<place::ANY>(all, o.f.transposed(), k + 1, k + 1, u, across.tau, false);
-                o.keep_step(all, k, down, across, u);
-            }
-        });
+    for_each_by_crew<place::ANY>(members, plan,
+                                 [&](int64_t member, bool present, const crew<false> &all, room<T> space) {
+                                     const reduction<T> o = reduction_of<T>(task, member, present);
+                                     bidiagonalize_member<place::ANY>(all, o, space.take(o.f.rows));
+                                 });
 }
 
 } // namespace

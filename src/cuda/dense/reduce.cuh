@@ -44,12 +44,13 @@ struct reduction {
 
     /* Step k of a bidiagonal reduction. `across`, with the v in u, is the transpose's reflector, which acts
      * on A as its conjugate. */
-    DEVICE void keep_step(const crew<false> &all, int k, const reflector<T> &down, const reflector<T> &across,
+    template <bool SMALL>
+    DEVICE void keep_step(const crew<SMALL> &all, int k, const reflector<T> &down, const reflector<T> &across,
                           const T *u) const
     {
         all.share(0, k + 1 < f.rows ? f.rows : 0,
                   [&](int j) { keep_right(j, k + 1, j > k ? conjugate(u[j]) : T{}); });
-        if (!all.rank) {
+        if (!all.rank && k < f.rows) {
             d(k, 0) = down.beta;
             e(k, 0) = across.beta;
             left_tau(k, 0) = down.tau;
@@ -261,4 +262,40 @@ DEVICE void reflect_columns(const crew<SMALL> &all, const matrix<T> &m, int top,
         for (int j = left + all.rank / 32; j < m.cols; j += all.size / 32)
             reflect(j, lane_in_group(), 32);
     all.sync();
+}
+
+/* Reduces o.f in place. `u` has room for a column. */
+template <place WHERE, typename T, bool SMALL>
+DEVICE void bidiagonalize_member(const crew<SMALL> &all, const reduction<T> &o, T *u)
+{
+    const int n = o.f.rows, steps = all.longest(n);
+    all.share(0, n, [&](int i) { o.keep_right(i, 0, T{}); });
+
+#pragma unroll 1
+    for (int k = 0; k < steps; k++) {
+        all.share(k, n, [&](int i) { u[i] = o.f(i, k); });
+        const reflector<T> down = make_reflector(all, u, k, n);
+        all.share(k, n, [&](int i) { o.f(i, k) = u[i]; });
+        reflect_columns<WHERE>(all, o.f, k, k + 1, u, down.tau, true);
+
+        all.share(k + 1, n, [&](int j) { u[j] = o.f(k, j); });
+        const reflector<T> across = make_reflector(all, u, k + 1, n);
+        reflect_columns<WHERE>(all, o.f.transposed(), k + 1, k + 1, u, across.tau, false);
+        o.keep_step(all, k, down, across, u);
+    }
+}
+
+/* Replaces the reflectors in m, which start in column `first` and have their ones, by their product. */
+template <place WHERE, typename T, bool SMALL>
+DEVICE void form_product(const crew<SMALL> &all, const matrix<T> &m, const T *tau, int first)
+{
+#pragma unroll 1
+    for (int k = all.longest(m.rows) - 1; k >= first; k--) {
+        const T own_tau = k < m.rows ? tau[k - first] : T{};
+        reflect_columns<WHERE>(all, m, k, k + 1, m.address(0, k), conjugate(own_tau), false);
+        all.share(0, k < m.rows ? m.rows : 0, [&](int i) {
+            m(i, k) = i < k ? T{} : add_product(from_real<T>(i == k), -own_tau, m(i, k));
+        });
+        all.sync();
+    }
 }
