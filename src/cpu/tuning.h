@@ -29,6 +29,8 @@ enum {
     GEMM_HEIGHT = 96,
     GEMM_BAND_BYTES = 768 << 10,
     GEMM_COPY_STRIPS = 4,
+    /* The processor fetches ahead in this many rows of B at once. */
+    GEMM_LOADED_ROWS = 8,
     /* A sum this deep gives memory time to deliver its tile of C. */
     GEMM_FETCH_DEPTH = 96,
     /* B is used where it lies if it spans no more than the first-level cache. */

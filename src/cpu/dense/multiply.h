@@ -167,20 +167,21 @@ static void multiply_rows(const multiplication *m, const matrix *a, const matrix
     }
 }
 
-/* The columns of B from `col` on that make its next strip, copied to the scratch unless `in_place` or
- * `loaded` before. */
-INLINE matrix next_strip(const multiplication *m, int32_t col, int32_t end, bool in_place, bool loaded,
-                         char **scratch)
+/* The columns of B from `col` on that make its next strip: where they lie, or else their room in the scratch.
+ */
+INLINE matrix next_strip(const multiplication *m, int32_t col, int32_t end, bool in_place, char **scratch)
 {
     const matrix columns = block(&m->b, 0, col, REST, min32(next_packs(end - col) * LANES, end - col));
-    if (in_place)
-        return columns;
-    const matrix strip = take_sheet(scratch, columns.rows, columns.cols);
-    if (!loaded)
-        load_sheet(&strip, &columns, false);
-    if (IS_COMPLEX && !loaded && m->conjugates_b)
-        conjugate_sheet(&strip, strip.rows, strip.cols);
-    return strip;
+    return in_place ? columns : take_sheet(scratch, columns.rows, columns.cols);
+}
+
+/* Fills a sheet with B's entries from (row, col) on. */
+INLINE void load_strip(const multiplication *m, matrix sheet, int32_t row, int32_t col)
+{
+    const matrix source = block(&m->b, row, col, sheet.rows, sheet.cols);
+    load_sheet(&sheet, &source, false);
+    if (IS_COMPLEX && m->conjugates_b)
+        conjugate_sheet(&sheet, sheet.rows, sheet.cols);
 }
 
 /* A product of at most GEMM_DEPTH terms whose A stays in the second-level cache as it lies. */
@@ -189,9 +190,25 @@ static void multiply_directly(const multiplication *m, job *j)
     const bool in_place = is_usable_in_place(&m->b, m->c.rows);
     for (int32_t col = 0; col < m->c.cols;) {
         char *scratch = j->work->scratch;
-        const matrix strip = next_strip(m, col, m->c.cols, in_place, false, &scratch);
+        const matrix strip = next_strip(m, col, m->c.cols, in_place, &scratch);
+        if (!in_place)
+            load_strip(m, strip, 0, col);
         multiply_rows(m, &m->a, &strip, (range){0, m->c.rows}, col, &j->ahead);
         col += strip.cols;
+    }
+}
+
+/* Copies B's strips in `cols` to the scratch. Its rows, which are contiguous, go a few at a time across all
+ * strips, so that memory is read in long runs. */
+static void load_band(const multiplication *m, range cols, char *scratch)
+{
+    for (int32_t k = 0; k < m->b.rows; k += GEMM_LOADED_ROWS) {
+        char *next = scratch;
+        for (int32_t col = cols.first; col < cols.end;) {
+            const matrix strip = next_strip(m, col, cols.end, false, &next);
+            load_strip(m, block(&strip, k, 0, GEMM_LOADED_ROWS, REST), k, col);
+            col += strip.cols;
+        }
     }
 }
 
@@ -209,8 +226,13 @@ static void multiply_band(const multiplication *m, range rows, range cols, job *
         const matrix a = copies_a ? block(&sheet, 0, 0, source.rows, REST) : source;
         if (copies_a)
             load_sheet(&a, &source, false);
+        const bool copies_b = !in_place && i == rows.first;
+        if (copies_b && has_contiguous_rows(&m->b))
+            load_band(m, cols, scratch);
         for (int32_t col = cols.first; col < cols.end;) {
-            const matrix strip = next_strip(m, col, cols.end, in_place, i > rows.first, &scratch);
+            const matrix strip = next_strip(m, col, cols.end, in_place, &scratch);
+            if (copies_b && !has_contiguous_rows(&m->b))
+                load_strip(m, strip, 0, col);
             multiply_rows(m, &a, &strip, these, col, &j->ahead);
             col += strip.cols;
         }
