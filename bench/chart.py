@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 # As sheaf-bench measures them on that card, per nanosecond.
-BYTES, FLOPS = 3006, 57000
+BYTES, FLOPS = 3011, 58000
 SIZES = 4, 8, 16, 24, 32, 48, 64, 128, 256, 512
 SIDE, LEFT, TOP, GAP = 160, 68, 62, 26
 LOWEST, HIGHEST = 0, 5  # powers of 10
