@@ -4,10 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import _native
 from ._batches import INT32, Call, Stack, holds_vectors, require_equal, square_call, to_batch, to_vectors
-from ._contexts import LOWER, UPPER
-from ._libraries import Array
+from ._contexts import LOWER, UPPER, current_context
+from ._errors import raise_failures
+from ._libraries import NUMPY, Array
 from ._options import is_positive_definite
+
+_NATIVE_TYPES = frozenset(map(np.dtype, "fdFD"))
+
+
+def _is_plain_system(a: Array, b: Array) -> bool:
+    """Whether these are NumPy arrays that need no conversion, broadcast or refusal."""
+    if not (type(a) is type(b) is np.ndarray and a.dtype is b.dtype and a.dtype in _NATIVE_TYPES):
+        return False
+    shape, rows = a.shape, b.shape if b.ndim == 1 else b.shape[:-1]
+    return len(shape) >= 2 and shape[-1] == shape[-2] and shape[:-1] == rows and _native.is_batch(a)
 
 
 def solve(
@@ -29,12 +41,19 @@ def solve(
     array([1., 2.])
     """
     positive = is_positive_definite(assume_a)
+    name, cause = ("solve_positive", "not positive definite") if positive else ("solve", "singular")
+    flags = (LOWER if lower else UPPER,)
+    if not overwrite_b and _is_plain_system(a, b):  # `Call` takes longer than a small system does
+        solution, codes = b.copy(), np.empty((*a.shape[:-2], 1, 1), INT32)
+        columns = solution[:, None] if b.ndim == 1 else solution
+        if current_context(NUMPY, "cpu").run(name, flags, [a, columns, codes]) and check:
+            raise_failures(codes[..., 0, 0], cause)
+        return solution
     a, b = to_batch(a, "a"), to_batch(b, "b", -1)
     call = square_call({"a": a, "b": b}, check)
     x, info = call.update(b, overwrite_b), call.per_matrix(INT32)
-    flags = (LOWER if lower else UPPER,)
-    if call.run("solve_positive" if positive else "solve", flags, call.read(a), x, info) and check:
-        call.check(info, "not positive definite" if positive else "singular")
+    if call.run(name, flags, call.read(a), x, info) and check:
+        call.check(info, cause)
     return x.result()
 
 

@@ -118,6 +118,18 @@ def test_matmul_of_vectors_and_empty_sums(shapes):
     assert_close(sheaf.matmul(a, b), a @ b)
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8", "c8", "c16"])
+@pytest.mark.parametrize("assume_a", ["gen", "pos"])
+@pytest.mark.parametrize(
+    ("batch", "b_shape"), [((), (4,)), ((), (4, 2)), ((4,), (4,)), ((4,), (4, 4)), ((2, 3), (2, 3, 4, 1))]
+)
+def test_solve_gives_the_same_bits_with_and_without_overwriting(dtype, assume_a, batch, b_shape):
+    rng = np.random.default_rng(0)
+    a, b = positive(rng, batch, 4, dtype), read_only(draw(rng, b_shape, dtype))
+    expected = sheaf.solve(a, b.copy(), assume_a=assume_a, overwrite_b=True)
+    np.testing.assert_array_equal(sheaf.solve(a, b, assume_a=assume_a), expected, strict=True)
+
+
 def test_one_triangle_is_read():
     a = positive(np.random.default_rng(4), (), 4)
     upper = np.where(np.tri(4, k=-1), np.nan, a)
