@@ -177,6 +177,7 @@ static void add_tests(void)
     add_resource_tests();
     add_case_tests();
     add_edge_tests();
+    add_forward_tests();
     add_qr_case_tests();
     add_spectral_case_tests();
     add_spectral_accuracy_tests();

@@ -1,7 +1,9 @@
 /* Dense operations. Each applies one formula to every matrix of its batches.
  *
  * Operands of one call have one type, one count and one kind of memory. Their orders and their kinds of
- * batch may differ. Outputs must not overlap each other or an input.
+ * batch may differ. Outputs must not overlap each other, an input or themselves, unless a call says so;
+ * "A itself" means A's start, order and leading dimension. Blocks that only interleave do not overlap. An
+ * overlap that shows in the descriptors, or in the first or last matrix, is SHEAF_BAD_ARGUMENT.
  *
  * Scalars are passed by value. `info` and the other plain arrays hold one entry per matrix, and lie in the
  * same memory as the operands. On device memory a call only queues its work; on host memory it returns
@@ -68,7 +70,7 @@ SHEAF_API sheaf_status sheaf_trsm(sheaf_context *ctx, sheaf_side side, sheaf_tri
 /* LU with partial pivoting: overwrites the m×n A with the L (unit diagonal, not stored) and U of A = P·L·U.
  * `pivots` is a batch of SHEAF_I32 columns of at least min(m, n) rows: row j was swapped with row
  * pivots[j], both counted from 1 within the view. info = j means that U(j, j) is exactly zero; the
- * factorization is still completed. */
+ * factorization is still completed. As in LAPACK, a singular A may pass: sheaf_solve tells. */
 SHEAF_API sheaf_status sheaf_getrf(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *pivots,
                                    int32_t *info);
 
@@ -98,13 +100,15 @@ SHEAF_API sheaf_status sheaf_cholesky(sheaf_context *ctx, sheaf_triangle triangl
 SHEAF_API sheaf_status sheaf_potrs(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *factor,
                                    const sheaf_batch *b);
 
-/* Solves A·X = B by LU with partial pivoting. X overwrites B (n×r), and A (n×n) is left as it is.
- * info = j means that pivot j is zero, so A is singular. A failed system's X is NaN. */
+/* Solves A·X = B. X overwrites B (n×r), and A (n×n) is left as it is. The method is LU with partial pivoting;
+ * where that proves unstable or runs out of digits, it is rook pivoting in double precision. info = j means
+ * that A is singular to working precision, and that pivot j was zero or lost to cancellation. A failed
+ * system's X is NaN. */
 SHEAF_API sheaf_status sheaf_solve(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *b,
                                    int32_t *info);
 
 /* The same by Cholesky, for a Hermitian positive definite A given by one triangle.
- * info = j means that pivot j is not positive. */
+ * info = j means that A is not positive definite to working precision, as pivot j shows. */
 SHEAF_API sheaf_status sheaf_solve_positive(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
                                             const sheaf_batch *b, int32_t *info);
 
@@ -113,8 +117,8 @@ SHEAF_API sheaf_status sheaf_inverse(sheaf_context *ctx, const sheaf_batch *a, c
                                      int32_t *info);
 
 /* The determinant, as det A = sign·exp(log_abs), leaving A as it is. `sign` has A's type and modulus 1;
- * `log_abs` is real, of A's precision. A singular A gives 0 and -infinity, with info as for sheaf_solve;
- * a negative info gives NaN. A 0×0 matrix has determinant 1. */
+ * `log_abs` is real, of A's precision. A pivot that is exactly zero gives 0 and -infinity, with info as for
+ * sheaf_getrf; a negative info gives NaN. A 0×0 matrix has determinant 1. */
 SHEAF_API sheaf_status sheaf_logdet(sheaf_context *ctx, const sheaf_batch *a, void *sign, void *log_abs,
                                     int32_t *info);
 

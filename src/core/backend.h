@@ -88,7 +88,8 @@ typedef enum solve_goal {
 
 /* Factors the square A without changing it, and uses the factors at once. The failure is getrf's, or potrf's
  * with SHEAF_INFO_NOT_FINITE for a pivot that is not finite; failing those, SHEAF_INFO_NOT_FINITE if X is not
- * finite. After a failure X is NaN. */
+ * finite. After a failure X is NaN. A goal that has an X may end in a doubt instead, and X is then as it was:
+ * see doubt.h. */
 typedef struct solve_task {
     view a, x;
     solve_goal goal;
@@ -108,13 +109,30 @@ typedef struct swap_task {
 } swap_task;
 
 /* Ends a solve_task that a driver carried out in steps, given the `factors` of task.a and the failures so
- * far. If positive, an index whose diagonal entry in `factors` is not finite becomes SHEAF_INFO_NOT_FINITE
- * (so potrf leaves its first failed pivot on the diagonal). Then X is checked and filled with NaN, or the
- * determinant is formed from `factors` and `pivots`. */
+ * far. X is checked and filled with NaN, unless it is in doubt; or the determinant is formed from `factors`
+ * and `pivots`. */
 typedef struct conclude_task {
     solve_task task;
     view factors, pivots;
 } conclude_task;
+
+/* Comes between that driver's factorization and its substitution, and leaves the failures and doubts of a
+ * solve_task. If positive, an index whose diagonal entry in `factors` is not finite counts as
+ * SHEAF_INFO_NOT_FINITE (so potrf leaves its first failed pivot on the diagonal). The factors and pivots of a
+ * member in doubt become the identity's, so that substitution keeps its X, and its entry of `trusted` 0. The
+ * other entries become 1. Each member of `room` has examining_bytes. */
+typedef struct examine_task {
+    solve_task task;
+    view factors, pivots, room;
+    int32_t *trusted;
+} examine_task;
+
+/* Settles the members that are in doubt and not skipped. `room` has redo_bytes for each member, by the bounds
+ * of A and X. Without it, the kernel takes its own. */
+typedef struct redo_task {
+    solve_task task;
+    char *room;
+} redo_task;
 
 typedef enum filling {
     KEPT,
@@ -205,6 +223,8 @@ typedef struct backend {
     sheaf_status (*solve)(sheaf_context *ctx, const solve_task *task);
     sheaf_status (*swap_rows)(sheaf_context *ctx, const swap_task *task);
     sheaf_status (*conclude)(sheaf_context *ctx, const conclude_task *task);
+    sheaf_status (*examine)(sheaf_context *ctx, const examine_task *task);
+    sheaf_status (*redo)(sheaf_context *ctx, const redo_task *task);
     sheaf_status (*gemv)(sheaf_context *ctx, const gemv_task *task);
     sheaf_status (*trmm)(sheaf_context *ctx, const trsm_task *task); /* within limits.triangular; clipped */
     sheaf_status (*assign)(sheaf_context *ctx, const assign_task *task);

@@ -4,7 +4,7 @@ target_link_libraries(sheaf_cpu PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C P
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
 # round differently.
-set(kernel_options -O2 -ffp-contract=off -fno-math-errno
+set(kernel_options -O2 -ffp-contract=off -fno-math-errno -fopenmp-simd
     "$<$<C_COMPILER_ID:GNU>:-fpeel-loops;-fno-var-tracking>"
     $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 if(SHEAF_SANITIZE)

@@ -161,6 +161,21 @@ static sheaf_status conclude(sheaf_context *ctx, const conclude_task *t)
     return spread(ctx, &kernels(ctx, a->type)->factor->conclude, t, a, entries, 0);
 }
 
+static sheaf_status examine(sheaf_context *ctx, const examine_task *t)
+{
+    const view *a = &t->task.a;
+    return spread(ctx, &kernels(ctx, a->type)->factor->examine, t, a, area(a) / 2, 1);
+}
+
+static sheaf_status redo(sheaf_context *ctx, const redo_task *t)
+{
+    const view *a = &t->task.a;
+    kernel chosen = kernels(ctx, a->type)->factor->redo;
+    if (t->room)
+        chosen.scratch_bytes = NULL;
+    return spread(ctx, &chosen, t, a, area(a), a->cols);
+}
+
 static sheaf_status gemv(sheaf_context *ctx, const gemv_task *t)
 {
     return spread(ctx, &kernels(ctx, t->a.type)->blas->gemv, t, &t->a, area(&t->a) / 2, 1);
@@ -298,6 +313,8 @@ const backend cpu_backend = {
     .solve = solve,
     .swap_rows = swap_rows,
     .conclude = conclude,
+    .examine = examine,
+    .redo = redo,
     .gemv = gemv,
     .trmm = trmm,
     .assign = assign,

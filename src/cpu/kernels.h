@@ -32,7 +32,7 @@ typedef struct blas_kernels {
 } blas_kernels;
 
 typedef struct factor_kernels {
-    kernel trsm, getrf, potrf, solve, swap_rows, conclude;
+    kernel trsm, getrf, potrf, solve, swap_rows, conclude, examine, redo;
     int32_t panel_width; /* getrf takes any number of rows with this many columns */
 } factor_kernels;
 

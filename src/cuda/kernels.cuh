@@ -18,6 +18,8 @@ struct kernels {
     static sheaf_status solve(sheaf_context *ctx, const solve_task &task);
     static sheaf_status swap_rows(sheaf_context *ctx, const swap_task &task);
     static sheaf_status conclude(sheaf_context *ctx, const conclude_task &task);
+    static sheaf_status examine(sheaf_context *ctx, const examine_task &task);
+    static sheaf_status redo(sheaf_context *ctx, const redo_task &task);
     static sheaf_status gemv(sheaf_context *ctx, const gemv_task &task);
     static sheaf_status trmm(sheaf_context *ctx, const trsm_task &task);
     static sheaf_status assign(sheaf_context *ctx, const assign_task &task);

@@ -42,6 +42,8 @@ GUARDED_KERNEL(potrf, potrf_task)
 GUARDED_KERNEL(solve, solve_task)
 GUARDED_KERNEL(swap_rows, swap_task)
 GUARDED_KERNEL(conclude, conclude_task)
+GUARDED_KERNEL(examine, examine_task)
+GUARDED_KERNEL(redo, redo_task)
 GUARDED_KERNEL(gemv, gemv_task)
 GUARDED_KERNEL(assign, assign_task)
 GUARDED_KERNEL(norm, norm_task)
@@ -323,6 +325,8 @@ void guarded_add_kernels(backend *table)
     table->solve = guarded_solve;
     table->swap_rows = guarded_swap_rows;
     table->conclude = guarded_conclude;
+    table->examine = guarded_examine;
+    table->redo = guarded_redo;
     table->gemv = guarded_gemv;
     table->trmm = guarded_trmm;
     table->assign = guarded_assign;

@@ -60,6 +60,7 @@ void add_shape_tests(void);
 void add_resource_tests(void);
 void add_case_tests(void);
 void add_edge_tests(void);
+void add_forward_tests(void);
 void add_qr_case_tests(void);
 void add_spectral_case_tests(void);
 void add_spectral_accuracy_tests(void);

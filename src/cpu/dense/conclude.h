@@ -2,6 +2,7 @@
 #ifndef SHEAF_CPU_DENSE_CONCLUDE_H
 #define SHEAF_CPU_DENSE_CONCLUDE_H
 
+#include "core/doubt.h"
 #include "cpu/dense/determinant.h"
 
 static bool matrix_is_finite(const matrix *m)
@@ -41,12 +42,9 @@ static void conclude_member(const conclude_task *c, int64_t i)
         write_determinant(t, i, *info, &factors, !*info && has_odd_swaps(&pivots, a.rows));
         return;
     }
-    const int32_t j = *info - t->report.base - 1;
-    if (t->positive && *info > 0 && j >= 0 && j < factors.rows && !isfinite(*address(&factors, j, j)))
-        *info = SHEAF_INFO_NOT_FINITE;
     if (!*info && !matrix_is_finite(&solution))
         *info = SHEAF_INFO_NOT_FINITE;
-    if (*info)
+    if (*info && !is_doubt(*info))
         fill_with_nan(&x, PART_ALL);
 }
 

@@ -3,10 +3,7 @@
 #define SHEAF_CPU_DENSE_DETERMINANT_H
 
 #include "cpu/matrix.h"
-
-typedef struct wide_scalar {
-    double re, im;
-} wide_scalar;
+#include "steps/grid.h"
 
 /* x, or x over a power of two that is added to *exponent, so that it can be multiplied and squared. */
 static wide_scalar moderated(wide_scalar x, int64_t *exponent)
@@ -41,10 +38,7 @@ static void write_determinant(const solve_task *t, int64_t i, int32_t failure, c
     for (int32_t j = 0; j < factors->rows; j++) {
         const scalar pivot = entry(factors, j, j);
         const wide_scalar x = moderated((wide_scalar){pivot.re, pivot.im}, &exponent);
-        total = IS_COMPLEX
-                    ? (wide_scalar){total.re * x.re - total.im * x.im, total.re * x.im + total.im * x.re}
-                    : (wide_scalar){total.re * x.re, 0};
-        total = moderated(total, &exponent);
+        total = moderated(wide_product(total, x), &exponent);
     }
     if (!log_abs) {
         store_scalar(sign, 1, (scalar){times_power(total.re, exponent), times_power(total.im, exponent)});

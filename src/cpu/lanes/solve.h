@@ -6,6 +6,7 @@
 #include "cpu/dense/determinant.h"
 #include "cpu/lanes/cholesky.h"
 #include "cpu/lanes/lu.h"
+#include "cpu/lanes/probe.h"
 
 static bool solve_suits_lanes(const void *task, const member *a, const member *x)
 {
@@ -21,14 +22,13 @@ INLINE unsigned solve_lanes_by_cholesky(bool tiny, const matrix *a, const matrix
 {
     const solve_task *t = j->task;
     load_stack(tiny, a, g, 0, PART_LOWER);
-    const unsigned failed = factor_cholesky_lanes(tiny, a, inverses, &j->ahead);
     const matrix turned = transposed(a);
+    const unsigned failed = factor_cholesky_lanes(tiny, a, inverses, &j->ahead);
     if (t->a.conjugated)
         conjugate_stack(a, PART_LOWER);
     substitute_lanes(tiny, a, true, inverses, x, &j->ahead);
     conjugate_stack(a, PART_LOWER);
-    substitute_lanes(tiny, &turned, false, inverses, x, &j->ahead);
-    return failed;
+    return failed | substitute_and_probe(tiny, &turned, inverses, x, true, &j->ahead);
 }
 
 /* Solves for `cols` columns. */
@@ -50,7 +50,8 @@ INLINE unsigned solve_stack(bool tiny, int32_t n, int32_t cols, real *scratch, i
     } else {
         load_stack(tiny, &a, g, 0, PART_ALL);
         declined = factor_lu_lanes(tiny, &both, &(lane_lu){true, false, TINY, inverses, pivots}, &j->ahead);
-        substitute_lanes(tiny, &a, false, inverses, &x, &j->ahead);
+        declined |= substitute_and_probe(tiny, &a, inverses, &x, false, &j->ahead);
+        declined |= tiny ? 0 : lanes_with_growth(&a, g);
     }
     /* The first row takes a term from every other, so it is finite only if they all are. */
     vector marks = splat(0);
@@ -66,7 +67,7 @@ INLINE unsigned solve_stack(bool tiny, int32_t n, int32_t cols, real *scratch, i
 
 INLINE unsigned solve_tiny(int n, job *j, const group *g)
 {
-    real scratch[TINY_ORDER * (TINY_ORDER + 2) * PACK_REALS] ALIGNED;
+    real scratch[TINY_ORDER * (TINY_ORDER + 4) * PACK_REALS] ALIGNED;
     int_vector pivots[TINY_ORDER];
     return solve_stack(true, n, 1, scratch, pivots, j, g);
 }

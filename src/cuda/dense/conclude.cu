@@ -1,4 +1,5 @@
 /* The end of a solve that a driver carried out in steps. A block takes one member. */
+#include "core/doubt.h"
 #include "cuda/dense/outcome.cuh"
 #include "cuda/kernels.cuh"
 #include "cuda/work.cuh"
@@ -32,14 +33,10 @@ __global__ __launch_bounds__(THREADS) void conclude_kernel(const __grid_constant
             return;
         const matrix<T> factors = matrix_of<T>(view_member(&end.factors, i));
         int failure = o.failure ? o.failure : task.report.info[i];
-        const int column = failure - task.report.base - 1;
-        if (task.positive && failure > 0 && !is_finite(real_part(factors(column, column))))
-            failure = SHEAF_INFO_NOT_FINITE;
-
         if (task.goal != GOAL_DETERMINANT) {
             if (!is_all_finite(o.x) && !failure)
                 failure = SHEAF_INFO_NOT_FINITE;
-            if (failure)
+            if (failure && !is_doubt(failure))
                 fill_with_nan(o.x, threadIdx.x, THREADS);
         } else if (threadIdx.x < 32) {
             const matrix<int32_t> pivots = matrix_of<int32_t>(view_member(&end.pivots, i));

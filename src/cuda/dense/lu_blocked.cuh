@@ -111,6 +111,15 @@ struct blocked_lu {
             columns.store(below, {order + top});
         }
     }
+
+    /* The same for a square matrix that solves will go on with. */
+    DEVICE void settle_order(const matrix<T> &factors) const
+    {
+        put_in_order(factors);
+#pragma unroll 1
+        for (int left = 0; left + int(threadIdx.x) < rows; left += NB)
+            order_at(left)[threadIdx.x] = order[left + threadIdx.x];
+    }
 };
 
 /* The largest side, up to LU_LIMIT, whose shared memory the device has. */

@@ -6,6 +6,7 @@
  * no step needs a mask. The block has a thread for each row, or more. */
 #pragma once
 
+#include "core/doubt.h"
 #include "cuda/dense/eliminate.cuh"
 #include "cuda/product.cuh"
 #include "cuda/work.cuh"
@@ -18,18 +19,21 @@ template <typename T>
 struct resident_shape {
     static constexpr int NB = RESIDENT_PANEL;
     int rows, pitch;
+    bool solves;
 
     /* An odd number of packs to a row spreads the rows over the banks. */
     resident_shape(int most_rows, int most_cols, int extra_cols)
-        : rows(padded(most_rows)), pitch(padded(most_cols) + extra_cols + PACK<T>)
+        : rows(padded(most_rows)), pitch(padded(most_cols) + extra_cols + PACK<T>), solves(extra_cols > 0)
     {
     }
     static __host__ DEVICE int padded(int side) { return (side + NB - 1) / NB * NB; }
 
+    /* A solve examines its factors where the offers were. */
     size_t shared_bytes() const
     {
         return rows * (pitch * sizeof(T) + sizeof(divisor<T>) + sizeof(int)) +
-               block_team<T, NB>::shared_bytes(rows);
+               max64(block_team<T, NB>::shared_bytes(rows),
+                     solves ? examining_bytes(rows, traits<T>::is_complex) : 0);
     }
 
     /* Where few blocks fit a multiprocessor, more warps than the rows need speed up the loads and updates. */
@@ -246,12 +250,14 @@ struct resident_lu {
         update(corner, corner + NB, padded_rows(), left, right);
     }
 
-    /* Back substitution, in a square matrix whose divisors are set. */
-    DEVICE void apply_upper(int left, int right) const
+    /* Back substitution, in a square matrix whose divisors are set. around(corner, solve) must call solve(),
+     * which keeps few threads busy, and ends with a barrier. */
+    template <typename F>
+    DEVICE void apply_upper(int left, int right, F around) const
     {
 #pragma unroll 1
         for (int corner = padded_rows() - NB; corner >= 0; corner -= NB) {
-            solve_block<false>(corner, left, right);
+            around(corner, [&] { solve_block<false>(corner, left, right); });
             update(corner, 0, corner, left, right);
         }
     }

@@ -1,7 +1,7 @@
 /* LU and fused solves of matrices that fit into shared memory, with a block per matrix. */
 #include "cuda/dense/lu_resident.cuh"
 #include "cuda/dense/outcome.cuh"
-#include "cuda/kernels.cuh"
+#include "cuda/dense/probe.cuh"
 
 namespace
 {
@@ -59,10 +59,54 @@ DEVICE int first_not_positive(const resident_lu<T> &lu)
     return first == lu.rows ? 0 : is_finite(lu.at(first, first)) ? first + 1 : SHEAF_INFO_NOT_FINITE;
 }
 
+/* Sets the divisors. Returns the failure or doubt that needs no probe: its kind in all threads, and its index
+ * in the first warp. */
+template <typename T>
+DEVICE int judge_pivots(const solve_task &task, int64_t i, const resident_lu<T> &lu)
+{
+    const int n = lu.rows, k = threadIdx.x;
+    const int failure = task.positive ? first_not_positive(lu) : lu.record.failure;
+    if (task.goal == GOAL_DETERMINANT)
+        return failure;
+    const T pivot = k < n ? lu.at(k, k) : from_real<T>(1);
+    if (k < lu.padded_rows())
+        lu.divisors[k] = make_divisor(pivot);
+    const real_of<T> least = k < n && !task.positive ? least_entry(k, n, pivot, lu.at(0, k), lu.at(1, k)) : 0;
+    if (!__syncthreads_or(failure || (least > 0 && has_grown(task.a, i, k, least))))
+        return 0;
+    return doubt_after(failure ? failure : n, n, task.positive, IS_DOUBLE);
+}
+
+/* Back substitution. With the first strip goes the probe, and 0 or a doubt is returned. */
+template <typename T>
+DEVICE int substitute_back(const solve_task &task, int64_t i, const resident_lu<T> &lu, int right,
+                           bool probing)
+{
+    const int n = lu.rows, row = block_probe<NB, T>::row_from(0), held = min(row, lu.padded_rows() - 1);
+    const T *line = &lu.at(held, 0);
+    block_probe<NB, T> probe = {probe_for(line[held], lu.divisors[held]), row};
+    if (task.positive && row < n) /* Cholesky's rows are these over the roots of their pivots */
+        probe.own.push = sqrt(real_part(probe.own.pivot));
+    lu.apply_upper(lu.padded_rows(), right, [&](int corner, auto solve) {
+        probe.template step<false>(
+            probing ? corner : -32, static_cast<T *>(lu.offers),
+            [&](T(&entries)[NB]) {
+                read_line<NB>(line + corner, 0, NB, [&](int j, T x) { entries[j] = x; });
+            },
+            solve);
+    });
+    if (!probing || __syncthreads_and(row >= n || probe.own.passes(n, task.positive)))
+        return 0;
+    if (row < n)
+        origins_in(lu.offers, n)[row] = lu.order[row] / lu.pitch;
+    return examine_closely<kept::UNMOVED_LU>(task, i, matrix<T>{lu.values, n, n, lu.pitch, 1}, lu.offers,
+                                             blockDim.x);
+}
+
 /* The right-hand sides pass through the columns after the matrix, in strips. The first strip takes part in
  * the factorization. Returns the failure, which is complete in the first warp. */
 template <typename T>
-DEVICE int factor_and_solve(const solve_task &task, const solve_operands<T> &o, resident_lu<T> &lu,
+DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_operands<T> &o, resident_lu<T> &lu,
                             int strip_width)
 {
     const int n = lu.rows, left = lu.padded_rows(), thread = threadIdx.x;
@@ -86,14 +130,11 @@ DEVICE int factor_and_solve(const solve_task &task, const solve_operands<T> &o, 
                                    [](int, int) {});
             lu.apply_panel(corner, start ? left : corner + NB, right);
         }
-        if (!start) {
-            const int failure = task.positive ? first_not_positive(lu) : lu.record.failure;
-            if (thread < left)
-                lu.divisors[thread] = make_divisor(thread < n ? lu.at(thread, thread) : from_real<T>(1));
-            if (__syncthreads_or(failure) || !strip.cols)
-                return failure;
-        }
-        lu.apply_upper(left, right);
+        if (const int failure = start ? 0 : judge_pivots(task, i, lu);
+            failure || task.goal == GOAL_DETERMINANT)
+            return failure;
+        if (const int doubt = substitute_back(task, i, lu, right, !start))
+            return doubt;
         finite &= lu.store(strip, left);
         __syncthreads();
     }
@@ -108,7 +149,7 @@ __global__ __maxnreg__(128) void solve_resident_kernel(const __grid_constant__ s
     for_each_by_block(members, [&](int64_t i) {
         const solve_operands<T> o(task, i);
         resident_lu<T> lu(shape, o.a.rows);
-        const int failure = o.a.rows ? factor_and_solve(task, o, lu, strip_width) : o.failure;
+        const int failure = o.a.rows ? factor_and_solve(task, i, o, lu, strip_width) : o.failure;
         if (task.goal == GOAL_DETERMINANT) {
             if (threadIdx.x < 32) {
                 determinant<T> product;
@@ -116,7 +157,7 @@ __global__ __maxnreg__(128) void solve_resident_kernel(const __grid_constant__ s
                     product.multiply(lu.at(j, j), j == 0 && lu.swaps % 2);
                 product.template store<32>(task, i, failure, o.owned);
             }
-        } else if (__syncthreads_or(failure))
+        } else if (failure && !is_doubt(failure))
             fill_with_nan(o.x, threadIdx.x, blockDim.x);
         if (threadIdx.x == 0)
             report_failure(&task.report, i, failure);
@@ -155,7 +196,7 @@ template <typename T>
 sheaf_status kernels<T>::solve_resident(sheaf_context *ctx, const solve_task &task, const work &members,
                                         int side)
 {
-    const int cols = task.goal == GOAL_INVERSE ? side : task.x.cols;
+    const int cols = task.goal == GOAL_INVERSE ? side : max32(task.x.cols, task.goal == GOAL_SOLUTION);
     int strip_width = int(divide_up(min32(cols, WIDEST_STRIP), NARROWEST_STRIP)) * NARROWEST_STRIP;
     while (resident_shape<T>(side, side, strip_width).shared_bytes() > size_t(gpu_of(ctx).shared_limit))
         strip_width -= NARROWEST_STRIP;

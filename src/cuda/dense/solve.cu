@@ -5,7 +5,7 @@
 #include "cuda/dense/lu_blocked.cuh"
 #include "cuda/dense/lu_resident.cuh"
 #include "cuda/dense/outcome.cuh"
-#include "cuda/kernels.cuh"
+#include "cuda/dense/probe.cuh"
 
 namespace
 {
@@ -61,6 +61,23 @@ DEVICE bool solve_panels(const blocked_lu<T> &lu, const matrix<T> &factors, cons
     return finite;
 }
 
+/* Returns 0 or a doubt, in all threads. The panel's memory is free. */
+template <bool POSITIVE, typename T>
+DEVICE int judge(const solve_task &task, int64_t i, const blocked_lu<T> &lu, const matrix<T> &factors)
+{
+    const int n = factors.rows;
+    T *room = lu.columns.solved;
+    if (!POSITIVE && has_growth(task.a, i, factors))
+        return doubt_about(n);
+    if (passes_probe<blocked_lu<T>::NB>(POSITIVE ? factors.transposed() : factors, POSITIVE, room))
+        return 0;
+    if (!POSITIVE)
+        lu.settle_order(factors);
+    if (int(threadIdx.x) < n)
+        origins_in(room, n)[threadIdx.x] = lu.order[threadIdx.x];
+    return examine_closely < POSITIVE ? kept::CHOLESKY : kept::LU > (task, i, factors, room, blockDim.x);
+}
+
 template <typename T, bool POSITIVE>
 __global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_constant__ solve_task task,
                                                                  const work members,
@@ -90,13 +107,14 @@ __global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_co
                 product.template store<32>(task, i, failure, o.owned);
             }
         } else {
-            bool failed = __syncthreads_or(failure);
-            if (!failed && n) {
-                failed =
-                    __syncthreads_or(!solve_panels<POSITIVE>(lu, factors, o.x, task.goal == GOAL_INVERSE));
-                failure = failed ? SHEAF_INFO_NOT_FINITE : 0;
-            }
-            if (failed)
+            if (__syncthreads_or(failure)) /* the other warps need only know its kind */
+                failure = o.failure ? o.failure : doubt_after(failure ? failure : n, n, POSITIVE, IS_DOUBLE);
+            else if (n)
+                failure = judge<POSITIVE>(task, i, lu, factors);
+            if (!failure && n &&
+                __syncthreads_or(!solve_panels<POSITIVE>(lu, factors, o.x, task.goal == GOAL_INVERSE)))
+                failure = SHEAF_INFO_NOT_FINITE;
+            if (failure && !is_doubt(failure))
                 fill_with_nan(o.x, threadIdx.x, blockDim.x);
         }
         if (threadIdx.x == 0)

@@ -4,7 +4,7 @@
 #include "cuda/dense/cholesky.cuh"
 #include "cuda/dense/eliminate.cuh"
 #include "cuda/dense/outcome.cuh"
-#include "cuda/kernels.cuh"
+#include "cuda/dense/probe.cuh"
 
 namespace
 {
@@ -58,21 +58,73 @@ struct small_factors {
         return tile[min(lane_in_group<W>(), N - 1) * (PITCH + 1)];
     }
 
-    /* Each returns whether this lane's part of X is finite. `head` is the lane's row of the first column. */
-    DEVICE bool solve_few(const matrix<T> &x, T head) const
+    static DEVICE void probe_step(row_probe<T> &probe, int j, T entry, bool reached)
+    {
+        const T known = shuffle<W>(probe.unknown(), j);
+        if (reached)
+            probe.subtract(entry, known);
+    }
+
+    DEVICE row_probe<T> probe_alone() const
+    {
+        const int lane = lane_in_group<W>();
+        row_probe<T> probe = probe_for(pivot(), make_divisor(pivot()));
+#pragma unroll
+        for (int j = N - 1; j > 0; j--)
+            probe_step(probe, j, tile[j * PITCH + lane], lane < j && j < order);
+        return probe;
+    }
+
+    /* Turns the factorization's failure, or 0, into the solve's failure or doubt. For the whole warp. */
+    DEVICE int judge(const solve_task &task, int64_t i, int failure, const row_probe<T> &probe) const
+    {
+        const int lane = lane_in_group<W>();
+        const bool judged = lane < order && !failure, passes = probe.passes(min(order, N), POSITIVE);
+        const T *column = tile + min(lane, N - 1) * PITCH;
+        const real_of<T> least = POSITIVE || N <= FIRST_GROWING_PIVOT
+                                     ? 0
+                                     : least_entry(lane, order, probe.pivot, column[0], column[1]);
+        if (__builtin_expect(!__any_sync(ALL_LANES, failure || (judged && (!passes || least > 0))), true))
+            return 0;
+
+        const bool grown = group_ballot<W>(judged && least > 0 && has_grown(task.a, i, lane, least));
+        const bool stands_out = group_ballot<W>(judged && !passes);
+        failure = grown ? doubt_about(order) : doubt_after(failure, order, POSITIVE, IS_DOUBLE);
+        if (stands_out && !failure) {
+            char *room =
+                reinterpret_cast<char *>(shared_memory<T>() + SMALL_THREADS<W> / W * TILE_SIZE<T, N>) +
+                threadIdx.x / W * examining_bytes(N, IS_COMPLEX);
+            if (lane < order)
+                origins_in(room, order)[lane] = origin;
+            failure = examine_closely < POSITIVE
+                          ? kept::CHOLESKY
+                          : kept::LU > (task, i, matrix<T>{tile, order, order, 1, PITCH}, room, W);
+        }
+        __syncwarp();
+        return failure;
+    }
+
+    /* Each returns whether this lane's part of X is finite. `head` is the lane's row of the first column. The
+     * probe goes with that column, and nothing is stored unless trusts(probe). */
+    template <typename F>
+    DEVICE bool solve_few(matrix<T> x, T head, F trusts) const
     {
         const int lane = lane_in_group<W>();
         const divisor<T> by = make_divisor(pivot());
         const auto entry = [&](int j) { return tile[j * PITCH + lane]; };
         bool finite = true;
 #pragma unroll 1
-        for (int c = 0, cols = warp_max(x.cols); c < cols; c++) {
-            const bool inside = lane < order && c < x.cols;
-            T column[1] = {shuffle<W>(c && inside ? x(lane, c) : head, origin)};
+        for (int c = 0, cols = max(warp_max(x.cols), 1); c < cols; c++) {
+            T column[1] = {shuffle<W>(c && lane < order && c < x.cols ? x(lane, c) : head, origin)};
+            row_probe<T> probe = probe_for(pivot(), by);
             substitute_across_lanes<N, W, true>(column, order, entry,
                                                 [&](T v) { return POSITIVE ? by(v) : v; });
-            substitute_across_lanes<N, W, false>(column, order, entry, by);
-            if (inside) {
+            substitute_across_lanes<N, W, false>(
+                column, order, entry, by,
+                [&](int j, T factor, bool reached) { probe_step(probe, j, factor, reached); });
+            if (!c && !trusts(probe))
+                x.cols = 0;
+            if (lane < order && c < x.cols) {
                 x(lane, c) = column[0];
                 finite &= is_finite(column[0]);
             }
@@ -131,14 +183,18 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(MANY ? 16 : 0)
                 product.multiply(factors.pivot(), factors.swapped);
             product.template store<W>(task, i, failure, o.owned);
         } else {
+            const auto trusts = [&](const row_probe<T> &probe) {
+                failure = factors.judge(task, i, singular, probe) | o.failure;
+                return !failure;
+            };
             matrix<T> x = o.x;
-            x.cols = failure || !x.rows ? 0 : x.cols;
+            x.cols = (MANY && !trusts(factors.probe_alone())) || failure || !x.rows ? 0 : x.cols;
             const bool finite = MANY ? factors.solve_many(x, task.goal == GOAL_INVERSE, !task.x.row_major)
-                                     : factors.solve_few(x, head);
+                                     : factors.solve_few(x, head, trusts);
             if (group_ballot<W>(!finite))
                 failure = SHEAF_INFO_NOT_FINITE;
             __syncwarp();
-            if (failure)
+            if (failure && !is_doubt(failure))
                 fill_with_nan(o.x, lane, W);
         }
         if (present && lane == 0)
@@ -154,10 +210,11 @@ sheaf_status kernels<T>::solve_small(sheaf_context *ctx, const solve_task &task,
 {
     const auto run = [&](auto size, auto many) {
         constexpr int N = size.value;
+        const int elements = TILE_SIZE<T, N> + int(examining_bytes(N, IS_COMPLEX) / sizeof(T));
         return launch(ctx,
                       task.positive ? solve_small_kernel<T, N, true, many.value>
                                     : solve_small_kernel<T, N, false, many.value>,
-                      small_shape<T, LANES<N>>(ctx, members, members.count, TILE_SIZE<T, N>), task, members);
+                      small_shape<T, LANES<N>>(ctx, members, members.count, elements), task, members);
     };
     if (task.goal == GOAL_SOLUTION && task.x.cols <= FEW_COLUMNS)
         return with_factor_class(side, [&](auto size) { return run(size, constant<false>{}); });

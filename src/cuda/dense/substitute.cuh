@@ -3,10 +3,18 @@
 
 #include "cuda/matrix.cuh"
 
+struct nothing_more {
+    template <typename T>
+    DEVICE void operator()(int, T, bool) const
+    {
+    }
+};
+
 /* Lane i of a group holds row i of COLS right-hand sides. entry(j) is the triangle's element (i, j), and
- * divide(x) is x over its diagonal element. */
-template <int N, int W, bool LOWER, int COLS, typename T, typename Entry, typename Divide>
-DEVICE void substitute_across_lanes(T (&x)[COLS], int order, Entry entry, Divide divide)
+ * divide(x) is x over its diagonal element. also(j, entry(j), reached) joins each step. */
+template <int N, int W, bool LOWER, int COLS, typename T, typename Entry, typename Divide,
+          typename Also = nothing_more>
+DEVICE void substitute_across_lanes(T (&x)[COLS], int order, Entry entry, Divide divide, Also also = {})
 {
     const int lane = lane_in_group<W>(), warp_order = warp_max(order);
 #pragma unroll
@@ -22,6 +30,7 @@ DEVICE void substitute_across_lanes(T (&x)[COLS], int order, Entry entry, Divide
             if (reached)
                 x[c] = add_product(x[c], -factor, known);
         }
+        also(j, factor, reached);
     }
 #pragma unroll
     for (int c = 0; c < COLS; c++)

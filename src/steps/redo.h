@@ -1,0 +1,281 @@
+/* Solves a doubted member again: step 3 of core/doubt.h. Powers of 2 bring the largest entry of each row, and
+ * then of each column, near 1. That matrix is factored in double precision with rook pivoting, and judged
+ * there. */
+#ifndef SHEAF_STEPS_REDO_H
+#define SHEAF_STEPS_REDO_H
+
+#include "steps/examine.h"
+#include "steps/rook.h"
+
+enum { NO_POWER = -(1 << 30), INFINITE_POWER = 1 << 30 };
+
+STEP int32_t power_in(wide_scalar x)
+{
+    const double size = larger_of(fabs(x.re), fabs(x.im));
+    if (!(size >= DBL_MIN && isfinite(x.re) && isfinite(x.im)))
+        return !isfinite(x.re) || !isfinite(x.im) ? INFINITE_POWER : size > 0 ? ilogb(size) : NO_POWER;
+    uint64_t bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    return (int32_t)(bits >> 52) - 1023;
+}
+
+/* Powers for the columns that undo any scaling of A: with some for the rows, they bring the entries of a
+ * spanning forest to 1. Each line of A takes its power from the first that reaches it. One thread does it
+ * all. */
+STEP void scale_by_forest(const factored_system *s)
+{
+    const int32_t n = s->order;
+    int32_t *powers = s->row_powers,
+            *queue = (int32_t *)s->right; /* the rows' are followed by the columns' */
+    for (int32_t line = 0; line < 2 * n; line++)
+        powers[line] = INT32_MIN;
+    for (int32_t root = 0, taken = 0, queued = 0; root < 2 * n; root++) {
+        if (powers[root] != INT32_MIN)
+            continue;
+        powers[root] = 0;
+        queue[queued++] = root;
+        while (taken < queued) {
+            const int32_t line = queue[taken++], first = line < n ? n : 0;
+            ROLLED
+            for (int32_t other = first; other < first + n; other++) {
+                if (powers[other] != INT32_MIN)
+                    continue;
+                const int32_t power = power_in(entry_of_a(s, min32(line, other), max32(line, other) - n));
+                if (power != NO_POWER) {
+                    powers[other] = -power - powers[line];
+                    queue[queued++] = other;
+                }
+            }
+        }
+    }
+}
+
+/* Sets the powers, starting from none or from a forest's. Returns how far they differ among the rows or the
+ * columns, or -1 if A is not finite. */
+STEP int32_t equilibrate(const factored_system *s, bool from_forest)
+{
+    meet(s->threads);
+    FOR_THREADS (j, 0, from_forest ? 0 : s->order, s->threads)
+        s->col_powers[j] = 0;
+    if (from_forest && !thread_rank(s->threads))
+        scale_by_forest(s);
+    meet(s->threads);
+    int32_t spread = 0;
+    ROLLED
+    for (int by_columns = 0; by_columns < 2; by_columns++) {
+        int32_t *powers = by_columns ? s->col_powers : s->row_powers;
+        const int32_t *others = by_columns ? s->row_powers : s->col_powers;
+        FOR_THREADS (line, 0, s->order, s->threads) {
+            int32_t largest = NO_POWER;
+            ROLLED
+            for (int32_t e = 0; e < s->order; e++) {
+                const int32_t power = power_in(entry_of_a(s, by_columns ? e : line, by_columns ? line : e));
+                largest = max32(largest, power == NO_POWER ? power : power + others[e]);
+            }
+            powers[line] = largest == NO_POWER ? 0 : -largest;
+        }
+        meet(s->threads);
+        int32_t least = powers[0], most = least;
+        for (int32_t i = 1; i < s->order; i++) {
+            least = min32(least, powers[i]);
+            most = max32(most, powers[i]);
+        }
+        if (least == -INFINITE_POWER)
+            return -1;
+        spread = max32(spread, most - least);
+    }
+    return spread;
+}
+
+/* Puts S where its factors will be, with the rows and columns in order. Scaling keeps a pivot's sign. */
+STEP void load_system(const rook *r)
+{
+    const factored_system *s = r->system;
+    meet(s->threads);
+    FOR_THREADS (i, 0, s->order, s->threads)
+        s->rows[i] = s->cols[i] = i;
+    meet(s->threads);
+    ROLLED
+    for (int32_t j = 0; j < s->order; j++)
+        FOR_THREADS (i, 0, s->order, s->threads)
+            set_slab(r->factors, i, j, entry_of_s(s, i, j));
+    meet(s->threads);
+}
+
+/* A pivot may be noise that came from another entry, so the smallest is tried as well as the most cancelled.
+ */
+STEP bool is_regular(const factored_system *s)
+{
+    double size = 0;
+    FOR_THREADS (k, 0, s->order, s->threads)
+        s->sizes[k] = -wide_size(pivot_at(s, k));
+    const int32_t smallest = largest_size(s, &size), cancelled = most_cancelled_pivot(s, &size);
+    ROLLED
+    for (int turn = smallest == cancelled; turn < 2; turn++)
+        if (!is_firm(s, vectors_of_pivot(s, turn ? smallest : cancelled), DBL_EPSILON, 0.5))
+            return false;
+    return true;
+}
+
+/* Some columns of the result. `b` is not read for an inverse. */
+typedef struct redone_strip {
+    grid b;
+    bool inverse;
+    int32_t first, cols;
+    slab x, step; /* the solution of A·X = B so far, and what S adds to it */
+} redone_strip;
+
+/* X += A⁻¹·(B - A·X), with an X of zeros unless `refining`. A correction that overflows is dropped. s->sizes
+ * marks the equations that X did not meet to half the digits. Those whose right-hand side is 0 are left out,
+ * since all their terms may rightly be rounding errors. */
+STEP void correct_strip(const rook *r, const redone_strip *strip, bool refining)
+{
+    const factored_system *s = r->system;
+    FOR_THREADS (i, 0, s->order, s->threads)
+        s->sizes[i] = 0;
+    ROLLED
+    for (int32_t j = 0; j < strip->cols; j++)
+        FOR_THREADS (i, 0, s->order, s->threads) {
+            const int32_t p = s->rows[i], col = strip->first + j;
+            const wide_scalar b = strip->inverse ? wide_of(p == col, 0) : grid_at(&strip->b, p, col);
+            wide_scalar rest = b;
+            double terms = wide_size(b);
+            for (int32_t q = 0; refining && q < s->order; q++) {
+                const wide_scalar a = entry_of_a(s, p, q), x = slab_at(strip->x, q, j);
+                rest = wide_update(rest, a, x);
+                terms += wide_size(a) * wide_size(x);
+            }
+            s->sizes[i] += refining && wide_size(b) >= DBL_MIN && wide_size(rest) > 0x1p-26 * terms;
+            set_slab(strip->step, i, j, wide_scaled(rest, s->row_powers[p]));
+        }
+    substitute_slab(r, strip->step, strip->cols);
+    ROLLED
+    for (int32_t j = 0; j < strip->cols; j++)
+        FOR_THREADS (i, 0, s->order, s->threads) {
+            const int32_t q = s->cols[i];
+            const wide_scalar step = wide_scaled(slab_at(strip->step, i, j), s->col_powers[q]);
+            if (!refining || isfinite(wide_size(step)))
+                set_slab(strip->x, q, j, refining ? wide_sum(slab_at(strip->x, q, j), step) : step);
+        }
+    meet(s->threads);
+}
+
+/* Rook pivoting is stable for S as a whole. Where the scales differ by more than 2 to this power, that may
+ * not be enough for each entry of X, and steps of refinement see to it. */
+enum { EVEN_SPREAD = 4, REFINEMENTS = 2 };
+
+/* Beyond this, the largest entries of a sparse matrix can mislead the scaling, and cost a pivot. */
+enum { WILD_SPREAD = 26 };
+
+/* Returns whether the strip's X can be trusted. */
+STEP bool solve_strip(const rook *r, const redone_strip *strip, int32_t spread)
+{
+    const int refinements = spread >= WILD_SPREAD ? REFINEMENTS + 1 : spread > EVEN_SPREAD ? REFINEMENTS : 0;
+    ROLLED
+    for (int step = 0; step <= refinements; step++)
+        correct_strip(r, strip, step > 0);
+    return !any_size(r->system) || spread < WILD_SPREAD;
+}
+
+/* Returns whether the strip is finite in the kernels' type. */
+STEP bool store_strip(const factored_system *s, const redone_strip *strip)
+{
+    FOR_THREADS (i, 0, s->order, s->threads) {
+        s->sizes[i] = 0;
+        ROLLED
+        for (int32_t j = 0; j < strip->cols; j++) {
+            const wide_scalar x = slab_at(strip->x, i, j);
+            set_grid(&strip->b, i, strip->first + j, x);
+            s->sizes[i] += !isfinite((real)x.re) || !isfinite((real)x.im);
+        }
+    }
+    return !any_size(s);
+}
+
+/* Goes on from strip->first, as far as X can be trusted. Returns whether that much is finite. */
+STEP bool solve_strips(const rook *r, redone_strip *strip, int32_t cols, int32_t spread)
+{
+    ROLLED
+    for (; strip->first < cols; strip->first += strip->cols) {
+        strip->cols = min32(REDO_STRIP, cols - strip->first);
+        const bool trusted = solve_strip(r, strip, spread);
+        if (!trusted || !store_strip(r->system, strip))
+            return !trusted;
+    }
+    return true;
+}
+
+STEP void *take_bytes(char **room, int64_t bytes)
+{
+    void *taken = *room;
+    *room += bytes;
+    return taken;
+}
+
+STEP slab take_slab(char **room, int64_t order, int64_t cols)
+{
+    const int64_t pitch = redo_pitch(order);
+    const slab m = {(double *)take_bytes(room, pitch * cols * WIDE_PARTS * (int64_t)sizeof(double)), pitch};
+    return m;
+}
+
+/* Makes the system read a copy of A. */
+STEP void copy_a(factored_system *s, void *room)
+{
+    const grid copy = make_grid(room, WIDE_PARTS, (int64_t)s->order * WIDE_PARTS, 1);
+    ROLLED
+    for (int32_t j = 0; j < s->order; j++)
+        FOR_THREADS (i, 0, s->order, s->threads)
+            set_grid(&copy, i, j, grid_at(&s->a, i, j));
+    s->a = copy;
+    meet(s->threads);
+}
+
+/* A wildly scaled matrix is not called singular before the last attempt, whose scaling does not depend on
+ * A's. */
+enum { DEFINITENESS, BY_LARGEST, BY_FOREST };
+
+/* `room` has redo_bytes. Returns the failure, in all threads, and leaves it to the caller to fill X with NaN.
+ */
+STEP int32_t redo_member(const solve_task *task, const member *a, const member *x, int32_t doubt, char *room,
+                         int32_t threads)
+{
+    const int32_t n = a->rows, width = min32(x->cols, REDO_STRIP);
+    factored_system s = system_in(take_bytes(&room, examining_bytes(n, IS_COMPLEX)), a, task, threads);
+    const slab factors = take_slab(&room, n, n), solution = take_slab(&room, n, width);
+    redone_strip strip = {grid_of(x), task->goal == GOAL_INVERSE, 0, 0, solution, take_slab(&room, n, width)};
+    if (strip.inverse)
+        copy_a(&s, take_bytes(&room, (int64_t)n * n * WIDE_PARTS * (int64_t)sizeof(real)));
+    s.cols = (int32_t *)room;
+    s.row_powers = s.cols + n;
+    s.col_powers = s.row_powers + n;
+    s.upper = make_grid(factors.data, 1, factors.pitch * WIDE_PARTS, factors.pitch);
+    s.upper.widened = s.unit = true;
+    s.lower = s.upper;
+    rook r = {&s, factors, 0, s.col_powers + n};
+
+    /* In double precision, the first solve has already found the pivots positive. */
+    int32_t spread = 0;
+    ROLLED
+    for (int attempt = task->positive && !IS_DOUBLE ? DEFINITENESS : BY_LARGEST; attempt <= BY_FOREST;
+         attempt++) {
+        if (attempt == BY_FOREST && spread < WILD_SPREAD)
+            break;
+        spread = max32(equilibrate(&s, attempt == BY_FOREST), attempt == BY_FOREST ? spread : -1);
+        if (spread < 0)
+            return SHEAF_INFO_NOT_FINITE;
+        load_system(&r);
+        const int32_t failure = factor_by_rook(&r, attempt == DEFINITENESS);
+        if (attempt == DEFINITENESS && failure)
+            return failure;
+        if (attempt == DEFINITENESS || failure || !is_regular(&s))
+            continue;
+        if (!solve_strips(&r, &strip, x->cols, spread))
+            return SHEAF_INFO_NOT_FINITE;
+        if (strip.first == x->cols)
+            return 0;
+    }
+    return doubted_pivot(doubt);
+}
+
+#endif

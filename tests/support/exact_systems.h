@@ -1,0 +1,29 @@
+/* Square matrices of small integers, on which elimination goes wrong. Powers of 2 may scale their rows and
+ * columns, so every entry is exact in every type, and so are the right-hand sides. */
+#ifndef SHEAF_TESTS_EXACT_SYSTEMS_H
+#define SHEAF_TESTS_EXACT_SYSTEMS_H
+
+#include "support/matrix.h"
+
+typedef struct exact_family {
+    const char *name;
+    matrix (*make)(chance *luck, int order, bool complex_type);
+    bool singular, hermitian;
+    int least_order;
+} exact_family;
+
+extern const exact_family exact_families[];
+extern const int exact_family_count;
+
+typedef enum scaling { UNSCALED = 0, BY_ROWS = 1, BY_COLUMNS = 2, BY_BOTH = 3 } scaling;
+
+/* A·x = b, and no entry of x is zero. A Hermitian A is scaled on both sides or on neither. */
+typedef struct exact_system {
+    matrix a, x, b;
+} exact_system;
+
+/* The scales spread over 100 decades, or 24 in single precision. */
+exact_system sample_exact_system(const exact_family *family, chance seed, sheaf_type type, int order,
+                                 int cols, scaling scaled);
+
+#endif
