@@ -12,6 +12,12 @@ static sheaf_batch need_rectangle(call *c, extent *m, extent *n, operand a)
     return need_matrix(c, a, *m, *n, 1, 3);
 }
 
+/* Sheaf would refuse this only in a later step, when an earlier one has changed the matrices. */
+static void need_apart(call *c, const sheaf_batch *output, const sheaf_batch *input, int position)
+{
+    need(c, output->pointers != input->pointers || c->count <= 0 || !output->rows || !output->cols, position);
+}
+
 magma_int_t run_getrf(call c, extent m, extent n, operand a, magma_int_t **ipiv, magma_int_t *info)
 {
     const sheaf_batch lu = need_rectangle(&c, &m, &n, a);
@@ -58,6 +64,7 @@ magma_int_t run_gesv(call c, magma_int_t n, magma_int_t nrhs, operand a, magma_i
     const sheaf_batch pivots = need_columns(&c, SHEAF_I32, ipiv, fixed(n), 5);
     need(&c, b.ld.most >= larger(1, n), 6); /* MAGMA's number, though it is the seventh */
     const sheaf_batch x = need_matrix(&c, b, fixed(n), fixed(nrhs), 1, 6);
+    need_apart(&c, &x, &lu, 6);
     need_info(&c, info, 8);
     need(&c, c.count >= 0, 9);
     if (!nrhs) { /* MAGMA then leaves A as it is */
@@ -77,6 +84,7 @@ magma_int_t run_getri(call c, magma_int_t n, operand a, magma_int_t **ipiv, oper
     const sheaf_batch lu = need_matrix(&c, a, fixed(n), fixed(n), 1, 2);
     const sheaf_batch pivots = need_columns(&c, SHEAF_I32, ipiv, fixed(n), 4);
     const sheaf_batch x = need_matrix(&c, inverse, fixed(n), fixed(n), 1, 5);
+    need_apart(&c, &x, &lu, 5);
     need(&c, c.count >= 0, 8);
     RUN(&c, sheaf_set, SHEAF_WHOLE, sheaf_real(0), sheaf_real(1), &x);
     RUN(&c, sheaf_getrs, SHEAF_NO_TRANS, &lu, &pivots, &x);
@@ -125,6 +133,7 @@ magma_int_t run_posv(call c, magma_uplo_t uplo, magma_int_t n, magma_int_t nrhs,
                      magma_int_t *info)
 {
     const positive_system s = need_system(&c, uplo, n, nrhs, a, b);
+    need_apart(&c, &s.x, &s.factor, 6);
     need_info(&c, info, 8);
     need(&c, c.count >= 0, 9);
     if (!nrhs) { /* as in gesv */

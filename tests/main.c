@@ -181,6 +181,7 @@ static void add_tests(void)
     add_spectral_case_tests();
     add_spectral_accuracy_tests();
     add_argument_tests();
+    add_overlap_tests();
     add_batch_tests();
     add_context_tests();
     add_transfer_tests();

@@ -21,11 +21,6 @@ static const char *type_name(sheaf_type type)
     return element_size(type) ? names[type - SHEAF_F32] : "unknown";
 }
 
-static bool host_reads_operands(const call *c)
-{
-    return c->memory == SHEAF_HOST || !c->ctx->backend->upload;
-}
-
 static sheaf_status check_fields(const call *c, const char *name, const sheaf_batch *b)
 {
     if (b->order != SHEAF_COLUMN_MAJOR && b->order != SHEAF_ROW_MAJOR)
@@ -117,6 +112,7 @@ static sheaf_status add_view(call *c, const char *name, view v, usage use)
     const int operand = c->operand_count++;
     c->operands[operand] = v;
     c->usages[operand] = use;
+    c->placements[operand] = APART;
     c->names[operand] = name;
     if (!v.count)
         return SHEAF_OK;
@@ -174,6 +170,13 @@ sheaf_status call_add(call *c, const char *name, const sheaf_batch *batch, usage
     return call_add_typed(c, name, batch, use, c->operands[0].type);
 }
 
+sheaf_status call_add_placed(call *c, const char *name, const sheaf_batch *batch, usage use, placement where)
+{
+    TRY(call_add(c, name, batch, use));
+    c->placements[c->operand_count - 1] = where;
+    return SHEAF_OK;
+}
+
 sheaf_status call_add_block_factors(call *c, const sheaf_batch *t, usage use)
 {
     const int operand = c->operand_count;
@@ -198,6 +201,7 @@ sheaf_status call_run(const call *c, driver *run, const void *options)
     sheaf_context *ctx = c->ctx;
     if (!c->operands[0].count)
         return SHEAF_OK;
+    TRY(check_overlaps(c));
     TRY(context_enter(ctx));
     const bool staged = c->memory == SHEAF_HOST && ctx->backend->upload;
     return context_leave(ctx, staged ? run_staged(c, run, options) : run(ctx, c->operands, options));

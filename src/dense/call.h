@@ -7,6 +7,10 @@
 /* WRITTEN promises that the driver sets every element. */
 typedef enum usage { READ, UPDATED, WRITTEN } usage;
 
+/* Where a member of an output may lie: apart from all else; also on the first operand's member of its number,
+ * with the same start, order and ld; or on any part of that one. */
+typedef enum placement { APART, IN_PLACE, WITHIN } placement;
+
 typedef struct call {
     sheaf_context *ctx;
     const char *function;
@@ -15,6 +19,7 @@ typedef struct call {
     int operand_count;
     view operands[MOST_OPERANDS];
     usage usages[MOST_OPERANDS];
+    placement placements[MOST_OPERANDS];
     const char *names[MOST_OPERANDS];
     int rule_count;
     shape_rule rules[MOST_RULES];
@@ -28,6 +33,8 @@ sheaf_status call_begin(call *c, sheaf_context *ctx, const char *function, const
                         const sheaf_batch *a, usage use);
 sheaf_status call_add(call *c, const char *name, const sheaf_batch *batch, usage use);
 sheaf_status call_add_typed(call *c, const char *name, const sheaf_batch *batch, usage use, sheaf_type type);
+/* An output that may lie on the first operand. */
+sheaf_status call_add_placed(call *c, const char *name, const sheaf_batch *batch, usage use, placement where);
 /* The `t` of sheaf_geqrt, for the first operand. */
 sheaf_status call_add_block_factors(call *c, const sheaf_batch *t, usage use);
 sheaf_status call_add_pivots(call *c, const sheaf_batch *pivots, usage use);
@@ -37,6 +44,11 @@ sheaf_status call_run(const call *c, driver *run, const void *options);
 
 /* For a driver whose tasks are clipped. `info` may be NULL. */
 sheaf_status call_run_screened(const call *c, driver *run, const void *options, int32_t *info);
+
+static inline bool host_reads_operands(const call *c)
+{
+    return c->memory == SHEAF_HOST || !c->ctx->backend->upload;
+}
 
 /* Fails the call with SHEAF_BAD_ARGUMENT. */
 __attribute__((format(printf, 2, 3))) sheaf_status refuse(const call *c, const char *format, ...);
@@ -54,6 +66,8 @@ sheaf_status check_sizes(call *c, int operand);
 sheaf_status check_equal(const call *c, int operand, axis side, int other, axis other_side);
 sheaf_status check_square(const call *c);
 sheaf_status check_pivots(const call *c, int operand);
+/* call_run makes this one itself. */
+sheaf_status check_overlaps(const call *c);
 sheaf_status check_flag(const call *c, const char *name, int value, int first, int last);
 sheaf_status check_scalar(const call *c, const char *name, sheaf_scalar value);
 /* For calls where a complex matrix can be transposed in one way only. */

@@ -33,7 +33,8 @@ sheaf_status sheaf_copy(sheaf_context *ctx, sheaf_triangle triangle, sheaf_trans
     enum { A, B };
     call c;
     TRY(call_begin(&c, ctx, __func__, "a", a, READ));
-    TRY(call_add(&c, "b", b, triangle == SHEAF_WHOLE ? WRITTEN : UPDATED));
+    TRY(call_add_placed(&c, "b", b, triangle == SHEAF_WHOLE ? WRITTEN : UPDATED,
+                        trans == SHEAF_NO_TRANS ? IN_PLACE : APART));
     TRY(check_flag(&c, "triangle", triangle, SHEAF_UPPER, SHEAF_WHOLE));
     TRY(check_flag(&c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
     TRY(require_equal(&c, B, ROWS, A, trans == SHEAF_NO_TRANS ? ROWS : COLS));

@@ -139,7 +139,7 @@ sheaf_status sheaf_orgqr(sheaf_context *ctx, const sheaf_batch *a, const sheaf_b
 {
     call c;
     TRY(begin(&c, ctx, __func__, a, tau));
-    TRY(call_add(&c, "q", q, WRITTEN));
+    TRY(call_add_placed(&c, "q", q, WRITTEN, IN_PLACE));
     TRY(require(&c, (shape_rule){C, ROWS, C, COLS, .at_least = true}));
     return finish(&c, t, (ormqr_options){.goal = FORM_Q});
 }

@@ -109,7 +109,7 @@ sheaf_status sheaf_cholesky(sheaf_context *ctx, sheaf_triangle triangle, const s
 {
     call c;
     TRY(begin(&c, ctx, __func__, triangle, a, READ, info));
-    TRY(call_add(&c, "factor", factor, WRITTEN));
+    TRY(call_add_placed(&c, "factor", factor, WRITTEN, IN_PLACE));
     TRY(require_equal(&c, FACTOR, ROWS, A, ROWS));
     TRY(require_equal(&c, FACTOR, COLS, A, COLS));
     return call_run_screened(&c, run_cholesky, &(potrf_options){triangle, c.operands[A].col}, info);

@@ -65,7 +65,7 @@ sheaf_status sheaf_inverse(sheaf_context *ctx, const sheaf_batch *a, const sheaf
 {
     call c;
     TRY(begin(&c, ctx, __func__, a, info));
-    TRY(call_add(&c, "inverse", inverse, WRITTEN));
+    TRY(call_add_placed(&c, "inverse", inverse, WRITTEN, IN_PLACE));
     TRY(check_equal(&c, X, COLS, A, COLS));
     return finish(&c, (solve_options){.goal = GOAL_INVERSE});
 }

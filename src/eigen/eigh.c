@@ -74,7 +74,7 @@ static sheaf_status run_eigh(sheaf_context *ctx, const view *operands, const voi
 static sheaf_status add_square(call *c, const char *name, const sheaf_batch *batch, usage use, int *place)
 {
     *place = c->operand_count;
-    TRY(call_add(c, name, batch, use));
+    TRY(call_add_placed(c, name, batch, use, use == READ ? APART : IN_PLACE));
     TRY(require_equal(c, *place, ROWS, A, ROWS));
     return require_equal(c, *place, COLS, A, COLS);
 }

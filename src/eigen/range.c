@@ -39,7 +39,7 @@ static sheaf_status run_range(sheaf_context *ctx, const view *operands, const vo
 
 static sheaf_status add_vectors(call *c, const sheaf_batch *vectors, int64_t count)
 {
-    TRY(call_add(c, "vectors", vectors, WRITTEN));
+    TRY(call_add_placed(c, "vectors", vectors, WRITTEN, WITHIN));
     TRY(check_known_sizes(c));
     TRY(check_equal(c, VECTORS, ROWS, A, COLS));
     for (int64_t i = 0; i < vectors->count; i++) {

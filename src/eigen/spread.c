@@ -99,7 +99,7 @@ static sheaf_status solve_part(meeting *m, const request *r)
     }
     if (r->vectors) {
         own.vectors = c.operand_count;
-        TRY(call_add(&c, "vectors", r->vectors, WRITTEN));
+        TRY(call_add_placed(&c, "vectors", r->vectors, WRITTEN, WITHIN));
         TRY(check_known_sizes(&c));
         TRY(deal_columns(&c, m, &c.operands[own.vectors], &own.problem));
     }

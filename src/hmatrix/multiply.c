@@ -144,7 +144,7 @@ sheaf_status begin_vectors(call *c, meeting *m, const char *function, const shea
         return refuse(c, h ? "h belongs to another context" : "h is NULL");
     if (input->type != h->info.type)
         return refuse(c, "%s.type differs from the H-matrix's", name);
-    TRY(call_add(c, output_name, output, UPDATED));
+    TRY(call_add_placed(c, output_name, output, UPDATED, IN_PLACE));
     for (int k = 0; k < 2; k++) {
         const view *v = &c->operands[k];
         const int32_t rows = k != transposed ? h->info.rows : h->info.cols;

@@ -17,13 +17,14 @@ static sheaf_status check_operands(call *c, sheaf_context *ctx, const sheaf_batc
     TRY(call_begin(c, ctx, FUNCTION, "b", b, READ));
     if (b->count != 1)
         return refuse(c, "b.count is %" PRId64 ", but must be 1: right-hand sides are its columns", b->count);
-    TRY(call_add(c, "x", x, UPDATED));
+    TRY(call_add_placed(c, "x", x, UPDATED, IN_PLACE));
     if (!view_has_host_shapes(&c->operands[B]) || !view_has_host_shapes(&c->operands[X]))
         return refuse(c, "a ragged b or x needs the host's copy of its sizes");
     TRY(check_equal(c, X, ROWS, B, ROWS));
     TRY(check_equal(c, X, COLS, B, COLS));
     if (c->operands[B].rows > MOST_ROWS)
         return refuse(c, "b has %d rows, but a rank may have at most %d", c->operands[B].rows, MOST_ROWS);
+    TRY(check_overlaps(c));
     TRY(context_enter(ctx));
     return context_leave(ctx, device_is_capturing(ctx) ? refuse(c, "a solve cannot be captured in a graph")
                                                        : SHEAF_OK);

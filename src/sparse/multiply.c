@@ -129,6 +129,7 @@ sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose trans, sh
     TRY(check_scalar(&c, "alpha", alpha));
     TRY(check_scalar(&c, "beta", beta));
     TRY(check_vectors(&c, a, trans != SHEAF_NO_TRANS));
+    TRY(check_overlaps(&c));
     TRY(context_enter(ctx));
     return context_leave(
         ctx, multiply(&c, (sparse_multiply_task){*a, trans != SHEAF_NO_TRANS, trans == SHEAF_CONJ_TRANS, NULL,

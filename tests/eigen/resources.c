@@ -115,8 +115,8 @@ static void warm_calls(const test *self)
 static sheaf_status reduce_and_spread(const posed *p, sheaf_context **contexts, const sheaf_batch *parts)
 {
     sheaf_reflectors *q = NULL;
-    sheaf_status status =
-        sheaf_tridiagonalize(p->ctx, SHEAF_LOWER, &p->a, &p->values, &p->values, &q, p->info);
+    const sheaf_batch e = sheaf_batch_view(p->vectors, 0, 0, p->n, 1);
+    sheaf_status status = sheaf_tridiagonalize(p->ctx, SHEAF_LOWER, &p->a, &p->values, &e, &q, p->info);
     expect(!q == (status != SHEAF_OK), "there are reflectors after a failure, or none without");
     if (status == SHEAF_OK)
         status = sheaf_back_transform_contexts(contexts, 2, q, SHEAF_LEFT, SHEAF_NO_TRANS, parts);
@@ -205,7 +205,9 @@ static void misuse(const test *self)
     REFUSED(sheaf_tridiagonalize(ctx, SHEAF_LOWER, &p.a, &p.values, &short_values, &q, p.info),
             "e: matrix 0");
     REFUSED(sheaf_back_transform(ctx, NULL, SHEAF_LEFT, SHEAF_NO_TRANS, &p.vectors), "q is NULL");
-    expect_ok(ctx, sheaf_tridiagonalize(ctx, SHEAF_LOWER, &p.a, &p.values, &p.values, &q, p.info));
+    REFUSED(sheaf_tridiagonalize(ctx, SHEAF_LOWER, &p.a, &p.values, &p.values, &q, p.info), "overlaps d");
+    const sheaf_batch e = sheaf_batch_view(p.vectors, 0, 0, 6, 1);
+    expect_ok(ctx, sheaf_tridiagonalize(ctx, SHEAF_LOWER, &p.a, &p.values, &e, &q, p.info));
     REFUSED(sheaf_back_transform(ctx, q, SHEAF_LEFT, SHEAF_NO_TRANS, &wide), "c has 5 rows");
     REFUSED(sheaf_back_transform(ctx, q, SHEAF_LEFT, SHEAF_NO_TRANS, &none), "must be 1");
     if (type_is_built(SHEAF_C128))

@@ -13,6 +13,7 @@ contains
     subroutine run_all()
         call run('misuse/short-arrays', short_arrays)
         call run('misuse/shapes', shapes)
+        call run('misuse/overlaps', overlaps)
         call run('misuse/descriptors', descriptors)
         call run('misuse/handles', handles)
     end subroutine
@@ -61,6 +62,22 @@ contains
         integer, intent(inout) :: info(*)
         call refused(sheaf_potrf(ctx, SHEAF_LOWER, a, info(:3)), 'a has an assumed size')
         call refused(sheaf_potrf(ctx, SHEAF_LOWER, a(:, :, :3), info), 'info has an assumed size')
+    end subroutine
+
+    ! By pointers, since the compiler warns of an argument that is given twice.
+    subroutine overlaps()
+        real(c_double), target :: a(2, 2, 3)
+        real(c_double), pointer, contiguous :: same(:, :, :)
+        integer :: info(3)
+        a = pair
+        same => a
+        call refused(sheaf_gemm(ctx, SHEAF_NO_TRANS, SHEAF_NO_TRANS, 1d0, a, pair, 0d0, same), 'overlaps a')
+        call refused(sheaf_copy(ctx, SHEAF_WHOLE, SHEAF_TRANS, a, same), 'overlaps a')
+        call refused(sheaf_inverse(ctx, a(:, :, :2), same(:, :, 2:), info), 'not in place')
+        call expect(all(abs(a - pair) <= 0), 'nothing is changed')
+        call expect(sheaf_copy(ctx, SHEAF_WHOLE, SHEAF_NO_TRANS, sheaf_batch_of(a(1:1, :, :)), &
+                               sheaf_batch_of(a(2:2, :, :))) == SHEAF_OK, 'rows that interleave')
+        call expect(all(abs(a(2, :, :) - pair(1, :, :)) <= 0), 'the row is copied')
     end subroutine
 
     subroutine descriptors()

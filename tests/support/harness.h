@@ -64,6 +64,7 @@ void add_qr_case_tests(void);
 void add_spectral_case_tests(void);
 void add_spectral_accuracy_tests(void);
 void add_argument_tests(void);
+void add_overlap_tests(void);
 void add_hmatrix_tests(void);
 void add_sparse_tests(void);
 void add_direct_tests(void);

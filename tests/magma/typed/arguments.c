@@ -281,6 +281,21 @@ TEST(missing_arrays)
     CHECK(printed("stride cannot be 0") && is_unchanged(&o.a));
 }
 
+TEST(outputs_on_inputs)
+{
+    const operands o = make_operands();
+    T **a = o.a.pointers;
+    const magma_int_t ld = o.a.ld;
+    const T one = CONSTANT(ONE);
+    CALL(gemm_batched, MagmaNoTrans, MagmaNoTrans, N, N, N, one, o.a.inputs, ld, o.b.inputs, o.b.ld, one, a,
+         ld, COUNT, queue);
+    CHECK(printed("c is an output, but overlaps a"));
+    CHECK(refused(CALL(gesv_batched, N, N, a, ld, o.p.pointers, a, ld, o.info, COUNT, queue), 6));
+    CHECK(refused(CALL(posv_batched, MagmaLower, N, N, a, ld, a, ld, o.info, COUNT, queue), 6));
+    CHECK(refused(CALL(getri_outofplace_batched, N, a, ld, o.p.pointers, a, ld, o.info, COUNT, queue), 5));
+    CHECK(is_unchanged(&o.a));
+}
+
 TEST(waiting)
 {
     if (!count_waits) {
