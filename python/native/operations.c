@@ -67,6 +67,8 @@ sheaf_status operation_run(sheaf_context *ctx, const char *name, const double *o
         return sheaf_gemm(ctx, SHEAF_NO_TRANS, SHEAF_NO_TRANS, one, &x[0], &x[1], zero, &x[2]);
     if (!strcmp(name, "gemv"))
         return sheaf_gemv(ctx, SHEAF_NO_TRANS, one, &x[0], &x[1], 1, zero, &x[2], 1);
+    if (!strcmp(name, "largest"))
+        return sheaf_norm(ctx, SHEAF_NORM_MAX, &x[0], x[1].values);
     if (!strcmp(name, "copy"))
         return sheaf_copy(ctx, SHEAF_WHOLE, flags[0], &x[0], &x[1]);
     if (!strcmp(name, "copy_block")) { /* from this row and column on */

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
 from ._contexts import Context, Options, current_context
-from ._errors import raise_failures
+from ._errors import NOT_FINITE, member_name, raise_failures
 from ._layouts import Layout
 from ._libraries import NUMPY, Array, Library, library_of
 from ._lists import Scattered, concatenate, survey
@@ -17,6 +19,11 @@ from ._ragged import Ragged, wrap
 
 DType = np.dtype[Any]
 INT32 = np.dtype(np.int32)
+Part = Callable[[NDArray[Any]], NDArray[Any]]  # zeroes what a call does not read of a matrix
+
+
+def triangle(lower: bool, diagonal: bool = True) -> Part:
+    return partial(np.tril, k=diagonal - 1) if lower else partial(np.triu, k=1 - diagonal)
 
 
 class Stack:
@@ -38,6 +45,11 @@ class Stack:
 
     def export(self, context: Context) -> object:
         return self.library.export(self.values)
+
+    def member(self, index: tuple[int, ...]) -> Array:
+        """The index is one into a batch that this one broadcasts to."""
+        own = index[len(index) - len(self.batch_shape) :]
+        return self.values[tuple(i % length for i, length in zip(own, self.batch_shape, strict=True))]
 
     def zero_diagonals(self) -> Array:
         """On the host, each matrix's first zero on the diagonal, counted from 1, or 0."""
@@ -70,6 +82,9 @@ class Packed:
 
     def export(self, context: Context) -> object:
         return self.layout.table.operand(context, self.values)
+
+    def member(self, index: tuple[int, ...]) -> Array:
+        return wrap(self.values, self.layout)[index[0]]
 
     def zero_diagonals(self) -> Array:
         sides, library = self.layout.rows, self.library
@@ -108,7 +123,7 @@ def to_batch(x: Array, argument: str, vector_axis: int = 0) -> Batch:
         return Stack(NUMPY, x)
     batch: Packed | Scattered
     if isinstance(x, Ragged):
-        batch = Packed(x.values, x._layout, listed=False)
+        batch = Packed(library_of(type(x.values)).accept(x.values, argument), x._layout, listed=False)
     elif is_list_of_arrays(x):
         batch = survey(x, argument) or Packed(*concatenate(x, argument), listed=True)
     else:
@@ -150,12 +165,14 @@ def floating(dtype: DType, argument: str) -> DType:
 class Call:
     """The library, device, type and batch shape that a call's operands have in common."""
 
-    __slots__ = "context", "device", "dtype", "first", "library", "operands", "shape"
+    __slots__ = "context", "device", "dtype", "first", "library", "operands", "overwritten", "parts", "shape"
 
     def __init__(self, operands: dict[str, Batch], check: bool = False) -> None:
         rest = iter(operands.items())
         first_name, first = next(rest)
         self.first, self.operands = first, operands
+        self.overwritten: Batch | None = None
+        self.parts: dict[str, Part] = {}  # of the operands that are not read whole
         self.library = library = first.library
         self.device = library.device(first.values)
         self.shape = first.batch_shape
@@ -185,6 +202,12 @@ class Call:
         except ValueError:
             raise ValueError(f"{name}'s batch {shape} does not broadcast with {self.shape}") from None
 
+    def _name(self, x: Batch) -> str:
+        for name, operand in self.operands.items():
+            if operand is x:
+                return name
+        return "an operand"
+
     def _broadcast(self, x: Whole) -> Whole:
         if x.batch_shape == self.shape:
             return x
@@ -194,12 +217,12 @@ class Call:
         """x as an input: itself, if its type and strides allow."""
         dtype = self.dtype if dtype is None else dtype
         if self.library.dtype(x.values) != dtype:
-            x = whole(x)
-            x = x.like(self.library.copy(x.values, dtype))
+            name, x = self._name(x), whole(x)
+            x = x.like(self.library.copy(x.values, dtype, name))
         if isinstance(x, Scattered):
             return x
         x = self._broadcast(x)
-        return x if x.is_usable() else x.like(self.library.copy(x.values, dtype))
+        return x if x.is_usable() else x.like(self.library.cast(x.values, dtype))
 
     def _can_overwrite(self, x: Whole) -> bool:
         library = self.library
@@ -212,12 +235,15 @@ class Call:
 
     def update(self, x: Batch, overwrite: bool = False) -> Whole:
         """x as an operand that the call changes: a copy, unless it may be overwritten and can be."""
-        x = whole(x)
+        name, x = self._name(x), whole(x)
         if isinstance(x, Packed) and x.listed and self.library.dtype(x.values) == self.dtype:
-            return x  # packing has copied it
-        if overwrite and self._can_overwrite(x):
+            self.overwritten = x  # packing has copied it
             return x
-        return x.like(self.library.copy(self._broadcast(x).values, self.dtype))
+        if overwrite and self._can_overwrite(x):
+            self.library.note_change(x.values)
+            self.overwritten = x
+            return x
+        return x.like(self.library.copy(self._broadcast(x).values, self.dtype, name))
 
     def new(self, model: Batch, *sides: Array, dtype: DType | None = None) -> Whole:
         """An output of the model's kind. Its members have these rows and columns, or are vectors."""
@@ -237,9 +263,28 @@ class Call:
         context = self.context
         return context.run(name, options, [x.export(context) for x in operands])
 
+    def _diagnose(self, index: tuple[int, ...], code: int) -> str | None:
+        """A fault of an operand comes before what it caused."""
+        place = str(list(index)) if index else ""
+        for name, x in self.operands.items():
+            subject = member_name(index) if x is self.first else name + place
+            if x is self.overwritten:
+                return f"{subject} is not finite, or the result overflowed" if code == NOT_FINITE else None
+            values = self.library.to_host(x.member(index))
+            if not np.isfinite(self.parts[name](values) if name in self.parts else values).all():
+                return f"{subject} is not finite"
+        return (
+            f"{'result' if index else 'the result'}{place} is not finite: it overflowed"
+            if code == NOT_FINITE
+            else None
+        )
+
+    def raise_failures(self, info: NDArray[Any], cause: str) -> None:
+        raise_failures(info, cause, diagnose=self._diagnose)
+
     def check(self, info: Stack, cause: str) -> None:
         if info.values.any():  # where it lies, which saves fetching it
-            raise_failures(self.library.to_host(info.values)[..., 0, 0], cause)
+            self.raise_failures(self.library.to_host(info.values)[..., 0, 0], cause)
 
 
 def require_equal(name: str, x: Batch, other_name: str, other: Batch, other_axis: int = 1) -> None:

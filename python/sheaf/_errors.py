@@ -1,12 +1,14 @@
 """Numerical failures."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 SHOWN = 5
-# From spectral.h and direct.h.
+# From dense.h, spectral.h and direct.h.
+NOT_FINITE = -1
 STRUCTURALLY_SINGULAR = -4
 CAUSES = {
     -3: "did not converge",
@@ -20,14 +22,15 @@ class BatchError(np.linalg.LinAlgError):
     """Some matrices of a batch are singular, not positive definite or not finite, or did not converge.
 
     `indices` has a row for each of them, with its index in the batch's axes. `info` has, for each, the pivot
-    that failed, counted from 1, or -1 if the matrix or its result is not finite, or -3 for no convergence.
-    A sparse matrix has -4 if it is structurally singular, -5 if singular, and -6 if not positive definite.
+    that failed, counted from 1, or -1 if an operand is not finite or the result overflowed, or -3 for no
+    convergence. A sparse matrix has -4 if it is structurally singular, -5 if singular, and -6 if not
+    positive definite.
 
     >>> try:
     ...     sheaf.inv(np.array([np.eye(2), np.ones((2, 2))]))
     ... except sheaf.BatchError as error:
     ...     print(error, error.indices.tolist())
-    1 of 2 matrices failed: 1 is singular (pivot 2) [[1]]
+    1 of 2 matrices failed: 1 is singular to working precision (pivot 2) [[1]]
     """
 
     indices: NDArray[np.intp]
@@ -50,18 +53,27 @@ class ConvergenceError(np.linalg.LinAlgError):
     residual: float
 
 
-def raise_failures(info: NDArray[Any], cause: str, ranks: NDArray[Any] | None = None) -> None:
+# The words for a member's failure, given its index and info, if they can say more than the info does.
+Diagnosis = Callable[[tuple[int, ...], int], str | None]
+
+
+def member_name(index: tuple[int, ...]) -> str:
+    return "the matrix" if not index else str(index[0] if len(index) == 1 else index)
+
+
+def raise_failures(
+    info: NDArray[Any], cause: str, ranks: NDArray[Any] | None = None, diagnose: Diagnosis | None = None
+) -> None:
     """Raises if `info`, which has the batch's shape, holds a failure. A positive one means `cause`."""
     indices, codes = np.argwhere(info), info[info != 0]
     if not codes.size:
         return
     parts = []
-    for index, code in zip(indices[:SHOWN].tolist(), codes.tolist(), strict=False):
-        name = "the matrix" if not index else index[0] if len(index) == 1 else tuple(index)
+    for index, code in zip(map(tuple, indices[:SHOWN].tolist()), codes.tolist(), strict=False):
         part = f"is {cause} (pivot {code})" if code > 0 else CAUSES.get(code, "is not finite")
         if ranks is not None and code == STRUCTURALLY_SINGULAR:
-            part += f" (rank {ranks[tuple(index)]})"
-        parts.append(f"{name} {part}")
+            part += f" (rank {ranks[index]})"
+        parts.append((diagnose and diagnose(index, code)) or f"{member_name(index)} {part}")
     text = ", ".join(parts) + (", ..." if codes.size > SHOWN else "")
     error = BatchError(f"{codes.size} of {info.size} matrices failed: {text}" if info.ndim else text)
     error.indices, error.info = indices, codes

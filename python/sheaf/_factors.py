@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ._batches import INT32, Call, square_call, to_batch, to_vectors, whole
+from ._batches import INT32, Call, square_call, to_batch, to_vectors, triangle, whole
 from ._contexts import LOWER, NO_TRANS, NON_UNIT, UPPER
-from ._errors import raise_failures
+from ._errors import NOT_FINITE, raise_failures
 from ._libraries import Array
 
 
@@ -28,6 +28,7 @@ def cholesky(a: Array, /, *, upper: bool = False, check: bool = True) -> Array:
     call = square_call({"a": a}, check)
     factor, info = call.new(a, *a.sides), call.per_matrix(INT32)
     if call.run("cholesky", (UPPER if upper else LOWER,), call.read(a), factor, info) and check:
+        call.parts["a"] = triangle(not upper)
         call.check(info, "not positive definite")
     return factor.result()
 
@@ -71,7 +72,8 @@ def lu_solve(
 ) -> Array:
     """Solves a @ x = b, or with aᵀ (trans=1) or aᴴ (trans=2), given `lu_factor`'s result.
 
-    A pivot out of range makes that system's solution NaN.
+    It looks for no failure: a zero in U's diagonal, or a pivot out of range, gives a solution that is not
+    finite. As in LAPACK, only an exact zero counts, whereas `solve` judges to working precision.
 
     >>> factors = sheaf.lu_factor(np.array([[1.0, 1.0], [2.0, 4.0]]))
     >>> sheaf.lu_solve(factors, np.array([3.0, 10.0]))
@@ -101,18 +103,23 @@ def solve_triangular(
 ) -> Array:
     """Solves a @ x = b, or with aᵀ or aᴴ, from the upper triangles of `a`, or the lower ones if `lower`.
 
-    A zero on the diagonal raises `BatchError`; with check=False the call does not wait, and that system's
-    solution is not finite.
+    A zero on the diagonal, or a solution that is not finite, raises `BatchError`; with check=False the call
+    does not wait, and that system's solution is not finite.
 
     >>> sheaf.solve_triangular(np.array([[2.0, 0.0], [1.0, 1.0]]), np.array([2.0, 3.0]), lower=True)
     array([1., 2.])
     """
     a, b = to_batch(a, "a"), to_batch(b, "b", -1)
-    check = check and not unit_diagonal
     call = square_call({"a": a, "b": b}, check)
     flags = LOWER if lower else UPPER, _transposition(trans), NON_UNIT + bool(unit_diagonal)
-    if check:
+    if check and not unit_diagonal:
         raise_failures(np.asarray(whole(a).zero_diagonals()), "singular")
     x = call.update(b, overwrite_b)
     call.run("trsm", flags, call.read(a), x)
+    if check:
+        largest = call.per_matrix(np.finfo(call.dtype).dtype)
+        call.run("largest", (), x, largest)
+        call.parts["a"] = triangle(lower, diagonal=not unit_diagonal)
+        is_finite = np.isfinite(call.library.to_host(largest.values)[..., 0, 0])
+        call.raise_failures(np.where(is_finite, 0, NOT_FINITE).astype(INT32), "singular")
     return x.result()

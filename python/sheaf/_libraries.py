@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._inputs import require_exact, to_numpy, whole_limit
 
 Array = Any  # the four libraries share no type; in public functions, also a list or a Ragged
 Survey = tuple[bytearray, int] | None
@@ -34,7 +35,7 @@ class Library:
         self.xp = namespace
 
     def accept(self, x: Array, argument: str) -> Array:
-        return self.xp.asarray(x)
+        return x if type(x) is np.ndarray else to_numpy(x, argument)
 
     def device(self, x: Array) -> str:
         return "cpu"
@@ -49,6 +50,9 @@ class Library:
     def is_writable(self, x: Array) -> bool:
         return bool(x.flags.writeable)
 
+    def note_change(self, x: Array) -> None:
+        """Tells the library that Sheaf writes into x."""
+
     def may_overlap(self, x: Array, y: Array) -> bool:
         return bool(self.xp.may_share_memory(x, y))
 
@@ -59,9 +63,27 @@ class Library:
     def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
         return self.xp.empty(shape, dtype)
 
-    def copy(self, x: Array, dtype: np.dtype[Any]) -> Array:
+    def cast(self, x: Array, dtype: np.dtype[Any]) -> Array:
         """A new array in C order."""
         return x.astype(dtype, order="C")
+
+    def copy(self, x: Array, dtype: np.dtype[Any], argument: str = "an operand") -> Array:
+        """The same, but it refuses to round an integer. Only those of a long type need a look."""
+        source, result = self.dtype(x), self.cast(x, dtype)
+        if source.kind in "iu" and dtype.kind in "fc":
+            limit = whole_limit(dtype)
+            if np.iinfo(source).max > limit and self.largest(result, argument) >= limit:
+                require_exact(self.to_host(x), dtype, argument)
+        return result
+
+    def largest(self, x: Array, argument: str) -> float:
+        """The largest modulus of converted integers. It waits for a GPU."""
+        device = self.device(x)
+        if device != "cpu" and (stream := self.stream(device)) and stream.capturing:
+            raise RuntimeError(
+                f"a graph capture cannot wait to check the integers of {argument}: convert them"
+            )
+        return max(float(x.real.max()), -float(x.real.min())) if all(x.shape) else 0
 
     def flatten(self, arrays: Sequence[Array]) -> Array:
         """All their elements, by rows, in one new vector."""
@@ -147,11 +169,32 @@ def _torch_type(dtype: np.dtype[Any]) -> object:
 class PyTorch(Library):
     name = "PyTorch"
 
+    def _is_transforming(self) -> bool:
+        """Whether tracing, forward-mode differentiation or a transform of torch.func is under way."""
+        torch, has_duals = self.xp, self.xp.autograd.forward_ad._current_level >= 0
+        return bool(has_duals or torch._C._are_functorch_transforms_active() or torch.jit.is_tracing())
+
+    def _refuse_transformed(self, x: Array, argument: str) -> None:
+        if self.xp.jit.is_tracing():
+            raise TypeError(f"{argument} is being traced, but a trace would leave Sheaf's work out")
+        if self.xp._C._functorch.is_functorch_wrapped_tensor(x):
+            raise TypeError(
+                f"{argument} is being transformed, but Sheaf works outside vmap, grad and jvp only"
+            )
+        if self.xp.autograd.forward_ad.unpack_dual(x).tangent is not None:
+            raise ValueError(
+                f"{argument} has a tangent, which Sheaf cannot carry on: pass {argument}.detach()"
+            )
+
     def accept(self, x: Array, argument: str) -> Array:
         if x.requires_grad:
             raise ValueError(
                 f"{argument} requires a gradient, which Sheaf cannot give: pass {argument}.detach()"
             )
+        if self._is_transforming():
+            self._refuse_transformed(x, argument)
+        if hasattr(x, "get_mask"):
+            raise TypeError(f"{argument} is a masked tensor, which Sheaf does not take: fill it first")
         if x.device.type not in ("cpu", "cuda"):
             raise ValueError(f"{argument} is on {x.device}, but Sheaf runs on cpu and cuda")
         if x.layout != self.xp.strided or x.dtype == self.xp.bfloat16:
@@ -168,7 +211,10 @@ class PyTorch(Library):
         return bool(x.is_contiguous())
 
     def is_writable(self, x: Array) -> bool:
-        return True
+        return not x.is_inference() or bool(self.xp.is_inference_mode_enabled())
+
+    def note_change(self, x: Array) -> None:
+        x.view(-1)[:0].zero_()  # raises its version, so a graph that has saved it refuses to go backward
 
     def may_overlap(self, x: Array, y: Array) -> bool:
         a, b = x.untyped_storage(), y.untyped_storage()
@@ -177,7 +223,7 @@ class PyTorch(Library):
     def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
         return like.new_empty(shape, dtype=_torch_type(dtype))
 
-    def copy(self, x: Array, dtype: np.dtype[Any]) -> Array:
+    def cast(self, x: Array, dtype: np.dtype[Any]) -> Array:
         return self.empty(x.shape, dtype, x).copy_(x)
 
     def flatten(self, arrays: Sequence[Array]) -> Array:
@@ -203,10 +249,14 @@ class PyTorch(Library):
         return self.xp.utils.dlpack.to_dlpack(x)  # Sheaf works on the same stream
 
     def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
-        """DLPack tells nothing of gradients, or of a sign or conjugation that is pending."""
+        """DLPack tells nothing of derivatives, or of a sign or conjugation that is pending."""
         tensor, first = self.xp.Tensor, members[0]
         flags = [attrgetter("requires_grad"), tensor.is_neg, *[tensor.is_conj] * first.is_complex()]
-        if type(first) is not tensor or any(any(map(flag, members)) for flag in flags):
+        if (
+            type(first) is not tensor
+            or self._is_transforming()
+            or any(any(map(flag, members)) for flag in flags)
+        ):
             return None
         if exchange := getattr(tensor, "__dlpack_c_exchange_api__", None):
             return _native.survey(members, exchange)
@@ -248,7 +298,7 @@ class Jax(Library):
     def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
         return self.xp.empty(shape, dtype, device=like.device)
 
-    def copy(self, x: Array, dtype: np.dtype[Any]) -> Array:
+    def cast(self, x: Array, dtype: np.dtype[Any]) -> Array:
         return self.xp.array(x, dtype, copy=True)
 
     def from_host(self, x: Array, like: Array) -> Array:

@@ -27,6 +27,9 @@ class Scattered:
     def export(self, context: Context) -> object:
         return self.table.operand(context, self.values)
 
+    def member(self, index: tuple[int, ...]) -> Array:
+        return self.members[index[0]]
+
     def pack(self) -> tuple[Array, Layout]:
         library, layout = self.library, self.layout
         context = current_context(library, library.device(self.values))
@@ -64,4 +67,7 @@ def concatenate(members: Sequence[Array], argument: str) -> tuple[Array, Layout]
     sizes = np.fromiter(chain.from_iterable(shapes), np.int64).reshape(-1, axes.pop())
     if sizes.max(initial=0) > MOST_SIDE:
         raise ValueError(f"{argument} has a member with more than {MOST_SIDE} rows or columns")
+    types = set(map(library.dtype, members))
+    if len(types) > 1 and (common := library.widest(np.result_type(*types))).kind in "fc":
+        members = [x if library.dtype(x).kind in "fc" else library.copy(x, common, argument) for x in members]
     return library.flatten(members) if shapes else np.empty(0), Layout(*sizes.T)

@@ -55,7 +55,8 @@ def _at_each(cut: Cut, a: Array, batch: Batch, tolerances: NDArray[Any]) -> Arra
 
 def _at(cut: Cut, a: Array, argument: str, tolerance: Array, name: str) -> Array:
     """The result at a caller's tolerance, which is a number or has one for each matrix."""
-    tolerances = library_of(type(tolerance)).to_host(tolerance)
+    library = library_of(type(tolerance))
+    tolerances = library.to_host(library.accept(tolerance, name))
     if tolerances.dtype.kind not in "iuf" or not (np.isfinite(tolerances) & (tolerances >= 0)).all():
         raise ValueError(f"{name} must be real, finite and not negative")
     batch = to_batch(a, argument)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._batches import INT32, Batch, Call, Whole, require_equal, square_call, to_batch
+from ._batches import INT32, Batch, Call, Whole, require_equal, square_call, to_batch, triangle
 from ._contexts import CONJ_TRANS, FULL, LOWER, THIN, UPPER, Options
 from ._libraries import Array
 
@@ -74,6 +74,7 @@ def _eigenproblem(
     a = to_batch(a, "a")
     inputs = {"a": a} if b is None else {"a": a, "b": to_batch(b, "b")}
     call = square_call(inputs, check)
+    call.parts = dict.fromkeys(inputs, triangle(uplo.upper() == "L"))
     if b is not None:
         require_equal("b", inputs["b"], "b", inputs["b"])
     orders = a.sides[0]

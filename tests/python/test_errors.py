@@ -42,6 +42,53 @@ def test_the_error_names_the_first_and_carries_all():
         sheaf.lu_factor(ONES)
 
 
+WITH_B = {
+    "solve": sheaf.solve,
+    "solve-pos": lambda a, b: sheaf.solve(a, b, assume_a="pos"),
+    "solve_triangular": sheaf.solve_triangular,
+    "lstsq": sheaf.lstsq,
+    "eigh": lambda a, b: sheaf.eigh(a, b=b),
+}
+
+
+@pytest.mark.parametrize("container", [lambda x: x, list, sheaf.Ragged])
+@pytest.mark.parametrize("name", WITH_B)
+def test_the_message_names_the_operand_at_fault(library, name, container):
+    bad, large = np.diag([1, np.nan]), 1e300 * EYE
+    a, b = np.array([EYE, bad, EYE, 1 / 1e300 * EYE]), np.array([EYE, EYE, bad, large])
+    if name == "eigh":
+        a[3], b[3] = b[3].copy(), a[3].copy()
+    with pytest.raises(sheaf.BatchError) as caught:
+        WITH_B[name](container(library.put(a)), container(library.put(b)))
+    assert str(caught.value) == (
+        "3 of 4 matrices failed: 1 is not finite, b[2] is not finite, result[3] is not finite: it overflowed"
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: sheaf.solve(EYE, np.array([1, np.nan])), "b is not finite$"),
+        (lambda: sheaf.solve(EYE, np.array([1, np.inf]), overwrite_b=True), "b is not finite, or the result"),
+        (
+            lambda: sheaf.solve(np.ones((2, 1, 1, 1)), [[[1]], [[np.inf]]]),
+            r".*: b\[0, 1\] is not finite, b\[1, 1",
+        ),
+        (lambda: sheaf.solve([[1, 0], [np.nan, 1]], [1, np.nan], assume_a="pos"), "b is not finite$"),
+        (lambda: sheaf.solve(ONES, EYE), r"the matrix is singular to working precision \(pivot 2"),
+        (lambda: sheaf.solve_triangular([[np.nan]], [np.nan], unit_diagonal=True), "b is not finite$"),
+        (lambda: sheaf.cholesky([[np.nan]]), "the matrix is not finite$"),
+        (lambda: sheaf.cholesky([[1, np.nan], [1, 1]]), "the matrix is not positive definite"),
+        (lambda: sheaf.eigh([[1, np.nan], [0, 1]], b=ONES), "the matrix is paired with a b that is not pos"),
+        (lambda: sheaf.inv([[1e-320]]), "the result is not finite: it overflowed"),
+        (lambda: sheaf.svdvals(1e308 * ONES), "the result is not finite: it overflowed"),
+    ],
+)
+def test_the_cause_of_a_failure(call, words):
+    with pytest.raises(sheaf.BatchError, match=f"^{words}"):
+        call()
+
+
 @pytest.mark.parametrize("container", [lambda x: x, list])
 def test_a_singular_triangle(library, container):
     a = container(library.put(np.array([EYE, np.diag([1.0, 0.0])])))
