@@ -2,9 +2,9 @@
  * a tile of one system's columns: it holds them all, and passes over A one row at a time. */
 #include "accuracy.h"
 
-#include <float.h>
 #include <math.h>
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +12,12 @@ enum {
     TILE_COLUMNS = 32,
     PARTIAL_SUMS = 8,        /* enough to keep the adders busy */
     ASYMMETRY_EPSILONS = 64, /* allows for the rounding of products such as Q·D·Qᴴ */
+    ERROR_EPSILONS = 256,    /* times the root of the side; stable methods leave under 10 */
     LINE_DOUBLES = 8,        /* a cache line, which parts the threads' scratch */
 };
+
+/* No size excuses an error in the third digit. */
+static const double error_ceiling = 1e-3;
 
 #define FOR_EACH_TYPE static inline __attribute__((always_inline))
 
@@ -64,9 +68,14 @@ bool matrix_is_finite(matrix a)
                                   : all_finite(SHEAF_F64, a.values, parts);
 }
 
+static double smallest_normal(sheaf_type type)
+{
+    return type_is_single(type) ? FLT_MIN : DBL_MIN;
+}
+
 static double asymmetry_tolerance(sheaf_type type)
 {
-    return ASYMMETRY_EPSILONS * (type_is_single(type) ? FLT_EPSILON : DBL_EPSILON);
+    return ASYMMETRY_EPSILONS * epsilon_of(type);
 }
 
 static double gap_between(sheaf_scalar entry, sheaf_scalar mirror)
@@ -108,10 +117,9 @@ bool find_worst_asymmetry(matrix a, int64_t *row, int64_t *col)
             }
         }
     /* Subnormal numbers are rounded as the smallest normal one is. */
-    const double smallest = type_is_single(a.type) ? FLT_MIN : DBL_MIN;
     return worst > 0 && matrix_is_finite(a) &&
            worst > asymmetry_tolerance(a.type) *
-                       larger(smallest, largest_part(a.type, a.values, 0, 1, a.rows * a.cols));
+                       larger(smallest_normal(a.type), largest_part(a.type, a.values, 0, 1, a.rows * a.cols));
 }
 
 /* The e with value < 2^e ≤ 2·value. For zero it is so low that any other term outweighs it. */
@@ -302,40 +310,62 @@ static double system_error(error_measure measure, matrix a, matrix x, matrix b, 
     }
 }
 
-/* Ties go to the lower index, so that the threads' shares do not matter. */
-static worst_error worse(worst_error a, worst_error b)
-{
-    return a.value > b.value || (a.value == b.value && a.index < b.index) ? a : b;
-}
-
-bool measure_error(error_measure measure, const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b,
-                   int threads, const int32_t *info, worst_error *worst, io_error *error)
+double *measure_errors(error_measure measure, const sheaf_batch *a, const sheaf_batch *x,
+                       const sheaf_batch *b, int threads, const int32_t *info, io_error *error)
 {
     const int64_t tiles = x->cols > 0 ? (x->cols + TILE_COLUMNS - 1) / TILE_COLUMNS : 1;
     const int64_t share =
         2 * a->cols * scratch_lines(measure, tiles > 1 ? TILE_COLUMNS : x->cols) + LINE_DOUBLES;
-    double *scratch = io_allocate(share * threads, sizeof(double), "the check of the solutions", error);
-    if (!scratch)
-        return false;
+    static const char name[] = "the check of the solutions";
+    double *scratch = io_allocate(share * threads, sizeof(double), name, error);
+    double *errors = scratch ? io_allocate(a->count, sizeof(double), name, error) : NULL;
+    const int64_t count = errors ? a->count : 0;
+    for (int64_t i = 0; i < count; i++)
+        errors[i] = -1;
 
-    *worst = (worst_error){-1, -1};
-#pragma omp parallel num_threads(threads)
-    {
-        worst_error mine = {-1, -1};
-        double *my_scratch = scratch + share * omp_get_thread_num();
-#pragma omp for schedule(guided) collapse(2) nowait
-        for (int64_t i = 0; i < a->count; i++)
-            for (int64_t tile = 0; tile < tiles; tile++) {
-                const matrix solution = batch_member(x, i);
-                if (info[i] != 0 || tile * TILE_COLUMNS >= solution.cols)
-                    continue;
-                const double value = system_error(measure, batch_member(a, i), solution, batch_member(b, i),
-                                                  my_scratch, tile * TILE_COLUMNS);
-                mine = worse(mine, (worst_error){value, i});
-            }
+#pragma omp parallel for num_threads(threads) schedule(guided) collapse(2)
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t tile = 0; tile < tiles; tile++) {
+            const matrix solution = batch_member(x, i);
+            if (info[i] != 0 || tile * TILE_COLUMNS >= solution.cols)
+                continue;
+            const double value = system_error(measure, batch_member(a, i), solution, batch_member(b, i),
+                                              scratch + share * omp_get_thread_num(), tile * TILE_COLUMNS);
+            if (tiles == 1)
+                errors[i] = value;
+            else {
 #pragma omp critical
-        *worst = worse(*worst, mine);
-    }
+                errors[i] = larger(errors[i], value);
+            }
+        }
     free(scratch);
-    return true;
+    return errors;
+}
+
+double error_limit(matrix a)
+{
+    const double side = (double)(a.rows > a.cols ? a.rows : a.cols);
+    return fmin(ERROR_EPSILONS * sqrt(side) * epsilon_of(a.type), error_ceiling);
+}
+
+double coarseness(matrix a)
+{
+    const double largest = largest_part(a.type, a.values, 0, 1, a.rows * a.cols);
+    return largest > 0 ? larger(1, smallest_normal(a.type) / largest) : 1;
+}
+
+static bool has_underflowed(matrix x)
+{
+    for (int64_t col = 0; col < x.cols; col++)
+        if (largest_part(x.type, x.values, col * x.col_step, x.row_step, x.rows) < smallest_normal(x.type))
+            return true;
+    return false;
+}
+
+const char *explain_inaccuracy(const char *measure, double error, double limit, matrix x,
+                               char reason[REASON_BYTES])
+{
+    (void)snprintf(reason, REASON_BYTES, "inaccurate: the %s is %.1e, over the limit of %.1e%s", measure,
+                   error, limit, has_underflowed(x) ? "; the result underflowed" : "");
+    return reason;
 }

@@ -4,11 +4,20 @@
 
 #include "members.h"
 
+#include <float.h>
+
 /* Failures that this program finds itself, beside the library's values of info. */
-enum { A_NOT_FINITE = INT32_MIN, B_NOT_FINITE, NOT_HERMITIAN };
+enum { A_NOT_FINITE = INT32_MIN, B_NOT_FINITE, NOT_HERMITIAN, INACCURATE };
+
+enum { REASON_BYTES = 160 };
 
 /* The reason for A_NOT_FINITE, or for one of the library's negative values. */
 const char *explain_failure(int32_t info);
+
+static inline double epsilon_of(sheaf_type type)
+{
+    return type_is_single(type) ? FLT_EPSILON : DBL_EPSILON;
+}
 
 bool matrix_is_finite(matrix a);
 
@@ -33,8 +42,19 @@ typedef enum error_measure {
     OPTIMALITY      /* of least squares: the same with ‖Aᴴ·r‖ / ‖Aᴴ‖ for ‖r‖ */
 } error_measure;
 
-/* The largest error over all columns of the systems whose info is 0. Those must be finite. */
-bool measure_error(error_measure measure, const sheaf_batch *a, const sheaf_batch *x, const sheaf_batch *b,
-                   int threads, const int32_t *info, worst_error *worst, io_error *error);
+/* Each system's largest error over its columns, or -1 if it has none or its info is not 0. The others must be
+ * finite. The caller frees the list, which is NULL after a failure. */
+double *measure_errors(error_measure measure, const sheaf_batch *a, const sheaf_batch *x,
+                       const sheaf_batch *b, int threads, const int32_t *info, io_error *error);
+
+/* The error past which a result for A is bad. It is far over what a stable method leaves. */
+double error_limit(matrix a);
+
+/* How many times coarser than usual A's entries are rounded, which is over 1 if they are all subnormal. */
+double coarseness(matrix a);
+
+/* The reason for INACCURATE. `measure` names the error, and `x` is the result. */
+const char *explain_inaccuracy(const char *measure, double error, double limit, matrix x,
+                               char reason[REASON_BYTES]);
 
 #endif

@@ -62,15 +62,19 @@ static bool add_dense(job *work, const algebra *all)
     return done;
 }
 
+static bool calculate(job *work, algebra *all)
+{
+    return algebra_is_sparse(all)
+               ? device_combine(work, operand_sparse(&all->a), operand_sparse(&all->b), &all->sparse)
+               : add_dense(work, all);
+}
+
 static bool add(job *work, algebra *all)
 {
     if (!check_shapes(all, &work->error) || !algebra_prepare(work, all, algebra_is_sparse(all)))
         return false;
     progress_stage("adding");
-    const bool done = algebra_is_sparse(all) ? device_combine(work, operand_sparse(&all->a),
-                                                              operand_sparse(&all->b), &all->sparse)
-                                             : add_dense(work, all);
-    return done && algebra_write(work, all);
+    return calculate(work, all) && algebra_check(work, all, calculate) && algebra_write(work, all);
 }
 
 bool run_add(job *work)

@@ -42,7 +42,7 @@ static bool read_operands(algebra *all, const options *given, io_error *error)
             match_counts(all, files, error));
 }
 
-bool algebra_run(job *work, bool (*compute)(job *work, algebra *all))
+bool algebra_run(job *work, algebra_step *compute)
 {
     algebra all = {.a.keeps_sparse = true, .b.keeps_sparse = true};
     const bool done = read_operands(&all, work->given, &work->error) && compute(work, &all);

@@ -76,6 +76,7 @@ static bool fit(job *work, fitter *all)
     all->ranks = io_allocate(a->count, sizeof(int32_t), "the list of ranks", &work->error);
     if (!all->ranks)
         return false;
+    fits->ranks = all->ranks;
     report_set(work->report, "method", json_string("dense QR"));
 
     progress_stage("solving");

@@ -66,6 +66,14 @@ static bool is_small_market(const operand *input)
     return input->file.is_market && io_array_length(&input->parts[0].array) <= IO_DENSE_MAX;
 }
 
+static bool calculate(job *work, algebra *all)
+{
+    const sheaf_sparse *a = operand_sparse(&all->a), *b = operand_sparse(&all->b);
+    return a && b   ? device_combine(work, a, b, &all->sparse)
+           : a || b ? multiply_mixed(work, all)
+                    : job_run(work, multiply_some, all, &all->a.batch, &all->b.batch, 0);
+}
+
 static bool multiply(job *work, algebra *all)
 {
     const sheaf_sparse *a = operand_sparse(&all->a), *b = operand_sparse(&all->b);
@@ -76,10 +84,7 @@ static bool multiply(job *work, algebra *all)
     if (!check_shapes(all, &work->error) || !algebra_prepare(work, all, a && b && !stays_dense))
         return false;
     progress_stage("multiplying");
-    const bool done = a && b   ? device_combine(work, a, b, &all->sparse)
-                      : a || b ? multiply_mixed(work, all)
-                               : job_run(work, multiply_some, all, &all->a.batch, &all->b.batch, 0);
-    return done && algebra_write(work, all);
+    return calculate(work, all) && algebra_check(work, all, calculate) && algebra_write(work, all);
 }
 
 bool run_multiply(job *work)

@@ -163,14 +163,16 @@ static bool allocate_matrix(const archive *in)
            io_sparse_allocate(in->a, &shape, io_array_length(data), in->path, in->error);
 }
 
-bool npz_read_sparse(const char *path, sheaf_sparse *a, char format[NPY_WORD_MAX], io_error *error)
+bool npz_read_sparse(const char *path, sheaf_sparse *a, bool *whole, char format[NPY_WORD_MAX],
+                     io_error *error)
 {
     archive in = {.path = path, .error = error, .format = format, .a = a};
     format[0] = '\0';
     const bool done = npz_read(path, read_member, &in, error) && allocate_matrix(&in) && read_entries(&in);
+    *whole = in.members[DATA].whole;
     for (int k = 0; k < MEMBER_COUNT; k++)
         free(in.members[k].values);
-    return done;
+    return done && (!*whole || io_sparse_check_repeats(a, path, error));
 }
 
 static npz_member vector_member(const char *name, const char *type, int item_size, int64_t length,

@@ -6,8 +6,9 @@
 #include "io/sparse.h"
 
 /* Reads CSR, CSC, COO, BSR or DIA into a matrix of io_sparse_allocate, and gives SciPy's name of the format.
- */
-bool npz_read_sparse(const char *path, sheaf_sparse *a, char format[NPY_WORD_MAX], io_error *error);
+ * `whole` is as in an io_array. */
+bool npz_read_sparse(const char *path, sheaf_sparse *a, bool *whole, char format[NPY_WORD_MAX],
+                     io_error *error);
 
 /* Writes a 0-based CSR matrix. */
 bool npz_write_sparse(FILE *file, const char *path, const sheaf_sparse *a, io_error *error);

@@ -55,13 +55,14 @@ bool part_make_dense(part *each, io_error *error)
 static bool read_sparse_npz(operand *input, const char *path, io_error *error)
 {
     char format[NPY_WORD_MAX];
+    bool whole = false;
     part *added = add_part(input, IO_MATRIX_MARKET, path, NULL, error);
-    if (!added || !npz_read_sparse(path, &added->sparse, format, error))
+    if (!added || !npz_read_sparse(path, &added->sparse, &whole, format, error))
         return false;
     sheaf_sparse *a = &added->sparse;
     (void)snprintf(input->file.format, sizeof input->file.format, "SciPy npz %s", format);
     input->file.stored = input->file.entries = a->entries;
-    added->array = (io_array){.type = a->type, .count = 1, .rows = a->rows, .cols = a->cols};
+    added->array = (io_array){.type = a->type, .count = 1, .rows = a->rows, .cols = a->cols, .whole = whole};
     return input->keeps_sparse || part_make_dense(added, error);
 }
 
@@ -235,58 +236,4 @@ const part *operand_part(const operand *input, int64_t index)
             high = middle;
     }
     return &input->parts[low];
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(((const part *)a)->name, ((const part *)b)->name);
-}
-
-/* Copies of the parts in the order of their names, or NULL unless all have one and no two the same. */
-static bool sort_by_name(const operand *input, part **sorted, io_error *error)
-{
-    *sorted = NULL;
-    for (int64_t p = 0; p < input->part_count; p++)
-        if (!input->parts[p].name)
-            return true;
-    if (input->part_count == 0)
-        return true;
-    part *copies = io_allocate(input->part_count, sizeof(part), input->parts[0].label, error);
-    if (!copies)
-        return false;
-    memcpy(copies, input->parts, (size_t)input->part_count * sizeof(part));
-    qsort(copies, (size_t)input->part_count, sizeof(part), compare_names);
-    for (int64_t p = 1; p < input->part_count; p++)
-        if (compare_names(&copies[p - 1], &copies[p]) == 0) {
-            free(copies);
-            return true;
-        }
-    *sorted = copies;
-    return true;
-}
-
-bool operand_is_named(const operand *input, bool *named, io_error *error)
-{
-    part *sorted = NULL;
-    const bool done = sort_by_name(input, &sorted, error);
-    *named = sorted != NULL;
-    free(sorted);
-    return done;
-}
-
-bool operands_pair_by_name(const operand *a, operand *b, io_error *error)
-{
-    part *of_a = NULL, *of_b = NULL;
-    const bool done = sort_by_name(a, &of_a, error) && sort_by_name(b, &of_b, error);
-    bool same = of_a && of_b && a->part_count == b->part_count;
-    for (int64_t p = 0; same && p < a->part_count; p++)
-        same = compare_names(&of_a[p], &of_b[p]) == 0;
-    for (int64_t p = 0; same && p < a->part_count; p++) {
-        const part *found = bsearch(&a->parts[p], of_b, (size_t)b->part_count, sizeof(part), compare_names);
-        b->parts[p] = *found;
-    }
-    operand_number(b);
-    free(of_a);
-    free(of_b);
-    return done;
 }

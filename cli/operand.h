@@ -65,7 +65,7 @@ const part *operand_part(const operand *input, int64_t index);
 /* Finds whether each part has a name of its own. */
 bool operand_is_named(const operand *input, bool *named, io_error *error);
 
-/* If both operands have the same names, puts b's parts in a's order. */
+/* If both operands have the same names, puts b's parts in a's order. Refuses names that match in part. */
 bool operands_pair_by_name(const operand *a, operand *b, io_error *error);
 
 #endif

@@ -264,7 +264,8 @@ static void print_fields(const json_t *report, const options *given)
 
 static void print_failures(FILE *file, const json_t *failed, command given)
 {
-    const char *noun = given == COMMAND_EIG || given == COMMAND_SVD ? "matrix" : "system";
+    const char *noun =
+        given == COMMAND_SOLVE || given == COMMAND_LSTSQ || given == COMMAND_BEM ? "system" : "matrix";
     for (size_t i = 0; i < json_array_size(failed); i++) {
         const json_t *failure = json_array_get(failed, i);
         (void)fprintf(file, "%s %" PRId64 " (", noun, integer_field(failure, "index"));

@@ -1,11 +1,13 @@
 #include "solver.h"
 
-#include "accuracy.h"
 #include "output.h"
 #include "progress.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+
+enum { CUT_MARGIN = 4 };
 
 bool solver_prepare(job *work, solver *all)
 {
@@ -64,33 +66,60 @@ const char *solver_explain(const solver *all, int64_t index, int64_t row, int64_
         return explain_failure(info);
     else
         (void)snprintf(reason, REASON_BYTES,
-                       all->spd ? "not positive definite: pivot %d is not positive"
-                                : "singular: pivot %d is zero",
+                       all->spd ? "not positive definite: pivot %d is not positive to working precision"
+                                : "singular: pivot %d is zero to working precision",
                        info);
     return reason;
+}
+
+/* The part of A that a cut of its rank leaves out is about rcond times its norm. */
+static double limit_for(const solver *all, const options *given, int64_t index)
+{
+    const matrix a = batch_member(&all->input.a.batch, index);
+    if (!all->ranks || all->ranks[index] == (a.rows < a.cols ? a.rows : a.cols))
+        return error_limit(a);
+    const double side = (double)(a.rows > a.cols ? a.rows : a.cols);
+    return error_limit(a) +
+           CUT_MARGIN * sqrt(side) * (given->rcond < 0 ? side * epsilon_of(a.type) : given->rcond);
+}
+
+static const char *explain_dense(const solver *all, int64_t index, char reason[REASON_BYTES])
+{
+    int64_t row = 0, col = 0;
+    if (all->info[index] == NOT_HERMITIAN)
+        (void)find_asymmetry(batch_member(&all->input.a.batch, index), &row, &col);
+    return solver_explain(all, index, row, col, reason);
 }
 
 bool solver_check(job *work, const solver *all)
 {
     const operand *a = &all->input.a;
     const bool is_fit = work->given->command == COMMAND_LSTSQ;
-    worst_error worst;
     progress_stage("checking");
     mark_failures(all);
-    if (!measure_error(is_fit ? OPTIMALITY : BACKWARD_ERROR, &a->batch, &all->x.batch, all->input.b,
-                       all->threads, all->info, &worst, &work->error))
+    double *errors = measure_errors(is_fit ? OPTIMALITY : BACKWARD_ERROR, &a->batch, &all->x.batch,
+                                    all->input.b, all->threads, all->info, &work->error);
+    if (!errors)
         return false;
-    report_worst(work->report, is_fit ? "optimality" : "backward_error", worst.value, worst.index);
 
+    worst_error worst = {-1, -1};
     char reason[REASON_BYTES];
     for (int64_t i = 0; i < a->count; i++) {
-        int64_t row = 0, col = 0;
-        if (all->info[i] == NOT_HERMITIAN)
-            (void)find_asymmetry(batch_member(&a->batch, i), &row, &col);
+        const double limit = limit_for(all, work->given, i);
         if (all->info[i] != 0)
-            report_failure(work->report, i, operand_part(a, i)->label,
-                           solver_explain(all, i, row, col, reason));
+            report_failure(work->report, i, operand_part(a, i)->label, explain_dense(all, i, reason));
+        else if (errors[i] > limit) {
+            const matrix x = batch_member(&all->x.batch, i);
+            report_failure(
+                work->report, i, operand_part(a, i)->label,
+                explain_inaccuracy(is_fit ? "optimality" : "backward error", errors[i], limit, x, reason));
+            all->info[i] = INACCURATE;
+            matrix_fill_nan(x);
+        } else if (errors[i] > worst.value)
+            worst = (worst_error){errors[i], i};
     }
+    report_worst(work->report, is_fit ? "optimality" : "backward_error", worst.value, worst.index);
+    free(errors);
     return true;
 }
 

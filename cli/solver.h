@@ -2,6 +2,7 @@
 #ifndef SHEAF_CLI_SOLVER_H
 #define SHEAF_CLI_SOLVER_H
 
+#include "accuracy.h"
 #include "commands.h"
 #include "systems.h"
 
@@ -9,6 +10,7 @@ typedef struct solver {
     systems input;
     result x;
     int32_t *info;
+    const int32_t *ranks; /* of least squares, or NULL */
     bool spd;
     int threads;
 } solver;
@@ -19,8 +21,6 @@ bool solver_prepare(job *work, solver *all);
 /* Finds the failed systems, makes their solutions NaN, and reports them and the others' worst error.
  * Afterwards `info` is 0 for exactly the solved ones. */
 bool solver_check(job *work, const solver *all);
-
-enum { REASON_BYTES = 160 };
 
 /* Why a system failed. For NOT_HERMITIAN, `row` and `col` name the entry. */
 const char *solver_explain(const solver *all, int64_t index, int64_t row, int64_t col,

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct entry_text {
     char text[112];
@@ -48,12 +49,21 @@ static void mark_failures(const spectra *all)
     const result *const results[] = {&all->values, &all->u, &all->vh};
 #pragma omp parallel for num_threads(all->threads) schedule(guided)
     for (int64_t i = 0; i < all->a.count; i++) {
+        for (size_t r = 0; all->info[i] == 0 && r < sizeof results / sizeof results[0]; r++)
+            if (results[r]->values && !matrix_is_finite(batch_member(&results[r]->batch, i)))
+                all->info[i] = SHEAF_INFO_NOT_FINITE;
         if (!matrix_is_finite(batch_member(&all->a.batch, i)))
             all->info[i] = A_NOT_FINITE;
-        for (size_t r = 0; all->info[i] != 0 && r < sizeof results / sizeof results[0]; r++)
-            if (results[r]->values)
-                matrix_fill_nan(batch_member(&results[r]->batch, i));
     }
+}
+
+static void fail_matrix(job *work, const spectra *all, int64_t index, const char *reason)
+{
+    report_failure(work->report, index, operand_part(&all->a, index)->label, reason);
+    const result *const results[] = {&all->values, &all->u, &all->vh};
+    for (size_t r = 0; r < sizeof results / sizeof results[0]; r++)
+        if (results[r]->values)
+            matrix_fill_nan(batch_member(&results[r]->batch, index));
 }
 
 /* image = U·diag(values) */
@@ -77,12 +87,12 @@ static void take_adjoint(matrix vh, matrix v)
 }
 
 /* Each right vector v solves the system A·v = value·u, and this is their backward error. */
-static bool measure_residual(const spectra *all, worst_error *worst, io_error *error)
+static double *measure_residuals(const spectra *all, io_error *error)
 {
     result images = {0}, v = {0};
-    bool done = result_allocate_range(&images, RESULT_U, &all->a, all->range, error) &&
-                (all->is_hermitian || result_allocate_range(&v, RESULT_V, &all->a, all->range, error));
-    if (done) {
+    double *errors = NULL;
+    if (result_allocate_range(&images, RESULT_U, &all->a, all->range, error) &&
+        (all->is_hermitian || result_allocate_range(&v, RESULT_V, &all->a, all->range, error))) {
 #pragma omp parallel for num_threads(all->threads) schedule(guided)
         for (int64_t i = 0; i < all->a.count; i++) {
             scale_columns(batch_member(&all->u.batch, i), batch_member(&all->values.batch, i),
@@ -90,24 +100,38 @@ static bool measure_residual(const spectra *all, worst_error *worst, io_error *e
             if (!all->is_hermitian)
                 take_adjoint(batch_member(&all->vh.batch, i), batch_member(&v.batch, i));
         }
-        done = measure_error(BACKWARD_ERROR, &all->a.batch, all->is_hermitian ? &all->u.batch : &v.batch,
-                             &images.batch, all->threads, all->info, worst, error);
+        errors = measure_errors(BACKWARD_ERROR, &all->a.batch, all->is_hermitian ? &all->u.batch : &v.batch,
+                                &images.batch, all->threads, all->info, error);
     }
     result_free(&v);
     result_free(&images);
-    return done;
+    return errors;
 }
 
 bool spectra_check(job *work, const spectra *all)
 {
-    worst_error worst = {.index = -1};
     progress_stage("checking");
     mark_failures(all);
-    if (all->has_vectors && !measure_residual(all, &worst, &work->error))
+    double *errors = all->has_vectors ? measure_residuals(all, &work->error) : NULL;
+    if (all->has_vectors && !errors)
         return false;
-    report_worst(work->report, "residual", worst.value, worst.index);
-    for (int64_t i = 0; i < all->a.count; i++)
+
+    worst_error worst = {-1, -1};
+    char reason[REASON_BYTES];
+    for (int64_t i = 0; i < all->a.count; i++) {
+        const matrix a = batch_member(&all->a.batch, i);
+        const double residual = errors ? errors[i] : -1, usual = error_limit(a);
+        const double limit = residual > usual ? usual * coarseness(a) : usual;
         if (all->info[i] != 0)
-            report_failure(work->report, i, operand_part(&all->a, i)->label, explain_failure(all->info[i]));
+            fail_matrix(work, all, i, explain_failure(all->info[i]));
+        else if (residual > limit)
+            fail_matrix(
+                work, all, i,
+                explain_inaccuracy("residual", residual, limit, batch_member(&all->values.batch, i), reason));
+        else if (residual > worst.value)
+            worst = (worst_error){residual, i};
+    }
+    report_worst(work->report, "residual", worst.value, worst.index);
+    free(errors);
     return true;
 }

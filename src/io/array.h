@@ -8,12 +8,16 @@
 /* An array without elements takes no room in its file, so nothing else bounds the work that it asks for. */
 enum { IO_EMPTY_EXTENT_MAX = 1 << 20 };
 
+/* A double holds every integer up to here, so a sum of integers whose moduli add up to less is exact. */
+#define IO_WHOLE_LIMIT 0x1p53
+
 typedef struct io_array {
     sheaf_type type;
     sheaf_order order; /* within each matrix; a matrix always lies directly after the last */
     int64_t count, rows, cols;
     bool stacked; /* the shape has an axis for count, which otherwise is 1 */
     bool vector;  /* the shape has no axis for cols, which is 1 */
+    bool whole;   /* the file declares integers, and `values` has them exactly */
     void *values; /* released with free */
 } io_array;
 

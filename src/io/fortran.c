@@ -195,5 +195,6 @@ bool fortran_next_real(fortran_list *list, double *value)
         exponent -= format->decimals;
     }
     (void)snprintf(number, sizeof number, "%.*se%d", (int)length, field, exponent);
-    return text_real(list->text, number, value);
+    return text_real(list->text, number, value) &&
+           (!list->whole || text_check_whole(list->text, field, *value));
 }

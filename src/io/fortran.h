@@ -17,12 +17,13 @@ typedef struct fortran_format {
 bool fortran_take_format(const text_reader *text, const char **line, const char *role,
                          fortran_format *format);
 
-/* A list begins on a new line. Set the first four fields, and leave the others 0. */
+/* A list begins on a new line. Set the first five fields, and leave the others 0. */
 typedef struct fortran_list {
     text_reader *text;
     fortran_format format;
     const char *role;
     int64_t length;
+    bool whole; /* its reals must be integers that a double holds */
     int64_t taken;
     const char *next;
     int left_in_line;

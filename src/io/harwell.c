@@ -162,6 +162,7 @@ static bool read_values(market_reader *reader, const int64_t *pointers, const in
     const market_header *header = &reader->header;
     const int numbers = market_numbers(header);
     fortran_list list = open_list(reader, VALUES, numbers * header->stored);
+    list.whole = header->field == MARKET_INTEGER;
     for (int64_t col = 0; col < header->cols; col++)
         for (int64_t slot = pointers[col] - 1; slot < pointers[col + 1] - 1; slot++) {
             market_entry next = {rows[slot], col, {1, 0}};

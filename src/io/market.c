@@ -219,9 +219,7 @@ static bool parse_entry(const market_reader *reader, const record *line, market_
     if ((numbers > 0 && !text_real(text, line->words[indices], &parsed->value.re)) ||
         (numbers > 1 && !text_real(text, line->words[indices + 1], &parsed->value.im)))
         return false;
-    if (header->field == MARKET_INTEGER && parsed->value.re != floor(parsed->value.re))
-        return TEXT_REFUSE(text, "'%.40s' is not an integer, as the banner says it is", line->words[indices]);
-    return true;
+    return header->field != MARKET_INTEGER || text_check_whole(text, line->words[indices], parsed->value.re);
 }
 
 /* Each of these three takes the end of the last item, or NULL, and returns the same for the next. */
@@ -260,7 +258,9 @@ static bool scan_entry(market_reader *reader, market_entry *parsed)
         at = scan_real(at, &parsed->value.re);
     if (header->field == MARKET_COMPLEX)
         at = scan_real(at, &parsed->value.im);
-    return at && (header->field != MARKET_INTEGER || parsed->value.re == floor(parsed->value.re)) &&
+    const double value = parsed->value.re;
+    return at &&
+           (header->field != MARKET_INTEGER || (value == floor(value) && fabs(value) < IO_WHOLE_LIMIT)) &&
            text_pass_line(&reader->text, skip_blanks(at));
 }
 

@@ -9,7 +9,8 @@ io_array market_shape(const market_header *header)
                       .order = SHEAF_COLUMN_MAJOR,
                       .count = 1,
                       .rows = header->rows,
-                      .cols = header->cols};
+                      .cols = header->cols,
+                      .whole = header->field == MARKET_INTEGER || header->field == MARKET_PATTERN};
 }
 
 /* Adding to 0 would lose the sign of -0. */
@@ -29,8 +30,16 @@ bool market_read_dense(market_reader *reader, io_array *array)
 
     char place[sizeof text->error->text];
     (void)snprintf(place, sizeof place, "%s: line %" PRId64, text->source->name, reader->size_line);
-    return io_array_allocate_for_sparse(array, place, text->error) &&
-           market_read_entries(reader, io_array_add, array);
+    if (!io_array_allocate_for_sparse(array, place, text->error))
+        return false;
+    if (reader->header.field != MARKET_INTEGER)
+        return market_read_entries(reader, io_array_add, array);
+    sheaf_sparse entries = {0}; /* whose sums are checked */
+    const bool done = market_read_sparse(reader, &entries);
+    if (done)
+        io_sparse_visit(&entries, io_array_add, array);
+    io_sparse_free(&entries);
+    return done;
 }
 
 bool market_read_sparse(market_reader *reader, sheaf_sparse *a)
@@ -39,5 +48,6 @@ bool market_read_sparse(market_reader *reader, sheaf_sparse *a)
     const io_array shape = market_shape(header);
     const int64_t most = io_product(header->stored, header->symmetry == MARKET_GENERAL ? 1 : 2);
     return io_sparse_allocate(a, &shape, most, reader->text.source->name, reader->text.error) &&
-           market_read_entries(reader, io_sparse_append, a);
+           market_read_entries(reader, io_sparse_append, a) &&
+           (!shape.whole || io_sparse_check_repeats(a, reader->text.source->name, reader->text.error));
 }

@@ -12,7 +12,8 @@ static io_array describe_array(const npy_header *header)
     io_array array = {.type = type_with(is_complex, is_single),
                       .order = header->fortran_order ? SHEAF_COLUMN_MAJOR : SHEAF_ROW_MAJOR,
                       .stacked = header->axes == 3,
-                      .vector = header->axes == 1};
+                      .vector = header->axes == 1,
+                      .whole = header->kind != 'f' && !is_complex};
     array.count = array.stacked ? header->shape[0] : 1;
     array.rows = header->shape[array.stacked];
     array.cols = array.vector ? 1 : header->shape[array.stacked + 1];
@@ -55,6 +56,23 @@ static double integer_value(const npy_header *header, const char *item)
     default:
         return is_signed ? (double)as.i64 : (double)as.u64;
     }
+}
+
+/* A double holds an integer if it holds the part before the trailing zero bits. */
+static bool check_exact(const npy_header *header, const io_array *array, const char *name, io_error *error)
+{
+    const int64_t length = header->item_size == sizeof(uint64_t) ? io_array_length(array) : 0;
+    for (int64_t i = 0; i < length; i++) {
+        const uint64_t bits = ((const uint64_t *)array->values)[i];
+        const bool negative = header->kind == 'i' && bits > INT64_MAX;
+        const uint64_t size = negative ? -bits : bits;
+        if (size && size >> __builtin_ctzll(size) > (uint64_t)IO_WHOLE_LIMIT)
+            return IO_REFUSE(error,
+                             "%s: element %" PRId64 " is the integer %s%" PRIu64
+                             ", which double precision would round; save it as float64 to accept that",
+                             name, i, negative ? "-" : "", size);
+    }
+    return true;
 }
 
 /* From the last to the first, so that no double overwrites an integer that is still to be read. */
@@ -110,7 +128,9 @@ bool npy_read(const io_source *source, io_array *array, io_error *error)
 
     if (header.swapped)
         swap_bytes(array->values, bytes, header.kind == 'c' ? header.item_size / 2 : header.item_size);
-    if (header.kind != 'f' && header.kind != 'c')
+    if (array->whole && !check_exact(&header, array, source->name, error))
+        return false;
+    if (array->whole)
         widen_integers(&header, array->values, length);
     return !(array->stacked && header.fortran_order) || separate_members(array, source->name, error);
 }

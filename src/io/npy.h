@@ -33,7 +33,8 @@ void npy_format_header_as(const char *type, bool fortran_order, const char *shap
                           char header[NPY_HEADER_BYTES]);
 
 /* Reads a vector, a matrix or a stack of matrices, up to the source's end. Integers and booleans become
- * double. The caller frees array->values, even after a failure. */
+ * double, and an integer that this would round is refused. The caller frees array->values, even after a
+ * failure. */
 bool npy_read(const io_source *source, io_array *array, io_error *error);
 
 /* False leaves errno set. */

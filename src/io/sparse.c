@@ -1,6 +1,7 @@
 #include "io/sparse.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 bool io_sparse_allocate(sheaf_sparse *a, const io_array *like, int64_t most, const char *name,
@@ -42,6 +43,48 @@ void io_sparse_append(void *matrix, int64_t row, int64_t col, sheaf_scalar value
     ((int32_t *)a->col_indices)[a->entries] = (int32_t)col;
     element_store(a->type, a->values, a->entries, value);
     a->stride = ++a->entries;
+}
+
+typedef struct term {
+    int64_t row, col;
+    double size;
+} term;
+
+static int compare_positions(const void *first, const void *second)
+{
+    const term *a = first, *b = second;
+    return a->row != b->row ? (a->row > b->row) - (a->row < b->row) : (a->col > b->col) - (a->col < b->col);
+}
+
+bool io_sparse_check_repeats(const sheaf_sparse *a, const char *name, io_error *error)
+{
+    const double *values = a->values;
+    double total = 0;
+    for (int64_t k = 0; k < a->entries; k++)
+        total += fabs(values[k]);
+    if (total < IO_WHOLE_LIMIT)
+        return true;
+
+    term *terms = io_allocate(a->entries, sizeof *terms, name, error);
+    if (!terms)
+        return false;
+    for (int64_t k = 0; k < a->entries; k++)
+        terms[k] = (term){io_sparse_index(a, a->row_indices, k), io_sparse_index(a, a->col_indices, k),
+                          fabs(values[k])};
+    qsort(terms, (size_t)a->entries, sizeof *terms, compare_positions);
+    bool exact = true;
+    for (term *t = terms + 1; exact && t < terms + a->entries; t++) {
+        if (compare_positions(t - 1, t) != 0)
+            continue;
+        t->size += t[-1].size;
+        exact =
+            t->size < IO_WHOLE_LIMIT ||
+            IO_REFUSE(error,
+                      "%s: double precision may round the sum of the integers at (%" PRId64 ", %" PRId64 ")",
+                      name, t->row + 1, t->col + 1);
+    }
+    free(terms);
+    return exact;
 }
 
 void io_array_add(void *array, int64_t row, int64_t col, sheaf_scalar value)

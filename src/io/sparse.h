@@ -19,6 +19,9 @@ bool io_sparse_convert(sheaf_sparse *a, sheaf_type type, const char *name, io_er
 /* A visitor that appends to such a matrix. */
 void io_sparse_append(void *matrix, int64_t row, int64_t col, sheaf_scalar value);
 
+/* Refuses such a matrix of integers if adding up the entries at one position might round. */
+bool io_sparse_check_repeats(const sheaf_sparse *a, const char *name, io_error *error);
+
 /* A visitor that adds to the one matrix of an io_array. */
 void io_array_add(void *array, int64_t row, int64_t col, sheaf_scalar value);
 

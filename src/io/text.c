@@ -4,6 +4,7 @@
 #include "io/decimal.h"
 
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -208,4 +209,36 @@ bool text_real(const text_reader *text, char *word, double *value)
     if (errno == ERANGE && isinf(*value))
         return TEXT_REFUSE(text, "'%.40s' is too large for double precision", word);
     return true;
+}
+
+/* Steps to a number's next digit, over its point. Past the last one come zeros. */
+static char next_digit(const char **at)
+{
+    *at += **at == '.';
+    return decimal_is_digit(**at) ? *(*at)++ : '0';
+}
+
+/* Whether two numbers that are nearly equal have the same digits. */
+static bool have_same_digits(const char *a, const char *b)
+{
+    a += strspn(a, "+-0.");
+    b += strspn(b, "+-0.");
+    while (decimal_is_digit(*a) || *a == '.' || decimal_is_digit(*b))
+        if (next_digit(&a) != next_digit(&b))
+            return false;
+    return true;
+}
+
+bool text_check_whole(const text_reader *text, const char *word, double value)
+{
+    if (value != floor(value))
+        return TEXT_REFUSE(text, "'%.40s' is not an integer, as the banner says it is", word);
+    if (fabs(value) < IO_WHOLE_LIMIT)
+        return true;
+    char digits[DBL_MAX_10_EXP + 3];
+    (void)snprintf(digits, sizeof digits, "%.0f", value);
+    return have_same_digits(word, digits) ||
+           TEXT_REFUSE(
+               text, "double precision would round the integer '%.40s'; call the matrix real to accept that",
+               word);
 }

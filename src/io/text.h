@@ -53,6 +53,9 @@ bool text_integer(const text_reader *text, const char *word, const char *role, i
 /* A decimal number, whose exponent may begin with Fortran's D; also nan and inf. */
 bool text_real(const text_reader *text, char *word, double *value);
 
+/* Refuses a value of text_real's unless it is exactly the integer that its word spells. */
+bool text_check_whole(const text_reader *text, const char *word, double value);
+
 /* TEXT_REFUSE blames the line last read, or the byte reached in a binary file, and has the value false. */
 __attribute__((format(printf, 2, 3))) void text_describe(const text_reader *text, const char *format, ...);
 #define TEXT_REFUSE(text, ...) (text_describe(text, __VA_ARGS__), false)

@@ -50,7 +50,9 @@ def with_shape(shape, data=bytes(32)):
 )
 def test_types_and_orders(host, code, order):
     kind = np.dtype(code).kind
-    a = np.array(STACK + 1j * STACK[::-1] if kind == "c" else STACK - 5, order=order).astype(code)
+    a = np.array(
+        STACK + 1j * STACK[::-1] if kind == "c" else STACK - 5 * (code != "<u8"), order=order
+    ).astype(code)
     read = host.read(save("a.npy", a))
     assert read.dtype == (a.dtype.newbyteorder("=") if kind in "fc" else np.float64)
     assert_same(read, a.astype(read.dtype))

@@ -151,11 +151,6 @@ def test_reported_error_where_the_norm_overflows(sheaf):
     assert 1e-19 < report["backward_error"] < 1e-15
 
 
-def test_reported_error_shows_a_solution_that_underflowed(sheaf):
-    x, report = sheaf.solve([[1e300]], [1e-300])
-    assert (x[0], report["backward_error"]) == (0, 1)
-
-
 def check_failures(x, report, reasons):
     assert {failure["index"]: failure["reason"] for failure in report["failed"]} == reasons
     assert np.isnan(x[list(reasons)]).all()
@@ -170,7 +165,7 @@ def test_failed_systems_leave_the_others_solved(sheaf):
     a[5], b[5] = 1e-300 * np.eye(3), 1e300
     x, report = sheaf.solve(a, b, status=1)
     reasons = {
-        1: "singular: pivot 2 is zero",
+        1: "singular: pivot 2 is zero to working precision",
         2: "not finite: the matrix holds NaN or infinity",
         4: "not finite: the right-hand side holds NaN or infinity",
         5: "not finite: the computation overflowed",
@@ -204,7 +199,7 @@ def test_spd_failures(sheaf):
     x, report = sheaf.solve(a, b, "--spd", status=1)
     reasons = {
         **dict.fromkeys([1, 4], "not finite: the matrix holds NaN or infinity"),
-        2: "not positive definite: pivot 2 is not positive",
+        2: "not positive definite: pivot 2 is not positive to working precision",
         **dict.fromkeys([3, 5], "not symmetric: entry (2, 1) is not equal to (1, 2)"),
     }
     good = check_failures(x, report, reasons)

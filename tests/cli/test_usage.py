@@ -92,7 +92,7 @@ def test_an_absent_gpu_is_an_error(host):
 
 def test_report_for_people(host):
     np.savez("a.npz", good=np.eye(2), bad=np.zeros((3, 3)))
-    failure = "system 1 (a.npz[bad]) failed: singular: pivot 1 is zero"
+    failure = "system 1 (a.npz[bad]) failed: singular: pivot 1 is zero to working precision"
     lines = host.run("solve", "a.npz", "--method", "dense", status=1).stdout.decode().splitlines()
     assert {"matrices 2", "rows 2 to 3", "backward error 0 at worst", failure} <= {
         " ".join(s.split()) for s in lines
