@@ -151,6 +151,7 @@ static void add_tests(void)
     add_sparse_tests();
     add_direct_solve_tests();
     add_direct_failure_tests();
+    add_direct_accuracy_tests();
     if (settings.tiny) {
         add_tiny_tests();
         return;

@@ -24,15 +24,23 @@ typedef enum sheaf_ordering {
     SHEAF_ORDERING_GIVEN = 4
 } sheaf_ordering;
 
+/* For a Hermitian positive definite matrix, and Cholesky's method. */
+enum {
+    SHEAF_POSITIVE_LOWER = 1, /* only the lower triangle is read */
+    /* Every entry counts. A pattern that lies in one triangle stands for the whole matrix. Any other must
+     * have Hermitian values, but for rounding. */
+    SHEAF_POSITIVE_AS_STORED = 2
+};
+
 /* A field that is 0 takes its default. */
 typedef struct sheaf_direct_options {
     size_t size;      /* sizeof(sheaf_direct_options) */
-    int32_t positive; /* 1: Hermitian positive definite, for Cholesky. Only the lower triangle is used. */
+    int32_t positive; /* one of the above, or 0 for LU */
     sheaf_ordering ordering;
     /* For SHEAF_ORDERING_GIVEN, in host memory: orders[p] lists the columns of pattern p, counted from 0, in
      * the order of their elimination. Sheaf may go on to another order that has the same fill. */
     const int32_t *const *orders;
-    double tolerance;  /* the backward error that a solution must be under: 1e-13, or 5e-5 in single */
+    double tolerance;  /* that a solution's backward errors must be under: 1e-13, or 5e-5 in single */
     int32_t unrefined; /* 1: one pass through the factors, which is measured and judged, but not improved */
 } sheaf_direct_options;
 
@@ -94,7 +102,8 @@ enum {
     SHEAF_INFO_STRUCTURALLY_SINGULAR = -4, /* the pattern's rank is less than its rows */
     /* With its rows and columns scaled, the matrix takes some vector to zero, but for rounding. */
     SHEAF_INFO_SINGULAR = -5,
-    SHEAF_INFO_NOT_POSITIVE = -6 /* options.positive is set, and a pivot is not positive */
+    SHEAF_INFO_NOT_POSITIVE = -6, /* options.positive is set, and a pivot is not positive */
+    SHEAF_INFO_NOT_HERMITIAN = -7 /* see SHEAF_POSITIVE_AS_STORED */
 };
 
 /* What became of one system. */
@@ -109,10 +118,13 @@ typedef struct sheaf_direct_outcome {
     int32_t reanalysed;
     /* The rest are the largest over the columns: the steps of refinement, and then of GMRES. */
     int32_t refinements, iterations;
-    /* ‖b − op(A)·x‖∞ / (‖op(A)‖∞·‖x‖∞ + ‖b‖∞); for complex types a bound, up to 3 times that. NaN after any
-     * failure but SHEAF_INFO_NO_CONVERGENCE. */
+    /* ‖b − op(A)·x‖∞ / (‖op(A)‖∞·‖x‖∞ + ‖b‖∞); for complex types a bound, up to 3 times that. After
+     * SHEAF_INFO_NO_CONVERGENCE it is the error below. Both are NaN after any other failure. */
     double backward_error;
-    int64_t reserved[2];
+    /* The largest |b − op(A)·x| / (|op(A)|·|x| + |b|) of a row, likewise. Where the divisor is tiny beside
+     * ‖row‖₁·‖x‖∞, that is added to it. This is the error that must be under the tolerance. */
+    double componentwise_error;
+    int64_t reserved[1];
 } sheaf_direct_outcome;
 
 /* Tells what the factors show without a right-hand side. `outcomes` lies in host memory, and has an entry for
@@ -120,7 +132,7 @@ typedef struct sheaf_direct_outcome {
 SHEAF_API sheaf_status sheaf_direct_check(sheaf_context *ctx, sheaf_direct *direct,
                                           sheaf_direct_outcome *outcomes);
 
-/* Solves op(A)·X = B for each system, and refines X until its backward error is far under the tolerance. B
+/* Solves op(A)·X = B for each system, and refines X until its backward errors are far under the tolerance. B
  * and X have a member for each system, with its rows and any number of columns. They must not overlap. A
  * failed system's X is NaN. It waits. */
 SHEAF_API sheaf_status sheaf_direct_solve(sheaf_context *ctx, sheaf_direct *direct, sheaf_transpose trans,

@@ -24,7 +24,10 @@ typedef struct direct_limits {
 
 /* Sets the entries and scales from the caller's values, and adds to the faults. Starting from the analysis's
  * C, each row and then each column gets a largest entry from 1 to 2, as far as normal scales can do that. If
- * positive, R = C brings the diagonal between 1 and 4, and its imaginary parts are dropped. */
+ * positive, R = C brings the diagonal between 1 and 4. Its imaginary parts are dropped, unless the wave
+ * compares mirrors: then an entry of Â must be within MIRROR_GAP times ε of its mirror's conjugate. */
+enum { MIRROR_GAP = 256 };
+
 typedef struct load_task {
     wave wave;
     view values;
@@ -88,9 +91,25 @@ typedef struct error_norms {
     double residual, matrix, solution, right_side;
 } error_norms;
 
+/* The componentwise errors are the largest |r| / (w + floor) of a row, where w = |Â|·|x| + |b|. */
 typedef struct lane_error {
     error_norms scaled, plain;
+    double strict, lenient;
 } lane_error;
+
+/* Where a row's terms should all be zero, they are rounding errors, and so is w. So such rows are measured by
+ * their reach, which is ‖row‖₁·‖x‖∞ in Â or in A, whichever makes the error larger. */
+typedef struct solution_norms {
+    double scaled, plain;
+} solution_norms;
+
+typedef struct row_floors {
+    const solution_norms *norms; /* for each column, group and lane. If NULL, all floors are 0. */
+    double share;                /* the strict floor is this share of the reach */
+    /* The lenient floor is the whole reach where w is at most min(per_row·rows, most) times that, or else 0
+     * (Arioli, Demmel and Duff, 1989). */
+    double per_row, most;
+} row_floors;
 
 /* Results for each column, strip and lane lie in that order: lanes are neighbours. */
 
@@ -103,15 +122,18 @@ typedef struct residual_task {
     void *residual;
     const bool *active;
     lane_error *measures;
+    row_floors floors;
+    void *units; /* if given with floors, a real vector that gets each row's w + strict floor */
 } residual_task;
 
-/* The sums of conj(a)·b. */
+/* The sums of conj(a)·b, or of conj(a)·b / units² if there are units. */
 typedef struct dot_task {
     wave wave;
     int32_t columns;
     const void *a, *b;
     const bool *active;
     sheaf_scalar *sums;
+    const void *units;
 } dot_task;
 
 typedef struct weight_pair {

@@ -45,6 +45,8 @@ typedef struct line_list {
     int32_t *starts, *others, *entries;
 } line_list;
 
+enum { NO_SLOT = INT32_MIN };
+
 typedef struct pattern_tables {
     int32_t rows;
     int32_t slot_count;     /* the length of a system's values, as the caller has them */
@@ -55,8 +57,8 @@ typedef struct pattern_tables {
      * numbered by front, and then by column. A positive matrix has both triangles. */
     entry_place *places;
     line_list by_rows, by_cols;
-    /* Beside by_rows: the slot of the caller's value, or ~slot for its conjugate. Slot s is added to
-     * next_slots[s], and so on until -1. That is NULL if no position repeats. */
+    /* Beside by_rows: the slot of the caller's value, or ~slot for its conjugate, or NO_SLOT for a zero. Slot
+     * s is added to next_slots[s], and so on until -1. That is NULL if no position repeats. */
     int32_t *slots, *next_slots;
     int32_t *row_order, *col_order;
     int16_t *col_powers; /* the analysis's C is 2^col_powers */
@@ -75,7 +77,7 @@ typedef struct tally {
     int32_t replaced, small, faults;
 } tally;
 
-enum { FAULT_NOT_FINITE = 1, FAULT_NOT_POSITIVE = 2, FAULT_BAD_SHAPE = 4 };
+enum { FAULT_NOT_FINITE = 1, FAULT_NOT_POSITIVE = 2, FAULT_BAD_SHAPE = 4, FAULT_NOT_HERMITIAN = 8 };
 
 /* Some of a group's rows or columns. */
 typedef struct strip {
@@ -85,7 +87,7 @@ typedef struct strip {
 /* Groups of one width that are worked on together. A vector of the wave has `rows` cells in each column. */
 typedef struct wave {
     sheaf_type type;
-    bool positive;
+    bool positive, compares_mirrors;
     int32_t width, group_count;
     int64_t strip_count, rows, front_rows, entry_count;
     const pattern_tables *patterns;

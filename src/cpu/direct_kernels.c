@@ -1,5 +1,6 @@
 /* The direct solver, for one type and one instruction set, and for systems that are INTERLEAVED or not. */
 #include "cpu/direct/load.h"
+#include "cpu/direct/residual.h"
 #include "cpu/direct/sweep.h"
 #include "cpu/direct/vectors.h"
 
@@ -14,6 +15,7 @@ const direct_kernels KERNEL_TABLE = {
     .width = WIDTH,
     .load_rows = {run_load_rows, NULL, false},
     .load_columns = {run_load_columns, NULL, false},
+    .compare_mirrors = {run_compare_mirrors, NULL, false},
     .factor = {run_factor, job_scratch_bytes, false},
 #if !INTERLEAVED
     .assemble = {run_assemble, NULL, true},

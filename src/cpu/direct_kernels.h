@@ -7,7 +7,8 @@
 
 typedef struct direct_kernels {
     int32_t width;
-    kernel load_rows, load_columns, factor, assemble, settle, sweep, exchange, residual, dot, combine;
+    kernel load_rows, load_columns, compare_mirrors;
+    kernel factor, assemble, settle, sweep, exchange, residual, dot, combine;
 } direct_kernels;
 
 extern const direct_table cpu_direct;

@@ -44,7 +44,10 @@ static sheaf_status load(sheaf_context *ctx, const load_task *t)
 {
     const wave *w = &t->wave;
     TRY(spread_strips(ctx, &kernels(ctx, w)->load_rows, t, w, (double)w->entry_count));
-    return spread_strips(ctx, &kernels(ctx, w)->load_columns, t, w, (double)w->entry_count);
+    TRY(spread_strips(ctx, &kernels(ctx, w)->load_columns, t, w, (double)w->entry_count));
+    return w->compares_mirrors
+               ? spread_strips(ctx, &kernels(ctx, w)->compare_mirrors, t, w, (double)w->entry_count)
+               : SHEAF_OK;
 }
 
 static sheaf_status factor(sheaf_context *ctx, const fronts_task *t)

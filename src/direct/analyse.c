@@ -54,7 +54,7 @@ static sheaf_status check_pattern(const call *c, const char *name, const sheaf_s
 static sheaf_status check_systems(const call *c, const sheaf_sparse *systems, int64_t count,
                                   const sheaf_direct_options *o)
 {
-    TRY(check_flag(c, "options.positive", o->positive, 0, 1));
+    TRY(check_flag(c, "options.positive", o->positive, 0, SHEAF_POSITIVE_AS_STORED));
     TRY(check_flag(c, "options.ordering", o->ordering, SHEAF_ORDERING_AUTO, SHEAF_ORDERING_GIVEN));
     TRY(check_flag(c, "options.unrefined", o->unrefined, 0, 1));
     if (!(o->tolerance >= 0 && o->tolerance < 1))
@@ -89,7 +89,8 @@ static sheaf_status convert_and_analyse(const call *host, analysis_task task, in
     TRY(context_enter(host->ctx));
     TRY(context_leave(host->ctx, check_indices(host, name.text, &task.original)));
     const sheaf_conversion form = {sizeof form, SHEAF_CSR, .index_bits = 64,
-                                   .part = task.positive ? SHEAF_PART_LOWER : SHEAF_PART_ALL};
+                                   .part = task.positive == SHEAF_POSITIVE_LOWER ? SHEAF_PART_LOWER
+                                                                                 : SHEAF_PART_ALL};
     TRY(sheaf_sparse_convert(host->ctx, &task.original, &form, &task.sorted));
     sheaf_status status = SHEAF_NO_MEMORY;
     if (host_has_room(row_bytes + (double)task.sorted.entries * BYTES_PER_ENTRY))

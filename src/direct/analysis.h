@@ -57,8 +57,8 @@ typedef struct analysis {
 
 typedef struct analysis_task {
     sheaf_sparse original; /* checked, in host memory */
-    sheaf_sparse sorted;   /* that as CSR with 64-bit indices from 0; if positive, its lower triangle */
-    bool positive;
+    sheaf_sparse sorted; /* that as CSR with 64-bit indices from 0; for SHEAF_POSITIVE_LOWER, that triangle */
+    int32_t positive;    /* as in the options */
     sheaf_ordering ordering;
     const int32_t *given;
     direct_limits limits;
@@ -71,7 +71,7 @@ sheaf_status analyse_pattern(const analysis_task *task, analysis *result);
 
 /* Below, `a` is the task's sorted matrix. */
 
-/* pivots.c: these set the rank, and the first also the scaling. `g` is the graph of a's lower triangle. */
+/* pivots.c: these set the rank, and the first also the scaling. `g` is the graph of `a`. */
 bool match_rows(pool *work, const sheaf_sparse *a, int32_t *col_of_row, analysis *result);
 bool find_symmetric_rank(pool *work, const sheaf_sparse *a, const graph *g, analysis *result);
 
@@ -100,7 +100,7 @@ bool lay_out_fronts(pool *work, const graph *g, const elimination *e, int32_t *f
 int32_t place_in(const pattern_tables *tables, int32_t f, int32_t step);
 
 /* entries.c: sets the tables of the entries, and their scaling. */
-bool list_entries(pool *work, const sheaf_sparse *original, const int32_t *front_of, analysis *result);
+bool list_entries(pool *work, const analysis_task *task, const int32_t *front_of, analysis *result);
 
 /* schedule.c: sets the jobs, the places of factors and updates, and the summary's costs. */
 bool schedule_fronts(pool *work, const direct_limits *limits, analysis *result);

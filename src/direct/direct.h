@@ -47,9 +47,19 @@ typedef struct wave_plan {
     int64_t job_count, dense_count, factor_cells, update_cells;
 } wave_plan;
 
+/* How hard to look for a null vector. */
+typedef enum suspicion {
+    UNSUSPECTED,
+    ROUTINE,       /* one solve for a random vector may clear it */
+    HUGE_SOLUTION, /* beside its right side */
+    SMALL_PIVOT,
+    SEARCHED
+} suspicion;
+
 /* What is known of a system since its last factorization. */
 typedef struct verdict {
     sheaf_direct_outcome outcome;
+    suspicion suspicion;
     bool doubted;    /* it failed in a way that another analysis may mend */
     bool reexamined; /* that has been tried */
 } verdict;
@@ -71,6 +81,7 @@ struct sheaf_direct {
      * since a graph may factor without the host's knowledge. */
     tally *tallies;
     bool factored;
+    bool trusted; /* the last examination has found no system singular */
     verdict *verdicts;
 
     /* For threads that take whole waves. */

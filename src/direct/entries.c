@@ -14,10 +14,24 @@ typedef struct items {
     int32_t count, n;
 } items;
 
-/* The caller's slots by their steps, from the last to the first. A positive matrix gets its upper triangle
- * from the lower. */
-static bool list_items(pool *work, const sheaf_sparse *a, const analysis *result, items *list)
+static bool has_both_triangles(const sheaf_sparse *sorted)
 {
+    const int64_t *starts = sorted->starts, *columns = sorted->col_indices;
+    bool below = false, above = false;
+    for (int64_t i = 0; i < sorted->rows; i++)
+        if (starts[i] < starts[i + 1]) {
+            below |= columns[starts[i]] < i;
+            above |= columns[starts[i + 1] - 1] > i;
+        }
+    return below && above;
+}
+
+/* The caller's slots by their steps, from the last to the first. In a positive matrix each entry has a
+ * mirror: its conjugate if one triangle is given, or else a zero until the caller has an entry there. */
+static bool list_items(pool *work, const analysis_task *task, const analysis *result, items *list)
+{
+    const sheaf_sparse *a = &task->original;
+    const bool is_whole = has_both_triangles(&task->sorted);
     const int64_t room = result->positive ? 2 * a->entries : a->entries;
     *list = (items){TAKE(work, room, item), TAKE(work, room, item), 0, (int32_t)a->rows};
     int32_t *row_steps = TAKE(work, list->n, int32_t), *col_steps = TAKE(work, list->n, int32_t);
@@ -27,11 +41,12 @@ static bool list_items(pool *work, const sheaf_sparse *a, const analysis *result
         row_steps[result->tables.row_order[k]] = col_steps[result->tables.col_order[k]] = k;
     for (int32_t slot = (int32_t)a->entries - 1; slot >= 0; slot--) {
         const position at = position_of(a, slot);
-        if (at.col < 0 || (result->positive && at.col > at.row))
+        if (at.col < 0 || (task->positive == SHEAF_POSITIVE_LOWER && at.col > at.row))
             continue;
         list->at[list->count++] = (item){row_steps[at.row], col_steps[at.col], slot};
         if (result->positive && at.col != at.row)
-            list->at[list->count++] = (item){col_steps[at.col], row_steps[at.row], ~slot};
+            list->at[list->count++] =
+                (item){col_steps[at.col], row_steps[at.row], is_whole ? NO_SLOT : ~slot};
     }
     return true;
 }
@@ -62,7 +77,13 @@ static bool chain_repeats(items *list, analysis *result)
     pattern_tables *tables = &result->tables;
     int32_t count = 0;
     for (const item *it = list->at; it < list->at + list->count; it++) {
-        if (count && it->row == list->at[count - 1].row && it->col == list->at[count - 1].col) {
+        const bool repeats =
+            count && it->row == list->at[count - 1].row && it->col == list->at[count - 1].col;
+        if (repeats && it->slot == NO_SLOT)
+            continue;
+        if (repeats && list->at[count - 1].slot == NO_SLOT)
+            count--;
+        else if (repeats) {
             if (!tables->next_slots && !(tables->next_slots = take_unset(&result->draft, tables->slot_count)))
                 return false;
             tables->next_slots[plain_slot(it->slot)] = plain_slot(list->at[--count].slot);
@@ -115,14 +136,14 @@ static void centre_scales(analysis *result)
     }
 }
 
-bool list_entries(pool *work, const sheaf_sparse *original, const int32_t *front_of, analysis *result)
+bool list_entries(pool *work, const analysis_task *task, const int32_t *front_of, analysis *result)
 {
     pattern_tables *tables = &result->tables;
     pool *draft = &result->draft;
     items list;
-    tables->by_rows.starts = TAKE(draft, original->rows + 1, int32_t);
-    tables->by_cols.starts = TAKE(draft, original->rows + 1, int32_t);
-    if (draft->failed || !list_items(work, original, result, &list))
+    tables->by_rows.starts = TAKE(draft, task->original.rows + 1, int32_t);
+    tables->by_cols.starts = TAKE(draft, task->original.rows + 1, int32_t);
+    if (draft->failed || !list_items(work, task, result, &list))
         return false;
     sort_items(&list, false, tables->by_cols.starts);
     sort_items(&list, true, tables->by_rows.starts);

@@ -1,6 +1,7 @@
 /* One cycle of flexible GMRES for each busy lane, all in step, with the factors as the preconditioner.
  * Keeping the preconditioned vectors makes it backward stable even when the factors are ill-conditioned
- * (Arioli, Duff, Gratton and Pralet, 2007). The operator is −Â, which is what the residual kernel applies. */
+ * (Arioli, Duff, Gratton and Pralet, 2007). The operator is −Â, which is what the residual kernel applies.
+ * With units, it minimizes the 2-norm of the rows' componentwise errors. */
 #include "direct/solver.h"
 
 #include <complex.h>
@@ -70,7 +71,7 @@ static sheaf_status start_basis(cycle *c)
     void *first = c->basis[0] = s->residual;
     clear_weights(s);
     for (problem *p = c->problems; p < c->problems + c->count; p++) {
-        p->size = s->measures[p->lane].scaled.residual;
+        p->size = s->units ? s->measures[p->lane].strict : s->measures[p->lane].scaled.residual;
         s->weights[p->lane] = real_weights(1 / p->size, 0);
     }
     TRY(add_multiples(s, first, first, first));

@@ -67,7 +67,7 @@ static sheaf_status take_steps(pool *work, const analysis_task *task, analysis *
     TRY(choose_elimination(work, &g, task->ordering, task->given, &e));
     return allocated(find_supernodes(work, n, &e, result) && record_orders(&e, col_of_row, result) &&
                      lay_out_fronts(work, &g, &e, front_of, result) &&
-                     list_entries(work, &task->original, front_of, result) &&
+                     list_entries(work, task, front_of, result) &&
                      schedule_fronts(work, &task->limits, result));
 }
 

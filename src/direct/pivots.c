@@ -63,10 +63,13 @@ bool match_rows(pool *work, const sheaf_sparse *a, int32_t *col_of_row, analysis
     return true;
 }
 
-static bool has_diagonal(const sheaf_sparse *lower, int32_t i)
+static bool has_diagonal(const sheaf_sparse *a, int32_t i)
 {
-    const int64_t *starts = lower->starts, *columns = lower->col_indices;
-    return starts[i] < starts[i + 1] && columns[starts[i + 1] - 1] == i;
+    const int64_t *starts = a->starts, *columns = a->col_indices;
+    int64_t s = starts[i];
+    while (s < starts[i + 1] && columns[s] < i)
+        s++;
+    return s < starts[i + 1] && columns[s] == i;
 }
 
 bool find_symmetric_rank(pool *work, const sheaf_sparse *a, const graph *g, analysis *result)

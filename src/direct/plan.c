@@ -27,9 +27,10 @@ static group *list_groups(const sheaf_direct *direct, const int64_t *members, bo
 /* Takes groups from the front of a list, and gives each its part of the arrays. */
 static wave_plan gather_wave(const sheaf_direct *direct, group *groups, int64_t count)
 {
-    wave_plan plan = {
-        {direct->type, direct->options.positive, .width = direct->patterns[groups->pattern].width},
-        .groups = groups};
+    wave_plan plan = {{direct->type, direct->options.positive,
+                       direct->options.positive == SHEAF_POSITIVE_AS_STORED,
+                       .width = direct->patterns[groups->pattern].width},
+                      .groups = groups};
     wave *w = &plan.wave;
     for (group *g = groups; g < groups + count; g++) {
         const analysis *pattern = &direct->patterns[g->pattern];

@@ -32,6 +32,12 @@ static bool is_null_vector(const sheaf_direct *direct, const verdict *v, error_n
            n.right_side + n.residual < 16 * epsilon_of(direct->type) * n.matrix * n.solution;
 }
 
+/* A singular matrix need not have a small pivot, if its null vectors are small in the last pivot's place. */
+static bool is_huge(const sheaf_direct *direct, error_norms n)
+{
+    return n.right_side < pivot_bounds_for(direct->type).small * n.matrix * n.solution;
+}
+
 static void record_lane(const sheaf_direct *direct, const progress *lane, verdict *v,
                         sheaf_direct_outcome *outcome)
 {
@@ -40,6 +46,9 @@ static void record_lane(const sheaf_direct *direct, const progress *lane, verdic
     const bool solved = lane->error < direct->options.tolerance;
     outcome->backward_error =
         fmax(outcome->backward_error, solved ? backward_error(lane->norms.plain) : lane->error);
+    outcome->componentwise_error = larger(outcome->componentwise_error, lane->error);
+    if (!v->suspicion && is_huge(direct, lane->norms.scaled))
+        v->suspicion = HUGE_SOLUTION;
     if (solved && !is_null_vector(direct, v, lane->norms.scaled))
         return;
     v->doubted |= !direct->options.unrefined && isfinite(lane->norms.scaled.right_side);
@@ -100,6 +109,13 @@ static sheaf_status solve_wave(const call *c, const wave_plan *plan, const void 
         TRY(status);
         c->ctx->top = top;
     }
+    TRY(search_suspects(c, r->direct, plan));
+    for (const group *g = plan->groups; g < plan->groups + plan->wave.group_count; g++)
+        for (int32_t k = 0; k < g->systems; k++) {
+            const sheaf_direct_outcome *known = &r->direct->verdicts[g->system + k].outcome;
+            if (known->info)
+                r->outcomes[g->member + k].info = known->info;
+        }
     return SHEAF_OK;
 }
 
@@ -121,7 +137,7 @@ static sheaf_status mark_failures(const request *r)
     for (sheaf_direct_outcome *o = r->outcomes; o < r->outcomes + count; o++) {
         any |= o->info != 0;
         if (o->info && o->info != SHEAF_INFO_NO_CONVERGENCE)
-            o->backward_error = NAN;
+            o->backward_error = o->componentwise_error = NAN;
     }
     if (!any || !r->columns || !r->x.rows)
         return SHEAF_OK;

@@ -5,6 +5,8 @@
 
 #include "direct/direct.h"
 
+#include <math.h>
+
 typedef struct solver {
     const call *c;
     const wave_plan *plan;
@@ -18,11 +20,13 @@ typedef struct solver {
     lane_error *measures;
     sheaf_scalar *sums;
     weight_pair *weights;
+    solution_norms *norms;
 
     /* On the device. */
     void *b, *x, *residual;
     void *trial; /* NULL until it is needed */
-    void *work, *results, *sent_weights;
+    void *units; /* likewise. From then on, inner products take each row in its own unit. */
+    void *work, *results, *sent_weights, *sent_norms;
     bool *sent_active;
 
     void *fetched;
@@ -47,10 +51,19 @@ sheaf_status apply_inverse(const solver *s, const void *b, void *x);
 /* These two set `measures` and `sums`. */
 sheaf_status find_residual(const solver *s, const void *b, const void *x, void *residual);
 sheaf_status find_dots(const solver *s, const void *a, const void *b);
+/* Finds the residual of s->b again, with floors for the lanes whose strict error is over `bound` without
+ * them. It sets the units, if there are any. */
+sheaf_status add_floors(const solver *s, const void *x, double bound);
 /* By `weights`. */
 sheaf_status add_multiples(const solver *s, const void *a, const void *b, void *sum);
 
 double backward_error(error_norms norms);
+
+/* Keeps a NaN. */
+static inline double larger(double a, double b)
+{
+    return a >= b || isnan(a) ? a : b;
+}
 
 static inline weight_pair real_weights(double of_a, double of_b)
 {
@@ -59,13 +72,16 @@ static inline weight_pair real_weights(double of_a, double of_b)
 
 /* How far a lane has come. */
 typedef struct progress {
-    double error; /* the larger of the scaled and the plain backward error */
+    double error; /* the backward error that counts */
     lane_error norms;
     int32_t refinements, iterations;
 } progress;
 
 /* refine.c: solves for s->b in the busy lanes. */
 sheaf_status solve_and_refine(solver *s, const sheaf_direct_options *options, progress *lanes);
+
+/* singular.c: searches the wave's suspects for null vectors. */
+sheaf_status search_suspects(const call *c, sheaf_direct *direct, const wave_plan *plan);
 
 /* gmres.c: s->trial becomes a correction for s->residual, which has just been measured, that aims at an error
  * of `target`. */

@@ -6,27 +6,34 @@
 
 enum { ALIGNMENT = 256, VECTORS = 3 };
 
+/* Arioli, Demmel and Duff take a row's terms for noise under 1000·rows·ε of its reach. Without a cap, that
+ * would be every row in single precision. */
+static const double ROW_NOISE = 1000, MOST_NOISE = 0x1p-10;
+
 static double aligned(double bytes)
 {
     return ceil(bytes / ALIGNMENT) * ALIGNMENT;
 }
 
 typedef struct solver_bytes {
-    double vector, work, results, weights, active;
+    double vector, work, results, weights, norms, active;
 } solver_bytes;
 
 static solver_bytes bytes_of(const wave *w, int32_t columns)
 {
     const double row = (double)cell_bytes(w) * columns, lanes = (double)w->width * columns;
-    return (solver_bytes){aligned((double)w->rows * row), aligned((double)w->front_rows * row),
+    return (solver_bytes){aligned((double)w->rows * row),
+                          aligned((double)w->front_rows * row),
                           aligned((double)w->strip_count * lanes * sizeof(lane_error)),
-                          aligned(w->group_count * lanes * sizeof(weight_pair)), aligned(w->group_count)};
+                          aligned(w->group_count * lanes * sizeof(weight_pair)),
+                          aligned(w->group_count * lanes * sizeof(solution_norms)),
+                          aligned(w->group_count)};
 }
 
 double solving_bytes(const wave *w, int32_t columns)
 {
     const solver_bytes bytes = bytes_of(w, columns);
-    return VECTORS * bytes.vector + bytes.work + bytes.results + bytes.weights + bytes.active;
+    return VECTORS * bytes.vector + bytes.work + bytes.results + bytes.weights + bytes.norms + bytes.active;
 }
 
 static void *advance(char **next, double bytes)
@@ -45,6 +52,7 @@ sheaf_status open_solver(solver *s, const call *c, const wave_plan *plan, int32_
     s->measures = TAKE(&s->memory, s->lanes, lane_error);
     s->sums = TAKE(&s->memory, s->lanes, sheaf_scalar);
     s->weights = TAKE(&s->memory, s->lanes, weight_pair);
+    s->norms = TAKE(&s->memory, s->lanes, solution_norms);
     s->fetched = TAKE(&s->memory, (int64_t)bytes.results, char);
     s->active = TAKE(&s->memory, w->group_count, bool);
     if (s->memory.failed)
@@ -59,6 +67,7 @@ sheaf_status open_solver(solver *s, const call *c, const wave_plan *plan, int32_
     s->work = advance(&next, bytes.work);
     s->results = advance(&next, bytes.results);
     s->sent_weights = advance(&next, bytes.weights);
+    s->sent_norms = advance(&next, bytes.norms);
     s->sent_active = advance(&next, bytes.active);
     return SHEAF_OK;
 }
@@ -122,12 +131,6 @@ sheaf_status apply_inverse(const solver *s, const void *b, void *x)
     return SHEAF_OK;
 }
 
-/* Keeps a NaN. */
-static double larger(double a, double b)
-{
-    return a >= b || isnan(a) ? a : b;
-}
-
 static error_norms larger_norms(error_norms a, error_norms b)
 {
     return (error_norms){larger(a.residual, b.residual), larger(a.matrix, b.matrix),
@@ -138,9 +141,11 @@ static void join_measures(const solver *s, int64_t lane, int64_t result, bool fi
 {
     const lane_error *piece = (const lane_error *)s->fetched + result;
     lane_error *whole = &s->measures[lane];
-    *whole = first ? *piece
-                   : (lane_error){larger_norms(whole->scaled, piece->scaled),
-                                  larger_norms(whole->plain, piece->plain)};
+    *whole = first
+                 ? *piece
+                 : (lane_error){larger_norms(whole->scaled, piece->scaled),
+                                larger_norms(whole->plain, piece->plain),
+                                larger(whole->strict, piece->strict), larger(whole->lenient, piece->lenient)};
     /* A row's sum may overflow. Too small a norm only makes the error look larger. */
     const double most = real_type(s->plan->wave.type) == SHEAF_F32 ? FLT_MAX : DBL_MAX;
     whole->plain.matrix = whole->plain.matrix > most ? most : whole->plain.matrix;
@@ -168,20 +173,43 @@ static sheaf_status join_results(const solver *s, int64_t size,
     return SHEAF_OK;
 }
 
-sheaf_status find_residual(const solver *s, const void *b, const void *x, void *residual)
+static sheaf_status measure_residual(const solver *s, const void *b, const void *x, void *residual,
+                                     row_floors floors)
 {
     sheaf_context *ctx = s->c->ctx;
-    const residual_task task = {s->plan->wave, s->columns,   s->transposed, b, x,
-                                residual,      active_of(s), s->results};
+    const residual_task task = {s->plan->wave, s->columns,   s->transposed, b,      x,
+                                residual,      active_of(s), s->results,    floors, s->units};
     TRY(ctx->backend->direct->residual(ctx, &task));
     return join_results(s, sizeof(lane_error), join_measures);
+}
+
+sheaf_status find_residual(const solver *s, const void *b, const void *x, void *residual)
+{
+    return measure_residual(s, b, x, residual, (row_floors){0});
+}
+
+sheaf_status add_floors(const solver *s, const void *x, double bound)
+{
+    bool any = false;
+    for (int64_t l = 0; l < s->lanes; l++) {
+        const lane_error *m = &s->measures[l];
+        const bool wanted = s->busy[l] && m->strict > bound;
+        s->norms[l] = wanted ? (solution_norms){m->scaled.solution, m->plain.solution} : (solution_norms){0};
+        any |= wanted;
+    }
+    if (!any)
+        return SHEAF_OK;
+    const double noise = ROW_NOISE * epsilon_of(s->plan->wave.type);
+    const row_floors floors = {s->sent_norms, .share = noise, .per_row = noise, .most = MOST_NOISE};
+    TRY(send_bytes(s->c->ctx, s->sent_norms, s->norms, s->lanes * (int64_t)sizeof *s->norms));
+    return measure_residual(s, s->b, x, s->residual, floors);
 }
 
 sheaf_status find_dots(const solver *s, const void *a, const void *b)
 {
     sheaf_context *ctx = s->c->ctx;
-    TRY(ctx->backend->direct->dot(ctx,
-                                  &(dot_task){s->plan->wave, s->columns, a, b, active_of(s), s->results}));
+    TRY(ctx->backend->direct->dot(
+        ctx, &(dot_task){s->plan->wave, s->columns, a, b, active_of(s), s->results, s->units}));
     return join_results(s, sizeof(sheaf_scalar), join_sums);
 }
 

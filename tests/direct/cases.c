@@ -123,7 +123,7 @@ static void test_bad_options(const test *self)
     sheaf_context *ctx = self->ctx;
     const sheaf_sparse good = full(plain_values, 1);
     expect_refusal(ctx, good, (sheaf_direct_options){.size = 8}, "options.size");
-    expect_refusal(ctx, good, (sheaf_direct_options){.positive = 2}, "options.positive");
+    expect_refusal(ctx, good, (sheaf_direct_options){.positive = 3}, "options.positive");
     expect_refusal(ctx, good, (sheaf_direct_options){.ordering = 5}, "options.ordering");
     expect_refusal(ctx, good, (sheaf_direct_options){.ordering = SHEAF_ORDERING_GIVEN}, "options.orders");
     static const int32_t fine[] = {1, 0}, twice[] = {1, 1}, from_one[] = {1, 2}, negative[] = {-1, 0};

@@ -70,6 +70,7 @@ void add_direct_tests(void);
 void add_direct_case_tests(void);
 void add_direct_solve_tests(void);
 void add_direct_failure_tests(void);
+void add_direct_accuracy_tests(void);
 void add_direct_resource_tests(void);
 void add_eigen_solve_tests(void);
 void add_reduction_tests(void);

@@ -24,6 +24,8 @@ INLINE vector scale_for(vector size, bool by_root)
 
 INLINE pack value_in(const outer_columns *values, const int32_t *next_slots, int32_t slot)
 {
+    if (RARELY(slot == NO_SLOT))
+        return zeros();
     int32_t next = slot < 0 ? ~slot : slot;
     pack x = gather(values, next);
     while (RARELY(next_slots) && (next = next_slots[next]) >= 0)
@@ -53,7 +55,7 @@ static void load_rows(const load_task *task, const strip_parts *at)
             if (!w->positive)
                 size = maximum(larger_part(x) * two_to_the(powers[rows.others[t]]), size);
             else if (rows.others[t] == i) {
-                x.im = splat(0);
+                x.im = w->compares_mirrors ? x.im : splat(0);
                 size = x.re;
             }
             marks = mark_not_finite(marks, x);
@@ -99,6 +101,23 @@ static void run_load_columns(const void *untyped, const share *work)
                 put(x, scaled(scaled(get(x), get_real(&at.row_scales[cols.others[t]])), scale));
             }
         }
+    }
+}
+
+/* The pattern is symmetric, so an entry's mirror has the same place among the columns. */
+static void run_compare_mirrors(const void *untyped, const share *work)
+{
+    const wave *w = &((const load_task *)untyped)->wave;
+    for (int64_t s = work->first; s < work->end; s++) {
+        const strip_parts at = strip_of(w, s);
+        const line_list rows = at.tables->by_rows, cols = at.tables->by_cols;
+        vector gap = splat(0);
+        for (int32_t t = rows.starts[at.first]; t < rows.starts[at.end]; t++) {
+            const pack own = get(&at.entries[rows.entries[t]]), mirror = get(&at.entries[cols.entries[t]]);
+            gap = maximum(larger_part(minus(own, conjugate(mirror))), gap);
+        }
+        report_fault(w, at.group, mask_bits(GREATER(gap, splat(MIRROR_GAP * REAL_EPSILON))),
+                     FAULT_NOT_HERMITIAN);
     }
 }
 

@@ -24,6 +24,16 @@ INLINE strip_parts strip_of(const wave *w, int64_t s)
                          (real_cell *)w->col_scales + g->row};
 }
 
+INLINE cell *column_in(const wave *w, const strip_parts *at, const void *array, int64_t column)
+{
+    return (cell *)array + column * w->rows + at->group->row;
+}
+
+INLINE real_cell *real_column_in(const wave *w, const strip_parts *at, const void *array, int64_t column)
+{
+    return (real_cell *)array + column * w->rows + at->group->row;
+}
+
 INLINE bool is_active(const wave *w, const bool *active, int64_t s)
 {
     return !active || active[w->strips[s].group];

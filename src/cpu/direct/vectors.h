@@ -1,13 +1,8 @@
-/* The vectors of a wave: their ways in and out, residuals, and what GMRES needs. */
+/* The vectors of a wave: their ways in and out, and what GMRES needs. */
 #ifndef SHEAF_CPU_DIRECT_VECTORS_H
 #define SHEAF_CPU_DIRECT_VECTORS_H
 
 #include "cpu/direct/strips.h"
-
-INLINE cell *column_in(const wave *w, const strip_parts *at, const void *array, int64_t column)
-{
-    return (cell *)array + column * w->rows + at->group->row;
-}
 
 static void exchange_column(const exchange_task *task, const strip_parts *at, int32_t column)
 {
@@ -51,71 +46,15 @@ static void run_exchange(const void *untyped, const share *work)
     }
 }
 
-typedef struct lane_norms {
-    vector residual, matrix, solution, right_side;
-} lane_norms;
-
-INLINE void raise_norms(lane_norms *most, lane_norms row)
+/* The sum of conj(a)·b / units². */
+static pack sum_in_units(const cell *a, const cell *b, const real_cell *units, int32_t count)
 {
-    *most = (lane_norms){maximum(row.residual, most->residual), maximum(row.matrix, most->matrix),
-                         maximum(row.solution, most->solution), maximum(row.right_side, most->right_side)};
-}
-
-INLINE error_norms norms_in_lane(const lane_norms *norms, int l)
-{
-    return (error_norms){norms->residual[l], norms->matrix[l], norms->solution[l], norms->right_side[l]};
-}
-
-static void find_residual(const residual_task *task, const strip_parts *at, int32_t column,
-                          lane_error *measures)
-{
-    const wave *w = &task->wave;
-    const line_list rows = task->transposed ? at->tables->by_cols : at->tables->by_rows;
-    const real_cell *of_equations = task->transposed ? at->col_scales : at->row_scales;
-    const real_cell *of_unknowns = task->transposed ? at->row_scales : at->col_scales;
-    const cell *b = task->b ? column_in(w, at, task->b, column) : NULL,
-               *x = column_in(w, at, task->x, column);
-    cell *residual = column_in(w, at, task->residual, column);
-    const cell *later_entries = at->entries + lead_of(rows.starts[at->tables->rows]);
-    lane_norms norms = {splat(0), splat(0), splat(0), splat(0)}, plain = norms;
-    vector residual_marks = splat(0), right_marks = splat(0);
-    for (int32_t i = at->first; i < at->end; i++) {
-        const pack right = b ? get(b + i) : zeros();
-        pack r = right;
-        vector sum = splat(0), plain_sum = splat(0);
-        for (int32_t t = rows.starts[i], end = rows.starts[i + 1]; t < end; t++) {
-            ask_for(later_entries + t);
-            const pack a = get(&at->entries[rows.entries[t]]);
-            r = minus_product(r, a, get(x + rows.others[t]));
-            sum += larger_part(a);
-            plain_sum = multiply_add(larger_part(a), inverse_power(get_real(&of_unknowns[rows.others[t]])),
-                                     plain_sum);
-        }
-        put(residual + i, r);
-        ask_for(of_unknowns + i + lead_of(at->tables->rows));
-        const lane_norms row = {magnitude(r), sum, larger_part(get(x + i)), larger_part(right)};
-        const vector back = inverse_power(get_real(&of_equations[i]));
-        raise_norms(&norms, row);
-        raise_norms(&plain, (lane_norms){row.residual * back, plain_sum * back,
-                                         row.solution * get_real(&of_unknowns[i]), row.right_side * back});
-        residual_marks = mark_not_finite(residual_marks, r);
-        right_marks = mark_not_finite(right_marks, right);
+    pack sum = zeros();
+    for (int32_t i = 0; i < count; i++) {
+        const vector factor = 1 / get_real(units + i);
+        sum = plus_product(sum, conjugate(scaled(get(a + i), factor)), scaled(get(b + i), factor));
     }
-    norms.residual += residual_marks;
-    norms.right_side += right_marks;
-    for (int l = 0; l < WIDTH; l++)
-        measures[l] = (lane_error){norms_in_lane(&norms, l), norms_in_lane(&plain, l)};
-}
-
-static void run_residual(const void *untyped, const share *work)
-{
-    const residual_task *task = untyped;
-    const wave *w = &task->wave;
-    for (int64_t s = work->first; s < work->end; s++) {
-        const strip_parts at = strip_of(w, s);
-        for (int32_t column = 0; column < task->columns && is_active(w, task->active, s); column++)
-            find_residual(task, &at, column, task->measures + (column * w->strip_count + s) * WIDTH);
-    }
+    return sum;
 }
 
 static void run_dot(const void *untyped, const share *work)
@@ -125,9 +64,13 @@ static void run_dot(const void *untyped, const share *work)
     for (int64_t s = work->first; s < work->end; s++) {
         const strip_parts at = strip_of(w, s);
         for (int32_t column = 0; column < task->columns && is_active(w, task->active, s); column++) {
+            const cell *a = column_in(w, &at, task->a, column) + at.first,
+                       *b = column_in(w, &at, task->b, column) + at.first;
+            const int32_t count = at.end - at.first;
             const pack sum =
-                sum_of_products(column_in(w, &at, task->a, column) + at.first,
-                                column_in(w, &at, task->b, column) + at.first, at.end - at.first, true);
+                task->units
+                    ? sum_in_units(a, b, real_column_in(w, &at, task->units, column) + at.first, count)
+                    : sum_of_products(a, b, count, true);
             for (int l = 0; l < WIDTH; l++)
                 task->sums[(column * w->strip_count + s) * WIDTH + l] = (sheaf_scalar){sum.re[l], sum.im[l]};
         }

@@ -1,6 +1,8 @@
 /* Takes the caller's values in and scales them: first by rows, then by columns. */
 #include "cuda/direct/strips.cuh"
 
+#include <cfloat>
+
 namespace
 {
 
@@ -17,6 +19,8 @@ DEVICE R scale_for(R size, bool by_root)
 template <typename T>
 DEVICE T value_in(const matrix<T> &values, const int32_t *next_slots, int32_t slot)
 {
+    if (slot == NO_SLOT)
+        return T{};
     int32_t next = slot < 0 ? ~slot : slot;
     T x = values(next, 0);
     while (next_slots && (next = next_slots[next]) >= 0)
@@ -41,8 +45,10 @@ __global__ __launch_bounds__(DIRECT_THREADS) void load_rows_kernel(const __grid_
                 const int j = tables.by_rows.others[t];
                 if (!w.positive)
                     size = fmax(size, larger_part(x) * power_of_two<R>(tables.col_powers[j]));
-                else if (j == i)
-                    x = from_real<T>(size = real_part(x));
+                else if (j == i) {
+                    size = real_part(x);
+                    x = w.compares_mirrors ? x : from_real<T>(size);
+                }
                 faults |= is_finite(x) ? 0 : FAULT_NOT_FINITE;
                 entries[tables.by_rows.entries[t]] = x;
             }
@@ -77,13 +83,33 @@ __global__ __launch_bounds__(DIRECT_THREADS) void load_columns_kernel(const __gr
     });
 }
 
+/* The pattern is symmetric, so an entry's mirror has the same place among the columns. */
+template <typename T>
+__global__ __launch_bounds__(DIRECT_THREADS) void compare_mirrors_kernel(const __grid_constant__ wave w)
+{
+    constexpr real_of<T> GAP = MIRROR_GAP * (exponents<T>::wide ? DBL_EPSILON : FLT_EPSILON);
+    for_each_strip(w, 1, nullptr, [&](const strip_in &s) {
+        const line_list rows = s.tables.by_rows, cols = s.tables.by_cols;
+        const lane_array<T> entries = s.cells<T>(w.entries, s.owner.entry);
+        bool differs = false;
+        for (int64_t i = s.first; i < s.end; i += s.step)
+            for (int t = rows.starts[i], end = rows.starts[i + 1]; t < end; t++)
+                differs |= larger_part(entries[rows.entries[t]] - conjugate(entries[cols.entries[t]])) > GAP;
+        if (differs)
+            s.report(FAULT_NOT_HERMITIAN);
+    });
+}
+
 } // namespace
 
 template <typename T>
 sheaf_status direct_kernels<T>::load(sheaf_context *ctx, const load_task &task)
 {
     TRY(launch(ctx, load_rows_kernel<T>, strip_shape(task.wave, 1), task));
-    return launch(ctx, load_columns_kernel<T>, strip_shape(task.wave, 1), task.wave);
+    TRY(launch(ctx, load_columns_kernel<T>, strip_shape(task.wave, 1), task.wave));
+    return task.wave.compares_mirrors
+               ? launch(ctx, compare_mirrors_kernel<T>, strip_shape(task.wave, 1), task.wave)
+               : SHEAF_OK;
 }
 
 template struct direct_kernels<compiled_type>;

@@ -40,6 +40,12 @@ struct strip_in : system_in {
         return x;
     }
 
+    /* Among the lanes of all columns and groups. */
+    DEVICE int64_t number() const
+    {
+        return (int64_t(column) * w.group_count + group_number) * w.width + lane;
+    }
+
     DEVICE bool is_first() const { return int(threadIdx.x) < w.width; }
 };
 
