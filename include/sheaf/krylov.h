@@ -49,7 +49,8 @@ typedef struct sheaf_krylov_result {
  *
  * With a team, each rank passes its own rows of b and x, and its operators get those rows.
  *
- * If the true residual does not reach the tolerance, the status is SHEAF_NO_CONVERGENCE, and the message
+ * The true residual r must reach the tolerance, and with a preconditioner M, ‖M·r‖ / ‖M·b‖ must reach 1e-3 or
+ * the tolerance's root, whichever is more. Otherwise the status is SHEAF_NO_CONVERGENCE, and the message
  * names the cause. x and `result` then hold what was reached. */
 SHEAF_API sheaf_status sheaf_krylov_solve(sheaf_context *ctx, const sheaf_operator *a,
                                           const sheaf_operator *preconditioner, const sheaf_batch *b,

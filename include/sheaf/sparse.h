@@ -1,8 +1,8 @@
 /* Sparse matrices: one descriptor for all formats, with conversions, products and sums.
  *
  * Work is done where the matrices lie, so a GPU context wants them in device memory: see
- * sheaf_sparse_transfer. Results repeat bit for bit. Outputs must not overlap inputs. After a failure, a
- * result's descriptor is as it was. */
+ * sheaf_sparse_transfer. Results repeat bit for bit. Outputs must not overlap inputs, and are refused where
+ * the host sees that they do. After a failure, a result's descriptor is as it was. */
 #ifndef SHEAF_SPARSE_H
 #define SHEAF_SPARSE_H
 
@@ -132,7 +132,8 @@ SHEAF_API sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose
                                              const sheaf_sparse *a, const sheaf_batch *x, sheaf_scalar beta,
                                              const sheaf_batch *y);
 
-/* One square matrix as an operator for sheaf_krylov_solve. *a must outlast it, and should be checked. */
+/* One square matrix as an operator for sheaf_krylov_solve. *a must outlast it, have b's type and rows, and
+ * should be checked. */
 SHEAF_API sheaf_operator sheaf_sparse_operator(const sheaf_sparse *a);
 
 /* The symbolic step of a sum or a product: the length of each row of the result. It belongs to its context.

@@ -80,7 +80,7 @@ static sheaf_status run_round(solver *s, const scales *norms, double *residual)
     return find_residual(s, CORRECTION, residual);
 }
 
-/* What follows a round that has left the tolerance unmet. */
+/* What follows a round, unless its x is good enough. */
 static ending verdict(const solver *s, double before, double after)
 {
     const ending round = s->ending;
@@ -95,26 +95,94 @@ static ending verdict(const solver *s, double before, double after)
     return round == REACHED || round == RESTARTED ? STAGNANT : round;
 }
 
+static sheaf_status preconditioned_norm(solver *s, int32_t v, double *norm)
+{
+    int32_t z = v;
+    TRY(precondition(s, v, &z));
+    return space_norm(s->space, z, norm);
+}
+
+/* Rows of a large scale hide the others' residual. A preconditioner undoes such scales, so ‖M·r‖ / ‖M·b‖
+ * estimates the error of x. */
+static sheaf_status estimate_error(solver *s, double *error)
+{
+    double of_residual = 0, of_right_side = 0;
+    if (s->preconditioner && s->residual) {
+        TRY(preconditioned_norm(s, RESIDUAL, &of_residual));
+        TRY(preconditioned_norm(s, RIGHT_SIDE, &of_right_side));
+    }
+    *error = of_residual ? of_residual / of_right_side : 0;
+    return SHEAF_OK;
+}
+
+/* The terms of A·x are rounded so coarsely for a huge x that they may add up to b by luck. Then those of
+ * A·(γ·x) do not add up to γ·b. */
+static sheaf_status measure_rounding(solver *s, const scales *norms, double *noise)
+{
+    static const double factors[] = {0.7390851332151607, 0.5671432904097838, 0.9159655941772190};
+    *noise = 0;
+    for (size_t k = 0; k < sizeof factors / sizeof *factors; k++) {
+        double norm = 0;
+        TRY(space_add(s->space, CORRECTION, 0, factors[k], SOLUTION));
+        TRY(multiply(s, CORRECTION, PRECONDITIONED));
+        TRY(space_add(s->space, PRECONDITIONED, 1, -factors[k], RIGHT_SIDE));
+        TRY(space_norm(s->space, PRECONDITIONED, &norm));
+        *noise = fmax(*noise, norm / norms->right_side);
+    }
+    return SHEAF_OK;
+}
+
+/* Judges an x whose residual meets the tolerance. If that is not enough, it lowers the aim, and leaves the
+ * ending as it is. Luck is suspected of a residual of 0, and of one that the recurrence has failed to reach
+ * before. */
+static sheaf_status confirm(solver *s, const scales *norms, bool has_missed, double *aim)
+{
+    const double limit = fmax(sqrt(s->options.tolerance), 1e-3);
+    double noise = 0, error = 0;
+    if (has_missed || !s->residual)
+        TRY(measure_rounding(s, norms, &noise));
+    if (noise > s->residual + limit)
+        return end_with(s, SINGULAR);
+    TRY(estimate_error(s, &error));
+    if (!isfinite(error))
+        return end_with(s, NOT_FINITE);
+    if (error <= fmax(limit, s->options.tolerance))
+        return end_with(s, REACHED);
+    *aim = s->residual * s->options.tolerance / error;
+    return end_with(s, s->ending == SINGULAR ? STAGNANT : s->ending);
+}
+
 static sheaf_status run_rounds(solver *s, scales *norms)
 {
     const double tolerance = s->options.tolerance;
+    double aim = tolerance;
     s->residual = norms->right_side ? norms->residual / norms->right_side : 0;
-    s->ending = s->residual <= tolerance ? REACHED : GOING;
-    for (double aim = tolerance; s->ending == GOING;) {
+    if (!norms->right_side)
+        s->ending = REACHED;
+    else if (s->residual <= tolerance)
+        TRY(confirm(s, norms, false, &aim));
+    for (bool has_missed = false; s->ending == GOING;) {
         const double before = norms->residual;
         double after = 0;
         s->goal = fmax(aim / s->residual, s->roundoff);
         TRY(run_round(s, norms, &after));
-        if (s->ending == REACHED) /* should there be another round, the recurrence has drifted */
+        const ending round = s->ending;
+        if (round == REACHED) /* should there be another round, the recurrence has drifted */
             aim /= 2;
         /* CG reduces the error, even while the residual grows. */
-        const bool improving = s->options.method == SHEAF_CG && s->ending == OUT_OF_ITERATIONS;
-        if (after < before || (improving && isfinite(after))) {
+        const bool improving = s->options.method == SHEAF_CG && round == OUT_OF_ITERATIONS;
+        const bool taken = after < before || (improving && isfinite(after));
+        if (taken) {
             TRY(space_add(s->space, SOLUTION, 0, 1, CORRECTION));
             norms->residual = after;
             s->residual = after / norms->right_side;
         }
-        s->ending = s->residual <= tolerance ? REACHED : verdict(s, before, after);
+        s->ending = verdict(s, before, after);
+        if (s->residual <= tolerance && taken)
+            TRY(confirm(s, norms, has_missed, &aim));
+        else if (s->residual <= tolerance)
+            s->ending = STAGNANT;
+        has_missed |= round != RESTARTED;
     }
     return space_shift(s->space, SOLUTION, -norms->power);
 }

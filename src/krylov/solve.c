@@ -1,6 +1,7 @@
 /* sheaf_krylov_solve: the checks, the columns and the report. */
 #include "core/sized.h"
 #include "krylov/method.h"
+#include "sparse/sparse.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -34,7 +35,7 @@ static sheaf_status check_operator(const call *c, const char *name, const sheaf_
     if (!op)
         return refuse(c, "%s is NULL", name);
     return op->size < sizeof *op || !op->apply ? refuse(c, "%s needs its size and apply set", name)
-                                               : SHEAF_OK;
+                                               : check_sparse_operator(c, name, op);
 }
 
 static sheaf_status read_options(const call *c, const sheaf_krylov_options *given, solver *s)
@@ -99,6 +100,14 @@ static sheaf_status report_miss(const call *c, const solver *s, int32_t column)
     char place[32] = "";
     if (c->operands[B].cols > 1)
         (void)snprintf(place, sizeof place, " in column %d", column);
+    if (s->residual <= s->options.tolerance && s->ending != NOT_FINITE)
+        return fail(c->ctx, SHEAF_NO_CONVERGENCE,
+                    "%s did not converge%s: the residual is %.3g after %d iteration%s, but %s",
+                    methods[s->options.method], place, s->residual, s->iterations,
+                    s->iterations == 1 ? "" : "s",
+                    s->ending == SINGULAR
+                        ? "only by the luck of rounding: the matrix is singular to working precision"
+                        : "the preconditioner shows that x is still far off: scale the rows alike");
     return fail(c->ctx, SHEAF_NO_CONVERGENCE,
                 "%s did not converge%s: the residual is %.3g, not %.3g, after %d iteration%s: %s",
                 methods[s->options.method], place, s->residual, s->options.tolerance, s->iterations,

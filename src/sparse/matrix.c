@@ -162,6 +162,33 @@ sheaf_status check_arrays(const call *c, const char *name, const sheaf_sparse *a
     return SHEAF_OK;
 }
 
+/* Of values with gaps between them, the first matrix's. */
+static span array_span(sheaf_sparse a, int k)
+{
+    a.count = a.stride > a.entries ? min64(a.count, 1) : a.count;
+    return (span){*array_of(&a, k), array_bytes(&a, k, extras_of(&a))};
+}
+
+sheaf_status check_apart(const call *c, const char *output, span written, const char *name,
+                         const sheaf_sparse *a)
+{
+    for (int k = 0; k < ARRAY_COUNT && written.bytes > 0; k++) {
+        const span read = array_span(*a, k);
+        const int64_t ahead = (intptr_t)read.start - (intptr_t)written.start;
+        if (read.bytes > 0 && ahead < written.bytes && -ahead < read.bytes)
+            return refuse(c, "%s is an output, but overlaps %s.%s", output, name, array_names[k]);
+    }
+    return SHEAF_OK;
+}
+
+sheaf_status check_matrices_apart(const call *c, const char *output, const sheaf_sparse *written,
+                                  const char *name, const sheaf_sparse *a)
+{
+    for (int k = 0; k < ARRAY_COUNT; k++)
+        TRY(check_apart(c, output, array_span(*written, k), name, a));
+    return SHEAF_OK;
+}
+
 sheaf_status check_index_range(const call *c, const char *name, const sheaf_sparse *a)
 {
     if (a->index_bits == 64 || !has_starts(a) || a->entries / index_area(a) + a->base <= INT32_MAX)

@@ -96,6 +96,21 @@ static sheaf_status multiply(const call *c, sparse_multiply_task task)
     return table->multiply(ctx, &task);
 }
 
+/* As much from the batch's first entry on as has no gaps, if the host can tell where that lies. */
+static span first_span(const call *c, const view *v)
+{
+    const bool strided = !v->pointers && !v->offsets;
+    if (!v->count || !v->rows || !v->cols || (!strided && c->ctx->backend->upload))
+        return (span){0};
+    const member m = view_member(v, 0);
+    const int64_t line = v->row_major ? m.cols : m.rows, area = (int64_t)m.rows * m.cols;
+    const bool packed = (v->row_major ? m.row_step : m.col_step) == line;
+    return (span){m.data, (!packed                        ? line
+                           : strided && v->stride == area ? area * v->count
+                                                          : area) *
+                              v->element_size};
+}
+
 static sheaf_status check_vectors(call *c, const sheaf_sparse *a, bool transposed)
 {
     if (c->operands[0].type != a->type)
@@ -113,6 +128,7 @@ static sheaf_status check_vectors(call *c, const sheaf_sparse *a, bool transpose
             return refuse(c, "%s has %d rows, but a has %" PRId64 " %s", c->names[k], v->rows,
                           by_rows ? a->rows : a->cols, by_rows ? "rows" : "columns");
     }
+    TRY(check_apart(c, "y", first_span(c, &c->operands[1]), "a", a));
     return check_equal(c, 1, COLS, 0, COLS);
 }
 
@@ -144,6 +160,17 @@ static sheaf_status apply(void *user, sheaf_context *ctx, const void *x, void *y
                 to = sheaf_batch_strided(a->type, y, a->rows, 1, 1);
     from.memory = to.memory = SHEAF_DEVICE;
     return sheaf_sparse_multiply(ctx, SHEAF_NO_TRANS, ONE, a, &from, ZERO, &to);
+}
+
+sheaf_status check_sparse_operator(const call *c, const char *name, const sheaf_operator *op)
+{
+    const sheaf_sparse *a = op->apply == apply ? op->user : NULL;
+    if (a && a->type != c->operands[0].type)
+        return refuse(c, "the sparse matrix of %s differs from %s in its type", name, c->names[0]);
+    if (a && a->rows == a->cols && a->rows != c->operands[0].rows)
+        return refuse(c, "%s has %d rows, but the sparse matrix of %s has %" PRId64, c->names[0],
+                      c->operands[0].rows, name, a->rows);
+    return SHEAF_OK;
 }
 
 sheaf_operator sheaf_sparse_operator(const sheaf_sparse *a)

@@ -197,6 +197,8 @@ static sheaf_status follow_plan(pair *p, const sheaf_sparse_plan *plan, sheaf_sp
             plan->entries);
     TRY(check_index_range(own, "c", c));
     TRY(check_arrays(own, "c", c, false));
+    for (int k = 0; k < 2; k++)
+        TRY(check_matrices_apart(own, "c", c, names[k], p->given[k]));
     TRY(sort_operands(p));
     return fill_rows(p, plan, c);
 }

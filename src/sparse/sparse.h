@@ -19,6 +19,18 @@ sheaf_status check_descriptor(const call *c, const char *name, const sheaf_spars
 sheaf_status check_arrays(const call *c, const char *name, const sheaf_sparse *a, bool anywhere);
 sheaf_status check_index_range(const call *c, const char *name, const sheaf_sparse *a);
 
+/* Bytes that an array fills without gaps. */
+typedef struct span {
+    const void *start;
+    int64_t bytes;
+} span;
+
+/* Refuses an output that shares memory with one of a's arrays. */
+sheaf_status check_apart(const call *c, const char *output, span written, const char *name,
+                         const sheaf_sparse *a);
+sheaf_status check_matrices_apart(const call *c, const char *output, const sheaf_sparse *written,
+                                  const char *name, const sheaf_sparse *a);
+
 /* Which of the optional arrays a new matrix gets. */
 typedef struct extras {
     bool row_indices, lengths;
@@ -32,6 +44,9 @@ void release_sparse(sheaf_context *ctx, sheaf_sparse *a);
 /* Ends a call that makes a matrix: after a failure it is released, and *result stays as it is. */
 sheaf_status deliver_sparse(sheaf_context *ctx, sheaf_status status, sheaf_sparse *made,
                             sheaf_sparse *result);
+
+/* multiply.c: if `op` comes from sheaf_sparse_operator, its matrix must suit the call's first operand. */
+sheaf_status check_sparse_operator(const call *c, const char *name, const sheaf_operator *op);
 
 /* check.c */
 

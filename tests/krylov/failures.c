@@ -54,6 +54,55 @@ static void unsuitable_matrices(const test *self)
     }
 }
 
+/* Of rank 1 but for rounding, so a huge x may meet b by luck. */
+static void lucky_residuals(const test *self)
+{
+    chance luck = chance_for(self);
+    const int cases = settings.device == ON_CPU ? 1500 : 60; /* a GPU waits at each sum */
+    for (int k = 0; k < cases * settings.rounds && !enough_complaints(); k++) {
+        scratch_block *mark = scratch_mark();
+        name_case("%s %s, case %d", self->name, method_names[k % METHODS], k);
+        linear_system s = sample_system(self, &luck, k % METHODS, 2, 1);
+        const double u[] = {(1 + draw_below(&luck, 9)) / 10.0, (1 + draw_below(&luck, 9)) / 10.0};
+        for (int e = 0; e < 4; e++)
+            s.a.entries.values[e] = u[e / 2] * u[e % 2];
+        round_to(self->type, s.a.entries);
+        s.b = scaled(unit_columns(2, 1), 1 + draw_below(&luck, 8));
+        s.options.most_iterations = 50;
+        expect_error(self->ctx, solve_system(self, &s), SHEAF_NO_CONVERGENCE, "did not converge");
+        scratch_release(mark);
+    }
+}
+
+/* A penalty pins x₀ to 1 in a chain, and its row makes up nearly all of ‖b‖. The solution is all ones. */
+static void penalized_rows(const test *self)
+{
+    enum { N = 12 };
+    chance luck = chance_for(self);
+    int solved = 0;
+    for (int k = 0; k < 8 * METHODS; k++) {
+        const int decades = (is_single(self->type) ? 2 : 4) * (1 + k / METHODS);
+        const double penalty = pow(10, decades);
+        name_case("%s %s, penalty %g", self->name, method_names[k % METHODS], penalty);
+        linear_system s = sample_system(self, &luck, k % METHODS, N, 1);
+        s.a.entries = zeros(N, N);
+        for (int i = 1; i < N; i++) {
+            *at(s.a.entries, i, i) = 3;
+            *at(s.a.entries, i, i - 1) = *at(s.a.entries, i - 1, i) = -1;
+        }
+        *at(s.a.entries, 0, 0) = penalty;
+        s.b = product(s.a.entries, filled(N, 1, 1));
+        s.preconditioner.entries = jacobi(self->type, s.a.entries);
+        const sheaf_status status = solve_system(self, &s);
+        solved += status == SHEAF_OK;
+        if (status != SHEAF_OK)
+            expect_error(self->ctx, status, SHEAF_NO_CONVERGENCE, "still far off");
+        for (int i = 0; i < N && status == SHEAF_OK; i++)
+            expect(cabs(s.x.values[i] - 1) < 1e-2, "x[%d] is %g", i, creal(s.x.values[i]));
+    }
+    expect(solved >= 4 * METHODS, "only %d are solved", solved);
+}
+
 /* The shadow e₁ sees nothing of the residual after one iteration. */
 static void cured_breakdown(const test *self)
 {
@@ -198,6 +247,10 @@ static void bad_arguments(const test *self)
     REFUSED(g.x.rows = 3, "has 3 rows");
     REFUSED(g.x.cols = 0, "has 0 columns");
     REFUSED(g.b.rows = g.x.rows = INT32_MAX, "at most");
+    sheaf_sparse sparse = sheaf_sparse_coo(SHEAF_F64, 3, 3, 0, NULL, NULL, NULL);
+    REFUSED(g.a = sheaf_sparse_operator(&sparse), "b has 4 rows, but the sparse matrix of a has 3");
+    sparse = sheaf_sparse_coo(SHEAF_F32, 4, 4, 0, NULL, NULL, NULL);
+    REFUSED(g.preconditioner = sheaf_sparse_operator(&sparse), "preconditioner differs from b in its type");
     REFUSED(g.options.size = 8, "options.size is 8");
     REFUSED(g.options.method = 3, "options.method is 3");
     REFUSED(g.options.tolerance = NAN, "options.tolerance");
@@ -222,6 +275,8 @@ void add_krylov_failure_tests(void)
 {
     add_for_types("krylov", "limits", limits);
     add_for_types("krylov", "unsuitable-matrices", unsuitable_matrices);
+    add_for_types("krylov", "lucky-residuals", lucky_residuals);
+    add_for_types("krylov", "penalized-rows", penalized_rows);
     add_for_types("krylov", "cured-breakdown", cured_breakdown);
     add_for_types("krylov", "unrepresentable-solutions", unrepresentable_solutions);
     add_for_types("krylov", "spoiled-operators", spoiled_operators);

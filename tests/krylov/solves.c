@@ -33,6 +33,37 @@ static void drawn_systems(const test *self)
     }
 }
 
+/* Small whole numbers make b = A·x exact. A is within 1/2 of its diagonal, so its condition is at most 3. */
+static void forward_errors(const test *self)
+{
+    chance luck = chance_for(self);
+    const double tolerance = is_single(self->type) ? 1e-5 : 1e-8;
+    for (int k = 0; k < 12 * METHODS * settings.rounds && !enough_complaints(); k++) {
+        scratch_block *mark = scratch_mark();
+        const int n = 1 + draw_below(&luck, 60);
+        name_case("%s %s, case %d, %d rows", self->name, method_names[k % METHODS], k, n);
+        linear_system s = sample_system(self, &luck, k % METHODS, n, 1);
+        const matrix x = zeros(n, 1);
+        for (int j = 0; j < n; j++) {
+            x.values[j] = j ? draw_below(&luck, 19) - 9 : 1;
+            for (int i = 0; i < j; i++) {
+                *at(s.a.entries, i, j) = draw_below(&luck, 2) ? 1 : is_complex(self->type) ? I : -1;
+                *at(s.a.entries, j, i) =
+                    k % METHODS == SHEAF_CG ? conj(*at(s.a.entries, i, j)) : draw_below(&luck, 2);
+            }
+            *at(s.a.entries, j, j) = 2 * n;
+        }
+        s.a.entries = scaled(s.a.entries, ldexp(1, draw_below(&luck, 61) - 30));
+        s.b = product(s.a.entries, x);
+        if (draw_below(&luck, 2))
+            s.preconditioner.entries = jacobi(self->type, s.a.entries);
+        expect_solved(self, &s);
+        const double error = frobenius_norm(difference(s.x, x)) / frobenius_norm(x);
+        expect(error <= 3 * tolerance, "x is off by %g", error);
+        scratch_release(mark);
+    }
+}
+
 static void long_vectors(const test *self)
 {
     static const int sizes[] = {4096, 4097, 70001};
@@ -205,6 +236,7 @@ static void progress_and_waits(const test *self)
 void add_krylov_solve_tests(void)
 {
     add_for_types("krylov", "drawn-systems", drawn_systems);
+    add_for_types("krylov", "forward-errors", forward_errors);
     add_for_types("krylov", "long-vectors", long_vectors);
     add_for_types("krylov", "few-eigenvalues", few_eigenvalues);
     add_for_types("krylov", "cyclic-shift", cyclic_shift);

@@ -216,6 +216,7 @@ static void bad_vectors(const test *self)
     refused(ctx, sheaf_sparse_multiply(ctx, 0, one, a, &x, one, &y), "trans");
     refused(ctx, sheaf_sparse_multiply(ctx, SHEAF_NO_TRANS, scalar_of(I), a, &x, one, &y), "alpha");
     refused(ctx, sheaf_sparse_multiply(ctx, SHEAF_NO_TRANS, one, a, NULL, one, &y), "x is NULL");
+    refused(ctx, multiply(ctx, a, x, vector_on_device((double *)a->values + 3, 5)), "overlaps a.values");
     sheaf_batch wide = y;
     wide.cols = 2;
     refused(ctx, multiply(ctx, a, x, wide), "columns");
@@ -250,6 +251,9 @@ static void bad_pairs(const test *self)
         refused(ctx, sheaf_sparse_product(ctx, plan, a, &b, &c), "the plan is for a sum");
         if (expect(open_context(&other) == SHEAF_OK, "there is no second context"))
             refused(other, combine(other, sum, plan, &b, &b, &c), "another context");
+        b = c;
+        b.values = a->values;
+        refused(ctx, combine(ctx, sum, plan, a, a, &b), "c is an output, but overlaps a.values");
         c.entries--;
         refused(ctx, combine(ctx, sum, plan, a, a, &c), "its 8 entries");
         expect_ok(ctx, sheaf_sparse_free(ctx, &c));
