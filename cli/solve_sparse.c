@@ -40,7 +40,8 @@ static bool report_analysis(job *work, const sparse_solver *s)
 static bool run_solver(job *work, sparse_solver *s)
 {
     sheaf_context *ctx = work->ctx;
-    const sheaf_direct_options how = {.size = sizeof how, .positive = s->all->spd};
+    const sheaf_direct_options how = {.size = sizeof how,
+                                      .positive = s->all->spd ? SHEAF_POSITIVE_AS_STORED : 0};
     const double start = clock_seconds();
     progress_stage("analysing");
     if (!job_check(work, sheaf_direct_analyse(ctx, s->a.at, s->a.count, &how, &s->direct)))
@@ -68,15 +69,23 @@ static void check_system(job *work, const sparse_solver *s, const sheaf_sparse *
                    : !matrix_is_finite(b)                             ? B_NOT_FINITE
                    : all->spd && sparse_find_asymmetry(a, &row, &col) ? NOT_HERMITIAN
                                                                       : s->outcomes[i].info;
-    if (!all->info[i]) {
-        const double error = sparse_backward_error(a, x, b);
-        *worst = error > worst->value ? (worst_error){error, i} : *worst;
+    if (!all->info[i] && !matrix_is_finite(x))
+        all->info[i] = SHEAF_INFO_NOT_FINITE;
+    const sparse_errors errors = all->info[i] ? (sparse_errors){0} : sparse_backward_errors(a, x, b);
+    const double limit = sparse_error_limit(a);
+    if (!all->info[i] && errors.componentwise <= limit) {
+        *worst = errors.normwise > worst->value ? (worst_error){errors.normwise, i} : *worst;
         return;
     }
     matrix_fill_nan(x);
     char reason[REASON_BYTES];
     const char *text = reason;
-    if (all->info[i] == SHEAF_INFO_STRUCTURALLY_SINGULAR)
+    if (!all->info[i]) {
+        all->info[i] = SHEAF_INFO_NO_CONVERGENCE;
+        (void)snprintf(reason, sizeof reason,
+                       "inaccurate: the componentwise backward error is %.1e, over the limit of %.1e",
+                       errors.componentwise, limit);
+    } else if (all->info[i] == SHEAF_INFO_STRUCTURALLY_SINGULAR)
         (void)snprintf(reason, sizeof reason, "structurally singular: its pattern has rank %d of %" PRId64,
                        s->outcomes[i].rank, a->rows);
     else if (all->info[i] == SHEAF_INFO_NO_CONVERGENCE)

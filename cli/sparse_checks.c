@@ -3,6 +3,7 @@
 #include "accuracy.h"
 #include "io/sparse.h"
 
+#include <float.h>
 #include <math.h>
 
 static int64_t start_of(const sheaf_sparse *a, int64_t row)
@@ -59,31 +60,63 @@ static wide larger(wide a, wide b)
     return a > b ? a : b;
 }
 
-static double column_error(const sheaf_sparse *a, matrix x, matrix b, int64_t col)
+static wide size_of(sheaf_scalar x)
 {
+    return modulus(x.re, x.im);
+}
+
+/* A row's terms are tiny under 1000·rows·ε of ‖row‖₁·‖x‖∞ (Arioli, Demmel and Duff). This is a little more
+ * than the solver allows itself, so that the two agree at the edge. */
+static double tiny_share(const sheaf_sparse *a)
+{
+    return 4 * fmin(1000 * (double)a->rows * (type_is_single(a->type) ? FLT_EPSILON : DBL_EPSILON), 0x1p-10);
+}
+
+static void measure_column(const sheaf_sparse *a, matrix x, matrix b, int64_t col, sparse_errors *worst)
+{
+    const double tiny = tiny_share(a);
     wide residual = 0, a_norm = 0, x_norm = 0, b_norm = 0;
+    for (int64_t i = 0; i < a->rows; i++)
+        x_norm = larger(x_norm, size_of(matrix_entry(x, i, col)));
     for (int64_t i = 0; i < a->rows; i++) {
-        const sheaf_scalar own = matrix_entry(x, i, col), wanted = matrix_entry(b, i, col);
-        wide re = wanted.re, im = wanted.im, sum = 0;
+        const sheaf_scalar wanted = matrix_entry(b, i, col);
+        wide re = wanted.re, im = wanted.im, sum = 0, terms = size_of(wanted);
         for (int64_t s = start_of(a, i); s < start_of(a, i + 1); s++) {
             const sheaf_scalar u = element_load(a->type, a->values, s);
             const sheaf_scalar v = matrix_entry(x, io_sparse_index(a, a->col_indices, s), col);
+            const wide size = size_of(u);
             re -= (wide)u.re * v.re - (wide)u.im * v.im;
             im -= (wide)u.re * v.im + (wide)u.im * v.re;
-            sum += modulus(u.re, u.im);
+            sum += size;
+            terms += size * size_of(v);
         }
-        residual = larger(residual, modulus(re, im));
+        const wide rest = modulus(re, im), reach = sum * x_norm;
+        if (rest > 0)
+            worst->componentwise =
+                fmax(worst->componentwise, (double)(rest / (terms > tiny * reach ? terms : terms + reach)));
+        residual = larger(residual, rest);
         a_norm = larger(a_norm, sum);
-        x_norm = larger(x_norm, modulus(own.re, own.im));
-        b_norm = larger(b_norm, modulus(wanted.re, wanted.im));
+        b_norm = larger(b_norm, size_of(wanted));
     }
-    return residual > 0 ? (double)(residual / (a_norm * x_norm + b_norm)) : 0;
+    if (residual > 0)
+        worst->normwise = fmax(worst->normwise, (double)(residual / (a_norm * x_norm + b_norm)));
 }
 
-double sparse_backward_error(const sheaf_sparse *a, matrix x, matrix b)
+sparse_errors sparse_backward_errors(const sheaf_sparse *a, matrix x, matrix b)
 {
-    double worst = 0;
+    sparse_errors worst = {0, 0};
     for (int64_t col = 0; col < x.cols; col++)
-        worst = fmax(worst, column_error(a, x, b, col));
+        measure_column(a, x, b, col, &worst);
     return worst;
+}
+
+double sparse_error_limit(const sheaf_sparse *a)
+{
+    int64_t longest = 0;
+    for (int64_t i = 0; i < a->rows; i++) {
+        const int64_t length = start_of(a, i + 1) - start_of(a, i);
+        longest = length > longest ? length : longest;
+    }
+    return type_is_single(a->type) ? 5e-5 + (double)(longest + 2) * FLT_EPSILON
+                                   : 1e-13 + (double)(longest + 2) * DBL_EPSILON;
 }

@@ -7,7 +7,14 @@
 bool sparse_is_finite(const sheaf_sparse *a);
 bool sparse_find_asymmetry(const sheaf_sparse *a, int64_t *row, int64_t *col);
 
+/* As in sheaf_direct_outcome. */
+typedef struct sparse_errors {
+    double normwise, componentwise;
+} sparse_errors;
+
 /* The largest over the columns. All operands must be finite. */
-double sparse_backward_error(const sheaf_sparse *a, matrix x, matrix b);
+sparse_errors sparse_backward_errors(const sheaf_sparse *a, matrix x, matrix b);
+/* The solver's tolerance, and what the rounding of its own residual may add to that. */
+double sparse_error_limit(const sheaf_sparse *a);
 
 #endif

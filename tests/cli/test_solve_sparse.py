@@ -94,6 +94,18 @@ def test_extreme_scales(sheaf, scale):
     np.testing.assert_allclose(np.load("x.npy"), np.ones(200), rtol=1e-14)
 
 
+def test_an_interior_point_step_is_solved_in_every_equation(sheaf, matrices):
+    sheaf.run("solve", matrices.parent / "cases/kkt_17.mtx", *SPARSE, "-o", "x.npy")
+    np.testing.assert_allclose(np.load("x.npy"), np.ones(17), rtol=1e-7)
+
+
+def test_a_solution_that_the_check_finds_bad_fails(sheaf):
+    """The first one underflows to 0."""
+    x, report = sheaf.solve(np.array([[[1e200]], [[2.0]]]), np.array([[1e-200], [1.0]]), *SPARSE, status=1)
+    assert [failure["reason"].split(":")[0] for failure in report["failed"]] == ["inaccurate"]
+    np.testing.assert_array_equal(x, [[np.nan], [0.5]])
+
+
 def test_an_empty_stack(sheaf):
     x, report = sheaf.solve(np.zeros((0, 3, 3)), None, *SPARSE)
     assert (x.shape, report["fill"]) == ((0, 3), 0)
