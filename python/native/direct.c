@@ -68,7 +68,7 @@ PyObject *direct_analyse(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     PyObject *context = NULL, *descriptors = NULL, *orders = NULL;
     sheaf_direct_options o = {.size = sizeof o};
-    if (!PyArg_ParseTuple(arguments, "OO!O!(pidp)", &context, &PyList_Type, &descriptors, &PyList_Type,
+    if (!PyArg_ParseTuple(arguments, "OO!O!(iidp)", &context, &PyList_Type, &descriptors, &PyList_Type,
                           &orders, &o.positive, &o.ordering, &o.tolerance, &o.unrefined))
         return NULL;
     const size_t count = (size_t)PyList_Size(descriptors);

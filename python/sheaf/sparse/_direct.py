@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from math import prod
 from threading import Lock
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from numpy.typing import DTypeLike, NDArray
 from .. import _native
 from .._batches import Batch, Call, Stack, Whole, holds_vectors, to_batch, whole
 from .._contexts import CONJ_TRANS, NO_TRANS, TRANS, Context, keep_for_graphs, needing_warm_up
-from .._errors import raise_failures
+from .._errors import NOT_FINITE, member_name, raise_failures
 from .._libraries import Array, library_of
 from .._options import choice, is_positive_definite, positive
 from ._algebra import Stored
@@ -23,10 +23,13 @@ from ._systems import System, as_columns, is_list_of_matrices, read_matrices, re
 
 ORDERINGS = ["auto", "metis", "amd", "natural", "given"]  # in the order of direct.h
 COUNTS = ["info", "rank", "replaced", "reanalysed", "refinements", "iterations"]
+ERRORS = ["backward_error", "componentwise_error"]
 OUTCOME = np.dtype(  # sheaf_direct_outcome
-    {"names": [*COUNTS, "backward_error"], "formats": ["i4"] * len(COUNTS) + ["f8"], "itemsize": 48}
+    {"names": COUNTS + ERRORS, "formats": ["i4"] * len(COUNTS) + ["f8"] * len(ERRORS), "itemsize": 48}
 )
 Outcomes = NDArray[Any]
+POSITIVE_LOWER, POSITIVE_AS_STORED = 1, 2  # from direct.h
+NOT_HERMITIAN = -7
 
 
 class Analysis(NamedTuple):
@@ -67,7 +70,7 @@ class Factors:
         a: Array,
         *,
         assume_a: str = "gen",
-        lower: bool = False,
+        lower: bool | None = None,
         ordering: Array = "auto",
         tol: float | None = None,
         refine: bool = True,
@@ -84,7 +87,8 @@ class Factors:
         matrices = {
             name: x if x.dtype == self.dtype else x.astype(self.dtype) for name, x in matrices.items()
         }
-        self._systems = [System(x, name, is_positive and not lower) for name, x in matrices.items()]
+        reads_upper = is_positive and lower is not None and not lower
+        self._systems = [System(x, name, reads_upper) for name, x in matrices.items()]
         stored = [system.stored(x) for system, x in zip(self._systems, matrices.values(), strict=True)]
         first = self._systems[0]
         self._batch_shape = (len(matrices),) if self._listed else first.shape[:-2]
@@ -96,7 +100,8 @@ class Factors:
         orders = [] if named else _read_orders(ordering, self._systems, self._listed)
         if positive("tol", tol) >= 1:
             raise ValueError(f"tol is {tol}, but must be under 1")
-        options = is_positive, kind, tol or 0, not refine
+        reading = POSITIVE_AS_STORED if lower is None else POSITIVE_LOWER
+        options = reading if is_positive else 0, kind, tol or 0, not refine
         with self._turn(waits=True):
             descriptors = [pattern.describe(values) for pattern, values in stored]
             self._handle = _native.direct_analyse(self._context.handle, descriptors, orders, options)
@@ -154,7 +159,7 @@ class Factors:
         with self._turn(waits=check):
             _native.direct_refactor(self._handle, values.export(call.context))
         if check:
-            _raise_failures(self.outcomes())
+            self._raise_failures(self.outcomes())
 
     def refactor(self, values: Array, *, check: bool = True) -> None:
         """Factors new values on the old analysis. Failures are as in `factor`, and do no lasting harm.
@@ -202,7 +207,7 @@ class Factors:
     def _solve_by_parts(self, b: Whole, trans: int) -> tuple[Whole, Outcomes]:
         """A complex right-hand side for real factors."""
         (re, first), (im, second) = (self._solve(b.like(x), trans) for x in (b.values.real, b.values.imag))
-        is_worse = (first["info"] == 0) & ~(second["backward_error"] <= first["backward_error"])
+        is_worse = (first["info"] == 0) & ~(second["componentwise_error"] <= first["componentwise_error"])
         return re.like(re.values + 1j * im.values), np.where(is_worse, second, first)
 
     def solve(self, b: Array, *, trans: str = "N", check: bool = True, full_output: bool = False) -> Array:
@@ -219,19 +224,29 @@ class Factors:
         splits = b.library.dtype(b.values).kind == "c" and self.dtype.kind != "c"
         x, outcomes = self._solve_by_parts(whole(b), code) if splits else self._solve(b, code)
         if check:
-            _raise_failures(outcomes)
+            self._raise_failures(outcomes, b)
         return (x.result(), outcomes) if full_output else x.result()
 
+    def _diagnose(self, b: Batch | None, index: tuple[int, ...], code: int) -> str | None:
+        if code == NOT_HERMITIAN:
+            kind = "Hermitian" if self.dtype.kind == "c" else "symmetric"
+            return f"{member_name(index)} is not {kind} (set lower to read one triangle)"
+        if code != NOT_FINITE or b is None or self.outcomes()["info"][index] == NOT_FINITE:
+            return None
+        place = str(list(index)) if index else ""
+        if not np.isfinite(b.library.to_host(b.member(index))).all():
+            return f"b{place} is not finite"
+        return f"{'result' if index else 'the result'}{place} is not finite: it overflowed"
 
-def _raise_failures(outcomes: Outcomes) -> None:
-    raise_failures(outcomes["info"], "singular", outcomes["rank"])
+    def _raise_failures(self, outcomes: Outcomes, b: Batch | None = None) -> None:
+        raise_failures(outcomes["info"], "singular", outcomes["rank"], partial(self._diagnose, b))
 
 
 def factor(
     a: Array,
     *,
     assume_a: str = "gen",
-    lower: bool = False,
+    lower: bool | None = None,
     ordering: Array = "auto",
     tol: float | None = None,
     refine: bool = True,
@@ -240,10 +255,13 @@ def factor(
 ) -> Factors:
     """Analyses and factors a square sparse matrix, a batch with one pattern, or a list of any patterns.
 
-    With assume_a="pos", the method is Cholesky's, and reads only the upper triangle, or the lower one if
-    `lower`. `ordering` is "auto", "metis", "amd", "natural", or the columns in the order of elimination.
-    Solutions are refined unless refine=False, and fail unless their backward error is under `tol`: 1e-13, or
-    5e-5 in single precision. A system that cannot be factored raises `BatchError`, unless check=False.
+    With assume_a="pos", the method is Cholesky's. The matrix must be Hermitian, or store just one of its
+    triangles. With lower=True or lower=False, only the lower or the upper triangle is read. `ordering` is
+    "auto", "metis", "amd", "natural", or the columns in the order of elimination.
+
+    Solutions are refined unless refine=False, and fail unless their componentwise backward error is under
+    `tol`: 1e-13, or 5e-5 in single precision. A system that is singular to working precision, or cannot be
+    factored, raises `BatchError`, unless check=False.
 
     >>> pattern = sheaf.sparse.Matrix(scipy.sparse.csr_array([[1.0, 1.0], [0.0, 1.0]]))
     >>> f = sheaf.sparse.factor(pattern.with_values(np.array([[1.0, 1.0, 1.0], [2.0, 0.0, 4.0]])))

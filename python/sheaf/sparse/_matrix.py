@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from numbers import Complex, Real
+from numbers import Complex, Integral, Real
 from operator import index
 
 import numpy as np
@@ -14,7 +14,8 @@ from .._contexts import CONJ_TRANS, NO_TRANS, TRANS
 from .._libraries import Array, library_of
 from . import _reading, _writing
 from ._algebra import BLOCKS, Stored, combine, convert
-from ._pattern import FLIPPED, FORMATS, MOST_BLOCK
+from ._integers import holds_integers, largest, require_exact
+from ._pattern import FLIPPED, FORMATS, MOST_BLOCK, SORTED
 from ._products import conjugate, multiply
 
 
@@ -33,40 +34,56 @@ class Matrix:
     __array_ufunc__ = None  # leaves x @ a to __rmatmul__
     _stored: Stored
     _transposed = _conjugated = False
+    _whole = False  # whether the values stand for integers
 
     def __init__(self, a: Array, *, recheck: bool = True) -> None:
         if isinstance(a, Matrix):
             vars(self).update(vars(a))
         else:
             self._stored = _reading.read(a, recheck)
+            self._read_from(a)
+
+    def _read_from(self, source: Array) -> Matrix:
+        """Notes whether the values were integers. Their repeats must then add up exactly."""
+        self._whole = holds_integers(source)
+        if self._whole and not self._stored.pattern.known & SORTED:
+            require_exact("a sum", self._total(), lambda: self._moduli().asformat("coo").values)
+        return self
+
+    def _moduli(self) -> Matrix:
+        return _matrix(Stored(self._stored.pattern, abs(self._stored.values)), self._transposed)
+
+    def _total(self) -> float:
+        """A bound on any sum of entries."""
+        return largest(self._stored.values) * self._stored.pattern.entries
 
     @classmethod
     def csr(
         cls, values: Array, indices: Array, indptr: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """From SciPy's three arrays, in any of the libraries. Values of shape (count, nnz) make a batch."""
-        return _matrix(_reading.wrap("csr", values, indices, indptr, shape, recheck))
+        return _matrix(_reading.wrap("csr", values, indices, indptr, shape, recheck))._read_from(values)
 
     @classmethod
     def csc(
         cls, values: Array, indices: Array, indptr: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """Likewise, by columns."""
-        return _matrix(_reading.wrap("csc", values, indices, indptr, shape, recheck))
+        return _matrix(_reading.wrap("csc", values, indices, indptr, shape, recheck))._read_from(values)
 
     @classmethod
     def bsr(
         cls, values: Array, indices: Array, indptr: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """Likewise, with a square of values for each index."""
-        return _matrix(_reading.wrap("bsr", values, indices, indptr, shape, recheck))
+        return _matrix(_reading.wrap("bsr", values, indices, indptr, shape, recheck))._read_from(values)
 
     @classmethod
     def coo(
         cls, values: Array, row: Array, col: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """From each entry's value and position. Those that share a position add up."""
-        return _matrix(_reading.wrap("coo", values, row, col, shape, recheck))
+        return _matrix(_reading.wrap("coo", values, row, col, shape, recheck))._read_from(values)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -104,7 +121,7 @@ class Matrix:
     @property
     def T(self) -> Matrix:
         """The transpose, which shares the arrays."""
-        return _matrix(self._stored, not self._transposed, self._conjugated)
+        return _matrix(self._stored, not self._transposed, self._conjugated, self._whole)
 
     @property
     def H(self) -> Matrix:
@@ -113,7 +130,9 @@ class Matrix:
 
     def conj(self) -> Matrix:
         """The conjugate, likewise."""
-        return _matrix(self._stored, self._transposed, self.dtype.kind == "c" and not self._conjugated)
+        return _matrix(
+            self._stored, self._transposed, self.dtype.kind == "c" and not self._conjugated, self._whole
+        )
 
     def __getitem__(self, members: int | slice) -> Matrix:
         """Members of a batch, on the same pattern."""
@@ -123,7 +142,7 @@ class Matrix:
         values, library = values[members if isinstance(members, slice) else index(members)], pattern.library
         values = values if library.is_contiguous(values) else library.copy(values, self.dtype)
         pattern.has_relatives = True
-        return _matrix(Stored(pattern, values), self._transposed, self._conjugated)
+        return _matrix(Stored(pattern, values), self._transposed, self._conjugated, self._whole)
 
     @property
     def values(self) -> Array:
@@ -134,21 +153,25 @@ class Matrix:
         return values.swapaxes(-1, -2) if self._transposed and pattern.format == "bsr" else values
 
     def with_values(self, values: Array) -> Matrix:
-        """The same pattern with other values, not copied. One more axis before theirs makes a batch."""
-        pattern = self._stored.pattern
-        if pattern.shared and pattern.may_be_sorted_in_place:
-            pattern.check(self._stored.values)
-            pattern = pattern.copy()
-        pattern.has_relatives = True
-        values = _reading.accept_beside(values, "values", pattern.library, pattern.device, "the matrix")
-        if self._transposed and pattern.format == "bsr" and values.ndim > 2:
-            values = values.swapaxes(-1, -2)
-        return _matrix(Stored(pattern, _reading.flat_values(pattern, values)), self._transposed)
+        """The same pattern with other values, not copied. One more axis before theirs makes a batch.
+
+        The result stays as it is if the arrays that this matrix shares change.
+        """
+        original, own = self._stored
+        pattern, library = original.unshared(own), original.library
+        given = _reading.accept_beside(values, "values", library, pattern.device, "the matrix")
+        if self._transposed and pattern.format == "bsr" and given.ndim > 2:
+            given = given.swapaxes(-1, -2)
+        values = _reading.flat_values(pattern, given)
+        if original.shared and library.may_overlap(values, own):
+            values = library.copy(values, library.dtype(values))
+        return _matrix(Stored(pattern, values), self._transposed)._read_from(given)
 
     def check(self) -> None:
         """Reads the indices anew, and names a bad one. A GPU's products need this to see a change."""
         pattern, values = self._stored
         pattern.by_rows.clear()
+        pattern.snapshot = None
         pattern.check(values)
 
     def astype(self, dtype: DTypeLike) -> Matrix:
@@ -164,7 +187,7 @@ class Matrix:
         return _matrix(Stored(pattern.copy(), values), self._transposed)
 
     def copy(self) -> Matrix:
-        return self.astype(self.dtype)
+        return _matrix(self.astype(self.dtype)._stored, self._transposed, whole=self._whole)
 
     def _converted(self, form: str, part: str = "all", block: int = 0, memory_limit: int = 0) -> Stored:
         pattern, values = self._stored
@@ -188,7 +211,8 @@ class Matrix:
             raise ValueError(f"block is {block}, but must be 1 to {MOST_BLOCK}")
         if memory_limit is not None and not memory_limit >= 1:
             raise ValueError(f"memory_limit is {memory_limit}, but must be positive")
-        return _matrix(self._converted(format, "all", index(block or 0), int(min(memory_limit or 0, 2**62))))
+        converted = self._converted(format, "all", index(block or 0), int(min(memory_limit or 0, 2**62)))
+        return _matrix(converted, whole=self._whole)
 
     def toarray(self) -> Array:
         """The dense matrix, or stack."""
@@ -198,13 +222,13 @@ class Matrix:
         """The lower triangle as CSR: with the diagonal, or for k = -1 without it."""
         if k not in (0, -1):
             raise ValueError(f"k is {k}, but must be 0 or -1")
-        return _matrix(self._converted("csr", "below" if k else "lower"))
+        return _matrix(self._converted("csr", "below" if k else "lower"), whole=self._whole)
 
     def triu(self, k: int = 0) -> Matrix:
         """The upper triangle as CSR: with the diagonal, or for k = 1 without it."""
         if k not in (0, 1):
             raise ValueError(f"k is {k}, but must be 0 or 1")
-        return _matrix(self._converted("csr", "above" if k else "upper"))
+        return _matrix(self._converted("csr", "above" if k else "upper"), whole=self._whole)
 
     def diagonal(self) -> Array:
         """As a dense vector, or one for each member."""
@@ -232,7 +256,7 @@ class Matrix:
     def _given_away(self, is_moved: bool = False) -> Stored:
         """Indices go with all the values that they have, or else in a copy."""
         pattern = self._stored.pattern
-        if self._conjugated or (pattern.has_relatives and pattern.may_be_sorted_in_place):
+        if self._conjugated or pattern.has_relatives:
             return self.copy()._plain()
         plain = self._plain()
         if not is_moved and self.format not in ("ell", "sell"):
@@ -265,6 +289,13 @@ class Matrix:
         call = Call({**stacks})
         if self.shape[1] != other.shape[0] if is_product else self.shape != other.shape:
             raise ValueError(f"a has shape {self.shape} and b has {other.shape}, which does not match")
+        whole = self._whole and other._whole
+        if whole:
+            require_exact(
+                "a product" if is_product else "a sum",
+                self._total() * other._total() if is_product else self._total() + other._total(),
+                lambda: self._moduli()._combine(other._moduli(), is_product).values,
+            )
         a = self._plain()
         b = other._plain(is_checked=other._stored.pattern is self._stored.pattern)
         a, b = (
@@ -273,7 +304,7 @@ class Matrix:
             else Stored(x.pattern, call.library.copy(x.values, call.dtype))
             for x in (a, b)
         )
-        return _matrix(combine(a, b, is_product, beta))
+        return _matrix(combine(a, b, is_product, beta), whole=whole)
 
     def _multiply(self, x: Array, from_left: bool) -> Array:
         library, size = library_of(type(x)), self.shape[-1]
@@ -281,6 +312,11 @@ class Matrix:
         if not x.ndim or x.shape[-1 if from_left or x.ndim == 1 else -2] != size:
             wanted = f"(..., k, {size})" if from_left else f"(..., {size}, k)"
             raise ValueError(f"x has shape {tuple(x.shape)}, but must have ({size},) or {wanted}")
+        if self._whole and holds_integers(x):
+            x = library.copy(x, self.dtype, "x")
+            require_exact(
+                "a product", self._total() * largest(x), lambda: self._moduli()._multiply(abs(x), from_left)
+            )
         flips = from_left and x.ndim > 1
         columns = (
             Stack(library, x[:, None], -1)
@@ -324,6 +360,9 @@ class Matrix:
             values /= factor
         else:
             values *= factor
+        result._whole = self._whole and isinstance(scalar, Integral) and not divides
+        if result._whole:
+            require_exact("a multiple", result._total(), lambda: result._moduli().asformat("coo").values)
         return result
 
     def __mul__(self, scalar: complex) -> Matrix:
@@ -350,7 +389,10 @@ def _operand(x: Array) -> Matrix:
     return Matrix(x, recheck=False)
 
 
-def _matrix(stored: Stored, transposed: bool = False, conjugated: bool = False) -> Matrix:
+def _matrix(
+    stored: Stored, transposed: bool = False, conjugated: bool = False, whole: bool = False
+) -> Matrix:
     matrix = Matrix.__new__(Matrix)
     matrix._stored, matrix._transposed, matrix._conjugated = stored, transposed, conjugated
+    matrix._whole = whole
     return matrix

@@ -58,6 +58,7 @@ class Pattern:
     shared: bool = False  # whether others hold the indices, and may change them
     recheck: bool = True  # false if they have promised not to
     has_relatives: bool = False  # whether it has been given other values too
+    snapshot: Pattern | None = field(default=None, init=False)  # see `unshared`
     by_rows: dict[bool, ByRows] = field(default_factory=dict, init=False)  # of the matrix and its transpose
 
     @property
@@ -178,6 +179,18 @@ class Pattern:
         return replace(
             self, starts=starts, rows=rows, cols=cols, shared=False, recheck=True, has_relatives=False
         )
+
+    def unshared(self, values: Array) -> Pattern:
+        """For other values, which would not move with the indices. A GPU keeps its copy, to save waits."""
+        if self.shared and (self.device == "cpu" or self.may_be_sorted_in_place):
+            self.check_if_shared(values)
+            return self.copy()
+        if self.shared and not self.snapshot:
+            self.check_if_shared(values)
+            self.snapshot = self.copy()
+        pattern = self.snapshot or self
+        pattern.has_relatives = True
+        return pattern
 
     def line_count(self) -> int:
         """The starts, but for the last."""

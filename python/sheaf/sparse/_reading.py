@@ -67,7 +67,7 @@ def flat_values(pattern: Pattern, values: Array) -> Array:
     dtype = floating(library.dtype(values), "values")
     if library.name == "PyTorch":  # as a view of a sparse tensor, they could not be conjugated after a change
         values = values.detach()
-    values = values if fits(library, values, dtype) else library.copy(values, dtype)
+    values = values if fits(library, values, dtype) else library.copy(values, dtype, "values")
     return values.reshape((*shape[: -len(wanted)], prod(wanted)))[...]
 
 
@@ -97,7 +97,7 @@ def wrap(
     dtype = floating(library.dtype(values), "values")
     in_place = fits(library, values, dtype) and all(fits(library, x, index_type) for x in arrays)
     if not in_place:
-        values, arrays = library.copy(values, dtype), [library.copy(x, index_type) for x in arrays]
+        values, arrays = library.copy(values, dtype, "values"), [library.copy(x, index_type) for x in arrays]
     if form == "coo":
         pattern.rows, pattern.cols = arrays
     elif form == "csc":
@@ -118,7 +118,7 @@ def _read_dense(x: Array) -> Stored:
     if x.ndim not in (2, 3):
         raise ValueError(f"a has shape {tuple(x.shape)}, but must have (m, n) or (count, m, n)")
     pattern = Pattern(library, library.device(x), "dense", _sides(x.shape[-2:]), known=CHECKED)
-    x = x if fits(library, x, dtype) else library.copy(x, dtype)
+    x = x if fits(library, x, dtype) else library.copy(x, dtype, "a")
     return convert(Stored(pattern, x.reshape((*x.shape[:-2], pattern.entries))), "csr")
 
 
