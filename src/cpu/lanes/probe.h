@@ -10,7 +10,7 @@
 
 _Static_assert((int)LANE_ORDER <= (int)UNWEIGHTED_ORDER, "the probe of lanes has no weight");
 
-enum { PROBED_ROWS = (VECTOR_BYTES == 64 ? 4 : 2) / PARTS };
+enum { PROBED_ROWS = IS_COMPLEX ? 2 : VECTOR_BYTES == 64 ? 4 : 3 };
 
 typedef struct lane_probe {
     real *solved, *bounds; /* lists of packs */
@@ -72,13 +72,13 @@ INLINE unsigned probe_stack(const matrix *u, real *inverses, real *x, bool posit
     const real most = limit_of_probe(1, positive, IS_DOUBLE).most / margin;
     lane_probe p = {inverses + n * PACK_REALS, inverses + 2 * n * PACK_REALS, splat(most),
                     splat(margin / (1 << swamping_bits(IS_DOUBLE))), first_lanes(LANES)};
-    int32_t top = n;
+    const int32_t whole = n - n % PROBED_ROWS;
     UNROLLED
     for (int count = 1; count < PROBED_ROWS; count++)
-        if (n % PROBED_ROWS == count)
-            probe_lane_rows(count, positive, u, inverses, x, top -= count, &p);
-    while (top > 0)
-        probe_lane_rows(PROBED_ROWS, positive, u, inverses, x, top -= PROBED_ROWS, &p);
+        if (n - whole == count)
+            probe_lane_rows(count, positive, u, inverses, x, whole, &p);
+    for (int32_t top = whole - PROBED_ROWS; top >= 0; top -= PROBED_ROWS)
+        probe_lane_rows(PROBED_ROWS, positive, u, inverses, x, top, &p);
     return ALL_LANES & ~mask_bits(p.passed);
 }
 
@@ -94,36 +94,68 @@ OUT_OF_LINE unsigned probe_cholesky_lanes(const matrix *turned, real *inverses, 
     return probe_stack(&u, inverses, x, true);
 }
 
+/* Whether all lanes of a tiny U are sure to pass, by the worst that its largest entry and smallest pivots
+ * allow. */
+INLINE bool is_sure_to_pass(const matrix *u, const real *inverses, bool positive)
+{
+    const int n = u->rows;
+    vector widest = magnitude(get(address(u, 0, 1))), inner = magnitude(get(inverses));
+    UNROLLED
+    for (int j = 2; j < n; j++) {
+        UNROLLED
+        for (int i = 0; i < j; i++)
+            widest = maximum(magnitude(get(address(u, i, j))), widest);
+        inner = maximum(magnitude(get(inverses + (j - 1) * PACK_REALS)), inner);
+    }
+    const vector step = multiply_add(widest, inner, splat(1));
+    vector terms = multiply_add(widest, magnitude(get(inverses + (n - 1) * PACK_REALS)), splat(1));
+    UNROLLED
+    for (int j = 2; j < n; j++)
+        terms *= step;
+    const real most = limit_of_probe(1, positive, IS_DOUBLE).most / 4,
+               widest_step = (real)(1 << swamping_bits(IS_DOUBLE)) / 4;
+    return mask_bits(GREATER(splat(most), terms) & GREATER(splat(widest_step), step)) == ALL_LANES;
+}
+
 /* X = U⁻¹·X, whose first column goes with the probe. Returns the lanes that stand out. The list of the
  * pivots' inverses has room for two more after it. */
 INLINE unsigned substitute_and_probe(bool tiny, const matrix *u, real *inverses, const matrix *x,
                                      bool positive, lookahead *ahead)
 {
-    const matrix others = block(x, 0, 1, REST, REST);
+    if (tiny && RARELY(!is_sure_to_pass(u, inverses, positive)))
+        return probe_stack(u, inverses, x->data, positive);
+    const matrix others = block(x, 0, !tiny, REST, REST);
     if (others.cols)
         substitute_lanes(tiny, u, false, inverses, &others, ahead);
-    return tiny       ? probe_stack(u, inverses, x->data, positive)
-           : positive ? probe_cholesky_lanes(u, inverses, x->data)
-                      : probe_lu_lanes(u, inverses, x->data);
+    if (tiny)
+        return 0;
+    return positive ? probe_cholesky_lanes(u, inverses, x->data) : probe_lu_lanes(u, inverses, x->data);
 }
 
-/* The lanes with a pivot that has grown. The first two rows of U mostly spare a look at A: the first is one
+/* The first two rows of U mostly spare a look at A: the first is one
  * of A's, and the second is under four times its columns' largest entries. */
+INLINE mask may_have_grown(const matrix *u, int32_t k, real shrink)
+{
+    const vector seen =
+        maximum(magnitude(get(address(u, 0, k))), magnitude(get(address(u, 1, k))) * (real)0.25);
+    return GREATER(magnitude(get(address(u, k, k))) * shrink, seen);
+}
+
+/* The lanes with a pivot that has grown. */
 INLINE unsigned lanes_with_growth(const matrix *u, const group *g)
 {
     const real shrink = (real)1 / (real)growth_limit(u->rows);
+    mask any = first_lanes(0);
+    for (int32_t k = FIRST_GROWING_PIVOT; k < u->rows; k++)
+        any |= may_have_grown(u, k, shrink);
     unsigned grown = 0;
-    for (int32_t k = FIRST_GROWING_PIVOT; k < u->rows; k++) {
-        const vector least = magnitude(get(address(u, k, k))) * shrink;
-        const vector seen =
-            maximum(magnitude(get(address(u, 0, k))), magnitude(get(address(u, 1, k))) * (real)0.25);
-        for (unsigned open = mask_bits(GREATER(least, seen)); RARELY(open); open &= open - 1) {
+    for (int32_t k = FIRST_GROWING_PIVOT; RARELY(mask_bits(any)) && k < u->rows; k++)
+        for (unsigned open = mask_bits(may_have_grown(u, k, shrink)); open; open &= open - 1) {
             const int l = __builtin_ctz(open);
             member a = g->shapes[0];
             a.data = (char *)g->data[0][l];
-            grown |= (unsigned)column_is_under(&a, k, least[l]) << l;
+            grown |= (unsigned)column_is_under(&a, k, magnitude(get(address(u, k, k)))[l] * shrink) << l;
         }
-    }
     return grown;
 }
 
