@@ -44,7 +44,8 @@ SHEAF_API sheaf_status sheaf_syrk(sheaf_context *ctx, sheaf_triangle triangle, s
 SHEAF_API sheaf_status sheaf_herk(sheaf_context *ctx, sheaf_triangle triangle, sheaf_transpose trans,
                                   double alpha, const sheaf_batch *a, double beta, const sheaf_batch *c);
 
-/* Copy or transpose: B = op(A), on the named triangle of B with its diagonal, or on SHEAF_WHOLE. */
+/* Copy or transpose: B = op(A), on the named triangle of B with its diagonal, or on SHEAF_WHOLE. Without
+ * transposition, B may be A itself. */
 SHEAF_API sheaf_status sheaf_copy(sheaf_context *ctx, sheaf_triangle triangle, sheaf_transpose trans,
                                   const sheaf_batch *a, const sheaf_batch *b);
 
