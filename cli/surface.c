@@ -58,9 +58,6 @@ static void warn(const char *name, const io_mesh *mesh)
 {
     warn_of(name, mesh->flat, "zero-area");
     warn_of(name, mesh->repeated, "repeated");
-    if (mesh->unsupported > 0)
-        report_warning("%s: ignored %" PRId64 " %s", name, mesh->unsupported,
-                       mesh->unsupported == 1 ? "polygon or curved element" : "polygons or curved elements");
 }
 
 static bool read_surface(job *work, surface *all)
@@ -131,7 +128,7 @@ bool surface_report(job *work, const surface *all)
     report_set(work->report, "left_out",
                json_pack("{sI sI sI}", "zero_area", (json_int_t)all->mesh.flat.count, "repeated",
                          (json_int_t)all->mesh.repeated.count, "unsupported",
-                         (json_int_t)all->mesh.unsupported));
+                         (json_int_t)all->mesh.flat_volumes));
     report_set(work->report, "charge", report_real(total));
     report_set(work->report, "bodies", bodies);
     return true;

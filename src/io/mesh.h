@@ -11,19 +11,21 @@ enum { MESH_SPHERE_LEVEL_MAX = 13 /* the last whose triangles can be counted in 
 /* The largest size of a coordinate or a potential. */
 #define MESH_VALUE_MAX 1e60
 
-/* Triangles that were left out. `first` counts the file's triangles and quadrilaterals from 1. */
+/* Triangles that were left out. `first` counts the file's faces from 1, and then those of its volumes'
+ * boundary. */
 typedef struct mesh_omission {
     int64_t count, first;
 } mesh_omission;
 
-/* No two nodes coincide, every triangle has an area, and none is there twice. They keep the file's order. */
+/* No two nodes coincide, every triangle has an area, and none is there twice. They keep the file's order, and
+ * the boundary of its volumes follows. */
 typedef struct io_mesh {
     int32_t node_count, count;
     double (*nodes)[3];
     int32_t (*triangles)[3];
     double *potentials; /* for each triangle, or NULL */
     mesh_omission flat, repeated;
-    int64_t unsupported; /* pieces of surface that were ignored: polygons, and curved elements */
+    int64_t flat_volumes; /* that were left out, since they touch no other and enclose nothing */
 } io_mesh;
 
 /* Reads .pbf, OBJ, STL, OFF, PLY or Gmsh, as the content says. Free the mesh even if one of these fails. */

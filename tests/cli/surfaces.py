@@ -90,10 +90,10 @@ def ply(nodes, faces, order=None):
     return b"".join([*parts, record(order, "2i", 0, 1)])
 
 
-def gmsh(nodes, faces, version, order=None):
-    """Its tags descend with gaps, and it also holds a point, a line and a tetrahedron."""
+def gmsh(nodes, faces, version, order=None, elements=((3, 4, (0, 1, 2, 3)),)):
+    """Its tags descend with gaps. It also holds a point, a line, and `elements` as (dimension, type, nodes)."""
     tags = [5 * (len(nodes) - i) for i in range(len(nodes))]
-    kinds = [(0, 15, (0,)), (1, 1, (0, 1)), *((2, len(f) - 1, f) for f in faces), (3, 4, (0, 1, 2, 3))]
+    kinds = [(0, 15, (0,)), (1, 1, (0, 1)), *((2, len(f) - 1, f) for f in faces), *elements]
     put, end = partial(record, order), b"\n" if order else b""
     if version == 2.2:
         points = [line(len(nodes)), *(put("i3d", tag, *n) for tag, n in zip(tags, nodes, strict=True))]
@@ -195,6 +195,13 @@ def dense_densities(corners, potentials):
             logarithm = np.arcsinh(s / np.sqrt(square + 1e-300))
             matrix += sign * (offset * logarithm - height * np.arctan2(offset * s, square + height * r))
     return np.linalg.solve(matrix / (4 * np.pi * EPSILON_0), np.broadcast_to(potentials, len(corners)))
+
+
+def prism(outline):
+    """Of height 1, with a single polygon for each cap."""
+    n = len(outline)
+    sides = [(i, (i + 1) % n, n + (i + 1) % n, n + i) for i in range(n)]
+    return np.array([[*point, z] for z in (0, 1) for point in outline]), [range(n), range(n, 2 * n), *sides]
 
 
 def contradiction():

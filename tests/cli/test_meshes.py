@@ -135,14 +135,13 @@ def test_a_quadrilateral_is_cut_inside(host, start):
 def test_flat_and_repeated_triangles_are_left_out(host):
     """Node 9 is node 0 again, and 10 to 12 lie on a line but for rounding."""
     nodes = [*NODES, [-0.0, 0, 0], [0.1, 0.2, 0.3], [0.2, 0.4, 0.6], [0.7, 1.4, 2.1]]
-    extras = [(0, 0, 1), (4, 1, 9), (10, 11, 12), (3, 2, 1, 0), (0, 1, 2, 3, 4)]
+    extras = [(0, 0, 1), (4, 1, 9), (10, 11, 12), (3, 2, 1, 0), (0, 0, 1, 1, 9)]
     grid, left_out, warnings = read_with_warnings(host, obj(nodes, FACES + extras))
     assert_same(grid["corners"], CORNERS)
-    assert left_out == {"zero_area": 2, "repeated": 3, "unsupported": 1}
+    assert left_out == {"zero_area": 3, "repeated": 3, "unsupported": 0}
     assert warnings == [
-        "sheaf: warning: mesh: left out 2 zero-area triangles; the first is in face 10",
+        "sheaf: warning: mesh: left out 3 zero-area triangles; the first is in face 10",
         "sheaf: warning: mesh: left out 3 repeated triangles; the first is in face 11",
-        "sheaf: warning: mesh: ignored 1 polygon or curved element",
     ]
     assert host.run("bem", "mesh", "--quiet").stderr == b""
 
@@ -214,10 +213,11 @@ def test_one_shared_corner_joins_bodies(host):
         (GMSH_2.replace("20 35", "20 30"), "line 12: no node has the tag 30"),
         (GMSH_2.replace("35 0", "10 0"), "line 8: two nodes have the tag 10"),
         (GMSH_2.replace("Nodes\n3", "Nodes\n2"), "line 8: expected $EndNodes"),
-        (
-            GMSH_2.replace("1 2 2 0 1", "1 9 2 0 1 10 20 35"),
-            "curved elements (of order 2 or more) are ignored",
-        ),
+        (GMSH_2.replace("1 2 2 0 1", "1 21 2 0 1"), "line 12: elements of type 21 are not read"),
+        (GMSH_2.replace("1 2 2 0 1", "1 4 2 0 1 10"), "every volume is flat"),
+        (VERTICES + "f 1 2 3\nsurf 0 1 0 1 1 2 3\n", "line 5: free-form surfaces are not read"),
+        (PLY.replace("face", "cell"), "line 13: an element that is no face has 3 vertices"),
+        (VERTICES + "v 1 1 0\nv 2 .5 0\nf 1 2 3\nf 1 2 3 4 5\n", "face 2 is a polygon that crosses itself"),
         (GMSH_2 + "$NodeData\n", "line 14: the file ends where $EndNodeData"),
         ("$NOD\n3\n", "line 1: a Gmsh file must start with $MeshFormat"),
         (GMSH_4.replace("4.1", "4"), "line 2: version 4 of Gmsh's format is not read"),

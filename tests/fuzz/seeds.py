@@ -14,6 +14,10 @@ import surfaces
 
 A = np.array([[1.5, 0, 2, 0], [0, -3e-9, 0, 0], [2, 0, 4, 7], [0, 0, 7, 0]])
 MESH = surfaces.NODES, surfaces.FACES
+POLYGONS = surfaces.prism([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)])
+ELEMENTS = [
+    (3, kind, [i % 9 for i in range(2, 2 + n)]) for kind, n in [(4, 4), (5, 8), (6, 6), (9, 6), (11, 10)]
+]
 ORDERS = None, "<", ">"
 HARWELL = """Title                                                                   KEY
              4             1             1             1             1
@@ -74,11 +78,13 @@ SEEDS = {
     "npz": npz,
     "sparse-npz": sparse_npz,
     "pbf": lambda: [surfaces.pbf(*MESH)],
-    "obj": lambda: [surfaces.obj(*MESH)],
+    "obj": lambda: [surfaces.obj(*MESH), surfaces.obj(*POLYGONS)],
     "stl": lambda: [surfaces.text_stl(*MESH), surfaces.binary_stl(*MESH)],
-    "off": lambda: [surfaces.off(*MESH, order) for order in (None, ">")],
+    "off": lambda: [surfaces.off(*mesh, order) for mesh in (MESH, POLYGONS) for order in (None, ">")],
     "ply": lambda: [surfaces.ply(*MESH, order) for order in ORDERS],
-    "gmsh": lambda: [surfaces.gmsh(*MESH, version, order) for version in (2.2, 4.1) for order in ORDERS],
+    "gmsh": lambda: [
+        surfaces.gmsh(*MESH, version, order, ELEMENTS) for version in (2.2, 4.1) for order in ORDERS
+    ],
 }
 
 if __name__ == "__main__":

@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A node that lies this share of its edge's length off the line bends the edge. */
+#define BENT_SHARE 1e-6
+
 /* Open addressing, at most half full. A slot holds an index plus 1, or 0. */
 typedef struct table {
     int32_t *slots;
@@ -66,6 +69,8 @@ static bool join_nodes(mesh_draft *draft, io_mesh *mesh, io_error *error)
     for (int64_t f = 0; ready && f < draft->face_count; f++)
         for (int k = 0; k < 4 && draft->faces[f][k] != NO_NODE; k++)
             draft->faces[f][k] = joined[draft->faces[f][k]];
+    for (int64_t i = 0; ready && i < draft->element_node_count; i++)
+        draft->element_nodes[i] = joined[draft->element_nodes[i]];
     free(set.slots);
     free(joined);
     return ready;
@@ -111,25 +116,36 @@ static bool is_flat(const io_mesh *mesh, const int32_t corners[3])
     return area <= 8 * DBL_EPSILON * reach * side;
 }
 
-static void add_triangle(const table *set, const mesh_draft *draft, int64_t face, int first, io_mesh *mesh)
+/* Where the triangles go, and the face that they come from. */
+typedef struct cutter {
+    table set;
+    const mesh_draft *draft;
+    io_mesh *mesh;
+    int64_t face; /* from face_count on, of the volumes' boundary, which the file may well have too */
+} cutter;
+
+static void omit(const cutter *c, mesh_omission *omission)
 {
-    const int32_t *all = draft->faces[face];
-    const int32_t corners[3] = {all[first % 4], all[(first + 1) % 4], all[(first + 2) % 4]};
-    int32_t *slot = is_flat(mesh, corners) ? NULL : find_triangle(set, mesh, corners);
-    if (!slot || *slot) {
-        mesh_omission *omission = slot ? &mesh->repeated : &mesh->flat;
-        if (omission->count++ == 0)
-            omission->first = face + 1;
+    if (omission->count++ == 0)
+        omission->first = c->face + 1;
+}
+
+static void add_triangle(const cutter *c, const int32_t corners[3])
+{
+    io_mesh *mesh = c->mesh;
+    int32_t *slot = is_flat(mesh, corners) ? NULL : find_triangle(&c->set, mesh, corners);
+    if (!slot || (*slot && c->face < c->draft->face_count))
+        omit(c, slot ? &mesh->repeated : &mesh->flat);
+    if (!slot || *slot)
         return;
-    }
-    memcpy(mesh->triangles[mesh->count], corners, sizeof corners);
-    if (draft->potentials)
-        mesh->potentials[mesh->count] = draft->potentials[face];
+    memcpy(mesh->triangles[mesh->count], corners, sizeof *mesh->triangles);
+    if (c->draft->potentials)
+        mesh->potentials[mesh->count] = c->draft->potentials[c->face];
     *slot = ++mesh->count;
 }
 
 /* The corner at which a quadrilateral is cut: 0, unless that diagonal lies outside it, or an earlier copy of
- * it was cut the other way. */
+ * a half of it was cut the other way. */
 static int choose_diagonal(const table *set, const io_mesh *mesh, const int32_t corners[4])
 {
     double one[3], other[3], agreement = 0, scale = DBL_MIN;
@@ -139,44 +155,127 @@ static int choose_diagonal(const table *set, const io_mesh *mesh, const int32_t 
         scale = larger(scale, one[k]);
     for (int k = 0; k < 3; k++)
         agreement += one[k] / scale * other[k];
-    return agreement <= 0 || *find_triangle(set, mesh, corners + 1);
+    return agreement <= 0 || *find_triangle(set, mesh, corners + 1) ||
+           *find_triangle(set, mesh, (const int32_t[]){corners[3], corners[0], corners[1]});
 }
 
-static bool keep_triangles(const mesh_draft *draft, io_mesh *mesh, io_error *error)
+/* A triangle or a quadrilateral. */
+static void add_plain(const cutter *c, const int32_t all[4])
 {
-    int64_t most = draft->face_count;
-    for (int64_t f = 0; f < draft->face_count; f++)
-        most += draft->faces[f][3] != NO_NODE;
+    const bool is_split = all[3] != NO_NODE;
+    const int first = is_split ? choose_diagonal(&c->set, c->mesh, all) : 0;
+    for (int k = first; k <= first + 2 * is_split; k += 2)
+        add_triangle(c, (const int32_t[]){all[k % 4], all[(k + 1) % 4], all[(k + 2) % 4]});
+}
+
+static bool is_bent(const io_mesh *mesh, const element_face *face)
+{
+    for (int i = 0; i < face->count && face->middles[i] != NO_NODE; i++) {
+        const double *from = mesh->nodes[face->corners[i]],
+                     *to = mesh->nodes[face->corners[(i + 1) % face->count]];
+        double normal[3], area = 0, side = 0;
+        triangle_normal(from, to, mesh->nodes[face->middles[i]], normal);
+        for (int k = 0; k < 3; k++) {
+            area = larger(area, normal[k]);
+            side = larger(side, to[k] - from[k]);
+        }
+        if (area > BENT_SHARE * side * side)
+            return true;
+    }
+    return false;
+}
+
+/* A face with bent edges is cut between the nodes in their middles. */
+static void add_element_face(const cutter *c, element_face face)
+{
+    const bool bent = face.count >= 3 && is_bent(c->mesh, &face);
+    for (int k = 0; bent && k < face.count; k++)
+        add_triangle(c, (const int32_t[]){face.middles[(k + face.count - 1) % face.count], face.corners[k],
+                                          face.middles[k]});
+    if (face.count >= 3)
+        add_plain(c, bent ? face.middles : face.corners);
+    else if (c->face < c->draft->face_count)
+        omit(c, &c->mesh->flat);
+}
+
+static bool add_polygon(const cutter *c, const mesh_element *polygon, io_error *error)
+{
+    int32_t *nodes = c->draft->element_nodes + polygon->first;
+    const int32_t count = polygon_without_repeats(nodes, polygon->count);
+    if (count < 3) {
+        omit(c, &c->mesh->flat);
+        return true;
+    }
+    int32_t(*triangles)[3] = io_allocate(count - 2, sizeof *triangles, c->draft->name, error);
+    const bool done =
+        triangles && polygon_cut(c->mesh, nodes, count, triangles, c->draft->name, c->face + 1, error);
+    for (int32_t t = 0; done && t < count - 2; t++)
+        add_triangle(c, triangles[t]);
+    free(triangles);
+    return done;
+}
+
+static bool add_faces(cutter *c, const uint8_t *outer, io_error *error)
+{
+    const mesh_draft *draft = c->draft;
+    for (; c->face < draft->face_count; c->face++) {
+        const int32_t *face = draft->faces[c->face];
+        if (face[0] != NO_NODE)
+            add_plain(c, face);
+        else if (draft->elements[face[1]].shape != SHAPE_POLYGON)
+            add_element_face(c, face_of_element(draft, &draft->elements[face[1]], 0));
+        else if (!add_polygon(c, &draft->elements[face[1]], error))
+            return false;
+    }
+    for (int64_t e = 0; e < draft->element_count; e++)
+        for (int f = 0; outer[e] >> f; f++)
+            if (outer[e] >> f & 1) {
+                add_element_face(c, face_of_element(draft, &draft->elements[e], f));
+                c->face++;
+            }
+    return true;
+}
+
+static int64_t most_triangles(const mesh_draft *draft, const uint8_t *outer)
+{
+    enum { OF_A_BENT_FACE = 6 };
+    int64_t most = 0;
+    for (int64_t f = 0; f < draft->face_count; f++) {
+        const int32_t *face = draft->faces[f];
+        most += face[0] == NO_NODE ? draft->elements[face[1]].count - 2 : 1 + (face[3] != NO_NODE);
+    }
+    for (int64_t e = 0; e < draft->element_count; e++)
+        most += (int64_t)OF_A_BENT_FACE * __builtin_popcount(outer[e]);
+    return most;
+}
+
+static bool keep_triangles(const mesh_draft *draft, const uint8_t *outer, io_mesh *mesh, io_error *error)
+{
+    const int64_t most = most_triangles(draft, outer);
     if (most > INT32_MAX)
         return IO_REFUSE(error, "%s: %" PRId64 " triangles are over the limit of %d", draft->name, most,
                          INT32_MAX);
     mesh->triangles = io_allocate(most, sizeof *mesh->triangles, draft->name, error);
     if (draft->potentials)
         mesh->potentials = io_allocate(most, sizeof(double), draft->name, error);
-    table set;
+    cutter c = {.draft = draft, .mesh = mesh};
     if (!mesh->triangles || (draft->potentials && !mesh->potentials) ||
-        !table_create(&set, most, draft->name, error))
+        !table_create(&c.set, most, draft->name, error))
         return false;
-
-    for (int64_t f = 0; f < draft->face_count; f++) {
-        const bool is_split = draft->faces[f][3] != NO_NODE;
-        const int first = is_split ? choose_diagonal(&set, mesh, draft->faces[f]) : 0;
-        add_triangle(&set, draft, f, first, mesh);
-        if (is_split)
-            add_triangle(&set, draft, f, first + 2, mesh);
-    }
-    free(set.slots);
-    return mesh->count > 0 || IO_REFUSE(error, "%s: every triangle has zero area", draft->name);
+    const bool done = add_faces(&c, outer, error);
+    free(c.set.slots);
+    return done && (mesh->count > 0 || IO_REFUSE(error, "%s: every triangle has zero area%s", draft->name,
+                                                 draft->face_count ? "" : ", or every volume is flat"));
 }
 
 bool draft_finish(mesh_draft *draft, io_mesh *mesh, io_error *error)
 {
-    mesh->unsupported = draft->unsupported;
-    if (draft->face_count == 0)
-        return IO_REFUSE(
-            error, "%s: the file holds no triangles or quadrilaterals%s", draft->name,
-            draft->unsupported ? "; polygons and curved elements (of order 2 or more) are ignored" : "");
-    return join_nodes(draft, mesh, error) && keep_triangles(draft, mesh, error);
+    if (draft->face_count == 0 && draft->element_count == 0)
+        return IO_REFUSE(error, "%s: the file holds no triangles, polygons or volumes", draft->name);
+    uint8_t *outer = join_nodes(draft, mesh, error) ? find_boundary(draft, mesh, error) : NULL;
+    const bool done = outer && keep_triangles(draft, outer, mesh, error);
+    free(outer);
+    return done;
 }
 
 void draft_free(mesh_draft *draft)
@@ -184,4 +283,6 @@ void draft_free(mesh_draft *draft)
     free(draft->nodes);
     free(draft->faces);
     free(draft->potentials);
+    free(draft->elements);
+    free(draft->element_nodes);
 }

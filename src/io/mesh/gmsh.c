@@ -7,11 +7,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIANGLE = 2, QUADRILATERAL = 3, LAST_TYPE = 19, MARK_BYTES = 64 };
+enum { LAST_TYPE = 19, MARK_BYTES = 64 };
 
-/* The elements of orders 1 and 2. A mesh of higher order has no flat triangles. */
-static const int nodes_of_type[LAST_TYPE + 1] = {0, 2,  3,  4,  4,  8, 6, 5,  3,  6,
-                                                 9, 10, 27, 18, 14, 1, 8, 20, 15, 13};
+/* The elements of orders 1 and 2. Points and lines have no shape. */
+static const struct {
+    int nodes;
+    element_shape shape;
+} types[LAST_TYPE + 1] = {[1] = {.nodes = 2},
+                          [2] = {3, SHAPE_TRIANGLE},
+                          [3] = {4, SHAPE_QUADRILATERAL},
+                          [4] = {4, SHAPE_TETRAHEDRON},
+                          [5] = {8, SHAPE_HEXAHEDRON},
+                          [6] = {6, SHAPE_PRISM},
+                          [7] = {5, SHAPE_PYRAMID},
+                          [8] = {.nodes = 3},
+                          [9] = {6, SHAPE_TRIANGLE},
+                          [10] = {9, SHAPE_QUADRILATERAL},
+                          [11] = {10, SHAPE_TETRAHEDRON},
+                          [12] = {27, SHAPE_HEXAHEDRON},
+                          [13] = {18, SHAPE_PRISM},
+                          [14] = {14, SHAPE_PYRAMID},
+                          [15] = {.nodes = 1},
+                          [16] = {8, SHAPE_QUADRILATERAL},
+                          [17] = {20, SHAPE_HEXAHEDRON},
+                          [18] = {15, SHAPE_PRISM},
+                          [19] = {13, SHAPE_PYRAMID}};
 
 typedef struct tagged_node {
     int64_t tag, line;
@@ -85,7 +105,7 @@ static bool sort_tags(gmsh *file)
     return true;
 }
 
-static bool read_corner(gmsh *file, int32_t *corner)
+static bool read_corner(gmsh *file)
 {
     tagged_node wanted = {0};
     if (!scan_integer(file->in, file->size_type, "node tag", &wanted.tag))
@@ -97,27 +117,22 @@ static bool read_corner(gmsh *file, int32_t *corner)
         found = bsearch(&wanted, file->tags, (size_t)file->tag_count, sizeof wanted, compare_tags);
     if (!found)
         return SCAN_REFUSE(file->in, "no node has the tag %" PRId64, wanted.tag);
-    *corner = found->index;
-    return true;
+    return scan_add_corner(file->in, found->index);
 }
 
 /* The nodes that end an element's record. */
 static bool read_element(gmsh *file, int64_t type)
 {
     scanner *in = file->in;
-    const bool is_known = type >= 1 && type <= LAST_TYPE;
-    if (type == TRIANGLE || type == QUADRILATERAL) {
-        int32_t corners[4] = {0};
-        for (int k = 0; k < nodes_of_type[type]; k++)
-            if (!read_corner(file, &corners[k]))
-                return false;
-        return scan_record_end(in) && scan_add_face(in, corners, nodes_of_type[type]);
-    }
-    in->draft.unsupported += !is_known || type == 9 || type == 10 || type == 16;
-    if (is_known)
-        return scan_skip(in, file->size_type, "node tag", nodes_of_type[type]) && scan_record_end(in);
-    return in->encoding == AS_TEXT ||
-           SCAN_REFUSE(in, "elements of type %" PRId64 " are not read: save the mesh with order 1", type);
+    if (type < 1 || type > LAST_TYPE)
+        return SCAN_REFUSE(in, "elements of type %" PRId64 " are not read: save the mesh with order 1 or 2",
+                           type);
+    if (!types[type].shape)
+        return scan_skip(in, file->size_type, "node tag", types[type].nodes) && scan_record_end(in);
+    for (int k = 0; k < types[type].nodes; k++)
+        if (!read_corner(file))
+            return false;
+    return scan_record_end(in) && scan_end_element(in, types[type].shape);
 }
 
 /* Version 2 starts a section with its count, as text even in a binary file. */

@@ -47,7 +47,7 @@ static bool read_vertex(scanner *in)
     return scan_add_node(in, point);
 }
 
-static bool read_corner(scanner *in, highest_index *highest, int32_t *corner)
+static bool read_corner(scanner *in, highest_index *highest)
 {
     int64_t index = 0;
     char *word = scan_word(in);
@@ -61,20 +61,18 @@ static bool read_corner(scanner *in, highest_index *highest, int32_t *corner)
                            index, in->draft.node_count);
     if (index > highest->index)
         *highest = (highest_index){index, in->text.line};
-    *corner = (int32_t)(index < 0 ? in->draft.node_count + index : index - 1);
-    return true;
+    return scan_add_corner(in, (int32_t)(index < 0 ? in->draft.node_count + index : index - 1));
 }
 
 static bool read_face(scanner *in, highest_index *highest)
 {
-    int32_t corners[5] = {0}; /* the last takes any others */
     int64_t count = 0;
     for (; scan_has_word(in); count++)
-        if (!follow_line(in) || !read_corner(in, highest, &corners[count < 4 ? count : 4]))
+        if (!follow_line(in) || !read_corner(in, highest))
             return false;
     if (count < 3)
         return SCAN_REFUSE(in, "a face needs 3 corners or more, but this one has %" PRId64, count);
-    return scan_add_face(in, corners, count);
+    return scan_end_element(in, SHAPE_POLYGON);
 }
 
 static bool skip_statement(scanner *in)
@@ -82,7 +80,8 @@ static bool skip_statement(scanner *in)
     if (!is_obj_statement(in))
         return text_check_ascii(&in->text, in->rest) &&
                SCAN_REFUSE(in, "'%.40s' is not a statement of OBJ", scan_word(in));
-    in->draft.unsupported += scan_sees(in, "surf");
+    if (scan_sees(in, "surf"))
+        return SCAN_REFUSE(in, "free-form surfaces are not read: save them as polygons");
     for (; scan_has_word(in); (void)scan_word(in))
         if (!follow_line(in))
             return false;

@@ -4,7 +4,7 @@
 
 enum { ELEMENTS_MAX = 64, PROPERTIES_MAX = 1024 };
 
-typedef enum purpose { FOR_X, FOR_Y, FOR_Z, FOR_CORNERS, FOR_NOTHING } purpose;
+typedef enum purpose { FOR_X, FOR_Y, FOR_Z, FOR_CORNERS, FOR_UNKNOWN_CORNERS, FOR_NOTHING } purpose;
 
 typedef struct property {
     purpose purpose;
@@ -66,7 +66,9 @@ static purpose find_purpose(const scanner *in, const element *owner, bool is_lis
         if (scan_sees(in, axes[axis]))
             return axis;
     const bool names_corners = scan_sees(in, "vertex_indices") || scan_sees(in, "vertex_index");
-    return owner->kind == FACE && is_list && names_corners ? FOR_CORNERS : FOR_NOTHING;
+    if (!is_list || !names_corners || owner->kind == VERTEX)
+        return FOR_NOTHING;
+    return owner->kind == FACE ? FOR_CORNERS : FOR_UNKNOWN_CORNERS;
 }
 
 static bool read_property_line(scanner *in, header *all)
@@ -139,7 +141,10 @@ static bool read_property(scanner *in, const header *all, const property *each, 
     int64_t length = 1;
     if (each->is_list && !scan_count(in, each->length_type, "length of a list", &length))
         return false;
-    if (each->purpose == FOR_NOTHING)
+    if (each->purpose == FOR_UNKNOWN_CORNERS && length >= 3)
+        return SCAN_REFUSE(in, "an element that is no face has %d vertices: save the surface as faces",
+                           (int)length);
+    if (each->purpose >= FOR_UNKNOWN_CORNERS)
         return scan_skip(in, each->type, "property", length);
     if (each->purpose == FOR_CORNERS)
         return scan_face(in, each->type, length, all->vertex_count);

@@ -200,7 +200,6 @@ bool scan_node(scanner *in, number_type type)
 
 bool scan_face(scanner *in, number_type type, int64_t count, int64_t node_count)
 {
-    int32_t corners[4] = {0};
     for (int64_t k = 0, index = 0; k < count; k++) {
         if (!scan_integer(in, type, "index", &index))
             return false;
@@ -208,10 +207,10 @@ bool scan_face(scanner *in, number_type type, int64_t count, int64_t node_count)
             return SCAN_REFUSE(
                 in, "the index %" PRId64 " is out of range: the file has %" PRId64 " nodes, counted from 0",
                 index, node_count);
-        if (k < 4)
-            corners[k] = (int32_t)index;
+        if (!scan_add_corner(in, (int32_t)index))
+            return false;
     }
-    return scan_add_face(in, corners, count);
+    return scan_end_element(in, SHAPE_POLYGON);
 }
 
 /* Arrays grow with what the file holds, so no count in a header can claim memory. */
@@ -243,17 +242,49 @@ bool scan_add_node(scanner *in, const double point[3])
     return true;
 }
 
-bool scan_add_face(scanner *in, const int32_t corners[4], int64_t count)
+bool scan_add_corner(scanner *in, int32_t node)
 {
     mesh_draft *draft = &in->draft;
-    draft->unsupported += count > 4;
-    if (count != 3 && count != 4)
-        return true;
+    int32_t *nodes =
+        scan_grow(in, draft->element_nodes, draft->element_node_count, &in->element_node_room, sizeof *nodes);
+    if (!nodes)
+        return false;
+    draft->element_nodes = nodes;
+    nodes[draft->element_node_count++] = node;
+    in->open_nodes++;
+    return true;
+}
+
+static bool add_face(scanner *in, const int32_t face[4])
+{
+    mesh_draft *draft = &in->draft;
     void *faces = scan_grow(in, draft->faces, draft->face_count, &in->face_room, sizeof *draft->faces);
     if (!faces)
         return false;
     draft->faces = faces;
-    const int32_t face[4] = {corners[0], corners[1], corners[2], count == 4 ? corners[3] : NO_NODE};
-    memcpy(draft->faces[draft->face_count++], face, sizeof face);
+    memcpy(draft->faces[draft->face_count++], face, sizeof *draft->faces);
     return true;
+}
+
+bool scan_end_element(scanner *in, element_shape shape)
+{
+    mesh_draft *draft = &in->draft;
+    const mesh_element added = {draft->element_node_count - in->open_nodes, (int32_t)in->open_nodes, shape};
+    in->open_nodes = 0;
+    if (!is_volume(shape) && added.count <= 4) {
+        draft->element_node_count = added.first;
+        if (added.count < 3)
+            return true;
+        const int32_t *nodes = draft->element_nodes + added.first;
+        return add_face(
+            in, (const int32_t[]){nodes[0], nodes[1], nodes[2], added.count == 4 ? nodes[3] : NO_NODE});
+    }
+    mesh_element *elements =
+        scan_grow(in, draft->elements, draft->element_count, &in->element_room, sizeof added);
+    if (!elements)
+        return false;
+    draft->elements = elements;
+    const int32_t number = (int32_t)draft->element_count++;
+    elements[number] = added;
+    return is_volume(shape) || add_face(in, (const int32_t[]){NO_NODE, number, NO_NODE, NO_NODE});
 }

@@ -27,7 +27,8 @@ typedef struct scanner {
     encoding encoding;
     char *rest; /* of the line, from its next word on; NULL at the end of the file */
     mesh_draft draft;
-    int64_t node_room, face_room;
+    int64_t node_room, face_room, element_room, element_node_room;
+    int64_t open_nodes; /* the last of the draft's element_nodes, which belong to no element yet */
 } scanner;
 
 /* Each starts with the file's first line as `rest`, but for binary STL, which has no lines. */
@@ -85,8 +86,11 @@ bool scan_face(scanner *in, number_type type, int64_t count, int64_t node_count)
 
 bool scan_add_node(scanner *in, const double point[3]);
 
-/* A face of `count` corners, of which the first four are given. Points and lines add nothing. */
-bool scan_add_face(scanner *in, const int32_t corners[4], int64_t count);
+/* The next node of a face or a volume. */
+bool scan_add_corner(scanner *in, int32_t node);
+
+/* Makes a face or a volume of the nodes since the last. A polygon that is a point or a line adds nothing. */
+bool scan_end_element(scanner *in, element_shape shape);
 
 /* The array with room for item number `count`, or NULL with the array as it was. */
 void *scan_grow(scanner *in, void *items, int64_t count, int64_t *room, size_t size);

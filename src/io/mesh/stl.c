@@ -8,10 +8,10 @@ enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
 /* A face of the last `count` nodes. */
 static bool add_facet(scanner *in, int64_t count)
 {
-    const int64_t first = in->draft.node_count - count;
-    const int32_t corners[4] = {(int32_t)first, (int32_t)(first + 1), (int32_t)(first + 2),
-                                (int32_t)(first + 3)};
-    return scan_add_face(in, corners, count);
+    for (int64_t node = in->draft.node_count - count; node < in->draft.node_count; node++)
+        if (!scan_add_corner(in, (int32_t)node))
+            return false;
+    return scan_end_element(in, SHAPE_POLYGON);
 }
 
 static bool expect(scanner *in, const char *word)
