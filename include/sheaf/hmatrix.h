@@ -63,13 +63,14 @@ typedef struct sheaf_kernel {
 typedef struct sheaf_hmatrix_options {
     size_t size; /* sizeof(sheaf_hmatrix_options) */
     /* ‖A − H‖ ≤ tolerance·‖A‖ in Frobenius's norm. Under 1, and at least 1e-12, or 1e-6 in single precision.
-     * The default is 1e-4. */
+     * Rows and columns of small scale are held to about this share of their own norms. The default is 1e-4,
+     * or for a built-in covariance with a positive shift as much less as its solves need. */
     double tolerance;
     /* A block may be of low rank if its smaller diameter is at most this many times its distance. 3. */
     double admissibility;
     int32_t leaf_size; /* the most points in a cluster that is not halved: 8 to 1,024. 40. */
     /* Compare each block with all its entries, rather than with a sample. That takes rows × cols of them, and
-     * proves the tolerance whatever the kernel. */
+     * proves the tolerance whatever the kernel. A callback of up to 2^26 entries always gets this. */
     int32_t checks_all;
     uint64_t seed; /* of the samples */
     /* A matrix that needs more bytes on this rank is refused. The default is the device's free memory. */
@@ -117,13 +118,19 @@ SHEAF_API sheaf_status sheaf_hmatrix_multiply(sheaf_context *ctx, sheaf_transpos
                                               const sheaf_batch *y);
 
 typedef enum sheaf_preconditioner {
-    /* The inverses of the dense blocks on the diagonal, but for those that are singular. A matrix over two
-     * sets of points has none. */
+    /* The inverses of the dense blocks on the diagonal, but for those that are singular. Where their
+     * spectra, or slow progress, show that they harm, the solve does without. A matrix over two sets of
+     * points has none. */
     SHEAF_BLOCK_JACOBI = 0,
     SHEAF_NO_PRECONDITIONER = 1
 } sheaf_preconditioner;
 
-/* sheaf_krylov_solve with a square H. With a team, b and x are whole on each rank. */
+/* sheaf_krylov_solve with a square H. With a team, b and x are whole on each rank. By default `restart` is
+ * 100 to 1,000, by the size of H, and the 1,000 iterations count anew after a change of preconditioner.
+ *
+ * If H is a built-in covariance that was given no tolerance, x is within 1e-3·‖x‖ of the exact matrix's
+ * solution, or the status is SHEAF_NO_CONVERGENCE. That takes the place of the default tolerance on the
+ * residual. One that is given in `options` is kept, and adds its own error. */
 SHEAF_API sheaf_status sheaf_hmatrix_solve(sheaf_context *ctx, sheaf_hmatrix *h,
                                            sheaf_preconditioner preconditioner, const sheaf_batch *b,
                                            const sheaf_batch *x, const sheaf_krylov_options *options,
@@ -146,13 +153,16 @@ typedef struct sheaf_hmatrix_info {
     int64_t bytes;   /* all that a plain product reads of H: values, padding and plan */
     int64_t padding; /* the bytes among them that only align */
     double norm;     /* ‖H‖; NaN after an import */
-    double error; /* ‖A − H‖ / ‖H‖, estimated from samples unless checks_all was set; 0 after an import */
+    double error;    /* ‖A − H‖ / ‖H‖: see error_is_estimate; 0 after an import */
     /* These are this rank's. The arrays are in host memory, and last as long as the matrix. */
     int64_t own_bytes;
     int32_t first_row, own_rows;          /* as positions */
     const int32_t *row_order, *col_order; /* the caller's index at each position */
     const sheaf_leaf *leaves;
     int64_t leaf_count;
+    /* These cover the whole team, and are 0 after an import. */
+    double tolerance;          /* the one given, or the default that was chosen */
+    int32_t error_is_estimate; /* some entries were not compared, so only samples vouch for `error` */
 } sheaf_hmatrix_info;
 
 SHEAF_API sheaf_status sheaf_hmatrix_describe(const sheaf_hmatrix *h, sheaf_hmatrix_info *info);

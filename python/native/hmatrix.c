@@ -188,8 +188,8 @@ PyObject *hmatrix_describe(PyObject *Py_UNUSED(module), PyObject *capsule)
     const sheaf_status status = sheaf_hmatrix_describe(h, &info);
     if (status != SHEAF_OK)
         return raise_status(status, "the matrix cannot be described");
-    return Py_BuildValue("Lddid", (long long)info.bytes, info.error, info.norm, info.largest_rank,
-                         info.mean_rank);
+    return Py_BuildValue("LddiddN", (long long)info.bytes, info.error, info.norm, info.largest_rank,
+                         info.mean_rank, info.tolerance, PyBool_FromLong(info.error_is_estimate));
 }
 
 /* What the product and the solve work on. */

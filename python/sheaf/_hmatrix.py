@@ -143,9 +143,10 @@ class HMatrix(Operator):
     triangles, "laplace" or "helmholtz", with `wavenumber`. Each also takes `shift`, for the diagonal. Or it
     is a function that returns A[i, j] for two flat NumPy arrays of indices.
 
-    `device` and the precision of `dtype` are by default those of the points. `check_all` compares with every
-    entry rather than with samples. `nbytes`, `error`, `norm`, `largest_rank` and `mean_rank` describe the
-    result.
+    `tol` is by default 1e-4, or for a covariance with a shift as much less as `solve` needs. `device` and the
+    precision of `dtype` are by default those of the points. `check_all` compares with every entry rather than
+    with samples, as a function of up to 2²⁶ entries always is. `tol`, `nbytes`, `error`, `error_is_estimate`,
+    `norm`, `largest_rank` and `mean_rank` describe the result.
 
     >>> x = np.linspace(0, 1, 2000)
     >>> h = sheaf.HMatrix(x, "gaussian", 1e-8, length=0.1, shift=1)
@@ -157,7 +158,7 @@ class HMatrix(Operator):
         self,
         points: Array,
         kernel: str | Function,
-        tol: float = 1e-4,
+        tol: float | None = None,
         *,
         columns: Array = None,
         boxes: Array = None,
@@ -197,13 +198,14 @@ class HMatrix(Operator):
         context = Context(library, library.device(points) if device is None else str(device))
         handle = _native.hmatrix_build(context.handle, TYPES[dtype.char], rows, cols, entries, options)
         super().__init__(Stored(context, handle, shape, dtype))
-        self.nbytes, self.error, self.norm, self.largest_rank, self.mean_rank = _native.hmatrix_describe(
-            handle
-        )
+        description = _native.hmatrix_describe(handle)
+        self.nbytes, self.error, self.norm, self.largest_rank, self.mean_rank = description[:5]
+        self.tol, self.error_is_estimate = description[5:]
 
     def __repr__(self) -> str:
         size = f"{self.shape[0]}×{self.shape[1]} {self.dtype}"
-        return f"<HMatrix {size} on {self.device}, {self.nbytes:,} bytes, error {self.error:.1e}>"
+        error = f"{'estimated ' if self.error_is_estimate else ''}error {self.error:.1e}"
+        return f"<HMatrix {size} on {self.device}, {self.nbytes:,} bytes, {error}>"
 
     def solve(
         self,
@@ -220,8 +222,12 @@ class HMatrix(Operator):
         """An x with ‖b − H·x‖ ≤ tol·‖b‖ in each column of b, or else a `ConvergenceError`.
 
         `method` is "gmres", "bicgstab" or, for a positive definite matrix, "cg". `x0` is a guess. The
-        defaults are a `tol` of 1e-8, or 1e-5 in single precision, a `maxiter` of 1,000 and a `restart` of
-        100. With `full_output` the result is `(x, iterations, residual)`.
+        defaults are a `tol` of 1e-8, or 1e-5 in single precision, a `maxiter` of 1,000 with the preconditioner
+        and as many without, and a `restart` of 100 to 1,000. With `full_output` the result is
+        `(x, iterations, residual)`.
+
+        If neither a built-in covariance nor its solve was given a `tol`, the test is instead that x lies within
+        1e-3·‖x‖ of the dense matrix's solution.
         """
         if self.shape[0] != self.shape[1]:
             raise ValueError(f"the matrix has shape {self.shape}, but must be square")

@@ -10,14 +10,16 @@
 #include "core/view.h"
 #include <math.h>
 
-/* `count` positions out of `size`, from `first` on. They start at an offset, and wrap around. */
+/* `count` positions out of `size`, from `first` on. They start at an offset, and wrap around; or they are
+ * listed in device memory, and the step is 0. */
 typedef struct picks {
     int32_t first, size, count, offset, step;
+    const int32_t *list;
 } picks;
 
 SHARED_INLINE picks all_of(int32_t first, int32_t size)
 {
-    const picks p = {first, size, size, 0, 1};
+    const picks p = {first, size, size, 0, 1, 0};
     return p;
 }
 
@@ -28,6 +30,8 @@ SHARED_INLINE bool is_consecutive(const picks *p)
 
 SHARED_INLINE int32_t picked(const picks *p, int32_t i)
 {
+    if (p->list)
+        return p->list[i];
     return p->first + (is_consecutive(p) ? i : (int32_t)((p->offset + (int64_t)i * p->step) % p->size));
 }
 

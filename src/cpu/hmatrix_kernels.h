@@ -28,9 +28,11 @@ enum {
     TILE_WINDOW_BYTES = 64 << 10
 };
 
-/* The position that follows `position` among the picks. */
-static inline int32_t next_pick(const picks *p, int32_t position)
+/* Pick i, which follows the one at `position`. Past the last it means nothing. */
+static inline int32_t next_pick(const picks *p, int32_t i, int32_t position)
 {
+    if (p->list)
+        return p->list[min32(i, p->count - 1)];
     const int64_t next = (int64_t)position - p->first + p->step;
     return p->first + (int32_t)(next < p->size ? next : next % p->size);
 }

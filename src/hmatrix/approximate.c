@@ -8,11 +8,9 @@ enum {
     MOST_CAPACITY = 256 /* the work grows with the rank's square, so a block that needs more is split */
 };
 
-double allowance_floor(const builder *b, sheaf_leaf leaf)
-{
-    const double share = (double)leaf.rows / b->h->info.rows * leaf.cols / b->h->info.cols;
-    return b->options.tolerance * b->near_norm * sqrt(share * (1 - ROUNDING_SHARE * ROUNDING_SHARE));
-}
+/* Landmarks lie at the edges, so they suggest more than the true error. This share of the allowance passes.
+ */
+#define LANDMARK_SHARE 0.8
 
 /* Past this, not even recompression will make the factors smaller than the block. */
 static int32_t useful_rank(sheaf_leaf leaf)
@@ -25,15 +23,15 @@ static cross start_cross(builder *b, block at)
 {
     const sheaf_leaf leaf = leaf_of(b, at);
     const double noise = real_type(b->h->info.type) == SHEAF_F32 ? 0x1p-21 : 0x1p-50;
-    const int32_t nearest =
-        nearest_position(b->rows, at.row_cluster, &b->cols->clusters.at[at.col_cluster].bounds);
-    const int32_t capacity =
-        min32(max32(at.capacity, b->capacity ? b->capacity : FIRST_CAPACITY), MOST_CAPACITY);
-    return (cross){.sample = sample_of(b, leaf, (double)leaf.rows + leaf.cols, 0),
-                   .capacity = min32(capacity, useful_rank(leaf)),
+    const int32_t nearest = nearest_position(b->rows, at.row_cluster, &cols_of(b, at)->bounds);
+    const int32_t capacity = min32(max32(at.capacity, b->capacity ? b->capacity : FIRST_CAPACITY),
+                                   min32(MOST_CAPACITY, useful_rank(leaf)));
+    return (cross){.sample = at.thorough ? landmark_grid(b, at, capacity)
+                                         : sample_of(b, leaf, (double)leaf.rows + leaf.cols, 0),
+                   .capacity = capacity,
                    .pivot_row = max32(0, min32(nearest - leaf.row, leaf.rows - 1)),
-                   .relative = fmax(CROSS_SHARE * b->options.tolerance, noise),
-                   .floor = CROSS_SHARE * allowance_floor(b, leaf)};
+                   .relative = fmax(CROSS_SHARE * relative_allowance(b, at), noise),
+                   .floor = CROSS_SHARE * allowance_floor(b, at)};
 }
 
 static int64_t cross_elements(const cross *c)
@@ -86,6 +84,12 @@ static sheaf_status take_step(builder *b, cross_task task, cross_step step, int6
     return b->ctx->backend->hmatrix->cross(b->ctx, &task);
 }
 
+static sheaf_status queue_again(builder *b, block at)
+{
+    b->work += block_work(b, at, false);
+    return APPEND(b->ctx, b->far, at);
+}
+
 static sheaf_status sort_out(builder *b, block at, const cross *c)
 {
     sheaf_leaf leaf = leaf_of(b, at);
@@ -93,15 +97,37 @@ static sheaf_status sort_out(builder *b, block at, const cross *c)
         return refuse_entry(b, leaf.row + c->pivot_row, leaf.col + c->pivot_col);
     if (c->state == CONVERGED) {
         leaf.rank = c->rank;
-        return APPEND(b->ctx, b->candidates, (candidate){.block = at, .leaf = leaf, .u = c->u, .v = c->v});
+        return APPEND(b->ctx, b->candidates,
+                      (candidate){.block = at,
+                                  .leaf = leaf,
+                                  .u = c->u,
+                                  .v = c->v,
+                                  .wide = c->rank,
+                                  .allowed = allowed_residual(c) / CROSS_SHARE});
     }
     if (c->capacity == useful_rank(leaf))
         return make_dense(b, at);
     if (c->capacity == MOST_CAPACITY)
         return split_block(b, at);
     at.capacity = 2 * c->capacity;
-    b->work += block_work(b, at, false);
-    return APPEND(b->ctx, b->far, at);
+    return queue_again(b, at);
+}
+
+/* A block that misses its landmarks is tried again with them as its sample, and after that in parts. */
+static sheaf_status keep_verified(builder *b)
+{
+    TRY(verify_crosses(b));
+    int64_t kept = 0;
+    for (const candidate *c = b->candidates.at; c < b->candidates.at + b->candidates.count; c++) {
+        block at = c->block;
+        at.thorough = true;
+        if (c->error <= LANDMARK_SHARE * c->allowed)
+            b->candidates.at[kept++] = *c;
+        else
+            TRY((c->block.thorough ? split_block : queue_again)(b, at));
+    }
+    b->candidates.count = kept;
+    return SHEAF_OK;
 }
 
 sheaf_status approximate(builder *b, int64_t *next)
@@ -127,5 +153,5 @@ sheaf_status approximate(builder *b, int64_t *next)
         b->done += block_work(b, at, false);
         TRY(sort_out(b, at, c));
     }
-    return SHEAF_OK;
+    return keep_verified(b);
 }

@@ -7,8 +7,7 @@ enum { LARGEST_DENSE = 1 << 20 };
 
 sheaf_leaf leaf_of(const builder *b, block at)
 {
-    const cluster *rows = &b->rows->clusters.at[at.row_cluster],
-                  *cols = &b->cols->clusters.at[at.col_cluster];
+    const cluster *rows = rows_of(b, at), *cols = cols_of(b, at);
     const sheaf_hmatrix_info *info = &b->h->info;
     const int32_t first = max32(rows->first, info->first_row),
                   end = min32(rows->first + rows->size, info->first_row + info->own_rows);
@@ -25,14 +24,13 @@ double block_work(const builder *b, block at, bool dense)
 /* Lists the parts that have rows of this rank. A cluster is not halved while the other is twice as wide. */
 static sheaf_status add_parts(builder *b, block at, block_list *to)
 {
-    const cluster *rows = &b->rows->clusters.at[at.row_cluster],
-                  *cols = &b->cols->clusters.at[at.col_cluster];
+    const cluster *rows = rows_of(b, at), *cols = cols_of(b, at);
     const bool down = rows->child && (!cols->child || 2 * rows->diameter >= cols->diameter),
                across = cols->child && (!rows->child || 2 * cols->diameter >= rows->diameter);
     for (int i = 0; i <= down; i++)
         for (int j = 0; j <= across; j++) {
             const block child = {down ? rows->child + i : at.row_cluster,
-                                 across ? cols->child + j : at.col_cluster, at.capacity};
+                                 across ? cols->child + j : at.col_cluster, at.capacity, at.thorough};
             if (leaf_of(b, child).rows)
                 TRY(APPEND(b->ctx, *to, child));
         }
@@ -41,7 +39,7 @@ static sheaf_status add_parts(builder *b, block at, block_list *to)
 
 static bool has_parts(const builder *b, block at)
 {
-    return b->rows->clusters.at[at.row_cluster].child || b->cols->clusters.at[at.col_cluster].child;
+    return rows_of(b, at)->child || cols_of(b, at)->child;
 }
 
 static sheaf_status queue_dense(builder *b, block at)
@@ -68,10 +66,10 @@ sheaf_status make_dense(builder *b, block at)
 
 static bool is_far(const builder *b, block at)
 {
-    const cluster *rows = &b->rows->clusters.at[at.row_cluster],
-                  *cols = &b->cols->clusters.at[at.col_cluster];
-    return rows != cols && fmin(rows->diameter, cols->diameter) <=
-                               b->options.admissibility * box_distance(&rows->bounds, &cols->bounds);
+    const cluster *rows = rows_of(b, at), *cols = cols_of(b, at);
+    return rows != cols && !mixes_scales(b, at) &&
+           fmin(rows->diameter, cols->diameter) <=
+               b->options.admissibility * box_distance(&rows->bounds, &cols->bounds);
 }
 
 /* Level by level, so that the blocks of a batch have about one size, and lie close together. */
@@ -161,6 +159,8 @@ sheaf_status list_blocks(builder *b)
     block_list level = {0}, next = {0};
     load_list loads = {0};
     sheaf_status status = descend(b, &level, &next);
+    if (status == SHEAF_OK && b->tightens)
+        tighten_for_solves(b);
     if (status == SHEAF_OK && team_of(b->h))
         status = divide_rows(b, &loads);
     RELEASE(b->ctx, level);

@@ -2,11 +2,9 @@
 #include "core/sized.h"
 #include "hmatrix/builder.h"
 
-enum { LEAST_LEAF = 8, USUAL_LEAF = 40, MOST_LEAF = 1024 };
-
 static sheaf_status settle_options(sheaf_context *ctx, sheaf_type type, sheaf_hmatrix_options *o)
 {
-    const double least = real_type(type) == SHEAF_F32 ? 1e-6 : 1e-12;
+    const double least = tightest_tolerance(type);
     o->tolerance = o->tolerance != 0 ? o->tolerance : 1e-4;
     o->admissibility = o->admissibility != 0 ? o->admissibility : 3;
     o->leaf_size = o->leaf_size ? o->leaf_size : USUAL_LEAF;
@@ -50,8 +48,28 @@ static sheaf_status grow_trees(builder *b, const sheaf_points *rows, const sheaf
     return take_order(b, BY_COLS, b->cols);
 }
 
+/* A covariance without a given tolerance answers for the solutions that it gives. */
+static bool is_judged(const sheaf_hmatrix_options *o, const sheaf_points *rows, const sheaf_points *cols,
+                      const sheaf_kernel *kernel)
+{
+    return o->tolerance == 0 && (!cols || cols == rows) && kernel && is_covariance(kernel->kind);
+}
+
+/* Solves will compare their solutions with some of the covariance's rows. */
+static void hand_over_formula(builder *b)
+{
+    oracle *o = &b->h->oracle;
+    o->points = b->source.targets;
+    b->source.targets = (double_list){0};
+    o->formula = b->source.formula;
+    o->formula.sources = o->formula.targets;
+    o->formula.rules = NULL;
+    o->least_eigenvalue = fmax(0, o->formula.shift);
+    o->lacked_memory = !b->tightens && o->formula.shift > 0;
+}
+
 static sheaf_status build(builder *b, sheaf_type type, const sheaf_points *given_rows,
-                          const sheaf_points *given_cols, const sheaf_kernel *kernel)
+                          const sheaf_points *given_cols, const sheaf_kernel *kernel, bool may_tighten)
 {
     sheaf_context *ctx = b->ctx;
     sheaf_points rows, cols;
@@ -63,25 +81,37 @@ static sheaf_status build(builder *b, sheaf_type type, const sheaf_points *given
     TRY(read_sized(ctx, FUNCTION, "cols", given_cols ? given_cols : given_rows, &cols, sizeof cols));
     TRY(read_sized(ctx, FUNCTION, "kernel", kernel, &b->source.kernel, sizeof *kernel));
     TRY(matrix_create(ctx, FUNCTION, type, max32(0, rows.count), max32(0, cols.count), &b->h));
+    b->h->is_laplace = kernel->kind == SHEAF_KERNEL_LAPLACE && kernel->shift == 0;
     b->h->one_set = !given_cols || given_cols == given_rows;
     if (b->options.team)
         b->h->team = *b->options.team;
+    const bool judged = is_judged(&b->options, given_rows, given_cols, kernel);
+    b->tightens = may_tighten && judged && b->source.kernel.shift > 0;
     TRY(settle_options(ctx, type, &b->options));
     TRY(check_kernel(b, &cols));
 
     TRY(grow_trees(b, &rows, &cols));
-    if (kernel->kind != SHEAF_KERNEL_CALLBACK)
+    if (!is_callback(b))
         TRY(prepare_formula(b, &cols));
+    TRY(survey(b));
     TRY(list_blocks(b));
+    TRY(find_landmarks(b));
     TRY(compress_blocks(b));
+    if (judged)
+        hand_over_formula(b);
     return matrix_complete(b->h, b->meeting);
 }
 
 static void builder_release(builder *b)
 {
     sheaf_context *ctx = b->ctx;
-    tree_release(ctx, &b->trees[BY_ROWS]);
-    tree_release(ctx, &b->trees[BY_COLS]);
+    for (int side = 0; side < 2; side++) {
+        tree_release(ctx, &b->trees[side]);
+        RELEASE(ctx, b->profiles[side].scales);
+        RELEASE(ctx, b->profiles[side].oddness);
+        RELEASE(ctx, b->profiles[side].landmarks);
+    }
+    RELEASE(ctx, b->landmarks);
     source_release(ctx, &b->source);
     shelf_release(ctx, &b->shelf);
     recompression_release(ctx, &b->recompression);
@@ -105,17 +135,26 @@ sheaf_status sheaf_hmatrix_build(sheaf_context *ctx, sheaf_type type, const shea
         *h = NULL;
     if (!ctx)
         return SHEAF_BAD_ARGUMENT;
-    meeting m = {.ctx = ctx};
-    builder b = {.ctx = ctx, .meeting = &m};
-    TRY(read_sized(ctx, FUNCTION, "options", options, &b.options, sizeof b.options));
-    TRY(team_check(ctx, FUNCTION, b.options.team));
-    m.team = b.options.team;
-    sheaf_status status = context_enter(ctx);
-    if (status == SHEAF_OK) {
-        status =
-            h ? build(&b, type, rows, cols, kernel) : fail(ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": h is NULL");
-        builder_release(&b);
-        status = context_leave(ctx, status);
+    sheaf_hmatrix_options own;
+    TRY(read_sized(ctx, FUNCTION, "options", options, &own, sizeof own));
+    TRY(team_check(ctx, FUNCTION, own.team));
+
+    /* If the matrix that solves need is too large, the usual one still serves for products. */
+    double shown = 0;
+    for (bool may_tighten = true;; may_tighten = false) {
+        meeting m = {.ctx = ctx, .team = own.team};
+        builder b = {.ctx = ctx, .options = own, .meeting = &m, .shown = shown};
+        sheaf_status status = context_enter(ctx);
+        if (status == SHEAF_OK) {
+            status = h ? build(&b, type, rows, cols, kernel, may_tighten)
+                       : fail(ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": h is NULL");
+            builder_release(&b);
+            status = context_leave(ctx, status);
+        }
+        status = matrix_deliver(b.h, team_end(&m, status), h);
+        if (status != SHEAF_NO_MEMORY || !may_tighten || !is_judged(&own, rows, cols, kernel) ||
+            !(kernel->shift > 0))
+            return status;
+        shown = b.shown;
     }
-    return matrix_deliver(b.h, team_end(&m, status), h);
 }

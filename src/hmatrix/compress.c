@@ -27,7 +27,7 @@ sheaf_status report_progress(builder *b)
 {
     if (b->shelf.dry || !b->options.progress)
         return SHEAF_OK;
-    b->shown = fmax(b->shown, fmin(1, b->done / b->work));
+    b->shown = fmax(b->shown, b->work > 0 ? fmin(1, b->done / b->work) : 0);
     (void)context_leave(b->ctx, SHEAF_OK);
     const int code = b->options.progress(b->options.user, b->shown);
     TRY(context_enter(b->ctx));
@@ -44,31 +44,25 @@ static sheaf_status end_batch(builder *b)
 
 static sheaf_status store_dense_batch(builder *b, int64_t *next)
 {
-    const int64_t size = element_size(b->h->info.type), first = *next;
-    int64_t bytes = 0;
+    const int64_t first = *next;
     b->comparisons.count = 0;
-    for (; *next < b->near.count && bytes < b->batch_bytes / 2; ++*next) {
+    for (; *next < b->near.count && b->listed_bytes < b->batch_bytes / 2; ++*next) {
         const sheaf_leaf leaf = leaf_of(b, b->near.at[*next]);
-        TRY(APPEND(
-            b->ctx, b->comparisons,
-            (comparison){.entries = {all_of(leaf.row, leaf.rows), all_of(leaf.col, leaf.cols), NULL}}));
-        bytes += (int64_t)leaf.rows * leaf.cols * size;
+        TRY(list_comparison(
+            b, (comparison){.entries = {all_of(leaf.row, leaf.rows), all_of(leaf.col, leaf.cols), NULL}}));
     }
     char *memory = NULL;
-    TRY(shelf_take(&b->shelf, bytes, &memory));
-    for (comparison *c = b->comparisons.at; c < b->comparisons.at + b->comparisons.count; c++) {
-        c->entries.values = memory;
-        memory += request_length(&c->entries) * size;
-    }
-    TRY(compare(b));
+    TRY(shelf_take(&b->shelf, b->listed_bytes, &memory));
+    TRY(compare_at(b, memory));
 
     const bool narrows =
         real_type(b->h->info.type) == SHEAF_F64 && NARROW_ROUNDOFF <= ROUNDING_SHARE * b->options.tolerance;
     for (int64_t i = 0; i < b->comparisons.count; i++) {
         const block at = b->near.at[first + i];
         const double norm = b->measures.at[i].norm;
-        const bool narrow =
-            narrows && norm <= MOST_NARROW && (norm >= LEAST_NARROW || norm == 0 || b->norm >= 1);
+        const bool narrow = narrows && norm <= MOST_NARROW &&
+                            (norm * scale_share(b, at, false) >= LEAST_NARROW || norm == 0 ||
+                             b->norm * scale_share(b, at, true) >= 1);
         b->norm = hypot(b->norm, norm);
         b->error = narrow ? hypot(b->error, NARROW_ROUNDOFF * norm) : b->error;
         b->done += block_work(b, at, true);
@@ -108,19 +102,15 @@ static sheaf_status store_far_batch(builder *b, int64_t *next)
             b->error = hypot(b->error, c->error);
             b->far_error = hypot(b->far_error, c->error);
             b->far_allowed = hypot(b->far_allowed, c->allowed);
+            b->sampled |= c->scrutiny != WHOLE;
             TRY(shelf_put_factors(&b->shelf, c->leaf, c->u, c->v, c->wide));
         }
     return end_batch(b);
 }
 
-/* Replaces each rank's norm by that of all. */
 static sheaf_status join_norms(meeting *m, double *norm)
 {
-    double largest = *norm;
-    TRY(team_largest(m, &largest));
-    double squares = largest > 0 ? pow(*norm / largest, 2) : 0;
-    TRY(team_sum(m, &squares, 1));
-    *norm = largest * sqrt(squares);
+    TRY(team_norm(m, norm));
     return isfinite(*norm) ? SHEAF_OK
                            : fail(m->ctx, SHEAF_BAD_ARGUMENT, FUNCTION ": the matrix's norm overflows");
 }
@@ -170,7 +160,7 @@ static sheaf_status run_pilot(builder *b, int64_t step)
     b->work = work;
     b->done = b->norm = b->error = b->far_error = b->far_allowed = 0;
     b->capacity = 0;
-    b->shelf.dry = false;
+    b->shelf.dry = b->sampled = false;
     b->shelf.weight = b->shelf.used = 0;
     return status == SHEAF_OK && bytes > (double)b->memory_limit ? refuse_size(b, bytes) : status;
 }
@@ -191,6 +181,7 @@ sheaf_status compress_blocks(builder *b)
         b->memory_limit =
             max64(b->memory_limit / 2, b->memory_limit - b->shelf.capacity - 2 * b->batch_bytes);
     }
+    plan_strips(b);
     const int64_t blocks = b->near.count + b->far.count;
     if (blocks > PILOT_BLOCKS && 4 * guess > (double)b->memory_limit)
         TRY(run_pilot(b, max64(LEAST_PILOT_STEP, blocks / PILOT_BLOCKS)));
@@ -199,6 +190,10 @@ sheaf_status compress_blocks(builder *b)
     TRY(shelf_pack(&b->shelf));
     TRY(join_norms(b->meeting, &b->norm));
     TRY(join_norms(b->meeting, &b->error));
+    double sampled = b->sampled;
+    TRY(team_largest(b->meeting, &sampled));
+    info->error_is_estimate = sampled > 0;
+    info->tolerance = b->options.tolerance;
     info->norm = b->norm;
     info->error = b->norm > 0 ? b->error / b->norm : 0;
     return SHEAF_OK;

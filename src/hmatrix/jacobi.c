@@ -1,12 +1,23 @@
 /* The block-Jacobi preconditioner: the dense blocks on the diagonal, inverted through the batched LU. */
 #include "dense/blocked.h"
+#include "dense/spectrum.h"
+#include "hmatrix/host.h"
 #include "hmatrix/matrix.h"
 
 #include <stdlib.h>
 
+/* A smooth kernel with a shift has most of its eigenvalues at the shift, so a Krylov method needs few steps.
+ * The blocks' inverses would scatter that cluster, the more the worse their usual condition is. They show it
+ * by singular values whose mean is a large share of the largest. Otherwise only a trial tells. */
+#define HARMLESS_CONDITION 4
+#define CLUSTERED_SHARE 0.75
+#define DOUBTFUL_CONDITION 100
+#define DOUBTFUL_SHARE 0.4
+
 typedef struct inversion {
     LIST(move) moves;
     int32_list info;
+    byte_list values;
 } inversion;
 
 static int by_position(const void *a, const void *b)
@@ -75,12 +86,60 @@ static sheaf_status invert(sheaf_hmatrix *h, inversion *work)
     return SEND(ctx, j->sizes);
 }
 
+static sheaf_status find_values(sheaf_hmatrix *h, inversion *work)
+{
+    sheaf_context *ctx = h->ctx;
+    jacobi *j = &h->jacobi;
+    const sheaf_type type = real_type(h->info.type);
+    TRY(AWAIT(ctx, work->values, (int64_t)h->info.own_rows * element_size(type)));
+    const view blocks = blocks_of(h, NULL);
+    view values = blocks_of(h, ON_DEVICE_AT(work->values));
+    values.type = type;
+    values.element_size = element_size(type);
+    TRY(find_spectrum(ctx, (spectrum_task){blocks, values, no_vectors(&blocks), no_vectors(&blocks),
+                                           .info = ON_DEVICE_AT(work->info)}));
+    TRY(FETCH(ctx, work->values));
+    for (int64_t i = 0; i < j->sizes.count; i++) {
+        const int64_t first = j->firsts.at[i], end = first + j->sizes.at[i];
+        if (first == end || !(real_at(type, work->values.at, end - 1) > 0))
+            continue;
+        const double largest = real_at(type, work->values.at, first);
+        for (int64_t k = first; k < end; k++)
+            j->sum += real_at(type, work->values.at, k);
+        j->count += j->sizes.at[i];
+        j->most = fmax(j->most, largest);
+        j->spread += j->sizes.at[i] * log(largest / real_at(type, work->values.at, end - 1));
+    }
+    return SHEAF_OK;
+}
+
+sheaf_status jacobi_weigh(const sheaf_hmatrix *h, meeting *m, jacobi_merit *merit)
+{
+    enum { COUNT, SUM, SPREAD, TOTALS };
+    const jacobi *j = &h->jacobi;
+    double totals[TOTALS] = {j->count, j->sum, j->spread}, most = j->most;
+    TRY(team_sum(m, totals, TOTALS));
+    TRY(team_largest(m, &most));
+    const double condition = exp(totals[SPREAD] / fmax(1, totals[COUNT]));
+    const bool doubtful = condition > DOUBTFUL_CONDITION;
+    const double share = doubtful ? DOUBTFUL_SHARE : CLUSTERED_SHARE;
+    if (condition > HARMLESS_CONDITION && totals[SUM] > share * totals[COUNT] * most)
+        *merit = JACOBI_HARMS;
+    else
+        *merit = doubtful ? JACOBI_IN_DOUBT : JACOBI_HELPS;
+    return SHEAF_OK;
+}
+
+/* Laplace's single layer has no such cluster. */
 sheaf_status jacobi_prepare(sheaf_hmatrix *h)
 {
     if (h->jacobi.ready || !h->diagonal.count)
         return SHEAF_OK;
     inversion work = {0};
-    const sheaf_status status = invert(h, &work);
+    sheaf_status status = invert(h, &work);
+    if (status == SHEAF_OK && !h->is_laplace)
+        status = find_values(h, &work);
+    RELEASE(h->ctx, work.values);
     RELEASE(h->ctx, work.moves);
     RELEASE(h->ctx, work.info);
     if (status != SHEAF_OK)

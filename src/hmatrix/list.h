@@ -52,6 +52,7 @@ void release_list(sheaf_context *ctx, void *at, int64_t *count, list_state *stat
 
 typedef LIST(int32_t) int32_list;
 typedef LIST(int64_t) int64_list;
+typedef LIST(double) double_list;
 typedef LIST(char) byte_list;
 typedef LIST(void *) pointer_list;
 

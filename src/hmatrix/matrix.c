@@ -2,7 +2,9 @@
 #include "hmatrix/matrix.h"
 #include "dense/call.h"
 
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 sheaf_status matrix_create(sheaf_context *ctx, const char *function, sheaf_type type, int32_t rows,
                            int32_t cols, sheaf_hmatrix **h)
@@ -63,6 +65,16 @@ sheaf_status matrix_complete(sheaf_hmatrix *h, meeting *m)
     return SHEAF_OK;
 }
 
+sheaf_status team_norm(meeting *m, double *norm)
+{
+    double largest = *norm;
+    TRY(team_largest(m, &largest));
+    double squares = largest > 0 ? pow(*norm / largest, 2) : 0;
+    TRY(team_sum(m, &squares, 1));
+    *norm = largest * sqrt(squares);
+    return SHEAF_OK;
+}
+
 sheaf_status require_same(meeting *m, const char *function, uint32_t value, const char *what)
 {
     double sum = value;
@@ -99,6 +111,7 @@ void sheaf_hmatrix_destroy(sheaf_hmatrix *h)
     RELEASE(ctx, h->diagonal);
     RELEASE(ctx, h->starts);
     RELEASE(ctx, h->exchange);
+    RELEASE(ctx, h->oracle.points);
     plan_release(ctx, &h->plain);
     plan_release(ctx, &h->adjoint);
     jacobi_release(ctx, &h->jacobi);
@@ -111,11 +124,11 @@ sheaf_status sheaf_hmatrix_describe(const sheaf_hmatrix *h, sheaf_hmatrix_info *
 {
     if (!h)
         return SHEAF_BAD_ARGUMENT;
-    if (!info || info->size < sizeof *info)
+    if (!info || info->size < offsetof(sheaf_hmatrix_info, tolerance))
         return fail(h->ctx, SHEAF_BAD_ARGUMENT, "%s: info is NULL, or info.size is not the struct's size",
                     __func__);
     const size_t size = info->size;
-    *info = h->info;
+    memcpy(info, &h->info, size < sizeof *info ? size : sizeof *info);
     info->size = size;
     return SHEAF_OK;
 }

@@ -48,7 +48,26 @@ typedef struct jacobi {
     int64_list offsets, firsts;
     int32_list sizes;
     int32_t largest;
+    /* Of the inverses' singular values: their number, sum and largest, and how many there are in each block
+     * times the logarithm of its condition. */
+    double count, sum, most, spread;
 } jacobi;
+
+typedef enum jacobi_merit { NO_JACOBI, JACOBI_HARMS, JACOBI_IN_DOUBT, JACOBI_HELPS } jacobi_merit;
+
+/* Where no tolerance is given, a covariance's solutions are right to this share of their norm. The matrix's
+ * error may take MATRIX_SHARE of it, and the residual the rest. */
+#define FORWARD_TOLERANCE 1e-3
+#define MATRIX_SHARE 0.7
+
+/* The exact entries of such a covariance. Any other matrix has no points here. */
+typedef struct oracle {
+    formula formula;
+    double_list points;
+    double least_eigenvalue; /* the shift, which is a bound, until it is `estimated` */
+    bool estimated;
+    bool lacked_memory; /* for the tolerance that solves need */
+} oracle;
 
 struct sheaf_hmatrix {
     sheaf_context *ctx;
@@ -64,6 +83,8 @@ struct sheaf_hmatrix {
     int64_t slots;         /* those handed out */
     LIST(diagonal_block) diagonal;
     jacobi jacobi;
+    oracle oracle;
+    bool is_laplace; /* the built-in kernel, without a shift */
 
     sheaf_team team;   /* all zero without one */
     int32_list starts; /* each rank's first row, and the end */
@@ -88,6 +109,8 @@ sheaf_status matrix_create(sheaf_context *ctx, const char *function, sheaf_type 
 sheaf_status matrix_complete(sheaf_hmatrix *h, meeting *m);
 /* Gives the matrix to the caller or, after a failure, destroys it. */
 sheaf_status matrix_deliver(sheaf_hmatrix *h, sheaf_status status, sheaf_hmatrix **result);
+/* Replaces each rank's norm by that of all. */
+sheaf_status team_norm(meeting *m, double *norm);
 /* Fails unless all ranks have the same value. `what` completes "the ranks differ in". */
 sheaf_status require_same(meeting *m, const char *function, uint32_t value, const char *what);
 
@@ -114,6 +137,8 @@ sheaf_status begin_vectors(struct call *c, meeting *m, const char *function, con
 /* jacobi.c */
 
 sheaf_status jacobi_prepare(sheaf_hmatrix *h);
+/* What the prepared blocks of all ranks will do for the iterations. */
+sheaf_status jacobi_weigh(const sheaf_hmatrix *h, meeting *m, jacobi_merit *merit);
 sheaf_status jacobi_apply(sheaf_hmatrix *h, const void *x, void *y); /* on this rank's rows */
 void jacobi_release(sheaf_context *ctx, jacobi *j);
 

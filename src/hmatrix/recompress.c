@@ -95,8 +95,7 @@ static sheaf_status find_values(builder *b, const factoring *f)
 
 static double value_at(const builder *b, int64_t i)
 {
-    const void *values = b->recompression.values.at;
-    return real_type(b->h->info.type) == SHEAF_F32 ? ((const float *)values)[i] : ((const double *)values)[i];
+    return real_at(b->h->info.type, b->recompression.values.at, i);
 }
 
 /* The first of the values before `end` whose norm is within `allowed`. */
@@ -118,7 +117,7 @@ static void choose_rank(const builder *b, candidate *c, int64_t first)
     for (int32_t j = 0; largest > 0 && j < c->leaf.rank; j++)
         squares += pow(value_at(b, first + j) / largest, 2);
     c->norm = largest * sqrt(squares);
-    c->allowed = hypot(b->options.tolerance * c->norm, allowance_floor(b, c->leaf));
+    c->allowed = hypot(relative_allowance(b, c->block) * c->norm, allowance_floor(b, c->block));
     /* In single precision, the rounding errors of these steps take much of a tight allowance. */
     const double noise =
         real_type(b->h->info.type) == SHEAF_F32 && c->norm > 0 ? 13 * 0x1p-24 * c->norm / c->allowed : 0;

@@ -1,51 +1,12 @@
-/* Solving with an H-matrix. The Krylov solver sees this rank's rows, in the order of the clusters. */
+/* sheaf_hmatrix_solve: its arguments, their way into the clusters' order and back, and the columns. */
+#include "core/sized.h"
 #include "dense/blocked.h"
 #include "dense/call.h"
-#include "hmatrix/matrix.h"
-
-typedef struct linear_system {
-    sheaf_hmatrix *h;
-    meeting *meeting;
-    buffer b, x, whole;
-    int32_list order; /* with two sets of points: the row position of each column position's index */
-} linear_system;
-
-/* In a team, copies this rank's rows of a vector among the others'. */
-static sheaf_status make_whole(const linear_system *s, meeting *m, const void **vector)
-{
-    const sheaf_hmatrix_info *info = &s->h->info;
-    const int64_t size = element_size(info->type);
-    if (!m->team)
-        return SHEAF_OK;
-    if (info->own_rows)
-        TRY(m->ctx->backend->copy_bytes(m->ctx, s->whole.memory + info->first_row * size, *vector,
-                                        (size_t)(info->own_rows * size), ON_DEVICE));
-    *vector = s->whole.memory;
-    return share_rows(s->h, m, s->whole.memory, size);
-}
-
-static sheaf_status apply_matrix(void *user, sheaf_context *ctx, const void *x, void *y)
-{
-    const linear_system *s = user;
-    meeting m = {ctx, team_of(s->h), false};
-    sheaf_status status = context_enter(ctx);
-    if (status == SHEAF_OK) {
-        status = make_whole(s, &m, &x);
-        status = context_leave(ctx, status == SHEAF_OK ? multiply_own_rows(s->h, x, ON_DEVICE_AT(s->order), y)
-                                                       : status);
-    }
-    return team_end(&m, status);
-}
-
-static sheaf_status apply_jacobi(void *user, sheaf_context *ctx, const void *x, void *y)
-{
-    TRY(context_enter(ctx));
-    return context_leave(ctx, jacobi_apply(((const linear_system *)user)->h, x, y));
-}
+#include "hmatrix/system.h"
 
 typedef struct loading {
     linear_system *system;
-    bool has_guess, preconditioned;
+    bool preconditioned;
 } loading;
 
 static sheaf_status load(sheaf_context *ctx, const view *operands, const void *options)
@@ -71,7 +32,7 @@ static sheaf_status load(sheaf_context *ctx, const view *operands, const void *o
             TRY(ctx->backend->hmatrix->reorder(
                 ctx, &(reorder_task){operands[k], to,
                                      (const int32_t *)ON_DEVICE_AT(h->orders[BY_ROWS]) + info->first_row,
-                                     !k || o->has_guess ? ONE : ZERO, ZERO}));
+                                     !k || s->options.has_guess ? ONE : ZERO, ZERO}));
     }
     return SHEAF_OK;
 }
@@ -81,21 +42,55 @@ static sheaf_status unload(sheaf_context *ctx, const view *operands, const void 
     const linear_system *s = options;
     const sheaf_hmatrix_info *info = &s->h->info;
     for (int32_t j = 0; info->rows && j < operands[1].cols; j++) {
-        const void *column = s->x.memory + (int64_t)j * info->own_rows * element_size(info->type);
-        TRY(make_whole(s, s->meeting, &column));
+        const void *vector = s->x.memory + (int64_t)j * info->own_rows * element_size(info->type);
+        TRY(make_whole(s, s->meeting, &vector));
         TRY(ctx->backend->hmatrix->reorder(
-            ctx, &(reorder_task){view_packed(info->type, (void *)column, info->rows, 1, 1),
+            ctx, &(reorder_task){view_packed(info->type, (void *)vector, info->rows, 1, 1),
                                  view_block(operands[1], 0, j, REST, 1), ON_DEVICE_AT(s->h->places[BY_ROWS]),
                                  ONE, ZERO}));
     }
     return SHEAF_OK;
 }
 
-static sheaf_batch own_rows_of(const sheaf_hmatrix *h, const buffer *values, int32_t cols)
+/* If rounding keeps the residual over a default tolerance, the forward error has the last word. */
+static sheaf_status solve_column(linear_system *s, column *c)
 {
-    sheaf_batch batch = sheaf_batch_strided(h->info.type, values->memory, h->info.own_rows, cols, 1);
-    batch.memory = SHEAF_DEVICE;
-    return batch;
+    enum { USUAL_LIMIT = 1000 };
+    const sheaf_status status = iterate(s, c);
+    const bool stuck = status == SHEAF_NO_CONVERGENCE && s->options.tolerance == 0 && c->residual < 1 &&
+                       has_iterations_left(s, c) && c->iterations < USUAL_LIMIT;
+    return s->h->oracle.points.count && (status == SHEAF_OK || stuck) ? judge(s, c, stuck) : status;
+}
+
+/* A column that does not converge keeps no other from its solution. */
+static sheaf_status solve_columns(linear_system *s, int32_t count, sheaf_krylov_result *result)
+{
+    sheaf_context *ctx = s->meeting->ctx;
+    const int64_t bytes = (int64_t)s->h->info.own_rows * element_size(s->h->info.type);
+    const column blank = {.has_guess = s->options.has_guess, .tolerance = s->options.tolerance};
+    char miss[sizeof ctx->message] = "";
+    int32_t missed = -1;
+    double worst = 0;
+    result->iterations = 0;
+    result->residual = NAN;
+    for (int32_t j = 0; j < max32(1, count); j++) {
+        column c = blank;
+        c.b = count ? s->b.memory + j * bytes : NULL;
+        c.x = count ? s->x.memory + j * bytes : NULL;
+        const sheaf_status status = count ? solve_column(s, &c) : iterate(s, &c);
+        result->iterations = max32(result->iterations, c.iterations);
+        TRY(status == SHEAF_NO_CONVERGENCE ? SHEAF_OK : status);
+        worst = c.residual > worst || isnan(c.residual) ? c.residual : worst;
+        if (status != SHEAF_OK && missed < 0) {
+            missed = j;
+            memcpy(miss, ctx->message, sizeof miss);
+        }
+    }
+    result->residual = worst;
+    if (missed < 0)
+        return SHEAF_OK;
+    return count > 1 ? fail(ctx, SHEAF_NO_CONVERGENCE, "in column %d, %s", missed, miss)
+                     : fail(ctx, SHEAF_NO_CONVERGENCE, "%s", miss);
 }
 
 static sheaf_status solve(const char *function, linear_system *s, sheaf_preconditioner preconditioner,
@@ -114,19 +109,16 @@ static sheaf_status solve(const char *function, linear_system *s, sheaf_precondi
         return refuse(&c, "cannot solve during a graph capture");
     TRY(check_flag(&c, "preconditioner", preconditioner, SHEAF_BLOCK_JACOBI, SHEAF_NO_PRECONDITIONER));
     TRY(require_same(s->meeting, function, preconditioner, "their preconditioners"));
+    sheaf_krylov_result unwanted;
+    TRY(read_sized(ctx, function, "options", options, &s->options, sizeof s->options));
+    TRY(read_sized(ctx, function, "result", result, &unwanted, sizeof unwanted));
     const bool preconditioned = preconditioner == SHEAF_BLOCK_JACOBI && s->h->one_set;
     c.usages[1] = READ;
-    TRY(call_run(
-        &c, load,
-        &(loading){s, options && options->size >= sizeof *options && options->has_guess, preconditioned}));
+    TRY(call_run(&c, load, &(loading){s, preconditioned}));
+    if (preconditioned)
+        TRY(jacobi_weigh(s->h, s->meeting, &s->merit));
 
-    const sheaf_operator matrix = {sizeof matrix, apply_matrix, s},
-                         inverse = {sizeof inverse, apply_jacobi, s};
-    const sheaf_batch own_b = own_rows_of(s->h, &s->b, c.operands[0].cols),
-                      own_x = own_rows_of(s->h, &s->x, c.operands[0].cols);
-    TRY(team_agree(s->meeting));
-    const sheaf_status status = sheaf_krylov_solve(ctx, &matrix, preconditioned ? &inverse : NULL, &own_b,
-                                                   &own_x, s->meeting->team, options, result);
+    const sheaf_status status = solve_columns(s, c.operands[0].cols, result ? result : &unwanted);
     if (status == SHEAF_OK || status == SHEAF_NO_CONVERGENCE) {
         c.usages[1] = WRITTEN;
         TRY(call_run(&c, unload, s));

@@ -11,7 +11,7 @@ static const int32_t *indices_of(builder *b, matrix_side side, const picks *p, b
         return (on_device ? (const int32_t *)ON_DEVICE_AT(*order) : order->at) + p->first;
     const int32_t *first = (on_device ? (const int32_t *)ON_DEVICE_AT(*own) : own->at) + *used;
     for (int32_t i = 0; i < p->count; i++)
-        own->at[(*used)++] = order->at[picked(p, i)];
+        own->at[(*used)++] = order->at[picked_on_host(b, p, i)];
     return first;
 }
 
@@ -84,7 +84,7 @@ sheaf_status answer(builder *b, int64_t largest, bool mirrored)
 {
     sheaf_context *ctx = b->ctx;
     source *s = &b->source;
-    if (s->kernel.kind != SHEAF_KERNEL_CALLBACK)
+    if (!is_callback(b))
         return ctx->backend->hmatrix->fill(ctx, &(fill_task){b->h->info.type, &s->formula,
                                                              ON_DEVICE_AT(b->requests), b->requests.count,
                                                              largest});

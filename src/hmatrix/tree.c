@@ -180,13 +180,19 @@ double box_distance(const box *a, const box *b)
     return sqrt(squared_gap(a->low, a->high, b));
 }
 
-int32_t nearest_position(const tree *t, int32_t c, const box *target)
+const cluster *nearest_leaf(const tree *t, int32_t c, const box *target)
 {
     const cluster *at = &t->clusters.at[c];
     while (at->child) {
         at = &t->clusters.at[at->child];
         at += box_distance(&at[1].bounds, target) < box_distance(&at[0].bounds, target);
     }
+    return at;
+}
+
+int32_t nearest_position(const tree *t, int32_t c, const box *target)
+{
+    const cluster *at = nearest_leaf(t, c, target);
     int32_t nearest = at->first;
     double least = INFINITY;
     for (int32_t i = at->first; i < at->first + at->size; i++) {

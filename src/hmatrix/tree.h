@@ -33,6 +33,9 @@ void tree_release(sheaf_context *ctx, tree *t);
 
 double box_distance(const box *a, const box *b);
 
+/* A leaf within cluster c that is among the nearest to `target`. */
+const cluster *nearest_leaf(const tree *t, int32_t c, const box *target);
+
 /* The position of a point of cluster c that is among the nearest to `target`. */
 int32_t nearest_position(const tree *t, int32_t c, const box *target);
 

@@ -1,119 +1,79 @@
-/* Comparing blocks with their entries: with a fresh sample of them, which is larger where a part may hide, or
- * with all. */
+/* Comparing blocks with their entries: with their landmarks, with a fresh sample, which is larger where a
+ * part may hide, or with all. */
 #include "hmatrix/builder.h"
 
-enum { LEAST_SAMPLE_SIDE = 4, MOST_SAMPLE_SIDE = 96, PATCH_SIDE = 256 };
+enum { PATCH_SIDE = 256 };
 
 /* Entries for each row and each column of a block. */
-enum { STRIP_WIDTH = 12, RIM_WIDTH = 64 };
+enum { STRIP_WIDTH = 12, MOST_STRIP_WIDTH = 96, LANDMARK_STRIP_WIDTH = 8, RIM_WIDTH = 64 };
 
+/* Landmarks beyond the rank, since the residual vanishes on as many rows and columns as that. */
+enum { SPARE_LANDMARKS = 8 };
+
+/* A callback with no more entries than this is compared with all. A larger one gets about as many, or more.
+ */
+#define AFFORDABLE_ENTRIES 0x1p26
 #define STEEP_FALL 1e-3
 #define RIM_DEPTH 0.4 /* of a leaf's diameter */
+/* A cluster that is this many times as wide as the other is too near it for landmarks to stand for it. */
+#define LOPSIDED 4
 
-static uint64_t scrambled(uint64_t x)
+/* Runs the comparisons that have been listed. */
+static sheaf_status settle(builder *b, buffer *room)
 {
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ x >> 27) * 0x94d049bb133111ebU;
-    return x ^ x >> 31;
-}
-
-static bool are_coprime(int32_t a, int32_t b)
-{
-    return b ? are_coprime(b, a % b) : a == 1;
-}
-
-/* Steps of the golden ratio spread any number of picks evenly. With no factor in common with the size, they
- * also reach each of several unknowns that take turns. */
-static picks spread_picks(builder *b, int32_t first, int32_t size, int32_t count, uint64_t luck)
-{
-    if (count >= size)
-        return all_of(first, size);
-    int32_t *known = b->steps[size / TILE_ALIGNMENT % (sizeof b->steps / sizeof *b->steps)];
-    if (known[0] != size)
-        for (known[0] = size, known[1] = (int32_t)(0.618034 * size); !are_coprime(size, known[1]);)
-            known[1]++;
-    return (picks){first, size, count, (int32_t)((luck >> 32) * (uint64_t)size >> 32), known[1]};
-}
-
-request sample_of(builder *b, sheaf_leaf leaf, double entries, uint64_t salt)
-{
-    const int32_t side = max32(LEAST_SAMPLE_SIDE, min32((int32_t)sqrt(entries), MOST_SAMPLE_SIDE));
-    const uint64_t luck = scrambled(scrambled(2 * b->options.seed + salt + 1) +
-                                    ((uint64_t)leaf.row << 32 | (uint32_t)leaf.col));
-    return (request){spread_picks(b, leaf.row, leaf.rows, side, luck),
-                     spread_picks(b, leaf.col, leaf.cols, side, luck << 32), NULL};
-}
-
-sheaf_status compare(builder *b)
-{
-    sheaf_context *ctx = b->ctx;
-    const int64_t count = b->comparisons.count;
-    int64_t largest = 0;
-    TRY(RESIZE(ctx, b->requests, count));
-    for (int64_t i = 0; i < count; i++) {
-        b->requests.at[i] = b->comparisons.at[i].entries;
-        largest = max64(largest, request_length(&b->requests.at[i]));
-    }
-    TRY(SEND(ctx, b->requests));
-    TRY(SEND(ctx, b->comparisons));
-    TRY(AWAIT(ctx, b->measures, count));
-    TRY(answer(b, largest, true));
-    TRY(ctx->backend->hmatrix->compare(ctx, &(compare_task){b->h->info.type, ON_DEVICE_AT(b->comparisons),
-                                                            ON_DEVICE_AT(b->measures), count, largest}));
-    TRY(FETCH(ctx, b->measures));
-    for (int64_t i = 0; i < count; i++) {
-        const request *r = &b->requests.at[i];
-        const measure m = b->measures.at[i];
-        if (!isfinite(m.norm))
-            return refuse_entry(b, picked(&r->rows, m.place % r->rows.count),
-                                picked(&r->cols, m.place / r->rows.count));
-    }
-    return SHEAF_OK;
-}
-
-/* Runs the comparisons that have been listed, of so many bytes. */
-static sheaf_status settle(builder *b, int64_t *bytes)
-{
-    if (!*bytes)
+    if (!b->comparisons.count)
         return SHEAF_OK;
-    TRY(buffer_reserve(b->ctx, &b->room, *bytes));
-    char *memory = b->room.memory;
-    for (comparison *c = b->comparisons.at; c < b->comparisons.at + b->comparisons.count; c++) {
-        c->entries.values = memory;
-        memory += (int64_t)request_length(&c->entries) * element_size(b->h->info.type);
-    }
-    TRY(compare(b));
+    TRY(compare_in(b, room));
     for (int64_t i = 0; i < b->comparisons.count; i++) {
-        candidate *c = &b->candidates.at[b->owners.at[i]];
-        c->error = hypot(c->error, extrapolated(&b->comparisons.at[i].entries, b->measures.at[i].norm));
+        candidate *c = &b->candidates.at[b->owners.at[i].candidate];
+        const double norm = b->measures.at[i].norm;
+        if (b->owners.at[i].extrapolates)
+            c->error = hypot(c->error, extrapolated(&b->comparisons.at[i].entries, norm));
+        else
+            c->seen = hypot(c->seen, norm);
     }
-    b->comparisons.count = b->owners.count = *bytes = 0;
+    b->comparisons.count = b->owners.count = 0;
     return SHEAF_OK;
 }
 
-static sheaf_status add_comparison(builder *b, int64_t owner, request entries, int64_t *bytes)
+static sheaf_status add_comparison(builder *b, owner o, request entries, buffer *room)
 {
-    const candidate *c = &b->candidates.at[owner];
-    const int64_t more = (int64_t)request_length(&entries) * element_size(b->h->info.type);
-    if (*bytes + more > b->batch_bytes) {
-        TRY(settle(b, bytes));
+    const candidate *c = &b->candidates.at[o.candidate];
+    if (b->listed_bytes + (int64_t)request_length(&entries) * element_size(b->h->info.type) >
+        b->batch_bytes) {
+        TRY(settle(b, room));
         TRY(report_progress(b));
     }
-    *bytes += more;
-    TRY(APPEND(b->ctx, b->owners, owner));
-    return APPEND(b->ctx, b->comparisons,
-                  (comparison){entries, c->u, c->v, c->leaf.row, c->leaf.col, c->leaf.rows, c->leaf.cols,
-                               c->leaf.rank, c->wide});
+    TRY(APPEND(b->ctx, b->owners, o));
+    return list_comparison(b, (comparison){entries, c->u, c->v, c->leaf.row, c->leaf.col, c->leaf.rows,
+                                           c->leaf.cols, c->leaf.rank, c->wide});
 }
 
-static const cluster *rows_of(const builder *b, block at)
+/* A covariance needs more, since on a line or a grid its rank is far under that of the landmarks' kernel. A
+ * callback may be one, and has its odd lines among them. */
+request landmark_grid(const builder *b, block at, int32_t rank)
 {
-    return &b->rows->clusters.at[at.row_cluster];
+    const int32_t side = (rank + SPARE_LANDMARKS) * (is_callback(b)                         ? 3
+                                                     : is_covariance(b->source.kernel.kind) ? 2
+                                                                                            : 1);
+    return (request){landmarks_of(b, at, BY_ROWS, side), landmarks_of(b, at, BY_COLS, side), NULL};
 }
 
-static const cluster *cols_of(const builder *b, block at)
+/* The factors still lie in the batch's room. */
+sheaf_status verify_crosses(builder *b)
 {
-    return &b->cols->clusters.at[at.col_cluster];
+    b->comparisons.count = b->owners.count = 0;
+    for (int64_t k = 0; k < b->candidates.count; k++) {
+        const candidate *c = &b->candidates.at[k];
+        const double height = rows_of(b, c->block)->diameter, width = cols_of(b, c->block)->diameter;
+        request grid = landmark_grid(b, c->block, c->leaf.rank);
+        if (height > LOPSIDED * width && (int64_t)c->leaf.rows * grid.cols.count < INT32_MAX)
+            grid.rows = all_of(c->leaf.row, c->leaf.rows);
+        if (width > LOPSIDED * height && (int64_t)c->leaf.cols * grid.rows.count < INT32_MAX)
+            grid.cols = all_of(c->leaf.col, c->leaf.cols);
+        TRY(add_comparison(b, (owner){k, true}, grid, &b->recompression.scratch));
+    }
+    return settle(b, &b->recompression.scratch);
 }
 
 /* Infinite for a block of another rank's rows. */
@@ -129,8 +89,8 @@ static bool halve(const builder *b, block at, block *halves)
     if (!rows->child && !cols->child)
         return false;
     const bool down = rows->child && (!cols->child || rows->diameter >= cols->diameter);
-    const block first = {down ? rows->child : at.row_cluster, down ? at.col_cluster : cols->child, 0},
-                second = {first.row_cluster + down, first.col_cluster + !down, 0};
+    const block first = {down ? rows->child : at.row_cluster, down ? at.col_cluster : cols->child, 0, false},
+                second = {first.row_cluster + down, first.col_cluster + !down, 0, false};
     const bool swapped = gap_of(b, second) < gap_of(b, first);
     halves[swapped] = first;
     halves[!swapped] = second;
@@ -139,51 +99,61 @@ static bool halve(const builder *b, block at, block *halves)
 
 /* Where a block's clusters face each other: the pairs of leaves within `reach`, while `entries` last. */
 typedef struct rim {
-    int64_t owner, entries;
+    int64_t candidate, entries;
     double reach;
 } rim;
 
-static sheaf_status add_rim(builder *b, rim *r, block at, int64_t *bytes)
+static sheaf_status add_rim(builder *b, rim *r, block at)
 {
     const sheaf_leaf leaf = leaf_of(b, at);
     if (r->entries <= 0 || gap_of(b, at) > r->reach)
         return SHEAF_OK;
     block halves[2];
     if (halve(b, at, halves)) {
-        TRY(add_rim(b, r, halves[0], bytes));
-        return add_rim(b, r, halves[1], bytes);
+        TRY(add_rim(b, r, halves[0]));
+        return add_rim(b, r, halves[1]);
     }
     r->entries -= (int64_t)leaf.rows * leaf.cols;
-    return add_comparison(b, r->owner,
-                          (request){all_of(leaf.row, leaf.rows), all_of(leaf.col, leaf.cols), NULL}, bytes);
+    return add_comparison(b, (owner){r->candidate, true},
+                          (request){all_of(leaf.row, leaf.rows), all_of(leaf.col, leaf.cols), NULL},
+                          &b->room);
+}
+
+static sheaf_status add_lines(builder *b, owner o, request grid)
+{
+    const sheaf_leaf leaf = b->candidates.at[o.candidate].leaf;
+    TRY(add_comparison(b, o, (request){grid.rows, all_of(leaf.col, leaf.cols), NULL}, &b->room));
+    return add_comparison(b, o, (request){all_of(leaf.row, leaf.rows), grid.cols, NULL}, &b->room);
 }
 
 /* A grid finds a hidden part only if it meets both its rows and its columns; whole rows and whole columns
- * find it if they meet either. A kernel of short range has its part on the rim. */
-static sheaf_status add_strips(builder *b, int64_t owner, int64_t *bytes)
+ * find it if they meet either. A kernel of short range has its part on the rim. The first landmarks are the
+ * far corners and the oddest lines. */
+static sheaf_status add_strips(builder *b, int64_t k)
 {
-    const candidate *c = &b->candidates.at[owner];
-    const sheaf_leaf leaf = c->leaf;
+    const candidate *c = &b->candidates.at[k];
     block nearest = c->block, halves[2];
     while (halve(b, nearest, halves))
         nearest = halves[0];
     const double depth = RIM_DEPTH * fmin(rows_of(b, nearest)->diameter, cols_of(b, nearest)->diameter);
-    rim r = {owner, RIM_WIDTH * ((int64_t)leaf.rows + leaf.cols), gap_of(b, nearest) + depth};
-    TRY(add_rim(b, &r, c->block, bytes));
-
-    const request grid = sample_of(b, leaf, STRIP_WIDTH * STRIP_WIDTH, 1);
-    TRY(add_comparison(b, owner, (request){grid.rows, all_of(leaf.col, leaf.cols), NULL}, bytes));
-    return add_comparison(b, owner, (request){all_of(leaf.row, leaf.rows), grid.cols, NULL}, bytes);
+    rim r = {k, RIM_WIDTH * ((int64_t)c->leaf.rows + c->leaf.cols), gap_of(b, nearest) + depth};
+    TRY(add_rim(b, &r, c->block));
+    TRY(add_lines(b, (owner){k, true}, sample_of(b, c->leaf, b->strip_width * b->strip_width, 1)));
+    if (!is_callback(b))
+        return SHEAF_OK;
+    return add_lines(b, (owner){k, false},
+                     (request){landmarks_of(b, c->block, BY_ROWS, LANDMARK_STRIP_WIDTH),
+                               landmarks_of(b, c->block, BY_COLS, LANDMARK_STRIP_WIDTH), NULL});
 }
 
-static sheaf_status add_patches(builder *b, int64_t owner, int64_t *bytes)
+static sheaf_status add_patches(builder *b, int64_t k)
 {
-    const sheaf_leaf leaf = b->candidates.at[owner].leaf;
+    const sheaf_leaf leaf = b->candidates.at[k].leaf;
     for (int32_t j = 0; j < leaf.cols; j += PATCH_SIDE)
         for (int32_t i = 0; i < leaf.rows; i += PATCH_SIDE) {
             const request patch = {all_of(leaf.row + i, min32(PATCH_SIDE, leaf.rows - i)),
                                    all_of(leaf.col + j, min32(PATCH_SIDE, leaf.cols - j)), NULL};
-            TRY(add_comparison(b, owner, patch, bytes));
+            TRY(add_comparison(b, (owner){k, true}, patch, &b->room));
         }
     return SHEAF_OK;
 }
@@ -193,42 +163,54 @@ static sheaf_status add_patches(builder *b, int64_t owner, int64_t *bytes)
 static bool may_hide(const builder *b, const candidate *c)
 {
     const formula *f = &b->source.formula;
-    const sheaf_kernel_kind kind = b->source.kernel.kind;
-    if (kind == SHEAF_KERNEL_CALLBACK || kind == SHEAF_KERNEL_LAPLACE || kind == SHEAF_KERNEL_HELMHOLTZ)
-        return kind == SHEAF_KERNEL_CALLBACK;
+    if (!is_covariance(b->source.kernel.kind))
+        return is_callback(b);
     const double gap = gap_of(b, c->block), largest = covariance(f, f->scale * gap);
     const double width = (rows_of(b, c->block)->diameter + cols_of(b, c->block)->diameter) / 2;
     return largest * sqrt((double)c->leaf.rows * c->leaf.cols) > c->allowed &&
            covariance(f, f->scale * (gap + width)) < STEEP_FALL * largest;
 }
 
+void plan_strips(builder *b)
+{
+    double sides = 1;
+    for (const block *at = b->far.at; at < b->far.at + b->far.count; at++)
+        sides += (double)rows_of(b, *at)->size + cols_of(b, *at)->size;
+    b->strip_width = is_callback(b)
+                         ? (int32_t)fmax(STRIP_WIDTH, fmin(MOST_STRIP_WIDTH, AFFORDABLE_ENTRIES / sides))
+                         : STRIP_WIDTH;
+}
+
 static scrutiny scrutiny_for(const builder *b, const candidate *c)
 {
     const int64_t rows = c->leaf.rows, cols = c->leaf.cols;
-    if (b->options.checks_all)
+    if (b->options.checks_all ||
+        (is_callback(b) && (double)b->h->info.rows * b->h->info.cols <= AFFORDABLE_ENTRIES))
         return WHOLE;
     if (!may_hide(b, c))
         return GRID;
-    return rows * cols <= 4 * STRIP_WIDTH * (rows + cols) ? WHOLE : STRIPS;
+    return rows * cols <= 4 * (rows + cols) * b->strip_width ? WHOLE : STRIPS;
 }
 
 sheaf_status verify(builder *b)
 {
-    int64_t bytes = 0;
     b->comparisons.count = b->owners.count = 0;
     for (int64_t k = 0; k < b->candidates.count; k++) {
         candidate *c = &b->candidates.at[k];
+        c->error = 0;
         if (c->leaf.rank < 0)
             continue;
         c->scrutiny = scrutiny_for(b, c);
         if (c->scrutiny == GRID)
-            TRY(add_comparison(b, k, sample_of(b, c->leaf, ((double)c->leaf.rows + c->leaf.cols) / 2, 1),
-                               &bytes));
+            TRY(add_comparison(b, (owner){k, true},
+                               sample_of(b, c->leaf, ((double)c->leaf.rows + c->leaf.cols) / 2, 1),
+                               &b->room));
         else
-            TRY((c->scrutiny == WHOLE ? add_patches : add_strips)(b, k, &bytes));
+            TRY((c->scrutiny == WHOLE ? add_patches : add_strips)(b, k));
     }
-    TRY(settle(b, &bytes));
+    TRY(settle(b, &b->room));
     for (candidate *c = b->candidates.at; c < b->candidates.at + b->candidates.count; c++)
-        c->error /= c->scrutiny == STRIPS ? sqrt(2) : 1; /* each strip stands for the whole block */
+        if (c->scrutiny == STRIPS) /* the rows and the columns each stand for the whole block */
+            c->error = fmax(c->error / sqrt(2), c->seen);
     return SHEAF_OK;
 }

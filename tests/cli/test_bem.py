@@ -81,6 +81,22 @@ def test_a_compressed_sphere_against_the_dense_solution(sheaf):
         assert report["iterations"] > 0 and 0 < report["mean_rank"] <= report["largest_rank"]
 
 
+@pytest.mark.parametrize(
+    ("radius", "level", "distance", "tolerance"),
+    [(1e-4, 3, 1.5, 1e-4), (1e-5, 3, 1.5, 1e-6), (1e-5, 2, 1.1, 1e-4), (1e-5, 0, 3, 1e-3)],
+)
+def test_a_small_body_has_its_own_accuracy(sheaf, radius, level, distance, tolerance):
+    spheres = []
+    for each in 3, level:
+        sheaf.report("bem", f"sphere:{each}", "--tol", "0.1", "-o", "a.vtu")
+        spheres.append(read_vtu("a.vtu")["corners"])
+    corners = np.concatenate([spheres[0], radius * spheres[1] + [distance, 0, 0]])
+    mesh = write("a.obj", obj(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)))
+    expected = np.add.reduceat(dense_densities(corners, 1) * areas(corners), [0, 1280])
+    found = charges(sheaf.report("bem", mesh, "--tol", str(tolerance)))
+    np.testing.assert_allclose(found, expected, rtol=tolerance)
+
+
 def test_report_for_people(host):
     report = host.report("bem", write("a.obj", obj(NODES, FACES)))
     lines = [" ".join(line.split()) for line in host.run("bem", "a.obj").stdout.decode().splitlines()]

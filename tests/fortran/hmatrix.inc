@@ -35,6 +35,7 @@
         call ok(sheaf_hmatrix_build(ctx, line, entry, points, h, sheaf_hmatrix_options(tolerance=tolerance)))
         call ok(sheaf_hmatrix_describe(h, summary))
         call expect(summary%type == ELEMENT .and. summary%low_rank_leaves > 0, 'the description')
+        call expect(summary%error_is_estimate == 0, 'all entries are compared')
         y = 1
         call ok(sheaf_hmatrix_multiply(ctx, SHEAF_NO_TRANS, alpha, h, x, beta, y))
         call expect(norm2(abs(y - alpha * matmul(a, x) - beta)) <= abs(alpha) * allowed, 'the product')

@@ -191,7 +191,7 @@ static void boxes(const test *self)
     model_end(&m);
 }
 
-/* One block that is many tiles long. Even with a second try in parts, it needs under half of its entries. */
+/* One block that is many tiles long. Beside the comparison with all, it needs under half of its entries. */
 static void far_sets(const test *self)
 {
     chance luck = chance_for(self);
@@ -201,31 +201,38 @@ static void far_sets(const test *self)
     for (int tight = 0; tight <= 1; tight++) {
         m.options.tolerance = tight ? tightest(m.type) : 1e-4;
         if (expect_compressed(&m).values && !tight && !settings.small)
-            expect(m.entries < (int64_t)element_count(m.a) / 2 && m.calls < 200,
+            expect(m.entries < (int64_t)element_count(m.a) * 3 / 2 && m.calls < 200,
                    "it took %lld entries in %lld calls", (long long)m.entries, (long long)m.calls);
     }
     model_end(&m);
 }
 
-/* The estimate is held to a factor of 2, and the count of all entries to a tenth; both beyond rounding. */
+/* The estimate is held to a factor of 2, and the count of all entries to a tenth; both beyond rounding. A
+ * callback has all compared unasked. */
 static void reported_error(const test *self)
 {
     const double tolerances[] = {1e-2, 1e-4, is_single(self->type) ? 1e-5 : 1e-9};
     chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, sized(260, 70), 2, 0), SAME_POINTS);
-    for (int i = 0; i < sized(2 * LENGTH(tolerances), 2); i++) {
-        m.options.tolerance = tolerances[i / 2];
-        m.options.checks_all = i % 2;
+    const sheaf_points points = cloud(&luck, sized(260, 70), 2, 0);
+    const model models[] = {
+        built_in(self, points, SAME_POINTS, (sheaf_kernel){.kind = SHEAF_KERNEL_EXPONENTIAL, .length = 1}),
+        tabulated(self, points, SAME_POINTS)};
+    for (int i = 0; i < sized(3 * LENGTH(tolerances), 3); i++) {
+        model m = models[i % 3 / 2];
+        m.options.tolerance = tolerances[i / 3];
+        m.options.checks_all = i % 3 == 1;
         name_case("%s, tolerance %g, checks_all %d", self->name, m.options.tolerance, m.options.checks_all);
         const matrix h = expect_compressed(&m);
         if (!h.values)
             continue;
-        const double error = relative_error(m.a, h), factor = i % 2 ? 1.1 : 2,
+        const double error = relative_error(m.a, h), factor = i % 3 ? 1.1 : 2,
                      noise = 4 * unit_roundoff(m.type);
         expect(m.info.error <= factor * error + noise && error <= factor * m.info.error + noise,
                "it reports an error of %.3g for %.3g", m.info.error, error);
+        expect(m.info.error_is_estimate == (i % 3 == 0) && m.info.tolerance == m.options.tolerance,
+               "error_is_estimate is %d, and the tolerance %g", m.info.error_is_estimate, m.info.tolerance);
+        model_end(&m);
     }
-    model_end(&m);
 }
 
 void add_hmatrix_accuracy_tests(void)

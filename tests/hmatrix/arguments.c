@@ -117,6 +117,10 @@ static void null_arguments(const test *self)
                sheaf_hmatrix_describe(h, NULL) == SHEAF_BAD_ARGUMENT &&
                sheaf_hmatrix_describe(h, &short_info) == SHEAF_BAD_ARGUMENT && !short_info.rows,
            "sheaf_hmatrix_describe takes a bad argument");
+    sheaf_hmatrix_info first_info = {.size = offsetof(sheaf_hmatrix_info, tolerance)};
+    expect(sheaf_hmatrix_describe(h, &first_info) == SHEAF_OK && first_info.rows == 9 &&
+               !first_info.tolerance,
+           "sheaf_hmatrix_describe does not keep to the size that it is given");
     sheaf_hmatrix_destroy(h);
     sheaf_hmatrix_destroy(NULL);
 }

@@ -130,21 +130,6 @@ static void short_range(const test *self)
     }
 }
 
-/* All leaves of two far plates are about equally near, which must not make the build look at them all. */
-static void facing_plates(const test *self)
-{
-    enum { COUNT = 1000 };
-    chance luck = chance_for(self);
-    double(*x)[3] = scratch(2 * sizeof *x * COUNT);
-    for (int i = 0; i < 2 * COUNT; i++)
-        for (int k = 0; k < 3; k++)
-            x[i][k] = k ? draw_unit(&luck) : i < COUNT ? 0 : 30;
-    model m = tabulated(self, points_at(x[0], COUNT, 3), points_at(x[COUNT], COUNT, 3));
-    if (build(&m))
-        expect(m.entries < COUNT * COUNT / 4, "it took %lld entries", (long long)m.entries);
-    model_end(&m);
-}
-
 /* No sample is likely to meet the entry. */
 static void hidden_entry(const test *self)
 {
@@ -157,7 +142,6 @@ static void hidden_entry(const test *self)
         m.a = turn == 2 ? zeros(240, 240) : m.a;
         *at(m.a, row, col) += spike;
         round_to(m.type, m.a);
-        m.options.checks_all = true;
         expect_compressed(&m);
         model_end(&m);
     }
@@ -289,7 +273,6 @@ static void entries_not_finite(const test *self)
         const number bad = i % 2 ? -INFINITY : is_complex(m.type) ? make_number(1, NAN) : NAN;
         for (int k = 0; k < 90; k++)
             *at(m.a, place == FAR_COLUMN ? k : 37, place == FAR_ROW ? k : 37) = bad;
-        m.options.checks_all = place == FAR_ENTRY;
         if (expect_error(m.ctx, try_build(&m), SHEAF_BAD_ARGUMENT, "finite"))
             expect_error(m.ctx, SHEAF_BAD_ARGUMENT, SHEAF_BAD_ARGUMENT, "37");
         model_end(&m);
@@ -303,7 +286,6 @@ void add_hmatrix_case_tests(void)
     add_for_types("hmatrix-cases", "exact-ranks", exact_ranks);
     add_typed(NULL, "hmatrix-cases", "hidden-parts", SHEAF_F64, hidden_parts);
     add_typed(NULL, "hmatrix-cases", "short-range", SHEAF_F64, short_range);
-    add_typed(NULL, "hmatrix-cases", "facing-plates", SHEAF_F64, facing_plates);
     add_for_types("hmatrix-cases", "hidden-entry", hidden_entry);
     add_for_types("hmatrix-cases", "incompressible", incompressible);
     add_for_types("hmatrix-cases", "degenerate-points", degenerate_points);

@@ -352,6 +352,9 @@ void add_hmatrix_tests(void)
     if (settings.small)
         return;
     add_hmatrix_case_tests();
+    add_hmatrix_point_tests();
+    add_hmatrix_callback_tests();
+    add_hmatrix_forward_tests();
     add_hmatrix_resource_tests();
     add_hmatrix_argument_tests();
 }

@@ -85,6 +85,8 @@ typedef struct solve_call {
 
 solve_call usual_solve(sheaf_type type, sheaf_method method);
 
+sheaf_status try_solve(const model *m, solve_call *call, matrix b);
+
 /* Solves, and checks the tolerance and the reported residual with `dense`, which is H. */
 bool expect_solution(const model *m, matrix dense, solve_call *call, matrix b);
 
@@ -96,6 +98,9 @@ void add_hmatrix_product_tests(void);
 void add_hmatrix_import_tests(void);
 void add_hmatrix_solve_tests(void);
 void add_hmatrix_case_tests(void);
+void add_hmatrix_point_tests(void);
+void add_hmatrix_callback_tests(void);
+void add_hmatrix_forward_tests(void);
 void add_hmatrix_resource_tests(void);
 void add_hmatrix_argument_tests(void);
 

@@ -11,7 +11,7 @@ solve_call usual_solve(sheaf_type type, sheaf_method method)
     return call;
 }
 
-static sheaf_status try_solve(const model *m, solve_call *call, matrix b)
+sheaf_status try_solve(const model *m, solve_call *call, matrix b)
 {
     call->x = call->options.has_guess ? call->x : filled(m->a.cols, b.cols, NAN);
     operand bs = {.name = "b", .layout = call->b_layout}, xs = {.name = "x", .layout = call->x_layout};

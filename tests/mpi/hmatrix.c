@@ -225,6 +225,36 @@ void test_few_leaves(const job *j)
     check_problem(j, square_problem(j, SHEAF_F64, 60), false);
 }
 
+/* The ranks choose the tolerance, the preconditioner and the verdict together. The shifts take the bound, the
+ * measurements and a refusal. */
+void test_covariance(const job *j)
+{
+    enum { N = 600 };
+    static const double shifts[] = {1e-2, 1e-11, 0};
+    const sheaf_points points = spiral(N, 1);
+    const sheaf_batch b = vectors(SHEAF_F64, N), x[2] = {vectors(SHEAF_F64, N), vectors(SHEAF_F64, N)};
+    for (int turn = 0; turn < 3; turn++) {
+        const sheaf_kernel kernel = {sizeof kernel, SHEAF_KERNEL_EXPONENTIAL, .length = 3,
+                                     .shift = shifts[turn]};
+        for (int k = 0; k < 2; k++) {
+            const sheaf_hmatrix_options options = {sizeof options, k ? 1e-12 : 0,
+                                                   .team = k ? NULL : &j->team};
+            sheaf_hmatrix *h = NULL;
+            if (!expect_ok(j->ctx,
+                           sheaf_hmatrix_build(j->ctx, SHEAF_F64, &points, NULL, &kernel, &options, &h)))
+                return;
+            const sheaf_status status =
+                sheaf_hmatrix_solve(j->ctx, h, SHEAF_BLOCK_JACOBI, &b, &x[k], NULL, NULL);
+            if (k || kernel.shift > 0)
+                expect_ok(j->ctx, status);
+            else
+                expect_error(j->ctx, status, SHEAF_NO_CONVERGENCE, "without a shift");
+            sheaf_hmatrix_destroy(h);
+        }
+        expect(kernel.shift == 0 || distance(&x[0], &x[1]) <= 1e-3, "x is off by %g", distance(&x[0], &x[1]));
+    }
+}
+
 static int stop_build(void *user, double done)
 {
     (void)user;

@@ -20,6 +20,7 @@ static const struct {
              {"complex-matrix", test_complex_matrix},
              {"rectangular-matrix", test_rectangular_matrix},
              {"few-leaves", test_few_leaves},
+             {"covariance", test_covariance},
              {"failing-builds", test_failing_builds},
              {"failing-calls", test_failing_calls},
              {"eigenvectors", test_eigenvectors},

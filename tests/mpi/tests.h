@@ -30,6 +30,7 @@ void test_real_matrix(const job *j);
 void test_complex_matrix(const job *j);
 void test_rectangular_matrix(const job *j);
 void test_few_leaves(const job *j);
+void test_covariance(const job *j);
 void test_failing_builds(const job *j);
 void test_failing_calls(const job *j);
 void test_eigenvectors(const job *j);

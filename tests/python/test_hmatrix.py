@@ -191,7 +191,7 @@ def test_a_function_gets_few_long_calls():
         return (1 + p[i]) / (1 + 50 * abs(p[i] - p[j]))
 
     h = sheaf.HMatrix(p, kernel, 1e-6, device=DEVICE)
-    assert max(lengths) == 2**16 and np.mean(lengths) > 2000 and sum(lengths) < 3000**2 / 2
+    assert max(lengths) == 2**16 and np.mean(lengths) > 2000 and sum(lengths) < 3000**2 * 1.5
     assert_near(h @ p, (1 + p[:, None]) / (1 + 50 * abs(p[:, None] - p)) @ p, 1e-5)
 
 
@@ -201,10 +201,38 @@ def test_a_function_may_use_the_library_of_its_points(library):
     assert_near(h @ np.eye(50), np.arange(50.0)[:, None] - 2 * np.arange(50.0), 1e-10)
 
 
-def test_check_all_finds_a_hidden_entry():
+def test_a_function_has_all_its_entries_compared():
     p, a = np.linspace(0, 1, 500), np.eye(500)
     a[3, 444] = 1
-    assert_near(sheaf.HMatrix(p, lambda i, j: a[i, j], check_all=True, device=DEVICE) @ np.eye(500), a, 1e-4)
+    h = sheaf.HMatrix(p, lambda i, j: a[i, j], device=DEVICE)
+    assert_near(h @ np.eye(500), a, 1e-4)
+    assert h.error_is_estimate is False and "estimated" not in repr(h)
+
+
+def test_a_sampled_error_is_called_an_estimate():
+    sampled, checked = (
+        sheaf.HMatrix(cloud(500), "gaussian", device=DEVICE, check_all=c) for c in (False, True)
+    )
+    assert (sampled.error_is_estimate, checked.error_is_estimate, sampled.tol) == (True, False, 1e-4)
+    assert "estimated error" in repr(sampled)
+
+
+def test_a_covariance_gets_the_tolerance_that_its_solution_needs():
+    rng = np.random.default_rng(0)
+    p, y = rng.random((1500, 2)), rng.standard_normal(1500)
+    a = np.exp(-((distances(p, p) / 0.3) ** 2) / 2) + 0.01 * np.eye(1500)
+    h = sheaf.HMatrix(p, "gaussian", length=0.3, shift=0.01, device=DEVICE)
+    assert_near(h.solve(y), np.linalg.solve(a, y), 1e-3)
+    assert h.tol < 1e-7
+    single = sheaf.HMatrix(p, "gaussian", length=0.3, shift=0.01, dtype="f4", device=DEVICE)
+    with pytest.raises(sheaf.ConvergenceError, match="single precision"):
+        single.solve(a.sum(1))
+
+
+def test_the_default_preconditioner_does_not_hold_a_covariance_up():
+    rng = np.random.default_rng(0)
+    h = sheaf.HMatrix(10 * rng.random(3000), "gaussian", 1e-10, shift=1e-4, device=DEVICE)
+    assert h.solve(rng.standard_normal(3000), full_output=True).iterations < 40
 
 
 def test_the_options_of_a_build_count():

@@ -56,12 +56,12 @@ static void subtract_part(const comparison *c, int32_t top, int32_t height, int3
 {
     const picks *rows = &c->entries.rows, *cols = &c->entries.cols;
     real columns[GATHERED_COLS][GATHERED_ROWS * PARTS] ALIGNED, weights[GATHERED_COLS * PARTS];
-    for (int32_t i = 0, row = picked(rows, top); i < height; i++, row = next_pick(rows, row))
+    for (int32_t i = 0, row = picked(rows, top); i < height; row = next_pick(rows, top + ++i, row))
         for (int32_t k = 0; k < depth; k++)
             store_scalar(&columns[k][i * PARTS], 1,
                          stored_element(c, c->u, c->rows, row - c->row, first + k));
     const combination sum = {columns[0], weights, GATHERED_ROWS * PARTS, PARTS, depth};
-    for (int32_t j = 0, col = picked(cols, 0); j < cols->count; j++, col = next_pick(cols, col)) {
+    for (int32_t j = 0, col = picked(cols, 0); j < cols->count; col = next_pick(cols, ++j, col)) {
         for (int32_t k = 0; k < depth; k++)
             store_scalar(weights + k * PARTS, 1, stored_element(c, c->v, c->cols, col - c->col, first + k));
         subtract_combination((real *)c->entries.values + (top + (ptrdiff_t)j * rows->count) * PARTS, height,

@@ -23,7 +23,7 @@ static stretch take_stretch(const double *arrays, int64_t length, int fields, co
     if (is_consecutive(p))
         return (stretch){arrays + position, length, NULL, position, end - i};
     const int32_t count = min32(GATHERED_PICKS, end - i);
-    for (int32_t l = 0; l < count; l++, position = next_pick(p, position)) {
+    for (int32_t l = 0; l < count; position = next_pick(p, i + ++l, position)) {
         for (int k = 0; k < fields; k++)
             room[k][l] = arrays[k * length + position];
         room[fields][l] = position;
@@ -107,7 +107,7 @@ INLINE void answer(const fill_task *t, const request *r, const share *work, shea
     for (int32_t i = piece_start(along->count, work->piece, work->pieces); i < end;) {
         const stretch s = down ? take_stretch(f->targets, f->rows, 3, along, i, end, room)
                                : take_stretch(f->sources, f->cols, fields_of(kind), along, i, end, room);
-        for (int32_t j = 0, at = picked(across, 0); j < across->count; j++, at = next_pick(across, at))
+        for (int32_t j = 0, at = picked(across, 0); j < across->count; at = next_pick(across, ++j, at))
             answer_line(t, kind, down, s, at, r->values + (i * step + j * line_step) * element_size(t->type),
                         step);
         i += s.count;
