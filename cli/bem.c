@@ -1,9 +1,9 @@
 /* sheaf bem MESH: the charge on conductors at given potentials. With a constant density σⱼ on each triangle,
  * and cᵢ for the centroids, it solves Σⱼ σⱼ·∫ⱼ dS(y) / (4π·ε₀·|cᵢ − y|) = Vᵢ. */
+#include "charges.h"
 #include "plot.h"
 #include "progress.h"
 #include "ranks.h"
-#include "surface.h"
 #include "whole_file.h"
 
 #include <errno.h>
@@ -21,7 +21,10 @@ typedef struct problem {
     sheaf_hmatrix *matrix;
     sheaf_hmatrix_info info;
     plot picture;
-    double seconds;
+    charge_check check;
+    double build_seconds, solve_seconds, residual;
+    int32_t iterations;
+    bool failed;
 } problem;
 
 static bool check_output(const char *path, const char *ending, io_error *error)
@@ -42,12 +45,12 @@ static bool check_outputs(job *work)
     return usable;
 }
 
-static void report_time(job *work, problem *all, const char *key, double start)
+static void report_time(job *work, problem *all, double *seconds, double start)
 {
-    const double seconds = clock_seconds() - start;
-    all->seconds += seconds;
-    report_set(work->report, key, json_real(seconds));
-    report_set(work->report, "seconds", json_real(all->seconds));
+    *seconds += clock_seconds() - start;
+    report_set(work->report, "build_seconds", json_real(all->build_seconds));
+    report_set(work->report, "solve_seconds", json_real(all->solve_seconds));
+    report_set(work->report, "seconds", json_real(all->build_seconds + all->solve_seconds));
 }
 
 static void report_matrix(job *work, const sheaf_hmatrix_info *info)
@@ -80,19 +83,20 @@ static bool compress(job *work, problem *all)
                                  .triangles = all->conductors.corners};
     const sheaf_kernel kernel = {.size = sizeof kernel, .kind = SHEAF_KERNEL_LAPLACE};
     const sheaf_hmatrix_options choices = {.size = sizeof choices,
-                                           .tolerance = work->given->tolerance,
+                                           .tolerance = all->check.tolerance,
                                            .checks_all = work->given->checks_all,
                                            .team = ranks_team(work),
                                            .progress = show_share};
     if (!ranks_agree(work, true))
         return false;
     progress_stage("compressing");
+    sheaf_hmatrix_destroy(all->matrix);
     const double start = clock_seconds();
     if (!job_check(work, sheaf_hmatrix_build(work->ctx, SHEAF_F64, &points, NULL, &kernel, &choices,
                                              &all->matrix)) ||
         !job_check(work, sheaf_synchronize(work->ctx)))
         return false;
-    report_time(work, all, "build_seconds", start);
+    report_time(work, all, &all->build_seconds, start);
 
     all->info.size = sizeof all->info;
     if (!job_check(work, sheaf_hmatrix_describe(all->matrix, &all->info)))
@@ -109,13 +113,21 @@ static int show_residual(void *goal, int32_t iteration, double residual)
     return 0;
 }
 
-/* Without convergence, the job's one system has failed and the densities are NaN. */
+static void fail_system(job *work, problem *all, const char *reason)
+{
+    all->failed = true;
+    report_failure(work->report, 0, work->given->files.paths[0], reason);
+}
+
+/* From the densities so far, which at first are zero. A residual that only misses a tightened goal is left
+ * to the check. */
 static bool solve(job *work, problem *all)
 {
     const surface *conductors = &all->conductors;
-    double goal = residual_share * work->given->tolerance;
+    double goal = residual_share * all->check.tolerance;
     const sheaf_krylov_options choices = {.size = sizeof choices,
                                           .method = SHEAF_GMRES,
+                                          .has_guess = all->iterations > 0,
                                           .tolerance = goal,
                                           .progress = show_residual,
                                           .user = &goal};
@@ -128,16 +140,35 @@ static bool solve(job *work, problem *all)
     const double start = clock_seconds();
     const sheaf_status status =
         sheaf_hmatrix_solve(work->ctx, all->matrix, SHEAF_BLOCK_JACOBI, &b, &x, &choices, &result);
-    if (status == SHEAF_NO_CONVERGENCE)
-        report_failure(work->report, 0, work->given->files.paths[0], sheaf_last_error(work->ctx));
-    else if (!job_check(work, status))
+    if (status != SHEAF_NO_CONVERGENCE && !job_check(work, status))
         return false;
-    report_time(work, all, "solve_seconds", start);
-    report_set(work->report, "iterations", json_integer(result.iterations));
+    all->residual = result.residual;
+    if (!(result.residual <= residual_share * work->given->tolerance))
+        fail_system(work, all, sheaf_last_error(work->ctx));
+    report_time(work, all, &all->solve_seconds, start);
+    all->iterations += result.iterations;
+    report_set(work->report, "iterations", json_integer(all->iterations));
     report_set(work->report, "residual", report_real(result.residual));
+    return true;
+}
 
+/* If the job's one system fails, the densities are NaN. */
+static bool find_densities(job *work, problem *all)
+{
+    const surface *conductors = &all->conductors;
+    for (all->check.tolerance = work->given->tolerance; all->check.tolerance > 0 && !all->failed;)
+        if (!compress(work, all) || !solve(work, all) ||
+            (!all->failed && !charges_check(work, conductors, all->matrix, all->residual, &all->check)))
+            return false;
+    if (all->check.doubt > 0) {
+        char reason[128];
+        (void)snprintf(reason, sizeof reason,
+                       "ill-conditioned: even at the tightest tolerance a body's charge may be off by %.3g%%",
+                       100 * all->check.doubt);
+        fail_system(work, all, reason);
+    }
     for (int32_t t = 0; t < conductors->count; t++)
-        conductors->densities[t] *= status == SHEAF_OK ? vacuum_permittivity : NAN;
+        conductors->densities[t] *= all->failed ? NAN : vacuum_permittivity;
     return true;
 }
 
@@ -163,8 +194,7 @@ static bool write_outputs(const options *given, const problem *all, io_error *er
 static bool find_charges(job *work, problem *all)
 {
     if ((ranks_lead(work) && !check_outputs(work)) || !surface_load(work, &all->conductors) ||
-        !compress(work, all) || !solve(work, all) ||
-        (work->given->plot && !plot_collect(work, &all->info, &all->picture)))
+        !find_densities(work, all) || (work->given->plot && !plot_collect(work, &all->info, &all->picture)))
         return false;
     return !ranks_lead(work) ||
            (surface_report(work, &all->conductors) && write_outputs(work->given, all, &work->error));

@@ -102,24 +102,31 @@ void surface_free(surface *all)
     mesh_free(&all->mesh);
 }
 
+body_sums *surface_sums(const surface *all, io_error *error)
+{
+    body_sums *sums = io_allocate(all->body_count, sizeof *sums, "the bodies", error);
+    for (int32_t t = 0; sums && t < all->count; t++) {
+        body_sums *body = &sums[all->bodies[t]];
+        const double area = mesh_area(&all->mesh, t);
+        body->triangles++;
+        body->area += area;
+        body->charge += all->densities[t] * area;
+        body->gross += fabs(all->densities[t]) * area;
+    }
+    return sums;
+}
+
 bool surface_report(job *work, const surface *all)
 {
-    struct {
-        json_int_t triangles;
-        double charge;
-    } *sums = io_allocate(all->body_count, sizeof *sums, "the bodies", &work->error);
+    body_sums *sums = surface_sums(all, &work->error);
     if (!sums)
         return false;
-    for (int32_t t = 0; t < all->count; t++) {
-        sums[all->bodies[t]].triangles++;
-        sums[all->bodies[t]].charge += all->densities[t] * mesh_area(&all->mesh, t);
-    }
     json_t *bodies = json_array();
     double total = 0;
     for (int32_t b = 0; b < all->body_count; b++) {
         total += sums[b].charge;
-        (void)json_array_append_new(bodies, json_pack("{sI so}", "triangles", sums[b].triangles, "charge",
-                                                      report_real(sums[b].charge)));
+        (void)json_array_append_new(bodies, json_pack("{sI so}", "triangles", (json_int_t)sums[b].triangles,
+                                                      "charge", report_real(sums[b].charge)));
     }
     free(sums);
 

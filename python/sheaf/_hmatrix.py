@@ -222,12 +222,12 @@ class HMatrix(Operator):
         """An x with ‖b − H·x‖ ≤ tol·‖b‖ in each column of b, or else a `ConvergenceError`.
 
         `method` is "gmres", "bicgstab" or, for a positive definite matrix, "cg". `x0` is a guess. The
-        defaults are a `tol` of 1e-8, or 1e-5 in single precision, a `maxiter` of 1,000 with the preconditioner
-        and as many without, and a `restart` of 100 to 1,000. With `full_output` the result is
+        defaults are a `tol` of 1e-8, or 1e-5 in single precision, a `maxiter` of 1,000 with the
+        preconditioner and as many without, and a `restart` of 100 to 1,000. With `full_output` the result is
         `(x, iterations, residual)`.
 
-        If neither a built-in covariance nor its solve was given a `tol`, the test is instead that x lies within
-        1e-3·‖x‖ of the dense matrix's solution.
+        If neither a built-in covariance nor its solve was given a `tol`, the test is instead that x lies
+        within 1e-3·‖x‖ of the dense matrix's solution.
         """
         if self.shape[0] != self.shape[1]:
             raise ValueError(f"the matrix has shape {self.shape}, but must be square")

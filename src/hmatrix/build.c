@@ -64,7 +64,6 @@ static void hand_over_formula(builder *b)
     o->formula = b->source.formula;
     o->formula.sources = o->formula.targets;
     o->formula.rules = NULL;
-    o->least_eigenvalue = fmax(0, o->formula.shift);
     o->lacked_memory = !b->tightens && o->formula.shift > 0;
 }
 

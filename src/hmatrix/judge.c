@@ -15,6 +15,8 @@ enum { SAMPLED_ROWS = 128, FETCHED_ENTRIES = 1 << 20 };
 typedef struct trial {
     linear_system *system;
     sheaf_context *ctx;
+    double eigenvalue; /* λ: the shift, until it is `estimated` */
+    bool estimated;
     buffer vectors[2];
     byte_list x, product; /* on the host: the whole of x, and any vector's own rows */
     double_list entries;
@@ -114,7 +116,7 @@ static sheaf_status send_noise(trial *t, char *vector)
 }
 
 /* Two steps of inverse iteration. The residuals are under what noise has of any one eigenvector. If the steps
- * do not converge, the shift stays. */
+ * do not converge, the estimate stays 0. */
 static sheaf_status estimate_eigenvalue(trial *t)
 {
     linear_system rough = *t->system;
@@ -130,7 +132,7 @@ static sheaf_status estimate_eigenvalue(trial *t)
         double norms[2];
         TRY(find_norm(t, t->vectors[0].memory, &norms[0]));
         TRY(find_norm(t, t->vectors[1].memory, &norms[1]));
-        o->least_eigenvalue = fmax(o->least_eigenvalue, norms[1] / norms[0] / EIGENVALUE_SLACK);
+        o->least_eigenvalue = norms[1] / norms[0] / EIGENVALUE_SLACK;
     }
     o->estimated = status == SHEAF_OK || status == SHEAF_NO_CONVERGENCE;
     return o->estimated ? SHEAF_OK : status;
@@ -146,8 +148,8 @@ static sheaf_status refuse_solution(const linear_system *s, double error)
                             ? "single precision is not enough for this shift; use double, raise the shift"
                             : "double precision is not enough for this shift; raise it";
     return fail(s->meeting->ctx, SHEAF_NO_CONVERGENCE,
-                "the solution may be off by %.2g times its norm, not %g: %s, or give the matrix a tolerance",
-                error, FORWARD_TOLERANCE, cause);
+                "the solution may be off by %.3g%%, not %g%%: %s, or give the matrix a tolerance",
+                100 * fmin(1, error), 100 * FORWARD_TOLERANCE, cause);
 }
 
 /* The terms of the bound, each divided by ‖x‖. A residual that the caller asked for does not count. */
@@ -155,9 +157,9 @@ typedef struct terms {
     double deviation, residual;
 } terms;
 
-static bool is_within(const oracle *o, terms e)
+static bool is_within(const trial *t, terms e)
 {
-    return e.deviation + e.residual <= FORWARD_TOLERANCE * o->least_eigenvalue;
+    return e.deviation + e.residual <= FORWARD_TOLERANCE * t->eigenvalue;
 }
 
 static sheaf_status find_terms(trial *t, const column *c, double right_side, terms *e)
@@ -167,8 +169,7 @@ static sheaf_status find_terms(trial *t, const column *c, double right_side, ter
     TRY(find_norm(t, c->x, &norm));
     e->deviation = s->h->info.tolerance * s->h->info.norm;
     e->residual = s->options.tolerance != 0 ? 0 : c->residual * (right_side / norm);
-    if (norm == 0 ||
-        e->deviation <= (1 + MATRIX_SHARE) / 2 * FORWARD_TOLERANCE * s->h->oracle.least_eigenvalue)
+    if (norm == 0 || e->deviation <= (1 + MATRIX_SHARE) / 2 * FORWARD_TOLERANCE * t->eigenvalue)
         return SHEAF_OK;
     TRY(measure_deviation(t, c->x, &e->deviation));
     e->deviation /= norm;
@@ -186,23 +187,24 @@ static sheaf_status hold_trial(trial *t, column *c, bool stuck)
     while (right_side > 0) {
         terms e;
         TRY(find_terms(t, c, right_side, &e));
-        if (is_within(o, e))
+        if (is_within(t, e))
             break;
-        const double room = FORWARD_TOLERANCE * o->least_eigenvalue - e.deviation;
+        const double room = FORWARD_TOLERANCE * t->eigenvalue - e.deviation;
         c->tolerance = c->residual * room / e.residual / 2;
         if (!stuck && e.residual > 0 && c->tolerance >= least_residual && has_iterations_left(s, c)) {
             const sheaf_status status = iterate(s, c);
             stuck = status == SHEAF_NO_CONVERGENCE;
             TRY(stuck ? SHEAF_OK : status);
-        } else if (!o->estimated)
-            TRY(estimate_eigenvalue(t));
-        else if (room > 0 && !has_iterations_left(s, c))
-            return fail(
-                t->ctx, SHEAF_NO_CONVERGENCE,
-                "the solution may be off by %.2g times its norm after %d iterations, which is the limit",
-                (e.deviation + e.residual) / o->least_eigenvalue, c->iterations);
+        } else if (!t->estimated) {
+            TRY(o->estimated ? SHEAF_OK : estimate_eigenvalue(t));
+            t->eigenvalue = fmax(t->eigenvalue, o->least_eigenvalue);
+            t->estimated = true;
+        } else if (room > 0 && !has_iterations_left(s, c))
+            return fail(t->ctx, SHEAF_NO_CONVERGENCE,
+                        "the solution may be off by %.3g%% after %d iterations, which is the limit",
+                        100 * fmin(1, (e.deviation + e.residual) / t->eigenvalue), c->iterations);
         else
-            return refuse_solution(s, (e.deviation + e.residual) / o->least_eigenvalue);
+            return refuse_solution(s, (e.deviation + e.residual) / t->eigenvalue);
     }
     return SHEAF_OK;
 }
@@ -210,7 +212,7 @@ static sheaf_status hold_trial(trial *t, column *c, bool stuck)
 sheaf_status judge(linear_system *s, column *c, bool stuck)
 {
     sheaf_context *ctx = s->meeting->ctx;
-    trial t = {.system = s, .ctx = ctx};
+    trial t = {.system = s, .ctx = ctx, .eigenvalue = fmax(0, s->h->oracle.formula.shift)};
     const sheaf_status status = hold_trial(&t, c, stuck);
     const bool entered = context_enter(ctx) == SHEAF_OK;
     buffer_release(ctx, &t.vectors[0]);

@@ -64,7 +64,7 @@ typedef enum jacobi_merit { NO_JACOBI, JACOBI_HARMS, JACOBI_IN_DOUBT, JACOBI_HEL
 typedef struct oracle {
     formula formula;
     double_list points;
-    double least_eigenvalue; /* the shift, which is a bound, until it is `estimated` */
+    double least_eigenvalue; /* once a solve has `estimated` it */
     bool estimated;
     bool lacked_memory; /* for the tolerance that solves need */
 } oracle;

@@ -91,7 +91,7 @@ def ply(nodes, faces, order=None):
 
 
 def gmsh(nodes, faces, version, order=None, elements=((3, 4, (0, 1, 2, 3)),)):
-    """Its tags descend with gaps. It also holds a point, a line, and `elements` as (dimension, type, nodes)."""
+    """Its tags descend with gaps. It also has a point, a line, and `elements`: dimension, type, nodes."""
     tags = [5 * (len(nodes) - i) for i in range(len(nodes))]
     kinds = [(0, 15, (0,)), (1, 1, (0, 1)), *((2, len(f) - 1, f) for f in faces), *elements]
     put, end = partial(record, order), b"\n" if order else b""

@@ -82,19 +82,58 @@ def test_a_compressed_sphere_against_the_dense_solution(sheaf):
 
 
 @pytest.mark.parametrize(
-    ("radius", "level", "distance", "tolerance"),
-    [(1e-4, 3, 1.5, 1e-4), (1e-5, 3, 1.5, 1e-6), (1e-5, 2, 1.1, 1e-4), (1e-5, 0, 3, 1e-3)],
+    ("radius", "levels", "distance", "tolerance"),
+    [
+        (1e-4, (3, 2), 1.5, 1e-4),
+        (1e-5, (2, 2), 1.5, 1e-6),
+        (1e-5, (2, 1), 1.1, 1e-4),
+        (1e-5, (2, 0), 3, 1e-3),
+    ],
 )
-def test_a_small_body_has_its_own_accuracy(sheaf, radius, level, distance, tolerance):
+def test_a_small_body_has_its_own_accuracy(sheaf, radius, levels, distance, tolerance):
     spheres = []
-    for each in 3, level:
+    for each in levels:
         sheaf.report("bem", f"sphere:{each}", "--tol", "0.1", "-o", "a.vtu")
         spheres.append(read_vtu("a.vtu")["corners"])
     corners = np.concatenate([spheres[0], radius * spheres[1] + [distance, 0, 0]])
     mesh = write("a.obj", obj(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)))
-    expected = np.add.reduceat(dense_densities(corners, 1) * areas(corners), [0, 1280])
+    expected = np.add.reduceat(dense_densities(corners, 1) * areas(corners), [0, len(spheres[0])])
     found = charges(sheaf.report("bem", mesh, "--tol", str(tolerance)))
     np.testing.assert_allclose(found, expected, rtol=tolerance)
+
+
+def write_bodies(bodies, volts):
+    corners, potentials = np.concatenate(bodies), np.repeat(volts, [len(body) for body in bodies])
+    content = pbf(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3), potentials)
+    return write("a.pbf", content), corners, potentials
+
+
+def plate(cells):
+    halves = np.array([[[0, 0, 0], [1, 0, 0], [1, 1, 0]], [[0, 0, 0], [1, 1, 0], [0, 1, 0]]])
+    return np.concatenate([halves + np.array([i, j, 0]) for i in range(cells) for j in range(cells)]) / cells
+
+
+@pytest.mark.parametrize(
+    ("scale", "place", "volts"),
+    [
+        (1, [0, 0, 1e-2], [1, -1]),
+        (1, [0, 0, 1e-3], [1, 0]),
+        (1, [0, 0, 1e5], [1, 0]),
+        (1e-5, [0, 0, 1], [0, 1]),
+    ],
+    ids=["capacitor", "thin capacitor", "far and grounded", "small source"],
+)
+def test_charges_that_cancel_or_are_faint(sheaf, scale, place, volts):
+    mesh, corners, potentials = write_bodies([plate(14), scale * plate(14) + place], volts)
+    expected = np.add.reduceat(dense_densities(corners, potentials) * areas(corners), [0, 392])
+    np.testing.assert_allclose(charges(sheaf.report("bem", mesh)), expected, rtol=2e-4)
+
+
+def test_a_charge_beyond_the_tightest_tolerance_is_a_failed_system(sheaf):
+    mesh, _, _ = write_bodies([plate(8), plate(8) + np.array([0, 0, 1e12])], [1, 0])
+    report = sheaf.report("bem", mesh, status=1)
+    assert "ill-conditioned" in report["failed"][0]["reason"]
+    assert report["charge"] is None
 
 
 def test_report_for_people(host):
