@@ -116,7 +116,7 @@ static sheaf_status make_attempt(linear_system *s, attempt *a)
         return run(s, a, s->options.restart);
     const sheaf_hmatrix_info *info = &s->h->info;
     const int64_t vectors =
-        max64(info->bytes, FREE_BASIS_BYTES) / element_size(info->type) / max32(1, info->rows);
+        max64(info->bytes, FREE_BASIS_BYTES) / max64(1, (int64_t)info->rows * element_size(info->type));
     const int32_t before = a->column->iterations;
     const sheaf_status status = run(s, a, (int32_t)max64(LEAST_RESTART, min64(vectors, MOST_RESTART)));
     const bool outgrown = status == SHEAF_NO_MEMORY && a->column->iterations - before > LEAST_RESTART;

@@ -1,5 +1,6 @@
 /* Solves with covariances under the default options: the forward error, and the choice of preconditioner. */
 #include "hmatrix/model.h"
+#include "support/guarded.h"
 
 enum { COUNT = 300 };
 
@@ -55,6 +56,7 @@ static void forward_error(const test *self)
 {
     static const double shifts[] = {3, 1e-2, 1e-4, 1e-6, 1e-10, 0};
     chance luck = chance_for(self);
+    guarded_suspend(self->ctx, true); /* out_of_reach takes the same steps with it on */
     for (int turn = 0; turn < 2 * LENGTH(shifts) * settings.rounds; turn++) {
         scratch_block *mark = scratch_mark();
         const double shift = shifts[turn / 2 % LENGTH(shifts)], length = 0.1 * pow(5, draw_unit(&luck));
@@ -70,6 +72,7 @@ static void forward_error(const test *self)
         model_end(&m);
         scratch_release(mark);
     }
+    guarded_suspend(self->ctx, false);
 }
 
 /* Products still work in each case. */

@@ -3,8 +3,8 @@
 
 typedef struct layout {
     int corner_count, face_count;
-    int8_t faces[6][4];
-    int8_t edges[12][2];
+    int faces[6][4];
+    int edges[12][2];
 } layout;
 
 static const layout layouts[] = {
@@ -53,7 +53,7 @@ element_face face_of_element(const mesh_draft *draft, const mesh_element *elemen
 {
     const layout *l = &layouts[element->shape];
     const int32_t *nodes = draft->element_nodes + element->first;
-    const int8_t *own = l->faces[which];
+    const int *own = l->faces[which];
     const int sides = own[3] == NO_NODE ? 3 : 4;
     element_face face = {{NO_NODE, NO_NODE, NO_NODE, NO_NODE}, {NO_NODE, NO_NODE, NO_NODE, NO_NODE}, 0};
     for (int k = 0; k < sides; k++) {
