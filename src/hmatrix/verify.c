@@ -171,6 +171,14 @@ static bool may_hide(const builder *b, const candidate *c)
            covariance(f, f->scale * (gap + width)) < STEEP_FALL * largest;
 }
 
+/* Recompression leaves its rounding errors in a few rows and columns, and they grow with the block. */
+static bool is_near_rounding(const builder *b, const candidate *c)
+{
+    enum { LONG_SIDE = 128 };
+    return real_type(b->h->info.type) == SHEAF_F32 && max32(c->leaf.rows, c->leaf.cols) > LONG_SIDE &&
+           c->allowed < 4 * tightest_tolerance(SHEAF_F32) * c->norm;
+}
+
 void plan_strips(builder *b)
 {
     double sides = 1;
@@ -187,7 +195,7 @@ static scrutiny scrutiny_for(const builder *b, const candidate *c)
     if (b->options.checks_all ||
         (is_callback(b) && (double)b->h->info.rows * b->h->info.cols <= AFFORDABLE_ENTRIES))
         return WHOLE;
-    if (!may_hide(b, c))
+    if (!may_hide(b, c) && !is_near_rounding(b, c))
         return GRID;
     return rows * cols <= 4 * (rows + cols) * b->strip_width ? WHOLE : STRIPS;
 }
@@ -209,8 +217,11 @@ sheaf_status verify(builder *b)
             TRY((c->scrutiny == WHOLE ? add_patches : add_strips)(b, k));
     }
     TRY(settle(b, &b->room));
-    for (candidate *c = b->candidates.at; c < b->candidates.at + b->candidates.count; c++)
+    for (candidate *c = b->candidates.at; c < b->candidates.at + b->candidates.count; c++) {
         if (c->scrutiny == STRIPS) /* the rows and the columns each stand for the whole block */
             c->error = fmax(c->error / sqrt(2), c->seen);
+        if (is_near_rounding(b, c)) /* and a product rounds otherwise than a comparison */
+            c->error = hypot(c->error, 6 * NARROW_ROUNDOFF * c->norm);
+    }
     return SHEAF_OK;
 }
