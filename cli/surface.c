@@ -58,9 +58,6 @@ static void warn(const char *name, const io_mesh *mesh)
 {
     warn_of(name, mesh->flat, "zero-area");
     warn_of(name, mesh->repeated, "repeated");
-    if (mesh->unsupported > 0)
-        report_warning("%s: ignored %" PRId64 " %s", name, mesh->unsupported,
-                       mesh->unsupported == 1 ? "polygon or curved element" : "polygons or curved elements");
 }
 
 static bool read_surface(job *work, surface *all)
@@ -105,24 +102,31 @@ void surface_free(surface *all)
     mesh_free(&all->mesh);
 }
 
+body_sums *surface_sums(const surface *all, io_error *error)
+{
+    body_sums *sums = io_allocate(all->body_count, sizeof *sums, "the bodies", error);
+    for (int32_t t = 0; sums && t < all->count; t++) {
+        body_sums *body = &sums[all->bodies[t]];
+        const double area = mesh_area(&all->mesh, t);
+        body->triangles++;
+        body->area += area;
+        body->charge += all->densities[t] * area;
+        body->gross += fabs(all->densities[t]) * area;
+    }
+    return sums;
+}
+
 bool surface_report(job *work, const surface *all)
 {
-    struct {
-        json_int_t triangles;
-        double charge;
-    } *sums = io_allocate(all->body_count, sizeof *sums, "the bodies", &work->error);
+    body_sums *sums = surface_sums(all, &work->error);
     if (!sums)
         return false;
-    for (int32_t t = 0; t < all->count; t++) {
-        sums[all->bodies[t]].triangles++;
-        sums[all->bodies[t]].charge += all->densities[t] * mesh_area(&all->mesh, t);
-    }
     json_t *bodies = json_array();
     double total = 0;
     for (int32_t b = 0; b < all->body_count; b++) {
         total += sums[b].charge;
-        (void)json_array_append_new(bodies, json_pack("{sI so}", "triangles", sums[b].triangles, "charge",
-                                                      report_real(sums[b].charge)));
+        (void)json_array_append_new(bodies, json_pack("{sI so}", "triangles", (json_int_t)sums[b].triangles,
+                                                      "charge", report_real(sums[b].charge)));
     }
     free(sums);
 
@@ -131,7 +135,7 @@ bool surface_report(job *work, const surface *all)
     report_set(work->report, "left_out",
                json_pack("{sI sI sI}", "zero_area", (json_int_t)all->mesh.flat.count, "repeated",
                          (json_int_t)all->mesh.repeated.count, "unsupported",
-                         (json_int_t)all->mesh.unsupported));
+                         (json_int_t)all->mesh.flat_volumes));
     report_set(work->report, "charge", report_real(total));
     report_set(work->report, "bodies", bodies);
     return true;
