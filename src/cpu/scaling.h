@@ -3,7 +3,7 @@
 #ifndef SHEAF_CPU_SCALING_H
 #define SHEAF_CPU_SCALING_H
 
-#include "cpu/matrix.h"
+#include "cpu/long_sum.h"
 
 /* Between these, the terms that underflowed do not matter, and a small multiple of the sum is finite. */
 #define LEAST_SQUARE (REAL_MIN / (REAL_EPSILON * REAL_EPSILON))
@@ -81,39 +81,34 @@ OUT_OF_LINE real scaled_norm(const matrix *m)
         return largest;
     const matrix lines = in_lines(m);
     const int exponent = excess_exponent(largest);
-    const double factor = ldexp(1, -exponent);
-    double sum = 0;
-    for (int32_t i = 0; i < lines.rows; i++) {
-        double line = 0;
-        for (int32_t j = 0; j < lines.cols; j++) {
-            const scalar x = entry(&lines, i, j);
-            const double re = x.re * factor, im = x.im * factor;
-            line += IS_COMPLEX ? re * re + im * im : re * re;
-        }
-        sum += line;
-    }
-    return (real)ldexp(sqrt(sum), exponent);
+    const vector factor = splat(MATH(ldexp)(1, -exponent));
+    long_sum sum = {0};
+    for (int32_t i = 0; i < lines.rows; i++)
+        for (int32_t j = 0; j < lines.cols; j++)
+            add_part(&sum, plus_square(splat(0), scaled(broadcast(entry(&lines, i, j)), factor)));
+    return MATH(ldexp)(MATH(sqrt)(sum.total[0]), exponent);
 }
 
 /* The same for one of the caller's matrices. */
 OUT_OF_LINE real frobenius_norm(const matrix *m)
 {
     const matrix lines = in_lines(m);
-    double total = 0;
+    long_sum total = {0};
     vector sum = splat(0);
     for (int32_t i = 0, terms = 0; i < lines.rows; i++) {
         for (ptrdiff_t j = 0; j < lines.cols; j += LANES) {
             const int count = (int)min64(LANES, lines.cols - j);
             sum = plus_square(sum, gather_entries(address(&lines, i, j), lines.col_step, count));
-            if (RARELY(++terms == SUM_LENGTH / LANES)) {
-                total += lane_total(sum)[0];
+            if (RARELY(++terms == PART_TERMS / 2)) {
+                add_part(&total, sum);
                 sum = splat(0);
                 terms = 0;
             }
         }
     }
-    total += lane_total(sum)[0];
-    return is_safe_square((real)total) ? (real)sqrt(total) : scaled_norm(m);
+    add_part(&total, sum);
+    const real squares = lane_total(total.total)[0];
+    return is_safe_square(squares) ? MATH(sqrt)(squares) : scaled_norm(m);
 }
 
 #endif

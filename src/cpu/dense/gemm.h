@@ -2,7 +2,7 @@
 #ifndef SHEAF_CPU_DENSE_GEMM_H
 #define SHEAF_CPU_DENSE_GEMM_H
 
-#include "cpu/dense/multiply.h"
+#include "cpu/dense/long_product.h"
 #include "cpu/outlet.h"
 
 /* Returns whether there is anything left to compute for the members. */
@@ -74,13 +74,18 @@ static int64_t prepare_mixed_run(mixed_run *run, int64_t first, job *j)
 
 static void gemm_in_mixed_runs(job *j)
 {
+    const gemm_task *t = j->task;
     mixed_run runs[2];
     int64_t next = prepare_mixed_run(&runs[0], j->work->first, j);
     for (int r = 0; runs[r].count; r ^= 1) {
         next = prepare_mixed_run(&runs[r ^ 1], next, j);
         set_pace(&j->ahead, runs[r].steps);
-        for (int l = 0; l < runs[r].count; l++)
-            multiply(&runs[r].members[l], j);
+        for (const multiplication *m = runs[r].members; m < runs[r].members + runs[r].count; m++) {
+            if (RARELY(m->a.cols > GEMM_PLAIN_TERMS) && !t->partial)
+                multiply_long(m, j->work);
+            else
+                multiply(m, j);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef SHEAF_CPU_DENSE_GEMV_H
 #define SHEAF_CPU_DENSE_GEMV_H
 
+#include "cpu/long_sum.h"
 #include "cpu/schedule.h"
 #include "cpu/transfer.h"
 
@@ -249,6 +250,34 @@ static void multiply_run(const gemv_run *run)
             multiply_by_columns(rest.shape);
 }
 
+/* For long sums. Each band of y is the long sum of products with a few of A's columns. */
+OUT_OF_LINE void multiply_long_rows(const matrix_vector *p)
+{
+    const int32_t height = p->by_rows ? GEMV_ROWS : GEMV_HEIGHT,
+                  terms = PLAIN_TERMS * (p->by_rows ? LANES / 2 : 1);
+    real memory[3 * GEMV_HEIGHT * PARTS] ALIGNED;
+    matrix_vector whole = *p;
+    whole.conjugated = false; /* the parts have seen to that */
+    for (int64_t top = 0; top < p->a.rows; top += height) {
+        const int32_t rows = (int32_t)min64(height, p->a.rows - top);
+        const long_sums sums = take_long_sums(&(char *){(char *)memory}, rows * PARTS);
+        gemv_run slice = {.shape = *p, .count = 1};
+        slice.shape.y = (matrix){sums.parts, PARTS, 0, 1, rows, 1};
+        slice.shape.alpha = (scalar){1, 0};
+        slice.shape.reads = false;
+        for (int64_t j = 0; j < p->a.cols; j += terms) {
+            slice.shape.a = block(&p->a, (int32_t)top, (int32_t)j, rows, terms);
+            slice.shape.x = block(&p->x, (int32_t)j, 0, terms, 1);
+            multiply_run(&slice);
+            add_parts(&sums);
+        }
+        for (int32_t i = 0; i < rows; i += LANES) {
+            const int count = min32(LANES, rows - i);
+            write_sums(&whole, top + i, read_entries(sums.totals + i * PARTS, count), count);
+        }
+    }
+}
+
 /* To the same place in a later band of lines, or further along a long row. */
 INLINE size_t distance_ahead(const matrix *a, bool by_rows)
 {
@@ -293,13 +322,19 @@ static void run_gemv(const void *task, const share *work)
 {
     const gemv_task *t = task;
     const member a = view_member(&t->a, 0), x = view_member(&t->x, 0), y = view_member(&t->y, 0);
-    const bool strided =
-        is_strided(&t->a) && is_strided(&t->x) && is_strided(&t->y) && gemv_matches(&a, &x, &y);
+    const int32_t plain_terms = GEMV_PLAIN_PARTS * PLAIN_TERMS;
+    const bool strided = a.cols <= plain_terms && is_strided(&t->a) && is_strided(&t->x) &&
+                         is_strided(&t->y) && gemv_matches(&a, &x, &y);
     gemv_run run = {.strides = {t->a.stride * PARTS, t->x.stride * PARTS, t->y.stride * PARTS},
                     .count = strided ? work->end - work->first : 1};
-    for (int64_t i = work->first; i < work->end; i += run.count)
-        if (prepare_gemv(&run.shape, t, i, work))
+    for (int64_t i = work->first; i < work->end; i += run.count) {
+        if (!prepare_gemv(&run.shape, t, i, work))
+            continue;
+        if (RARELY(run.shape.a.cols > plain_terms))
+            multiply_long_rows(&run.shape);
+        else
             multiply_run(&run);
+    }
 }
 
 #endif

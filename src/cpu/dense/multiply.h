@@ -15,10 +15,9 @@ INLINE int32_t band_strips(void)
 }
 
 /* A band of B, and a block of A. */
-static size_t gemm_scratch_bytes(int32_t rows, int32_t cols)
+static size_t multiplication_bytes(int32_t terms)
 {
-    (void)rows;
-    const int32_t depth = min32(cols, GEMM_DEPTH);
+    const int32_t depth = min32(terms, GEMM_DEPTH);
     return band_strips() * round_up(depth * sheet_row_step(TILE_COLS) * REAL_BYTES, 64) +
            sheet_bytes(GEMM_HEIGHT, depth);
 }

@@ -45,14 +45,14 @@ static real largest_sum_along_columns(const matrix *a)
 {
     real largest = 0;
     for (int32_t j = 0; j < a->cols; j++) {
-        double total = 0;
+        long_sum total = {0};
         for (ptrdiff_t i = 0; i < a->rows;) {
             vector sum = splat(0);
-            for (const ptrdiff_t end = min64(i + SUM_LENGTH, a->rows); i < end; i += LANES)
+            for (const ptrdiff_t end = min64(i + PLAIN_TERMS, a->rows); i < end; i += LANES)
                 sum += moduli(address(a, i, j), a->row_step, (int)min64(LANES, end - i));
-            total += lane_total(sum)[0];
+            add_part(&total, sum);
         }
-        largest = larger_real(largest, (real)total);
+        largest = larger_real(largest, lane_total(total.total)[0]);
     }
     return largest;
 }
@@ -61,7 +61,8 @@ static real largest_sum_along_columns(const matrix *a)
 static real largest_sum_across_columns(const matrix *a)
 {
     enum { PACKS = 64, DEPTH = 32 };
-    vector largest = splat(0), totals[PACKS];
+    vector largest = splat(0);
+    long_sum totals[PACKS];
     for (int64_t first = 0; first < a->cols; first += PACKS * LANES) {
         const matrix band = block(a, 0, (int32_t)first, REST, PACKS * LANES);
         for (ptrdiff_t top = 0; top < band.rows; top += DEPTH) {
@@ -69,9 +70,12 @@ static real largest_sum_across_columns(const matrix *a)
                 vector sum = splat(0);
                 for (ptrdiff_t i = top; i < min64(top + DEPTH, band.rows); i++)
                     sum += moduli(address(&band, i, j), PARTS, min32(LANES, band.cols - j));
-                totals[j / LANES] = top ? totals[j / LANES] + sum : sum;
+                if (top)
+                    add_part(&totals[j / LANES], sum);
+                else
+                    totals[j / LANES] = (long_sum){.total = sum};
                 if (top + DEPTH >= band.rows)
-                    largest = larger_sizes(largest, totals[j / LANES]);
+                    largest = larger_sizes(largest, totals[j / LANES].total);
             }
         }
     }

@@ -31,7 +31,10 @@ enum { LANE_SPECTRUM_ENTRIES = LANE_SPECTRUM_BYTES / PACK_BYTES };
 INLINE bool spectrum_fits_lanes(const spectrum_task *t, const member *a)
 {
     const int64_t m = max32(a->rows, a->cols), n = min32(a->rows, a->cols);
-    return n && n <= LANE_SPECTRUM_ORDER && m * (t->full ? m : n) <= LANE_SPECTRUM_ENTRIES;
+    /* A lane's sums are plain. A pseudo-inverse would invert their error, if it passed for a singular value.
+     */
+    const int32_t tallest = t->inverts ? PLAIN_TERMS / 4 : PLAIN_TERMS;
+    return n && n <= LANE_SPECTRUM_ORDER && m <= tallest && m * (t->full ? m : n) <= LANE_SPECTRUM_ENTRIES;
 }
 
 /* F and U, each with a spare row; R and P; and six lists. */

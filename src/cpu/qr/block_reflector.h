@@ -14,7 +14,39 @@ static size_t block_reflector_scratch_bytes(int32_t rows, int32_t cols)
     (void)rows;
     (void)cols;
     return 2 * sheet_bytes(LARFB_HEIGHT, SHEAF_QR_BLOCK + TILE_COLS) +
-           sheet_bytes(SHEAF_QR_BLOCK, SHEAF_QR_BLOCK) + 2 * sheet_bytes(SHEAF_QR_BLOCK, BAND_COLS);
+           sheet_bytes(SHEAF_QR_BLOCK, SHEAF_QR_BLOCK) + sheet_bytes(SHEAF_QR_BLOCK, BAND_COLS) +
+           long_sums_bytes(sheet_bytes(SHEAF_QR_BLOCK, BAND_COLS));
+}
+
+_Static_assert(PART_TERMS % LARFB_HEIGHT == 0, "a part of a long sum must end with a sheet of V");
+
+/* A sheet of sums over V's rows, which start as zeros. */
+typedef struct row_sums {
+    matrix sheet;
+    long_sums parts; /* of the sheet, if they are long; else of length 0 */
+} row_sums;
+
+static row_sums take_row_sums(char **scratch, int32_t rows, int32_t cols, int32_t terms)
+{
+    char *start = *scratch;
+    row_sums sums = {.sheet = take_sheet(scratch, rows, cols)};
+    if (terms <= PLAIN_TERMS) {
+        clear_sheet(&sums.sheet);
+        return sums;
+    }
+    *scratch = start;
+    sums.parts = take_long_sums(scratch, rows * sums.sheet.row_step);
+    return sums;
+}
+
+/* Follows the products with V's rows up to `done`. Once those are all, the sheet has the whole sums. */
+static void end_rows(row_sums *sums, int64_t done, int32_t all)
+{
+    if (!sums->parts.length || (done < all && done % PART_TERMS))
+        return;
+    add_parts(&sums->parts);
+    if (done >= all)
+        sums->sheet.data = sums->parts.totals;
 }
 
 typedef struct trapezoid {
@@ -49,21 +81,21 @@ static void form_gram_block(const matrix *t, const trapezoid *v, int32_t row, in
 {
     const matrix left = take_sheet(&scratch, LARFB_HEIGHT, min32(SHEAF_QR_BLOCK, t->rows - row));
     const matrix right = take_sheet(&scratch, LARFB_HEIGHT, min32(SHEAF_QR_BLOCK, t->cols - col));
-    const matrix gram = take_sheet(&scratch, left.cols, right.cols);
-    clear_sheet(&gram);
+    row_sums gram = take_row_sums(&scratch, left.cols, right.cols, v->entries.rows);
     for (int64_t top = col; top < v->entries.rows; top += LARFB_HEIGHT) {
         const matrix b = load_trapezoid(&right, v, (int32_t)top, col);
         const matrix a = row == col ? b : load_trapezoid(&left, v, (int32_t)top, row);
-        for (int32_t j = 0, width; j < gram.cols; j += width) {
-            width = next_packs(gram.cols - j) * LANES;
-            const matrix sums = block(&gram, 0, j, REST, width), strip = block(&b, 0, j, REST, width);
+        for (int32_t j = 0, width; j < right.cols; j += width) {
+            width = next_packs(right.cols - j) * LANES;
+            const matrix sums = block(&gram.sheet, 0, j, REST, width), strip = block(&b, 0, j, REST, width);
             const matrix needed = block(&a, 0, 0, REST, col + j + width - row), turned = transposed(&needed);
             subtract_product(&sums, &turned, &strip, true, ahead);
         }
+        end_rows(&gram, top + LARFB_HEIGHT - col, v->entries.rows - col);
     }
-    for (int32_t j = 0; j < gram.cols; j++)
-        for (int32_t i = 0; i < min32(gram.rows, col + j - row); i++)
-            set_entry(t, row + i, col + j, entry(&gram, i, j));
+    for (int32_t j = 0; j < right.cols; j++)
+        for (int32_t i = 0; i < min32(left.cols, col + j - row); i++)
+            set_entry(t, row + i, col + j, entry(&gram.sheet, i, j));
 }
 
 /* Column j of T is tau(j) times the earlier triangle times the column of -Vᴴ·V that it replaces. */
@@ -122,9 +154,10 @@ static void expect_block(lookahead *ahead, const matrix *next, int32_t depth)
 }
 
 /* W -= Vᴴ·C if `gathering`, and else C -= V·W. */
-static void pass_over_band(bool gathering, const trapezoid *v, const matrix *w, const matrix *c,
+static void pass_over_band(bool gathering, const trapezoid *v, row_sums *weights, const matrix *c,
                            char *scratch, lookahead *ahead)
 {
+    const matrix *w = &weights->sheet;
     const matrix rows = take_sheet(&scratch, LARFB_HEIGHT, w->rows),
                  sheet = take_sheet(&scratch, LARFB_HEIGHT, TILE_COLS);
     for (int64_t top = 0; top < c->rows; top += LARFB_HEIGHT) {
@@ -145,6 +178,7 @@ static void pass_over_band(bool gathering, const trapezoid *v, const matrix *w, 
                 store_sheet(&strip, &given, false);
             }
         }
+        end_rows(weights, top + LARFB_HEIGHT, c->rows);
     }
 }
 
@@ -161,11 +195,10 @@ static void apply_block_reflector(const larfb_task *task, const trapezoid *v, co
     for (int64_t col = 0; col < c->cols; col += BAND_COLS) {
         char *rest = scratch;
         const matrix band = block(c, 0, (int32_t)col, REST, BAND_COLS);
-        const matrix sums = take_sheet(&rest, k, band.cols), weights = take_sheet(&rest, k, band.cols);
-        clear_sheet(&sums);
-        clear_sheet(&weights);
+        row_sums sums = take_row_sums(&rest, k, band.cols, band.rows),
+                 weights = take_row_sums(&rest, k, band.cols, k);
         pass_over_band(true, v, &sums, &band, rest, &idle);
-        subtract_product(&weights, &t, &sums, task->t.conjugated, &idle);
+        subtract_product(&weights.sheet, &t, &sums.sheet, task->t.conjugated, &idle);
         pass_over_band(false, v, &weights, &band, rest, &idle);
     }
 }

@@ -39,6 +39,53 @@ INLINE blocks take_blocks(char *scratch, int32_t rows, int32_t reflectors)
     return b;
 }
 
+/* The lanes' shares of the products in the block from reflector `first` on, from row i to `end`. */
+INLINE void inner_products(pack sums[TILE_ROWS][TILE_ROWS], const matrix *v, int32_t first, int32_t i,
+                           int32_t end)
+{
+    UNROLLED
+    for (int r = 1; r < TILE_ROWS; r++) {
+        UNROLLED
+        for (int c = 0; c < r; c++)
+            sums[r][c] = zeros();
+    }
+    for (; i < end; i += LANES) {
+        UNROLLED
+        for (int r = 1; r < TILE_ROWS; r++) {
+            UNROLLED
+            for (int c = 0; c < r; c++)
+                sums[r][c] = plus_conjugate_product(sums[r][c], read_column(true, v, i, first + r),
+                                                    read_column(true, v, i, first + c));
+        }
+    }
+}
+
+INLINE void store_inner_products(coupling *result, pack sums[TILE_ROWS][TILE_ROWS])
+{
+    UNROLLED
+    for (int r = 1; r < TILE_ROWS; r++) {
+        UNROLLED
+        for (int c = 0; c < r; c++)
+            store_scalar(result->entries[r][c], 1, first_of(pack_total(sums[r][c])));
+    }
+}
+
+OUT_OF_LINE void couple_long_block(coupling *result, const matrix *v, int32_t first)
+{
+    long_pack_sum totals[TILE_ROWS][TILE_ROWS] = {0};
+    pack sums[TILE_ROWS][TILE_ROWS];
+    for (int32_t i = first & -LANES; i < v->rows; i += PLAIN_TERMS) {
+        inner_products(sums, v, first, i, min32(i + PLAIN_TERMS, v->rows));
+        for (int r = 1; r < TILE_ROWS; r++)
+            for (int c = 0; c < r; c++)
+                add_pack_part(&totals[r][c], sums[r][c]);
+    }
+    for (int r = 1; r < TILE_ROWS; r++)
+        for (int c = 0; c < r; c++)
+            sums[r][c] = totals_of(&totals[r][c]);
+    store_inner_products(result, sums);
+}
+
 /* Readies the block from reflector `first` on, of which those from `count` on do not exist. */
 OUT_OF_LINE void couple_block(const blocks *b, int32_t first, int32_t count, const matrix *tau,
                               bool conjugated)
@@ -56,28 +103,13 @@ OUT_OF_LINE void couple_block(const blocks *b, int32_t first, int32_t count, con
         store_scalar(result->entries[k - first][k - first], 1,
                      conjugated ? scalar_conjugate(factor) : factor);
     }
+    if (v.rows > PLAIN_TERMS) {
+        couple_long_block(result, &v, first);
+        return;
+    }
     pack sums[TILE_ROWS][TILE_ROWS];
-    UNROLLED
-    for (int r = 1; r < TILE_ROWS; r++) {
-        UNROLLED
-        for (int c = 0; c < r; c++)
-            sums[r][c] = zeros();
-    }
-    for (int32_t i = top; i < v.rows; i += LANES) {
-        UNROLLED
-        for (int r = 1; r < TILE_ROWS; r++) {
-            UNROLLED
-            for (int c = 0; c < r; c++)
-                sums[r][c] = plus_conjugate_product(sums[r][c], read_column(true, &v, i, first + r),
-                                                    read_column(true, &v, i, first + c));
-        }
-    }
-    UNROLLED
-    for (int r = 1; r < TILE_ROWS; r++) {
-        UNROLLED
-        for (int c = 0; c < r; c++)
-            store_scalar(result->entries[r][c], 1, first_of(pack_total(sums[r][c])));
-    }
+    inner_products(sums, &v, first, top, v.rows);
+    store_inner_products(result, sums);
 }
 
 /* Turns Vᴴ·C into Tᴴ·Vᴴ·C if `adjoint`, and else into T·Vᴴ·C. */
@@ -102,15 +134,41 @@ INLINE void weigh_tile(int packs, bool adjoint, tile *t, const coupling *g)
     }
 }
 
-INLINE void reflect_tile(int packs, bool adjoint, const blocks *b, int32_t first, const matrix *c,
-                         lookahead *ahead)
+/* The tile becomes conj(A)·B, by long sums. */
+INLINE void gather_long_tile(int packs, tile *t, const matrix *a, const matrix *b, lookahead *ahead)
+{
+    long_pack_sum totals[TILE_ROWS][TILE_PACKS];
+    for (int32_t k = 0; k == 0 || k < a->cols; k += PART_TERMS) {
+        const matrix left = block(a, 0, k, REST, PART_TERMS), right = block(b, k, 0, REST, REST);
+        clear_tile(TILE_ROWS, packs, t);
+        accumulate(whole_packs(packs), ADD_CONJUGATE, t, &left, 0, &right, 0, left.cols, ahead);
+        UNROLLED
+        for (int r = 0; r < TILE_ROWS; r++) {
+            UNROLLED
+            for (int p = 0; p < packs; p++) {
+                if (k)
+                    add_pack_part(&totals[r][p], t->sums[r][p]);
+                else
+                    totals[r][p] = (long_pack_sum){{.total = t->sums[r][p].re}, {.total = t->sums[r][p].im}};
+                t->sums[r][p] = totals_of(&totals[r][p]);
+            }
+        }
+    }
+}
+
+INLINE void reflect_tile(int packs, bool is_long, bool adjoint, const blocks *b, int32_t first,
+                         const matrix *c, lookahead *ahead)
 {
     const matrix *all = &b->v.entries;
     const matrix v = {address(all, first, first), all->col_step, 1, all->im, TILE_ROWS, c->rows - first};
     const matrix rows = block(c, first, 0, REST, REST);
     tile t;
-    clear_tile(TILE_ROWS, packs, &t);
-    accumulate(whole_packs(packs), ADD_CONJUGATE, &t, &v, 0, &rows, 0, v.cols, ahead);
+    if (is_long) {
+        gather_long_tile(packs, &t, &v, &rows, ahead);
+    } else {
+        clear_tile(TILE_ROWS, packs, &t);
+        accumulate(whole_packs(packs), ADD_CONJUGATE, &t, &v, 0, &rows, 0, v.cols, ahead);
+    }
     if (adjoint)
         weigh_tile(packs, true, &t, &b->couplings[first / TILE_ROWS]);
     else
@@ -135,6 +193,12 @@ INLINE void reflect_tile(int packs, bool adjoint, const blocks *b, int32_t first
     }
 }
 
+OUT_OF_LINE void reflect_long_tile(int packs, bool adjoint, const blocks *b, int32_t first, const matrix *c,
+                                   lookahead *ahead)
+{
+    WITH_PACKS(packs, reflect_tile, true, adjoint, b, first, c, ahead);
+}
+
 /* C = Q·C or Qᴴ·C for a sheet C, and the Q of the blocks that start within `used`. */
 OUT_OF_LINE void apply_blocks(const blocks *b, range used, bool adjoint, const matrix *sheet,
                               lookahead *ahead)
@@ -145,7 +209,10 @@ OUT_OF_LINE void apply_blocks(const blocks *b, range used, bool adjoint, const m
         const matrix c = block(sheet, 0, j, REST, REST);
         for (int32_t step = 0; step < count; step++) {
             const int32_t first = used.first + (adjoint ? step : count - 1 - step) * TILE_ROWS;
-            WITH_PACKS(packs, reflect_tile, adjoint, b, first, &c, ahead);
+            if (c.rows > PLAIN_TERMS)
+                reflect_long_tile(packs, adjoint, b, first, &c, ahead);
+            else
+                WITH_PACKS(packs, reflect_tile, false, adjoint, b, first, &c, ahead);
         }
     }
 }

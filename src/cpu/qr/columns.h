@@ -97,32 +97,45 @@ static columns working_columns(char *scratch, const matrix *m)
     return copy;
 }
 
-/* Of column j below row `above`, which is at least -1, in every lane. */
-INLINE vector squares_below(bool padded, const matrix *a, int32_t above, int32_t j)
+/* Adds the squares of column j from row i to `end` to `total`. */
+INLINE vector plus_squares(bool padded, vector total, const matrix *a, int32_t j, ptrdiff_t i, ptrdiff_t end)
 {
-    ptrdiff_t i = max32(above, 0) & -LANES;
-    vector total = plus_square(
-        splat(0), choose_pack(first_lanes(above + 1 - (int32_t)i), zeros(), read_column(padded, a, i, j)));
-    for (i += LANES; i < a->rows;) {
-        vector even = splat(0), odd = splat(0);
-        const ptrdiff_t end = min64(i + SUM_LENGTH, a->rows);
-        for (; i + LANES < end; i += 2 * LANES) {
-            even = plus_square(even, read_column(padded, a, i, j));
-            odd = plus_square(odd, read_column(padded, a, i + LANES, j));
-        }
-        if (i < end) {
-            total = plus_square(total, read_column(padded, a, i, j));
-            i += LANES;
-        }
-        total += even + odd;
+    vector even = splat(0), odd = splat(0);
+    for (; i + LANES < end; i += 2 * LANES) {
+        even = plus_square(even, read_column(padded, a, i, j));
+        odd = plus_square(odd, read_column(padded, a, i + LANES, j));
     }
-    return lane_total(total);
+    if (i < end)
+        total = plus_square(total, read_column(padded, a, i, j));
+    return total + (even + odd);
+}
+
+/* Of column j below row `above`, which is at least -1, in every lane. */
+INLINE vector squares_below(bool padded, bool is_long, const matrix *a, int32_t above, int32_t j)
+{
+    const ptrdiff_t head = max32(above, 0) & -LANES;
+    const pack top =
+        choose_pack(first_lanes(above + 1 - (int32_t)head), zeros(), read_column(padded, a, head, j));
+    long_sum sum = {.total = plus_square(splat(0), top)};
+    if (!is_long)
+        return lane_total(plus_squares(padded, sum.total, a, j, head + LANES, a->rows));
+    for (ptrdiff_t i = head + LANES; i < a->rows; i += PLAIN_TERMS)
+        add_part(&sum, plus_squares(padded, splat(0), a, j, i, min64(i + PLAIN_TERMS, a->rows)));
+    return lane_total(sum.total);
+}
+
+/* The usual columns, whose code is the fastest. */
+INLINE bool are_short_and_padded(const columns *c)
+{
+    return c->padded && c->entries.rows <= PLAIN_TERMS;
 }
 
 OUT_OF_LINE vector any_squares_below(const columns *c, int32_t above, int32_t j)
 {
-    return c->padded ? squares_below(true, &c->entries, above, j)
-                     : squares_below(false, &c->entries, above, j);
+    if (are_short_and_padded(c))
+        return squares_below(true, false, &c->entries, above, j);
+    return c->padded ? squares_below(true, true, &c->entries, above, j)
+                     : squares_below(false, true, &c->entries, above, j);
 }
 
 /* Of column j from row `first` on. */
@@ -166,8 +179,9 @@ OUT_OF_LINE scalar make_scaled_reflector(const columns *c, int32_t k)
 INLINE scalar make_reflector(const columns *c, int32_t k)
 {
     const matrix a = c->entries;
-    const householder h = householder_of(broadcast(entry(&a, k, k)), c->padded ? squares_below(true, &a, k, k)
-                                                                               : any_squares_below(c, k, k));
+    const vector tail =
+        are_short_and_padded(c) ? squares_below(true, false, &a, k, k) : any_squares_below(c, k, k);
+    const householder h = householder_of(broadcast(entry(&a, k, k)), tail);
     if (RARELY(!mask_bits(h.safe)))
         return make_scaled_reflector(c, k);
     if (c->padded)
@@ -186,36 +200,54 @@ INLINE pack reflector_head(bool padded, const matrix *v, int32_t k)
     return choose_pack(first_lanes(k - head), zeros(), below);
 }
 
+/* The lanes' shares of column k of V, conjugated, times each of `width` columns of C, from row i to `end`. */
+INLINE void column_products(int width, bool padded, pack sums[COLUMN_GROUP], const matrix *v, int32_t k,
+                            const matrix *c, ptrdiff_t i, ptrdiff_t end)
+{
+    UNROLLED
+    for (int q = 0; q < width; q++)
+        sums[q] = zeros();
+    for (; i < end; i += LANES) {
+        const pack factor = held(read_column(padded, v, i, k));
+        UNROLLED
+        for (int q = 0; q < width; q++)
+            sums[q] = plus_conjugate_product(sums[q], factor, read_column(padded, c, i, q));
+    }
+}
+
+/* The same as long sums, to the end of C. */
+INLINE void long_column_products(int width, bool padded, pack sums[COLUMN_GROUP], const matrix *v, int32_t k,
+                                 const matrix *c, ptrdiff_t i)
+{
+    long_pack_sum totals[COLUMN_GROUP] = {0};
+    for (; i < c->rows; i += PLAIN_TERMS) {
+        column_products(width, padded, sums, v, k, c, i, min64(i + PLAIN_TERMS, c->rows));
+        UNROLLED
+        for (int q = 0; q < width; q++)
+            add_pack_part(&totals[q], sums[q]);
+    }
+    UNROLLED
+    for (int q = 0; q < width; q++)
+        sums[q] = totals_of(&totals[q]);
+}
+
 /* C -= v·tau·vᴴ·C for reflector k of `v`, in the first `width` columns of C. */
-INLINE void reflect_group(int width, bool padded, const matrix *v, int32_t k, scalar tau, const matrix *c)
+INLINE void reflect_group(int width, bool padded, bool is_long, const matrix *v, int32_t k, scalar tau,
+                          const matrix *c)
 {
     const ptrdiff_t head = k & -LANES, rows = c->rows;
     const pack top = reflector_head(padded, v, k);
     const mask above = first_lanes(k % LANES);
     pack totals[COLUMN_GROUP];
-    UNROLLED
-    for (int q = 0; q < width; q++)
-        totals[q] = plus_conjugate_product(zeros(), top,
-                                           choose_pack(above, zeros(), read_column(padded, c, head, q)));
-    for (ptrdiff_t i = head + LANES; i < rows;) {
-        pack sums[COLUMN_GROUP];
-        UNROLLED
-        for (int q = 0; q < width; q++)
-            sums[q] = zeros();
-        for (const ptrdiff_t end = min64(i + SUM_LENGTH, rows); i < end; i += LANES) {
-            const pack factor = held(read_column(padded, v, i, k));
-            UNROLLED
-            for (int q = 0; q < width; q++)
-                sums[q] = plus_conjugate_product(sums[q], factor, read_column(padded, c, i, q));
-        }
-        UNROLLED
-        for (int q = 0; q < width; q++)
-            totals[q] = plus(totals[q], sums[q]);
-    }
+    if (is_long)
+        long_column_products(width, padded, totals, v, k, c, head + LANES);
+    else
+        column_products(width, padded, totals, v, k, c, head + LANES, rows);
     UNROLLED
     for (int q = 0; q < width; q++) {
-        totals[q] = product(pack_total(totals[q]), broadcast(tau));
         const pack old = read_column(padded, c, head, q);
+        const pack first = plus_conjugate_product(zeros(), top, choose_pack(above, zeros(), old));
+        totals[q] = product(pack_total(plus(first, totals[q])), broadcast(tau));
         write_column(padded, c, head, q, choose_pack(above, old, minus_product(old, top, totals[q])));
     }
     for (ptrdiff_t i = head + LANES; i < rows; i += LANES) {
@@ -227,21 +259,35 @@ INLINE void reflect_group(int width, bool padded, const matrix *v, int32_t k, sc
 }
 
 /* The same for all columns of C, which is padded if `v` is. */
-OUT_OF_LINE void reflect_columns(const columns *reflectors, int32_t k, scalar tau, const columns *target)
+INLINE void reflect_groups(bool padded, bool is_long, matrix v, int32_t k, scalar tau, matrix c)
 {
-    const matrix v = reflectors->entries;
-    matrix c = target->entries;
     for (int32_t width; c.cols > 0 && !is_zero(tau); c.cols -= width, c.data += width * c.col_step) {
-        width = target->padded || c.cols >= COLUMN_GROUP ? min32(c.cols, COLUMN_GROUP) : 1;
-        if (RARELY(!target->padded))
-            width == 1 ? reflect_group(1, false, &v, k, tau, &c)
-                       : reflect_group(COLUMN_GROUP, false, &v, k, tau, &c);
-        else if (width <= 2)
-            width == 1 ? reflect_group(1, true, &v, k, tau, &c) : reflect_group(2, true, &v, k, tau, &c);
+        width = padded || c.cols >= COLUMN_GROUP ? min32(c.cols, COLUMN_GROUP) : 1;
+        if (width == COLUMN_GROUP)
+            reflect_group(COLUMN_GROUP, padded, is_long, &v, k, tau, &c);
+        else if (padded && width == 3)
+            reflect_group(3, padded, is_long, &v, k, tau, &c);
+        else if (padded && width == 2)
+            reflect_group(2, padded, is_long, &v, k, tau, &c);
         else
-            width == 3 ? reflect_group(3, true, &v, k, tau, &c)
-                       : reflect_group(COLUMN_GROUP, true, &v, k, tau, &c);
+            reflect_group(1, padded, is_long, &v, k, tau, &c);
     }
+}
+
+OUT_OF_LINE void reflect_long_columns(const columns *v, int32_t k, scalar tau, const columns *c)
+{
+    if (c->padded)
+        reflect_groups(true, true, v->entries, k, tau, c->entries);
+    else
+        reflect_groups(false, true, v->entries, k, tau, c->entries);
+}
+
+OUT_OF_LINE void reflect_columns(const columns *v, int32_t k, scalar tau, const columns *c)
+{
+    if (are_short_and_padded(c))
+        reflect_groups(true, false, v->entries, k, tau, c->entries);
+    else
+        reflect_long_columns(v, k, tau, c);
 }
 
 /* C = Qᴴ·C for the first `count` reflectors. */

@@ -1,9 +1,6 @@
 /* Matrix products. Tiny ones of one size get a few lanes each, with a row per lane; small ones a warp; the
- * rest a block for each tile of C. Large ones go to cuBLAS. */
-#include "cuda/factors.cuh"
-#include "cuda/kernels.cuh"
-#include "cuda/staged_product.cuh"
-#include "cuda/work.cuh"
+ * rest a block for each tile of C. Large ones go to cuBLAS, unless their sums are long. */
+#include "cuda/dense/gemm_long.cuh"
 
 namespace
 {
@@ -40,63 +37,6 @@ __global__ __maxnreg__((TINY_REGISTERS<T, N>)) void gemm_tiny_kernel(const __gri
         write_row(row, c, lane, 0, false);
     });
 }
-
-template <typename T>
-constexpr int by_type(int s, int d, int c, int z)
-{
-    return traits<T>::is_complex ? (exponents<T>::wide ? z : c) : exponents<T>::wide ? d : s;
-}
-
-/* Member i, with an empty C if this call has no product to form for it. */
-template <typename T>
-struct gemm_operands {
-    matrix<T> a, b, c;
-    bool matches;
-
-    /* Members of `volume_limit` multiply-adds or more are left to cuBLAS, unless it is 0. */
-    DEVICE gemm_operands(const gemm_task &task, int64_t i, bool reads_inputs, int64_t volume_limit)
-    {
-        const members_at<3> at(i, task.a, task.b, task.c);
-        const member &left = at.of[0], &right = at.of[1], &result = at.of[2];
-        const bool vendors = volume_limit && int64_t(result.rows) * result.cols * left.cols >= volume_limit;
-        matches = gemm_matches(&left, &right, &result, task.partial);
-        a = matrix_of<T>(left);
-        b = matrix_of<T>(right);
-        c = matrix_of<T>(result,
-                         !is_empty(&result) && !(matches && (left.skipped || right.skipped || vendors)));
-        a.cols = reads_inputs ? a.cols : 0;
-        c.row_step = 1;
-    }
-
-    /* Takes over the member that `lane` holds. */
-    DEVICE gemm_operands from_lane(int lane) const
-    {
-        const auto address = [&](T *data) {
-            T *moved = reinterpret_cast<T *>(shuffle(reinterpret_cast<uint64_t>(data), lane));
-            __builtin_assume(__isGlobal(moved));
-            return moved;
-        };
-        gemm_operands o = *this;
-        o.c = {address(c.data), shuffle(c.rows, lane), shuffle(c.cols, lane), 1, shuffle(c.col_step, lane)};
-        o.a = {address(a.data), o.c.rows, shuffle(a.cols, lane), shuffle(a.row_step, lane),
-               shuffle(a.col_step, lane)};
-        o.b = {address(b.data), o.a.cols, o.c.cols, shuffle(b.row_step, lane), shuffle(b.col_step, lane)};
-        o.matches = shuffle(int(matches), lane);
-        return o;
-    }
-
-    /* Writes a warp's tile, which starts at (top, left) of C. */
-    template <typename Tile>
-    DEVICE void finish(const Tile &tile, int top, int left, part written,
-                       const product_factors<T> &combine) const
-    {
-        constexpr int ROWS = 8 * Tile::M, COLS = 8 * Tile::N;
-        if (top < c.rows && left < c.cols)
-            tile.update(c.block(top, left, ROWS, COLS), combine.reads_c,
-                        written == PART_LOWER ? left - top : -COLS, written == PART_UPPER ? left - top : ROWS,
-                        combine);
-    }
-};
 
 /* For a C of up to SIDE rows and columns, a warp per member. Up to 16, finding a member costs as much as its
  * product, so a warp finds `run` of them at once, one per lane. Here and below, the registers are the fewest
@@ -146,8 +86,6 @@ sheaf_status launch_warps(sheaf_context *ctx, const gemm_task &task, const work 
                   product_factors<T>(task), run, volume_limit);
 }
 
-template <typename T>
-using block_tiles = staged_product<T, 64, by_type<T>(64, 64, 64, 32)>;
 template <contiguous A, contiguous B>
 using wide_tiles = staged_product<double, 64, 128, A, B>;
 
@@ -167,8 +105,7 @@ __global__ __maxnreg__(Product::INTERLEAVED ? 255 : by_type<T>(128, 128, 168, 16
         for (unsigned tile = share; tile < down * across; tile += shares) {
             const unsigned column = down == 1 ? tile : tile / down;
             const int top = (tile - column * down) * ROWS, left = column * COLS;
-            if ((task.written == PART_LOWER && top + ROWS <= left) ||
-                (task.written == PART_UPPER && left + COLS <= top))
+            if (!is_written(task.written, top, left, ROWS, COLS))
                 continue;
             Product product;
             product.add(o.a.block(top, 0, ROWS, o.a.cols), task.a.conjugated,
@@ -233,6 +170,9 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
             return launch(ctx, gemm_tiny_kernel<T, N>, {divide_up(task.c.count, THREADS / N), THREADS}, task,
                           all_members(task.c), product_factors<T>(task));
         });
+
+    if (has_long_sums(task))
+        return multiply_long<T>(ctx, task);
 
     if constexpr (sizeof(T) == 8 && !traits<T>::is_complex)
         if (!ragged && longest > OWN_GEMM_SIDE && beats_vendor(ctx, task))

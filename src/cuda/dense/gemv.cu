@@ -5,6 +5,7 @@
  * at once, which gives the same bits. */
 #include "cuda/factors.cuh"
 #include "cuda/kernels.cuh"
+#include "cuda/long_sum.cuh"
 #include "cuda/matrix.cuh"
 #include "cuda/work.cuh"
 
@@ -64,8 +65,9 @@ __global__ __launch_bounds__(THREADS) void gemv_tiny_kernel(const __grid_constan
     });
 }
 
-/* A warp's lanes as 2^row_bits rows by 2^term_bits terms. The contiguous side has the neighbouring lanes. */
-template <typename T, int SUMS = MOST_SUMS>
+/* A warp's lanes as 2^row_bits rows by 2^term_bits terms. The contiguous side has the neighbouring lanes. If
+ * LONG, each forms long sums. */
+template <typename T, int SUMS = MOST_SUMS, bool LONG = false>
 struct lane_grid {
     int row_bits, term_bits, row, term, first_distance;
 
@@ -100,6 +102,8 @@ struct lane_grid {
         const int64_t a_step = int64_t(o.a.col_step) << term_bits, x_step = int64_t(o.x.row_step)
                                                                             << term_bits;
         const int rows_left = o.a.rows - top - row;
+        [[maybe_unused]] long_sum<T> totals[SUMS];
+        [[maybe_unused]] int taken = 0;
 #pragma unroll 1
         for (int left = min(length - term, o.a.cols - first); left > 0; left -= DEPTH << term_bits) {
             T factors[DEPTH], entries[DEPTH][SUMS];
@@ -118,6 +122,15 @@ struct lane_grid {
             for (int e = 0; e < DEPTH * SUMS; e++)
                 sums[e % SUMS] = add_product(
                     sums[e % SUMS], conjugate(entries[e / SUMS][e % SUMS], conjugated), factors[e / SUMS]);
+            if constexpr (LONG) {
+                const bool last = left <= DEPTH << term_bits;
+                if ((taken += DEPTH) % GEMV_PART_TERMS == 0 || last)
+#pragma unroll
+                    for (int s = 0; s < SUMS; s++) {
+                        totals[s].add(sums[s]);
+                        sums[s] = last ? totals[s].total : T{};
+                    }
+            }
         }
 #pragma unroll 1
         for (int distance = first_distance; distance < first_distance << term_bits; distance *= 2)
@@ -137,8 +150,8 @@ struct lane_grid {
     }
 };
 
-template <int DEPTH, typename T, int SUMS>
-DEVICE void multiply_tiles(const gemv_operands<T> &o, const lane_grid<T, SUMS> &lanes, bool conjugated,
+template <int DEPTH, typename T, int SUMS, bool LONG>
+DEVICE void multiply_tiles(const gemv_operands<T> &o, const lane_grid<T, SUMS, LONG> &lanes, bool conjugated,
                            const product_factors<T> &combine, unsigned first, unsigned step)
 {
 #pragma unroll 1
@@ -173,8 +186,8 @@ __host__ DEVICE int warps_for(int side)
 
 /* The warps that share a tile, as a power of 2: each gets two rounds or more. Members that the warp kernel
  * could take get none, which keeps their bits, and nor do those with tiles for all. */
-template <typename T, int SUMS>
-DEVICE int split_bits(const matrix<T> &a, const lane_grid<T, SUMS> &lanes)
+template <typename T, int SUMS, bool LONG>
+DEVICE int split_bits(const matrix<T> &a, const lane_grid<T, SUMS, LONG> &lanes)
 {
     const int rounds = a.cols / lanes.round_terms(), warps = warps_for(max(a.rows, a.cols));
     if (max(a.rows, a.cols) <= GEMV_WARP_SIDE ||
@@ -183,7 +196,7 @@ DEVICE int split_bits(const matrix<T> &a, const lane_grid<T, SUMS> &lanes)
     return min(bits_for(warps), max(0, bits_for(rounds + 1) - 2));
 }
 
-template <typename T, int SUMS>
+template <typename T, int SUMS, bool LONG>
 __global__ __launch_bounds__(32 * MOST_WARPS, RUNNING_WARPS / MOST_WARPS) void gemv_block_kernel(
     const __grid_constant__ gemv_task task, const work members, const product_factors<T> combine,
     const int most_shares)
@@ -192,7 +205,7 @@ __global__ __launch_bounds__(32 * MOST_WARPS, RUNNING_WARPS / MOST_WARPS) void g
     T(*parts)[32 * SUMS] = shared_memory<T[32 * SUMS]>();
     for_each_shared<BLOCK>(members, most_shares, [&](int64_t i, bool, int share, int shares) {
         const gemv_operands<T> o(task, i, true, combine.reads_inputs);
-        const lane_grid<T, SUMS> lanes(o.a, task.a.row_major);
+        const lane_grid<T, SUMS, LONG> lanes(o.a, task.a.row_major);
         const int warp = threadIdx.x / 32, warps = blockDim.x / 32, bits = split_bits(o.a, lanes);
         if (!bits)
             return multiply_tiles<DEPTH>(o, lanes, task.a.conjugated, combine, share * warps + warp,
@@ -251,7 +264,9 @@ sheaf_status kernels<T>::gemv(sheaf_context *ctx, const gemv_task &task)
                                      min64(idle_shares, bytes / (warps * GEMV_WARP_BYTES / 8)));
         const int most_shares = int(max64(1, min64(wanted, tiles(sums))));
         return with_class<1, 2, MOST_SUMS>(sums, [&](auto size) {
-            return launch(ctx, gemv_block_kernel<T, size.value>,
+            return launch(ctx,
+                          min32(side, a.cols) > PLAIN_GEMV_TERMS<T> ? gemv_block_kernel<T, size.value, true>
+                                                                    : gemv_block_kernel<T, size.value, false>,
                           shape_for(ctx, members, members.count * most_shares, 32 * warps,
                                     warps * 32 * sums * sizeof(T)),
                           task, members, combine, most_shares);

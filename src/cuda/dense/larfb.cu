@@ -2,6 +2,7 @@
  * Yᵀ = -Wᵀ·Tᵀ, then Cᵀ += Yᵀ·Vᵀ. With the steps of k in a suitable order, each product's sums are the next
  * one's left operand as they lie, so W and Y never leave the registers, and no warp waits for another. */
 #include "cuda/kernels.cuh"
+#include "cuda/long_sum.cuh"
 #include "cuda/triangle.cuh"
 #include "cuda/work.cuh"
 
@@ -29,7 +30,7 @@ DEVICE void add_chained(product_tile<T, ROWS, COLS, DEPTH> &to, const product_ti
     }
 }
 
-template <typename T, int K>
+template <typename T, int K, bool LONG>
 DEVICE void reflect_strip(const matrix<T> &v, const matrix<T> &t, const matrix<T> &c, const larfb_task &task)
 {
     constexpr int DEPTH = CURSOR_DEPTH<T>;
@@ -45,10 +46,13 @@ DEVICE void reflect_strip(const matrix<T> &v, const matrix<T> &t, const matrix<T
     };
 
     product_tile<T, STRIP, K, DEPTH> w, y;
+    long_tile<T, decltype(w)> totals;
     for_each_band([&](int top, region shape) {
         const cursor<T> reflectors(v, top + q, g);
         add_rows(w, cursor<T>(c, top + q, g),
                  [&](int i, int j) { return reflectors(i, j, shape, !task.v.conjugated); });
+        if (LONG && ends_reflector_part<T>(top + DEPTH, v.rows))
+            totals.take(w, top + DEPTH >= v.rows);
     });
     const cursor<T> factor(t, g, 2 * q);
     add_chained(y, w, [&](int i, int j) {
@@ -67,9 +71,11 @@ DEVICE void reflect_strip(const matrix<T> &v, const matrix<T> &t, const matrix<T
     });
 }
 
-template <typename T, int K>
-__global__ __launch_bounds__(THREADS, (sizeof(T) == 16 ? 2 : 4)) void larfb_kernel(
-    const __grid_constant__ larfb_task task, const work members, const int strips)
+template <typename T, int K, bool LONG>
+__global__ __launch_bounds__(THREADS, (sizeof(T) == 16 || (LONG && sizeof(T) == 8)
+                                           ? 2
+                                           : 4)) void larfb_kernel(const __grid_constant__ larfb_task task,
+                                                                   const work members, const int strips)
 {
     for_each_shared<32>(members, strips, [&](int64_t i, bool, int share, int shares) {
         const members_at<3> at(i, task.v, task.t, task.c);
@@ -78,7 +84,7 @@ __global__ __launch_bounds__(THREADS, (sizeof(T) == 16 ? 2 : 4)) void larfb_kern
         v.rows = c.rows = min(v.rows, c.rows);
         v.cols = t.rows = t.cols = min(min(v.rows, v.cols), min(K, min(t.rows, t.cols)));
         for (int64_t left = int64_t(share) * STRIP; v.cols && left < c.cols; left += int64_t(shares) * STRIP)
-            reflect_strip<T, K>(v, t, c.block(0, int(left), c.rows, STRIP), task);
+            reflect_strip<T, K, LONG>(v, t, c.block(0, int(left), c.rows, STRIP), task);
     });
 }
 
@@ -87,9 +93,10 @@ sheaf_status launch_strips(sheaf_context *ctx, const larfb_task &task)
 {
     const int strips = int(divide_up(task.c.cols, STRIP));
     const work members = all_members(view_is_ragged(&task.v) ? task.v : task.c);
-    return launch(ctx, larfb_kernel<T, K>,
-                  shape_for(ctx, members, divide_up(members.count * strips, THREADS / 32), THREADS, 0), task,
-                  members, strips);
+    return launch(
+        ctx, task.v.rows > PLAIN_REFLECTOR_ROWS<T> ? larfb_kernel<T, K, true> : larfb_kernel<T, K, false>,
+        shape_for(ctx, members, divide_up(members.count * strips, THREADS / 32), THREADS, 0), task, members,
+        strips);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 /* The T of a block reflector. A warp takes a member, and forms G = Vᴴ·V by tiles. Then each lane has a row of
  * T, which depends on no other: T(i, j) = -tau(j)·Σ T(i, l)·G(l, j) over l < j. */
 #include "cuda/kernels.cuh"
+#include "cuda/long_sum.cuh"
 #include "cuda/triangle.cuh"
 #include "cuda/work.cuh"
 
@@ -13,17 +14,20 @@ template <typename T, int N>
 constexpr int PITCH = N + PACK<T>;
 
 /* Writes the tile of G at (top, left), which is not below the diagonal, to `to`. */
-template <int N, typename T>
+template <int N, bool LONG, typename T>
 DEVICE void form_gram(const matrix<T> &to, const matrix<T> &v, bool conjugated, int top, int left)
 {
     constexpr int DEPTH = CURSOR_DEPTH<T>;
     const int g = lane_in_group() / 4, q = lane_in_group<4>();
     product_tile<T, N, N, DEPTH> tile;
+    long_tile<T, decltype(tile)> totals;
     const auto add_from = [&](int row, region shape, int first_col) {
         const cursor<T> a(v, row + q, first_col + g), b(v, row + q, left + g);
         add_rows(
             tile, [&](int i, int j) { return a(i, j, shape, !conjugated); },
             [&](int i, int j) { return b(i, j, shape, conjugated); });
+        if (LONG && ends_reflector_part<T>(row + DEPTH, v.rows))
+            totals.take(tile, row + DEPTH >= v.rows);
     };
     int row = left;
 #pragma unroll 1
@@ -69,7 +73,7 @@ DEVICE void finish_tile(const matrix<T> &t, const T *gram, int top, int left)
     __syncwarp();
 }
 
-template <typename T, int N>
+template <typename T, int N, bool LONG>
 __global__ __launch_bounds__(THREADS) void larft_kernel(const __grid_constant__ larft_task task,
                                                         const work members)
 {
@@ -92,8 +96,9 @@ __global__ __launch_bounds__(THREADS) void larft_kernel(const __grid_constant__ 
                 gram[lane * PITCH<T, N> + N] = left + lane < k ? tau(left + lane, 0) : T{};
 #pragma unroll 1
             for (int top = 0; top <= left; top += N)
-                form_gram<N>(top < left ? t.block(top, left, N, N) : matrix<T>{gram, N, N, 1, PITCH<T, N>}, v,
-                             task.v.conjugated, top, left);
+                form_gram<N, LONG>(top < left ? t.block(top, left, N, N)
+                                              : matrix<T>{gram, N, N, 1, PITCH<T, N>},
+                                   v, task.v.conjugated, top, left);
             __syncwarp();
 #pragma unroll 1
             for (int top = 0; top < k; top += N)
@@ -110,10 +115,11 @@ sheaf_status kernels<T>::larft(sheaf_context *ctx, const larft_task &task)
     const work members = all_members(task.v);
     return with_class<16, 32>(min32(task.v.rows, task.v.cols), [&](auto size) {
         constexpr int N = size.value, WARPS = THREADS / 32;
-        return launch(ctx, larft_kernel<T, N>,
-                      shape_for(ctx, members, divide_up(members.count, WARPS), THREADS,
-                                WARPS * N * PITCH<T, N> * sizeof(T)),
-                      task, members);
+        return launch(
+            ctx, task.v.rows > PLAIN_REFLECTOR_ROWS<T> ? larft_kernel<T, N, true> : larft_kernel<T, N, false>,
+            shape_for(ctx, members, divide_up(members.count, WARPS), THREADS,
+                      WARPS * N * PITCH<T, N> * sizeof(T)),
+            task, members);
     });
 }
 

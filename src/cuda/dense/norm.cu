@@ -1,5 +1,6 @@
 /* Norms. A block takes a member, and a group of its lanes a column. */
 #include "cuda/kernels.cuh"
+#include "cuda/long_sum.cuh"
 #include "cuda/squares.cuh"
 #include "cuda/work.cuh"
 
@@ -8,11 +9,23 @@ namespace
 
 constexpr int MOST_THREADS = 1024;
 
-/* NaN beats every number. */
+/* It gathers numbers as long_sum does. NaN beats every number. */
 template <typename R>
-DEVICE R larger(R x, R y)
+struct largest {
+    R total = 0;
+
+    DEVICE void add(R x) { total = x > total || x != x ? x : total; }
+};
+
+/* Gathers the numbers of the lanes whose own differ in the bits from `first` up to `end`. */
+template <typename Gatherer, typename R>
+DEVICE R gather_lanes(R x, int first, int end)
 {
-    return y > x || y != y ? y : x;
+    return join_lanes(x, first, end, [](R own, R other) {
+        Gatherer both = {own};
+        both.add(other);
+        return both.total;
+    });
 }
 
 template <typename T>
@@ -21,28 +34,28 @@ DEVICE real_of<T> modulus_or_nan(T x)
     return magnitude(x) != magnitude(x) ? magnitude(x) : modulus(x);
 }
 
-/* Joins size(element) down each column by `within`, and the columns' results by `between`. */
-template <typename T, typename Size, typename Within, typename Between>
-DEVICE real_of<T> gather(const matrix<T> &a, bool row_major, Size size, Within within, Between between)
+/* Gathers size(element) down each column by `Within`, and the columns' results by `Between`. */
+template <typename Within, typename Between, typename T, typename Size>
+DEVICE real_of<T> gather(const matrix<T> &a, bool row_major, Size size)
 {
     using R = real_of<T>;
     __shared__ R by_warp[MOST_THREADS / 32];
     const int bits = row_major ? 0 : min(5, bits_for((a.rows + 3u) / 4)), lanes = 1 << bits;
-    R total = 0;
+    Between columns;
     for (int64_t first = 0; first < a.cols; first += blockDim.x >> bits) {
         const int64_t j = first + (threadIdx.x >> bits);
-        R column = 0;
+        Within column;
 #pragma unroll 4
         for (unsigned i = threadIdx.x & (lanes - 1); i < unsigned(j < a.cols ? a.rows : 0); i += lanes)
-            column = within(column, size(a(i, int(j))));
-        total = between(total, join_lanes(column, 1, lanes, within));
+            column.add(size(a(i, int(j))));
+        columns.add(gather_lanes<Within>(column.total, 1, lanes));
     }
-    total = join_lanes(total, lanes, 32, between);
+    const R total = gather_lanes<Between>(columns.total, lanes, 32);
     __syncthreads();
     if (!lane_in_group())
         by_warp[threadIdx.x / 32] = total;
     __syncthreads();
-    return join_lanes(lane_in_group() < blockDim.x / 32 ? by_warp[lane_in_group()] : 0, 1, 32, between);
+    return gather_lanes<Between>(lane_in_group() < blockDim.x / 32 ? by_warp[lane_in_group()] : R(0), 1, 32);
 }
 
 template <typename T>
@@ -50,8 +63,6 @@ __global__ __launch_bounds__(MOST_THREADS) void norm_kernel(const __grid_constan
                                                             const work members)
 {
     using R = real_of<T>;
-    const auto add = [](R x, R y) { return x + y; };
-    const auto most = [](R x, R y) { return larger(x, y); };
     const auto size = [](T x) { return modulus_or_nan(x); };
     for_each_by_block(members, [&](int64_t i) {
         const member m = view_member(&task.a, i);
@@ -60,13 +71,13 @@ __global__ __launch_bounds__(MOST_THREADS) void norm_kernel(const __grid_constan
         const matrix<T> a = matrix_of<T>(m), lines = task.a.row_major ? a.transposed() : a;
         R norm = 0;
         if (task.kind == SHEAF_NORM_ONE)
-            norm = gather(a, task.a.row_major, size, add, most);
+            norm = gather<long_sum<R>, largest<R>>(a, task.a.row_major, size);
         else if (task.kind == SHEAF_NORM_MAX)
-            norm = gather(lines, false, size, most, most);
+            norm = gather<largest<R>, largest<R>>(lines, false, size);
         else
             norm = scaled_squares<R>([&](R scale) {
-                       return gather(
-                           lines, false, [&](T x) { return add_square(R(0), x * scale); }, add, add);
+                       return gather<long_sum<R>, long_sum<R>>(
+                           lines, false, [&](T x) { return add_square(R(0), x * scale); });
                    }).root();
         if (!threadIdx.x)
             static_cast<R *>(task.norms)[i] = norm;

@@ -1,0 +1,63 @@
+/* The rounding error of a plain sum grows with its length, and in proportion to it where the terms are alike.
+ * So a long one is formed in short parts, which are added with Kahan's compensation. */
+#pragma once
+
+#include "cuda/scalar.cuh"
+
+/*TUNING*/
+/* A long sum's parts have this many terms in each lane of a column, which is all that up to 512 rows have. */
+constexpr int COLUMN_PART_TERMS = 16;
+/* Block reflectors with more rows than these form long sums, in parts of this many rows. Doubles have digits
+ * to spare, and the tensor cores leave no time for it. */
+template <typename T>
+constexpr int PLAIN_REFLECTOR_ROWS = exponents<T>::wide ? 1024 : 256;
+constexpr int REFLECTOR_PART_ROWS = 64;
+/* A product's sums are long if they have over this many terms for each line of C's shorter side, within these
+ * bounds. Squarer products gain too much from cuBLAS. */
+constexpr int PLAIN_TERMS_PER_LINE = 16, LEAST_PLAIN_TERMS = 1024, MOST_PLAIN_TERMS = 16384;
+/* The parts of those sums, and the blocks that share them if C has few tiles: a few for each multiprocessor.
+ */
+constexpr int GEMM_PART_TERMS = 256, LONG_GEMM_BLOCKS = 512;
+/* gemv forms long sums from rows over this length, in parts of this many terms in each lane. */
+template <typename T>
+constexpr int PLAIN_GEMV_TERMS = exponents<T>::wide ? MOST_PLAIN_TERMS : LEAST_PLAIN_TERMS;
+constexpr int GEMV_PART_TERMS = 128;
+/*END*/
+
+template <typename T>
+struct long_sum {
+    T total = {};
+    T carry = {}; /* what rounding has kept out of the total, unless that is not finite */
+
+    DEVICE void add(T addend)
+    {
+        const T due = addend + carry, next = total + due, lost = due - (next - total);
+        total = next;
+        carry = is_finite(lost) ? lost : T{};
+    }
+};
+
+/* The long sums of a product_tile, whose own sums are their parts. */
+template <typename T, typename Tile>
+struct long_tile {
+    long_sum<T> sums[Tile::M][Tile::N][2];
+
+    /* Adds the tile's sums. They become the totals if they were the last parts, and else zeros. */
+    DEVICE void take(Tile &tile, bool last)
+    {
+#pragma unroll
+        for (int e = 0; e < Tile::M * Tile::N * 2; e++) {
+            T &own = tile.sum[e / 2 / Tile::N][e / 2 % Tile::N][e % 2];
+            long_sum<T> &sum = sums[e / 2 / Tile::N][e / 2 % Tile::N][e % 2];
+            sum.add(own);
+            own = last ? sum.total : T{};
+        }
+    }
+};
+
+/* Whether a block reflector's sums are long, and one of their parts ends after `done` of its rows. */
+template <typename T>
+DEVICE bool ends_reflector_part(int done, int rows)
+{
+    return rows > PLAIN_REFLECTOR_ROWS<T> && (done >= rows || done % REFLECTOR_PART_ROWS == 0);
+}
