@@ -178,6 +178,9 @@ static void add_tests(void)
     add_case_tests();
     add_edge_tests();
     add_qr_case_tests();
+    add_fit_tests();
+    add_long_sum_tests();
+    add_known_spectrum_tests();
     add_spectral_case_tests();
     add_spectral_accuracy_tests();
     add_argument_tests();

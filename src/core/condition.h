@@ -1,4 +1,4 @@
-/* Incremental condition estimation (Bischof, 1990), which gives least squares its rank. Shared by C and CUDA.
+/* The rank in least squares, by incremental condition estimation (Bischof, 1990). Shared by C and CUDA.
  *
  * For the leading triangle R so far, it keeps a unit vector x whose `size` = ‖xᴴ·R‖ is near R's largest or
  * smallest singular value. A new column (w, gamma) makes it (keep·x·p, add), where alpha = xᴴ·w and p is the
@@ -9,6 +9,42 @@
 
 #include "core/view.h"
 #include <math.h>
+
+/* What counts toward the rank of A·P = Q·R. */
+typedef struct rank_rule {
+    double rcond;       /* a leading triangle whose condition is at most 1/rcond, */
+    bool unit_columns;  /* perhaps once its columns have unit length, */
+    double least_pivot; /* and whose pivots are over this share of the first */
+    /* What is left of a column becomes zero once it is under this share of its length. It is rounding error,
+     * but could pass for more than a column of far smaller scale. A wide A is spared, whose small rows may
+     * lie there. */
+    double spent;
+} rank_rule;
+
+/* The rounding errors of a column and of its pivoted QR, in epsilons of its own length, stay under this. */
+#define RANK_EPSILONS 4
+
+/* The default rcond, and the same for floats that a driver has converted to doubles. */
+#define DEFAULT_RCOND (-1.0)
+#define DEFAULT_RCOND_OF_FLOATS (-2.0)
+
+/* NumPy's default. A matrix whose condition is well under its inverse has full rank by any default rule. */
+SHARED_INLINE double rcond_by_size(bool single, int32_t rows, int32_t cols)
+{
+    return max32(rows, cols) * (single ? 0x1p-23 : 0x1p-52);
+}
+
+/* The rule for sheaf_lstsq's `rcond`. NumPy solves floats in double precision, so their units and their
+ * number do not cost it a column. By default neither do they here, though columns that depend on each other
+ * to within single precision still count once. */
+SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, int32_t cols)
+{
+    const double in_double = rcond_by_size(false, rows, cols);
+    const double noise = fmin(rcond_by_size(true, rows, cols), RANK_EPSILONS * 0x1p-23);
+    const rank_rule by_columns = {noise, true, in_double, rows >= cols ? noise : 0},
+                    plain = {rcond < 0 ? in_double : rcond, false, 0, 0};
+    return rcond == DEFAULT_RCOND_OF_FLOATS || (rcond < 0 && single) ? by_columns : plain;
+}
 
 typedef struct estimate {
     double size, keep, add;

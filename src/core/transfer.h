@@ -1,8 +1,9 @@
-/* The part of the back-end table behind sheaf/transfer.h. */
+/* The part of the back-end table for moving data: what sheaf/transfer.h needs, and a change of precision. */
 #ifndef SHEAF_CORE_TRANSFER_H
 #define SHEAF_CORE_TRANSFER_H
 
 #include "core/context.h"
+#include "core/convert.h"
 #include <sheaf/transfer.h>
 
 /* At least two lines, of at least one byte and at most a step. */
@@ -30,6 +31,7 @@ typedef enum event_action { EVENT_DESTROY, EVENT_RECORD, EVENT_WAIT, EVENT_SYNCH
 typedef struct transfer_table {
     sheaf_status (*copy_lines)(sheaf_context *ctx, const lines_task *task);
     sheaf_status (*set_pointers)(sheaf_context *ctx, const pointers_task *task);
+    sheaf_status (*convert)(sheaf_context *ctx, const convert_task *task);
 
     /* All NULL on a device without streams. */
     sheaf_status (*create_event)(sheaf_context *ctx, void **event);

@@ -3,6 +3,7 @@
 #define _DEFAULT_SOURCE /* madvise */
 #include "core/transfer.h"
 #include "cpu/blas.h"
+#include "cpu/convert.h"
 #include "cpu/instruction_sets.h"
 #include "cpu/sparse_kernels.h"
 #include "cpu/spread.h"
@@ -82,7 +83,8 @@ static sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *t)
     return SHEAF_OK;
 }
 
-static const transfer_table transfers = {.copy_lines = copy_lines, .set_pointers = set_pointers};
+static const transfer_table transfers = {
+    .copy_lines = copy_lines, .set_pointers = set_pointers, .convert = convert};
 
 static const kernel_set *kernels(const sheaf_context *ctx, sheaf_type type)
 {

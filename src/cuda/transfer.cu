@@ -31,6 +31,32 @@ sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *task)
     return launch(ctx, pointers_kernel, {divide_up(task->count, THREADS), THREADS}, *task);
 }
 
+/* A member has `shares` blocks, whose warps take turns at pieces of its columns. */
+constexpr int CONVERTED_ROWS = 256, WARPS = THREADS / 32;
+
+__global__ __launch_bounds__(THREADS) void convert_kernel(const __grid_constant__ convert_task task,
+                                                          const int64_t shares)
+{
+    for (int64_t item = blockIdx.x; item < task.to.count * shares; item += gridDim.x) {
+        const conversion c = conversion_of(&task, item / shares);
+        const int64_t pieces = divide_up(c.rows, CONVERTED_ROWS) * c.cols;
+        for (int64_t piece = item % shares * WARPS + threadIdx.x / 32; piece < pieces;
+             piece += shares * WARPS) {
+            const int64_t top = piece / c.cols * CONVERTED_ROWS;
+            convert_rows(&task, item / shares, &c, piece % c.cols, top + threadIdx.x % 32,
+                         min64(top + CONVERTED_ROWS, c.rows), 32);
+        }
+    }
+}
+
+sheaf_status convert(sheaf_context *ctx, const convert_task *task)
+{
+    const int64_t blocks = 16 * int64_t(gpu_of(ctx).multiprocessors), count = task->to.count;
+    const int64_t pieces = divide_up(task->to.rows, CONVERTED_ROWS) * task->to.cols;
+    const int64_t shares = max64(1, min64(blocks / count, divide_up(pieces, WARPS)));
+    return launch(ctx, convert_kernel, {min64(blocks, count * shares), THREADS}, *task, shares);
+}
+
 sheaf_status create_event(sheaf_context *ctx, void **event)
 {
     cudaEvent_t made = nullptr;
@@ -73,6 +99,7 @@ sheaf_status make_current(sheaf_context *ctx)
 const transfer_table transfer_steps = {
     .copy_lines = copy_lines,
     .set_pointers = set_pointers,
+    .convert = convert,
     .create_event = create_event,
     .use_event = use_event,
     .use_blocking_stream = use_blocking_stream,

@@ -1,10 +1,36 @@
 /* Least squares. Pivoted QR cannot be blocked well, so a large, tall A is first reduced to its plain R, which
- * has the same column norms, rank and solutions. */
+ * has the same column norms, rank and solutions. The rounding errors of those blocks would blur the default
+ * rank of floats, so that is found in double precision. */
+#include "core/condition.h"
+#include "core/transfer.h"
 #include "dense/blocked.h"
 #include "dense/call.h"
 #include "dense/runs.h"
 
 #include <math.h>
+
+/* The task for a run's members, with B cut to their rows. */
+static lstsq_task task_of_run(lstsq_task task, const run *r)
+{
+    task.a = r->a;
+    task.b = view_block(run_slice(r, task.b), 0, 0, r->a.rows, REST);
+    task.x = view_block(run_slice(r, task.x), 0, 0, r->a.cols, task.b.cols);
+    task.residuals = view_block(run_slice(r, task.residuals), 0, 0, task.b.cols, 1);
+    task.ranks += r->first;
+    task.info += r->first;
+    return task;
+}
+
+/* For copies of A and B, which it overwrites. */
+static sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view tau)
+{
+    const view factors = task.a;
+    task.a = view_block(factors, 0, 0, factors.cols, REST);
+    TRY(blocked_geqrf(ctx, factors, tau, NULL));
+    TRY(blocked_reflect(ctx, (reflect_task){factors, tau, task.b, APPLY_Q_ADJOINT}, NULL));
+    TRY(ctx->backend->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
+    return ctx->backend->lstsq(ctx, &task);
+}
 
 /* Copies of A and B, their sizes, and tau. */
 static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
@@ -21,25 +47,58 @@ static sheaf_status copy_balanced(sheaf_context *ctx, run *r, view from, view to
     return ctx->backend->assign(ctx, &(assign_task){from, to, COPIED, COPIED, COPIED, .sizes = norms});
 }
 
-static sheaf_status reduce_and_solve(sheaf_context *ctx, const void *job, run r)
+static sheaf_status solve_balanced(sheaf_context *ctx, const void *job, run r)
 {
-    lstsq_task task = *(const lstsq_task *)job;
-    const view b = view_block(run_slice(&r, task.b), 0, 0, r.a.rows, REST);
-    const view factors = take_slots(&r, r.a);
-    const view tau = take_slots(&r, view_packed(r.a.type, NULL, r.a.cols, 1, r.count));
-    task.a = view_block(factors, 0, 0, r.a.cols, REST);
-    task.b = take_slots(&r, view_shaped(r.a, b));
-    task.x = run_slice(&r, task.x);
-    task.residuals = run_slice(&r, task.residuals);
-    task.ranks += r.first;
-    task.info += r.first;
+    const lstsq_task given = task_of_run(*(const lstsq_task *)job, &r);
+    lstsq_task task = given;
+    task.a = take_slots(&r, given.a);
+    task.b = take_slots(&r, view_shaped(given.a, given.b));
+    TRY(copy_balanced(ctx, &r, given.a, task.a, &task.a_sizes));
+    TRY(copy_balanced(ctx, &r, given.b, task.b, &task.b_sizes));
+    return reduce_and_solve(ctx, task, take_slots(&r, view_packed(r.a.type, NULL, r.a.cols, 1, r.count)));
+}
 
-    TRY(copy_balanced(ctx, &r, r.a, factors, &task.a_sizes));
-    TRY(copy_balanced(ctx, &r, b, task.b, &task.b_sizes));
-    TRY(blocked_geqrf(ctx, factors, tau, NULL));
-    TRY(blocked_reflect(ctx, (reflect_task){factors, tau, task.b, APPLY_Q_ADJOINT}, NULL));
-    TRY(ctx->backend->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
-    return ctx->backend->lstsq(ctx, &task);
+/* The same as doubles, with X and the residuals. */
+static int64_t double_slot_elements(const void *job, int64_t rows, int64_t cols)
+{
+    return 2 * (slot_elements(job, rows, cols) + (cols + 1) * ((const lstsq_task *)job)->b.cols);
+}
+
+static view take_doubles(run *r, view model)
+{
+    model.type = is_complex(model.type) ? SHEAF_C128 : SHEAF_F64;
+    model.element_size = element_size(model.type);
+    return take_slots(r, model);
+}
+
+static sheaf_status solve_in_double(sheaf_context *ctx, const void *job, run r)
+{
+    const transfer_table *table = ctx->backend->transfer;
+    const lstsq_task given = task_of_run(*(const lstsq_task *)job, &r);
+    lstsq_task task = given;
+    task.rcond = DEFAULT_RCOND_OF_FLOATS;
+    task.a = take_doubles(&r, given.a);
+    task.b = take_doubles(&r, view_shaped(given.a, given.b));
+    task.x = take_doubles(&r, given.x);
+    const view tau = take_doubles(&r, view_packed(r.a.type, NULL, r.a.cols, 1, r.count));
+    const view sizes = take_doubles(&r, view_packed(r.a.type, NULL, 1, 1, r.count));
+    task.residuals = take_doubles(&r, given.residuals); /* last, for the others' alignment */
+    task.a_sizes = task.b_sizes = sizes.values;         /* zeros: as doubles, floats need no balancing */
+
+    TRY(ctx->backend->zero_bytes(ctx, sizes.values, (size_t)view_bytes(&sizes)));
+    TRY(table->convert(ctx, &(convert_task){r.a, given.a, .to = task.a}));
+    TRY(table->convert(ctx, &(convert_task){r.a, given.b, .to = task.b}));
+    TRY(reduce_and_solve(ctx, task, tau));
+    /* The first rounding finds the solutions that overflow, and the second makes NaN of them. */
+    TRY(table->convert(ctx, &(convert_task){r.a, task.x, given.x, given.info, given.ranks}));
+    TRY(table->convert(ctx, &(convert_task){r.a, task.x, given.x, .info = given.info}));
+    return table->convert(ctx, &(convert_task){r.a, task.residuals, given.residuals, .info = given.info});
+}
+
+static bool needs_doubles(const lstsq_task *task)
+{
+    const bool has_doubles[] = {SHEAF_WITH_D, SHEAF_WITH_Z}; /* in this build */
+    return task->rcond < 0 && real_type(task->a.type) == SHEAF_F32 && has_doubles[is_complex(task->a.type)];
 }
 
 enum { A, B, X, RANKS, INFO, RESIDUALS };
@@ -58,7 +117,7 @@ static sheaf_status run_lstsq(sheaf_context *ctx, const view *operands, const vo
                        .x = operands[X],
                        .residuals = o->has_residuals ? operands[RESIDUALS]
                                                      : view_packed(real_type(a.type), NULL, 0, 0, a.count),
-                       .rcond = o->rcond,
+                       .rcond = o->rcond < 0 ? DEFAULT_RCOND : o->rcond,
                        .ranks = (int32_t *)operands[RANKS].values,
                        .info = (int32_t *)operands[INFO].values};
     if (a.rows <= SAME_BITS_SIDE || a.rows - a.cols < a.cols / 4)
@@ -71,7 +130,9 @@ static sheaf_status run_lstsq(sheaf_context *ctx, const view *operands, const vo
         task.a = view_select(a, SAME_BITS_SIDE, REST);
         task.b = operands[B];
     }
-    return in_runs(ctx, task.a, (run_steps){slot_elements, reduce_and_solve}, &task);
+    if (needs_doubles(&task))
+        return in_runs(ctx, task.a, (run_steps){double_slot_elements, solve_in_double}, &task);
+    return in_runs(ctx, task.a, (run_steps){slot_elements, solve_balanced}, &task);
 }
 
 sheaf_status sheaf_lstsq(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *b, const sheaf_batch *x,

@@ -131,9 +131,10 @@ static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
 
 GUARDED_ENTRY(cpu_backend.transfer, copy_lines, lines_task)
 GUARDED_ENTRY(cpu_backend.transfer, set_pointers, pointers_task)
+GUARDED_ENTRY(cpu_backend.transfer, convert, convert_task)
 
-static const transfer_table guarded_transfer = {.copy_lines = guarded_copy_lines,
-                                                .set_pointers = guarded_set_pointers};
+static const transfer_table guarded_transfer = {
+    .copy_lines = guarded_copy_lines, .set_pointers = guarded_set_pointers, .convert = guarded_convert};
 
 GUARDED_ENTRY(cpu_backend.hmatrix, fill, fill_task)
 GUARDED_ENTRY(cpu_backend.hmatrix, cross, cross_task)

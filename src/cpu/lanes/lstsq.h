@@ -3,11 +3,13 @@
 #ifndef SHEAF_CPU_LANES_LSTSQ_H
 #define SHEAF_CPU_LANES_LSTSQ_H
 
+#include "core/condition.h"
 #include "cpu/lanes/householder.h"
 
+/* What a group must meet, which is no less than the rule of the rank asks. */
 INLINE double rcond_of(const lstsq_task *t, const member *a, const member *b)
 {
-    return t->rcond < 0 ? (double)max32(b->rows, a->cols) * REAL_EPSILON : t->rcond;
+    return t->rcond < 0 ? rcond_by_size(!IS_DOUBLE, b->rows, a->cols) : t->rcond;
 }
 
 static bool lstsq_suits_lanes(const void *task, const member *a, const member *b)

@@ -46,8 +46,28 @@ INLINE void measure_group(real squares[COLUMN_GROUP], const matrix *a, int32_t k
         squares[q] = lane_total(sums[q])[0];
 }
 
+/* What ends the factorization, and what ends a column's part in it. */
+typedef struct pivot_limits {
+    double tolerance; /* sheaf_geqp3's */
+    real spent;       /* see rank_rule */
+    real *lengths;    /* room for each column's, by its place in A; NULL if none is ever spent */
+} pivot_limits;
+
+/* The norm of column j from row k on, or 0 after making it so. */
+static real unless_spent(real norm, const columns *a, int32_t k, int32_t j, real *length, real spent)
+{
+    if (!k)
+        *length = norm;
+    if (!(norm > 0 && norm < spent * *length))
+        return norm;
+    const matrix rest = block(&a->entries, k, j, REST, 1);
+    fill(&rest, PART_ALL, 0);
+    return 0;
+}
+
 /* Applies the adjoint of reflector k - 1, unless its `tau` is 0, and finds the pivot of step k. */
-static pivot update_and_search(const columns *a, int32_t k, scalar tau)
+static pivot update_and_search(const columns *a, int32_t k, scalar tau, const permutation *order,
+                               const pivot_limits *limits)
 {
     pivot best = {k, 0};
     for (int32_t first = k, width; first < a->entries.cols; first += width) {
@@ -58,8 +78,11 @@ static pivot update_and_search(const columns *a, int32_t k, scalar tau)
         if (a->padded && k < a->entries.rows && a->entries.rows <= SUM_LENGTH)
             measure_group(squares, &next.entries, k);
         for (int q = 0; q < width; q++) {
-            const real norm =
-                is_safe_square(squares[q]) ? MATH(sqrt)(squares[q]) : column_norm(a, k, first + q);
+            real norm = is_safe_square(squares[q]) ? MATH(sqrt)(squares[q]) : column_norm(a, k, first + q);
+            if (limits->lengths)
+                norm = unless_spent(norm, a, k, first + q,
+                                    &limits->lengths[order->places[(first + q) * order->step] - 1],
+                                    limits->spent);
             if (norm > best.norm || isnan(norm))
                 best = (pivot){first + q, norm};
         }
@@ -69,21 +92,21 @@ static pivot update_and_search(const columns *a, int32_t k, scalar tau)
 
 /* Returns the number of steps, or -1 if a norm is not finite. */
 static int32_t factor_with_pivoting(const columns *a, const matrix *tau, const permutation *order,
-                                    double tolerance)
+                                    const pivot_limits *limits)
 {
     const int32_t count = min32(a->entries.rows, a->entries.cols);
     for (int32_t j = 0; j < a->entries.cols; j++)
         order->places[j * order->step] = j + 1;
     for (int32_t k = 0; k < count; k++)
         set_entry(tau, k, 0, (scalar){0, 0});
-    pivot best = update_and_search(a, 0, (scalar){0, 0});
-    const double bound = tolerance * best.norm;
+    pivot best = update_and_search(a, 0, (scalar){0, 0}, order, limits);
+    const double bound = limits->tolerance * best.norm;
     int32_t k = 0;
     for (; k < count && isfinite(best.norm) && best.norm > bound; k++) {
         if (best.col != k)
             swap_columns(a, order, k, best.col);
         factor_panel(a, tau, k, k + 1);
-        best = update_and_search(a, k + 1, entry(tau, k, 0));
+        best = update_and_search(a, k + 1, entry(tau, k, 0), order, limits);
     }
     return isfinite(best.norm) ? k : -1;
 }
@@ -99,8 +122,9 @@ static void run_geqp3(const void *task, const share *work)
         int32_t steps = 0;
         if (places.cols && places.rows >= a.cols && tau.rows >= min32(a.rows, a.cols)) {
             const columns factors = working_columns(work->scratch, &a);
-            steps = factor_with_pivoting(
-                &factors, &tau, &(permutation){(int32_t *)places.data, places.row_step}, t->tolerance);
+            steps =
+                factor_with_pivoting(&factors, &tau, &(permutation){(int32_t *)places.data, places.row_step},
+                                     &(pivot_limits){.tolerance = t->tolerance});
             if (factors.padded)
                 store_columns(&factors, &a);
         }

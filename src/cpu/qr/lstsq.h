@@ -22,7 +22,8 @@ static size_t lstsq_scratch_bytes(int32_t rows, int32_t cols)
     const int32_t k = min32(rows, cols);
     return or_lane_scratch(columns_bytes(rows, cols) + columns_bytes(cols, k) + 2 * columns_bytes(k, 1) +
                            columns_bytes(rows, COLUMN_GROUP) + columns_bytes(cols, COLUMN_GROUP) +
-                           round_up(cols * (ptrdiff_t)sizeof(int32_t), 64));
+                           round_up(cols * (ptrdiff_t)sizeof(int32_t), 64) +
+                           round_up(cols * (ptrdiff_t)REAL_BYTES, 64));
 }
 
 /* The adjoint of column j of A times column c of X, over the first `rows`. */
@@ -43,13 +44,14 @@ static void subtract_leading(const matrix *a, int32_t j, scalar factor, const ma
                      minus_product(read_column(true, x, i, c), read_above(a, i, j, rows), broadcast(factor)));
 }
 
-/* Extends the estimate whose vector is column c of X by column k of R. */
-static double extend_vector(const matrix *x, int32_t c, double size, const matrix *r, int32_t k, bool largest)
+/* Extends the estimate whose vector is column c of X by column k of R, in the given unit. */
+static double extend_vector(const matrix *x, int32_t c, double size, const matrix *r, int32_t k, double unit,
+                            bool largest)
 {
     const scalar alpha = leading_product(x, c, r, k, k);
     const double gamma = *address(r, k, k),
                  modulus = IS_COMPLEX ? hypot((double)alpha.re, (double)alpha.im) : fabs((double)alpha.re);
-    const estimate next = extend_estimate(size, modulus, fabs(gamma), largest);
+    const estimate next = extend_estimate(size, modulus / unit, fabs(gamma) / unit, largest);
     const double keep = gamma < 0 ? -next.keep : next.keep;
     const scalar factor =
         modulus > 0 ? (scalar){(real)(keep * (alpha.re / modulus)), (real)(keep * (alpha.im / modulus))}
@@ -60,20 +62,31 @@ static double extend_vector(const matrix *x, int32_t c, double size, const matri
     return next.size;
 }
 
-static int32_t estimate_rank(const decomposition *d, double rcond, char *scratch)
+/* The length of column k of R, if the rule asks for it, and else 1. */
+static double unit_of(const matrix *r, int32_t k, const rank_rule *rule)
+{
+    if (!rule->unit_columns)
+        return 1;
+    const real squares = leading_product(r, k, r, k, k + 1).re;
+    const matrix column = block(r, 0, k, k + 1, 1);
+    return is_safe_square(squares) ? MATH(sqrt)(squares) : scaled_norm(&column);
+}
+
+static int32_t estimate_rank(const decomposition *d, const rank_rule *rule, char *scratch)
 {
     if (d->steps <= 0)
         return 0;
     const columns vectors = take_columns(&scratch, d->steps, 2);
     const matrix *x = &vectors.entries, *r = &d->qr.entries;
-    double smallest = fabs((double)*r->data), largest = smallest;
+    double smallest = fabs((double)*r->data) / unit_of(r, 0, rule), largest = smallest;
     clear_columns(&vectors);
     *address(x, 0, 0) = *address(x, 0, 1) = 1;
     int32_t rank = 1;
     for (; rank < d->steps; rank++) {
-        smallest = extend_vector(x, 0, smallest, r, rank, false);
-        largest = extend_vector(x, 1, largest, r, rank, true);
-        if (!(smallest > 0 && largest * rcond <= smallest))
+        const double unit = unit_of(r, rank, rule);
+        smallest = extend_vector(x, 0, smallest, r, rank, unit, false);
+        largest = extend_vector(x, 1, largest, r, rank, unit, true);
+        if (!(smallest > 0 && largest * rule->rcond <= smallest))
             break;
     }
     return rank;
@@ -90,7 +103,7 @@ static bool normalize(const matrix *m, int *exponent)
 }
 
 /* Returns whether A is finite. */
-static bool decompose(decomposition *d, const matrix *a, double rcond, char **scratch)
+static bool decompose(decomposition *d, const matrix *a, rank_rule rule, char **scratch)
 {
     const int32_t n = a->cols, k = min32(a->rows, n);
     d->qr = take_columns(scratch, a->rows, n);
@@ -101,8 +114,10 @@ static bool decompose(decomposition *d, const matrix *a, double rcond, char **sc
         load_columns(&d->qr, a);
     if (!normalize(&d->qr.entries, &d->exponent))
         return false;
-    d->steps = factor_with_pivoting(&d->qr, &d->q_tau, &d->order, 0);
-    d->rank = estimate_rank(d, rcond, *scratch);
+    const pivot_limits limits = {rule.least_pivot, (real)rule.spent,
+                                 rule.spent > 0 ? take(scratch, n * sizeof(real)) : NULL};
+    d->steps = factor_with_pivoting(&d->qr, &d->q_tau, &d->order, &limits);
+    d->rank = estimate_rank(d, &rule, *scratch);
     if (d->rank == n)
         return true;
     d->zu = take_columns(scratch, n, d->rank);
@@ -209,7 +224,7 @@ static void lstsq_member(job *j, int64_t i)
     const matrix system = matrix_of(&a), given = matrix_of(&b), wanted = matrix_of(&x);
     char *scratch = j->work->scratch;
     decomposition d;
-    bool finite = decompose(&d, &system, rcond_of(t, &a, &b), &scratch);
+    bool finite = decompose(&d, &system, rank_rule_for(t->rcond, !IS_DOUBLE, b.rows, a.cols), &scratch);
     d.exponent -= member_power(t->a_sizes, t->a.type, i);
     for (int32_t col = 0, width; finite && col < b.cols; col += width) {
         width = min32(COLUMN_GROUP, b.cols - col);

@@ -3,6 +3,7 @@
  * bits do not depend on the size of the team. */
 #pragma once
 
+#include "cuda/long_sum.cuh"
 #include "cuda/squares.cuh"
 #include "cuda/tuning.cuh"
 
@@ -45,15 +46,35 @@ inline int householder_threads(int rows, int64_t cols)
     return 32 * int(max64(1, min64(HOUSEHOLDER_THREADS / 32, divide_up(cols << column_lane_bits(rows), 64))));
 }
 
+/* A lane's long sum over rows `first`, first + step and so on, below `end`. add(sum, from, to) adds a part of
+ * them to `sum`, and the first part begins with `start`. */
+template <typename T, typename F>
+DEVICE T sum_down(T start, int first, int end, int step, F add)
+{
+    long_sum<T> sum;
+#pragma unroll 1
+    for (;; start = T{}) {
+        const int to = end - first > COLUMN_PART_TERMS * step ? first + COLUMN_PART_TERMS * step : end;
+        sum.add(add(start, first, to));
+        if (to == end)
+            return sum.total;
+        first = to;
+    }
+}
+
 /* The squares of a column's rows from `first` on, which 2^bits neighbouring lanes share. */
 template <typename T>
 DEVICE real_of<T> column_squares(const matrix<T> &column, int first, int bits, real_of<T> scale)
 {
-    real_of<T> sum = 0;
+    const int lanes = 1 << bits;
+    const auto add = [&](real_of<T> sum, int from, int to) {
 #pragma unroll 2
-    for (int i = first + (threadIdx.x & ((1 << bits) - 1)); i < column.rows; i += 1 << bits)
-        sum = add_square(sum, column(i, 0) * scale);
-    return lane_sum(sum, 1 << bits);
+        for (int i = from; i < to; i += lanes)
+            sum = add_square(sum, column(i, 0) * scale);
+        return sum;
+    };
+    return lane_sum(sum_down(real_of<T>(0), first + (threadIdx.x & (lanes - 1)), column.rows, lanes, add),
+                    lanes);
 }
 
 template <typename T>
@@ -82,9 +103,9 @@ DEVICE real_of<T> reflect_column(const matrix<T> &column, const matrix<T> &store
 {
     constexpr int RUN = 4; /* loads cannot pass the stores, so they are bundled */
     const int lane = threadIdx.x & ((1 << bits) - 1), lanes = 1 << bits;
-    const auto for_each_run = [&](auto act) {
+    const auto for_each_run = [&](int from, int to, auto act) {
 #pragma unroll 1
-        for (int i = k + 1 + lane; i < column.rows; i += RUN * lanes) {
+        for (int i = from; i < to; i += RUN * lanes) {
             T values[RUN] = {}, factors[RUN] = {};
 #pragma unroll
             for (int e = 0; e < RUN; e++)
@@ -100,13 +121,16 @@ DEVICE real_of<T> reflect_column(const matrix<T> &column, const matrix<T> &store
 
     const bool leads = !lane && k < column.rows;
     const T head = leads ? column(k, 0) : T{};
-    T sum = head;
-    for_each_run([&](int, T x, T v) { sum = add_product(sum, conjugate(v), x); });
-    factor = -(factor * lane_sum(sum, lanes));
+    static_assert(COLUMN_PART_TERMS % RUN == 0);
+    const T product = sum_down(head, k + 1 + lane, column.rows, lanes, [&](T sum, int from, int to) {
+        for_each_run(from, to, [&](int, T x, T v) { sum = add_product(sum, conjugate(v), x); });
+        return sum;
+    });
+    factor = -(factor * lane_sum(product, lanes));
     if (leads)
         column(k, 0) = head + factor;
     real_of<T> rest = 0;
-    for_each_run([&](int i, T x, T v) {
+    for_each_run(k + 1 + lane, column.rows, [&](int i, T x, T v) {
         x = add_product(x, v, factor);
         if (i < column.rows)
             column(i, 0) = x;
@@ -125,6 +149,8 @@ struct householder {
     R *norms;
     int *order;
     R tolerance;
+    R *spent;      /* unless NULL, the norm under which each column's rest becomes zero, by its place in A */
+    R spent_share; /* of its whole norm: see rank_rule */
 
     DEVICE matrix<T> column(int j) const
     {
@@ -177,6 +203,18 @@ struct householder {
         return h.tau;
     }
 
+    /* Records the norm of column j from row k on, which 2^bits lanes have just written. */
+    DEVICE void set_norm(int j, int k, int bits, R norm) const
+    {
+        const int lane = threadIdx.x & ((1 << bits) - 1);
+        const bool is_spent = spent && norm < spent[order[j]];
+#pragma unroll 1
+        for (int i = k + lane; is_spent && i < a.rows; i += 1 << bits)
+            a(i, j) = T{};
+        if (!lane)
+            norms[j] = is_spent ? 0 : norm;
+    }
+
     /* Returns the number of steps taken, or -1 if pivoting met a norm that is not finite. The team must have
      * synchronized, and does so again at the end. */
     DEVICE int factor(const team &all) const
@@ -187,6 +225,8 @@ struct householder {
                 if (j < a.cols && !(all.thread & ((1 << bits) - 1))) {
                     norms[j] = norm;
                     order[j] = j;
+                    if (spent)
+                        spent[j] = spent_share * norm;
                 }
             });
             all.sync();
@@ -212,8 +252,8 @@ struct householder {
                 rest = lane_sum(rest, 1 << bits);
                 const bool safe = squares<R>::is_safe(rest);
                 const R scaled = __all_sync(ALL_LANES, safe) ? 0 : column_norm(column(j), k + 1, bits);
-                if (j < a.cols && !(all.thread & ((1 << bits) - 1)))
-                    norms[j] = safe ? sqrt(rest) : scaled;
+                if (j < a.cols)
+                    set_norm(j, k + 1, bits, safe ? sqrt(rest) : scaled);
             });
             all.sync();
         }

@@ -1,6 +1,5 @@
 /* Least squares, as in LAPACK's gelsy. A block takes a member, and works on copies of A and B. */
 #include "core/balance.h"
-#include "core/condition.h"
 #include "cuda/dense/householder.cuh"
 #include "cuda/dense/lstsq.cuh"
 #include "cuda/dense/scratch.cuh"
@@ -29,6 +28,7 @@ struct problem {
         y = space.take_matrix(cols, columns_of_b);
         qr.tau = {space.take(steps), steps, 1, 1, 0};
         qr.norms = space.template take<real_of<T>>(cols + 1);
+        qr.spent = space.template take<real_of<T>>(cols);
         qr.order = space.template take<int>(cols);
         largest = qr.tau.data; /* Q has been applied by then */
         smallest = space.take(steps);
@@ -37,9 +37,10 @@ struct problem {
     }
 };
 
-/* Extends the estimate (x, size) to column k of R, and returns the new size. For one warp. */
+/* Extends the estimate (x, size) to column k of R, in the given unit, and returns the new size. For one warp.
+ */
 template <typename T>
-DEVICE double extend(T *x, double size, const matrix<T> &r, int k, bool largest)
+DEVICE double extend(T *x, double size, const matrix<T> &r, int k, double unit, bool largest)
 {
     T alpha = {};
 #pragma unroll 1
@@ -47,7 +48,7 @@ DEVICE double extend(T *x, double size, const matrix<T> &r, int k, bool largest)
         alpha = add_product(alpha, conjugate(x[i]), r(i, k));
     alpha = lane_sum(alpha, 32);
     const real_of<T> gamma = real_part(r(k, k));
-    const estimate next = extend_estimate(size, modulus(alpha), fabs(gamma), largest);
+    const estimate next = extend_estimate(size, modulus(alpha) / unit, fabs(gamma) / unit, largest);
     const T keep =
         (is_zero(alpha) ? from_real<T>(1) : sign_of(gamma < 0 ? -alpha : alpha)) * real_of<T>(next.keep);
 #pragma unroll 1
@@ -57,33 +58,38 @@ DEVICE double extend(T *x, double size, const matrix<T> &r, int k, bool largest)
 }
 
 template <typename T>
-__device__ __noinline__ int estimate_rank(const matrix<T> r, T *largest, T *smallest, double rcond)
+__device__ __noinline__ int estimate_rank(const matrix<T> r, T *largest, T *smallest, double rcond,
+                                          bool unit_columns)
 {
-    double most = modulus(r(0, 0)), least = most;
+    double most = unit_columns ? 1 : modulus(r(0, 0)), least = most;
     if (!lane_in_group())
         largest[0] = smallest[0] = from_real<T>(1);
     int rank = 1;
 #pragma unroll 1
     for (; rank < r.rows; rank++) {
-        most = extend(largest, most, r, rank, true);
-        least = extend(smallest, least, r, rank, false);
+        const double unit = unit_columns ? column_norm(r.block(0, rank, rank + 1, 1), 0, 5) : 1;
+        most = extend(largest, most, r, rank, unit, true);
+        least = extend(smallest, least, r, rank, unit, false);
         if (!(least > 0 && least / most >= rcond))
             break;
     }
     return rank;
 }
 
-/* Pivoting bounds the condition of the leading k×k by 2^k·√k·R(1, 1)/R(k, k), which often settles it. */
+/* Pivoting bounds the condition of the leading k×k by 2^k·√k·R(1, 1)/R(k, k), which often settles it. Columns
+ * of unit length make it at most √k times as large. */
 template <typename T>
-DEVICE int find_rank(const problem<T> &p, int steps, double rcond)
+DEVICE int find_rank(const problem<T> &p, int steps, const rank_rule &rule)
 {
     int &rank = *p.rank;
     const matrix<T> r = p.qr.a.block(0, 0, steps, steps);
+    const double margin = rule.unit_columns ? 64 : 8;
     if (steps <= 1 || (steps < 60 && magnitude(r(steps - 1, steps - 1)) >
-                                         rcond * 8 * double(1ll << steps) * magnitude(r(0, 0))))
+                                         rule.rcond * margin * double(1ll << steps) * magnitude(r(0, 0))))
         return steps;
     if (threadIdx.x < 32)
-        if (const int found = estimate_rank(r, p.largest, p.smallest, rcond); !threadIdx.x)
+        if (const int found = estimate_rank(r, p.largest, p.smallest, rule.rcond, rule.unit_columns);
+            !threadIdx.x)
             rank = found;
     __syncthreads();
     return rank;
@@ -206,13 +212,16 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid
     for_each_by_block(members, [&](int64_t i) {
         if (task.unsolved_only && task.ranks[i] != UNSOLVED)
             return;
-        const auto [a, b, x, residuals, rcond, wanted] = lstsq_operands<T>(task, i);
+        const auto [a, b, x, residuals, wanted] = lstsq_operands<T>(task, i);
         if (!wanted)
             return;
         const team all = team::of_block();
         room<T> space = {memory.template start<SHARED>()};
         problem<T> p(space, a.rows, a.cols, b.cols);
-        p.qr.tolerance = R(fmin(rcond, 1.0) / 2); /* the estimate would refuse such a pivot anyway */
+        const rank_rule rule = rank_rule_for(task.rcond, !exponents<T>::wide, b.rows, a.cols);
+        /* The estimate would refuse a pivot under rcond anyway, in the columns' own units. */
+        p.qr.tolerance = R(rule.unit_columns ? rule.least_pivot : fmin(rule.rcond, 1.0) / 2);
+        p.qr.spent_share = R(rule.spent);
 
         copy_matrix(p.qr.a, a, SHARED);
         copy_matrix(p.qr.b, b.block(0, 0, a.rows, b.cols), SHARED);
@@ -227,7 +236,7 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid
         const int b_power =
             task.b_sizes ? member_power(task.b_sizes, task.a.type, i) : balance(rhs, p.sizes + 1);
 
-        const int steps = p.qr.factor(all), rank = find_rank(p, max(steps, 0), rcond);
+        const int steps = p.qr.factor(all), rank = find_rank(p, max(steps, 0), rule);
         copy_matrix(y, rhs.block(0, 0, rank, b.cols), false);
         __syncthreads();
         if (rank == a.cols)

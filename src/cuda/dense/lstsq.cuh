@@ -1,6 +1,7 @@
 /* What the two kernels of least squares share. */
 #pragma once
 
+#include "core/condition.h"
 #include "cuda/matrix.cuh"
 
 /* The rank by which the first kernel leaves a member to the second. */
@@ -10,7 +11,6 @@ template <typename T>
 struct lstsq_operands {
     matrix<T> a, b, x;
     matrix<real_of<T>> residuals;
-    double rcond;
     bool wanted;
 
     DEVICE lstsq_operands(const lstsq_task &task, int64_t i)
@@ -20,11 +20,6 @@ struct lstsq_operands {
         b = matrix_of<T>(at.of[1]);
         x = matrix_of<T>(at.of[2]);
         residuals = matrix_of<real_of<T>>(at.of[3]);
-        rcond = task.rcond >= 0 ? task.rcond : usual_rcond();
         wanted = !at.of[0].skipped && b.rows >= a.rows && x.rows == a.cols && x.cols == b.cols;
-    }
-    DEVICE double usual_rcond() const
-    {
-        return max(b.rows, a.cols) * (exponents<T>::wide ? 0x1p-52 : 0x1p-23);
     }
 };

@@ -63,7 +63,7 @@ DEVICE void substitute(T (&z)[W], const T (&top)[W][W], real_of<T> corner, int n
 /* For the first warp. Lanes with a column of A find that of R⁻¹, and the others their solution. Returns
  * whether the results stand. */
 template <typename T, int W>
-DEVICE bool finish(const lstsq_operands<T> &o, real_of<T> corner, real_of<T> rest)
+DEVICE bool finish(const lstsq_operands<T> &o, double rcond, real_of<T> corner, real_of<T> rest)
 {
     using R = real_of<T>;
     const auto &top = qr_panel<T, W>::shared().top;
@@ -86,7 +86,7 @@ DEVICE bool finish(const lstsq_operands<T> &o, real_of<T> corner, real_of<T> res
     }
     size = add_square(lane_sum(j < 0 ? size : 0, W), corner);
     inverse_size = add_square(lane_sum(j < 0 ? inverse_size : 0, W), reciprocal(corner));
-    const double rcond = fmax(o.rcond, o.usual_rcond());
+    rcond = fmax(rcond, rcond_by_size(!exponents<T>::wide, o.b.rows, n));
     if (!__all_sync(ALL_LANES, finite && double(size) * inverse_size * rcond * rcond < 0.25))
         return false;
     const int col = threadIdx.x < W ? j : -1;
@@ -108,7 +108,7 @@ __global__ __launch_bounds__(32 * qr_panel<T, W>::MOST_WARPS) void lstsq_panel_k
             qr_panel<T, W> panel;
             const real_of<T> corner = reduce(panel, o.a, o.b), rest = remainder(panel, o.a.cols);
             solved = !__syncthreads_or(panel.column.needs_scaling) && threadIdx.x < 32 &&
-                     finish<T, W>(o, corner, rest);
+                     finish<T, W>(o, task.rcond, corner, rest);
         }
         if (o.wanted && !threadIdx.x) {
             task.ranks[i] = solved ? o.a.cols : UNSOLVED;

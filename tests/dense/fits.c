@@ -1,0 +1,174 @@
+/* The default rank of least squares, on fits whose solutions are known. */
+#include "support/placed.h"
+
+/* On both sides of the height from which a driver reduces A. */
+static const int heights[] = {6, 31, 64, 128, 129, 1000, 5000, 100000};
+
+/* What a column holds, as a function of its row's number t. */
+typedef enum regressor {
+    NONE,
+    ONE,
+    TIME,
+    SQUARED_TIME,
+    YEAR,
+    YEARS_SINCE,
+    TENTH,
+    FIRST_GROUP,
+    SECOND_GROUP,
+    MICRO,
+    MEGA
+} regressor;
+
+static double regressor_at(regressor kind, int t, int rows)
+{
+    const double values[] = {[ONE] = 1,
+                             [TIME] = t,
+                             [SQUARED_TIME] = (double)t * t,
+                             [YEAR] = 1990 + t % 31,
+                             [YEARS_SINCE] = t % 31,
+                             [TENTH] = 0.1,
+                             [FIRST_GROUP] = t < rows / 3,
+                             [SECOND_GROUP] = t >= rows / 3,
+                             [MICRO] = 0x1p-15 * (t % 3 - 1),
+                             [MEGA] = 0x1p15 * (t % 5 - 2)};
+    return values[kind];
+}
+
+typedef struct model {
+    const char *name;
+    regressor columns[4];
+    double x[4]; /* orthogonal to A's null space, and so the shortest solution */
+    int rank, most_rows;
+    double condition; /* how much the solution's terms may magnify rounding errors */
+} model;
+
+static const model models[] = {
+    {"a line", {ONE, TIME}, {3, 2}, 2, INT32_MAX, 4},
+    {"a parabola", {ONE, TIME, SQUARED_TIME}, {3, 2, 1}, 3, 5000, 20},
+    {"a trend over years", {ONE, YEAR}, {3, 2}, 2, INT32_MAX, 2500},
+    {"mixed units", {MICRO, ONE, MEGA}, {0x1p15, 1, 0x1p-15}, 3, INT32_MAX, 2},
+    {"a repeated column", {ONE, TIME, TIME}, {3, 1, 1}, 2, 5000, 4},
+    {"a repeated column in large units", {MICRO, MEGA, MEGA}, {1, 0x1p-15, 0x1p-15}, 2, INT32_MAX, 2},
+    {"constants", {TENTH, TENTH, TENTH}, {1, 1, 1}, 1, INT32_MAX, 1},
+    {"all groups and an intercept", {ONE, FIRST_GROUP, SECOND_GROUP}, {3, 1, 2}, 2, INT32_MAX, 2},
+    {"years counted twice", {ONE, YEAR, YEARS_SINCE}, {0, 1, 1}, 2, INT32_MAX, 2500}};
+
+/* Each entry of x is judged by its term's share of b, so a column's unit does not matter. */
+static void check_model(const test *self, const model *m, int rows, sheaf_order order)
+{
+    int cols = 0;
+    while (m->columns[cols] != NONE)
+        cols++;
+    const matrix a = zeros(rows, cols), x = zeros(cols, 1);
+    for (int j = 0; j < cols; j++) {
+        const number unit = is_complex(self->type) && j % 2 ? I : 1;
+        x.values[j] = m->x[j] * conj(unit);
+        for (int t = 0; t < rows; t++)
+            *at(a, t, j) = regressor_at(m->columns[j], t, rows) * unit;
+    }
+    round_to(self->type, a);
+    const matrix b = product(a, x);
+    round_to(self->type, b);
+    name_case("%s, %s, %d rows", self->name, m->name, rows);
+    const fit found = fit_by_default(self, a, b, order);
+    expect(found.rank == m->rank, "the rank is %d, not %d", found.rank, m->rank);
+    /* In its own precision, a repeated column's rounding errors turn the null space towards the other
+     * columns. */
+    const double turn = m->rank < cols ? frobenius_norm(x) * frobenius_norm(a) / column_norm(b, 0) : 0;
+    for (int j = 0; j < cols; j++) {
+        const double error = cabs(found.x.values[j] - x.values[j]),
+                     size = column_norm(b, 0) *
+                            (m->condition / column_norm(a, j) + turn / column_norm(a, 0) * (j > 0));
+        expect(ratio_of(self->type, error, size) < RATIO_LIMIT, "x[%d] is off by %g", j, error);
+    }
+}
+
+static void ordinary_models(const test *self)
+{
+    chance luck = chance_for(self);
+    for (int i = 0; i < LENGTH(models); i++) {
+        for (int k = 0; k < LENGTH(heights) - settings.small && heights[k] <= models[i].most_rows; k++) {
+            scratch_block *mark = scratch_mark();
+            check_model(self, &models[i], heights[k],
+                        draw_below(&luck, 2) ? SHEAF_ROW_MAJOR : SHEAF_COLUMN_MAJOR);
+            scratch_release(mark);
+        }
+    }
+}
+
+/* Its intercept is a two-thousandth of a typical b, and is still found to the last digits. */
+static void line_through_many_points(const test *self)
+{
+    const matrix a = filled(5000, 2, 1), x = {2, 1, (number[]){3, 2}};
+    for (int t = 0; t < a.rows; t++)
+        *at(a, t, 1) = t;
+    expect_near(self, "x", fit_by_default(self, a, product(a, x), SHEAF_ROW_MAJOR).x, x,
+                is_single(self->type) ? 1000 : 1e5);
+}
+
+/* Products that are rounded to the type, and constants, whose rounding errors are all alike. */
+static void dependent_columns(const test *self)
+{
+    static const int shapes[][3] = {{12, 8, 3},    {100, 40, 39},   {40, 100, 12},
+                                    {128, 40, 1},  {200, 190, 100}, {1000, 40, 1},
+                                    {3, 20000, 1}, {5000, 50, 7},   {400, 400, 1}};
+    chance luck = chance_for(self);
+    for (int i = 0; i < (settings.small ? 4 : LENGTH(shapes)) * settings.rounds; i++) {
+        const int rows = shapes[i % LENGTH(shapes)][0], cols = shapes[i % LENGTH(shapes)][1],
+                  rank = shapes[i % LENGTH(shapes)][2];
+        name_case("%s, %dx%d of rank %d", self->name, rows, cols, rank);
+        const matrix left = positive_entries(self->type, &luck, rows, rank),
+                     right = positive_entries(self->type, &luck, rank, cols);
+        const matrix a = rank == 1 ? filled(rows, cols, *left.values)
+                                   : product(difference(left, filled(rows, rank, 0.5)),
+                                             difference(right, filled(rank, cols, 0.5)));
+        round_to(self->type, a);
+        const matrix x = exact_inner_products(a, filled(rows, 1, 1)),
+                     b = exact_inner_products(transformed(a, SHEAF_CONJ_TRANS),
+                                              x); /* x is in A's row space */
+        round_to(self->type, b);
+        const fit found = fit_by_default(self, a, b, SHEAF_COLUMN_MAJOR);
+        expect(found.rank == rank, "the rank is %d", found.rank);
+        expect_near(self, "x", found.x, x, RATIO_LIMIT * rank * rank);
+    }
+}
+
+/* NumPy drops such a column too. */
+static void negligible_column(const test *self)
+{
+    for (int k = 0; k < LENGTH(heights) - 2; k++) {
+        name_case("%s, %d rows", self->name, heights[k]);
+        const matrix a = unit_columns(heights[k], 2);
+        *at(a, 1, 1) = 0x1p-60;
+        const fit found = fit_by_default(self, a, filled(a.rows, 1, 1), SHEAF_COLUMN_MAJOR);
+        expect(found.rank == 1, "the rank is %d", found.rank);
+        expect_near(self, "x", found.x, unit_columns(2, 1), 4);
+    }
+}
+
+/* Its solution would fit a double. */
+static void tall_solution_overflows(const test *self)
+{
+    const sheaf_batch a = placed(self, self->type, filled(200, 1, 1e-30), SHEAF_COLUMN_MAJOR),
+                      x = literal(self, self->type, 1, 2, 1, NULL);
+    const matrix sides = filled(200, 2, 1);
+    *at(sides, 0, 1) = 1e30;
+    const sheaf_batch b = placed(self, self->type, sides, SHEAF_COLUMN_MAJOR),
+                      residuals = literal(self, real_type(self->type), 2, 1, 1, NULL);
+    const sheaf_batch ranks = literal_array(self, SHEAF_I32, 1), info = literal_array(self, SHEAF_I32, 1);
+    expect_ok(self->ctx, sheaf_lstsq(self->ctx, &a, &b, &x, -1, &residuals, ranks.values, info.values));
+    expect_entries(self, "info", &info, NUMBERS(SHEAF_INFO_NOT_FINITE), 0);
+    expect_entries(self, "ranks", &ranks, NUMBERS(0), 0);
+    expect_entries(self, "x", &x, NUMBERS(NAN, NAN), 0);
+    expect_entries(self, "residuals", &residuals, NUMBERS(NAN, NAN), 0);
+}
+
+void add_fit_tests(void)
+{
+    add_for_types("fits", "ordinary-models", ordinary_models);
+    add_for_types("fits", "line-through-many-points", line_through_many_points);
+    add_for_types("fits", "dependent-columns", dependent_columns);
+    add_for_types("fits", "negligible-column", negligible_column);
+    add_typed(NULL, "fits", "tall-solution-overflows", SHEAF_F32, tall_solution_overflows);
+    add_typed(NULL, "fits", "tall-solution-overflows", SHEAF_C64, tall_solution_overflows);
+}
