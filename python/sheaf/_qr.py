@@ -67,8 +67,11 @@ def lstsq(
 
     Returns (x, residuals, rank, None). The method is QR with column pivoting, so as with SciPy's gelsy driver
     there are no singular values, and the rank is the order of the largest leading triangle of R whose
-    condition number is estimated at 1/rcond or less. `rcond` defaults to max(m, n) times the type's epsilon,
-    and a negative one stands for epsilon.
+    condition number is estimated at 1/rcond or less. A negative `rcond` stands for epsilon.
+
+    In double precision `rcond` defaults to max(m, n) times epsilon. In single precision the default keeps
+    the columns that NumPy does, whatever their units and length, but for those that depend on others to
+    within a few epsilons. Tall matrices of over 128 rows are then solved in double precision.
 
     `residuals` has shape (..., k), and holds the squared norms of the columns of a @ x - b. NumPy leaves it
     empty unless rank = n < m. Here that holds for a single matrix with check=True; a batch always has them.

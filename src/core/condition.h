@@ -13,16 +13,13 @@
 /* What counts toward the rank of A·P = Q·R. */
 typedef struct rank_rule {
     double rcond;       /* a leading triangle whose condition is at most 1/rcond, */
-    bool unit_columns;  /* perhaps once its columns have unit length, */
-    double least_pivot; /* and whose pivots are over this share of the first */
+    bool unit_columns;  /* perhaps once its columns have unit length; */
+    double least_pivot; /* whose pivots are over this share of the first, */
+    double least_rest;  /* and at least this share of their own columns' lengths */
     /* What is left of a column becomes zero once it is under this share of its length. It is rounding error,
-     * but could pass for more than a column of far smaller scale. A wide A is spared, whose small rows may
-     * lie there. */
+     * but could pass for more than a column of far smaller scale. */
     double spent;
 } rank_rule;
-
-/* The rounding errors of a column and of its pivoted QR, in epsilons of its own length, stay under this. */
-#define RANK_EPSILONS 4
 
 /* The default rcond, and the same for floats that a driver has converted to doubles. */
 #define DEFAULT_RCOND (-1.0)
@@ -39,11 +36,18 @@ SHARED_INLINE double rcond_by_size(bool single, int32_t rows, int32_t cols)
  * to within single precision still count once. */
 SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, int32_t cols)
 {
-    const double in_double = rcond_by_size(false, rows, cols);
-    const double noise = fmin(rcond_by_size(true, rows, cols), RANK_EPSILONS * 0x1p-23);
-    const rank_rule by_columns = {noise, true, in_double, rows >= cols ? noise : 0},
-                    plain = {rcond < 0 ? in_double : rcond, false, 0, 0};
-    return rcond == DEFAULT_RCOND_OF_FLOATS || (rcond < 0 && single) ? by_columns : plain;
+    const double in_double = rcond_by_size(false, rows, cols), steps = min32(rows, cols), epsilon = 0x1p-23;
+    rank_rule rule = {rcond < 0 ? in_double : rcond, false, 0, 0, 0};
+    if (rcond >= 0 || !(single || rcond == DEFAULT_RCOND_OF_FLOATS))
+        return rule;
+    /* A column's rounding errors grow as the root of the steps, but not with its height, since long sums are
+     * compensated. What is left of a dependent column also has those of the columns that it depends on. */
+    rule.rcond = fmin(max32(rows, cols), fmax(4, sqrt(steps))) * epsilon;
+    rule.unit_columns = true;
+    rule.least_pivot = in_double;
+    rule.least_rest = fmax(rule.rcond, steps / 2 * epsilon);
+    rule.spent = rows >= cols ? rule.rcond : 0; /* a wide A's rows of small scale may lie there */
+    return rule;
 }
 
 typedef struct estimate {

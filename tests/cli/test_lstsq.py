@@ -57,6 +57,13 @@ def test_optimality_shows_what_rcond_cut_off(sheaf, dtype):
     assert report["worst_index"] == errors.argmax()
 
 
+def test_line_in_single_precision_keeps_its_intercept(sheaf):
+    t = np.arange(5000, dtype=np.float32)
+    x, report = fit(sheaf, np.vander(t, 2, increasing=True).astype(np.float32), 3 + 2 * t)
+    assert report["ranks"] == [2]
+    np.testing.assert_allclose(x, [3, 2], rtol=1e-6)
+
+
 @pytest.mark.parametrize("scale", [1, 1e300, 1e-300])
 def test_a_deficient_matrix_gets_the_shortest_solution(sheaf, scale):
     x, report = fit(sheaf, scale * np.ones((3, 2)), scale * np.array([1.0, 2, 3]))

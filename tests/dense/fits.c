@@ -109,9 +109,9 @@ static void line_through_many_points(const test *self)
 /* Products that are rounded to the type, and constants, whose rounding errors are all alike. */
 static void dependent_columns(const test *self)
 {
-    static const int shapes[][3] = {{12, 8, 3},    {100, 40, 39},   {40, 100, 12},
-                                    {128, 40, 1},  {200, 190, 100}, {1000, 40, 1},
-                                    {3, 20000, 1}, {5000, 50, 7},   {400, 400, 1}};
+    static const int shapes[][3] = {{12, 8, 3},      {100, 40, 39},  {40, 100, 12}, {128, 40, 1},
+                                    {200, 190, 100}, {1000, 40, 1},  {3, 20000, 1}, {5000, 50, 7},
+                                    {400, 400, 1},   {600, 300, 150}};
     chance luck = chance_for(self);
     for (int i = 0; i < (settings.small ? 4 : LENGTH(shapes)) * settings.rounds; i++) {
         const int rows = shapes[i % LENGTH(shapes)][0], cols = shapes[i % LENGTH(shapes)][1],

@@ -49,11 +49,12 @@ static scaled_problem scale_problem(const trial *t, const problem *p)
     s.size_a = frobenius_norm(s.a);
     s.rank = integer_at(p->after[RANK], 0);
     s.side = max32(s.a.rows, s.a.cols);
-    /* By default floats keep at least what an rcond of 4 epsilons does. Where the rank is plain, they find
-     * that. */
+    /* By default floats keep at least what their few epsilons would as rcond. Where the rank is plain, they
+     * find that. */
     const bool is_plain = !is_single(t->type) || p->flavour == DEFICIENT;
     if (s.rcond < 0)
-        s.rcond = 2 * unit_roundoff(t->type) * (is_plain ? s.side : min32(s.side, 4));
+        s.rcond = 2 * unit_roundoff(t->type) *
+                  (is_plain ? s.side : fmin(s.side, fmax(4, sqrt(min32(s.a.rows, s.a.cols)))));
     return s;
 }
 

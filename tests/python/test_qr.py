@@ -119,6 +119,33 @@ def test_rcond_sets_the_rank(rcond, rank):
     assert sheaf.lstsq(np.diag([1, 1e-6, 5e-16, 1e-20]), np.ones(4), rcond)[2] == rank
 
 
+@pytest.mark.parametrize("dtype", ["f4", "c8"])
+@pytest.mark.parametrize(
+    ("t", "powers", "rank"),
+    [
+        (np.arange(5000), [0, 1], 2),
+        (np.arange(5000), [0, 1, 2], 3),
+        (1990 + np.arange(400) % 31, [0, 1], 2),
+        (np.linspace(0, 1, 1000), range(9), 9),
+        (np.linspace(0, 1, 300_000), [0, 1, 1, 2], 3),
+    ],
+)
+def test_single_precision_fits_are_numpys(library, t, powers, rank, dtype):
+    a = (t[:, None] ** np.array(powers)).astype(dtype)
+    b = (3 + 2 * t + np.random.default_rng(5).standard_normal(len(t))).astype(dtype)
+    x, _, found, _ = sheaf.lstsq(library.put(a), library.put(b))
+    expected = np.linalg.lstsq(a, b, rcond=None)
+    assert int(found) == expected[2] == rank
+    np.testing.assert_allclose(library.get(x), expected[0], rtol=1e-5)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("rows", [20, 50, 100, 300, 100_000])
+def test_pinv_of_constant_columns(rows, dtype):
+    a = np.full((rows, 3), 0.1, dtype)
+    np.testing.assert_allclose(sheaf.pinv(a), 10 / a.size, rtol=30 * np.finfo(dtype).eps)
+
+
 def test_lstsq_reports_what_is_not_finite(library):
     a, b = library.put(np.array([np.eye(2), np.diag([1, np.inf])])), library.put(np.ones(2))
     with pytest.raises(sheaf.BatchError, match="1 of 2 matrices failed: 1 is not finite"):

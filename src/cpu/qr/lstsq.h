@@ -86,7 +86,8 @@ static int32_t estimate_rank(const decomposition *d, const rank_rule *rule, char
         const double unit = unit_of(r, rank, rule);
         smallest = extend_vector(x, 0, smallest, r, rank, unit, false);
         largest = extend_vector(x, 1, largest, r, rank, unit, true);
-        if (!(smallest > 0 && largest * rule->rcond <= smallest))
+        if (!(smallest > 0 && largest * rule->rcond <= smallest) ||
+            fabs((double)*address(r, rank, rank)) < rule->least_rest * unit)
             break;
     }
     return rank;

@@ -58,19 +58,18 @@ DEVICE double extend(T *x, double size, const matrix<T> &r, int k, double unit, 
 }
 
 template <typename T>
-__device__ __noinline__ int estimate_rank(const matrix<T> r, T *largest, T *smallest, double rcond,
-                                          bool unit_columns)
+__device__ __noinline__ int estimate_rank(const matrix<T> r, T *largest, T *smallest, const rank_rule rule)
 {
-    double most = unit_columns ? 1 : modulus(r(0, 0)), least = most;
+    double most = rule.unit_columns ? 1 : modulus(r(0, 0)), least = most;
     if (!lane_in_group())
         largest[0] = smallest[0] = from_real<T>(1);
     int rank = 1;
 #pragma unroll 1
     for (; rank < r.rows; rank++) {
-        const double unit = unit_columns ? column_norm(r.block(0, rank, rank + 1, 1), 0, 5) : 1;
+        const double unit = rule.unit_columns ? column_norm(r.block(0, rank, rank + 1, 1), 0, 5) : 1;
         most = extend(largest, most, r, rank, unit, true);
         least = extend(smallest, least, r, rank, unit, false);
-        if (!(least > 0 && least / most >= rcond))
+        if (!(least > 0 && least / most >= rule.rcond) || modulus(r(rank, rank)) < rule.least_rest * unit)
             break;
     }
     return rank;
@@ -88,8 +87,7 @@ DEVICE int find_rank(const problem<T> &p, int steps, const rank_rule &rule)
                                          rule.rcond * margin * double(1ll << steps) * magnitude(r(0, 0))))
         return steps;
     if (threadIdx.x < 32)
-        if (const int found = estimate_rank(r, p.largest, p.smallest, rule.rcond, rule.unit_columns);
-            !threadIdx.x)
+        if (const int found = estimate_rank(r, p.largest, p.smallest, rule); !threadIdx.x)
             rank = found;
     __syncthreads();
     return rank;
