@@ -42,7 +42,7 @@ SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, i
         return rule;
     /* A column's rounding errors grow as the root of the steps, but not with its height, since long sums are
      * compensated. What is left of a dependent column also has those of the columns that it depends on. */
-    rule.rcond = fmin(max32(rows, cols), fmax(4, sqrt(steps))) * epsilon;
+    rule.rcond = fmin((double)max32(rows, cols), fmax(4.0, sqrt(steps))) * epsilon;
     rule.unit_columns = true;
     rule.least_pivot = in_double;
     rule.least_rest = fmax(rule.rcond, steps / 2 * epsilon);
