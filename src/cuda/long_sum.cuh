@@ -10,7 +10,7 @@ constexpr int COLUMN_PART_TERMS = 16;
 /* Block reflectors with more rows than these form long sums, in parts of this many rows. Doubles have digits
  * to spare, and the tensor cores leave no time for it. */
 template <typename T>
-constexpr int PLAIN_REFLECTOR_ROWS = exponents<T>::wide ? 1024 : 256;
+constexpr int PLAIN_REFLECTOR_ROWS = exponents<T>::wide ? 512 : 256;
 constexpr int REFLECTOR_PART_ROWS = 64;
 /* A product's sums are long if they have over this many terms for each line of C's shorter side, within these
  * bounds. Squarer products gain too much from cuBLAS. */
@@ -40,15 +40,20 @@ struct long_sum {
 /* The long sums of a product_tile, whose own sums are their parts. */
 template <typename T, typename Tile>
 struct long_tile {
-    long_sum<T> sums[Tile::M][Tile::N][2];
+    static constexpr int COUNT = Tile::M * Tile::N * 2;
+    /* Three large tiles are too many for the registers. An index that the compiler cannot foresee puts these
+     * two in local memory, which is read only once for each part. */
+    static constexpr bool IN_MEMORY = COUNT * sizeof(T) > 128;
+
+    long_sum<T> sums[COUNT];
 
     /* Adds the tile's sums. They become the totals if they were the last parts, and else zeros. */
     DEVICE void take(Tile &tile, bool last)
     {
 #pragma unroll
-        for (int e = 0; e < Tile::M * Tile::N * 2; e++) {
+        for (int e = 0; e < COUNT; e++) {
             T &own = tile.sum[e / 2 / Tile::N][e / 2 % Tile::N][e % 2];
-            long_sum<T> &sum = sums[e / 2 / Tile::N][e / 2 % Tile::N][e % 2];
+            long_sum<T> &sum = sums[IN_MEMORY ? computed_now(e) : e];
             sum.add(own);
             own = last ? sum.total : T{};
         }

@@ -230,6 +230,8 @@ static void long_terms(const test *self)
         if (!ragged)
             set_shapes(&t, shapes[i / 2 % LENGTH(deep)]);
         t.problems[0].shape = shapes[i / 2 % LENGTH(deep)];
+        for (int s = 0; s < slot_count(t.operation); s++) /* so that a lone member is still a ragged batch */
+            t.operands[s].layout.own_lds = t.operands[s].layout.ragged;
         if (trial_run(&t) && ragged) {
             trial alone = trial_like(&t, 1);
             alone.problems[0] = t.problems[1];
