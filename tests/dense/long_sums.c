@@ -214,7 +214,8 @@ static void infinite_term(const test *self)
     expect_norm(self, SHEAF_NORM_FROBENIUS, &column, INFINITY);
 }
 
-/* Long sums with any options and layout, also for a C of several blocks. Small neighbours keep their bits. */
+/* Long sums with any options and layout, also for a C of several blocks. Their bits do not depend on the
+ * threads, nor those of small neighbours on them. */
 static void long_terms(const test *self)
 {
     static const shape deep[] = {{3, 5, 4097}, {1, 1, 20000}, {200, 7, 4200}, {66, 70, 4100}},
@@ -230,14 +231,18 @@ static void long_terms(const test *self)
         if (!ragged)
             set_shapes(&t, shapes[i / 2 % LENGTH(deep)]);
         t.problems[0].shape = shapes[i / 2 % LENGTH(deep)];
-        for (int s = 0; s < slot_count(t.operation); s++) /* so that a lone member is still a ragged batch */
-            t.operands[s].layout.own_lds = t.operands[s].layout.ragged;
-        if (trial_run(&t) && ragged) {
-            trial alone = trial_like(&t, 1);
-            alone.problems[0] = t.problems[1];
-            if (trial_run(&alone))
-                expect_same_bits(&alone, 0, &t.problems[1]);
-            trial_end(&alone);
+        for (int s = 0; s < slot_count(t.operation); s++) {
+            layout *l = &t.operands[s].layout;
+            l->terse = false; /* a lone member must still be a ragged batch */
+            l->own_lds = l->ragged;
+        }
+        if (expect_ok(t.ctx, sheaf_set_threads(t.ctx, 1)) && trial_run(&t)) {
+            const problem *first = &t.problems[ragged];
+            trial again = trial_like(&t, ragged ? 1 : t.count);
+            again.problems[0] = *first;
+            if (expect_ok(t.ctx, sheaf_set_threads(t.ctx, 3)) && trial_run(&again))
+                expect_same_bits(&again, 0, first);
+            trial_end(&again);
         }
         trial_end(&t);
     }

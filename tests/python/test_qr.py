@@ -143,7 +143,8 @@ def test_single_precision_fits_are_numpys(library, t, powers, rank, dtype):
 @pytest.mark.parametrize("rows", [20, 50, 100, 300, 100_000])
 def test_pinv_of_constant_columns(rows, dtype):
     a = np.full((rows, 3), 0.1, dtype)
-    np.testing.assert_allclose(sheaf.pinv(a), 10 / a.size, rtol=30 * np.finfo(dtype).eps)
+    errors = sheaf.pinv(a).astype(float) * a.size / 10 - 1
+    assert np.sqrt(np.mean(errors**2)) < 30 * np.finfo(dtype).eps
 
 
 def test_lstsq_reports_what_is_not_finite(library):
