@@ -75,8 +75,8 @@ static const struct argp_option table[] = {
      "dense, sparse, or auto (the default), which goes by size and density", 3},
     {NULL, 0, NULL, 0, "For lstsq:", 4},
     {"rcond", KEY_RCOND, "R", 0,
-     "Lower each rank until the condition number is at most 1/R. Default: max(rows, columns) times the "
-     "type's epsilon",
+     "Lower each rank until the condition number is at most 1/R. Default: drop only the columns that "
+     "depend on others to working precision",
      4},
     {NULL, 0, NULL, 0, "For eig, whose matrices are symmetric (Hermitian):", 5},
     {"vectors", KEY_VECTORS, "V", 0, "Also write the eigenvectors, as columns", 5},

@@ -16,8 +16,10 @@
 extern "C" {
 #endif
 
-/* The iteration reached its cap, of 30 sweeps per value. */
-enum { SHEAF_INFO_NO_CONVERGENCE = -3 };
+enum {
+    SHEAF_INFO_NO_CONVERGENCE = -3, /* the iteration reached its cap, of 30 sweeps per value */
+    SHEAF_INFO_ILL_CONDITIONED = -8 /* see sheaf_eigh_generalized */
+};
 
 typedef enum sheaf_extent { SHEAF_THIN = 181, SHEAF_FULL = 182 } sheaf_extent;
 
@@ -28,7 +30,9 @@ SHEAF_API sheaf_status sheaf_eigh(sheaf_context *ctx, sheaf_triangle triangle, c
                                   const sheaf_batch *values, const sheaf_batch *vectors, int32_t *info);
 
 /* The same for A·x = λ·B·x, with a positive definite B given by the same triangle. The vectors have Xᴴ·B·X =
- * I. info = j means that pivot j of B's Cholesky factorization is not a positive finite number. */
+ * I. info = j means that pivot j of B's Cholesky factorization is not a positive finite number. Each value's
+ * error is about epsilon times the largest value. If B is so ill-conditioned that this is over a thousandth
+ * of ‖A‖/‖B‖, the small values would mean little, and info is SHEAF_INFO_ILL_CONDITIONED. */
 SHEAF_API sheaf_status sheaf_eigh_generalized(sheaf_context *ctx, sheaf_triangle triangle,
                                               const sheaf_batch *a, const sheaf_batch *b,
                                               const sheaf_batch *values, const sheaf_batch *vectors,

@@ -15,6 +15,7 @@ CAUSES = {
     STRUCTURALLY_SINGULAR: "is structurally singular",
     -5: "is singular",
     -6: "is not positive definite",
+    -8: "is paired with a b so ill-conditioned that rounding buries the small eigenvalues",
 }
 
 
@@ -22,8 +23,8 @@ class BatchError(np.linalg.LinAlgError):
     """Some matrices of a batch are singular, not positive definite or not finite, or did not converge.
 
     `indices` has a row for each of them, with its index in the batch's axes. `info` has, for each, the pivot
-    that failed, counted from 1, or -1 if an operand is not finite or the result overflowed, or -3 for no
-    convergence. A sparse matrix has -4 if it is structurally singular, -5 if singular, -6 if not
+    that failed, counted from 1, or -1 if an operand is not finite or the result overflowed, -3 for no
+    convergence, or -8 for an ill-conditioned b in `eigh`. A sparse matrix has -4 if it is structurally singular, -5 if singular, -6 if not
     positive definite, and -7 if not Hermitian.
 
     >>> try:

@@ -66,14 +66,27 @@ typedef struct side_range {
 } side_range;
 
 /* Writes the outputs of `task`, whose A gives only shapes and the selection, from 2^-powers[i]·d and the
- * vectors of F's longer and shorter side. A hermitian task has only the latter. The failure is earlier[i], if
- * given and not 0, or else task.info[i], or that of a value that is not finite. If d ascends, the short
- * vectors of a hermitian task may be its `right`. */
+ * vectors of F's longer and shorter side. A hermitian task has only the latter. The failure is
+ * failure_before_finish, or that of a value that is not finite. If d ascends, the short vectors of a
+ * hermitian task may be its `right`. */
 typedef struct finish_task {
     spectrum_task task;
     view d, long_vectors, short_vectors;
     const int32_t *powers, *earlier;
+    /* For a pencil, the largest entries of L and of F = L⁻¹·A·L⁻ᴴ, where A's is near 1. Else NULL. */
+    const void *of_factor, *of_reduced;
 } finish_task;
+
+SHARED_INLINE int32_t failure_before_finish(const finish_task *t, int64_t i)
+{
+    const int32_t failure = t->earlier && t->earlier[i] ? t->earlier[i] : t->task.info[i];
+    if (failure || !t->of_factor)
+        return failure;
+    const bool single = real_type(t->task.a.type) == SHEAF_F32;
+    const double l = single ? ((const float *)t->of_factor)[i] : ((const double *)t->of_factor)[i];
+    const double f = single ? ((const float *)t->of_reduced)[i] : ((const double *)t->of_reduced)[i];
+    return f * l * l * (single ? 0x1p-23 : 0x1p-52) > 0x1p-10 ? SHEAF_INFO_ILL_CONDITIONED : 0;
+}
 
 typedef struct spectral_table {
     /* The whole task in one kernel, for sides up to `whole_side`, which may give 0. Both may be NULL. */

@@ -8,11 +8,11 @@ typedef struct pencil {
     int32_t base; /* the column at which the view of B starts */
 } pencil;
 
-/* F, L, the values and two integers. */
+/* F, L, the values, two sizes and two integers. */
 static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
 {
     (void)job;
-    return 2 * rows * cols + rows + 2;
+    return 2 * rows * cols + rows + 4;
 }
 
 /* With B = L·Lᴴ, the values are those of F = L⁻¹·A·L⁻ᴴ, and the vectors L⁻ᴴ times F's. */
@@ -25,6 +25,8 @@ static sheaf_status solve_pencils(sheaf_context *ctx, const void *job, run r)
     const view room = take_slots(&r, view_packed(r.a.type, NULL, r.a.rows, r.a.cols, r.count));
     const view l = take_slots(&r, view_shaped(r.a, r.a));
     const view values = take_slots(&r, view_packed(real_type(r.a.type), NULL, r.a.rows, 1, r.count));
+    const view size = view_packed(real_type(r.a.type), NULL, 1, 1, r.count);
+    char *of_factor = take_slots(&r, size).values, *of_reduced = take_slots(&r, size).values;
     const view f = take_slots(&(run){.memory = room.values}, l),
                vectors = task.right.rows ? f : no_vectors(&f);
 
@@ -33,11 +35,14 @@ static sheaf_status solve_pencils(sheaf_context *ctx, const void *job, run r)
     TRY(blocked_potrf(ctx, (potrf_task){l, {.info = pivots, .base = p->base}}));
     TRY(blocked_trsm(ctx, (trsm_task){l, f, ONE, .lower = true}));
     TRY(blocked_trsm(ctx, (trsm_task){view_conjugated(l), view_transposed(f), ONE, .lower = true}));
+    TRY(ctx->backend->norm(ctx, &(norm_task){l, SHEAF_NORM_MAX, of_factor}));
+    TRY(ctx->backend->norm(ctx, &(norm_task){f, SHEAF_NORM_MAX, of_reduced}));
     TRY(find_eigenpairs(
         ctx, (spectrum_task){f, values, no_vectors(&f), vectors, .hermitian = true, .info = task.info}));
     if (vectors.rows)
         TRY(blocked_trsm(ctx, (trsm_task){view_adjoint(l), f, ONE, .lower = false}));
-    return table->finish(ctx, &(finish_task){task, values, no_vectors(&f), vectors, powers, pivots});
+    return table->finish(
+        ctx, &(finish_task){task, values, no_vectors(&f), vectors, powers, pivots, of_factor, of_reduced});
 }
 
 enum { A, VALUES, INFO };

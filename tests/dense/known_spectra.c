@@ -140,8 +140,35 @@ static void eigenpairs(const test *self)
     }
 }
 
+/* A chain of springs whose every other mass is nearly 0. Its low values are then those of half as many masses
+ * on springs half as stiff, but rounding in the high ones can bury them. */
+static void light_masses(const test *self)
+{
+    enum { HEAVY = 6, N = 2 * HEAVY + 1 };
+    const sheaf_batch values = literal(self, real_type(self->type), N, 1, 1, NULL),
+                      info = literal_array(self, SHEAF_I32, 1);
+    for (int buried = 0; buried < 2; buried++) {
+        const double light = buried ? 64 * unit_roundoff(self->type) : sqrt(unit_roundoff(self->type)) * 4;
+        const matrix springs = scaled(identity(N), 2), masses = identity(N);
+        for (int i = 0; i < N; i++) {
+            *at(masses, i, i) = i % 2 ? 1 : light;
+            if (i)
+                *at(springs, i, i - 1) = -1;
+        }
+        const sheaf_batch a = placed(self, self->type, springs, SHEAF_ROW_MAJOR),
+                          b = placed(self, self->type, masses, SHEAF_ROW_MAJOR);
+        expect_ok(self->ctx,
+                  sheaf_eigh_generalized(self->ctx, SHEAF_LOWER, &a, &b, &values, NULL, info.values));
+        expect_entries(self, "info", &info, NUMBERS(buried ? SHEAF_INFO_ILL_CONDITIONED : 0), 0);
+        const double lowest = creal(read_back(self, &values).values[0]),
+                     due = 1 - cos(acos(-1) / (HEAVY + 1));
+        expect(buried ? isnan(lowest) : fabs(lowest - due) < 4 * light, "the lowest value is %.9g", lowest);
+    }
+}
+
 void add_known_spectrum_tests(void)
 {
+    add_for_types("known-spectra", "light-masses", light_masses);
     add_for_types("known-spectra", "singular-triples", singular_triples);
     add_for_types("known-spectra", "pseudo-inverses", pseudo_inverses);
     add_for_types("known-spectra", "shortest-solutions", shortest_solutions);

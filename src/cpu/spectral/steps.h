@@ -127,7 +127,7 @@ static void run_finish(const void *task, const share *work)
         const spectrum s = {(const real *)d.data,
                             d.cols ? min32(d.rows, min32(a.rows, a.cols)) : 0,
                             t->powers[i],
-                            t->earlier && t->earlier[i] ? t->earlier[i] : t->task.info[i],
+                            failure_before_finish(t, i),
                             {operand_of(&t->long_vectors, i), false},
                             {operand_of(&t->short_vectors, i), false}};
         finish(&t->task, i, &s, work->scratch);

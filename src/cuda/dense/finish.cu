@@ -18,10 +18,7 @@ __global__ __launch_bounds__(CREW_THREADS) void finish_kernel(const __grid_const
             finish_member(
                 all, space, task, i, at.of[0], wanted, matrix_of<real_of<T>>(at.of[1], wanted),
                 matrix_of<T>(at.of[2]), [&] { return matrix_of<T>(view_member(&job.long_vectors, i)); },
-                job.powers[i],
-                !wanted                         ? 0
-                : job.earlier && job.earlier[i] ? job.earlier[i]
-                                                : task.info[i]);
+                job.powers[i], wanted ? failure_before_finish(&job, i) : 0);
         });
 }
 
