@@ -24,8 +24,8 @@ class BatchError(np.linalg.LinAlgError):
 
     `indices` has a row for each of them, with its index in the batch's axes. `info` has, for each, the pivot
     that failed, counted from 1, or -1 if an operand is not finite or the result overflowed, -3 for no
-    convergence, or -8 for an ill-conditioned b in `eigh`. A sparse matrix has -4 if it is structurally singular, -5 if singular, -6 if not
-    positive definite, and -7 if not Hermitian.
+    convergence, or -8 for an ill-conditioned b in `eigh`. A sparse matrix has -4 if it is structurally
+    singular, -5 if singular, -6 if not positive definite, and -7 if not Hermitian.
 
     >>> try:
     ...     sheaf.inv(np.array([np.eye(2), np.ones((2, 2))]))
