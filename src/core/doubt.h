@@ -82,7 +82,11 @@ SHARED_INLINE int64_t examining_bytes(int64_t order, bool complex_type)
     return (order + 3) / 4 * 4 * (complex_type ? 44 : 28);
 }
 
-enum { REDO_STRIP = 32 };
+/* The columns of X that are solved together. Small members have little room. */
+SHARED_INLINE int32_t redo_strip(int64_t order, int64_t cols)
+{
+    return (int32_t)min64(cols, order > 32 ? 32 : 4);
+}
 
 /* An odd distance between columns spreads them over banks and the sets of caches. */
 SHARED_INLINE int64_t redo_pitch(int64_t order)
@@ -93,7 +97,7 @@ SHARED_INLINE int64_t redo_pitch(int64_t order)
 /* `cols` are those of X. The inverse needs a copy of A, which X may overwrite. */
 SHARED_INLINE int64_t redo_bytes(sheaf_type type, solve_goal goal, int64_t order, int64_t cols)
 {
-    const int64_t numbers = redo_pitch(order) * (order + 2 * min64(cols, REDO_STRIP));
+    const int64_t numbers = redo_pitch(order) * (order + 2 * redo_strip(order, cols));
     const int64_t copy = goal == GOAL_INVERSE ? order * order * element_size(type) : 0;
     return divide_up(numbers * (is_complex(type) ? 16 : 8) + copy + 12 * order + 256, 16) * 16 +
            examining_bytes(order, is_complex(type));

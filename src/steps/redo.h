@@ -197,7 +197,7 @@ STEP bool solve_strips(const rook *r, redone_strip *strip, int32_t cols, int32_t
 {
     ROLLED
     for (; strip->first < cols; strip->first += strip->cols) {
-        strip->cols = min32(REDO_STRIP, cols - strip->first);
+        strip->cols = redo_strip(r->system->order, cols - strip->first);
         const bool trusted = solve_strip(r, strip, spread);
         if (!trusted || !store_strip(r->system, strip))
             return !trusted;
@@ -240,7 +240,7 @@ enum { DEFINITENESS, BY_LARGEST, BY_FOREST };
 STEP int32_t redo_member(const solve_task *task, const member *a, const member *x, int32_t doubt, char *room,
                          int32_t threads)
 {
-    const int32_t n = a->rows, width = min32(x->cols, REDO_STRIP);
+    const int32_t n = a->rows, width = redo_strip(n, x->cols);
     factored_system s = system_in(take_bytes(&room, examining_bytes(n, IS_COMPLEX)), a, task, threads);
     const slab factors = take_slab(&room, n, n), solution = take_slab(&room, n, width);
     redone_strip strip = {grid_of(x), task->goal == GOAL_INVERSE, 0, 0, solution, take_slab(&room, n, width)};

@@ -64,7 +64,7 @@ static bool judge_exact(const trial *t, const problem *p)
         worst = worse(worst, ratio_of(t->type, magnitude(x.values[i] - p->given.values[i]),
                                       magnitude(sizes.values[i])));
     /* Scaling can lead partial pivoting astray, and costs up to 2^swamping_bits before it counts. */
-    const double allowed = posed.scaled ? (16 + p->shape.m) << swamping_bits(!is_single(t->type)) : 900;
+    const double allowed = posed.scaled ? ldexp(16 + p->shape.m, swamping_bits(!is_single(t->type))) : 900;
     return expect(worst < allowed, "an entry of x is off by %.3g roundoffs", worst);
 }
 

@@ -9,7 +9,7 @@ static size_t redo_scratch_bytes(int32_t rows, int32_t cols)
 {
     const sheaf_type type =
         IS_COMPLEX ? BY_PRECISION(SHEAF_C64, SHEAF_C128) : BY_PRECISION(SHEAF_F32, SHEAF_F64);
-    return (size_t)redo_bytes(type, GOAL_INVERSE, min32(rows, cols), REDO_STRIP);
+    return (size_t)redo_bytes(type, GOAL_INVERSE, min32(rows, cols), REST);
 }
 
 static __attribute__((flatten)) void run_redo(const void *task, const share *work)

@@ -32,11 +32,9 @@ DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, co
         failure = SHEAF_INFO_NOT_FINITE;
     if (failure)
         return doubt_after(failure, n, task.positive, IS_DOUBLE);
-    if (!task.positive && has_growth(task.a, i, factors))
-        return doubt_about(n);
-    if (passes_probe<WIDE_PANEL<T>>(task.positive ? factors.transposed() : factors, task.positive,
-                                    static_cast<T *>(room)))
-        return 0;
+    failure = probe_factors(task, i, factors, static_cast<T *>(room));
+    if (failure != STANDS_OUT)
+        return failure;
     trace_origins(origins_in(room, n), n, pivots);
     return task.positive ? examine_closely<kept::CHOLESKY>(task, i, factors, room, THREADS)
                          : examine_closely<kept::LU>(task, i, factors, room, THREADS);

@@ -6,6 +6,12 @@
 #include "cuda/matrix.cuh"
 #include "steps/examine.h"
 
+/* Examining needs so many registers that it would slow a kernel's loop even where it never runs. So a kernel
+ * first goes through its members in haste, and leaves this doubt for those that fail the probe. If there are
+ * any, it then calls a function that factors them again, with care. */
+constexpr int STANDS_OUT = INT32_MIN;
+enum class pass { HASTY, CAREFUL };
+
 template <typename T>
 struct row_probe {
     using R = real_of<T>;
@@ -14,7 +20,7 @@ struct row_probe {
     R push = 1; /* the modulus of g's entry */
     T rest = {};
     R terms = 0;
-    unsigned widest = 0;
+    float widest = 0; /* the leading bits of the largest entry, which order as floats do */
 
     DEVICE T unknown() const { return (rest + from_real<T>(copysign(push, real_part(rest)))) * inverse; }
 
@@ -22,7 +28,12 @@ struct row_probe {
     {
         rest = add_product(rest, -entry, z);
         terms = fma(magnitude(entry), magnitude(z), terms);
-        widest = max(widest, high_bits(entry));
+        if constexpr (traits<T>::is_complex)
+            widest = fmaxf(widest, __uint_as_float(high_bits(entry)));
+        else if constexpr (exponents<T>::wide)
+            widest = fmaxf(widest, fabsf(__int_as_float(__double2hiint(entry))));
+        else
+            widest = fmaxf(widest, fabsf(entry));
     }
 
     DEVICE bool passes(int order, bool positive) const
@@ -30,7 +41,8 @@ struct row_probe {
         const probe_limit limit = limit_of_probe(order, positive, IS_DOUBLE);
         const R size = order > UNWEIGHTED_ORDER ? fma(R(limit.weight), magnitude(rest), terms) : terms;
         return size < limit.most * push &&
-               (positive || widest < high_bits(pivot) + (swamping_bits(IS_DOUBLE) << exponents<T>::shift));
+               (positive || __float_as_uint(widest) <
+                                high_bits(pivot) + (swamping_bits(IS_DOUBLE) << exponents<T>::shift));
     }
 };
 
@@ -50,9 +62,10 @@ DEVICE real_of<T> least_entry(int k, int order, T pivot, T first, T second)
     return k >= FIRST_GROWING_PIVOT && least > magnitude(first) && 4 * least > magnitude(second) ? least : 0;
 }
 
-static __device__ __noinline__ bool has_grown(const view &a, int64_t i, int k, double least)
+template <typename T>
+DEVICE bool has_grown(const matrix<T> &a, int k, real_of<T> least)
 {
-    const member m = view_member(&a, i);
+    const member m = {reinterpret_cast<char *>(a.data), a.rows, a.cols, a.row_step, a.col_step, false, false};
     return column_is_under(&m, k, least);
 }
 
@@ -74,8 +87,7 @@ DEVICE int32_t *origins_in(void *room, int order)
 
 /* Returns 0 or a doubt. `room` has examining_bytes. */
 template <kept FORM, typename T>
-__device__ __noinline__ int examine_closely(const solve_task &task, int64_t i, matrix<T> factors, void *room,
-                                            int threads)
+DEVICE int examine_closely(const solve_task &task, int64_t i, matrix<T> factors, void *room, int threads)
 {
     const member a = view_member(&task.a, i), x = view_member(&task.x, i);
     factored_system s = system_in(room, &a, &task, threads);
@@ -91,11 +103,12 @@ __device__ __noinline__ int examine_closely(const solve_task &task, int64_t i, m
 template <int NB, typename T>
 struct block_probe {
     row_probe<T> own;
-    int row;
+    int first, row; /* the warp's first row, which the compiler knows to be the same in all its lanes, and the
+                       thread's */
 
-    static DEVICE int row_from(int top)
+    DEVICE explicit block_probe(int top)
+        : first(top + blockDim.x - 32 - warp_min(threadIdx.x)), row(first + lane_in_group())
     {
-        return top + blockDim.x - 32 - threadIdx.x / 32 * 32 + lane_in_group();
     }
 
     /* load(line) reads the thread's row of the columns from `corner` on. between() holds a barrier. If EARLY,
@@ -103,7 +116,7 @@ struct block_probe {
     template <bool EARLY, typename Load, typename Between>
     DEVICE void step(int corner, T *z, Load load, Between between)
     {
-        const int first = row - lane_in_group();
+
         const bool leads = unsigned(corner - first) < 32, follows = first + 32 <= corner;
         T line[NB];
         if (leads || (EARLY && follows))
@@ -129,17 +142,25 @@ struct block_probe {
     }
 };
 
+/* The columns of U that a thread loads at once from global memory. */
+template <typename T>
+constexpr int PROBED_PANEL = sizeof(T) == 4   ? 32
+                             : sizeof(T) == 8 ? 16
+                                              : 8;
+
 /* Whether a U in global memory passes, in all threads. z has room for its order, rounded up to 32. */
-template <int NB, typename T>
+template <typename T>
 DEVICE bool passes_probe(const matrix<T> &u, bool positive, T *z)
 {
+    constexpr int NB = PROBED_PANEL<T>;
     const int n = u.rows;
     bool passed = true;
 #pragma unroll 1
     for (int top = (n - 1) / blockDim.x * blockDim.x; top >= 0; top -= blockDim.x) {
-        const int row = block_probe<NB, T>::row_from(top);
+        block_probe<NB, T> probe(top);
+        const int row = probe.row;
         const T pivot = row < n ? u(row, row) : from_real<T>(1);
-        block_probe<NB, T> probe = {probe_for(pivot, make_divisor(pivot)), row};
+        probe.own = probe_for(pivot, make_divisor(pivot));
 #pragma unroll 1
         for (int corner = (n - 1) / NB * NB; corner >= top; corner -= NB)
             probe.template step<true>(
@@ -152,12 +173,22 @@ DEVICE bool passes_probe(const matrix<T> &u, bool positive, T *z)
 
 /* Whether a pivot of a U in global memory has grown, in all threads. */
 template <typename T>
-DEVICE bool has_growth(const view &a, int64_t i, const matrix<T> &u)
+DEVICE bool has_growth(const matrix<T> &a, const matrix<T> &u)
 {
     bool grown = false;
 #pragma unroll 1
     for (int k = FIRST_GROWING_PIVOT + threadIdx.x; k < u.rows; k += blockDim.x)
         if (const real_of<T> least = least_entry(k, u.rows, u(k, k), u(0, k), u(1, k)))
-            grown |= has_grown(a, i, k, least);
+            grown |= has_grown(a, k, least);
     return __syncthreads_or(grown);
+}
+
+/* Step 1 for factors in global memory. Returns 0, a doubt or STANDS_OUT, in all threads. It is a function
+ * apart, to keep out of its caller's registers. */
+template <typename T>
+__device__ __noinline__ int probe_factors(const solve_task &task, int64_t i, matrix<T> factors, T *z)
+{
+    if (!task.positive && has_growth(matrix_of<T>(view_member(&task.a, i)), factors))
+        return doubt_about(factors.rows);
+    return passes_probe(task.positive ? factors.transposed() : factors, task.positive, z) ? 0 : STANDS_OUT;
 }

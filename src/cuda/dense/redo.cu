@@ -1,8 +1,7 @@
 /* Step 3 of core/doubt.h. Each block looks through a range of members, mostly to find nothing, and takes
  * those in doubt one after another. */
+#include "cuda/dense/redo.cuh"
 #include "cuda/dense/scratch.cuh"
-#include "cuda/dense/steps.cuh"
-#include "steps/redo.h"
 
 namespace
 {
@@ -39,16 +38,8 @@ __global__ __launch_bounds__(MOST_THREADS) void redo_kernel(const __grid_constan
         __syncthreads();
 #pragma unroll 1
         for (unsigned open = group_ballot<32>(is_doubt(own)); open; open &= open - 1) {
-            const int lane = __ffs(open) - 1, doubt = shuffle(own, lane);
-            const members_at<2> at(start + lane, task.a, task.x);
-            if (at.of[0].skipped)
-                continue;
-            const int failure = redo_member(&task, &at.of[0], &at.of[1], doubt, room, blockDim.x);
-            if (failure)
-                fill_with_nan(matrix_of<T>(at.of[1]), threadIdx.x, blockDim.x);
-            if (threadIdx.x == 0)
-                info[start + lane] = failure > 0 ? task.report.base + failure : failure;
-            __syncthreads();
+            const int lane = __ffs(open) - 1;
+            settle_doubt(task, start + lane, shuffle(own, lane), room, blockDim.x);
         }
     }
 }
@@ -60,6 +51,8 @@ sheaf_status kernels<T>::redo(sheaf_context *ctx, const redo_task &step)
 {
     const solve_task &task = step.task;
     const int order = min32(min32(task.a.rows, task.a.cols), step.room ? REST : view_bound(&task.a));
+    if (view_bound(&task.a) <= SMALL_SIDE) /* their kernel has done it */
+        return SHEAF_OK;
     const int threads = min32(MOST_THREADS, 32 * int(divide_up(max32(order, 1), 32)));
     scratch<char> memory = {step.room, redo_bytes(task.a.type, task.goal, order, task.x.cols)};
     const bool in_shared = !step.room && memory.elements <= MOST_SHARED_BYTES;

@@ -59,34 +59,28 @@ DEVICE int first_not_positive(const resident_lu<T> &lu)
     return first == lu.rows ? 0 : is_finite(lu.at(first, first)) ? first + 1 : SHEAF_INFO_NOT_FINITE;
 }
 
-/* Sets the divisors. Returns the failure or doubt that needs no probe: its kind in all threads, and its index
- * in the first warp. */
+/* Sets the divisors. Returns whether this thread's pivot has grown. */
 template <typename T>
-DEVICE int judge_pivots(const solve_task &task, int64_t i, const resident_lu<T> &lu)
+DEVICE bool set_divisors(const solve_task &task, int64_t i, const resident_lu<T> &lu)
 {
     const int n = lu.rows, k = threadIdx.x;
-    const int failure = task.positive ? first_not_positive(lu) : lu.record.failure;
-    if (task.goal == GOAL_DETERMINANT)
-        return failure;
     const T pivot = k < n ? lu.at(k, k) : from_real<T>(1);
     if (k < lu.padded_rows())
         lu.divisors[k] = make_divisor(pivot);
     const real_of<T> least = k < n && !task.positive ? least_entry(k, n, pivot, lu.at(0, k), lu.at(1, k)) : 0;
-    if (!__syncthreads_or(failure || (least > 0 && has_grown(task.a, i, k, least))))
-        return 0;
-    return doubt_after(failure ? failure : n, n, task.positive, IS_DOUBLE);
+    return least > 0 && has_grown(matrix_of<T>(view_member(&task.a, i)), k, least);
 }
 
-/* Back substitution. With the first strip goes the probe, and 0 or a doubt is returned. */
+/* Back substitution. If `probing` the probe goes with it, and its verdict is returned. */
 template <typename T>
-DEVICE int substitute_back(const solve_task &task, int64_t i, const resident_lu<T> &lu, int right,
-                           bool probing)
+DEVICE bool substitute_back(const resident_lu<T> &lu, int right, bool positive, bool probing)
 {
-    const int n = lu.rows, row = block_probe<NB, T>::row_from(0), held = min(row, lu.padded_rows() - 1);
+    block_probe<NB, T> probe(0);
+    const int n = lu.rows, held = min(probe.row, lu.padded_rows() - 1);
     const T *line = &lu.at(held, 0);
-    block_probe<NB, T> probe = {probe_for(line[held], lu.divisors[held]), row};
-    if (task.positive && row < n) /* Cholesky's rows are these over the roots of their pivots */
-        probe.own.push = sqrt(real_part(probe.own.pivot));
+    probe.own = probe_for(line[held], lu.divisors[held]);
+    if (positive && probe.row < n) /* Cholesky's rows are these over the roots of their pivots */
+        probe.own.push = real_part(probe.own.pivot) * inverse_root(real_part(probe.own.pivot));
     lu.apply_upper(lu.padded_rows(), right, [&](int corner, auto solve) {
         probe.template step<false>(
             probing ? corner : -32, static_cast<T *>(lu.offers),
@@ -95,23 +89,28 @@ DEVICE int substitute_back(const solve_task &task, int64_t i, const resident_lu<
             },
             solve);
     });
-    if (!probing || __syncthreads_and(row >= n || probe.own.passes(n, task.positive)))
-        return 0;
-    if (row < n)
-        origins_in(lu.offers, n)[row] = lu.order[row] / lu.pitch;
+    return __syncthreads_and(!probing || probe.row >= n || probe.own.passes(n, positive));
+}
+
+template <typename T>
+DEVICE int examine_resident(const solve_task &task, int64_t i, const resident_lu<T> &lu)
+{
+    const int n = lu.rows;
+    if (int(threadIdx.x) < n)
+        origins_in(lu.offers, n)[threadIdx.x] = lu.order[threadIdx.x] / lu.pitch;
     return examine_closely<kept::UNMOVED_LU>(task, i, matrix<T>{lu.values, n, n, lu.pitch, 1}, lu.offers,
                                              blockDim.x);
 }
 
 /* The right-hand sides pass through the columns after the matrix, in strips. The first strip takes part in
  * the factorization. Returns the failure, which is complete in the first warp. */
-template <typename T>
+template <pass PASS, typename T>
 DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_operands<T> &o, resident_lu<T> &lu,
                             int strip_width)
 {
     const int n = lu.rows, left = lu.padded_rows(), thread = threadIdx.x;
     const bool inverse = task.goal == GOAL_INVERSE;
-    bool finite = true;
+    bool finite = true, passed = true;
     lu.start_load(o.a, 0, left, task.positive);
 #pragma unroll 1
     for (int64_t start = 0; start == 0 || start < o.x.cols; start += strip_width) {
@@ -130,38 +129,68 @@ DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_opera
                                    [](int, int) {});
             lu.apply_panel(corner, start ? left : corner + NB, right);
         }
-        if (const int failure = start ? 0 : judge_pivots(task, i, lu);
-            failure || task.goal == GOAL_DETERMINANT)
-            return failure;
-        if (const int doubt = substitute_back(task, i, lu, right, !start))
-            return doubt;
-        finite &= lu.store(strip, left);
+        if (!start) {
+            const int failure = task.positive ? first_not_positive(lu) : lu.record.failure;
+            if (task.goal == GOAL_DETERMINANT)
+                return failure;
+            if (__syncthreads_or(set_divisors(task, i, lu) ||
+                                 failure)) /* the other warps need only its kind */
+                return doubt_after(failure ? failure : n, n, task.positive, IS_DOUBLE);
+            if constexpr (PASS == pass::CAREFUL)
+                if (const int doubt = examine_resident(task, i, lu); __syncthreads_or(doubt))
+                    return doubt;
+        }
+        /* A return here would cost the compiler its knowledge that the warps stay whole. */
+        passed &= substitute_back(lu, right, task.positive, PASS == pass::HASTY && !start);
+        if (passed)
+            finite &= lu.store(strip, left);
         __syncthreads();
     }
-    return __syncthreads_and(finite) ? 0 : SHEAF_INFO_NOT_FINITE;
+    return !__syncthreads_and(finite) ? SHEAF_INFO_NOT_FINITE : passed ? 0 : STANDS_OUT;
+}
+
+/* Returns whether the member stands out. */
+template <pass PASS, typename T>
+DEVICE bool solve_member(const solve_task &task, int64_t i, const resident_shape<T> &shape, int strip_width)
+{
+    const solve_operands<T> o(task, i);
+    resident_lu<T> lu(shape, o.a.rows);
+    const int failure = o.a.rows ? factor_and_solve<PASS>(task, i, o, lu, strip_width) : o.failure;
+    if (PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
+        if (threadIdx.x < 32) {
+            determinant<T> product;
+            for (int j = threadIdx.x; j < lu.rows; j += 32)
+                product.multiply(lu.at(j, j), j == 0 && lu.swaps % 2);
+            product.template store<32>(task, i, failure, o.owned);
+        }
+    } else if (failure && !is_doubt(failure))
+        fill_with_nan(o.x, threadIdx.x, blockDim.x);
+    if (threadIdx.x == 0)
+        report_failure(&task.report, i, failure);
+    return failure == STANDS_OUT;
+}
+
+template <typename T>
+DEVICE void solve_with_care(const solve_task &task, const work &members, const resident_shape<T> &shape,
+                            int strip_width)
+{
+    for_each_by_block(members, [&](int64_t i) {
+        if (__syncthreads_or(task.report.info[i] == STANDS_OUT))
+            solve_member<pass::CAREFUL>(task, i, shape, strip_width);
+    });
 }
 
 template <typename T>
 __global__ __maxnreg__(128) void solve_resident_kernel(const __grid_constant__ solve_task task,
-                                                       const work members, const resident_shape<T> shape,
+                                                       const __grid_constant__ work members,
+                                                       const __grid_constant__ resident_shape<T> shape,
                                                        const int strip_width)
 {
-    for_each_by_block(members, [&](int64_t i) {
-        const solve_operands<T> o(task, i);
-        resident_lu<T> lu(shape, o.a.rows);
-        const int failure = o.a.rows ? factor_and_solve(task, i, o, lu, strip_width) : o.failure;
-        if (task.goal == GOAL_DETERMINANT) {
-            if (threadIdx.x < 32) {
-                determinant<T> product;
-                for (int j = threadIdx.x; j < lu.rows; j += 32)
-                    product.multiply(lu.at(j, j), j == 0 && lu.swaps % 2);
-                product.template store<32>(task, i, failure, o.owned);
-            }
-        } else if (failure && !is_doubt(failure))
-            fill_with_nan(o.x, threadIdx.x, blockDim.x);
-        if (threadIdx.x == 0)
-            report_failure(&task.report, i, failure);
-    });
+    bool open = false;
+    for_each_by_block(members,
+                      [&](int64_t i) { open |= solve_member<pass::HASTY>(task, i, shape, strip_width); });
+    if (__syncthreads_or(open))
+        solve_with_care(task, members, shape, strip_width);
 }
 
 } // namespace

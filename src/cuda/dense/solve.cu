@@ -62,64 +62,85 @@ DEVICE bool solve_panels(const blocked_lu<T> &lu, const matrix<T> &factors, cons
 }
 
 /* Returns 0 or a doubt, in all threads. The panel's memory is free. */
-template <bool POSITIVE, typename T>
+template <bool POSITIVE, pass PASS, typename T>
 DEVICE int judge(const solve_task &task, int64_t i, const blocked_lu<T> &lu, const matrix<T> &factors)
 {
     const int n = factors.rows;
     T *room = lu.columns.solved;
-    if (!POSITIVE && has_growth(task.a, i, factors))
-        return doubt_about(n);
-    if (passes_probe<blocked_lu<T>::NB>(POSITIVE ? factors.transposed() : factors, POSITIVE, room))
-        return 0;
-    if (!POSITIVE)
-        lu.settle_order(factors);
-    if (int(threadIdx.x) < n)
-        origins_in(room, n)[threadIdx.x] = lu.order[threadIdx.x];
-    return examine_closely < POSITIVE ? kept::CHOLESKY : kept::LU > (task, i, factors, room, blockDim.x);
+    if constexpr (PASS == pass::HASTY) {
+        return probe_factors(task, i, factors, room);
+    } else {
+        if (!POSITIVE)
+            lu.settle_order(factors);
+        if (int(threadIdx.x) < n)
+            origins_in(room, n)[threadIdx.x] = lu.order[threadIdx.x];
+        return examine_closely < POSITIVE ? kept::CHOLESKY : kept::LU > (task, i, factors, room, blockDim.x);
+    }
+}
+
+/* Returns whether the member stands out. */
+template <typename T, bool POSITIVE, pass PASS>
+DEVICE bool solve_member(const solve_task &task, int64_t i, const factor_slots<T> &slots)
+{
+    const solve_operands<T> o(task, i);
+    const int n = o.a.rows;
+    const matrix<T> factors = {slots.workspace + int64_t(blockIdx.x) * slots.elements, n, n, 1, slots.ld};
+    char *memory = shared_memory<char>();
+    blocked_lu<T> lu(memory, n);
+    int failure = o.failure; /* complete in the first warp */
+    if constexpr (POSITIVE) {
+        failure |= blocked_cholesky<T>::factor(o.a, task.a.conjugated, factors, cholesky_warps(n), memory)
+                       .for_solve();
+        lu.start_order();
+    } else {
+        lu.factor(o.a, factors, pivot_rule<T>(true), [](int, int) {});
+        failure |= lu.record.failure;
+    }
+
+    if (!POSITIVE && PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
+        if (threadIdx.x < 32) {
+            determinant<T> product;
+            for (int j = threadIdx.x; j < n; j += 32)
+                product.multiply(factors(j, j), j == 0 && lu.swaps % 2);
+            product.template store<32>(task, i, failure, o.owned);
+        }
+    } else {
+        bool failed = __syncthreads_or(failure);
+        if (failed) /* the other warps need only know its kind */
+            failure = o.failure ? o.failure : doubt_after(failure ? failure : n, n, POSITIVE, IS_DOUBLE);
+        else if (n)
+            failed = __syncthreads_or(failure = judge<POSITIVE, PASS>(task, i, lu, factors));
+        if (!failed && n &&
+            __syncthreads_or(!solve_panels<POSITIVE>(lu, factors, o.x, task.goal == GOAL_INVERSE)))
+            failure = SHEAF_INFO_NOT_FINITE;
+        if (failure && !is_doubt(failure))
+            fill_with_nan(o.x, threadIdx.x, blockDim.x);
+    }
+    if (threadIdx.x == 0)
+        report_failure(&task.report, i, failure);
+    return failure == STANDS_OUT;
 }
 
 template <typename T, bool POSITIVE>
-__global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_constant__ solve_task task,
-                                                                 const work members,
-                                                                 const factor_slots<T> slots)
+DEVICE void solve_with_care(const solve_task &task, const work &members, const factor_slots<T> &slots)
 {
     for_each_by_block(members, [&](int64_t i) {
-        const solve_operands<T> o(task, i);
-        const int n = o.a.rows;
-        const matrix<T> factors = {slots.workspace + int64_t(blockIdx.x) * slots.elements, n, n, 1, slots.ld};
-        char *memory = shared_memory<char>();
-        blocked_lu<T> lu(memory, n);
-        int failure = o.failure; /* complete in the first warp */
-        if constexpr (POSITIVE) {
-            failure |= blocked_cholesky<T>::factor(o.a, task.a.conjugated, factors, cholesky_warps(n), memory)
-                           .for_solve();
-            lu.start_order();
-        } else {
-            lu.factor(o.a, factors, pivot_rule<T>(true), [](int, int) {});
-            failure |= lu.record.failure;
-        }
-
-        if (!POSITIVE && task.goal == GOAL_DETERMINANT) {
-            if (threadIdx.x < 32) {
-                determinant<T> product;
-                for (int j = threadIdx.x; j < n; j += 32)
-                    product.multiply(factors(j, j), j == 0 && lu.swaps % 2);
-                product.template store<32>(task, i, failure, o.owned);
-            }
-        } else {
-            if (__syncthreads_or(failure)) /* the other warps need only know its kind */
-                failure = o.failure ? o.failure : doubt_after(failure ? failure : n, n, POSITIVE, IS_DOUBLE);
-            else if (n)
-                failure = judge<POSITIVE>(task, i, lu, factors);
-            if (!failure && n &&
-                __syncthreads_or(!solve_panels<POSITIVE>(lu, factors, o.x, task.goal == GOAL_INVERSE)))
-                failure = SHEAF_INFO_NOT_FINITE;
-            if (failure && !is_doubt(failure))
-                fill_with_nan(o.x, threadIdx.x, blockDim.x);
-        }
-        if (threadIdx.x == 0)
-            report_failure(&task.report, i, failure);
+        if (__syncthreads_or(task.report.info[i] == STANDS_OUT))
+            solve_member<T, POSITIVE, pass::CAREFUL>(task, i, slots);
     });
+}
+
+template <typename T, bool POSITIVE>
+__global__
+__launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_constant__ solve_task task,
+                                                      const __grid_constant__ work members,
+                                                      const __grid_constant__ factor_slots<T> slots)
+{
+    bool open = false;
+    for_each_by_block(members,
+                      [&](int64_t i) { open |= solve_member<T, POSITIVE, pass::HASTY>(task, i, slots); });
+    if (__syncthreads_or(open))
+        solve_with_care<T, POSITIVE>(task, members, slots);
 }
 
 template <typename T>

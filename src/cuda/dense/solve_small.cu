@@ -5,6 +5,7 @@
 #include "cuda/dense/eliminate.cuh"
 #include "cuda/dense/outcome.cuh"
 #include "cuda/dense/probe.cuh"
+#include "cuda/dense/redo.cuh"
 
 namespace
 {
@@ -75,33 +76,38 @@ struct small_factors {
         return probe;
     }
 
-    /* Turns the factorization's failure, or 0, into the solve's failure or doubt. For the whole warp. */
-    DEVICE int judge(const solve_task &task, int64_t i, int failure, const row_probe<T> &probe) const
+    /* Turns the factorization's failure, or 0, into the solve's failure or doubt, by the pivots alone. */
+    DEVICE int judge_pivots(const matrix<T> &a, int failure) const
     {
-        const int lane = lane_in_group<W>();
-        const bool judged = lane < order && !failure, passes = probe.passes(min(order, N), POSITIVE);
-        const T *column = tile + min(lane, N - 1) * PITCH;
-        const real_of<T> least = POSITIVE || N <= FIRST_GROWING_PIVOT
-                                     ? 0
-                                     : least_entry(lane, order, probe.pivot, column[0], column[1]);
-        if (__builtin_expect(!__any_sync(ALL_LANES, failure || (judged && (!passes || least > 0))), true))
-            return 0;
-
-        const bool grown = group_ballot<W>(judged && least > 0 && has_grown(task.a, i, lane, least));
-        const bool stands_out = group_ballot<W>(judged && !passes);
-        failure = grown ? doubt_about(order) : doubt_after(failure, order, POSITIVE, IS_DOUBLE);
-        if (stands_out && !failure) {
-            char *room =
-                reinterpret_cast<char *>(shared_memory<T>() + SMALL_THREADS<W> / W * TILE_SIZE<T, N>) +
-                threadIdx.x / W * examining_bytes(N, IS_COMPLEX);
-            if (lane < order)
-                origins_in(room, order)[lane] = origin;
-            failure = examine_closely < POSITIVE
-                          ? kept::CHOLESKY
-                          : kept::LU > (task, i, matrix<T>{tile, order, order, 1, PITCH}, room, W);
+        if constexpr (!POSITIVE && N > FIRST_GROWING_PIVOT) {
+            const int lane = lane_in_group<W>();
+            const T *column = tile + min(lane, N - 1) * PITCH;
+            const real_of<T> least =
+                lane < order ? least_entry(lane, order, pivot(), column[0], column[1]) : 0;
+            if (group_ballot<W>(least > 0 && has_grown(a, lane, least)) && !failure)
+                failure = order;
         }
+        return doubt_after(failure, order, POSITIVE, IS_DOUBLE);
+    }
+
+    DEVICE bool passes(const row_probe<T> &probe) const
+    {
+        return !group_ballot<W>(lane_in_group<W>() < order && !probe.passes(N, POSITIVE));
+    }
+
+    /* The rooms follow the block's tiles. */
+    DEVICE int examine(const solve_task &task, int64_t i) const
+    {
+        char *room = reinterpret_cast<char *>(shared_memory<T>() + SMALL_THREADS<W> / W * TILE_SIZE<T, N>) +
+                     threadIdx.x / W * examining_bytes(N, IS_COMPLEX);
+        if (lane_in_group<W>() < order)
+            origins_in(room, order)[lane_in_group<W>()] = origin;
+        const int doubt = order ? examine_closely < POSITIVE
+                                      ? kept::CHOLESKY
+                                      : kept::LU > (task, i, matrix<T>{tile, order, order, 1, PITCH}, room, W)
+                                : 0;
         __syncwarp();
-        return failure;
+        return doubt;
     }
 
     /* Each returns whether this lane's part of X is finite. `head` is the lane's row of the first column. The
@@ -164,42 +170,92 @@ struct small_factors {
     }
 };
 
-template <typename T, int N, bool POSITIVE, bool MANY>
-__global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(MANY ? 16 : 0)) void solve_small_kernel(
-    const __grid_constant__ solve_task task, const work members)
+/* Returns whether the member is left in doubt. */
+template <typename T, int N, bool POSITIVE, bool MANY, pass PASS>
+DEVICE bool solve_member(const solve_task &task, int64_t i, bool present)
 {
     constexpr int W = LANES<N>;
-    for_each_by_group<W>(members, [&](int64_t i, bool present) {
-        const solve_operands<T> o(task, i, present);
-        const int lane = lane_in_group<W>();
-        const T head = !MANY && lane < o.a.rows && o.x.cols ? o.x(lane, 0) : T{};
-        small_factors<T, N, POSITIVE> factors = {group_memory<W, T>(TILE_SIZE<T, N>), o.a.rows};
-        const int singular = factors.factor(o.a, task.a);
-        int failure = o.failure ? o.failure : singular;
+    const solve_operands<T> o(task, i, present);
+    const int lane = lane_in_group<W>();
+    const T head = !MANY && lane < o.a.rows && o.x.cols ? o.x(lane, 0) : T{};
+    small_factors<T, N, POSITIVE> factors = {group_memory<W, T>(TILE_SIZE<T, N>), o.a.rows};
+    int failure = factors.factor(o.a, task.a);
 
-        if (MANY && !POSITIVE && task.goal == GOAL_DETERMINANT) {
-            determinant<T> product;
-            if (lane < o.a.rows)
-                product.multiply(factors.pivot(), factors.swapped);
-            product.template store<W>(task, i, failure, o.owned);
-        } else {
-            const auto trusts = [&](const row_probe<T> &probe) {
-                failure = factors.judge(task, i, singular, probe) | o.failure;
-                return !failure;
-            };
-            matrix<T> x = o.x;
-            x.cols = (MANY && !trusts(factors.probe_alone())) || failure || !x.rows ? 0 : x.cols;
-            const bool finite = MANY ? factors.solve_many(x, task.goal == GOAL_INVERSE, !task.x.row_major)
-                                     : factors.solve_few(x, head, trusts);
-            if (group_ballot<W>(!finite))
-                failure = SHEAF_INFO_NOT_FINITE;
-            __syncwarp();
-            if (failure && !is_doubt(failure))
-                fill_with_nan(o.x, lane, W);
-        }
-        if (present && lane == 0)
-            report_failure(&task.report, i, failure);
+    if (MANY && !POSITIVE && PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
+        determinant<T> product;
+        if (lane < o.a.rows)
+            product.multiply(factors.pivot(), factors.swapped);
+        product.template store<W>(task, i, failure |= o.failure, o.owned);
+    } else {
+        failure =
+            o.failure | (PASS == pass::HASTY ? factors.judge_pivots(o.a, failure) : factors.examine(task, i));
+        const auto trusts = [&](const row_probe<T> &probe) {
+            if (PASS == pass::HASTY && !factors.passes(probe) && !failure)
+                failure = STANDS_OUT;
+            return !failure;
+        };
+        if (MANY && PASS == pass::HASTY)
+            trusts(factors.probe_alone());
+        matrix<T> x = o.x;
+        x.cols = failure || !x.rows ? 0 : x.cols;
+        const bool finite = MANY ? factors.solve_many(x, task.goal == GOAL_INVERSE, !task.x.row_major)
+                                 : factors.solve_few(x, head, trusts);
+        if (group_ballot<W>(!finite))
+            failure = SHEAF_INFO_NOT_FINITE;
+        __syncwarp();
+        if (failure && !is_doubt(failure))
+            fill_with_nan(o.x, lane, W);
+    }
+    if (present && lane == 0)
+        report_failure(&task.report, i, failure);
+    return is_doubt(failure);
+}
+
+/* The block's doubts are settled here, since a second kernel would add half to a small call's time. The warps
+ * that get `room` bytes of the block's shared memory take them in turn. */
+struct redo_plan {
+    int warps, room;
+};
+
+__device__ __noinline__ void redo_members(const solve_task &task, const work &members, int per_block,
+                                          redo_plan plan)
+{
+    const int warp = threadIdx.x / 32, lane = lane_in_group();
+    const int64_t length = warp < plan.warps ? members.length() : 0;
+#pragma unroll 1
+    for (int64_t first = int64_t(blockIdx.x) * per_block; first < length;
+         first += int64_t(gridDim.x) * per_block) {
+        const bool own = lane < per_block && first + lane < length && lane % plan.warps == warp;
+        const int info = own ? task.report.info[members[first + lane]] : 0;
+#pragma unroll 1
+        for (unsigned open = group_ballot<32>(is_doubt(info)); open; open &= open - 1)
+            settle_doubt(task, members[first + __ffs(open) - 1], shuffle(info, __ffs(open) - 1),
+                         shared_memory<char>() + warp * plan.room, 32);
+    }
+}
+
+template <typename T, int N, bool POSITIVE, bool MANY>
+DEVICE void solve_with_care(const solve_task &task, const work &members, redo_plan plan)
+{
+    for_each_by_group<LANES<N>>(members, [&](int64_t i, bool present) {
+        present = present && task.report.info[i] == STANDS_OUT;
+        if (__any_sync(ALL_LANES, present))
+            solve_member<T, N, POSITIVE, MANY, pass::CAREFUL>(task, i, present);
     });
+    __syncthreads();
+    redo_members(task, members, blockDim.x / LANES<N>, plan);
+}
+
+template <typename T, int N, bool POSITIVE, bool MANY>
+__global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(MANY ? 16 : 0)) void solve_small_kernel(
+    const __grid_constant__ solve_task task, const __grid_constant__ work members, const redo_plan plan)
+{
+    bool open = false;
+    for_each_by_group<LANES<N>>(members, [&](int64_t i, bool present) {
+        open |= solve_member<T, N, POSITIVE, MANY, pass::HASTY>(task, i, present);
+    });
+    if (__syncthreads_or(open))
+        solve_with_care<T, N, POSITIVE, MANY>(task, members, plan);
 }
 
 } // namespace
@@ -211,10 +267,14 @@ sheaf_status kernels<T>::solve_small(sheaf_context *ctx, const solve_task &task,
     const auto run = [&](auto size, auto many) {
         constexpr int N = size.value;
         const int elements = TILE_SIZE<T, N> + int(examining_bytes(N, IS_COMPLEX) / sizeof(T));
+        launch_shape shape = small_shape<T, LANES<N>>(ctx, members, members.count, elements);
+        const int room = int(redo_bytes(task.a.type, task.goal, side, task.x.cols));
+        shape.shared_bytes = max64(shape.shared_bytes, room);
+        const redo_plan plan = {min32(shape.threads / 32, int(shape.shared_bytes / room)), room};
         return launch(ctx,
                       task.positive ? solve_small_kernel<T, N, true, many.value>
                                     : solve_small_kernel<T, N, false, many.value>,
-                      small_shape<T, LANES<N>>(ctx, members, members.count, elements), task, members);
+                      shape, task, members, plan);
     };
     if (task.goal == GOAL_SOLUTION && task.x.cols <= FEW_COLUMNS)
         return with_factor_class(side, [&](auto size) { return run(size, constant<false>{}); });
