@@ -79,6 +79,8 @@ static sheaf_status build(builder *b, sheaf_type type, const sheaf_points *given
     TRY(read_sized(ctx, FUNCTION, "rows", given_rows, &rows, sizeof rows));
     TRY(read_sized(ctx, FUNCTION, "cols", given_cols ? given_cols : given_rows, &cols, sizeof cols));
     TRY(read_sized(ctx, FUNCTION, "kernel", kernel, &b->source.kernel, sizeof *kernel));
+    if (b->source.kernel.kind == SHEAF_KERNEL_MATERN && b->source.kernel.smoothness == INFINITY)
+        b->source.kernel.kind = SHEAF_KERNEL_GAUSSIAN; /* its limit, with the same length */
     TRY(matrix_create(ctx, FUNCTION, type, max32(0, rows.count), max32(0, cols.count), &b->h));
     b->h->is_laplace = kernel->kind == SHEAF_KERNEL_LAPLACE && kernel->shift == 0;
     b->h->one_set = !given_cols || given_cols == given_rows;

@@ -65,6 +65,7 @@ def matern(r, nu):
         ("exponential", {}, lambda r: np.exp(-r), 1),
         ("matern", {"length": 0.3}, lambda r: matern(r / 0.3, 1.5), 2),
         ("matern", {"smoothness": 0.8}, lambda r: matern(r, 0.8), 2),
+        ("matern", {"smoothness": np.inf, "length": 0.2}, lambda r: np.exp(-((r / 0.2) ** 2) / 2), 2),
     ],
 )
 def test_covariances(name, parameters, formula, dimensions):
