@@ -158,6 +158,8 @@ void magma_queue_create_from_cuda(magma_device_t device, cudaStream_t stream, cu
     (void)cublas, (void)cusparse;
     call c = {.name = __func__};
     need(&c, queue, 5);
+    if (stream && !gpu_count()) /* the program's device pointers would reach the CPU */
+        give_up(&c, MAGMA_ERR_NOT_SUPPORTED, "a CUDA stream was given, but this installation can use no GPU");
     if (queue)
         *queue = open_queue(&c, device, &(void *){stream});
 }

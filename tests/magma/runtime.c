@@ -49,6 +49,11 @@ TEST(devices)
     magma_queue_t none = queue;
     magma_queue_create(-1, &none);
     CHECK(blamed(1) && !none);
+    if (!magma_queue_get_cuda_stream(queue) && !count_waits) { /* neither a GPU nor its stand-in */
+        none = queue;
+        magma_queue_create_from_cuda(0, (cudaStream_t)&device, NULL, NULL, &none);
+        CHECK(printed("can use no GPU") && !none);
+    }
     magma_queue_destroy(NULL);
     CHECK(!magma_queue_get_cuda_stream(NULL));
     const real_Double_t before = magma_sync_wtime(queue), after = magma_sync_wtime(NULL);
