@@ -6,36 +6,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As Open MPI's launcher, or MPICH's, tells it. */
-static long launched_count(void)
+/* What the launcher tells. PMIx gives a process its rank alone, so the count is only a least one. */
+typedef struct launch {
+    long count;
+    bool is_exact;
+} launch;
+
+static launch read_launch(void)
 {
-    const char *count = getenv("OMPI_COMM_WORLD_SIZE");
-    count = count ? count : getenv("PMI_SIZE");
-    return count ? strtol(count, NULL, 10) : 1;
+    /* Open MPI's, MPICH's and srun's. A batch script has Slurm's other counts too, and is one process. */
+    static const char *const counts[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+        const char *count = getenv(counts[i]);
+        if (count)
+            return (launch){strtol(count, NULL, 10), true};
+    }
+    const char *rank = getenv("PMIX_RANK");
+    return rank ? (launch){1 + (long)(strtoul(rank, NULL, 10) & INT32_MAX), false} : (launch){1, true};
 }
 
 bool ranks_join(job *work)
 {
-    const long count = launched_count();
-    if (count <= 1)
-        return job_check(work, sheaf_create(&work->ctx, work->given->device));
-
-    void *library = dlopen(SHEAF_WORLD_LIBRARY, RTLD_NOW | RTLD_GLOBAL);
+    const launch told = read_launch();
+    const char *const or_more = told.is_exact ? "" : " or more";
+    void *library =
+        told.count > 1 || !told.is_exact ? dlopen(SHEAF_WORLD_LIBRARY, RTLD_NOW | RTLD_GLOBAL) : NULL;
     work->world = library ? dlsym(library, SHEAF_WORLD_SYMBOL) : NULL;
+    if (!work->world && told.count <= 1)
+        return job_check(work, sheaf_create(&work->ctx, work->given->device));
     if (!work->world) {
         io_describe(
             &work->error, IO_NO_RESOURCE,
-            "started as one of %ld ranks, but this installation cannot use MPI (%s): build Sheaf with "
-            "Open MPI, or run it without mpirun",
-            count, dlerror());
+            "started as one of %ld%s ranks, but this installation cannot use MPI (%s): build Sheaf with "
+            "Open MPI, or run it as one process",
+            told.count, or_more, dlerror());
         return false;
     }
     work->has_failed = !job_check(work, work->world->join(&work->ctx, work->given->device, &work->team));
-    if (!work->has_failed && work->team.count != count)
-        return IO_REFUSE(
-            &work->error,
-            "started as one of %ld ranks, but MPI knows of %d: use the mpirun of Sheaf's own MPI", count,
-            work->team.count);
+    if (!work->has_failed && (told.is_exact ? work->team.count != told.count : work->team.count < told.count))
+        return IO_REFUSE(&work->error,
+                         "started as one of %ld%s ranks, but MPI knows of %d: use the mpirun of Sheaf's own "
+                         "MPI, or srun --mpi=pmix",
+                         told.count, or_more, work->team.count);
     return !work->has_failed;
 }
 

@@ -123,14 +123,17 @@ def test_without_the_mpi_library():
     for name in "sheaf", "libsheaf.so.0":
         shutil.copy(BUILD / name, name)
 
-    def run(ranks):
+    def run(**variables):
         command = [Path("sheaf").resolve(), "bem", "sphere:0", "--device", "cpu"]
-        return subprocess.run(command, capture_output=True, env=os.environ | {"OMPI_COMM_WORLD_SIZE": ranks})
+        return subprocess.run(command, capture_output=True, env=os.environ | variables)
 
-    assert run("1").returncode == 0
-    refused = run("4")
-    assert (refused.returncode, refused.stdout) == (3, b"")
-    assert b"one of 4 ranks, but this installation cannot use MPI" in refused.stderr
+    assert run(OMPI_COMM_WORLD_SIZE="1", SLURM_STEP_NUM_TASKS="4").returncode == 0
+    assert run(SLURM_NTASKS="4", PMIX_RANK="0").returncode == 0
+    for name in "OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "PMIX_RANK":
+        refused = run(**{name: "4"})
+        assert (refused.returncode, refused.stdout) == (3, b"")
+        count = b"5 or more" if name == "PMIX_RANK" else b"4"
+        assert b"one of " + count + b" ranks, but this installation cannot use MPI" in refused.stderr
 
 
 @pytest.mark.parametrize(("count", "first", "end"), [(1, 0, None), (2, 0, None), (3, 2, None), (3, 4, 6)])
