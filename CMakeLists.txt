@@ -78,6 +78,7 @@ if(SHEAF_CUDA)
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
 endif()
+include(cmake/dependency.cmake)
 include(cmake/fortran.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -2,17 +2,23 @@ add_library(sheaf_headers INTERFACE)
 target_include_directories(sheaf_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
 # What back ends call. It has no state of its own, so the CUDA module carries a copy.
-add_library(sheaf_services STATIC core/memory.c core/status.c core/view.c core/workspace.c)
+add_library(sheaf_services STATIC core/limits.c core/memory.c core/status.c core/view.c core/workspace.c)
 target_link_libraries(sheaf_services PUBLIC sheaf_headers)
+
+# The state that there is once in a process.
+find_package(Threads REQUIRED)
+add_library(sheaf_process STATIC core/dependency.c core/process.c)
+target_link_libraries(sheaf_process PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)
 
 # The fill-reducing orderings. Debian 12 has no package files for them.
-find_package(Threads REQUIRED)
 find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
 find_library(METIS_LIBRARY metis REQUIRED)
 find_path(AMD_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(AMD_LIBRARY amd REQUIRED)
+describe_dependency(direct/metis.c METIS ${METIS_LIBRARY})
+describe_dependency(direct/amd.c AMD ${AMD_LIBRARY})
 add_library(sheaf_orderings INTERFACE)
 target_include_directories(sheaf_orderings SYSTEM INTERFACE ${METIS_INCLUDE_DIR} ${AMD_INCLUDE_DIR})
 target_link_libraries(sheaf_orderings INTERFACE ${METIS_LIBRARY} ${AMD_LIBRARY} Threads::Threads)

@@ -47,6 +47,7 @@ endif()
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/magma/CMakeLists.txt)
     add_subdirectory(magma)
 endif()
+add_subdirectory(foreign)
 add_subdirectory(fortran)
 add_subdirectory(mpi)
 

@@ -164,6 +164,9 @@ static void add_tests(void)
         return;
     add_matching_tests();
     add_host_memory_tests();
+    add_fork_tests();
+    add_exception_tests();
+    add_limit_tests();
     add_vast_tests();
     add_eigen_solve_tests();
     add_reduction_tests();

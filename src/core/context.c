@@ -1,7 +1,9 @@
 /* The context's life, settings and memory calls. */
 #include "core/context.h"
 
-#include <omp.h>
+#include "core/exceptions.h"
+#include "core/process.h"
+
 #include <stdlib.h>
 
 enum {
@@ -9,11 +11,22 @@ enum {
     STAGING_BYTES = 16 << 20 /* long enough to hide a chunk's launches, and two fit the promised workspace */
 };
 
+/* The outermost call that this thread is in. */
+static _Thread_local struct {
+    const sheaf_context *ctx;
+    held_exceptions exceptions;
+} outermost;
+
+static bool is_on_parents_gpu(const sheaf_context *ctx)
+{
+    return gpu_is_the_parents() && ctx->backend != &cpu_backend;
+}
+
 sheaf_context *context_allocate(void)
 {
     sheaf_context *ctx = calloc(1, sizeof *ctx);
     if (ctx) {
-        ctx->threads = min32(omp_get_max_threads(), MOST_THREADS);
+        ctx->threads = min32(default_threads(), MOST_THREADS);
         ctx->staging_bytes = STAGING_BYTES;
     }
     return ctx;
@@ -42,7 +55,16 @@ sheaf_status context_enter(sheaf_context *ctx)
         return SHEAF_BAD_ARGUMENT;
     if (!ctx->backend)
         return SHEAF_NO_DEVICE; /* the message still says why it did not open */
-    return ctx->backend->enter ? ctx->backend->enter(ctx) : SHEAF_OK;
+    if (ctx->backend->enter) {
+        if (is_on_parents_gpu(ctx))
+            return fail(ctx, SHEAF_NO_DEVICE, PARENTS_GPU);
+        TRY(ctx->backend->enter(ctx));
+    }
+    if (!outermost.ctx) {
+        outermost.ctx = ctx;
+        hold_exceptions(&outermost.exceptions);
+    }
+    return SHEAF_OK;
 }
 
 sheaf_status context_leave(sheaf_context *ctx, sheaf_status status)
@@ -50,12 +72,16 @@ sheaf_status context_leave(sheaf_context *ctx, sheaf_status status)
     ctx->top = (workspace_mark){0};
     if (ctx->backend->leave)
         ctx->backend->leave(ctx);
+    if (outermost.ctx == ctx) {
+        outermost.ctx = NULL;
+        release_exceptions(&outermost.exceptions);
+    }
     return status;
 }
 
 void sheaf_destroy(sheaf_context *ctx)
 {
-    if (ctx && ctx->backend) {
+    if (ctx && ctx->backend && !is_on_parents_gpu(ctx)) {
         const bool entered = context_enter(ctx) == SHEAF_OK;
         (void)device_wait(ctx);
         workspace_free(ctx);
@@ -94,7 +120,7 @@ sheaf_status sheaf_set_threads(sheaf_context *ctx, int threads)
         return SHEAF_BAD_ARGUMENT;
     if (threads < 0 || threads > MOST_THREADS)
         return fail(ctx, SHEAF_BAD_ARGUMENT, "threads is %d, but must be 0 to %d", threads, MOST_THREADS);
-    ctx->threads = threads ? threads : min32(omp_get_max_threads(), MOST_THREADS);
+    ctx->threads = threads ? threads : min32(default_threads(), MOST_THREADS);
     return SHEAF_OK;
 }
 

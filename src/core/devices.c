@@ -1,6 +1,7 @@
 /* From a device's name to its back end. */
 #define _GNU_SOURCE /* NOLINT: dladdr */
 #include "core/module.h"
+#include "core/process.h"
 #include "core/transfer.h"
 
 #include <ctype.h>
@@ -48,6 +49,8 @@ int sheaf_current_gpu(void)
 
 static sheaf_status open_gpu(sheaf_context *ctx, long ordinal)
 {
+    if (gpu_is_the_parents())
+        return fail(ctx, SHEAF_NO_DEVICE, PARENTS_GPU);
     const char *reason = NULL;
     const gpu_module *module = load_module(&reason);
     if (!module)
@@ -59,6 +62,7 @@ static sheaf_status open_gpu(sheaf_context *ctx, long ordinal)
     if (ordinal >= count)
         return fail(ctx, SHEAF_NO_DEVICE, "there is no GPU cuda:%ld; the last is cuda:%d", ordinal,
                     count - 1);
+    note_open_gpu();
     return context_open(ctx, module->table, (int)ordinal);
 }
 

@@ -1,35 +1,14 @@
 /* Device memory, from the caller's allocator or the back end's. */
 #include "core/context.h"
+#include "core/limits.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-/* The bytes on the line "name: 123 kB" of one of Linux's reports, or else `otherwise`. */
-static int64_t reported_bytes(const char *path, const char *name, int64_t otherwise)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return otherwise;
-    int64_t bytes = otherwise;
-    for (char line[256]; fgets(line, sizeof line, file);)
-        if (strncmp(line, name, strlen(name)) == 0)
-            bytes = 1024 * strtoll(line + strlen(name), NULL, 10);
-    (void)fclose(file);
-    return bytes;
-}
 
 int64_t host_free_bytes(void)
 {
-    const int64_t bytes =
-        reported_bytes("/proc/meminfo", "MemAvailable:", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >= INT64_MAX)
-        return bytes;
-    return min64(bytes,
-                 max64(0, (int64_t)limit.rlim_cur - reported_bytes("/proc/self/status", "VmSize:", 0)));
+    const int64_t all_kb = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 1024;
+    const int64_t available = 1024 * reported_number("/proc/meminfo", "MemAvailable:", all_kb);
+    return min64(available, min64(cgroup_free_bytes(""), free_address_space()));
 }
 
 bool host_has_room(double bytes)

@@ -36,7 +36,7 @@ static void *allocate(sheaf_context *ctx, size_t bytes)
     (void)ctx;
     void *memory = NULL;
     const bool huge = bytes >= 2 * (size_t)HUGE_PAGE_BYTES;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
+    if (!host_has_room((double)bytes) || posix_memalign(&memory, huge ? HUGE_PAGE_BYTES : 64, bytes) != 0)
         return NULL;
     if (huge) /* spares most page faults */
         (void)madvise(memory, bytes, MADV_HUGEPAGE);
@@ -117,9 +117,7 @@ static sheaf_status gemm(sheaf_context *ctx, const gemm_task *t)
                            t->a.cols == t->b.rows;
     if (!all_large)
         TRY(spread(ctx, &kernels(ctx, t->c.type)->blas->gemm, t, &t->a, area(&t->c), t->a.cols));
-    if (any_large)
-        multiply_large(t);
-    return SHEAF_OK;
+    return any_large ? multiply_large(ctx, t) : SHEAF_OK;
 }
 
 static sheaf_status trsm(sheaf_context *ctx, const trsm_task *t)

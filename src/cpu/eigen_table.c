@@ -1,6 +1,9 @@
 /* The CPU's table for large eigenproblems. LAPACK finds the values of the tridiagonal matrix, and all vectors
  * of a dense one. */
 #include "core/eigen_steps.h"
+#include "core/exceptions.h"
+#include "core/process.h"
+#include "cpu/blas.h"
 #include "cpu/instruction_sets.h"
 
 #include <omp.h>
@@ -37,18 +40,23 @@ static sheaf_status chase(sheaf_context *ctx, const chase_task *task)
     atomic_int *rounds_done = memory, next = 0;
     for (int32_t g = 0; g < groups; g++)
         atomic_init(&rounds_done[g], 0);
-#pragma omp parallel num_threads(max32(1, min32(ctx->threads, task->n / BAND / CHASED_SWEEPS)))
-    for (int32_t g = next++; g < groups; g = next++)
-        set->spectral[task->type]->chase_group(task, g, rounds_done);
+#pragma omp parallel num_threads(                                                                            \
+    usable_threads(max32(1, min32(ctx->threads, task->n / BAND / CHASED_SWEEPS))))
+    {
+        HOLD_EXCEPTIONS;
+        for (int32_t g = next++; g < groups; g = next++)
+            set->spectral[task->type]->chase_group(task, g, rounds_done);
+    }
     ctx->top = top;
     return SHEAF_OK;
 }
 
 static sheaf_status values(sheaf_context *ctx, const values_task *task)
 {
-    (void)ctx;
     int unsolved = 0;
-    dsterf_(&task->n, task->d, task->e, &unsolved);
+    TRY(blas_enter(ctx));
+    OWN(&blas_library, dsterf_)(&task->n, task->d, task->e, &unsolved);
+    blas_leave();
     if (unsolved)
         *task->info = SHEAF_INFO_NO_CONVERGENCE;
     return SHEAF_OK;
@@ -57,9 +65,13 @@ static sheaf_status values(sheaf_context *ctx, const values_task *task)
 static sheaf_status for_each(sheaf_context *ctx, int step, const eigen_job *job, int32_t count)
 {
     const bool repays = step >= LOAD_BAND && (double)count * job->n > THREAD_WORK;
-#pragma omp parallel for num_threads(repays ? ctx->threads : 1) schedule(dynamic, SHARE_GRAIN)
-    for (int32_t i = 0; i < count; i++)
-        take_eigen_step((eigen_step)step, job, i);
+#pragma omp parallel num_threads(usable_threads(repays ? ctx->threads : 1))
+    {
+        HOLD_EXCEPTIONS;
+#pragma omp for schedule(dynamic, SHARE_GRAIN) nowait
+        for (int32_t i = 0; i < count; i++)
+            take_eigen_step((eigen_step)step, job, i);
+    }
     return SHEAF_OK;
 }
 
@@ -83,12 +95,17 @@ static sheaf_status whole(sheaf_context *ctx, const whole_task *task)
     TRY(workspace_take(ctx, bytes, &work));
     char *found = (char *)work + work_bytes, *reals = found + (size_t)n * real_size;
     int *integers = (int *)(reals + (size_t)real_count * real_size), unsolved = 0;
+    TRY(blas_check_room(ctx));
+    TRY(blas_enter(ctx));
     if (pair)
-        (single ? cheevd_ : zheevd_)("V", "L", &n, a->values, &a->ld, found, work, &work_count, reals,
-                                     &real_count, integers, &integer_count, &unsolved, 1, 1);
+        (single ? OWN(&blas_library, cheevd_)
+                : OWN(&blas_library, zheevd_))("V", "L", &n, a->values, &a->ld, found, work, &work_count,
+                                               reals, &real_count, integers, &integer_count, &unsolved, 1, 1);
     else
-        (single ? ssyevd_ : dsyevd_)("V", "L", &n, a->values, &a->ld, found, work, &work_count, integers,
-                                     &integer_count, &unsolved, 1, 1);
+        (single ? OWN(&blas_library, ssyevd_)
+                : OWN(&blas_library, dsyevd_))("V", "L", &n, a->values, &a->ld, found, work, &work_count,
+                                               integers, &integer_count, &unsolved, 1, 1);
+    blas_leave();
     for (int i = 0; i < n; i++)
         task->values[i] = real_entry(a->type, found, i);
     if (unsolved)

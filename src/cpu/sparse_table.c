@@ -1,5 +1,7 @@
 /* The CPU's table for sparse matrices. One thread computes each result, in the order of the entries, so the
  * number of threads changes no bit. */
+#include "core/exceptions.h"
+#include "core/process.h"
 #include "cpu/sparse_kernels.h"
 #include "cpu/spread.h"
 
@@ -51,7 +53,7 @@ static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_
     const bool by_lines = step == STEP_make_key && job->a.format <= SHEAF_CSC &&
                           job->part == SHEAF_PART_ALL && job->square == 1 && !job->lines_only;
     int64_t found = NOTHING_FOUND;
-#pragma omp parallel for num_threads(threads) reduction(min : found)
+#pragma omp parallel for num_threads(usable_threads(threads)) reduction(min : found)
     for (int t = 0; t < threads; t++)
         found = min64(found, (by_lines ? make_keys_by_lines : loops[step])(job, t * length,
                                                                            min64((t + 1) * length, count)));
@@ -93,8 +95,9 @@ static sheaf_status spread_rows(sheaf_context *ctx, row_kernel *run, const pair_
     const workspace_mark mark = ctx->top;
     void *scratch = NULL;
     TRY(workspace_take(ctx, (size_t)(threads * bytes), &scratch));
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(usable_threads(threads))
     {
+        HOLD_EXCEPTIONS;
         const accumulator own =
             empty_accumulator((char *)scratch + omp_get_thread_num() * bytes, cols, value_size);
 #pragma omp for schedule(dynamic)

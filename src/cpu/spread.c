@@ -1,5 +1,8 @@
 #include "cpu/spread.h"
 
+#include "core/exceptions.h"
+#include "core/process.h"
+
 #include <omp.h>
 
 static size_t larger(size_t a, size_t b)
@@ -62,8 +65,9 @@ static void run_in_parallel(const kernel *operation, const void *task, const vie
         length = divide_up(length, SHARE_GRAIN) * SHARE_GRAIN;
     const int64_t shares = divide_up(count, length) * pieces;
 
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
+#pragma omp parallel for num_threads(usable_threads(threads)) schedule(dynamic)
     for (int64_t s = 0; s < shares; s++) {
+        HOLD_EXCEPTIONS;
         const int64_t first = s / pieces * length;
         const share work = {first, min64(first + length, count), (int32_t)(s % pieces), pieces,
                             bytes ? scratch + omp_get_thread_num() * bytes : NULL};

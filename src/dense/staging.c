@@ -3,6 +3,7 @@
  *
  * A chunk lies in its slot as: size arrays, READ operands, UPDATED operands, WRITTEN operands. So one copy
  * takes all that goes up, and one all that comes down. */
+#include "core/process.h"
 #include "dense/call.h"
 
 #include <string.h>
@@ -142,14 +143,14 @@ static void copy_members(const sheaf_context *ctx, const view *to, const view *f
     const int64_t pieces = divide_up(bytes, PIECE);
     const int threads = pieces > 1 ? ctx->threads : 1;
     if (is_contiguous(to) && is_contiguous(from)) {
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(usable_threads(threads))
         for (int64_t piece = 0; piece < pieces; piece++)
             memcpy(to->values + piece * PIECE, from->values + piece * PIECE,
                    (size_t)min64(PIECE, bytes - piece * PIECE));
         return;
     }
     const int64_t count = view_is_shared(from) ? 1 : from->count;
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(usable_threads(threads))
     for (int64_t i = 0; i < count; i++)
         copy_member(to, from, i);
 }

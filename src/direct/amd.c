@@ -1,7 +1,10 @@
 /* Approximate minimum degree, by SuiteSparse's AMD. It changes no global state, and prints nothing. */
+#include "core/dependency.h"
 #include "direct/analysis.h"
 
 #include <amd.h>
+
+static dependency amd = {.folder = AMD_FOLDER, .name = AMD_NAME};
 
 sheaf_status order_by_amd(pool *work, const graph *g, int32_t *order)
 {
@@ -12,7 +15,8 @@ sheaf_status order_by_amd(pool *work, const graph *g, int32_t *order)
         return SHEAF_NO_MEMORY;
     for (int64_t s = 0; s < ends; s++)
         neighbours[s] = g->neighbours[s];
-    if (amd_l_order(g->n, g->starts, neighbours, wide_order, NULL, NULL) < AMD_OK)
+    if (!dependency_open(&amd) ||
+        OWN(&amd, amd_l_order)(g->n, g->starts, neighbours, wide_order, NULL, NULL) < AMD_OK)
         return SHEAF_NO_MEMORY;
     for (int32_t k = 0; k < g->n; k++)
         order[k] = (int32_t)wide_order[k];

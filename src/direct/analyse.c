@@ -1,4 +1,6 @@
 /* The analysis of many patterns: check the patterns, bring them to the host, and deal them out to threads. */
+#include "core/exceptions.h"
+#include "core/process.h"
 #include "core/sized.h"
 #include "direct/direct.h"
 #include "sparse/sparse.h"
@@ -109,8 +111,9 @@ static sheaf_status analyse_all(const call *c, const analysis_task *tasks, sheaf
     int64_t first_failed = count;
     pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     sheaf_status outcome = SHEAF_OK;
-#pragma omp parallel num_threads(threads) if (threads > 1)
+#pragma omp parallel num_threads(usable_threads(threads)) if (threads > 1)
     {
+        HOLD_EXCEPTIONS;
         call host = {.function = c->function};
         sheaf_status opened = sheaf_create(&host.ctx, "cpu");
         if (opened == SHEAF_OK)

@@ -1,5 +1,7 @@
 /* Goes through the waves. On a CPU, threads take small ones whole: each then stays in one core's cache, and
  * nobody waits between its steps. Such a thread has a context of its own, for its workspace. */
+#include "core/exceptions.h"
+#include "core/process.h"
 #include "direct/direct.h"
 
 #include <omp.h>
@@ -81,8 +83,9 @@ static sheaf_status share_waves(const call *c, sheaf_direct *direct, double larg
         return lack_host_memory(c);
     const int64_t run = divide_up(direct->wave_count, max64(1, direct->worker_count) * RUNS_PER_THREAD);
     sheaf_status outcome = SHEAF_OK;
-#pragma omp parallel num_threads(direct->worker_count)
+#pragma omp parallel num_threads(usable_threads(direct->worker_count))
     {
+        HOLD_EXCEPTIONS;
         const call own = {.ctx = &direct->workers[omp_get_thread_num()], .function = c->function};
         sheaf_status status = SHEAF_OK;
 #pragma omp for schedule(dynamic, run)

@@ -6,6 +6,8 @@
  * ends that, it is the point farthest from them. A callback's odd rows or columns take every other turn.
  *
  * A leaf chooses among all its points, and any other cluster among its children's landmarks. */
+#include "core/exceptions.h"
+#include "core/process.h"
 #include "hmatrix/builder.h"
 
 #include <omp.h>
@@ -169,9 +171,11 @@ static sheaf_status choose_all(builder *b, matrix_side side, int32_t most, doubl
     for (int64_t end = t->clusters.count, first = end; end > 0; end = first) {
         while (first > 0 && (!t->clusters.at[first - 1].child || t->clusters.at[first - 1].child >= end))
             first--;
-#pragma omp parallel for num_threads(workers)
-        for (int64_t c = first; c < end; c++)
+#pragma omp parallel for num_threads(usable_threads(workers))
+        for (int64_t c = first; c < end; c++) {
+            HOLD_EXCEPTIONS;
             choose(b, side, c, ballot_in(room->at + omp_get_thread_num() * each, candidates));
+        }
     }
     return SHEAF_OK;
 }

@@ -2,7 +2,9 @@
  * and the clusters of a level have about one size. All but the last have a multiple of 4 points, and need no
  * padding. */
 #include "hmatrix/tree.h"
+#include "core/exceptions.h"
 #include "core/hmatrix.h"
+#include "core/process.h"
 
 /* Squares of distances and of areas stay finite. */
 #define LARGEST_COORDINATE 1e60
@@ -145,8 +147,9 @@ sheaf_status tree_build(sheaf_context *ctx, const sheaf_points *points, const ch
             TRY(APPEND(ctx, t->clusters, (cluster){.first = c.first, .size = half}));
             TRY(APPEND(ctx, t->clusters, (cluster){.first = c.first + half, .size = c.size - half}));
         }
-#pragma omp parallel for num_threads(ctx->threads) if (points->count > 1 << 15)
+#pragma omp parallel for num_threads(usable_threads(ctx->threads)) if (points->count > 1 << 15)
         for (int64_t i = level; i < next; i++) {
+            HOLD_EXCEPTIONS;
             const cluster *c = &t->clusters.at[i];
             if (c->child)
                 halve(t->sites.at + c->first, c->size, t->clusters.at[c->child].size);

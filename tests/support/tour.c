@@ -158,3 +158,12 @@ static sheaf_status visit_hmatrix(sheaf_context *ctx, double *room)
 const stop tour[TOUR_STOPS] = {{"dense", visit_dense},       {"eigen", visit_eigen},
                                {"sparse", visit_sparse},     {"direct", visit_direct},
                                {"cholesky", visit_cholesky}, {"hmatrix", visit_hmatrix}};
+
+void take_tour(const test *self)
+{
+    double *room = scratch(TOUR_ROOM * sizeof *room);
+    for (const stop *at = tour; at < tour + TOUR_STOPS; at++) {
+        name_case("%s, %s", self->name, at->name);
+        expect_ok(self->ctx, at->visit(self->ctx, room));
+    }
+}

@@ -13,4 +13,7 @@ typedef struct stop {
 enum { TOUR_STOPS = 6, TOUR_ROOM = 1 << 19 /* the doubles that a visit may use */ };
 extern const stop tour[TOUR_STOPS];
 
+/* Every stop, on the test's context. */
+void take_tour(const test *self);
+
 #endif

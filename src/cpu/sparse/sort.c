@@ -1,4 +1,5 @@
 /* A stable radix sort, from the lowest digit up. Each thread counts and deals one run of the keys. */
+#include "core/process.h"
 #include "cpu/sparse_kernels.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ static int32_t sorted_bits(const sort_task *task, int threads)
 {
     const int64_t *keys = task->keys;
     uint64_t borrows = 0;
-#pragma omp parallel for num_threads(threads) reduction(| : borrows)
+#pragma omp parallel for num_threads(usable_threads(threads)) reduction(| : borrows)
     for (int64_t i = 1; i < task->count; i++)
         borrows |= (uint64_t)((keys[i] - keys[i - 1]) ^ keys[i] ^ keys[i - 1]);
     int32_t bits = task->bits;
@@ -24,7 +25,7 @@ static void sort_by_digit(const sort_task *task, int32_t shift, int32_t bits, in
     const int64_t digits = (int64_t)1 << bits, length = divide_up(task->count, threads);
     const int64_t *keys = task->keys, *slots = task->slots;
     memset(places, 0, (size_t)(threads * digits) * sizeof *places);
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(usable_threads(threads))
     for (int t = 0; t < threads; t++)
         for (int64_t i = t * length, end = min64(i + length, task->count); i < end; i++)
             places[t * digits + (keys[i] >> shift & (digits - 1))]++;
@@ -36,7 +37,7 @@ static void sort_by_digit(const sort_task *task, int32_t shift, int32_t bits, in
             sum += own;
         }
 
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(usable_threads(threads))
     for (int t = 0; t < threads; t++)
         for (int64_t i = t * length, end = min64(i + length, task->count); i < end; i++) {
             const int64_t key = keys[i], place = places[t * digits + (key >> shift & (digits - 1))]++;

@@ -1,0 +1,75 @@
+#include "core/process.h"
+
+#include "core/limits.h"
+#include "core/view.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static pthread_mutex_t locks[PROCESS_LOCKS] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+static _Thread_local bool has_lost_workers;
+static atomic_bool has_opened_gpu;
+static bool has_inherited_gpu;
+
+void lock_process(process_lock which)
+{
+    pthread_mutex_lock(&locks[which]);
+}
+
+void unlock_process(process_lock which)
+{
+    pthread_mutex_unlock(&locks[which]);
+}
+
+static void lock_all(void)
+{
+    for (process_lock which = 0; which < PROCESS_LOCKS; which++)
+        lock_process(which);
+}
+
+static void unlock_all(void)
+{
+    for (process_lock which = 0; which < PROCESS_LOCKS; which++)
+        unlock_process(which);
+}
+
+static void begin_as_child(void)
+{
+    unlock_all();
+    has_lost_workers = true;
+    has_inherited_gpu = has_opened_gpu;
+}
+
+/* From the start, since the workers may be the program's. Ending them before the fork, as
+ * omp_pause_resource_all does, would lose the parent its threadprivate data. */
+__attribute__((constructor)) static void watch_forks(void)
+{
+    (void)pthread_atfork(lock_all, unlock_all, begin_as_child);
+}
+
+int usable_threads(int wanted)
+{
+    return has_lost_workers ? 1 : wanted;
+}
+
+int default_threads(void)
+{
+    static atomic_int quota; /* read once, since the drivers make contexts too */
+    if (getenv("OMP_NUM_THREADS"))
+        return omp_get_max_threads();
+    if (!quota)
+        quota = cgroup_processors("");
+    return min32(omp_get_max_threads(), min32(omp_get_num_procs(), quota));
+}
+
+void note_open_gpu(void)
+{
+    has_opened_gpu = true;
+}
+
+bool gpu_is_the_parents(void)
+{
+    return has_inherited_gpu;
+}

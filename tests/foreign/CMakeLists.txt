@@ -1,0 +1,10 @@
+# A program that has a BLAS, METIS and AMD of its own, loaded before Sheaf and after it.
+add_library(impostors SHARED impostors.c)
+foreach(order before after)
+    add_executable(test-foreign-${order} main.c)
+    target_link_options(test-foreign-${order} PRIVATE LINKER:--no-as-needed)
+    add_test(NAME foreign-${order} COMMAND test-foreign-${order})
+    set_tests_properties(foreign-${order} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+target_link_libraries(test-foreign-before PRIVATE impostors sheaf m)
+target_link_libraries(test-foreign-after PRIVATE sheaf impostors m)
