@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+/* The machine's own byte order may be spelled out, as it is in the arrays of scipy.io.loadmat. */
 static sheaf_type type_of_format(const char *format)
 {
+    format += *format == '@' || *format == '=' || *format == (PY_LITTLE_ENDIAN ? '<' : '>');
     static const char *const formats[] = {"f", "d", "Zf", "Zd", "i"};
     for (int k = 0; k < 5; k++)
         if (!strcmp(format, formats[k]))
@@ -26,7 +28,9 @@ static bool open_buffer(array *a, PyObject *object)
         return false;
     const Py_buffer *b = &a->buffer;
     a->data = b->buf;
-    a->type = type_of_format(b->format); /* unaligned and byte-swapped data have other formats */
+    a->type = type_of_format(b->format);
+    const bool is_pair = a->type == SHEAF_C64 || a->type == SHEAF_C128;
+    a->aligned = !a->type || (uintptr_t)b->buf % (sheaf_type_size(a->type) >> is_pair) == 0;
     a->memory = SHEAF_HOST;
     a->device = 0;
     a->axes = b->ndim;

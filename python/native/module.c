@@ -44,6 +44,20 @@ static PyObject *synchronize(PyObject *Py_UNUSED(module), PyObject *capsule)
     return none_or_raise(ctx, status);
 }
 
+static PyObject *set_threads(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule = NULL;
+    int threads = 0;
+    if (!PyArg_ParseTuple(arguments, "Oi", &capsule, &threads))
+        return NULL;
+    sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
+    if (!ctx)
+        return NULL;
+    const sheaf_status status = sheaf_set_threads(ctx, threads);
+    return status == SHEAF_OK ? PyLong_FromLong(sheaf_threads(ctx))
+                              : raise_status(status, sheaf_last_error(ctx));
+}
+
 static PyObject *set_stream(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     PyObject *capsule = NULL, *owner = NULL, *number = NULL;
@@ -165,6 +179,7 @@ static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothin
 static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
                                   {"device_name", device_name, METH_O, NULL},
                                   {"synchronize", synchronize, METH_O, NULL},
+                                  {"set_threads", set_threads, METH_VARARGS, NULL},
                                   {"set_stream", set_stream, METH_VARARGS, NULL},
                                   {"queue_upload", queue_upload, METH_VARARGS, NULL},
                                   {"survey", survey, METH_VARARGS, NULL},

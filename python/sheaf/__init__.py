@@ -9,6 +9,7 @@ the same library and device. A list of arrays, or a `Ragged`, is one batch of mi
 """
 
 from . import _native, sparse
+from ._contexts import release_workspace, set_threads
 from ._errors import BatchError, ConvergenceError
 from ._factors import cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
 from ._hmatrix import HMatrix, SolveResult
@@ -42,6 +43,8 @@ __all__ = [
     "matvec",
     "pinv",
     "qr",
+    "release_workspace",
+    "set_threads",
     "slogdet",
     "solve",
     "solve_triangular",

@@ -135,8 +135,16 @@ def to_batch(x: Array, argument: str, vector_axis: int = 0) -> Batch:
             return Stack(library, x[:, None] if vector_axis == -1 else x[None], vector_axis)
         raise ValueError(f"{argument} has {x.ndim} axes, but needs at least {1 if vector_axis else 2}")
     if batch.layout.vectors and vector_axis != -1:
-        raise ValueError(f"{argument} holds vectors, but must hold matrices")
+        return _from_rows(whole(batch), argument, isinstance(x, Ragged))
     return batch
+
+
+def _from_rows(rows: Whole, argument: str, is_ragged: bool) -> Stack:
+    """As in NumPy, a list of vectors of one length is a matrix."""
+    lengths = rows.sides[0]
+    if is_ragged or (lengths != lengths[0]).any():
+        raise ValueError(f"{argument} holds vectors, but must hold matrices, or list the rows of one")
+    return Stack(rows.library, rows.values.reshape((len(lengths), int(lengths[0]))))
 
 
 def to_vectors(x: Array, argument: str) -> Batch:

@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import index
+from weakref import ref
 
 from . import _native
 from ._libraries import Library
@@ -17,6 +19,7 @@ NEEDS_WARM_UP = (
 
 # Whatever a CUDA graph points into. Nothing tells when a graph is gone, so these are never freed.
 _captured: dict[int, object] = {}
+_threads = 0  # as `set_threads` left it. A context may be at work, so each follows at its next call.
 
 
 def keep_for_graphs(thing: object) -> None:
@@ -24,12 +27,18 @@ def keep_for_graphs(thing: object) -> None:
 
 
 class Context:
-    __slots__ = "capturing", "device", "handle", "library", "stream"
+    __slots__ = "capturing", "device", "handle", "library", "stream", "threads"
 
     def __init__(self, library: Library, device: str) -> None:
         self.library, self.device, self.handle = library, device, _native.create(device)
         self.stream: int | None = None
-        self.capturing = False
+        self.capturing, self.threads = False, 0
+        self.follow_threads()
+
+    def follow_threads(self) -> None:
+        if self.threads != (threads := _threads):
+            _native.set_threads(self.handle, threads)
+            self.threads = threads
 
     def follow_stream(self) -> None:
         if stream := self.library.stream(self.device):
@@ -58,9 +67,21 @@ def needing_warm_up(context: Context) -> Iterator[None]:
         raise
 
 
-class _ThreadContexts(threading.local):
+class _Held:
+    """One thread's contexts, which end with it."""
+
     def __init__(self) -> None:
         self.by_key: dict[tuple[Library, str], Context] = {}
+
+
+_of_all_threads: set[ref[_Held]] = set()
+
+
+class _ThreadContexts(threading.local):
+    def __init__(self) -> None:
+        self.held = _Held()
+        self.by_key = self.held.by_key
+        _of_all_threads.add(ref(self.held, _of_all_threads.discard))
 
 
 _contexts = _ThreadContexts()
@@ -71,6 +92,37 @@ def current_context(library: Library, device: str) -> Context:
     context = _contexts.by_key.get((library, device))
     if context is None:
         context = _contexts.by_key[library, device] = Context(library, device)
+    if context.threads != _threads:  # which saves a call
+        context.follow_threads()
     if device != "cpu":
         context.follow_stream()
     return context
+
+
+def set_threads(threads: int | None = None, /) -> int:
+    """Bounds the host threads of every later call in the process, and returns that bound.
+
+    None or 0 restores the default: `OMP_NUM_THREADS`, or else the processors that the process may use.
+
+    >>> sheaf.set_threads(1)
+    1
+    >>> _ = sheaf.set_threads(None)
+    """
+    global _threads
+    wanted = 0 if threads is None else index(threads)
+    bound = _native.set_threads(_native.create("cpu"), wanted)
+    _threads = wanted
+    return bound
+
+
+def release_workspace() -> None:
+    """Gives back the memory that calls keep for the next ones, in all threads and on all devices.
+
+    It waits for queued work. What a call under way uses goes back when that ends. Factors, an `HMatrix` and
+    captured graphs keep their own.
+
+    >>> sheaf.release_workspace()
+    """
+    for reference in _of_all_threads.copy():
+        if held := reference():
+            held.by_key.clear()

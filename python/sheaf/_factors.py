@@ -5,7 +5,7 @@ import numpy as np
 from ._batches import INT32, Call, square_call, to_batch, to_vectors, triangle, whole
 from ._contexts import LOWER, NO_TRANS, NON_UNIT, UPPER
 from ._errors import NOT_FINITE, raise_failures
-from ._libraries import Array
+from ._libraries import Array, library_of
 
 
 def _transposition(trans: int | str) -> int:
@@ -33,7 +33,15 @@ def cholesky(a: Array, /, *, upper: bool = False, check: bool = True) -> Array:
     return factor.result()
 
 
-def cho_solve(c_and_lower: tuple[Array, bool], b: Array, overwrite_b: bool = False) -> Array:
+def _is_lower(flags: Array) -> bool:
+    """SciPy's `cho_factor` gives a flag for each matrix of a stack."""
+    flags = library_of(type(flags)).to_host(flags)
+    if flags.any() and not flags.all():
+        raise ValueError("lower must be the same for all matrices")
+    return bool(flags.any())
+
+
+def cho_solve(c_and_lower: tuple[Array, Array], b: Array, overwrite_b: bool = False) -> Array:
     """Solves a @ x = b, given a's Cholesky factor and whether that is the lower one.
 
     >>> factor = sheaf.cholesky(np.array([[4.0, 2.0], [2.0, 5.0]]))
@@ -41,6 +49,7 @@ def cho_solve(c_and_lower: tuple[Array, bool], b: Array, overwrite_b: bool = Fal
     array([1., 1.])
     """
     c, lower = c_and_lower
+    lower = lower if type(lower) is bool else _is_lower(lower)
     c, b = to_batch(c, "c"), to_batch(b, "b", -1)
     call = square_call({"c": c, "b": b})
     x = call.update(b, overwrite_b)

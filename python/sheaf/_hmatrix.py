@@ -43,6 +43,7 @@ class Stored:
     def turn(self, vectors: Vectors) -> Iterator[None]:
         """The work goes on the stream of the vectors' library."""
         with self._lock:
+            self.context.follow_threads()
             if vectors.device != "cpu":
                 self.context.library, self.context.device = vectors.library, vectors.device
                 self.context.follow_stream()

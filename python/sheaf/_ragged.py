@@ -21,6 +21,7 @@ class Ragged(Sequence[Array]):
     array([[0.5]])
     """
 
+    __module__ = "sheaf"  # its name in pickles
     _values: Array
     _layout: Layout
 
@@ -66,6 +67,9 @@ class Ragged(Sequence[Array]):
     def sizes(self) -> NDArray[np.int64]:
         """The members' shapes, one to a row."""
         return self._layout.sizes
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.from_flat, (self.values, self.sizes)
 
     def __len__(self) -> int:
         return len(self._layout.rows)

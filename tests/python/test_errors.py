@@ -101,7 +101,7 @@ def test_a_singular_triangle(library, container):
     [
         (lambda: sheaf.inv(np.ones((0, 2, 3))), ValueError, "a has 2 rows, but must be square"),
         (lambda: sheaf.inv(np.ones(2)), ValueError, "a has 1 axes"),
-        (lambda: sheaf.inv([np.ones(2)]), ValueError, "a holds vectors"),
+        (lambda: sheaf.inv([np.ones(2), np.ones(3)]), ValueError, "a holds vectors"),
         (lambda: sheaf.inv([EYE, np.ones(2)]), ValueError, "a must hold matrices only"),
         (lambda: sheaf.inv(EYE.astype("f2")), TypeError, "a has type float16"),
         (lambda: sheaf.solve(EYE, ["x", "y"]), TypeError, "b has type"),

@@ -193,7 +193,7 @@ PUBLIC = [name for name in sheaf.__all__ if name != "sparse"] + [
 @pytest.mark.parametrize("name", [name for name in PUBLIC if not name.endswith("Result")])
 def test_docstring_examples(name):
     tests = doctest.DocTestFinder().find(
-        attrgetter(name)(sheaf), globs={"np": np, "scipy": scipy, "sheaf": sheaf}
+        attrgetter(name)(sheaf), module=False, globs={"np": np, "scipy": scipy, "sheaf": sheaf}
     )
     results = [doctest.DocTestRunner().run(test) for test in tests]
     assert sum(result.attempted for result in results)

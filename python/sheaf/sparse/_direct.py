@@ -19,6 +19,7 @@ from .._errors import NOT_FINITE, member_name, raise_failures
 from .._libraries import Array, library_of
 from .._options import choice, is_positive_definite, positive
 from ._algebra import Stored
+from ._matrix import Matrix
 from ._systems import System, as_columns, is_list_of_matrices, read_matrices, renew
 
 ORDERINGS = ["auto", "metis", "amd", "natural", "given"]  # in the order of direct.h
@@ -65,6 +66,8 @@ class Factors:
     (array([-1.,  1.]), 2)
     """
 
+    __module__ = "sheaf.sparse"  # its name in pickles
+
     def __init__(
         self,
         a: Array,
@@ -89,7 +92,7 @@ class Factors:
         }
         reads_upper = is_positive and lower is not None and not lower
         self._systems = [System(x, name, reads_upper) for name, x in matrices.items()]
-        stored = [system.stored(x) for system, x in zip(self._systems, matrices.values(), strict=True)]
+        own = [system.own(x) for system, x in zip(self._systems, matrices.values(), strict=True)]
         first = self._systems[0]
         self._batch_shape = (len(matrices),) if self._listed else first.shape[:-2]
         self._library, self.device = first.pattern.library, first.pattern.device
@@ -102,15 +105,33 @@ class Factors:
             raise ValueError(f"tol is {tol}, but must be under 1")
         reading = POSITIVE_AS_STORED if lower is None else POSITIVE_LOWER
         options = reading if is_positive else 0, kind, tol or 0, not refine
+        ordering = ordering if named else orders if self._listed else orders[0]
+        self._options = dict(assume_a=assume_a, lower=lower, ordering=ordering, tol=tol, refine=refine)
+        stored = self._stored(own)
         with self._turn(waits=True):
             descriptors = [pattern.describe(values) for pattern, values in stored]
             self._handle = _native.direct_analyse(self._context.handle, descriptors, orders, options)
         self.nbytes = _native.direct_bytes(self._handle)
-        self._factor(stored, check)
+        self._factor(own, stored, check)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The arguments of `factor`, with the latest values. Loading factors them anew."""
+        return {
+            "a": self._matrices if self._listed else self._matrices[0],
+            "dtype": self.dtype,
+            **self._options,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Factors.__init__(self, **state, check=False)
+
+    def _stored(self, matrices: list[Matrix]) -> list[Stored]:
+        return [system.stored(x) for system, x in zip(self._systems, matrices, strict=True)]
 
     @contextmanager
     def _turn(self, waits: bool) -> Iterator[None]:
         with self._lock:
+            self._context.follow_threads()
             if self.device != "cpu":
                 self._context.follow_stream()
             if self._context.capturing:
@@ -154,10 +175,11 @@ class Factors:
         call.dtype, call.shape = self.dtype, self._batch_shape
         return call, call.read(x)
 
-    def _factor(self, stored: list[Stored], check: bool) -> None:
+    def _factor(self, matrices: list[Matrix], stored: list[Stored], check: bool) -> None:
         call, values = self._operand(as_columns(stored), "values")
         with self._turn(waits=check):
             _native.direct_refactor(self._handle, values.export(call.context))
+            self._matrices = matrices
         if check:
             self._raise_failures(self.outcomes())
 
@@ -167,7 +189,8 @@ class Factors:
         `values` is like the `values` of the matrix, or SciPy's `data`, or is a matrix with the same indices.
         For a list of matrices it is a list of those. With check=False, a GPU only queues the work.
         """
-        self._factor(renew(self._systems, values, self._listed), check)
+        own = renew(self._systems, values, self._listed)
+        self._factor(own, self._stored(own), check)
 
     def outcomes(self) -> Outcomes:
         """What the factors show without a right-hand side: a record for each system, as from `solve`."""

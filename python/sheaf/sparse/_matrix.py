@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from numbers import Complex, Integral, Real
 from operator import index
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -31,6 +32,7 @@ class Matrix:
     (array([3., 3.]), 4)
     """
 
+    __module__ = "sheaf.sparse"  # its name in pickles
     __array_ufunc__ = None  # leaves x @ a to __rmatmul__
     _stored: Stored
     _transposed = _conjugated = False
@@ -188,6 +190,29 @@ class Matrix:
 
     def copy(self) -> Matrix:
         return _matrix(self.astype(self.dtype)._stored, self._transposed, whole=self._whole)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Arguments of public calls, so that later releases can read it. Padded formats go as CSR."""
+        pattern = self._stored.pattern
+        own = self.T if self._transposed else self
+        is_padded = pattern.format in ("ell", "sell")
+        return {
+            "constructor": "csr" if is_padded else pattern.format,
+            "arrays": (own.asformat("csr") if is_padded else own.copy()).arrays(),
+            "shape": pattern.shape,
+            "format": pattern.format,
+            "block": pattern.block or None,
+            "transposed": self._transposed,
+            "integers": self._whole,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        a: Matrix = getattr(Matrix, state["constructor"])(*state["arrays"], state["shape"])
+        if a.format == state["format"]:
+            a = a.copy()
+        else:
+            a = a.asformat(state["format"], block=state["block"], memory_limit=2**62)
+        self._stored, self._transposed, self._whole = a._stored, state["transposed"], state["integers"]
 
     def _converted(self, form: str, part: str = "all", block: int = 0, memory_limit: int = 0) -> Stored:
         pattern, values = self._stored

@@ -36,15 +36,17 @@ class System:
         self.pattern = pattern.copy()
         self._exposed = replace(pattern) if pattern.shared and pattern.may_be_sorted_in_place else None
 
-    def stored(self, a: Matrix) -> Stored:
-        """The values of `a`, which has this pattern, as the library takes them."""
-        own = _matrix(
-            Stored(self.pattern, a._stored.values[..., : self.pattern.entries]), a._transposed, a._conjugated
-        )
+    def own(self, a: Matrix) -> Matrix:
+        """A copy of `a`, which has this pattern, on these indices."""
+        values = self.pattern.library.cast(a._stored.values[..., : self.pattern.entries], a.dtype)
+        return _matrix(Stored(self.pattern, values), a._transposed, a._conjugated)
+
+    def stored(self, own: Matrix) -> Stored:
+        """As the library takes it."""
         return (own.H if self._adjoint else own)._plain(is_checked=True)
 
-    def renewed(self, x: Array, name: str) -> Stored:
-        """The same from a matrix that must have this pattern, or from values alone."""
+    def renewed(self, x: Array, name: str) -> Matrix:
+        """Like `own`, from a matrix that must have this pattern, or from values alone."""
         if _is_sparse(x):
             a = Matrix(x, recheck=False)
             given = a._stored.pattern
@@ -63,7 +65,7 @@ class System:
             a = _matrix(Stored(self.pattern, None), self._transposed).with_values(x)
         if a.shape != self.shape:
             raise ValueError(f"{name} makes a matrix of shape {a.shape}, but {self.name} had {self.shape}")
-        return self.stored(a)
+        return self.own(a)
 
 
 def is_list_of_matrices(a: Array) -> bool:
@@ -90,7 +92,7 @@ def read_matrices(a: Array) -> dict[str, Matrix]:
     return matrices
 
 
-def renew(systems: list[System], values: Array, listed: bool) -> list[Stored]:
+def renew(systems: list[System], values: Array, listed: bool) -> list[Matrix]:
     if not listed:
         return [systems[0].renewed(values, "values")]
     if not isinstance(values, list | tuple | Ragged) or len(values) != len(systems):
