@@ -71,7 +71,7 @@ static bool calculate(job *work, algebra *all)
 
 static bool add(job *work, algebra *all)
 {
-    if (!check_shapes(all, &work->error) || !algebra_prepare(work, all, algebra_is_sparse(all)))
+    if (!check_shapes(all, &work->error) || !algebra_prepare(work, all))
         return false;
     progress_stage("adding");
     return calculate(work, all) && algebra_check(work, all, calculate) && algebra_write(work, all);

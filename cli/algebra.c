@@ -58,7 +58,7 @@ bool algebra_is_sparse(const algebra *all)
     return operand_sparse(&all->a) && (all->b.part_count == 0 || operand_sparse(&all->b));
 }
 
-bool algebra_prepare(job *work, algebra *all, bool usually_sparse)
+bool algebra_prepare(job *work, algebra *all)
 {
     const options *given = work->given;
     const bool allows_sparse = output_format(given->output) != IO_NPY;
@@ -68,7 +68,7 @@ bool algebra_prepare(job *work, algebra *all, bool usually_sparse)
     if (given->sparse && all->a.batch.count != 1)
         return IO_REFUSE(&work->error, "%s: a sparse file holds one matrix, but there are %" PRId64,
                          given->output, all->a.batch.count);
-    all->writes_sparse = given->sparse || (usually_sparse && allows_sparse && !given->dense);
+    all->writes_sparse = given->sparse || (algebra_is_sparse(all) && allows_sparse && !given->dense);
     report_set(work->report, "layout", json_string(all->writes_sparse ? "sparse" : "dense"));
     if (all->writes_sparse && algebra_is_sparse(all))
         return true;

@@ -17,9 +17,9 @@ typedef bool algebra_step(job *work, algebra *all);
 /* Calls `compute` with the operands read, of one type and count, and frees all afterwards. */
 bool algebra_run(job *work, algebra_step *compute);
 
-/* Settles the output's layout: the one asked for, or else sparse if `usually_sparse` and the format allows
+/* Settles the output's layout: the one asked for, or else sparse if all operands are and the format allows
  * it. Allocates the dense result, unless sparse operands give a sparse file. */
-bool algebra_prepare(job *work, algebra *all, bool usually_sparse);
+bool algebra_prepare(job *work, algebra *all);
 
 /* Whether every operand is sparse. Then the result is computed as `sparse`, and otherwise as `dense`. */
 bool algebra_is_sparse(const algebra *all);

@@ -7,7 +7,7 @@
 static bool convert(job *work, algebra *all)
 {
     const sheaf_sparse *a = operand_sparse(&all->a);
-    if (!algebra_prepare(work, all, a != NULL))
+    if (!algebra_prepare(work, all))
         return false;
     progress_stage("converting");
     /* Only SciPy's file needs an array as long as the matrix is high. */

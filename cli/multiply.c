@@ -1,8 +1,6 @@
 /* sheaf multiply A B -o C, with the shapes of NumPy's A @ B. */
 #include "algebra.h"
 #include "device.h"
-#include "io/sparse.h"
-#include "output.h"
 #include "progress.h"
 
 #include <inttypes.h>
@@ -61,11 +59,6 @@ static bool multiply_mixed(job *work, const algebra *all)
     return done;
 }
 
-static bool is_small_market(const operand *input)
-{
-    return input->file.is_market && io_array_length(&input->parts[0].array) <= IO_DENSE_MAX;
-}
-
 static bool calculate(job *work, algebra *all)
 {
     const sheaf_sparse *a = operand_sparse(&all->a), *b = operand_sparse(&all->b);
@@ -76,12 +69,7 @@ static bool calculate(job *work, algebra *all)
 
 static bool multiply(job *work, algebra *all)
 {
-    const sheaf_sparse *a = operand_sparse(&all->a), *b = operand_sparse(&all->b);
-    /* Programs count on arr_0 in the .npz of two such files, and NumPy's reader would not find it in SciPy's.
-     */
-    const bool stays_dense =
-        output_format(work->given->output) == IO_NPZ && is_small_market(&all->a) && is_small_market(&all->b);
-    if (!check_shapes(all, &work->error) || !algebra_prepare(work, all, a && b && !stays_dense))
+    if (!check_shapes(all, &work->error) || !algebra_prepare(work, all))
         return false;
     progress_stage("multiplying");
     return calculate(work, all) && algebra_check(work, all, calculate) && algebra_write(work, all);

@@ -68,7 +68,7 @@ static bool read_sparse_npz(operand *input, const char *path, io_error *error)
 
 static file_facts market_facts(const market_header *header, const part *read)
 {
-    file_facts facts = {.is_market = !header->is_harwell, .stored = header->stored};
+    file_facts facts = {.stored = header->stored};
     if (header->layout == MARKET_COORDINATE)
         facts.entries = read->sparse.entries;
     else

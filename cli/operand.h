@@ -18,7 +18,6 @@ typedef struct part {
 /* What the last file said of itself. */
 typedef struct file_facts {
     char format[64];
-    bool is_market;
     int64_t stored, entries; /* without and with those that symmetry implies */
 } file_facts;
 

@@ -32,7 +32,7 @@ def test_sparse_times_sparse(sheaf, a_type, b_type):
 def test_the_layout_of_a_product_of_coordinate_files(host):
     a = random_sparse((9, 9))
     expected, files = (a @ a).toarray(), [save_sparse("a.mtx", a)] * 2
-    for output in "c.npy", "c.npz", "c.mtx", "sparse.npz --sparse", "dense.mtx --dense":
+    for output in "c.npy", "c.npz --dense", "c.mtx", "sparse.npz", "dense.mtx --dense":
         host.run("multiply", *files, "-o", *output.split())
     assert np.load("c.npz").files == ["arr_0"]
     for c in np.load("c.npy"), np.load("c.npz")["arr_0"], scipy.io.mmread("dense.mtx"):
