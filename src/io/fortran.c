@@ -49,13 +49,15 @@ static void take_prefix(const char **at, char letter, int *number)
     *at = rest;
 }
 
-/* (kP, rEw.d), or the same with a group: (kP, r(nX, kP, Ew.d)). */
+/* (nX, kP, rEw.d), or the same with a group: (nX, kP, r(nX, kP, Ew.d)). */
 static bool parse_format(const char **at, fortran_format *format)
 {
     int gap = 0;
     *format = (fortran_format){0};
     if (!take(at, '('))
         return false;
+    take_prefix(at, 'P', &format->scale);
+    take_prefix(at, 'X', &format->indent);
     take_prefix(at, 'P', &format->scale);
     format->per_line = take_number(at, 1);
     const bool has_group = take(at, '(');
@@ -97,6 +99,18 @@ static bool blanks_part_fields(const char *line, int fields, int width)
     return fields == 0;
 }
 
+/* SciPy makes its reals one column narrower than it declares, so the longest ones touch. */
+static bool has_narrow_fields(const char *line, int fields, int width)
+{
+    if (width < 2 || strlen(line) != (size_t)fields * (size_t)(width - 1))
+        return false;
+    for (; *line; line += width - 1)
+        if (!strchr(" -", *line) || !memchr(line, 'E', (size_t)width - 1) ||
+            !decimal_is_digit(line[width - 2]))
+            return false;
+    return true;
+}
+
 static bool refuse_line(const fortran_list *list, int fields)
 {
     return TEXT_REFUSE(list->text,
@@ -123,14 +137,18 @@ static bool begin_line(fortran_list *list)
         return false;
     list->next = line;
     list->left_in_line = fields_due(list);
-    list->by_columns = !blanks_part_fields(line, list->left_in_line, list->format.width);
-    if (!list->by_columns)
+    list->width = 0;
+    if (blanks_part_fields(line, list->left_in_line, list->format.width))
         return true;
+    list->width = list->format.width - has_narrow_fields(line, list->left_in_line, list->format.width);
 
     /* A line that is cut or shifted would give other numbers. G alone leaves blanks at a field's end. */
-    const size_t end = (size_t)list->left_in_line * (size_t)list->format.width;
-    if (strlen(line) + (list->format.letter == 'G' ? 4 : 0) < end || strchr(line, '\t'))
+    const size_t indent = (size_t)list->format.indent;
+    const size_t end = indent + (size_t)list->left_in_line * (size_t)list->width;
+    if (strlen(line) + (list->format.letter == 'G' ? 4 : 0) < end || strchr(line, '\t') ||
+        strspn(line, blanks) < indent)
         return refuse_line(list, list->left_in_line);
+    list->next += indent;
     const size_t rest = strlen(line) > end ? end + strspn(line + end, blanks) : strlen(line);
     return line[rest] == '\0' || (end <= CARD_COLUMNS && rest >= CARD_COLUMNS) ||
            refuse_line(list, list->left_in_line);
@@ -142,8 +160,8 @@ static bool next_field(fortran_list *list, char field[FORTRAN_WIDTH_MAX + 1])
     if (list->left_in_line == 0 && !begin_line(list))
         return false;
     const char *start = list->next + strspn(list->next, blanks);
-    const char *end = list->by_columns ? list->next + strnlen(list->next, (size_t)list->format.width)
-                                       : start + strcspn(start, blanks);
+    const char *end =
+        list->width ? list->next + strnlen(list->next, (size_t)list->width) : start + strcspn(start, blanks);
     list->next = end;
     if (start >= end || (end[-1] == ' ' && list->format.letter == 'I'))
         return refuse_line(list, fields_due(list));

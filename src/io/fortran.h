@@ -10,7 +10,8 @@ enum { FORTRAN_WIDTH_MAX = 128 };
 typedef struct fortran_format {
     char letter; /* I, E, D, F or G */
     int per_line, width, decimals;
-    int scale; /* of P */
+    int scale;  /* of P */
+    int indent; /* the columns that X skips before a line's first field */
 } fortran_format;
 
 /* Reads the next format in parentheses from a line, and moves past it. `role` names its list. */
@@ -27,7 +28,7 @@ typedef struct fortran_list {
     int64_t taken;
     const char *next;
     int left_in_line;
-    bool by_columns; /* or else blanks part this line's fields */
+    int width; /* of this line's fields, or 0 if blanks part them */
 } fortran_list;
 
 bool fortran_next_integer(fortran_list *list, int64_t *value);

@@ -60,10 +60,13 @@ static bool read_banner(text_reader *text, market_header *header)
     if (banner.count != BANNER_WORDS || find_name(text, banner.words[1], objects) < 0)
         return TEXT_REFUSE(text, "the banner must read '%%%%MatrixMarket matrix LAYOUT FIELD SYMMETRY'");
 
-    /* SciPy writes this field for unsigned types. */
-    const bool is_unsigned = strcmp(banner.words[3], "unsigned-integer") == 0;
+    /* SciPy writes the first for unsigned types, and reads the second. */
+    static const char *const other_names[] = {"unsigned-integer", "double", NULL};
+    static const market_field other_fields[] = {MARKET_INTEGER, MARKET_REAL};
+    const int other = find_name(text, banner.words[3], other_names);
     const int layout = find_name(text, banner.words[2], market_layout_names);
-    const int field = is_unsigned ? MARKET_INTEGER : find_name(text, banner.words[3], market_field_names);
+    const int field =
+        other >= 0 ? (int)other_fields[other] : find_name(text, banner.words[3], market_field_names);
     const int symmetry = find_name(text, banner.words[4], market_symmetry_names);
     if (layout < 0)
         return TEXT_REFUSE(text, "the layout '%.40s' is not coordinate or array", banner.words[2]);
@@ -87,10 +90,21 @@ static int64_t first_stored_row(const market_header *header, int64_t col)
     return header->symmetry == MARKET_GENERAL ? 0 : col + (header->symmetry == MARKET_SKEW_SYMMETRIC);
 }
 
+/* Programs that hold everything in reals write an index as 1.000e+00. */
+static bool read_whole(const text_reader *text, const char *word, const char *role, int64_t *value)
+{
+    double real = 0;
+    const char *end = decimal_scan(word, &real);
+    if (!end || *end != '\0' || real != floor(real) || fabs(real) >= IO_WHOLE_LIMIT)
+        return text_integer(text, word, role, value);
+    *value = (int64_t)real;
+    return true;
+}
+
 static bool read_size(const text_reader *text, const char *word, const char *role, int64_t limit,
                       int64_t *size)
 {
-    if (!text_integer(text, word, role, size))
+    if (!read_whole(text, word, role, size))
         return false;
     if (*size < 0 || *size > limit)
         return TEXT_REFUSE(text, "the %s is %" PRId64 ", but must be from 0 to %" PRId64, role, *size, limit);
@@ -172,6 +186,7 @@ bool market_open(market_reader *reader, const io_source *source, io_error *error
 
 void market_close(market_reader *reader)
 {
+    positions_free(&reader->positions);
     text_close(&reader->text);
 }
 
@@ -188,7 +203,7 @@ bool market_check_index(const text_reader *text, int64_t index, const char *role
 static bool read_index(const text_reader *text, const char *word, const char *role, int64_t size,
                        int64_t *index)
 {
-    if (!text_integer(text, word, role, index) || !market_check_index(text, *index, role, size))
+    if (!read_whole(text, word, role, index) || !market_check_index(text, *index, role, size))
         return false;
     --*index;
     return true;
@@ -264,20 +279,13 @@ static bool scan_entry(market_reader *reader, market_entry *parsed)
            text_pass_line(&reader->text, skip_blanks(at));
 }
 
-/* A file with symmetry may store either triangle. With both, it is open whether (i, j) repeats (j, i) or
- * adds to it. */
 static bool check_symmetry(market_reader *reader, const market_entry *stored)
 {
-    const market_symmetry symmetry = reader->header.symmetry;
-    const int this_side = (stored->row > stored->col) - (stored->row < stored->col);
-    if (this_side * reader->side < 0)
-        return TEXT_REFUSE(&reader->text,
-                           "entries lie on both sides of the diagonal: store one triangle of a %s matrix, "
-                           "or call it general",
-                           market_symmetry_names[symmetry]);
-    if (this_side != 0)
-        reader->side = this_side;
-    else if (symmetry == MARKET_SKEW_SYMMETRIC && (stored->value.re != 0 || stored->value.im != 0))
+    const market_header *header = &reader->header;
+    if (stored->row != stored->col)
+        return header->layout == MARKET_ARRAY ||
+               positions_add(&reader->positions, stored->row, stored->col, header->stored, &reader->text);
+    if (header->symmetry == MARKET_SKEW_SYMMETRIC && (stored->value.re != 0 || stored->value.im != 0))
         return TEXT_REFUSE(&reader->text, "the diagonal of a skew-symmetric matrix must be zero");
     return true;
 }

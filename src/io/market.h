@@ -4,6 +4,7 @@
 #define SHEAF_IO_MARKET_H
 
 #include "io/fortran.h"
+#include "io/positions.h"
 #include "io/sparse.h"
 
 #include <stdio.h>
@@ -33,7 +34,7 @@ typedef struct market_reader {
     text_reader text;
     market_header header;
     int64_t size_line;
-    int side;                  /* the sign of row - col in the entries so far, if there is symmetry */
+    position_set positions;    /* so far, if there is symmetry */
     fortran_format formats[3]; /* of Harwell-Boeing's pointers, indices and values */
 } market_reader;
 

@@ -26,6 +26,10 @@ CLEAN = GENERAL + "% a comment\n2 2 3\n1 1 4\n2 1 -1.5\n2 2 3\n"
         ("coordinate real symmetric\n2 2 3\n1 1 4\n2 1 1\n2 2 3\n", [[4, 1], [1, 3]]),
         ("coordinate real symmetric\n2 2 3\n1 1 4\n1 2 1\n2 2 3\n", [[4, 1], [1, 3]]),
         ("coordinate complex hermitian\n2 2 1\n1 2 1 2\n", [[0, 1 + 2j], [1 - 2j, 0]]),
+        ("coordinate Double general\n1 2 1\n1 2 .5\n", [[0, 0.5]]),
+        ("array double general\n1 1\n.5\n", [[0.5]]),
+        ("coordinate real general\n1.0 2e0 1.000e+00\n1.000e+00 2.000e+00 7\n", [[0, 7]]),
+        ("coordinate real symmetric\n3 3 3\n2 1 1\n1 3 2\n2 1 4\n", [[0, 5, 2], [5, 0, 0], [2, 0, 0]]),
         ("coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n", [[1, 1], [1, 0]]),
         ("coordinate integer general\n1 1 2\n1 1 2\n1 1 3\n", [[5]]),
         ("coordinate real general\n2 3 0\n", np.zeros((2, 3))),
@@ -77,6 +81,19 @@ def test_files_that_scipy_writes(host, layout, dtype, symmetry):
     ]
     scipy.io.mmwrite("a.mtx", layout(a), symmetry=symmetry)
     assert_same(host.read("a.mtx"), a)
+
+
+@pytest.mark.parametrize("symmetry", ["symmetric", "skew-symmetric", "hermitian"])
+def test_entries_from_both_triangles(host, symmetry):
+    pairs = [
+        (i, j) if k % 3 else (j, i) for k, (i, j) in enumerate(zip(*np.triu_indices(30, 1), strict=True))
+    ]
+    lines = [f"{i + 1} {j + 1} {k} 0.5\n" for k, (i, j) in enumerate(pairs)]
+    start = f"{BANNER}coordinate complex {symmetry}\n30 30 {len(lines)}\n"
+    write("a.mtx", start + "".join(lines))
+    assert_same(host.read("a.mtx"), scipy.io.mmread("a.mtx").toarray())
+    write("a.mtx", start + "".join(lines[:-1]) + "1 2 0 0\n")
+    assert "line 437: the entry (1, 2) is stored on both sides" in host.error("info", "a.mtx")
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,8 @@ SPELLINGS = {
     "implied point": harwell(values_format="(3F3.1)", values=" 40-15 30\n"),
     "exponents without letter or sign": harwell(values="  0.4+01 -15.0-1 0.3E 01\n"),
     "group": harwell(values_format="( 3(1X, 1P, ES7.1E1) )"),
+    "indent": CLEAN.replace("(3I1)", "(1X,3I1)").replace("122", " 122").replace("(3I2)", "(1X,8I9)"),
+    "indent and scale": harwell(values_format="(2X,1P,3E8.1)", values="    4.0E+0-1.5E+00  3.0E+0\n"),
     "G": harwell(values_format="(3G8.2)", values=" 4.0    -1.5    0.30E 01\n"),
     "right-hand sides": CLEAN.replace("1\nRUA", f"1{1:14}\nRUA").replace("1)\n", "1) (2F4.1)\nF 1 0\n")
     + " 1.0 2.0\n",
@@ -66,8 +68,9 @@ def test_harwell_kinds(host, text, expected):
     assert_same(np.load("a.npy"), expected)
 
 
-def test_harwell_as_scipy_writes_it(host):
-    a = random_sparse((40, 40)).tocsc() / 7
+@pytest.mark.parametrize("scale", [1, -1e-200, 1e200])
+def test_harwell_as_scipy_writes_it(host, scale):
+    a = random_sparse((40, 40)).tocsc() / 7 * scale
     scipy.io.hb_write("a.hb", a)
     host.run("convert", "a.hb", "a.npz")
     assert_same_sparse(scipy.sparse.load_npz("a.npz"), a)
