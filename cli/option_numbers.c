@@ -32,6 +32,20 @@ double parse_rcond(struct argp_state *state, const char *argument)
     return rcond;
 }
 
+double parse_unit(struct argp_state *state, const char *argument)
+{
+    static const struct {
+        const char *name;
+        double metres;
+    } units[] = {{"m", 1},     {"cm", 1e-2},   {"mm", 1e-3},     {"um", 1e-6},  {"µm", 1e-6},
+                 {"nm", 1e-9}, {"in", 0.0254}, {"mil", 2.54e-5}, {"ft", 0.3048}};
+    for (size_t i = 0; i < sizeof units / sizeof units[0]; i++)
+        if (strcmp(argument, units[i].name) == 0)
+            return units[i].metres;
+    argp_error(state, "--unit takes m, cm, mm, um, nm, in, mil or ft, not '%s'", argument);
+    return 0;
+}
+
 sheaf_scalar parse_factor(struct argp_state *state, const char *option, const char *argument)
 {
     char *middle = NULL, *end = NULL;

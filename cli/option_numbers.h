@@ -16,4 +16,7 @@ index_range parse_range(struct argp_state *state, const char *argument);
 /* As Python writes it, or with an i: 2, 3j or 1-2j. */
 sheaf_scalar parse_factor(struct argp_state *state, const char *option, const char *argument);
 
+/* A unit of length, in metres. */
+double parse_unit(struct argp_state *state, const char *argument);
+
 #endif

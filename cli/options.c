@@ -24,6 +24,7 @@ enum {
     KEY_VH,
     KEY_FULL,
     KEY_POTENTIAL,
+    KEY_UNIT,
     KEY_TOLERANCE,
     KEY_CHECK,
     KEY_PLOT,
@@ -47,7 +48,7 @@ static const char usage[] = "info [FILE]\n"
                             "convert IN OUT\n"
                             "eig MATRIX... [-o VALUES] [--vectors V] [--range FIRST:END]\n"
                             "svd MATRIX... [-o S] [--u U] [--vh VH] [--full]\n"
-                            "bem MESH [--potential VOLTS] [--tol T] [-o OUT.vtu] [--plot BLOCKS.svg]";
+                            "bem MESH [--potential VOLTS] [--unit UNIT] [--tol T] [-o OUT.vtu]";
 
 static const char summary[] =
     "Solves batches of linear systems or least-squares problems, multiplies, adds or converts dense or "
@@ -56,7 +57,7 @@ static const char summary[] =
     "A batch is a .npy stack (count x rows x columns), an .npz of any mix of sizes, or files of one matrix: "
     "Matrix Market or Harwell-Boeing, gzipped or not, or SciPy's sparse .npz. All MATRIX arguments make one "
     "batch, in order, and so do all RHS arguments.\n\n"
-    "A MESH is a .pbf, OBJ, STL, OFF, PLY or Gmsh file in metres, gzipped or not, or sphere:LEVEL for a unit "
+    "A MESH is a .pbf, OBJ, STL, OFF, PLY or Gmsh file, gzipped or not, or sphere:LEVEL for a unit "
     "sphere of 20*4^LEVEL triangles. Under mpirun, the ranks share the work of bem, and the large "
     "eigenvectors of eig.\n\n"
     "Exit status: 0 all well; 1 some system failed, and the others were written; 2 bad usage or input; "
@@ -89,6 +90,8 @@ static const struct argp_option table[] = {
     {NULL, 0, NULL, 0, "For bem:", 7},
     {"potential", KEY_POTENTIAL, "VOLTS", 0, "The potential of all bodies. Default: a .pbf file's own, or 1",
      7},
+    {"unit", KEY_UNIT, "UNIT", 0,
+     "The unit of the coordinates: m (the default), cm, mm, um, nm, in, mil or ft", 7},
     {"tol", KEY_TOLERANCE, "T", 0, "The relative error of the compressed matrix. Default: 1e-4", 7},
     {"check-all", KEY_CHECK, NULL, 0, "Compare the matrix with every entry, in place of a sample", 7},
     {"plot", KEY_PLOT, "BLOCKS.svg", 0, "Draw the matrix's blocks, coloured by rank", 7},
@@ -180,8 +183,8 @@ static void check_usage(struct argp_state *state)
         argp_error(state, "--full needs --u or --vh");
     check_algebra_usage(state);
     if (given->command != COMMAND_BEM &&
-        (given->has_potential || given->has_tolerance || given->checks_all || given->plot))
-        argp_error(state, "--potential, --tol, --check-all and --plot belong to bem");
+        (given->has_potential || given->unit > 0 || given->has_tolerance || given->checks_all || given->plot))
+        argp_error(state, "--unit, --potential, --tol, --check-all and --plot belong to bem");
     if (given->command == COMMAND_BEM && given->files.count != 1)
         argp_error(state, "bem needs one MESH: a file, or sphere:LEVEL");
     if (given->command != COMMAND_INFO && given->files.count == 0)
@@ -223,6 +226,9 @@ static error_t parse_bem_option(int key, const char *argument, struct argp_state
             argp_error(state,
                        "--potential takes a number of volts, such as -2.5, of size at most %g, not '%s'",
                        MESH_VALUE_MAX, argument);
+        break;
+    case KEY_UNIT:
+        given->unit = parse_unit(state, argument);
         break;
     case KEY_TOLERANCE:
         given->tolerance = read_real(argument);

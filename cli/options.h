@@ -44,6 +44,7 @@ typedef struct options {
     int threads;  /* 0 for the library's choice */
     double rcond; /* negative for the library's choice */
     double potential, tolerance;
+    double unit; /* in metres, or 0 if none is given */
     sheaf_scalar alpha, beta;
     bool has_method, has_factors, sparse, dense;
     bool has_range, has_potential, has_tolerance, checks_all, full, spd, json, quiet, progress;

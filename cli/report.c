@@ -184,6 +184,8 @@ static void print_bem(const json_t *report)
     print_line(report, "threads", "threads", "");
     print_line(report, "file", "mesh", "");
     print_line(report, "triangles", "triangles", "");
+    if (integer_field(report, "overlapping") > 0)
+        print_line(report, "overlapping", "overlapping", " of the file's, cut back or left out");
     printf("%-*s%.4g %s: %.3g kB a triangle, %.3g%% of the dense matrix\n", LABEL_WIDTH, "storage",
            bytes * (bytes < 1e9 ? 1e-6 : 1e-9), bytes < 1e9 ? "MB" : "GB", 1e-3 * bytes / triangles,
            100 * bytes / (sizeof(double) * triangles * triangles));

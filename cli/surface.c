@@ -60,14 +60,27 @@ static void warn(const char *name, const io_mesh *mesh)
     warn_of(name, mesh->repeated, "repeated");
 }
 
+static bool read_mesh(job *work, const char *name, io_mesh *mesh)
+{
+    if (!mesh_read(mesh, name, &work->error))
+        return false;
+    if (work->given->has_potential) {
+        free(mesh->potentials);
+        mesh->potentials = NULL;
+    }
+    return mesh_merge_contacts(mesh, name, &work->error);
+}
+
 static bool read_surface(job *work, surface *all)
 {
     const options *given = work->given;
     io_error *error = &work->error;
     const char *name = given->files.paths[0];
     const bool is_sphere = strncmp(name, sphere_prefix, strlen(sphere_prefix)) == 0;
-    if (is_sphere ? !make_sphere(work, name, &all->mesh) : !mesh_read(&all->mesh, name, error))
+    if (!(is_sphere ? make_sphere : read_mesh)(work, name, &all->mesh))
         return false;
+    if (given->unit > 0)
+        mesh_scale(&all->mesh, given->unit);
     if (!given->quiet)
         warn(name, &all->mesh);
 
@@ -75,7 +88,7 @@ static bool read_surface(job *work, surface *all)
     all->bodies = mesh_bodies(&all->mesh, &all->body_count, error);
     all->corners = mesh_corners(&all->mesh, error);
     all->potentials = io_allocate(all->count, sizeof(double), name, error);
-    const double *own = given->has_potential ? NULL : all->mesh.potentials;
+    const double *own = all->mesh.potentials;
     for (int32_t t = 0; all->potentials && t < all->count; t++)
         all->potentials[t] = own ? own[t] : given->potential;
     return all->bodies && all->corners && all->potentials;
@@ -136,6 +149,7 @@ bool surface_report(job *work, const surface *all)
                json_pack("{sI sI sI}", "zero_area", (json_int_t)all->mesh.flat.count, "repeated",
                          (json_int_t)all->mesh.repeated.count, "unsupported",
                          (json_int_t)all->mesh.flat_volumes));
+    report_set(work->report, "overlapping", json_integer(all->mesh.covered));
     report_set(work->report, "charge", report_real(total));
     report_set(work->report, "bodies", bodies);
     return true;

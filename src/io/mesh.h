@@ -26,6 +26,9 @@ typedef struct io_mesh {
     double *potentials; /* for each triangle, or NULL */
     mesh_omission flat, repeated;
     int64_t flat_volumes; /* that were left out, since they touch no other and enclose nothing */
+    /* From mesh_merge_contacts, whose pieces have nodes of their own */
+    int64_t covered;  /* the triangles that were cut back or left out */
+    int32_t *parents; /* for each node, in a forest with a tree for each body; or NULL */
 } io_mesh;
 
 /* Reads .pbf, OBJ, STL, OFF, PLY or Gmsh, as the content says. Free the mesh even if one of these fails. */
@@ -33,6 +36,12 @@ bool mesh_read(io_mesh *mesh, const char *path, io_error *error);
 
 /* The unit sphere as an icosahedron whose triangles were quartered `level` times: 20·4^level of them. */
 bool mesh_sphere(io_mesh *mesh, int level, io_error *error);
+
+/* Joins the bodies whose triangles touch, and cuts away what lies on other triangles, where the potentials
+ * are equal. Gaps as small as the rounding in files do not count. */
+bool mesh_merge_contacts(io_mesh *mesh, const char *name, io_error *error);
+
+void mesh_scale(io_mesh *mesh, double factor);
 
 void mesh_free(io_mesh *mesh);
 

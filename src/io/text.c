@@ -96,6 +96,14 @@ int64_t text_read_bytes(text_reader *text, void *to, int64_t bytes)
     }
 }
 
+bool text_has_ended(text_reader *text, bool *ended)
+{
+    if (text->next == text->end && !text->exhausted && !refill(text))
+        return false;
+    *ended = text->next == text->end;
+    return true;
+}
+
 bool text_next_line(text_reader *text, char **line)
 {
     text->line++;

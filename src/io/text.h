@@ -41,6 +41,9 @@ bool text_peek(text_reader *text, const char **start, int64_t *length);
 /* Binary data between lines: reads `bytes`, fewer only at the end, and returns their number, or -1. */
 int64_t text_read_bytes(text_reader *text, void *to, int64_t bytes);
 
+/* Finds whether all bytes have been read. */
+bool text_has_ended(text_reader *text, bool *ended);
+
 /* Refuses characters that only look like blanks, signs or digits. */
 bool text_check_ascii(const text_reader *text, const char *line);
 

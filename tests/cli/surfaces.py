@@ -197,6 +197,11 @@ def dense_densities(corners, potentials):
     return np.linalg.solve(matrix / (4 * np.pi * EPSILON_0), np.broadcast_to(potentials, len(corners)))
 
 
+def plate(cells):
+    halves = np.array([[[0, 0, 0], [1, 0, 0], [1, 1, 0]], [[0, 0, 0], [1, 1, 0], [0, 1, 0]]])
+    return np.concatenate([halves + np.array([i, j, 0]) for i in range(cells) for j in range(cells)]) / cells
+
+
 def prism(outline):
     """Of height 1, with a single polygon for each cap."""
     n = len(outline)

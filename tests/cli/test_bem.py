@@ -20,6 +20,7 @@ from surfaces import (
     mesh_that_removes,
     obj,
     pbf,
+    plate,
     read_plot,
     read_vtu,
     split,
@@ -106,11 +107,6 @@ def write_bodies(bodies, volts):
     corners, potentials = np.concatenate(bodies), np.repeat(volts, [len(body) for body in bodies])
     content = pbf(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3), potentials)
     return write("a.pbf", content), corners, potentials
-
-
-def plate(cells):
-    halves = np.array([[[0, 0, 0], [1, 0, 0], [1, 1, 0]], [[0, 0, 0], [1, 1, 0], [0, 1, 0]]])
-    return np.concatenate([halves + np.array([i, j, 0]) for i in range(cells) for j in range(cells)]) / cells
 
 
 @pytest.mark.parametrize(

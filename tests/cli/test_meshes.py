@@ -15,9 +15,13 @@ from surfaces import (
     WRITERS,
     areas,
     binary_stl,
+    dense_densities,
+    gmsh,
     obj,
+    off,
     read_vtu,
     split,
+    text_stl,
 )
 
 CORNERS = NODES[split(FACES)]
@@ -126,6 +130,27 @@ def test_dialects_of_one_right_triangle(host, content):
     assert areas(corners).sum() == 0.5
 
 
+TIPS, SIDES = np.eye(4, 3), [(0, 1, 2), (0, 1, 3), (0, 2, 3), (1, 2, 3)]
+MIDDLES = [(TIPS[side[k]] + TIPS[side[(k + 1) % 3]]) / 2 for side in SIDES for k in range(3)]
+SIX_NODES = [(2, 9, (*side, *range(4 + 3 * k, 7 + 3 * k))) for k, side in enumerate(SIDES)]
+TETRAHEDRA = {
+    "six-node triangles": gmsh([*TIPS, *MIDDLES], [], 4.1, elements=SIX_NODES),
+    "volume": gmsh(TIPS, [], 2.2),
+    "undeclared colours": off([[*tip, 255, 0, 0] for tip in TIPS], SIDES),
+    "undeclared colours and alpha": off([[*tip, 0.5, 0, 0, 1] for tip in TIPS], SIDES),
+    "stray faces": obj(TIPS, [(0,), *SIDES, (1, 2)]),
+    "end loop": text_stl(TIPS, SIDES).replace(b"end", b"end "),
+    "count of 0": bytes(84) + binary_stl(TIPS, SIDES)[84:],
+}
+
+
+@pytest.mark.parametrize("name", TETRAHEDRA)
+def test_dialects_of_a_tetrahedron(host, name):
+    corners = TIPS[np.array(SIDES)]
+    report = host.report("bem", write("mesh", TETRAHEDRA[name]), "--tol", "1e-8")
+    assert report["charge"] == pytest.approx(dense_densities(corners, 1) @ areas(corners), rel=1e-7, abs=0)
+
+
 @pytest.mark.parametrize("start", range(4))
 def test_a_quadrilateral_is_cut_inside(host, start):
     dart = np.roll([[0, 0, 0], [2, 1, 0], [0, 2, 0], [1, 1, 0]], start, axis=0)
@@ -172,7 +197,7 @@ def test_one_shared_corner_joins_bodies(host):
         (VERTICES + "f 1 2 4294967299\n", "line 4: the index 4294967299 is out of range"),
         (VERTICES + "f 1 2 3.5\n", "line 4: the index '3.5' is not a whole number"),
         (VERTICES + "f 1 2 /3\n", "line 4: the index '/3' is not a whole number"),
-        (VERTICES + "f 1 2\n", "line 4: a face needs 3 corners"),
+        (VERTICES + "f 1 2\n", "holds no triangles"),
         (VERTICES + "w 1 2 3\n", "line 4: 'w' is not a statement"),
         (VERTICES + "v\u00a01 2 3\n", "line 4: character 2 is not ASCII"),
         (VERTICES + "v 1 \u22122 3\n", "line 4: the y coordinate '\u22122' is not ASCII"),
@@ -209,6 +234,7 @@ def test_one_shared_corner_joins_bodies(host):
             "byte 84: as binary STL, the file declares 4294967295 triangles",
         ),
         (binary_stl([[0, 0, 0], [np.nan, 0, 0]], [(0, 1, 0)]), "byte 112: the x coordinate is nan"),
+        (TETRAHEDRA["count of 0"][:-9], "byte 275: the file ends"),
         (binary_stl(NODES, FACES) + b"more", "byte 585: the file goes on"),
         (GMSH_2.replace("20 35", "20 30"), "line 12: no node has the tag 30"),
         (GMSH_2.replace("35 0", "10 0"), "line 8: two nodes have the tag 10"),

@@ -76,7 +76,7 @@ static bool read_mesh(const char *path, io_error *error)
 {
     io_mesh mesh;
     int32_t bodies = 0;
-    const bool done = mesh_read(&mesh, path, error);
+    const bool done = mesh_read(&mesh, path, error) && mesh_merge_contacts(&mesh, path, error);
     for (int32_t t = 0; done && t < mesh.count; t++)
         insist(mesh_area(&mesh, t) > 0);
     if (done)

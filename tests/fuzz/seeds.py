@@ -15,6 +15,7 @@ import surfaces
 A = np.array([[1.5, 0, 2, 0], [0, -3e-9, 0, 0], [2, 0, 4, 7], [0, 0, 7, 0]])
 MESH = surfaces.NODES, surfaces.FACES
 POLYGONS = surfaces.prism([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)])
+OVERLAP = [(0, 0, 0), (4, 0, 0), (0, 4, 0), (1, 1, 0), (5, 1, 0), (1, 3, 0)], [(0, 1, 2), (3, 4, 5)]
 ELEMENTS = [
     (3, kind, [i % 9 for i in range(2, 2 + n)]) for kind, n in [(4, 4), (5, 8), (6, 6), (9, 6), (11, 10)]
 ]
@@ -78,7 +79,7 @@ SEEDS = {
     "npz": npz,
     "sparse-npz": sparse_npz,
     "pbf": lambda: [surfaces.pbf(*MESH)],
-    "obj": lambda: [surfaces.obj(*MESH), surfaces.obj(*POLYGONS)],
+    "obj": lambda: [surfaces.obj(*MESH), surfaces.obj(*POLYGONS), surfaces.obj(*OVERLAP)],
     "stl": lambda: [surfaces.text_stl(*MESH), surfaces.binary_stl(*MESH)],
     "off": lambda: [surfaces.off(*mesh, order) for mesh in (MESH, POLYGONS) for order in (None, ">")],
     "ply": lambda: [surfaces.ply(*MESH, order) for order in ORDERS],

@@ -63,6 +63,12 @@ element_face face_of_element(const mesh_draft *draft, const mesh_element *elemen
  */
 uint8_t *find_boundary(const mesh_draft *draft, io_mesh *mesh, io_error *error);
 
+/* geometry.c */
+
+/* For each node its parent, in a forest with a tree for each body; to be released with free; or NULL. */
+int32_t *forest_of(const io_mesh *mesh, const char *name, io_error *error);
+int32_t forest_root(int32_t *parents, int32_t node);
+
 /* polygon.c */
 
 /* Closes up corners that repeat the one before, and returns how many are left. */

@@ -66,12 +66,9 @@ static bool read_corner(scanner *in, highest_index *highest)
 
 static bool read_face(scanner *in, highest_index *highest)
 {
-    int64_t count = 0;
-    for (; scan_has_word(in); count++)
+    while (scan_has_word(in))
         if (!follow_line(in) || !read_corner(in, highest))
             return false;
-    if (count < 3)
-        return SCAN_REFUSE(in, "a face needs 3 corners or more, but this one has %" PRId64, count);
     return scan_end_element(in, SHAPE_POLYGON);
 }
 

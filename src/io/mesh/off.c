@@ -40,6 +40,24 @@ static bool skip_extras(scanner *in, int64_t count)
     return true;
 }
 
+/* Many programs write colours or normals without a prefix. Then the first vertex has them too, which tells
+ * them from a face that a wrong count would make a vertex. */
+static bool read_vertices(scanner *in, int64_t count, int extras)
+{
+    for (int64_t i = 0; i < count; i++) {
+        if (!scan_record(in, "a vertex") || !scan_node(in, NUMBER_F32))
+            return false;
+        if (i == 0 && !extras && in->encoding == AS_TEXT && scan_has_word(in)) {
+            extras = 3;
+            if (!scan_skip(in, NUMBER_F32, "rest of the colour", extras))
+                return false;
+        }
+        if (!(extras ? skip_extras(in, extras) : scan_record_end(in)))
+            return false;
+    }
+    return true;
+}
+
 bool read_off(scanner *in)
 {
     int extras = 0;
@@ -48,12 +66,8 @@ bool read_off(scanner *in)
         !scan_count(in, NUMBER_I32, "number of vertices", &nodes) ||
         !scan_count(in, NUMBER_I32, "number of faces", &faces) ||
         !scan_skip(in, NUMBER_I32, "number of edges", in->encoding != AS_TEXT || scan_has_word(in)) ||
-        !scan_record_end(in))
+        !scan_record_end(in) || !read_vertices(in, nodes, extras))
         return false;
-    for (int64_t i = 0; i < nodes; i++)
-        if (!scan_record(in, "a vertex") || !scan_node(in, NUMBER_F32) ||
-            !(extras ? skip_extras(in, extras) : scan_record_end(in)))
-            return false;
     for (int64_t f = 0, corners = 0, colours = 0; f < faces; f++)
         if (!scan_record(in, "a face") || !scan_count(in, NUMBER_I32, "number of corners", &corners) ||
             !scan_face(in, NUMBER_I32, corners, nodes) ||

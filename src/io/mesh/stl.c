@@ -2,6 +2,7 @@
 #include "io/mesh/scan.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
 
@@ -19,6 +20,12 @@ static bool expect(scanner *in, const char *word)
     return scan_takes(in, word) || SCAN_REFUSE(in, "expected '%s', but found '%.40s'", word, scan_word(in));
 }
 
+/* "endloop" or "end loop", and the like. */
+static bool expect_end(scanner *in, const char *word)
+{
+    return expect(in, scan_takes(in, "end") ? word + strlen("end") : word);
+}
+
 static bool read_facet(scanner *in)
 {
     if (!expect(in, "facet") || !scan_record(in, "'outer loop'") || !expect(in, "outer") ||
@@ -29,7 +36,7 @@ static bool read_facet(scanner *in)
         if (!expect(in, "vertex") || !scan_node(in, NUMBER_F64) || !scan_record_end(in) ||
             !scan_record(in, "a vertex or 'endloop'"))
             return false;
-    return expect(in, "endloop") && scan_onward(in, "'endfacet'") && expect(in, "endfacet") &&
+    return expect_end(in, "endloop") && scan_onward(in, "'endfacet'") && expect_end(in, "endfacet") &&
            add_facet(in, count);
 }
 
@@ -60,10 +67,17 @@ bool read_binary_stl(scanner *in)
                            "as binary STL, the file declares %" PRId64
                            " triangles, but is too short for so many: it is cut off, or not a mesh",
                            count);
-    for (int64_t f = 0; f < count; f++)
+    /* A program that writes to a stream cannot go back to fill in the count, and leaves it 0. */
+    for (int64_t f = 0; f < count || count == 0; f++) {
+        bool ended = false;
+        if (!text_has_ended(&in->text, &ended))
+            return false;
+        if (ended && count == 0)
+            break;
         if (!scan_skip(in, NUMBER_F32, "normal", 3) || !scan_node(in, NUMBER_F32) ||
             !scan_node(in, NUMBER_F32) || !scan_node(in, NUMBER_F32) ||
             !scan_skip(in, NUMBER_U16, "attribute", 1) || !add_facet(in, 3))
             return false;
+    }
     return scan_file_end(in);
 }
