@@ -32,6 +32,11 @@ static bool read_operands(algebra *all, const options *given, io_error *error)
         (has_b &&
          (!operand_read(&all->b, files->paths[1], error) || !operands_pair_by_name(&all->a, &all->b, error))))
         return false;
+    if (is_product)
+        part_take_as_vector(all->b.parts, all->a.parts->array.cols);
+    else
+        part_take_as_vector(has_b ? all->b.parts : all->a.parts,
+                            has_b && all->a.parts->array.vector ? all->a.parts->array.rows : 0);
     sheaf_type type = operands_type(&all->a, &all->b);
     if (given->alpha.im != 0 || given->beta.im != 0)
         type = type_with(true, type_is_single(type));
@@ -39,7 +44,7 @@ static bool read_operands(algebra *all, const options *given, io_error *error)
         return false;
     return !has_b ||
            (operand_make_batch(&all->b, type, is_product ? operand_order(&all->b) : SHEAF_ROW_MAJOR, error) &&
-            match_counts(all, files, error));
+            operands_check_stacks(&all->a, &all->b, error) && match_counts(all, files, error));
 }
 
 bool algebra_run(job *work, algebra_step *compute)
@@ -61,10 +66,10 @@ bool algebra_is_sparse(const algebra *all)
 bool algebra_prepare(job *work, algebra *all)
 {
     const options *given = work->given;
-    const bool allows_sparse = output_format(given->output) != IO_NPY;
+    const bool allows_sparse = output_holds_sparse(given->output);
     if (given->sparse && !allows_sparse)
-        return IO_REFUSE(&work->error, "%s: a .npy file is dense; with --sparse, use .mtx or .npz",
-                         given->output);
+        return IO_REFUSE(&work->error, "%s: %s is dense; with --sparse, use .mtx or .npz", given->output,
+                         output_format(given->output) == IO_NPY ? "a .npy file" : "a table");
     if (given->sparse && all->a.batch.count != 1)
         return IO_REFUSE(&work->error, "%s: a sparse file holds one matrix, but there are %" PRId64,
                          given->output, all->a.batch.count);

@@ -1,6 +1,7 @@
 /* sheaf bem MESH: the charge on conductors at given potentials. With a constant density σⱼ on each triangle,
  * and cᵢ for the centroids, it solves Σⱼ σⱼ·∫ⱼ dS(y) / (4π·ε₀·|cᵢ − y|) = Vᵢ. */
 #include "charges.h"
+#include "io/source.h"
 #include "plot.h"
 #include "progress.h"
 #include "ranks.h"
@@ -29,7 +30,7 @@ typedef struct problem {
 
 static bool check_output(const char *path, const char *ending, io_error *error)
 {
-    if (!path)
+    if (!path || io_is_standard(path))
         return true;
     const char *dot = strrchr(path, '.');
     if (!dot || strcasecmp(dot, ending) != 0)

@@ -7,7 +7,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zip.h>
 
 enum { COPY_BYTES = 1 << 16 };
 
@@ -59,8 +58,10 @@ static bool visit_member(zip_t *archive, const zip_stat_t *status, const char *p
     return done;
 }
 
-static bool visit_members(zip_t *archive, const char *path, npz_visitor *visit, void *user, io_error *error)
+bool npz_read(const npz_file *file, npz_visitor *visit, void *user, io_error *error)
 {
+    zip_t *archive = file->archive;
+    const char *path = file->name;
     const int64_t count = zip_get_num_entries(archive, 0);
     if (count == 0)
         return IO_REFUSE(error, "%s: the archive holds no arrays", path);
@@ -74,35 +75,66 @@ static bool visit_members(zip_t *archive, const char *path, npz_visitor *visit, 
     return true;
 }
 
-bool npz_is_sparse(const char *path)
+static bool has_member(const npz_file *file, const char *name)
 {
-    zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
-    if (!archive)
-        return false;
-    const bool found = zip_name_locate(archive, "format.npy", 0) >= 0 &&
-                       zip_name_locate(archive, "shape.npy", 0) >= 0 &&
-                       zip_name_locate(archive, "data.npy", 0) >= 0;
-    zip_discard(archive);
-    return found;
+    return zip_name_locate(file->archive, name, 0) >= 0;
 }
 
-bool npz_read(const char *path, npz_visitor *visit, void *user, io_error *error)
+bool npz_is_sparse(const npz_file *file)
 {
-    int code = ZIP_ER_OK;
-    zip_t *archive = zip_open(path, ZIP_RDONLY, &code);
-    if (!archive && code == ZIP_ER_NOZIP)
-        return IO_REFUSE(
-            error, "%s: the archive's table of contents is missing: the file is cut off or no .npz", path);
-    if (!archive) {
-        zip_error_t cause;
-        zip_error_init_with_code(&cause, code);
-        (void)zip_failure(path, "open the archive", &cause, error);
-        zip_error_fini(&cause);
-        return false;
+    return has_member(file, "format.npy") && has_member(file, "shape.npy") && has_member(file, "data.npy");
+}
+
+/* An archive is read from its end, so a pipe is held in memory. Returns its size, or -1. */
+static int64_t read_pipe(npz_file *file, const io_source *source, io_error *error)
+{
+    for (int64_t size = 0, room = COPY_BYTES;; room *= 2) {
+        char *bytes = realloc(file->bytes, (size_t)room);
+        if (!bytes) {
+            io_describe_errno(error, file->name, "read", ENOMEM);
+            return -1;
+        }
+        file->bytes = bytes;
+        const int64_t got = source->read(source, bytes + size, room - size, error);
+        size += got;
+        if (size < room)
+            return got < 0 ? -1 : size;
     }
-    const bool done = visit_members(archive, path, visit, user, error);
-    zip_discard(archive);
-    return done;
+}
+
+bool npz_open(npz_file *file, const io_source *source, io_error *error)
+{
+    *file = (npz_file){.name = source->name};
+    const int64_t size = source->capacity == INT64_MAX ? read_pipe(file, source, error) : 0;
+    if (size < 0)
+        return false;
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *content = file->bytes ? zip_source_buffer_create(file->bytes, (zip_uint64_t)size, 0, &cause)
+                                        : zip_source_file_create(file->name, 0, -1, &cause);
+    file->archive = content ? zip_open_from_source(content, ZIP_RDONLY, &cause) : NULL;
+    if (!file->archive) {
+        zip_source_free(content);
+        if (zip_error_code_zip(&cause) == ZIP_ER_NOZIP)
+            io_describe(error, IO_BAD_INPUT,
+                        "%s: the archive's table of contents is missing: the file is cut off or no .npz",
+                        file->name);
+        else
+            (void)zip_failure(file->name, "open the archive", &cause, error);
+    }
+    zip_error_fini(&cause);
+    if (file->archive && (has_member(file, "xl/workbook.xml") || has_member(file, "content.xml")))
+        return IO_REFUSE(error,
+                         "%s: this is a spreadsheet's workbook, which is not read; save the sheet as CSV",
+                         file->name);
+    return file->archive;
+}
+
+void npz_close(npz_file *file)
+{
+    if (file->archive)
+        zip_discard(file->archive);
+    free(file->bytes);
 }
 
 /* `header` and the values are read when the archive is closed. */

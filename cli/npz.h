@@ -6,15 +6,26 @@
 #include "io/source.h"
 
 #include <stdio.h>
+#include <zip.h>
 
 /* Takes one member, whose name is in UTF-8 and without its ".npy". */
 typedef bool npz_visitor(void *user, const io_source *member, const char *name, io_error *error);
 
-/* Whether the file is an archive with the members that all of SciPy's sparse ones have. */
-bool npz_is_sparse(const char *path);
+typedef struct npz_file {
+    const char *name;
+    zip_t *archive;
+    char *bytes; /* of a pipe */
+} npz_file;
+
+/* Close the file even if this fails. */
+bool npz_open(npz_file *file, const io_source *source, io_error *error);
+void npz_close(npz_file *file);
+
+/* Whether it has the members that all of SciPy's sparse archives have. */
+bool npz_is_sparse(const npz_file *file);
 
 /* Visits the members in the archive's order. */
-bool npz_read(const char *path, npz_visitor *visit, void *user, io_error *error);
+bool npz_read(const npz_file *file, npz_visitor *visit, void *user, io_error *error);
 
 typedef struct npz_member {
     io_array array;

@@ -1,7 +1,5 @@
 #include "npz_sparse.h"
 
-#include "npz.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -133,7 +131,7 @@ static bool read_diagonals(const archive *in)
 static bool read_entries(const archive *in)
 {
     const io_array *data = &in->members[DATA];
-    const int axes = 2 + data->stacked - data->vector;
+    const int axes = 2 + data->stacked + data->outer.count - data->vector;
     const bool by_columns = strcmp(in->format, "csc") == 0;
     if ((by_columns || strcmp(in->format, "csr") == 0) && axes == 1)
         return read_compressed(in, by_columns, 1, 1);
@@ -163,16 +161,16 @@ static bool allocate_matrix(const archive *in)
            io_sparse_allocate(in->a, &shape, io_array_length(data), in->path, in->error);
 }
 
-bool npz_read_sparse(const char *path, sheaf_sparse *a, bool *whole, char format[NPY_WORD_MAX],
+bool npz_read_sparse(const npz_file *file, sheaf_sparse *a, bool *whole, char format[NPY_WORD_MAX],
                      io_error *error)
 {
-    archive in = {.path = path, .error = error, .format = format, .a = a};
+    archive in = {.path = file->name, .error = error, .format = format, .a = a};
     format[0] = '\0';
-    const bool done = npz_read(path, read_member, &in, error) && allocate_matrix(&in) && read_entries(&in);
+    const bool done = npz_read(file, read_member, &in, error) && allocate_matrix(&in) && read_entries(&in);
     *whole = in.members[DATA].whole;
     for (int k = 0; k < MEMBER_COUNT; k++)
         free(in.members[k].values);
-    return done && (!*whole || io_sparse_check_repeats(a, path, error));
+    return done && (!*whole || io_sparse_check_repeats(a, file->name, error));
 }
 
 static npz_member vector_member(const char *name, const char *type, int item_size, int64_t length,

@@ -1,7 +1,9 @@
 #include "operand.h"
 
+#include "io/foreign.h"
 #include "io/market.h"
 #include "io/npy.h"
+#include "io/table.h"
 #include "npz.h"
 #include "npz_sparse.h"
 
@@ -52,18 +54,28 @@ bool part_make_dense(part *each, io_error *error)
 }
 
 /* Its part counts as Matrix Market's, since it too is always one matrix, and never a stack of vectors. */
-static bool read_sparse_npz(operand *input, const char *path, io_error *error)
+static bool read_sparse_npz(operand *input, const npz_file *file, io_error *error)
 {
     char format[NPY_WORD_MAX];
     bool whole = false;
-    part *added = add_part(input, IO_MATRIX_MARKET, path, NULL, error);
-    if (!added || !npz_read_sparse(path, &added->sparse, &whole, format, error))
+    part *added = add_part(input, IO_MATRIX_MARKET, file->name, NULL, error);
+    if (!added || !npz_read_sparse(file, &added->sparse, &whole, format, error))
         return false;
     sheaf_sparse *a = &added->sparse;
     (void)snprintf(input->file.format, sizeof input->file.format, "SciPy npz %s", format);
     input->file.stored = input->file.entries = a->entries;
     added->array = (io_array){.type = a->type, .count = 1, .rows = a->rows, .cols = a->cols, .whole = whole};
     return input->keeps_sparse || part_make_dense(added, error);
+}
+
+static bool read_npz(operand *input, const io_source *source, io_error *error)
+{
+    npz_file file;
+    const bool done =
+        npz_open(&file, source, error) && (npz_is_sparse(&file) ? read_sparse_npz(input, &file, error)
+                                                                : npz_read(&file, read_npy, input, error));
+    npz_close(&file);
+    return done;
 }
 
 static file_facts market_facts(const market_header *header, const part *read)
@@ -80,31 +92,63 @@ static file_facts market_facts(const market_header *header, const part *read)
     return facts;
 }
 
-static bool read_market(operand *input, const io_source *source, io_error *error)
+static bool read_market(operand *input, market_reader *reader, part *added)
+{
+    if (!market_read_header(reader))
+        return false;
+    added->array = market_shape(&reader->header);
+    if (input->keeps_sparse && reader->header.layout == MARKET_COORDINATE
+            ? !market_read_sparse(reader, &added->sparse)
+            : !market_read_dense(reader, &added->array))
+        return false;
+    input->file = market_facts(&reader->header, added);
+    return true;
+}
+
+static bool read_table(operand *input, text_reader *text, part *added)
+{
+    added->format = IO_TABLE;
+    if (!table_read(text, &added->array))
+        return false;
+    const int64_t length = io_array_length(&added->array);
+    input->file = (file_facts){.format = "table", .stored = length, .entries = length};
+    return true;
+}
+
+static bool read_text(operand *input, const io_source *source, io_error *error)
 {
     part *added = add_part(input, IO_MATRIX_MARKET, source->name, NULL, error);
-    if (!added)
-        return false;
-    market_reader reader;
-    bool done = market_open(&reader, source, error);
-    added->array = market_shape(&reader.header);
-    done = done && (input->keeps_sparse && reader.header.layout == MARKET_COORDINATE
-                        ? market_read_sparse(&reader, &added->sparse)
-                        : market_read_dense(&reader, &added->array));
-    if (done)
-        input->file = market_facts(&reader.header, added);
+    market_reader reader = {0};
+    const char *start = NULL;
+    int64_t length = 0;
+    const bool done = added && text_open(&reader.text, source, error) &&
+                      text_peek(&reader.text, &start, &length) &&
+                      foreign_check(source->name, start, length, error) &&
+                      (market_claims(source->name, start) ? read_market(input, &reader, added)
+                                                          : read_table(input, &reader.text, added));
     market_close(&reader);
     return done;
+}
+
+void part_take_as_vector(part *each, int64_t length)
+{
+    io_array *array = &each->array;
+    if (each->format != IO_TABLE)
+        return;
+    if (array->rows == 1 && array->cols == length) {
+        array->rows = length;
+        array->cols = 1;
+    }
+    array->vector = array->cols == 1;
 }
 
 static bool read_source(operand *input, const io_source *source, io_format format, io_error *error)
 {
     const int64_t known = input->part_count;
     input->file = (file_facts){0};
-    const bool done = format == IO_MATRIX_MARKET    ? read_market(input, source, error)
-                      : format == IO_NPY            ? read_npy(input, source, NULL, error)
-                      : npz_is_sparse(source->name) ? read_sparse_npz(input, source->name, error)
-                                                    : npz_read(source->name, read_npy, input, error);
+    const bool done = format == IO_NPY   ? read_npy(input, source, NULL, error)
+                      : format == IO_NPZ ? read_npz(input, source, error)
+                                         : read_text(input, source, error);
     for (int64_t p = known; done && p < input->part_count; p++) {
         input->parts[p].first = input->count;
         input->count += input->parts[p].array.count;
@@ -147,6 +191,19 @@ void operand_number(operand *input)
         input->parts[p].first = input->count;
         input->count += input->parts[p].array.count;
     }
+}
+
+bool operands_check_stacks(const operand *a, const operand *b, io_error *error)
+{
+    for (int64_t p = 0; a->count == b->count && p < a->part_count && p < b->part_count; p++) {
+        const part *left = &a->parts[p], *right = &b->parts[p];
+        if (left->first == right->first && left->array.count == right->array.count && left->array.count > 1 &&
+            !io_axes_equal(&left->array.outer, &right->array.outer))
+            return IO_REFUSE(error, "%s: the shape is %s, but its batch axes must be those of the %s of %s",
+                             right->label, io_array_shape(&right->array).text,
+                             io_array_shape(&left->array).text, left->label);
+    }
+    return true;
 }
 
 sheaf_type operands_type(const operand *a, const operand *b)

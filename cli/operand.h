@@ -37,11 +37,18 @@ void operand_free(operand *input);
 
 bool part_make_dense(part *each, io_error *error);
 
+/* A table does not tell a vector from a matrix. This makes it a vector if it is a column, or a row of that
+ * length. */
+void part_take_as_vector(part *each, int64_t length);
+
 /* The operand's matrix if it was kept sparse, or NULL. Its `batch` then has only the sizes. */
 const sheaf_sparse *operand_sparse(const operand *input);
 
 /* Sets `count` and each part's `first` again, after parts have changed. */
 void operand_number(operand *input);
+
+/* Refuses stacks that are paired, but whose batch axes differ. */
+bool operands_check_stacks(const operand *a, const operand *b, io_error *error);
 
 /* The type that holds the values of both operands. */
 sheaf_type operands_type(const operand *a, const operand *b);

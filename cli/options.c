@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "io/mesh.h"
+#include "io/source.h"
 #include "option_numbers.h"
 
 #include <argp.h>
@@ -55,7 +56,8 @@ static const char summary[] =
     "sparse matrices, finds their "
     "eigenvalues or singular values, or finds the charge on conductors, on a GPU or the CPU.\v"
     "A batch is a .npy stack (count x rows x columns), an .npz of any mix of sizes, or files of one matrix: "
-    "Matrix Market or Harwell-Boeing, gzipped or not, or SciPy's sparse .npz. All MATRIX arguments make one "
+    "a table (CSV, TSV or text), Matrix Market or Harwell-Boeing, gzipped or not, or SciPy's sparse .npz. "
+    "The name - is standard input or output. All MATRIX arguments make one "
     "batch, in order, and so do all RHS arguments.\n\n"
     "A MESH is a .pbf, OBJ, STL, OFF, PLY or Gmsh file, gzipped or not, or sphere:LEVEL for a unit "
     "sphere of 20*4^LEVEL triangles. Under mpirun, the ranks share the work of bem, and the large "
@@ -65,7 +67,8 @@ static const char summary[] =
 
 static const struct argp_option table[] = {
     {"output", 'o', "FILE", 0,
-     "Write the result as .npy (equal sizes), .npz (any) or .mtx (one matrix); for bem, the charge density "
+     "Write the result as .npy (equal sizes), .npz (any), or .mtx, .csv, .tsv or .txt (one matrix); for bem, "
+     "the charge density "
      "as .vtu",
      1},
     {NULL, 0, NULL, 0, "For solve and lstsq:", 2},
@@ -191,6 +194,26 @@ static void check_usage(struct argp_state *state)
         argp_error(state, "%s needs at least one MATRIX", command_names[given->command]);
 }
 
+static int count_standard(const char *const *paths, int count)
+{
+    int found = 0;
+    for (int i = 0; i < count; i++)
+        found += io_is_standard(paths[i]);
+    return found;
+}
+
+static void check_standard_streams(struct argp_state *state)
+{
+    options *given = state->input;
+    const char *const outputs[] = {given->output, given->vectors, given->u, given->vh, given->plot};
+    const int writers = count_standard(outputs, sizeof outputs / sizeof outputs[0]);
+    if (writers > 1 || count_standard(given->files.paths, given->files.count) +
+                               count_standard(given->right_sides.paths, given->right_sides.count) >
+                           1)
+        argp_error(state, "only one input and one output may be -");
+    given->fills_stdout = writers > 0;
+}
+
 static error_t parse_algebra_option(int key, const char *argument, struct argp_state *state)
 {
     options *given = state->input;
@@ -294,6 +317,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
             given->right_sides.paths[given->right_sides.count++] = given->files.paths[--given->files.count];
         if (given->command == COMMAND_CONVERT && !given->output)
             given->output = given->files.paths[--given->files.count];
+        check_standard_streams(state);
         break;
     case 'b':
         given->right_sides.paths[given->right_sides.count++] = argument;

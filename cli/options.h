@@ -46,6 +46,7 @@ typedef struct options {
     double potential, tolerance;
     double unit; /* in metres, or 0 if none is given */
     sheaf_scalar alpha, beta;
+    bool fills_stdout; /* an output is - */
     bool has_method, has_factors, sparse, dense;
     bool has_range, has_potential, has_tolerance, checks_all, full, spd, json, quiet, progress;
 } options;

@@ -1,7 +1,9 @@
 #include "output.h"
 
+#include "io/gzip.h"
 #include "io/market.h"
 #include "io/npy.h"
+#include "io/table.h"
 #include "npz.h"
 #include "npz_sparse.h"
 #include "progress.h"
@@ -11,31 +13,66 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static bool find_format(const char *path, io_format *format, io_error *error)
+/* What an output's name asks for. */
+typedef struct file_kind {
+    const char *ending;
+    io_format format;
+    char separator; /* of a table */
+    bool is_gzipped;
+} file_kind;
+
+static bool find_kind(const char *path, file_kind *kind, io_error *error)
 {
-    static const char *const endings[] = {[IO_MATRIX_MARKET] = ".mtx", [IO_NPY] = ".npy", [IO_NPZ] = ".npz"};
-    const char *ending = strrchr(path, '.');
-    for (*format = IO_MATRIX_MARKET; ending && *format <= IO_NPZ; ++*format)
-        if (strcasecmp(ending, endings[*format]) == 0)
+    static const file_kind kinds[] = {{".mtx", IO_MATRIX_MARKET, 0, false}, {".npy", IO_NPY, 0, false},
+                                      {".npz", IO_NPZ, 0, false},           {".csv", IO_TABLE, ',', false},
+                                      {".tsv", IO_TABLE, '\t', false},      {".txt", IO_TABLE, ' ', false}};
+    *kind = (file_kind){.format = IO_TABLE, .separator = ' '};
+    if (io_is_standard(path))
+        return true;
+    const char *dot = strrchr(path, '.');
+    const bool is_gzipped = dot && strcasecmp(dot, ".gz") == 0;
+    const char *end = is_gzipped ? dot : strchr(path, '\0');
+    for (const file_kind *each = kinds; each < kinds + sizeof kinds / sizeof kinds[0]; each++) {
+        const size_t length = strlen(each->ending);
+        if ((size_t)(end - path) >= length && strncasecmp(end - length, each->ending, length) == 0 &&
+            !(is_gzipped && each->format == IO_NPZ)) {
+            *kind = *each;
+            kind->is_gzipped = is_gzipped;
             return true;
-    return IO_REFUSE(error, "%s: the output's name must end in .npy, .npz or .mtx", path);
+        }
+    }
+    return IO_REFUSE(error,
+                     "%s: the output's name must end in .npy, .npz or .mtx, or for a table in .csv, .tsv or "
+                     ".txt; .gz may follow all but .npz",
+                     path);
+}
+
+static file_kind kind_of(const char *path)
+{
+    file_kind kind;
+    io_error unused;
+    (void)find_kind(path, &kind, &unused);
+    return kind;
 }
 
 io_format output_format(const char *path)
 {
-    io_format format = IO_NPY;
-    io_error unused;
-    (void)find_format(path, &format, &unused);
-    return format;
+    return kind_of(path).format;
+}
+
+bool output_holds_sparse(const char *path)
+{
+    return io_is_standard(path) || output_format(path) == IO_MATRIX_MARKET || output_format(path) == IO_NPZ;
 }
 
 bool output_check_paths(const char *const *paths, int count, io_error *error)
 {
-    io_format format = IO_NPY;
+    file_kind kind;
     bool usable = true;
     for (int i = 0; usable && i < count; i++)
-        usable = !paths[i] || (find_format(paths[i], &format, error) && whole_file_open(paths[i], error));
+        usable = !paths[i] || (find_kind(paths[i], &kind, error) && whole_file_open(paths[i], error));
     whole_files_discard();
     return usable;
 }
@@ -48,27 +85,52 @@ static bool has_stack(const operand *input)
     return false;
 }
 
-/* The whole result as the one array of a .npy or .mtx file. */
-static bool single_array(const char *path, io_format format, const result *made, io_array *array,
-                         io_error *error)
+/* The whole result as one array, with the batch axes of an input. False if its members differ in size. */
+static bool single_array(const result *made, io_array *array)
 {
-    if (format == IO_MATRIX_MARKET && made->batch.count != 1)
+    if (!result_array(made, 0, made->batch.count, array))
+        return false;
+    array->stacked = array->stacked || has_stack(made->a) || has_stack(made->b);
+    const operand *inputs[] = {made->a, made->b};
+    for (int i = 0; i < 2; i++)
+        if (inputs[i]->part_count == 1 && inputs[i]->count == array->count &&
+            inputs[i]->parts->array.outer.count > array->outer.count)
+            array->outer = inputs[i]->parts->array.outer;
+    return true;
+}
+
+/* Finds the format and, unless it is .npz, the array to write. Standard output gets the plainest format that
+ * holds the result. */
+static bool fit_result(const char *path, const result *made, io_format *format, io_array *array,
+                       io_error *error)
+{
+    *format = output_format(path);
+    if (*format == IO_NPZ)
+        return true;
+    const bool is_even = single_array(made, array), is_flat = is_even && (array->count == 1 || array->vector);
+    if (io_is_standard(path)) {
+        *format = is_flat ? IO_TABLE : is_even ? IO_NPY : IO_NPZ;
+        return is_flat || !isatty(STDOUT_FILENO) ||
+               IO_REFUSE(error, "standard output: these results need a binary format, but it is a terminal; "
+                                "name a .npz file");
+    }
+    if (*format == IO_MATRIX_MARKET && made->batch.count != 1)
         return IO_REFUSE(error, "%s: a .mtx file holds one matrix, but there are %" PRId64 "; use .npz", path,
                          made->batch.count);
-    if (!result_array(made, 0, made->batch.count, array))
-        return IO_REFUSE(error, "%s: a .npy file holds results of one size, but these differ; use .npz",
-                         path);
-    array->stacked = array->stacked || has_stack(made->a) || has_stack(made->b);
-    return true;
+    if (*format == IO_TABLE && !is_flat)
+        return IO_REFUSE(error,
+                         "%s: a table holds one matrix, or vectors of one length, but these %" PRId64
+                         " results are neither; use .npz",
+                         path, made->batch.count);
+    return is_even ||
+           IO_REFUSE(error, "%s: a .npy file holds results of one size, but these differ; use .npz", path);
 }
 
 bool output_check_shapes(const char *path, const result *made, io_error *error)
 {
     io_format format = IO_NPZ;
     io_array array;
-    if (path && !find_format(path, &format, error))
-        return false;
-    return format == IO_NPZ || single_array(path, format, made, &array, error);
+    return !path || fit_result(path, made, &format, &array, error);
 }
 
 /* Gives the result the names and stacks of an input. False if the results of one stack differ in size. */
@@ -79,6 +141,7 @@ static bool name_members(const result *made, const operand *input, npz_member *m
         if (!result_array(made, each->first, each->first + each->array.count, &members[p].array))
             return false;
         members[p].array.stacked = each->array.stacked;
+        members[p].array.outer = each->array.outer;
         members[p].name = each->name;
     }
     return true;
@@ -118,45 +181,59 @@ static bool write_npz(FILE *file, const char *path, const result *made, io_error
     return done;
 }
 
-static bool write_format(FILE *file, const char *path, const result *made, io_error *error)
+static bool write_dense(FILE *file, const char *path, const result *made, io_error *error)
 {
     io_format format = IO_NPZ;
     io_array array;
-    if (!find_format(path, &format, error))
+    if (!fit_result(path, made, &format, &array, error))
         return false;
     if (format == IO_NPZ)
         return write_npz(file, path, made, error);
-    if (!single_array(path, format, made, &array, error))
-        return false;
-    const bool written = format == IO_NPY ? npy_write(file, &array) : market_write_dense(file, &array);
+    const bool written = format == IO_NPY     ? npy_write(file, &array)
+                         : format == IO_TABLE ? table_write(file, &array, kind_of(path).separator)
+                                              : market_write_dense(file, &array);
     return written || IO_ERRNO(error, path, "write", errno);
+}
+
+static bool write_sparse(FILE *file, const char *path, const sheaf_sparse *a, io_error *error)
+{
+    if (output_format(path) == IO_NPZ)
+        return npz_write_sparse(file, path, a, error);
+    return market_write_sparse(file, a) || IO_ERRNO(error, path, "write", errno);
+}
+
+/* Adds a file with `made`, or else with `a`, to the set of whole files, which a failure discards. */
+static bool write_file(const char *path, const result *made, const sheaf_sparse *a, io_error *error)
+{
+    progress_stage("writing");
+    FILE *file = whole_file_open(path, error);
+    FILE *stream = file && kind_of(path).is_gzipped ? gzip_open(file) : file;
+    if (file && !stream)
+        io_describe_errno(error, path, "write", errno);
+    bool done =
+        stream && (made ? write_dense(stream, path, made, error) : write_sparse(stream, path, a, error));
+    if (stream && stream != file && fclose(stream) != 0 && done)
+        done = IO_ERRNO(error, path, "write", errno);
+    if (!done)
+        whole_files_discard();
+    return done;
 }
 
 bool output_write_all(const output *outputs, int count, io_error *error)
 {
-    for (const output *each = outputs; each < outputs + count; each++) {
-        if (!each->path)
-            continue;
-        progress_stage("writing");
-        FILE *file = whole_file_open(each->path, error);
-        if (!file || !write_format(file, each->path, each->made, error)) {
-            whole_files_discard();
+    /* Standard output cannot be taken back, so it comes last. */
+    const output *last = NULL;
+    for (const output *each = outputs; each < outputs + count; each++)
+        if (io_is_standard(each->path))
+            last = each;
+        else if (each->path && !write_file(each->path, each->made, NULL, error))
             return false;
-        }
-    }
-    return whole_files_commit(error);
+    return (!last || write_file(last->path, last->made, NULL, error)) && whole_files_commit(error);
 }
 
 bool output_write_sparse(const char *path, const sheaf_sparse *a, io_error *error)
 {
-    progress_stage("writing");
-    FILE *file = whole_file_open(path, error);
-    if (file && (output_format(path) == IO_NPZ
-                     ? npz_write_sparse(file, path, a, error)
-                     : market_write_sparse(file, a) || IO_ERRNO(error, path, "write", errno)))
-        return whole_files_commit(error);
-    whole_files_discard();
-    return false;
+    return write_file(path, NULL, a, error) && whole_files_commit(error);
 }
 
 bool output_write(const char *path, const result *made, io_error *error)

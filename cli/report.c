@@ -133,82 +133,83 @@ static double real_field(const json_t *object, const char *key)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-static void print_value(const json_t *value)
+static void print_value(FILE *out, const json_t *value)
 {
     if (json_is_string(value))
-        print_text(stdout, json_string_value(value));
+        print_text(out, json_string_value(value));
     else if (json_is_integer(value))
-        printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        (void)fprintf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     else if (json_is_real(value))
-        printf("%.3g", json_real_value(value));
+        (void)fprintf(out, "%.3g", json_real_value(value));
     else if (integer_field(value, "min") == integer_field(value, "max"))
-        printf("%" PRId64, integer_field(value, "max"));
+        (void)fprintf(out, "%" PRId64, integer_field(value, "max"));
     else
-        printf("%" PRId64 " to %" PRId64, integer_field(value, "min"), integer_field(value, "max"));
+        (void)fprintf(out, "%" PRId64 " to %" PRId64, integer_field(value, "min"),
+                      integer_field(value, "max"));
 }
 
-static void print_device(const json_t *report)
+static void print_device(FILE *out, const json_t *report)
 {
-    printf("%-*s%s (%s)%s\n", LABEL_WIDTH, "device", text_field(report, "device"),
-           text_field(report, "device_description"),
-           json_is_true(json_object_get(report, "device_automatic")) ? ", chosen by auto" : "");
+    (void)fprintf(out, "%-*s%s (%s)%s\n", LABEL_WIDTH, "device", text_field(report, "device"),
+                  text_field(report, "device_description"),
+                  json_is_true(json_object_get(report, "device_automatic")) ? ", chosen by auto" : "");
 }
 
-static void print_line(const json_t *report, const char *key, const char *label, const char *unit)
+static void print_line(FILE *out, const json_t *report, const char *key, const char *label, const char *unit)
 {
     const json_t *value = json_object_get(report, key);
     if (!value || json_is_null(value))
         return;
-    printf("%-*s", LABEL_WIDTH, label);
-    print_value(value);
-    puts(unit);
+    (void)fprintf(out, "%-*s", LABEL_WIDTH, label);
+    print_value(out, value);
+    (void)fprintf(out, "%s\n", unit);
 }
 
-static void print_charges(const json_t *report)
+static void print_charges(FILE *out, const json_t *report)
 {
     const json_t *bodies = json_object_get(report, "bodies");
-    printf("%-*s%.6e C\n", LABEL_WIDTH, "charge", real_field(report, "charge"));
+    (void)fprintf(out, "%-*s%.6e C\n", LABEL_WIDTH, "charge", real_field(report, "charge"));
     for (size_t i = 0; i < json_array_size(bodies); i++) {
         const json_t *body = json_array_get(bodies, i);
-        printf("body %-*zu%.6e C on %" PRId64 " triangles\n", LABEL_WIDTH - 5, i, real_field(body, "charge"),
-               integer_field(body, "triangles"));
+        (void)fprintf(out, "body %-*zu%.6e C on %" PRId64 " triangles\n", LABEL_WIDTH - 5, i,
+                      real_field(body, "charge"), integer_field(body, "triangles"));
     }
 }
 
-static void print_bem(const json_t *report)
+static void print_bem(FILE *out, const json_t *report)
 {
     const double bytes = real_field(report, "bytes"), triangles = real_field(report, "triangles");
-    print_device(report);
+    print_device(out, report);
     if (integer_field(report, "processes") > 1)
-        print_line(report, "processes", "processes", "");
-    print_line(report, "threads", "threads", "");
-    print_line(report, "file", "mesh", "");
-    print_line(report, "triangles", "triangles", "");
+        print_line(out, report, "processes", "processes", "");
+    print_line(out, report, "threads", "threads", "");
+    print_line(out, report, "file", "mesh", "");
+    print_line(out, report, "triangles", "triangles", "");
     if (integer_field(report, "overlapping") > 0)
-        print_line(report, "overlapping", "overlapping", " of the file's, cut back or left out");
-    printf("%-*s%.4g %s: %.3g kB a triangle, %.3g%% of the dense matrix\n", LABEL_WIDTH, "storage",
-           bytes * (bytes < 1e9 ? 1e-6 : 1e-9), bytes < 1e9 ? "MB" : "GB", 1e-3 * bytes / triangles,
-           100 * bytes / (sizeof(double) * triangles * triangles));
-    printf("%-*s%" PRId64 " of low rank, %" PRId64 " dense\n", LABEL_WIDTH, "leaves",
-           integer_field(report, "low_rank_leaves"), integer_field(report, "dense_leaves"));
+        print_line(out, report, "overlapping", "overlapping", " of the file's, cut back or left out");
+    (void)fprintf(out, "%-*s%.4g %s: %.3g kB a triangle, %.3g%% of the dense matrix\n", LABEL_WIDTH,
+                  "storage", bytes * (bytes < 1e9 ? 1e-6 : 1e-9), bytes < 1e9 ? "MB" : "GB",
+                  1e-3 * bytes / triangles, 100 * bytes / (sizeof(double) * triangles * triangles));
+    (void)fprintf(out, "%-*s%" PRId64 " of low rank, %" PRId64 " dense\n", LABEL_WIDTH, "leaves",
+                  integer_field(report, "low_rank_leaves"), integer_field(report, "dense_leaves"));
     if (integer_field(report, "low_rank_leaves") > 0)
-        printf("%-*s%.1f on average, %" PRId64 " at most\n", LABEL_WIDTH, "rank",
-               real_field(report, "mean_rank"), integer_field(report, "largest_rank"));
-    print_line(report, "tolerance", "tolerance", "");
-    print_line(report, "error", "error",
+        (void)fprintf(out, "%-*s%.1f on average, %" PRId64 " at most\n", LABEL_WIDTH, "rank",
+                      real_field(report, "mean_rank"), integer_field(report, "largest_rank"));
+    print_line(out, report, "tolerance", "tolerance", "");
+    print_line(out, report, "error", "error",
                json_is_true(json_object_get(report, "checked_all")) ? ", over all entries" : ", estimated");
-    print_line(report, "iterations", "iterations", "");
-    print_line(report, "residual", "residual", "");
-    printf("%-*s%.3g s: %.3g to compress, %.3g to solve\n", LABEL_WIDTH, "time",
-           real_field(report, "seconds"), real_field(report, "build_seconds"),
-           real_field(report, "solve_seconds"));
+    print_line(out, report, "iterations", "iterations", "");
+    print_line(out, report, "residual", "residual", "");
+    (void)fprintf(out, "%-*s%.3g s: %.3g to compress, %.3g to solve\n", LABEL_WIDTH, "time",
+                  real_field(report, "seconds"), real_field(report, "build_seconds"),
+                  real_field(report, "solve_seconds"));
     if (json_is_real(json_object_get(report, "charge")))
-        print_charges(report);
-    print_line(report, "output", "output", "");
-    print_line(report, "plot", "plot", "");
+        print_charges(out, report);
+    print_line(out, report, "output", "output", "");
+    print_line(out, report, "plot", "plot", "");
 }
 
-static void print_fields(const json_t *report, const options *given)
+static void print_fields(FILE *out, const json_t *report, const options *given)
 {
     static const struct {
         const char *key, *label, *unit;
@@ -254,13 +255,13 @@ static void print_fields(const json_t *report, const options *given)
         {"u", "U", ""},
         {"vh", "VH", ""},
     };
-    print_device(report);
+    print_device(out, report);
     for (size_t i = 0; i < sizeof lines / sizeof lines[0]; i++) {
         /* Every report has these two, but they say nothing where no work was done. */
         const bool idle = (strcmp(lines[i].key, "seconds") == 0 && given->command == COMMAND_INFO) ||
                           (strcmp(lines[i].key, "count") == 0 && given->files.count == 0);
         if (!idle)
-            print_line(report, lines[i].key, lines[i].label, lines[i].unit);
+            print_line(out, report, lines[i].key, lines[i].label, lines[i].unit);
     }
 }
 
@@ -278,18 +279,19 @@ static void print_failures(FILE *file, const json_t *failed, command given)
 
 int report_print(const json_t *report, const options *given)
 {
+    FILE *out = given->fills_stdout ? stderr : stdout;
     const json_t *failed = json_object_get(report, "failed");
     if (given->json) {
-        (void)json_dumpf(report, stdout, 0);
-        (void)putchar('\n');
+        (void)json_dumpf(report, out, 0);
+        (void)putc('\n', out);
     } else {
         if (!given->quiet && given->command == COMMAND_BEM)
-            print_bem(report);
+            print_bem(out, report);
         else if (!given->quiet)
-            print_fields(report, given);
-        print_failures(given->quiet ? stderr : stdout, failed, given->command);
+            print_fields(out, report, given);
+        print_failures(given->quiet ? stderr : out, failed, given->command);
     }
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    if (fflush(out) != 0 || ferror(out)) {
         io_error error;
         io_describe_errno(&error, "standard output", "write", errno);
         report_error(error.text);

@@ -27,7 +27,8 @@ void report_worst(json_t *report, const char *key, double value, int64_t index);
 
 void report_failure(json_t *report, int64_t index, const char *source, const char *reason);
 
-/* Prints the report, and returns the program's exit status. */
+/* Prints the report, on standard error if a result takes standard output, and returns the program's exit
+ * status. */
 int report_print(const json_t *report, const options *given);
 
 /* Prints "sheaf: " and the text on standard error, as one line whatever the text holds. */

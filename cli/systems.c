@@ -3,6 +3,7 @@
 #include "io/sparse.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Up to this side, or with over 1 in this many entries, dense LU is about as fast, and pivots freely. */
 enum { ALWAYS_DENSE_SIDE = 128, LEAST_SPARSITY = 10 };
@@ -28,10 +29,19 @@ bool matrices_read(operand *a, const options *given, io_error *error)
     return true;
 }
 
-/* Whether the rows of a two-axis right-hand side are the vectors of the systems from `first` on. */
+/* Whether b is (..., n) beside a stack of (..., n, columns). */
+static bool holds_outer_vectors(const io_array *a, const io_array *b)
+{
+    const io_axes outer = io_array_batch_axes(b);
+    return io_axes_equal(&outer, &a->outer) && b->count * b->rows == a->count && b->cols == a->rows;
+}
+
+/* Whether the rows of a right-hand side are the vectors of the systems from `first` on. */
 static bool holds_vectors(const systems *all, const part *b, int64_t first)
 {
     const part *a = operand_part(&all->a, first);
+    if (a->array.outer.count > 0 && b->array.stacked)
+        return a->first == first && holds_outer_vectors(&a->array, &b->array);
     if (b->array.stacked || b->array.vector || b->array.cols != a->array.rows)
         return false;
     /* With as many arrays as systems, each array belongs to one system. */
@@ -53,10 +63,13 @@ static bool split_vectors(systems *all, io_error *error)
         if (holds_vectors(all, each, first)) {
             if (!io_array_convert(array, array->type, SHEAF_ROW_MAJOR, each->label, error))
                 return false;
-            array->count = array->rows;
+            array->outer = io_array_batch_axes(array);
+            array->count *= array->rows;
             array->rows = array->cols;
             array->cols = 1;
             array->stacked = array->vector = true;
+        } else {
+            part_take_as_vector(each, operand_part(&all->a, first)->array.rows);
         }
         first += array->count;
     }
@@ -67,13 +80,15 @@ static bool split_vectors(systems *all, io_error *error)
 static bool check_pairs(const systems *all, io_error *error)
 {
     const operand *a = &all->a, *b = &all->given_b;
-    if (a->count != b->count && a->part_count == 1 && b->part_count == 1 && a->parts->array.stacked)
-        return IO_REFUSE(error,
-                         "%s: the shape is %s, but beside the %s of %s it must be (%" PRId64 ", %" PRId64
-                         ") or (%" PRId64 ", %" PRId64 ", columns)",
-                         b->parts->label, io_array_shape(&b->parts->array).text,
-                         io_array_shape(&a->parts->array).text, a->parts->label, a->count,
-                         a->parts->array.rows, a->count, a->parts->array.rows);
+    if (a->count != b->count && a->part_count == 1 && b->part_count == 1 && a->parts->array.stacked) {
+        io_array vectors = a->parts->array;
+        vectors.vector = true;
+        const io_shape_text shape = io_array_shape(&vectors);
+        return IO_REFUSE(
+            error, "%s: the shape is %s, but beside the %s of %s it must be %s or %.*s, columns)",
+            b->parts->label, io_array_shape(&b->parts->array).text, io_array_shape(&a->parts->array).text,
+            a->parts->label, shape.text, (int)strlen(shape.text) - 1, shape.text);
+    }
     if (a->count != b->count)
         return IO_REFUSE(error,
                          "%s: the number of right-hand sides is %" PRId64 ", but that of matrices is %" PRId64
@@ -86,7 +101,7 @@ static bool check_pairs(const systems *all, io_error *error)
                              "%s: matrix %" PRId64 " has %" PRId64 " rows, but its system in %s has %" PRId64,
                              right->label, i, right->array.rows, left->label, left->array.rows);
     }
-    return true;
+    return operands_check_stacks(a, b, error);
 }
 
 static bool suits_sparse_solver(const operand *a)

@@ -1,5 +1,7 @@
 #include "whole_file.h"
 
+#include "io/source.h"
+
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -116,6 +118,8 @@ static bool is_distinct(const draft *added, io_error *error)
 
 FILE *whole_file_open(const char *path, io_error *error)
 {
+    if (io_is_standard(path))
+        return stdout;
     draft *added = &drafts[draft_count];
     mode_t mode = 0;
     added->path = path;
@@ -189,7 +193,7 @@ static bool rename_all(io_error *error)
 
 bool whole_files_commit(io_error *error)
 {
-    bool done = true;
+    bool done = fflush(stdout) == 0 || IO_ERRNO(error, "standard output", "write", errno);
     for (draft *each = drafts; done && each < drafts + draft_count; each++)
         done = close_draft(each) || IO_ERRNO(error, each->path, "write", errno);
 

@@ -10,7 +10,8 @@
 enum { WHOLE_FILES_MAX = 3 };
 
 /* Adds a temporary file to the set. Signals that end the program remove it. `path` must outlive the set.
- * NULL after a failure, and the set must then be discarded. */
+ * NULL after a failure, and the set must then be discarded. For - it is standard output, which is written at
+ * once. */
 FILE *whole_file_open(const char *path, io_error *error);
 
 /* Each closes the files and empties the set. Only a successful commit changes what lies at their paths. */

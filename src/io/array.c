@@ -3,23 +3,42 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { HUGE_PAGE = 2 << 20, TRANSPOSE_TILE = 32 };
 
+bool io_axes_equal(const io_axes *a, const io_axes *b)
+{
+    return a->count == b->count && memcmp(a->sizes, b->sizes, (size_t)a->count * sizeof *a->sizes) == 0;
+}
+
+io_axes io_array_batch_axes(const io_array *array)
+{
+    io_axes axes = array->outer;
+    int64_t last = array->count;
+    for (int k = 0; k < axes.count; k++)
+        last /= axes.sizes[k];
+    if (array->stacked)
+        axes.sizes[axes.count++] = last;
+    return axes;
+}
+
 io_shape_text io_array_shape(const io_array *array)
 {
-    char count[24] = "", cols[24] = "";
-    if (array->stacked)
-        (void)snprintf(count, sizeof count, "%" PRId64 ", ", array->count);
-    if (!array->vector)
-        (void)snprintf(cols, sizeof cols, ", %" PRId64, array->cols);
-    else if (!array->stacked)
-        cols[0] = ',';
-
-    io_shape_text shape;
-    (void)snprintf(shape.text, sizeof shape.text, "(%s%" PRId64 "%s)", count, array->rows, cols);
+    const io_axes batch = io_array_batch_axes(array);
+    io_shape_text shape = {"("};
+    size_t used = 1;
+    for (int k = 0; k < batch.count; k++)
+        used +=
+            (size_t)snprintf(shape.text + used, sizeof shape.text - used, "%" PRId64 ", ", batch.sizes[k]);
+    if (array->vector)
+        (void)snprintf(shape.text + used, sizeof shape.text - used, "%" PRId64 "%s)", array->rows,
+                       array->stacked ? "" : ",");
+    else
+        (void)snprintf(shape.text + used, sizeof shape.text - used, "%" PRId64 ", %" PRId64 ")", array->rows,
+                       array->cols);
     return shape;
 }
 

@@ -102,9 +102,10 @@ static bool blanks_part_fields(const char *line, int fields, int width)
 /* SciPy makes its reals one column narrower than it declares, so the longest ones touch. */
 static bool has_narrow_fields(const char *line, int fields, int width)
 {
-    if (width < 2 || strlen(line) != (size_t)fields * (size_t)(width - 1))
+    const size_t length = (size_t)fields * (size_t)(width - 1);
+    if (width < 2 || strlen(line) < length || line[length + strspn(line + length, blanks)] != '\0')
         return false;
-    for (; *line; line += width - 1)
+    for (; fields > 0; fields--, line += width - 1)
         if (!strchr(" -", *line) || !memchr(line, 'E', (size_t)width - 1) ||
             !decimal_is_digit(line[width - 2]))
             return false;

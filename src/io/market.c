@@ -167,12 +167,25 @@ static bool check_count(market_reader *reader, int64_t held)
                      header->stored == 1 ? "entry" : "entries", held, hint);
 }
 
+bool market_claims(const char *name, const char *start)
+{
+    /* Without its banner, a coordinate file would pass for a table of three columns. */
+    const char *ending = strcasestr(name, ".mtx");
+    return (ending && (strcasecmp(ending, ".mtx") == 0 || strcasecmp(ending, ".mtx.gz") == 0)) ||
+           strcasestr(start, "%MatrixMarket") || harwell_opening_lines(start) > 0;
+}
+
 bool market_open(market_reader *reader, const io_source *source, io_error *error)
+{
+    *reader = (market_reader){0};
+    return text_open(&reader->text, source, error) && market_read_header(reader);
+}
+
+bool market_read_header(market_reader *reader)
 {
     const char *start = NULL;
     int64_t length = 0;
-    *reader = (market_reader){0};
-    if (!text_open(&reader->text, source, error) || !text_peek(&reader->text, &start, &length))
+    if (!text_peek(&reader->text, &start, &length))
         return false;
     const int opening_lines = harwell_opening_lines(start);
     if (opening_lines > 0)
@@ -181,7 +194,7 @@ bool market_open(market_reader *reader, const io_source *source, io_error *error
         return false;
     reader->size_line = reader->text.line;
     /* An entry takes at least a digit and a line end. */
-    return reader->header.stored <= source->capacity / 2 || check_count(reader, 0);
+    return reader->header.stored <= reader->text.source->capacity / 2 || check_count(reader, 0);
 }
 
 void market_close(market_reader *reader)

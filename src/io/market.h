@@ -43,6 +43,12 @@ typedef struct market_reader {
 bool market_open(market_reader *reader, const io_source *source, io_error *error);
 void market_close(market_reader *reader);
 
+/* Whether a file of this name and start is meant to be in one of the two formats. */
+bool market_claims(const char *name, const char *start);
+
+/* The rest of market_open, for a zeroed reader whose `text` has been opened. */
+bool market_read_header(market_reader *reader);
+
 /* Visits every entry in the file's order, each followed by the one that symmetry implies. Stored zeros and
  * repeated positions are passed on as they are; a pattern's values are 1. */
 bool market_read_entries(market_reader *reader, io_visitor *visit, void *user);

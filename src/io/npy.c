@@ -11,12 +11,17 @@ static io_array describe_array(const npy_header *header)
     const bool is_single = header->item_size == (is_complex ? 8 : 4) && (is_complex || header->kind == 'f');
     io_array array = {.type = type_with(is_complex, is_single),
                       .order = header->fortran_order ? SHEAF_COLUMN_MAJOR : SHEAF_ROW_MAJOR,
-                      .stacked = header->axes == 3,
+                      .stacked = header->axes >= 3,
                       .vector = header->axes == 1,
                       .whole = header->kind != 'f' && !is_complex};
-    array.count = array.stacked ? header->shape[0] : 1;
-    array.rows = header->shape[array.stacked];
-    array.cols = array.vector ? 1 : header->shape[array.stacked + 1];
+    const int batch_axes = array.stacked ? header->axes - 2 : 0;
+    array.count = 1;
+    for (int k = 0; k < batch_axes; k++)
+        array.count = io_product(array.count, header->shape[k]);
+    for (; array.outer.count < batch_axes - 1; array.outer.count++)
+        array.outer.sizes[array.outer.count] = header->shape[array.outer.count];
+    array.rows = header->shape[batch_axes];
+    array.cols = array.vector ? 1 : header->shape[batch_axes + 1];
     return array;
 }
 
@@ -82,18 +87,23 @@ static void widen_integers(const npy_header *header, void *values, int64_t lengt
         ((double *)values)[i] = integer_value(header, (const char *)values + i * header->item_size);
 }
 
-/* In Fortran's order a stack is a column-major matrix with one row for each of its members. */
+/* In Fortran's order a stack is a column-major matrix with one row for each index of its first axis, and each
+ * row is such a stack of the other axes. */
 static bool separate_members(io_array *array, const char *name, io_error *error)
 {
-    if (io_array_length(array) == 0)
-        return true;
-    io_array table = *array;
-    table.count = 1;
-    table.rows = array->count;
-    table.cols = array->rows * array->cols;
-    const bool separated = io_array_convert(&table, table.type, SHEAF_ROW_MAJOR, name, error);
-    array->values = table.values;
-    return separated;
+    const io_axes batch = io_array_batch_axes(array);
+    io_array tables = {.type = array->type, .count = 1, .rows = 1, .cols = io_array_length(array)};
+    for (int k = 0; tables.cols > 0 && k < batch.count; k++) {
+        tables.count *= tables.rows;
+        tables.rows = batch.sizes[k];
+        tables.cols /= tables.rows;
+        tables.order = SHEAF_COLUMN_MAJOR;
+        tables.values = array->values;
+        if (!io_array_convert(&tables, tables.type, SHEAF_ROW_MAJOR, name, error))
+            return false;
+        array->values = tables.values;
+    }
+    return true;
 }
 
 bool npy_read(const io_source *source, io_array *array, io_error *error)

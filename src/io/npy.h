@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { NPY_AXES_MAX = 3, NPY_HEADER_BYTES = 128, NPY_WORD_MAX = 16 };
+enum { NPY_AXES_MAX = IO_AXES_MAX, NPY_HEADER_BYTES = 128, NPY_WORD_MAX = 16 };
 
 typedef struct npy_header {
     char kind;     /* NumPy's letter: b(ool), i(nteger), u(nsigned), f(loat) or c(omplex) */
@@ -19,7 +19,7 @@ typedef struct npy_header {
     int64_t bytes; /* of the header itself */
 } npy_header;
 
-/* Reads a header of format 1.0, 2.0 or 3.0, and refuses what is not 1 to 3 axes of numbers. */
+/* Reads a header of format 1.0, 2.0 or 3.0, and refuses what is not 1 to NPY_AXES_MAX axes of numbers. */
 bool npy_read_header(const io_source *source, npy_header *header, io_error *error);
 
 /* Reads an array without axes that holds one word of ASCII, as bytes or as a string. */

@@ -170,8 +170,16 @@ bool npy_read_header(const io_source *source, npy_header *header, io_error *erro
     if (!read_any_header(source, header, descr, error) || !parse_type(descr, header, source->name, error))
         return false;
     if (header->axes < 1 || header->axes > NPY_AXES_MAX)
-        return IO_REFUSE(error, "%s: header: the array has %d axes, but a vector, matrix or stack has 1 to 3",
-                         source->name, header->axes);
+        return IO_REFUSE(error,
+                         "%s: header: the array has %d axes, but a vector, matrix or stack has 1 to %d",
+                         source->name, header->axes, NPY_AXES_MAX);
+    int64_t extent = 1;
+    for (int k = 0; k < header->axes - 3; k++)
+        extent = io_product(extent, header->shape[k]);
+    if (extent < 1 || extent > INT32_MAX)
+        return IO_REFUSE(error,
+                         "%s: header: the product of the batch axes before the last must be from 1 to %d",
+                         source->name, INT32_MAX);
     return true;
 }
 

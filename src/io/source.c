@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum {
@@ -48,10 +49,13 @@ static int64_t read_file(const io_source *source, void *to, int64_t bytes, io_er
 
 static bool detect_format(const io_source *source, io_format *format, io_error *error)
 {
-    unsigned char start[2] = {0};
-    const int64_t got = read_file(source, start, sizeof start, error);
-    if (got < 0)
+    unsigned char start[3] = {0};
+    int64_t got = read_file(source, start, 2, error);
+    /* After PK, an archive has a control character, and a table's header has none. */
+    const int64_t more = memcmp(start, "PK", 2) == 0 ? read_file(source, start + 2, 1, error) : 0;
+    if (got < 0 || more < 0)
         return false;
+    got += more;
     if (got == 0)
         return IO_REFUSE(error, "%s: the file is empty", source->name);
     for (int64_t i = got - 1; i >= 0; i--)
@@ -60,19 +64,27 @@ static bool detect_format(const io_source *source, io_format *format, io_error *
     if (start[0] == 0x93)
         *format = IO_NPY;
     else
-        *format = memcmp(start, "PK", sizeof start) == 0 ? IO_NPZ : IO_MATRIX_MARKET;
+        *format = memcmp(start, "PK", 2) == 0 && start[2] < '\t' ? IO_NPZ : IO_MATRIX_MARKET;
     return true;
+}
+
+bool io_is_standard(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
 }
 
 bool io_file_open(io_source *source, io_format *format, const char *path, io_error *error)
 {
-    struct stat status;
-    gzFile file = stat(path, &status) == 0 ? gzopen(path, "rb") : NULL;
+    struct stat status = {0};
+    gzFile file = io_is_standard(path)       ? gzdopen(dup(STDIN_FILENO), "rb")
+                  : stat(path, &status) == 0 ? gzopen(path, "rb")
+                                             : NULL;
+    const char *name = io_is_standard(path) ? "standard input" : path;
     if (!file)
-        return IO_ERRNO(error, path, "open", errno);
+        return IO_ERRNO(error, name, "open", errno);
     (void)gzbuffer(file, BUFFER_BYTES);
 
-    *source = (io_source){.name = path, .capacity = INT64_MAX, .read = read_file, .handle = file};
+    *source = (io_source){.name = name, .capacity = INT64_MAX, .read = read_file, .handle = file};
     if (!detect_format(source, format, error)) {
         io_file_close(source);
         return false;

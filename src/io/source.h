@@ -14,10 +14,13 @@ typedef struct io_source {
     void *handle;
 } io_source;
 
-typedef enum io_format { IO_MATRIX_MARKET, IO_NPY, IO_NPZ } io_format;
+typedef enum io_format { IO_MATRIX_MARKET, IO_NPY, IO_NPZ, IO_TABLE } io_format;
 
-/* Opens a file and tells its format by its first bytes. What is not NumPy's counts as Matrix Market,
- * whose reader also takes Harwell-Boeing. `path` must outlive the source. */
+/* Whether the path is -, which stands for standard input or output. */
+bool io_is_standard(const char *path);
+
+/* Opens a file and tells its format by its first bytes. What is not NumPy's counts as Matrix Market, until
+ * market_claims has seen more of it. `path` must outlive the source. */
 bool io_file_open(io_source *source, io_format *format, const char *path, io_error *error);
 void io_file_close(io_source *source);
 

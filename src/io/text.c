@@ -73,7 +73,7 @@ static void complete_line_end(text_reader *text)
 
 bool text_peek(text_reader *text, const char **start, int64_t *length)
 {
-    if (!refill(text))
+    if (text->fetched == 0 && !refill(text))
         return false;
     *start = text->next;
     *length = text->end - text->next;

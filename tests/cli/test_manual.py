@@ -29,7 +29,7 @@ def command_lines():
 
 
 def make_input(name):
-    is_vector = re.fullmatch(r"b\d?\.npy|b\d\.mtx|x\.npy", name)
+    is_vector = re.fullmatch(r"b\d?\.npy|b\.csv|b\d\.mtx|x\.npy", name)
     dense = np.ones((4, 1)) if is_vector else 2 * EYE
     if name.endswith(".gz"):
         write(name, gzip.compress(Path(make_input(name.removesuffix(".gz"))).read_bytes()))
@@ -37,6 +37,8 @@ def make_input(name):
         np.save(name, [dense, dense])
     elif name.endswith(".npz"):
         np.savez(name, dense, dense)
+    elif name.endswith(".csv"):
+        np.savetxt(name, dense, delimiter=",")
     elif name.endswith(".mtx"):
         scipy.io.mmwrite(name, dense if is_vector else scipy.sparse.coo_matrix(dense))
     elif name.endswith((".rua", ".rb")):
@@ -49,6 +51,8 @@ def make_input(name):
 def read_output(name):
     if name.endswith(".mtx"):
         return scipy.io.mmread(name).toarray()
+    if name.endswith(".csv"):
+        return np.loadtxt(name, delimiter=",")
     found = np.load(name)
     if name.endswith(".npy"):
         return found

@@ -102,7 +102,8 @@ BAD_ARRAYS = {
     "text": (npy_bytes([["a"]]), "'<U1'"),
     "half precision": (npy_bytes(np.eye(2, dtype=np.float16)), "'<f2'"),
     "scalar": (npy_bytes(1.0), "0 axes"),
-    "four axes": (npy_bytes(np.ones((2, 2, 2, 2))), "4 axes"),
+    "many axes": (npy_bytes(np.ones((1,) * 13)), "13 axes"),
+    "empty outer axis": (npy_bytes(np.ones((0, 2, 2, 2))), "batch axes"),
     "empty": (b"", "the file is empty"),
 }
 

@@ -43,7 +43,9 @@ def test_formats_that_cannot_hold_the_result(host):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("x.txt", "must end in .npy, .npz or .mtx"),
+        ("x.mat", "must end in .npy, .npz or .mtx"),
+        ("x.npz.gz", "must end in"),
+        (".gz", "must end in"),
         ("x", "must end in"),
         ("absent/x.npy", "No such file or directory"),
         ("folder.npy", "it is a directory"),

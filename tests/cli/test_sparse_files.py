@@ -38,6 +38,7 @@ SPELLINGS = {
     "group": harwell(values_format="( 3(1X, 1P, ES7.1E1) )"),
     "indent": CLEAN.replace("(3I1)", "(1X,3I1)").replace("122", " 122").replace("(3I2)", "(1X,8I9)"),
     "indent and scale": harwell(values_format="(2X,1P,3E8.1)", values="    4.0E+0-1.5E+00  3.0E+0\n"),
+    "narrow fields": harwell(values_format="(3E9.1)", values=" 4.0E+00-1.5E+00 3.0E+00  \n"),
     "G": harwell(values_format="(3G8.2)", values=" 4.0    -1.5    0.30E 01\n"),
     "right-hand sides": CLEAN.replace("1\nRUA", f"1{1:14}\nRUA").replace("1)\n", "1) (2F4.1)\nF 1 0\n")
     + " 1.0 2.0\n",

@@ -47,17 +47,29 @@ def market():
     sparse = scipy.sparse.coo_matrix
     kinds = A, A.astype(int), A + 1j * (np.triu(A) - np.tril(A)), np.triu(A) - np.tril(A), A[:3]
     files = [saved(scipy.io.mmwrite, form(a)) for a in kinds for form in (np.array, sparse)]
-    return [*files, saved(scipy.io.mmwrite, sparse(A), field="pattern")]
+    mixed = "%%MatrixMarket matrix coordinate double symmetric\n3 3 3\n2 1 1\n1.0 3e0 2\n3 2 4\n"
+    return [*files, mixed, saved(scipy.io.mmwrite, sparse(A), field="pattern")]
 
 
 def harwell():
     values = {"1P,4D9.2": " 1.50D+00-2.00D-03 3.00D+00 4.00+100", "4F5.1": "  1.0   25  3.0  4.0"}
+    values |= {"1X,4F3.1": " 1.02.03.04.0", "2E9.1": "-1.0E-01-2.0E-01\n-1.0E-01-2.0E-01"}
     kinds = "RUA", "RSA", "CUA", "CHA", "PSA", "RZA", "iua"
     return [HARWELL.format(kind, *pair) for kind in kinds for pair in values.items()]
 
 
+def table():
+    written = [saved(np.savetxt, a, delimiter=mark, header="a b") for a in (A, 1j * A[0]) for mark in " ,\t"]
+    return [
+        *written,
+        'Title\n\n"a";"b";\n1,5;"2";\n;;\n-3;4e1;\n',
+        ",0,1\nx,1.5,2\ny,3,4 # end\n",
+        "1,5\n2,25\n",
+    ]
+
+
 def npy():
-    arrays = A, A.T[:3], A[0], np.stack([A, A]), A[:0]
+    arrays = A, A.T[:3], A[0], np.stack([A, A]), A[:0], np.asfortranarray(A.reshape(2, 2, 2, 2))
     return [saved(np.save, a.astype(dtype)) for a in arrays for dtype in ("<f8", ">c8", "i2", "?", "f2")]
 
 
@@ -75,6 +87,7 @@ def sparse_npz():
 SEEDS = {
     "market": market,
     "harwell": harwell,
+    "table": table,
     "npy": npy,
     "npz": npz,
     "sparse-npz": sparse_npz,

@@ -57,7 +57,7 @@ bool mesh_read(io_mesh *mesh, const char *path, io_error *error)
     io_format unused = IO_NPY;
     if (!io_file_open(&source, &unused, path, error))
         return false;
-    scanner in = {.draft.name = path};
+    scanner in = {.draft.name = source.name};
     const bool done =
         text_open(&in.text, &source, error) && read_by_content(&in) && draft_finish(&in.draft, mesh, error);
     draft_free(&in.draft);
