@@ -4,6 +4,7 @@
 #define SHEAF_IO_MARKET_H
 
 #include "io/fortran.h"
+#include "io/positions.h"
 #include "io/sparse.h"
 
 #include <stdio.h>
@@ -33,7 +34,7 @@ typedef struct market_reader {
     text_reader text;
     market_header header;
     int64_t size_line;
-    int side;                  /* the sign of row - col in the entries so far, if there is symmetry */
+    position_set positions;    /* so far, if there is symmetry */
     fortran_format formats[3]; /* of Harwell-Boeing's pointers, indices and values */
 } market_reader;
 
@@ -41,6 +42,12 @@ typedef struct market_reader {
  * Close the reader even if this fails. Every later failure is also left in `error`. */
 bool market_open(market_reader *reader, const io_source *source, io_error *error);
 void market_close(market_reader *reader);
+
+/* Whether a file of this name and start is meant to be in one of the two formats. */
+bool market_claims(const char *name, const char *start);
+
+/* The rest of market_open, for a zeroed reader whose `text` has been opened. */
+bool market_read_header(market_reader *reader);
 
 /* Visits every entry in the file's order, each followed by the one that symmetry implies. Stored zeros and
  * repeated positions are passed on as they are; a pattern's values are 1. */

@@ -73,7 +73,7 @@ static void complete_line_end(text_reader *text)
 
 bool text_peek(text_reader *text, const char **start, int64_t *length)
 {
-    if (!refill(text))
+    if (text->fetched == 0 && !refill(text))
         return false;
     *start = text->next;
     *length = text->end - text->next;
@@ -94,6 +94,14 @@ int64_t text_read_bytes(text_reader *text, void *to, int64_t bytes)
         if (!refill(text))
             return -1;
     }
+}
+
+bool text_has_ended(text_reader *text, bool *ended)
+{
+    if (text->next == text->end && !text->exhausted && !refill(text))
+        return false;
+    *ended = text->next == text->end;
+    return true;
 }
 
 bool text_next_line(text_reader *text, char **line)
