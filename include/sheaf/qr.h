@@ -70,10 +70,16 @@ SHEAF_API sheaf_status sheaf_larfb(sheaf_context *ctx, sheaf_side side, sheaf_tr
  * (m×r) and an m×n A of any shape and rank. A and B are left as they are.
  *
  * As in LAPACK's gelsy, ranks[i] is the order of the largest leading triangle of A's pivoted R whose
- * estimated condition number is at most 1/rcond, and the rest of R counts as zero. A negative `rcond` stands
- * for max(m, n) times the type's epsilon, as in NumPy. `residuals`, unless NULL, is a batch of real columns
- * of r rows, and gets each ‖A·x - b‖. info is SHEAF_INFO_NOT_FINITE if A, B or X is not finite; X and the
- * residuals are then NaN, and the rank is 0. */
+ * estimated condition number is at most 1/rcond, and the rest of R counts as zero.
+ *
+ * A negative `rcond` asks for the default. In double precision that is max(m, n) times epsilon, as in NumPy.
+ * In single precision the columns' units and length do not matter: a column is dropped only if it depends on
+ * the others to within about max(4, min(m, n)/2) epsilons, or if NumPy, which works in double precision,
+ * would drop it. An A of over 128 rows, and a quarter more rows than columns, is then solved in double
+ * precision.
+ *
+ * `residuals`, unless NULL, is a batch of real columns of r rows, and gets each ‖A·x - b‖. info is
+ * SHEAF_INFO_NOT_FINITE if A, B or X is not finite; X and the residuals are then NaN, and the rank is 0. */
 SHEAF_API sheaf_status sheaf_lstsq(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *b,
                                    const sheaf_batch *x, double rcond, const sheaf_batch *residuals,
                                    int32_t *ranks, int32_t *info);

@@ -50,7 +50,7 @@ typedef struct geqp3_task {
 } geqp3_task;
 
 /* sheaf_lstsq, for any size. A driver may have reduced A to its R: then B has more rows than A, which count
- * toward the residuals only. A negative rcond takes its m from B. */
+ * toward the residuals only. A negative rcond is a default of condition.h, and takes its m from B. */
 typedef struct lstsq_task {
     view a, b, x;
     view residuals; /* 0×0 if there are none */

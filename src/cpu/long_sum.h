@@ -5,19 +5,6 @@
 
 #include "cpu/matrix.h"
 
-/*TUNING*/
-enum {
-    /* A sum of more terms than these is long. Its parts have as many if a vector's lanes share them, and else
-       half. */
-    PLAIN_TERMS = 128,
-    /* A product's sums are long from this many times GEMM_DEPTH on. It then goes by blocks of C with this
-       side, which stay in the second-level cache. */
-    GEMM_PLAIN_DEPTHS = 16,
-    GEMM_LONG_SIDE = 192,
-    /* A sum of gemv is long from this many parts on. With fewer, their set-up would show. */
-    GEMV_PLAIN_PARTS = 8,
-};
-/*END*/
 enum { PART_TERMS = PLAIN_TERMS / 2 };
 
 /* One in each lane. It starts as {0}. */

@@ -17,8 +17,17 @@ enum {
     QR_STRIP_ROWS = 2048,
     /* A matrix larger than this is factored where it lies, which is slower, but spares the workspace. */
     QR_COPY_BYTES = 48 << 20,
-    /* Long sums are formed in parts of this many terms, which keeps their rounding errors small. */
+    /* A sum that only steers a choice, of a pivot or a tolerance, has parts of this many terms. */
     SUM_LENGTH = 2048,
+    /* Any other is long above this many: see long_sum.h. Its parts have as many terms if a vector's lanes
+     * share them, and else half. A part of equal terms is then off by a few epsilons. */
+    PLAIN_TERMS = 128,
+    /* gemv's sums are long above this many times that. With fewer, the parts' set-up would show. */
+    GEMV_PLAIN_PARTS = 8,
+    /* gemm's are above this many times GEMM_DEPTH. It then goes by blocks of C with this side, whose sums
+     * stay near the second-level cache. */
+    GEMM_PLAIN_DEPTHS = 16,
+    GEMM_LONG_SIDE = 192,
 
     /* A strip of B this deep stays in the first-level cache. Deeper sums are rounded at its multiples. */
     GEMM_DEPTH = 256,

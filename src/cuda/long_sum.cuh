@@ -2,27 +2,7 @@
  * So a long one is formed in short parts, which are added with Kahan's compensation. */
 #pragma once
 
-#include "cuda/scalar.cuh"
-
-/*TUNING*/
-/* A long sum's parts have this many terms in each lane of a column, which is all that up to 512 rows have. */
-constexpr int COLUMN_PART_TERMS = 16;
-/* Block reflectors with more rows than these form long sums, in parts of this many rows. Doubles have digits
- * to spare, and the tensor cores leave no time for it. */
-template <typename T>
-constexpr int PLAIN_REFLECTOR_ROWS = exponents<T>::wide ? 512 : 256;
-constexpr int REFLECTOR_PART_ROWS = 64;
-/* A product's sums are long if they have over this many terms for each line of C's shorter side, within these
- * bounds. Squarer products gain too much from cuBLAS. */
-constexpr int PLAIN_TERMS_PER_LINE = 16, LEAST_PLAIN_TERMS = 1024, MOST_PLAIN_TERMS = 16384;
-/* The parts of those sums, and the blocks that share them if C has few tiles: a few for each multiprocessor.
- */
-constexpr int GEMM_PART_TERMS = 256, LONG_GEMM_BLOCKS = 512;
-/* gemv forms long sums from rows over this length, in parts of this many terms in each lane. */
-template <typename T>
-constexpr int PLAIN_GEMV_TERMS = exponents<T>::wide ? MOST_PLAIN_TERMS : LEAST_PLAIN_TERMS;
-constexpr int GEMV_PART_TERMS = 128;
-/*END*/
+#include "cuda/tuning.cuh"
 
 template <typename T>
 struct long_sum {
