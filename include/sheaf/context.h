@@ -51,7 +51,8 @@ SHEAF_API const char *sheaf_device_name(const sheaf_context *ctx);
 /* The device for people: the card's name, or the CPU's instruction set. */
 SHEAF_API const char *sheaf_device_description(const sheaf_context *ctx);
 
-/* Sets the number of host threads, up to 1024. 0, the default, takes OpenMP's number. */
+/* Sets the number of host threads, up to 1024. 0, the default, takes OpenMP's number, within the
+ * affinity and a cgroup's quota. */
 SHEAF_API sheaf_status sheaf_set_threads(sheaf_context *ctx, int threads);
 SHEAF_API int sheaf_threads(const sheaf_context *ctx);
 

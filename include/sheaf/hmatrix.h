@@ -54,7 +54,7 @@ typedef struct sheaf_kernel {
     int (*fill)(void *user, const sheaf_entry_block *blocks, int64_t count);
     void *user;
     double length;     /* 1e-60 to 1e60 */
-    double smoothness; /* 0.01 to 100; 0.5, 1.5 and 2.5 are the fast ones */
+    double smoothness; /* 0.01 to 100, or INFINITY; 0.5, 1.5 and 2.5 are the fast ones */
     double wavenumber; /* 0 or more; times a triangle's radius, at most 100 */
     double shift;      /* a built-in kernel adds it to the diagonal; needs one set of points */
 } sheaf_kernel;
