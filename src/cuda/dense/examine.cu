@@ -8,6 +8,44 @@ namespace
 
 constexpr int THREADS = 512;
 
+/* Whether U passes the probe, in all threads. It goes up by NB columns at a time: the warp that has those
+ * rows finds their z, for which there is room up to the next multiple of NB. */
+template <typename T>
+DEVICE bool passes_probe(const matrix<T> &u, bool positive, T *z)
+{
+    constexpr int NB = WIDE_PANEL<T>;
+    const int n = u.rows;
+    bool passed = true;
+#pragma unroll 1
+    for (int top = (n - 1) / THREADS * THREADS; top >= 0; top -= THREADS) {
+        const int row = top + threadIdx.x, first = warp_min(row);
+        const T pivot = row < n ? u(row, row) : from_real<T>(1);
+        row_probe<T> probe = probe_for(pivot, make_divisor(pivot));
+#pragma unroll 1
+        for (int corner = (n - 1) / NB * NB; corner >= top; corner -= NB) {
+            T line[NB];
+            read_row(line, u.block(0, corner, min(corner + NB, n), NB), row, 0, false);
+            if (unsigned(corner - first) < 32) {
+#pragma unroll
+                for (int j = NB - 1; j >= 0; j--) {
+                    const T known = shuffle(probe.unknown(), corner - first + j);
+                    if (row < corner + j)
+                        probe.subtract(line[j], known);
+                }
+                if (unsigned(row - corner) < NB)
+                    z[row] = probe.unknown();
+            }
+            __syncthreads();
+#pragma unroll
+            for (int j = NB - 1; j >= 0; j--)
+                if (first + 32 <= corner)
+                    probe.subtract(line[j], z[corner + j]);
+        }
+        passed &= probe.passes(n, positive);
+    }
+    return __syncthreads_and(passed);
+}
+
 /* Each thread follows its positions back through the swaps. */
 DEVICE void trace_origins(int32_t *origins, int n, const int32_t *pivots)
 {
@@ -32,9 +70,10 @@ DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, co
         failure = SHEAF_INFO_NOT_FINITE;
     if (failure)
         return doubt_after(failure, n, task.positive, IS_DOUBLE);
-    failure = probe_factors(task, i, factors, static_cast<T *>(room));
-    if (failure != STANDS_OUT)
-        return failure;
+    if (!task.positive && __syncthreads_or(has_growth(task, i, factors)))
+        return doubt_about(n);
+    if (passes_probe(task.positive ? factors.transposed() : factors, task.positive, static_cast<T *>(room)))
+        return 0;
     trace_origins(origins_in(room, n), n, pivots);
     return task.positive ? examine_closely<kept::CHOLESKY>(task, i, factors, room, THREADS)
                          : examine_closely<kept::LU>(task, i, factors, room, THREADS);

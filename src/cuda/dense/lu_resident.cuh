@@ -250,14 +250,12 @@ struct resident_lu {
         update(corner, corner + NB, padded_rows(), left, right);
     }
 
-    /* Back substitution, in a square matrix whose divisors are set. around(corner, solve) must call solve(),
-     * which keeps few threads busy, and ends with a barrier. */
-    template <typename F>
-    DEVICE void apply_upper(int left, int right, F around) const
+    /* Back substitution, in a square matrix whose divisors are set. */
+    DEVICE void apply_upper(int left, int right) const
     {
 #pragma unroll 1
         for (int corner = padded_rows() - NB; corner >= 0; corner -= NB) {
-            around(corner, [&] { solve_block<false>(corner, left, right); });
+            solve_block<false>(corner, left, right);
             update(corner, 0, corner, left, right);
         }
     }

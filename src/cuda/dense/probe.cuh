@@ -1,5 +1,8 @@
-/* Steps 1 and 2 of core/doubt.h. A thread takes a row of U. Each entry of g gets the sign that makes z
- * larger. */
+/* Steps 1 and 2 of core/doubt.h. A thread takes a row of U.
+ *
+ * Where lanes solve for z by themselves, each entry of g gets the sign that makes z larger. Where z is one
+ * more column of a block's back substitution, g is positive, and the terms take |zᵢ| + |gᵢ/uᵢᵢ| for |zᵢ|.
+ * Either way no cancellation hides a small pivot. */
 #pragma once
 
 #include "cuda/dense/steps.cuh"
@@ -27,7 +30,19 @@ struct row_probe {
     DEVICE void subtract(T entry, T z)
     {
         rest = add_product(rest, -entry, z);
-        terms = fma(magnitude(entry), magnitude(z), terms);
+        add_term(entry, magnitude(z));
+    }
+
+    /* For a z that is known: the bound for the other rows' terms. */
+    DEVICE R take(T z)
+    {
+        rest = z * pivot;
+        return fma(push, magnitude(inverse), magnitude(z));
+    }
+
+    DEVICE void add_term(T entry, R bound)
+    {
+        terms = fma(magnitude(entry), bound, terms);
         if constexpr (traits<T>::is_complex)
             widest = fmaxf(widest, __uint_as_float(high_bits(entry)));
         else if constexpr (exponents<T>::wide)
@@ -52,21 +67,35 @@ DEVICE row_probe<T> probe_for(T pivot, divisor<T> by)
     return {pivot, by.inverse * by.scale};
 }
 
-/* What pivot k must find in its column of A, or 0 if the first two rows of U show that it will: the first is
- * one of A's, and the second is under four times its columns' largest entries. */
-template <typename T>
-DEVICE real_of<T> least_entry(int k, int order, T pivot, T first, T second)
+/* The leading half of a double is enough for z, and takes one shuffle. */
+template <int W, typename T>
+DEVICE T shuffle_roughly(T x, int lane)
 {
-    using R = real_of<T>;
-    const R least = magnitude(pivot) * R(reciprocal(float(growth_limit(order))));
-    return k >= FIRST_GROWING_PIVOT && least > magnitude(first) && 4 * least > magnitude(second) ? least : 0;
+    if constexpr (traits<T>::is_complex)
+        return {shuffle_roughly<W>(x.re, lane), shuffle_roughly<W>(x.im, lane)};
+    else if constexpr (exponents<T>::wide)
+        return __hiloint2double(shuffle<W>(__double2hiint(x), lane), 0);
+    else
+        return shuffle<W>(x, lane);
+}
+
+/* The first two rows of U mostly spare a look at A: the first is one of A's, and the second is under four
+ * times its columns' largest entries. */
+template <typename T>
+DEVICE bool may_have_grown(int k, int order, T pivot, T first, T second)
+{
+    constexpr int SHIFT = exponents<T>::shift;
+    const int least = high_bits(pivot) - ((31 - __clz(growth_limit(order)) - traits<T>::is_complex) << SHIFT);
+    return k >= FIRST_GROWING_PIVOT && least >= int(high_bits(first)) &&
+           least + (2 << SHIFT) >= int(high_bits(second));
 }
 
 template <typename T>
-DEVICE bool has_grown(const matrix<T> &a, int k, real_of<T> least)
+DEVICE bool has_grown(const solve_task &task, int64_t i, int k, T pivot)
 {
-    const member m = {reinterpret_cast<char *>(a.data), a.rows, a.cols, a.row_step, a.col_step, false, false};
-    return column_is_under(&m, k, least);
+    asm volatile("" : "+l"(i)); /* so that A's address is found anew, and keeps no registers until here */
+    const member a = view_member(&task.a, i);
+    return column_is_under(&a, k, double(magnitude(pivot)) * reciprocal(float(growth_limit(a.rows))));
 }
 
 template <typename T>
@@ -98,97 +127,14 @@ DEVICE int examine_closely(const solve_task &task, int64_t i, matrix<T> factors,
     return examine_factors(&s, task.goal, &x);
 }
 
-/* The probe by a block, which goes up U by NB columns at a time. The last warp has the first 32 rows from
- * `top`, so that the first is free for other work when their turn comes. */
-template <int NB, typename T>
-struct block_probe {
-    row_probe<T> own;
-    int first, row; /* the warp's first row, which the compiler knows to be the same in all its lanes, and the
-                       thread's */
-
-    DEVICE explicit block_probe(int top)
-        : first(top + blockDim.x - 32 - warp_min(threadIdx.x)), row(first + lane_in_group())
-    {
-    }
-
-    /* load(line) reads the thread's row of the columns from `corner` on. between() holds a barrier. If EARLY,
-     * all threads load before it. */
-    template <bool EARLY, typename Load, typename Between>
-    DEVICE void step(int corner, T *z, Load load, Between between)
-    {
-
-        const bool leads = unsigned(corner - first) < 32, follows = first + 32 <= corner;
-        T line[NB];
-        if (leads || (EARLY && follows))
-            load(line);
-        if (leads) {
-#pragma unroll
-            for (int j = NB - 1; j >= 0; j--) {
-                const T known = shuffle(own.unknown(), corner - first + j);
-                if (row < corner + j)
-                    own.subtract(line[j], known);
-            }
-            if (unsigned(row - corner) < NB)
-                z[row] = own.unknown();
-        }
-        between();
-        if (!follows)
-            return;
-        if (!EARLY)
-            load(line);
-#pragma unroll
-        for (int j = NB - 1; j >= 0; j--)
-            own.subtract(line[j], z[corner + j]);
-    }
-};
-
-/* The columns of U that a thread loads at once from global memory. */
+/* Whether a pivot of a U in global memory has grown, in this thread's share. */
 template <typename T>
-constexpr int PROBED_PANEL = sizeof(T) == 4   ? 32
-                             : sizeof(T) == 8 ? 16
-                                              : 8;
-
-/* Whether a U in global memory passes, in all threads. z has room for its order, rounded up to 32. */
-template <typename T>
-DEVICE bool passes_probe(const matrix<T> &u, bool positive, T *z)
-{
-    constexpr int NB = PROBED_PANEL<T>;
-    const int n = u.rows;
-    bool passed = true;
-#pragma unroll 1
-    for (int top = (n - 1) / blockDim.x * blockDim.x; top >= 0; top -= blockDim.x) {
-        block_probe<NB, T> probe(top);
-        const int row = probe.row;
-        const T pivot = row < n ? u(row, row) : from_real<T>(1);
-        probe.own = probe_for(pivot, make_divisor(pivot));
-#pragma unroll 1
-        for (int corner = (n - 1) / NB * NB; corner >= top; corner -= NB)
-            probe.template step<true>(
-                corner, z, [&](T(&line)[NB]) { read_row(line, u.block(0, corner, n, NB), row, 0, false); },
-                [] { __syncthreads(); });
-        passed &= probe.own.passes(n, positive);
-    }
-    return __syncthreads_and(passed);
-}
-
-/* Whether a pivot of a U in global memory has grown, in all threads. */
-template <typename T>
-DEVICE bool has_growth(const matrix<T> &a, const matrix<T> &u)
+DEVICE bool has_growth(const solve_task &task, int64_t i, const matrix<T> &u)
 {
     bool grown = false;
 #pragma unroll 1
     for (int k = FIRST_GROWING_PIVOT + threadIdx.x; k < u.rows; k += blockDim.x)
-        if (const real_of<T> least = least_entry(k, u.rows, u(k, k), u(0, k), u(1, k)))
-            grown |= has_grown(a, k, least);
-    return __syncthreads_or(grown);
-}
-
-/* Step 1 for factors in global memory. Returns 0, a doubt or STANDS_OUT, in all threads. It is a function
- * apart, to keep out of its caller's registers. */
-template <typename T>
-__device__ __noinline__ int probe_factors(const solve_task &task, int64_t i, matrix<T> factors, T *z)
-{
-    if (!task.positive && has_growth(matrix_of<T>(view_member(&task.a, i)), factors))
-        return doubt_about(factors.rows);
-    return passes_probe(task.positive ? factors.transposed() : factors, task.positive, z) ? 0 : STANDS_OUT;
+        if (may_have_grown(k, u.rows, u(k, k), u(0, k), u(1, k)))
+            grown |= has_grown(task, i, k, u(k, k));
+    return grown;
 }

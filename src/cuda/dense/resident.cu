@@ -59,37 +59,52 @@ DEVICE int first_not_positive(const resident_lu<T> &lu)
     return first == lu.rows ? 0 : is_finite(lu.at(first, first)) ? first + 1 : SHEAF_INFO_NOT_FINITE;
 }
 
-/* Sets the divisors. Returns whether this thread's pivot has grown. */
+/* Cholesky's rows are those of L·D·Lᴴ over the roots of their pivots. */
 template <typename T>
-DEVICE bool set_divisors(const solve_task &task, int64_t i, const resident_lu<T> &lu)
+DEVICE real_of<T> push_for(T pivot, bool positive)
+{
+    return positive ? real_part(pivot) * inverse_root(real_part(pivot)) : 1;
+}
+
+/* Sets the divisors, and makes column `probe_col` g. Returns whether this thread's pivot has grown. */
+template <typename T>
+DEVICE bool prepare_upper(const solve_task &task, int64_t i, const resident_lu<T> &lu, int probe_col)
 {
     const int n = lu.rows, k = threadIdx.x;
     const T pivot = k < n ? lu.at(k, k) : from_real<T>(1);
     if (k < lu.padded_rows())
         lu.divisors[k] = make_divisor(pivot);
-    const real_of<T> least = k < n && !task.positive ? least_entry(k, n, pivot, lu.at(0, k), lu.at(1, k)) : 0;
-    return least > 0 && has_grown(matrix_of<T>(view_member(&task.a, i)), k, least);
+    if (k >= n)
+        return false;
+    lu.at(k, probe_col) = from_real<T>(push_for(pivot, task.positive));
+    return !task.positive && may_have_grown(k, n, pivot, lu.at(0, k), lu.at(1, k)) &&
+           has_grown(task, i, k, pivot);
 }
 
-/* Back substitution. If `probing` the probe goes with it, and its verdict is returned. */
+/* Whether this thread's row passes, once that column is z. */
 template <typename T>
-DEVICE bool substitute_back(const resident_lu<T> &lu, int right, bool positive, bool probing)
+DEVICE bool row_passes(const resident_lu<T> &lu, int probe_col, bool positive)
 {
-    block_probe<NB, T> probe(0);
-    const int n = lu.rows, held = min(probe.row, lu.padded_rows() - 1);
-    const T *line = &lu.at(held, 0);
-    probe.own = probe_for(line[held], lu.divisors[held]);
-    if (positive && probe.row < n) /* Cholesky's rows are these over the roots of their pivots */
-        probe.own.push = real_part(probe.own.pivot) * inverse_root(real_part(probe.own.pivot));
-    lu.apply_upper(lu.padded_rows(), right, [&](int corner, auto solve) {
-        probe.template step<false>(
-            probing ? corner : -32, static_cast<T *>(lu.offers),
-            [&](T(&entries)[NB]) {
-                read_line<NB>(line + corner, 0, NB, [&](int j, T x) { entries[j] = x; });
-            },
-            solve);
-    });
-    return __syncthreads_and(!probing || probe.row >= n || probe.own.passes(n, positive));
+    using R = real_of<T>;
+    const int n = lu.rows, padded = lu.padded_rows(), row = min(int(threadIdx.x), padded - 1);
+    const T *line = &lu.at(row, 0);
+    R *bounds = static_cast<R *>(lu.offers);
+    row_probe<T> probe = probe_for(line[row], lu.divisors[row]);
+    probe.push = row < n ? push_for(probe.pivot, positive) : 0;
+    const R bound = probe.take(line[probe_col]);
+    if (int(threadIdx.x) < padded)
+        bounds[row] = bound;
+    __syncthreads();
+#pragma unroll 1
+    for (int corner = threadIdx.x / 32 * 32; corner < padded; corner += NB) {
+        R known[NB];
+        read_line<NB>(bounds + corner, 0, NB, [&](int j, R x) { known[j] = x; });
+        read_line<NB>(line + corner, 0, NB, [&](int j, T entry) {
+            if (j > row - corner)
+                probe.add_term(entry, known[j]);
+        });
+    }
+    return int(threadIdx.x) >= n || probe.passes(n, positive);
 }
 
 template <typename T>
@@ -103,7 +118,8 @@ DEVICE int examine_resident(const solve_task &task, int64_t i, const resident_lu
 }
 
 /* The right-hand sides pass through the columns after the matrix, in strips. The first strip takes part in
- * the factorization. Returns the failure, which is complete in the first warp. */
+ * the factorization, and leaves a column for the probe. Returns the failure or doubt, whose index is known in
+ * the first warp. */
 template <pass PASS, typename T>
 DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_operands<T> &o, resident_lu<T> &lu,
                             int strip_width)
@@ -113,10 +129,11 @@ DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_opera
     bool finite = true, passed = true;
     lu.start_load(o.a, 0, left, task.positive);
 #pragma unroll 1
-    for (int64_t start = 0; start == 0 || start < o.x.cols; start += strip_width) {
-        const matrix<T> strip = o.x.block(0, start, n, strip_width);
-        const int right = left + (strip.cols + 7) / 8 * 8;
-        lu.start_load(strip.block(0, 0, n, inverse ? 0 : strip.cols), left, right - left, false);
+    for (int64_t start = 0; start == 0 || start < o.x.cols; start += strip_width - !start) {
+        const bool probing = !start && task.goal != GOAL_DETERMINANT;
+        const matrix<T> strip = o.x.block(0, start, n, strip_width - probing);
+        const int right = left + (strip.cols + 7) / 8 * 8, end = left + (strip.cols + probing + 7) / 8 * 8;
+        lu.start_load(strip.block(0, 0, n, inverse ? 0 : strip.cols), left, end - left, false);
         if (inverse && thread >= start && thread < start + strip.cols)
             lu.values[thread * lu.pitch + left + thread - start] = from_real<T>(1);
         lu.await_loads();
@@ -131,17 +148,18 @@ DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_opera
         }
         if (!start) {
             const int failure = task.positive ? first_not_positive(lu) : lu.record.failure;
-            if (task.goal == GOAL_DETERMINANT)
+            if (!probing)
                 return failure;
-            if (__syncthreads_or(set_divisors(task, i, lu) ||
-                                 failure)) /* the other warps need only its kind */
+            if (__syncthreads_or(prepare_upper(task, i, lu, left + strip.cols) || failure))
                 return doubt_after(failure ? failure : n, n, task.positive, IS_DOUBLE);
             if constexpr (PASS == pass::CAREFUL)
                 if (const int doubt = examine_resident(task, i, lu); __syncthreads_or(doubt))
                     return doubt;
         }
+        lu.apply_upper(left, end);
         /* A return here would cost the compiler its knowledge that the warps stay whole. */
-        passed &= substitute_back(lu, right, task.positive, PASS == pass::HASTY && !start);
+        if (PASS == pass::HASTY && !start)
+            passed = __syncthreads_and(row_passes(lu, left + strip.cols, task.positive));
         if (passed)
             finite &= lu.store(strip, left);
         __syncthreads();
@@ -225,8 +243,9 @@ template <typename T>
 sheaf_status kernels<T>::solve_resident(sheaf_context *ctx, const solve_task &task, const work &members,
                                         int side)
 {
-    const int cols = task.goal == GOAL_INVERSE ? side : max32(task.x.cols, task.goal == GOAL_SOLUTION);
-    int strip_width = int(divide_up(min32(cols, WIDEST_STRIP), NARROWEST_STRIP)) * NARROWEST_STRIP;
+    const int cols =
+        min32(task.goal == GOAL_INVERSE ? side : task.x.cols, WIDEST_STRIP) + (task.goal != GOAL_DETERMINANT);
+    int strip_width = int(divide_up(cols, NARROWEST_STRIP)) * NARROWEST_STRIP;
     while (resident_shape<T>(side, side, strip_width).shared_bytes() > size_t(gpu_of(ctx).shared_limit))
         strip_width -= NARROWEST_STRIP;
     const resident_shape<T> shape(side, side, strip_width);

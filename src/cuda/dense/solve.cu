@@ -29,58 +29,84 @@ size_t working_bytes(int side, bool positive)
                  positive ? blocked_cholesky<T>::shared_bytes(cholesky_warps(side)) : 0);
 }
 
-/* X = A⁻¹·X or A⁻¹, a panel at a time. Returns whether this thread's part of it is finite. */
+/* Whether this thread's row passes, once column `col` of the panel is z. With Cholesky's factor it sums a row
+ * of L instead, which lies better and is as large if A is singular. */
 template <bool POSITIVE, typename T>
-DEVICE bool solve_panels(const blocked_lu<T> &lu, const matrix<T> &factors, const matrix<T> &x, bool inverse)
+DEVICE bool row_passes(const blocked_lu<T> &lu, const matrix<T> &factors, int col)
+{
+    using R = real_of<T>;
+    const int n = factors.rows, row = min(int(threadIdx.x), n - 1), first = threadIdx.x / 32 * 32;
+    R *bounds = reinterpret_cast<R *>(lu.columns.solved);
+    row_probe<T> probe = probe_for(factors(row, row), make_divisor(factors(row, row)));
+    const R bound = probe.take(lu.columns.at(lu.order[row], col));
+    if (!POSITIVE && int(threadIdx.x) < n)
+        bounds[row] = bound;
+    __syncthreads();
+#pragma unroll 16
+    for (int j = POSITIVE ? 0 : first; j < (POSITIVE ? min(first + 32, n) : n); j++)
+        if (const T entry = factors(row, j); POSITIVE ? j < row : j > row)
+            probe.add_term(entry, POSITIVE ? bound : bounds[j]);
+    return probe.passes(n, POSITIVE);
+}
+
+/* X = A⁻¹·X or A⁻¹, a panel at a time. The short panel comes first, and has room for the probe. Returns the
+ * failure, or STANDS_OUT, in all threads. */
+template <bool POSITIVE, pass PASS, typename T>
+DEVICE int solve_panels(const blocked_lu<T> &lu, const matrix<T> &factors, const matrix<T> &x, bool inverse)
 {
     constexpr int NB = blocked_lu<T>::NB;
     const int n = factors.rows, thread = threadIdx.x, blocks = (n + NB - 1) / NB;
     const row_map order = {lu.order};
     const matrix<T> upper = (POSITIVE ? factors.transposed() : factors).reversed();
-    bool finite = true;
+    bool finite = true, passed = true;
 #pragma unroll 1
-    for (int64_t start = 0; start < x.cols; start += NB) {
-        const matrix<T> strip = x.block(0, start, n, NB);
+    for (int panel = 0; passed && panel <= x.cols / NB; panel++) {
+        const int end = x.cols % NB + panel * NB;
+        const bool probing = PASS == pass::HASTY && end < NB;
+        const int start = max(end - NB, 0);
+        const matrix<T> strip = x.block(0, start, n, end - start);
         for (int c = 0; inverse && thread < n && c < NB; c++)
             lu.columns.at(thread, c) = from_real<T>(thread == start + c);
         lu.columns.load(strip.block(0, 0, inverse ? 0 : n, NB), same_slot{});
 #pragma unroll 1
-        for (int step = 0; step < 2 * blocks; step++) {
+        for (int step = strip.cols ? 0 : blocks; step < 2 * blocks; step++) {
             const bool back = step >= blocks;
             const int left = (back ? step - blocks : step) * NB;
+            if (probing && step == blocks) {
+                if (thread < n)
+                    lu.columns.at(thread, end) = from_real<T>(1);
+                __syncthreads();
+            }
             const row_map map = back       ? order.reversed(n).from(left)
                                 : POSITIVE ? order.from(left)
                                            : row_map{lu.order_at(left)};
             lu.columns.substitute((back ? upper : factors).block(left, left, n, NB), !POSITIVE && !back,
-                                  POSITIVE && back, map, strip.cols);
+                                  POSITIVE && back, map, strip.cols + (probing && back));
         }
+        if (probing)
+            passed = __syncthreads_and(row_passes<POSITIVE>(lu, factors, end));
         for (int c = 0; thread < n && c < strip.cols; c++)
             finite &= is_finite(lu.columns.at(thread, c));
-        lu.columns.store(strip, order);
+        lu.columns.store(strip.block(0, 0, passed ? n : 0, NB), order);
     }
-    return finite;
+    return __syncthreads_and(finite || !passed) ? (passed ? 0 : STANDS_OUT) : SHEAF_INFO_NOT_FINITE;
 }
 
 /* Returns 0 or a doubt, in all threads. The panel's memory is free. */
-template <bool POSITIVE, pass PASS, typename T>
-DEVICE int judge(const solve_task &task, int64_t i, const blocked_lu<T> &lu, const matrix<T> &factors)
+template <bool POSITIVE, typename T>
+DEVICE int examine_blocked(const solve_task &task, int64_t i, const blocked_lu<T> &lu,
+                           const matrix<T> &factors)
 {
-    const int n = factors.rows;
-    T *room = lu.columns.solved;
-    if constexpr (PASS == pass::HASTY) {
-        return probe_factors(task, i, factors, room);
-    } else {
-        if (!POSITIVE)
-            lu.settle_order(factors);
-        if (int(threadIdx.x) < n)
-            origins_in(room, n)[threadIdx.x] = lu.order[threadIdx.x];
-        return examine_closely < POSITIVE ? kept::CHOLESKY : kept::LU > (task, i, factors, room, blockDim.x);
-    }
+    if (!POSITIVE)
+        lu.settle_order(factors);
+    if (int(threadIdx.x) < factors.rows)
+        origins_in(lu.columns.solved, factors.rows)[threadIdx.x] = lu.order[threadIdx.x];
+    return examine_closely < POSITIVE ? kept::CHOLESKY
+                                      : kept::LU > (task, i, factors, lu.columns.solved, blockDim.x);
 }
 
-/* Returns whether the member stands out. */
 template <typename T, bool POSITIVE, pass PASS>
-DEVICE bool solve_member(const solve_task &task, int64_t i, const factor_slots<T> &slots)
+DEVICE void solve_member(const solve_task &task, int64_t i, const factor_slots<T> &slots)
 {
     const solve_operands<T> o(task, i);
     const int n = o.a.rows;
@@ -105,42 +131,30 @@ DEVICE bool solve_member(const solve_task &task, int64_t i, const factor_slots<T
             product.template store<32>(task, i, failure, o.owned);
         }
     } else {
-        bool failed = __syncthreads_or(failure);
+        bool failed = __syncthreads_or(failure || (!POSITIVE && has_growth(task, i, factors)));
         if (failed) /* the other warps need only know its kind */
             failure = o.failure ? o.failure : doubt_after(failure ? failure : n, n, POSITIVE, IS_DOUBLE);
-        else if (n)
-            failed = __syncthreads_or(failure = judge<POSITIVE, PASS>(task, i, lu, factors));
-        if (!failed && n &&
-            __syncthreads_or(!solve_panels<POSITIVE>(lu, factors, o.x, task.goal == GOAL_INVERSE)))
-            failure = SHEAF_INFO_NOT_FINITE;
+        else if constexpr (PASS == pass::CAREFUL)
+            failed = __syncthreads_or(failure = examine_blocked<POSITIVE>(task, i, lu, factors));
+        if (!failed && n)
+            failure = solve_panels<POSITIVE, PASS>(lu, factors, o.x, task.goal == GOAL_INVERSE);
         if (failure && !is_doubt(failure))
             fill_with_nan(o.x, threadIdx.x, blockDim.x);
     }
     if (threadIdx.x == 0)
         report_failure(&task.report, i, failure);
-    return failure == STANDS_OUT;
 }
 
-template <typename T, bool POSITIVE>
-DEVICE void solve_with_care(const solve_task &task, const work &members, const factor_slots<T> &slots)
+/* Each pass is a launch of its own, since the hasty one has no register to spare. */
+template <typename T, bool POSITIVE, pass PASS>
+__global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_constant__ solve_task task,
+                                                                 const work members,
+                                                                 const factor_slots<T> slots)
 {
     for_each_by_block(members, [&](int64_t i) {
-        if (__syncthreads_or(task.report.info[i] == STANDS_OUT))
-            solve_member<T, POSITIVE, pass::CAREFUL>(task, i, slots);
+        if (PASS == pass::HASTY || __syncthreads_or(task.report.info[i] == STANDS_OUT))
+            solve_member<T, POSITIVE, PASS>(task, i, slots);
     });
-}
-
-template <typename T, bool POSITIVE>
-__global__
-__launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_constant__ solve_task task,
-                                                      const __grid_constant__ work members,
-                                                      const __grid_constant__ factor_slots<T> slots)
-{
-    bool open = false;
-    for_each_by_block(members,
-                      [&](int64_t i) { open |= solve_member<T, POSITIVE, pass::HASTY>(task, i, slots); });
-    if (__syncthreads_or(open))
-        solve_with_care<T, POSITIVE>(task, members, slots);
 }
 
 template <typename T>
@@ -158,8 +172,16 @@ sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const wor
     void *memory = nullptr;
     TRY(workspace_take(ctx, shape.blocks * slot_bytes, &memory));
     slots.workspace = static_cast<T *>(memory);
-    return launch(ctx, task.positive ? solve_blocked_kernel<T, true> : solve_blocked_kernel<T, false>, shape,
-                  task, members, slots);
+    TRY(launch(ctx,
+               task.positive ? solve_blocked_kernel<T, true, pass::HASTY>
+                             : solve_blocked_kernel<T, false, pass::HASTY>,
+               shape, task, members, slots));
+    if (task.goal == GOAL_DETERMINANT)
+        return SHEAF_OK;
+    return launch(ctx,
+                  task.positive ? solve_blocked_kernel<T, true, pass::CAREFUL>
+                                : solve_blocked_kernel<T, false, pass::CAREFUL>,
+                  shape, task, members, slots);
 }
 
 /* A matrix that is alone in a multiprocessor's shared memory leaves it idle in every pivot search. With few

@@ -19,8 +19,8 @@ struct small_factors {
     int origin = lane_in_group<W>(); /* the row of A that came to position i */
     bool swapped = false;
 
-    /* Returns the failure. */
-    DEVICE int factor(const matrix<T> &a, const view &batch)
+    /* Returns the failure, which is `earlier` for an empty matrix. */
+    DEVICE int factor(const matrix<T> &a, const view &batch, int earlier)
     {
         const int lane = lane_in_group<W>(), first = N - order;
         const matrix<T> factors = {tile, order, order, 1, PITCH};
@@ -38,9 +38,9 @@ struct small_factors {
                 row[k] = conjugate(row[k]);
             write_row<1>(row, factors.transposed(), lane, first, true);
             __syncwarp();
-            return failure;
+            return failure | earlier;
         } else {
-            pivot_record record;
+            pivot_record record = {computed_now(earlier)};
             const row_place place = eliminate(row, small_team<W, N>(tile), lane, order, first, order,
                                               pivot_rule<T>(true), record, 0);
             int *origins = reinterpret_cast<int *>(tile + N * PITCH);
@@ -61,7 +61,7 @@ struct small_factors {
 
     static DEVICE void probe_step(row_probe<T> &probe, int j, T entry, bool reached)
     {
-        const T known = shuffle<W>(probe.unknown(), j);
+        const T known = shuffle_roughly<W>(probe.unknown(), j);
         if (reached)
             probe.subtract(entry, known);
     }
@@ -70,24 +70,24 @@ struct small_factors {
     {
         const int lane = lane_in_group<W>();
         row_probe<T> probe = probe_for(pivot(), make_divisor(pivot()));
-#pragma unroll
+#pragma unroll(N <= 16 ? N : 4)
         for (int j = N - 1; j > 0; j--)
             probe_step(probe, j, tile[j * PITCH + lane], lane < j && j < order);
         return probe;
     }
 
     /* Turns the factorization's failure, or 0, into the solve's failure or doubt, by the pivots alone. */
-    DEVICE int judge_pivots(const matrix<T> &a, int failure) const
+    DEVICE int judge_pivots(const solve_task &task, int64_t i, int failure) const
     {
         if constexpr (!POSITIVE && N > FIRST_GROWING_PIVOT) {
             const int lane = lane_in_group<W>();
             const T *column = tile + min(lane, N - 1) * PITCH;
-            const real_of<T> least =
-                lane < order ? least_entry(lane, order, pivot(), column[0], column[1]) : 0;
-            if (group_ballot<W>(least > 0 && has_grown(a, lane, least)) && !failure)
+            const bool open = lane < order && may_have_grown(lane, order, pivot(), column[0], column[1]);
+            if (group_ballot<W>(__builtin_expect(open, false) && has_grown(task, i, lane, pivot())) &&
+                !failure)
                 failure = order;
         }
-        return doubt_after(failure, order, POSITIVE, IS_DOUBLE);
+        return order ? doubt_after(failure, order, POSITIVE, IS_DOUBLE) : failure;
     }
 
     DEVICE bool passes(const row_probe<T> &probe) const
@@ -123,9 +123,9 @@ struct small_factors {
         for (int c = 0, cols = max(warp_max(x.cols), 1); c < cols; c++) {
             T column[1] = {shuffle<W>(c && lane < order && c < x.cols ? x(lane, c) : head, origin)};
             row_probe<T> probe = probe_for(pivot(), by);
-            substitute_across_lanes<N, W, true>(column, order, entry,
-                                                [&](T v) { return POSITIVE ? by(v) : v; });
-            substitute_across_lanes<N, W, false>(
+            substitute_across_lanes<N, W, true, false>(column, order, entry,
+                                                       [&](T v) { return POSITIVE ? by(v) : v; });
+            substitute_across_lanes<N, W, false, false>(
                 column, order, entry, by,
                 [&](int j, T factor, bool reached) { probe_step(probe, j, factor, reached); });
             if (!c && !trusts(probe))
@@ -179,16 +179,15 @@ DEVICE bool solve_member(const solve_task &task, int64_t i, bool present)
     const int lane = lane_in_group<W>();
     const T head = !MANY && lane < o.a.rows && o.x.cols ? o.x(lane, 0) : T{};
     small_factors<T, N, POSITIVE> factors = {group_memory<W, T>(TILE_SIZE<T, N>), o.a.rows};
-    int failure = factors.factor(o.a, task.a);
+    int failure = factors.factor(o.a, task.a, o.failure);
 
     if (MANY && !POSITIVE && PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
         determinant<T> product;
         if (lane < o.a.rows)
             product.multiply(factors.pivot(), factors.swapped);
-        product.template store<W>(task, i, failure |= o.failure, o.owned);
+        product.template store<W>(task, i, failure, o.owned);
     } else {
-        failure =
-            o.failure | (PASS == pass::HASTY ? factors.judge_pivots(o.a, failure) : factors.examine(task, i));
+        failure = PASS == pass::HASTY ? factors.judge_pivots(task, i, failure) : factors.examine(task, i);
         const auto trusts = [&](const row_probe<T> &probe) {
             if (PASS == pass::HASTY && !factors.passes(probe) && !failure)
                 failure = STANDS_OUT;

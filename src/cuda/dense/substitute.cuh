@@ -11,13 +11,15 @@ struct nothing_more {
 };
 
 /* Lane i of a group holds row i of COLS right-hand sides. entry(j) is the triangle's element (i, j), and
- * divide(x) is x over its diagonal element. also(j, entry(j), reached) joins each step. */
-template <int N, int W, bool LOWER, int COLS, typename T, typename Entry, typename Divide,
+ * divide(x) is x over its diagonal element. also(j, entry(j), reached) joins each step. Unless SKIPS, all N -
+ * 1 steps run, which spares a branch in each, and long ones stay a loop, which spares the instruction cache.
+ */
+template <int N, int W, bool LOWER, bool SKIPS = true, int COLS, typename T, typename Entry, typename Divide,
           typename Also = nothing_more>
 DEVICE void substitute_across_lanes(T (&x)[COLS], int order, Entry entry, Divide divide, Also also = {})
 {
-    const int lane = lane_in_group<W>(), warp_order = warp_max(order);
-#pragma unroll
+    const int lane = lane_in_group<W>(), warp_order = SKIPS ? warp_max(order) : N;
+#pragma unroll(SKIPS || N <= 16 ? N : 4)
     for (int step = 0; step < N - 1; step++) {
         const int j = LOWER ? step : N - 1 - step;
         if (j + LOWER >= warp_order)
