@@ -2,6 +2,24 @@
 #pragma once
 
 #include "cuda/matrix.cuh"
+#include <initializer_list>
+
+/* Finding a member in general takes a third of the instructions of a 4×4 solve. Where the members are alike
+ * and evenly spaced, the host finds the first. */
+struct even_operands {
+    bool given = false;
+    member a = {}, x = {};
+
+    explicit even_operands(const solve_task &task)
+    {
+        for (const view *v : {&task.a, &task.x})
+            if (view_is_ragged(v) || v->pointers || v->offsets || v->selective)
+                return;
+        a = view_member(&task.a, 0);
+        x = view_member(&task.x, 0);
+        given = task.goal == GOAL_DETERMINANT ? is_square(&a) : solve_matches(&a, &x, task.goal);
+    }
+};
 
 /* Member i. `a` is empty if there is nothing to solve, and `x` if it must not be written. */
 template <typename T>
@@ -20,6 +38,15 @@ struct solve_operands {
         a = matrix_of<T>(m, owned && matches);
         x = matrix_of<T>(solution, owned);
         failure = matches ? 0 : SHEAF_INFO_BAD_SHAPE;
+    }
+
+    DEVICE solve_operands(const solve_task &task, const even_operands &even, int64_t i, bool present)
+        : a(matrix_of<T>(even.a, present)), x(matrix_of<T>(even.x, present)), failure(0), owned(present)
+    {
+        a.data += i * task.a.stride;
+        x.data += i * task.x.stride;
+        if (!even.given)
+            *this = solve_operands(task, i, present);
     }
 };
 

@@ -42,10 +42,19 @@ DEVICE bool row_passes(const blocked_lu<T> &lu, const matrix<T> &factors, int co
     if (!POSITIVE && int(threadIdx.x) < n)
         bounds[row] = bound;
     __syncthreads();
-#pragma unroll 16
-    for (int j = POSITIVE ? 0 : first; j < (POSITIVE ? min(first + 32, n) : n); j++)
-        if (const T entry = factors(row, j); POSITIVE ? j < row : j > row)
-            probe.add_term(entry, POSITIVE ? bound : bounds[j]);
+    constexpr int RUN = 128 / sizeof(T) < 16 ? 8 : 16;
+    const int end = POSITIVE ? min(first + 32, n) : n;
+#pragma unroll 1
+    for (int start = POSITIVE ? 0 : first; start < end; start += RUN) {
+        T line[RUN];
+        const T *entries = factors.address(row, start);
+#pragma unroll
+        for (int j = 0, step = computed_now(factors.col_step); j < RUN; j++, entries += step)
+            line[j] = start + j < end && (POSITIVE ? start + j < row : start + j > row) ? *entries : T{};
+#pragma unroll
+        for (int j = 0; j < RUN; j++)
+            probe.add_term(line[j], POSITIVE ? bound : bounds[min(start + j, n - 1)]);
+    }
     return probe.passes(n, POSITIVE);
 }
 

@@ -172,10 +172,9 @@ struct small_factors {
 
 /* Returns whether the member is left in doubt. */
 template <typename T, int N, bool POSITIVE, bool MANY, pass PASS>
-DEVICE bool solve_member(const solve_task &task, int64_t i, bool present)
+DEVICE bool solve_member(const solve_task &task, int64_t i, bool present, const solve_operands<T> &o)
 {
     constexpr int W = LANES<N>;
-    const solve_operands<T> o(task, i, present);
     const int lane = lane_in_group<W>();
     const T head = !MANY && lane < o.a.rows && o.x.cols ? o.x(lane, 0) : T{};
     small_factors<T, N, POSITIVE> factors = {group_memory<W, T>(TILE_SIZE<T, N>), o.a.rows};
@@ -239,7 +238,7 @@ DEVICE void solve_with_care(const solve_task &task, const work &members, redo_pl
     for_each_by_group<LANES<N>>(members, [&](int64_t i, bool present) {
         present = present && task.report.info[i] == STANDS_OUT;
         if (__any_sync(ALL_LANES, present))
-            solve_member<T, N, POSITIVE, MANY, pass::CAREFUL>(task, i, present);
+            solve_member<T, N, POSITIVE, MANY, pass::CAREFUL>(task, i, present, {task, i, present});
     });
     __syncthreads();
     redo_members(task, members, blockDim.x / LANES<N>, plan);
@@ -247,11 +246,12 @@ DEVICE void solve_with_care(const solve_task &task, const work &members, redo_pl
 
 template <typename T, int N, bool POSITIVE, bool MANY>
 __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(MANY ? 16 : 0)) void solve_small_kernel(
-    const __grid_constant__ solve_task task, const __grid_constant__ work members, const redo_plan plan)
+    const __grid_constant__ solve_task task, const __grid_constant__ work members, const even_operands even,
+    const redo_plan plan)
 {
     bool open = false;
     for_each_by_group<LANES<N>>(members, [&](int64_t i, bool present) {
-        open |= solve_member<T, N, POSITIVE, MANY, pass::HASTY>(task, i, present);
+        open |= solve_member<T, N, POSITIVE, MANY, pass::HASTY>(task, i, present, {task, even, i, present});
     });
     if (__syncthreads_or(open))
         solve_with_care<T, N, POSITIVE, MANY>(task, members, plan);
@@ -273,7 +273,7 @@ sheaf_status kernels<T>::solve_small(sheaf_context *ctx, const solve_task &task,
         return launch(ctx,
                       task.positive ? solve_small_kernel<T, N, true, many.value>
                                     : solve_small_kernel<T, N, false, many.value>,
-                      shape, task, members, plan);
+                      shape, task, members, even_operands(task), plan);
     };
     if (task.goal == GOAL_SOLUTION && task.x.cols <= FEW_COLUMNS)
         return with_factor_class(side, [&](auto size) { return run(size, constant<false>{}); });
