@@ -1,8 +1,8 @@
 /* When a solve doubts its factors, and what it then does. Shared by C and CUDA.
  *
- * 1. Every kernel probes its U, at the cost of half a substitution. It solves U·z = g for entries of g that
- *    have modulus 1. Were a pivot lost to cancellation, or U near singular, the terms |uᵢⱼ|·|zⱼ| would be
- * huge. It also compares each pivot with its column of A, and with its row of U.
+ * 1. Every kernel probes its U, at the cost of half a substitution. It solves U·z = g for a g whose entries
+ * are near 1. Were a pivot lost to cancellation, or U near singular, the terms |uᵢⱼ|·|zⱼ| would be huge. It
+ * also compares each pivot with its column of A, and with its row of U.
  * 2. A member that stands out is examined in O(n²), by steps/examine.h. Most are only badly scaled, and go
  * on.
  * 3. The rest keep their X as it was, and get a doubt in place of a failure. The `redo` kernel then solves
@@ -42,7 +42,16 @@ SHARED_INLINE int32_t doubt_after(int32_t failure, int32_t order, bool positive,
 /* Row i passes the probe if Σⱼ |uᵢⱼ|·|zⱼ| + weight·|uᵢᵢ·zᵢ| is under `most`, with j > i. */
 typedef struct probe_limit {
     float most, weight;
+    /* Where g's signs are fixed, zⱼ may be small by chance. So |zⱼ| + floor/|uⱼⱼ| stands for it. Cholesky's
+     * limit has little margin, and its floor catches by itself every pivot that has lost half its digits. */
+    float floor;
 } probe_limit;
+
+/* Entry i of such a g. No two are in a simple ratio, which a matrix with equal rows would cancel. */
+SHARED_INLINE float probe_entry(int32_t i)
+{
+    return 1 - (float)((uint32_t)i * 40503 % 65536) * 0x1p-17F;
+}
 
 /* Up to this order the weight is 0. */
 enum { UNWEIGHTED_ORDER = 64 };
@@ -54,7 +63,10 @@ SHARED_INLINE probe_limit limit_of_probe(int32_t order, bool positive, bool is_d
 {
     const float most = positive ? (is_double ? 0x1p18F : 0x1p8F) : (is_double ? 0x1p40F : 0x1p16F);
     const float length = order > UNWEIGHTED_ORDER ? (float)order / 16 : 0;
-    const probe_limit limit = {most, positive ? sqrtf(length) : length};
+    const probe_limit limit = {most, positive ? sqrtf(length) : length,
+                               !positive   ? 1.0F
+                               : is_double ? 64.0F
+                                           : 8.0F};
     return limit;
 }
 

@@ -244,6 +244,7 @@ def test_one_shared_corner_joins_bodies(host):
         (VERTICES + "f 1 2 3\nsurf 0 1 0 1 1 2 3\n", "line 5: free-form surfaces are not read"),
         (PLY.replace("face", "cell"), "line 13: an element that is no face has 3 vertices"),
         (VERTICES + "v 1 1 0\nv 2 .5 0\nf 1 2 3\nf 1 2 3 4 5\n", "face 2 is a polygon that crosses itself"),
+        (VERTICES + "v 1 1 0\nf 1 4 2 3\n", "face 1 is a quadrilateral that crosses itself"),
         (GMSH_2 + "$NodeData\n", "line 14: the file ends where $EndNodeData"),
         ("$NOD\n3\n", "line 1: a Gmsh file must start with $MeshFormat"),
         (GMSH_4.replace("4.1", "4"), "line 2: version 4 of Gmsh's format is not read"),

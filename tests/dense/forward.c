@@ -192,6 +192,24 @@ static void outer_products_of_digits(const test *self)
     expect_entries(self, "info", &info, NUMBERS(2), 0);
 }
 
+/* Exactly singular, with a third pivot that has lost only some of its own digits. */
+static void inherited_noise(const test *self)
+{
+    const number *entries =
+        is_single(self->type)
+            ? NUMBERS(6600, 6630, 140, 120, 6630, 6662, 153, 115, 140, 153, 85, -34, 120, 115, -34, 26)
+            : NUMBERS(49999000005, 49998700008, 1199988, 999990, 49998700008, 49998400014, 1199982, 999979,
+                      1199988, 1199982, 30, 19, 999990, 999979, 19, 49);
+    const sheaf_batch a = literal(self, self->type, 4, 4, 17, entries),
+                      info = literal_array(self, SHEAF_I32, 17);
+    for (int positive = 0; positive < 2; positive++) {
+        const sheaf_batch b = literal(self, self->type, 4, 1, 17, NUMBERS(1, 1, 1, 1));
+        expect_ok(self->ctx, positive ? sheaf_solve_positive(self->ctx, SHEAF_UPPER, &a, &b, info.values)
+                                      : sheaf_solve(self->ctx, &a, &b, info.values));
+        expect_entries(self, "x", &b, NUMBERS(NAN, NAN, NAN, NAN), 0);
+    }
+}
+
 /* Solves A·x = A·1, where that product is exact, by both methods if A is Hermitian. */
 static void expect_ones(const test *self, matrix a, bool hermitian, double error)
 {
@@ -270,6 +288,7 @@ void add_forward_tests(void)
         add_for_types("forward", "doubted-neighbours", doubted_neighbours);
         add_for_types("forward", "outer-products-of-digits", outer_products_of_digits);
     }
+    add_for_types("forward", "inherited-noise", inherited_noise);
     add_for_types("forward", "hilbert", hilbert);
     add_for_types("forward", "wilkinson-and-wright", wilkinson_and_wright);
     add_for_types("forward", "penalty-row", penalty_row);

@@ -51,6 +51,18 @@ static matrix gram_of_few(chance *luck, int n, bool complex_type)
     return product(half, transformed(half, SHEAF_CONJ_TRANS));
 }
 
+/* Two rows of the factor are large and nearly equal. The pivot that should be zero then inherits its noise
+ * from an earlier one, and need not be the last. */
+static matrix gram_of_twins(chance *luck, int n, bool complex_type)
+{
+    const matrix half = integers(luck, n, n - 1, 9, complex_type);
+    for (int j = 0; j < n - 1; j++) {
+        *at(half, 0, j) = draw_integer(luck, 60, complex_type);
+        *at(half, 1, j) = *at(half, 0, j) + draw_integer(luck, 1, false);
+    }
+    return product(half, transformed(half, SHEAF_CONJ_TRANS));
+}
+
 /* Moves from state i to state j at this rate. Each row sums to zero. */
 static void add_rate(matrix a, int i, int j, int rate)
 {
@@ -145,6 +157,7 @@ const exact_family exact_families[] = {{"dependent-row", dependent_row, true, fa
                                        {"low-rank", low_rank, true, false, 2},
                                        {"drifting-chain", drifting_chain, true, false, 2},
                                        {"gram-of-few", gram_of_few, true, true, 2},
+                                       {"gram-of-twins", gram_of_twins, true, true, 2},
                                        {"laplacian", laplacian, true, true, 2},
                                        {"doubling", doubling, false, false, 2},
                                        {"shooting", shooting, false, false, 4},

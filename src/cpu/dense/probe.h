@@ -10,7 +10,7 @@
 INLINE void start_probe(const matrix *sheet, int32_t col)
 {
     for (int32_t i = 0; i < sheet->rows; i++)
-        set_entry(sheet, i, col, (scalar){1, 0});
+        set_entry(sheet, i, col, (scalar){probe_entry(i), 0});
 }
 
 typedef struct probe {
@@ -85,7 +85,7 @@ OUT_OF_LINE bool passes_probe(const matrix *upper, bool is_sheet, const matrix *
     store(bounds + ((n - 1) & -LANES), splat(0));
     for (int32_t i = 0; i < n; i++) {
         const real size = scalar_magnitude(entry(&z, i, 0));
-        bounds[i] = size + scalar_magnitude(up[n - 1 - i].inverse) * up[n - 1 - i].lift;
+        bounds[i] = size + scalar_magnitude(up[n - 1 - i].inverse) * up[n - 1 - i].lift * limit.floor;
         slack[i] = limit.most - size * scalar_magnitude(entry(&u, i, i)) * limit.weight;
     }
     const probe p = {bounds, slack, positive ? 0 : (real)1 / (1 << swamping_bits(IS_DOUBLE))};

@@ -1,7 +1,5 @@
 /* Step 1 of core/doubt.h, for a stack. It declines all that dense/probe.h would fail, so a member's result
- * does not depend on its way. For that g is all ones, with no choice of sign that rounding could turn. The
- * terms take
- * |zᵢ| + 1/|uᵢᵢ| for |zᵢ|, so no cancellation hides a small pivot. */
+ * does not depend on its way. For that g is fixed, with no choice of sign that rounding could turn. */
 #ifndef SHEAF_CPU_LANES_PROBE_H
 #define SHEAF_CPU_LANES_PROBE_H
 
@@ -27,7 +25,7 @@ INLINE void probe_lane_rows(int count, bool positive, const matrix *u, const rea
     vector terms[PROBED_ROWS], widths[PROBED_ROWS];
     UNROLLED
     for (int r = 0; r < count; r++) {
-        rests[r] = broadcast((scalar){1, 0});
+        rests[r] = broadcast((scalar){probe_entry(top + r), 0});
         sums[r] = get(x + (top + r) * PACK_REALS);
         terms[r] = widths[r] = splat(0);
     }
@@ -47,7 +45,7 @@ INLINE void probe_lane_rows(int count, bool positive, const matrix *u, const rea
     for (int c = count - 1; c >= 0; c--) {
         const pack inverse = get(inverses + (top + c) * PACK_REALS), z = product(rests[c], inverse);
         const pack known = product(sums[c], inverse);
-        const vector bound = magnitude(z) + magnitude(inverse);
+        const vector bound = magnitude(z) + magnitude(inverse) * limit_of_probe(1, positive, IS_DOUBLE).floor;
         put(x + (top + c) * PACK_REALS, known);
         put(p->solved + (top + c) * PACK_REALS, z);
         store(p->bounds + (top + c) * PACK_REALS, bound);
@@ -112,7 +110,8 @@ INLINE bool is_sure_to_pass(const matrix *u, const real *inverses, bool positive
     UNROLLED
     for (int j = 2; j < n; j++)
         terms *= step;
-    const real most = limit_of_probe(1, positive, IS_DOUBLE).most / 4,
+    const probe_limit limit = limit_of_probe(1, positive, IS_DOUBLE);
+    const real most = limit.most / (2 + 2 * limit.floor),
                widest_step = (real)(1 << swamping_bits(IS_DOUBLE)) / 4;
     return mask_bits(GREATER(splat(most), terms) & GREATER(splat(widest_step), step)) == ALL_LANES;
 }

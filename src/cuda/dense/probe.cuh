@@ -1,8 +1,6 @@
-/* Steps 1 and 2 of core/doubt.h. A thread takes a row of U.
- *
- * Where lanes solve for z by themselves, each entry of g gets the sign that makes z larger. Where z is one
- * more column of a block's back substitution, g is positive, and the terms take |zᵢ| + |gᵢ/uᵢᵢ| for |zᵢ|.
- * Either way no cancellation hides a small pivot. */
+/* Steps 1 and 2 of core/doubt.h. A thread takes a row of U. Where lanes solve for z by themselves, each entry
+ * of g gets the sign that makes z larger. Where z is one more column of a block's back substitution, g is
+ * fixed. */
 #pragma once
 
 #include "cuda/dense/steps.cuh"
@@ -34,10 +32,10 @@ struct row_probe {
     }
 
     /* For a z that is known: the bound for the other rows' terms. */
-    DEVICE R take(T z)
+    DEVICE R take(T z, bool positive)
     {
         rest = z * pivot;
-        return fma(push, magnitude(inverse), magnitude(z));
+        return fma(push * limit_of_probe(1, positive, IS_DOUBLE).floor, magnitude(inverse), magnitude(z));
     }
 
     DEVICE void add_term(T entry, R bound)

@@ -76,7 +76,7 @@ DEVICE bool prepare_upper(const solve_task &task, int64_t i, const resident_lu<T
         lu.divisors[k] = make_divisor(pivot);
     if (k >= n)
         return false;
-    lu.at(k, probe_col) = from_real<T>(push_for(pivot, task.positive));
+    lu.at(k, probe_col) = from_real<T>(push_for(pivot, task.positive) * probe_entry(k));
     return !task.positive && may_have_grown(k, n, pivot, lu.at(0, k), lu.at(1, k)) &&
            has_grown(task, i, k, pivot);
 }
@@ -91,7 +91,7 @@ DEVICE bool row_passes(const resident_lu<T> &lu, int probe_col, bool positive)
     R *bounds = static_cast<R *>(lu.offers);
     row_probe<T> probe = probe_for(line[row], lu.divisors[row]);
     probe.push = row < n ? push_for(probe.pivot, positive) : 0;
-    const R bound = probe.take(line[probe_col]);
+    const R bound = probe.take(line[probe_col], positive);
     if (int(threadIdx.x) < padded)
         bounds[row] = bound;
     __syncthreads();

@@ -38,7 +38,7 @@ DEVICE bool row_passes(const blocked_lu<T> &lu, const matrix<T> &factors, int co
     const int n = factors.rows, row = min(int(threadIdx.x), n - 1), first = threadIdx.x / 32 * 32;
     R *bounds = reinterpret_cast<R *>(lu.columns.solved);
     row_probe<T> probe = probe_for(factors(row, row), make_divisor(factors(row, row)));
-    const R bound = probe.take(lu.columns.at(lu.order[row], col));
+    const R bound = probe.take(lu.columns.at(lu.order[row], col), POSITIVE);
     if (!POSITIVE && int(threadIdx.x) < n)
         bounds[row] = bound;
     __syncthreads();
@@ -83,7 +83,7 @@ DEVICE int solve_panels(const blocked_lu<T> &lu, const matrix<T> &factors, const
             const int left = (back ? step - blocks : step) * NB;
             if (probing && step == blocks) {
                 if (thread < n)
-                    lu.columns.at(thread, end) = from_real<T>(1);
+                    lu.columns.at(thread, end) = from_real<T>(probe_entry(thread));
                 __syncthreads();
             }
             const row_map map = back       ? order.reversed(n).from(left)

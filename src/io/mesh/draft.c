@@ -144,18 +144,33 @@ static void add_triangle(const cutter *c, const int32_t corners[3])
     *slot = ++mesh->count;
 }
 
+/* The cosine between the halves of a quadrilateral that is cut at corner `first`. NaN if one is flat. */
+static double agreement_of_halves(const io_mesh *mesh, const int32_t corners[4], int first)
+{
+    double normals[2][3], products[3] = {0};
+    for (int h = 0; h < 2; h++) {
+        const int k = first + 2 * h;
+        triangle_normal(mesh->nodes[corners[k]], mesh->nodes[corners[(k + 1) % 4]],
+                        mesh->nodes[corners[(k + 2) % 4]], normals[h]);
+        const double length = hypot(hypot(normals[h][0], normals[h][1]), normals[h][2]);
+        for (int axis = 0; axis < 3; axis++)
+            products[axis] = normals[h][axis] / length * (h ? products[axis] : 1);
+    }
+    return products[0] + products[1] + products[2];
+}
+
+/* It then folds back at either diagonal. One that is only warped or concave does not. */
+static bool crosses_itself(const io_mesh *mesh, const int32_t face[4])
+{
+    return face[3] != NO_NODE && agreement_of_halves(mesh, face, 0) < -0.99 &&
+           agreement_of_halves(mesh, face, 1) < -0.99 && !is_flat(mesh, face) && !is_flat(mesh, face + 1);
+}
+
 /* The corner at which a quadrilateral is cut: 0, unless that diagonal lies outside it, or an earlier copy of
  * a half of it was cut the other way. */
 static int choose_diagonal(const table *set, const io_mesh *mesh, const int32_t corners[4])
 {
-    double one[3], other[3], agreement = 0, scale = DBL_MIN;
-    triangle_normal(mesh->nodes[corners[0]], mesh->nodes[corners[1]], mesh->nodes[corners[2]], one);
-    triangle_normal(mesh->nodes[corners[2]], mesh->nodes[corners[3]], mesh->nodes[corners[0]], other);
-    for (int k = 0; k < 3; k++)
-        scale = larger(scale, one[k]);
-    for (int k = 0; k < 3; k++)
-        agreement += one[k] / scale * other[k];
-    return agreement <= 0 || *find_triangle(set, mesh, corners + 1) ||
+    return !(agreement_of_halves(mesh, corners, 0) > 0) || *find_triangle(set, mesh, corners + 1) ||
            *find_triangle(set, mesh, (const int32_t[]){corners[3], corners[0], corners[1]});
 }
 
@@ -220,6 +235,9 @@ static bool add_faces(cutter *c, const uint8_t *outer, io_error *error)
     const mesh_draft *draft = c->draft;
     for (; c->face < draft->face_count; c->face++) {
         const int32_t *face = draft->faces[c->face];
+        if (face[0] != NO_NODE && crosses_itself(c->mesh, face))
+            return IO_REFUSE(error, "%s: face %" PRId64 " is a quadrilateral that crosses itself",
+                             draft->name, c->face + 1);
         if (face[0] != NO_NODE)
             add_plain(c, face);
         else if (draft->elements[face[1]].shape != SHAPE_POLYGON)
