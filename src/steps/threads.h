@@ -52,7 +52,7 @@ STEP void meet(int32_t threads)
 
 /* This thread's share of first <= i < end. */
 #define SHARE_OF(i, first, end, threads)                                                                     \
-    for (int32_t i = (first) + thread_rank(threads); i < (end); i += STEP_STRIDE(threads))
+    for (int32_t i = (first) + thread_rank(threads); (i) < (end); (i) += STEP_STRIDE(threads))
 #define FOR_THREADS(i, first, end, threads)                                                                  \
     ROLLED                                                                                                   \
     SHARE_OF(i, first, end, threads)

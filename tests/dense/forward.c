@@ -68,8 +68,9 @@ static bool judge_exact(const trial *t, const problem *p)
     return expect(worst < allowed, "an entry of x is off by %.3g roundoffs", worst);
 }
 
-static const operation *const solvers[] = {&solve_operation, &positive_operation, &inverse_operation,
-                                           &in_place_operation};
+enum { SOLVERS = 4 };
+static const operation *const solvers[SOLVERS] = {&solve_operation, &positive_operation, &inverse_operation,
+                                                  &in_place_operation};
 
 /* A trial of `model` on the family. It lasts until the next. */
 static trial exact_trial(const test *self, chance *luck, const operation *model, trial_style style, int order,
@@ -99,7 +100,7 @@ static trial exact_trial(const test *self, chance *luck, const operation *model,
 
 static void try_family(const test *self, chance *luck, int order, int count)
 {
-    const operation *model = DRAW_FROM(luck, solvers);
+    const operation *model = solvers[draw_below(luck, SOLVERS)];
     if (model == &positive_operation && !posed.family->hermitian)
         model = &solve_operation;
     posed.scaled = draw_below(luck, 2) ? UNSCALED : 1 + draw_below(luck, 3);
@@ -178,7 +179,7 @@ static void outer_products_of_digits(const test *self)
     for (int i = 0; i < COUNT; i++) {
         const int digits[] = {1 + i % 9, 1 + i / 9 % 9, 1 + i / 81 % 9, 1 + i / 729};
         for (int e = 0; e < 4; e++)
-            entries[4 * i + e] = digits[e / 2] * digits[2 + e % 2] * (is_complex(self->type) ? 3 + I : 1);
+            entries[4 * i + e] = digits[e >> 1] * digits[2 + e % 2] * (is_complex(self->type) ? 3 + I : 1);
     }
     sheaf_batch a = literal(self, self->type, 2 * COUNT, 2, 1, entries);
     a = sheaf_batch_strided(self->type, a.values, 2, 2, COUNT);
