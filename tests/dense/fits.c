@@ -146,29 +146,10 @@ static void negligible_column(const test *self)
     }
 }
 
-/* Its solution would fit a double. */
-static void tall_solution_overflows(const test *self)
-{
-    const sheaf_batch a = placed(self, self->type, filled(200, 1, 1e-30), SHEAF_COLUMN_MAJOR),
-                      x = literal(self, self->type, 1, 2, 1, NULL);
-    const matrix sides = filled(200, 2, 1);
-    *at(sides, 0, 1) = 1e30;
-    const sheaf_batch b = placed(self, self->type, sides, SHEAF_COLUMN_MAJOR),
-                      residuals = literal(self, real_type(self->type), 2, 1, 1, NULL);
-    const sheaf_batch ranks = literal_array(self, SHEAF_I32, 1), info = literal_array(self, SHEAF_I32, 1);
-    expect_ok(self->ctx, sheaf_lstsq(self->ctx, &a, &b, &x, -1, &residuals, ranks.values, info.values));
-    expect_entries(self, "info", &info, NUMBERS(SHEAF_INFO_NOT_FINITE), 0);
-    expect_entries(self, "ranks", &ranks, NUMBERS(0), 0);
-    expect_entries(self, "x", &x, NUMBERS(NAN, NAN), 0);
-    expect_entries(self, "residuals", &residuals, NUMBERS(NAN, NAN), 0);
-}
-
 void add_fit_tests(void)
 {
     add_for_types("fits", "ordinary-models", ordinary_models);
     add_for_types("fits", "line-through-many-points", line_through_many_points);
     add_for_types("fits", "dependent-columns", dependent_columns);
     add_for_types("fits", "negligible-column", negligible_column);
-    add_typed(NULL, "fits", "tall-solution-overflows", SHEAF_F32, tall_solution_overflows);
-    add_typed(NULL, "fits", "tall-solution-overflows", SHEAF_C64, tall_solution_overflows);
 }

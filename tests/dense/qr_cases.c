@@ -1,6 +1,7 @@
 /* QR and least squares on matrices whose answers are known. */
 #include "support/lapack.h"
 #include "support/literal.h"
+#include "support/placed.h"
 #include "support/trial.h"
 
 static void two_by_two(const test *self)
@@ -51,19 +52,35 @@ static void known_least_squares(const test *self)
     }
 }
 
+/* For one unknown and two right-hand sides. */
+static void expect_overflow(const test *self, const sheaf_batch *a, const sheaf_batch *b)
+{
+    const sheaf_batch x = literal(self, self->type, 1, 2, 1, NULL),
+                      residuals = literal(self, real_type(self->type), 2, 1, 1, NULL);
+    const sheaf_batch ranks = literal_array(self, SHEAF_I32, 1), info = literal_array(self, SHEAF_I32, 1);
+    expect_ok(self->ctx, sheaf_lstsq(self->ctx, a, b, &x, -1, &residuals, ranks.values, info.values));
+    expect_entries(self, "info", &info, NUMBERS(SHEAF_INFO_NOT_FINITE), 0);
+    expect_entries(self, "ranks", &ranks, NUMBERS(0), 0);
+    expect_entries(self, "x", &x, NUMBERS(NAN, NAN), 0);
+    expect_entries(self, "residuals", &residuals, NUMBERS(NAN, NAN), 0);
+}
+
 static void solution_overflows(const test *self)
 {
     const double edge = is_single(self->type) ? 1e30 : 1e200;
     const sheaf_batch a = literal(self, self->type, 2, 1, 1, NUMBERS(1 / edge, 0));
     const sheaf_batch b = literal(self, self->type, 2, 2, 1, NUMBERS(1, edge, 1, 1));
-    const sheaf_batch x = literal(self, self->type, 1, 2, 1, NULL),
-                      residuals = literal(self, real_type(self->type), 2, 1, 1, NULL);
-    const sheaf_batch ranks = literal_array(self, SHEAF_I32, 1), info = literal_array(self, SHEAF_I32, 1);
-    expect_ok(self->ctx, sheaf_lstsq(self->ctx, &a, &b, &x, -1, &residuals, ranks.values, info.values));
-    expect_entries(self, "info", &info, NUMBERS(SHEAF_INFO_NOT_FINITE), 0);
-    expect_entries(self, "ranks", &ranks, NUMBERS(0), 0);
-    expect_entries(self, "x", &x, NUMBERS(NAN, NAN), 0);
-    expect_entries(self, "residuals", &residuals, NUMBERS(NAN, NAN), 0);
+    expect_overflow(self, &a, &b);
+}
+
+/* Its solution would fit a double. */
+static void tall_solution_overflows(const test *self)
+{
+    const sheaf_batch a = placed(self, self->type, filled(200, 1, 1e-30), SHEAF_COLUMN_MAJOR);
+    const matrix sides = filled(200, 2, 1);
+    *at(sides, 0, 1) = 1e30;
+    const sheaf_batch b = placed(self, self->type, sides, SHEAF_COLUMN_MAJOR);
+    expect_overflow(self, &a, &b);
 }
 
 /* Pivoting leaves Kahan's matrix as it is, and its diagonal stays far above its smallest singular value. So
@@ -198,6 +215,8 @@ void add_qr_case_tests(void)
     add_for_types("qr-cases", "two-by-two", two_by_two);
     add_for_types("qr-cases", "known-least-squares", known_least_squares);
     add_for_types("qr-cases", "solution-overflows", solution_overflows);
+    add_typed(NULL, "qr-cases", "tall-solution-overflows", SHEAF_F32, tall_solution_overflows);
+    add_typed(NULL, "qr-cases", "tall-solution-overflows", SHEAF_C64, tall_solution_overflows);
     add_for_types("qr-cases", "kahan", kahan);
     add_for_types("qr-cases", "ranks-by-tolerance", ranks_by_tolerance);
     add_for_types("qr-cases", "norm-overflows", norm_overflows);
