@@ -56,3 +56,7 @@ if(TARGET sheaf_magma AND TARGET sheaf_mpi)
     add_library(installed_programs OBJECT EXCLUDE_FROM_ALL install/magma.c install/team.c)
     target_link_libraries(installed_programs PRIVATE sheaf_magma sheaf_mpi)
 endif()
+
+# scripts/fuzz builds this one.
+add_library(fuzzed_readers OBJECT EXCLUDE_FROM_ALL fuzz/readers.c)
+target_link_libraries(fuzzed_readers PRIVATE sheaf_io)
