@@ -1,0 +1,1 @@
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
