@@ -1,1 +1,12 @@
-pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+# The BLAS: the one that BLA_VENDOR names, or else OpenBLAS, or else any. Tests and benchmarks always take OpenBLAS.
+pkg_check_modules(OPENBLAS QUIET IMPORTED_TARGET openblas)
+if(OPENBLAS_FOUND AND NOT BLA_VENDOR AND NOT DEFINED ENV{BLA_VENDOR})
+    set(blas_libraries ${OPENBLAS_LINK_LIBRARIES})
+else()
+    find_package(BLAS REQUIRED)
+    set(blas_libraries ${BLAS_LIBRARIES})
+endif()
+# The one that has the routines comes first, perhaps after flags for the linker.
+set(blas_files ${blas_libraries})
+list(FILTER blas_files EXCLUDE REGEX "^-")
+list(GET blas_files 0 blas_file)

@@ -8,7 +8,7 @@ elseif(NOT Python_FOUND)
 endif()
 
 add_library(sheaf_python MODULE native/array.c native/direct.c native/hmatrix.c native/list.c native/module.c
-            native/operand.c native/operations.c native/sparse.c)
+            native/operand.c native/operations.c native/release.c native/sparse.c)
 target_compile_definitions(sheaf_python PRIVATE Py_LIMITED_API=0x030b0000)
 target_link_libraries(sheaf_python PRIVATE sheaf Python::Module)
 set_target_properties(sheaf_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so

@@ -7,7 +7,7 @@ target_link_libraries(sheaf_services PUBLIC sheaf_headers)
 
 # The state that there is once in a process.
 find_package(Threads REQUIRED)
-add_library(sheaf_process STATIC core/dependency.c core/process.c)
+add_library(sheaf_process STATIC core/dependency.c core/process.c core/stop.c core/workers.c)
 target_link_libraries(sheaf_process PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)
@@ -35,7 +35,8 @@ add_library(Sheaf::sheaf ALIAS sheaf)
 target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(sheaf PRIVATE sheaf_cpu sheaf_services sheaf_orderings OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
-target_link_options(sheaf PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+# It is never unloaded, since its workers outlive the contexts.
+target_link_options(sheaf PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(sheaf PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C)
 install(TARGETS sheaf EXPORT SheafTargets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/sheaf TYPE INCLUDE)

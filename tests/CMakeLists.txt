@@ -26,7 +26,7 @@ function(add_pass name pattern)
     set_tests_properties(suite-${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 TIMEOUT 3000)
 endfunction()
 
-set(all_but_huge "?[!u]")
+set(all_but_huge * SHEAF_TEST_EXCEPT=huge/)
 if(SHEAF_SANITIZE)
     # Passes take ten times as long here, so only the widest instruction set gets a whole one.
     add_pass(cpu ${all_but_huge} SHEAF_TEST_DEVICE=cpu)

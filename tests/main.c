@@ -1,4 +1,5 @@
-/* sheaf-tests [--list] [PATTERN]: runs the tests whose names match the shell pattern, or begin with it. */
+/* sheaf-tests [--list] [PATTERN]: runs the tests whose names match the shell pattern, or begin with it.
+ * SHEAF_TEST_EXCEPT names a beginning to leave out. */
 #include "support/literal.h"
 #include "support/trial.h"
 
@@ -27,7 +28,9 @@ void add_test(const char *group, const char *name, sheaf_type type, test_functio
     test *added = &tests[test_count];
     *added = (test){.run = run, .type = type};
     snprintf(added->name, sizeof added->name, "%s/%s", group, name);
-    test_count += type_is_built(type) && !fnmatch(pattern, added->name, 0);
+    const char *except = getenv("SHEAF_TEST_EXCEPT");
+    const bool left_out = except && *except && !strncmp(added->name, except, strlen(except));
+    test_count += type_is_built(type) && !left_out && !fnmatch(pattern, added->name, 0);
 }
 
 void add_typed(const operation *op, const char *group, const char *name, sheaf_type type, test_function *run)
@@ -95,7 +98,7 @@ static int end_test(void **state)
 }
 
 /* Shows where a run was when its time ran out. */
-static void report_stop(int signal_number)
+static void report_termination(int signal_number)
 {
     char line[1024] = "WRONG, stopped from outside in ";
     size_t length = strlen(line);
@@ -167,6 +170,8 @@ static void add_tests(void)
     add_fork_tests();
     add_exception_tests();
     add_limit_tests();
+    add_worker_tests();
+    add_stop_tests();
     add_vast_tests();
     add_eigen_solve_tests();
     add_reduction_tests();
@@ -221,7 +226,7 @@ int main(int argc, char **argv)
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
 #endif
     setvbuf(stdout, NULL, _IOLBF, 0);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = report_stop}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = report_termination}, NULL);
     absent = what_is_absent();
     static struct CMUnitTest units[MOST_TESTS];
     for (int i = 0; i < test_count; i++)

@@ -18,14 +18,16 @@ typedef enum sheaf_status {
     SHEAF_OK = 0,
     SHEAF_BAD_ARGUMENT = 1, /* misuse; no operand was changed */
     SHEAF_NO_MEMORY = 2,
-    SHEAF_NO_DEVICE = 3,      /* the device asked for is absent, or this build cannot drive it */
-    SHEAF_DEVICE_ERROR = 4,   /* the driver or a vendor library failed */
-    SHEAF_UNSUPPORTED = 5,    /* the type was left out of this build */
-    SHEAF_NO_CONVERGENCE = 6, /* an iterative solver did not reach its tolerance */
-    SHEAF_CALLBACK_FAILED = 7 /* a function of the caller's failed, or asked to stop */
+    SHEAF_NO_DEVICE = 3,       /* the device asked for is absent, or this build cannot drive it */
+    SHEAF_DEVICE_ERROR = 4,    /* the driver or a vendor library failed */
+    SHEAF_UNSUPPORTED = 5,     /* the type was left out of this build */
+    SHEAF_NO_CONVERGENCE = 6,  /* an iterative solver did not reach its tolerance */
+    SHEAF_CALLBACK_FAILED = 7, /* a function of the caller's failed, or asked to stop */
+    SHEAF_STOPPED = 8          /* see sheaf_set_stop_flag */
 } sheaf_status;
 
-/* One thread at a time may use a context. Contexts share nothing. */
+/* One thread at a time may use a context: while a call is under way, another thread's gets
+ * SHEAF_BAD_ARGUMENT. Contexts do not depend on each other. */
 typedef struct sheaf_context sheaf_context;
 
 /* The version of the library that is loaded. */
@@ -52,9 +54,13 @@ SHEAF_API const char *sheaf_device_name(const sheaf_context *ctx);
 SHEAF_API const char *sheaf_device_description(const sheaf_context *ctx);
 
 /* Sets the number of host threads, up to 1024. 0, the default, takes OpenMP's number, within the
- * affinity and a cgroup's quota. */
+ * affinity and a cgroup's quota. Under `ulimit -v` it is lowered until their stacks fit. */
 SHEAF_API sheaf_status sheaf_set_threads(sheaf_context *ctx, int threads);
 SHEAF_API int sheaf_threads(const sheaf_context *ctx);
+
+/* While *flag is not 0, long work on the CPU ends early, and its call returns SHEAF_STOPPED with outputs that
+ * mean nothing. Any thread, or a signal handler, may set it. It stays the caller's; NULL takes it away. */
+SHEAF_API sheaf_status sheaf_set_stop_flag(sheaf_context *ctx, const int *flag);
 
 /* Queues later calls on `stream`, a cudaStream_t that stays the caller's; NULL is CUDA's default stream.
  * The previous stream must still exist: an event on it orders the reuse of the workspace.

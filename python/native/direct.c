@@ -2,6 +2,7 @@
 #define PY_SSIZE_T_CLEAN
 #include "direct.h"
 
+#include "release.h"
 #include "sparse.h"
 #include "status.h"
 
@@ -51,9 +52,9 @@ static PyObject *analyse(PyObject *context, const held_systems *all, const sheaf
     if (!ctx)
         return NULL;
     sheaf_direct *direct = NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    release released = release_interpreter(ctx, INFINITY);
     const sheaf_status status = sheaf_direct_analyse(ctx, all->matrices, all->count, options, &direct);
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     if (status != SHEAF_OK)
         return raise_status(status, sheaf_last_error(ctx));
     PyObject *capsule = PyCapsule_New(direct, DIRECT_NAME, destroy_direct);
@@ -123,9 +124,9 @@ PyObject *direct_refactor(PyObject *Py_UNUSED(module), PyObject *arguments)
     held_buffers held = {0};
     sheaf_batch values;
     if (ctx && operand_open(&values, &held, operand)) {
-        PyThreadState *thread = PyEval_SaveThread();
+        release released = release_interpreter(ctx, numbers_in(&values));
         const sheaf_status status = sheaf_direct_refactor(ctx, direct, &values);
-        PyEval_RestoreThread(thread);
+        regain_interpreter(released);
         answer = none_or_raise(ctx, status);
     }
     operands_close(&held);
@@ -144,10 +145,10 @@ PyObject *direct_solve(PyObject *Py_UNUSED(module), PyObject *arguments)
     held_buffers held = {0};
     sheaf_batch b, x;
     if (ctx && (!output || (operand_open(&b, &held, input) && operand_open(&x, &held, output)))) {
-        PyThreadState *thread = PyEval_SaveThread();
+        release released = release_interpreter(ctx, INFINITY);
         const sheaf_status status = output ? sheaf_direct_solve(ctx, direct, trans, &b, &x, outcomes.buf)
                                            : sheaf_direct_check(ctx, direct, outcomes.buf);
-        PyEval_RestoreThread(thread);
+        regain_interpreter(released);
         answer = none_or_raise(ctx, status);
     }
     operands_close(&held);

@@ -2,6 +2,7 @@
 #include "hmatrix.h"
 
 #include "operand.h"
+#include "release.h"
 #include "status.h"
 #include <string.h>
 
@@ -168,10 +169,10 @@ PyObject *hmatrix_build(PyObject *Py_UNUSED(module), PyObject *arguments)
         return NULL;
     if (col_tuple == Py_None || open_points(&cols, col_tuple)) {
         sheaf_hmatrix *h = NULL;
-        PyThreadState *thread = PyEval_SaveThread();
+        release released = release_interpreter(ctx, INFINITY);
         const sheaf_status status = sheaf_hmatrix_build(
             ctx, type, &rows.points, col_tuple == Py_None ? NULL : &cols.points, &k, &o, &h);
-        PyEval_RestoreThread(thread);
+        regain_interpreter(released);
         answer = status == SHEAF_OK ? wrap_matrix(h, context) : raise_status(status, sheaf_last_error(ctx));
         close_points(&cols);
     }
@@ -222,12 +223,12 @@ PyObject *hmatrix_multiply(PyObject *Py_UNUSED(module), PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "OpOOi", &capsule, &waits, &x, &y, &trans) ||
         !open_call(&call, capsule, x, y))
         return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    release released = release_interpreter(call.ctx, numbers_in(&call.input));
     sheaf_status status = sheaf_hmatrix_multiply(call.ctx, trans, sheaf_real(1), call.h, &call.input,
                                                  sheaf_real(0), &call.output);
     if (status == SHEAF_OK && waits)
         status = sheaf_synchronize(call.ctx);
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     operands_close(&call.held);
     return none_or_raise(call.ctx, status);
 }
@@ -243,12 +244,12 @@ PyObject *hmatrix_solve(PyObject *Py_UNUSED(module), PyObject *arguments)
                           &o.has_guess, &o.tolerance, &o.most_iterations, &o.restart) ||
         !open_call(&call, capsule, b, x))
         return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    release released = release_interpreter(call.ctx, INFINITY);
     const sheaf_status solved =
         sheaf_hmatrix_solve(call.ctx, call.h, preconditioner, &call.input, &call.output, &o, &result);
     const bool has_result = solved == SHEAF_OK || solved == SHEAF_NO_CONVERGENCE;
     const sheaf_status status = has_result ? sheaf_synchronize(call.ctx) : solved;
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     operands_close(&call.held);
     if (status != SHEAF_OK)
         return raise_status(status, sheaf_last_error(call.ctx));

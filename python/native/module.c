@@ -3,6 +3,7 @@
 #include "hmatrix.h"
 #include "list.h"
 #include "operations.h"
+#include "release.h"
 #include "sparse.h"
 #include "status.h"
 
@@ -38,9 +39,9 @@ static PyObject *synchronize(PyObject *Py_UNUSED(module), PyObject *capsule)
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     if (!ctx)
         return NULL;
-    PyThreadState *thread = PyEval_SaveThread();
+    release released = release_interpreter(ctx, 0);
     const sheaf_status status = sheaf_synchronize(ctx);
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     return none_or_raise(ctx, status);
 }
 
@@ -159,12 +160,13 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments)
 
     PyObject *answer = NULL;
     if (opened) {
-        PyThreadState *thread = PyEval_SaveThread();
+        release released = release_interpreter(ctx, numbers_in(&batches[0]) + numbers_in(&batches[1]) +
+                                                        numbers_in(&batches[2]));
         sheaf_status status = operation_run(ctx, name, options, batches);
         if (status == SHEAF_OK && waits)
             status = sheaf_synchronize(ctx);
         const bool failed = status == SHEAF_OK && may_have_failed(&batches[wanted - 1]);
-        PyEval_RestoreThread(thread);
+        regain_interpreter(released);
         answer = status == SHEAF_OK ? PyBool_FromLong(failed) : raise_status(status, sheaf_last_error(ctx));
     }
     operands_close(&held);

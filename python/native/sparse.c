@@ -1,6 +1,7 @@
 /* The library works without the GIL. Once it knows a result's size, Python supplies the arrays. */
 #include "sparse.h"
 
+#include "release.h"
 #include "status.h"
 
 static void **array_of(sheaf_sparse *a, int k)
@@ -41,9 +42,9 @@ PyObject *sparse_check(PyObject *Py_UNUSED(module), PyObject *arguments)
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     held_matrix a = {0};
     if (ctx && open_matrix(&a, tuple)) {
-        PyThreadState *thread = PyEval_SaveThread();
+        release released = release_interpreter(ctx, 0);
         const sheaf_status status = sheaf_sparse_check(ctx, &a.matrix);
-        PyEval_RestoreThread(thread);
+        regain_interpreter(released);
         answer = status == SHEAF_OK ? PyLong_FromLong(a.matrix.known)
                                     : raise_status(status, sheaf_last_error(ctx));
     }
@@ -62,10 +63,10 @@ PyObject *sparse_multiply(PyObject *Py_UNUSED(module), PyObject *arguments)
     sheaf_batch x, y;
     if (ctx && open_matrix(&a, tuple) && operand_open(&x, &a.held, input) &&
         operand_open(&y, &a.held, output)) {
-        PyThreadState *thread = PyEval_SaveThread();
+        release released = release_interpreter(ctx, (double)a.matrix.entries + numbers_in(&y));
         const sheaf_status status =
             sheaf_sparse_multiply(ctx, trans, sheaf_real(1), &a.matrix, &x, sheaf_real(0), &y);
-        PyEval_RestoreThread(thread);
+        regain_interpreter(released);
         answer = none_or_raise(ctx, status);
     }
     operands_close(&a.held);
@@ -114,15 +115,15 @@ static PyObject *convert(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_
 {
     sheaf_sparse made = {0};
     held_matrix c = {0};
-    PyThreadState *thread = PyEval_SaveThread();
+    release released = release_interpreter(ctx, (double)a->entries);
     sheaf_status status = sheaf_sparse_convert(ctx, a, options, &made);
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     PyObject *pair = status == SHEAF_OK ? open_result(&c, allocate, &made) : NULL;
-    thread = PyEval_SaveThread();
+    released = release_interpreter(ctx, 0);
     if (pair)
         status = copy_arrays(ctx, &c, &made);
     (void)sheaf_sparse_free(ctx, &made);
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     return close_result(ctx, status, &c, pair);
 }
 
@@ -173,18 +174,18 @@ static PyObject *combine(sheaf_context *ctx, bool is_product, double beta, sheaf
     sheaf_sparse *a = &operands[0], *b = &operands[1], model = {0};
     sheaf_sparse_plan *plan = NULL;
     held_matrix c = {0};
-    PyThreadState *thread = PyEval_SaveThread();
+    release released = release_interpreter(ctx, (double)(a->entries + b->entries));
     sheaf_status status = plan_pair(ctx, is_product, operands, &model, &plan);
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     PyObject *pair = status == SHEAF_OK ? open_result(&c, allocate, &model) : NULL;
-    thread = PyEval_SaveThread();
+    released = release_interpreter(ctx, (double)model.entries);
     if (pair)
         status = is_product ? sheaf_sparse_product(ctx, plan, a, b, &c.matrix)
                             : sheaf_sparse_sum(ctx, plan, sheaf_real(1), a, sheaf_real(beta), b, &c.matrix);
     sheaf_sparse_plan_destroy(plan);
     (void)sheaf_sparse_free(ctx, a);
     (void)sheaf_sparse_free(ctx, b);
-    PyEval_RestoreThread(thread);
+    regain_interpreter(released);
     return close_result(ctx, status, &c, pair);
 }
 

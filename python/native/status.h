@@ -11,7 +11,9 @@
 /* Returns NULL. The exception of a callback that failed is kept. */
 static inline PyObject *raise_status(sheaf_status status, const char *message)
 {
-    if (status == SHEAF_CALLBACK_FAILED && PyErr_Occurred())
+    if ((status == SHEAF_CALLBACK_FAILED || status == SHEAF_STOPPED) && PyErr_Occurred())
+        return NULL;
+    if (status == SHEAF_STOPPED && PyErr_CheckSignals() != 0)
         return NULL;
     PyObject *kind = PyExc_RuntimeError;
     if (status == SHEAF_BAD_ARGUMENT)
@@ -20,6 +22,8 @@ static inline PyObject *raise_status(sheaf_status status, const char *message)
         kind = PyExc_MemoryError;
     else if (status == SHEAF_UNSUPPORTED)
         kind = PyExc_TypeError;
+    else if (status == SHEAF_STOPPED)
+        kind = PyExc_KeyboardInterrupt;
     PyErr_SetString(kind, message);
     return NULL;
 }

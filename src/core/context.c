@@ -3,13 +3,13 @@
 
 #include "core/exceptions.h"
 #include "core/process.h"
+#include "core/workers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum {
-    MOST_THREADS = 1024,
-    STAGING_BYTES = 16 << 20 /* long enough to hide a chunk's launches, and two fit the promised workspace */
-};
+/* Long enough to hide a chunk's launches, and two fit the promised workspace. */
+enum { STAGING_BYTES = 16 << 20 };
 
 /* The outermost call that this thread is in. */
 static _Thread_local struct {
@@ -26,7 +26,7 @@ sheaf_context *context_allocate(void)
 {
     sheaf_context *ctx = calloc(1, sizeof *ctx);
     if (ctx) {
-        ctx->threads = min32(default_threads(), MOST_THREADS);
+        ctx->threads = threads_within_limits(0);
         ctx->staging_bytes = STAGING_BYTES;
     }
     return ctx;
@@ -49,22 +49,49 @@ sheaf_status context_create(sheaf_context **ctx, const backend *table, int ordin
     return *ctx ? context_open(*ctx, table, ordinal) : SHEAF_NO_MEMORY;
 }
 
-sheaf_status context_enter(sheaf_context *ctx)
+sheaf_status context_hold(sheaf_context *ctx)
 {
+    static const char IN_USE[] = "another thread is using this context: give each thread its own";
     if (!ctx)
         return SHEAF_BAD_ARGUMENT;
+    const void *user = NULL;
+    if (!__atomic_compare_exchange_n(&ctx->user, &user, &outermost, false, __ATOMIC_ACQUIRE,
+                                     __ATOMIC_RELAXED) &&
+        user != &outermost) {
+        memcpy(ctx->message, IN_USE,
+               sizeof IN_USE); /* unlike fail, this never cuts short what another reads */
+        return SHEAF_BAD_ARGUMENT;
+    }
+    ctx->holds++;
+    return SHEAF_OK;
+}
+
+void context_release(sheaf_context *const *ctx)
+{
+    if (--(*ctx)->holds == 0)
+        __atomic_store_n(&(*ctx)->user, NULL, __ATOMIC_RELEASE);
+}
+
+static sheaf_status enter_device(sheaf_context *ctx)
+{
     if (!ctx->backend)
         return SHEAF_NO_DEVICE; /* the message still says why it did not open */
-    if (ctx->backend->enter) {
-        if (is_on_parents_gpu(ctx))
-            return fail(ctx, SHEAF_NO_DEVICE, PARENTS_GPU);
-        TRY(ctx->backend->enter(ctx));
-    }
-    if (!outermost.ctx) {
+    if (!ctx->backend->enter)
+        return SHEAF_OK;
+    return is_on_parents_gpu(ctx) ? fail(ctx, SHEAF_NO_DEVICE, PARENTS_GPU) : ctx->backend->enter(ctx);
+}
+
+sheaf_status context_enter(sheaf_context *ctx)
+{
+    TRY(context_hold(ctx));
+    const sheaf_status status = enter_device(ctx);
+    if (status != SHEAF_OK)
+        context_release(&ctx);
+    else if (!outermost.ctx) {
         outermost.ctx = ctx;
         hold_exceptions(&outermost.exceptions);
     }
-    return SHEAF_OK;
+    return status;
 }
 
 sheaf_status context_leave(sheaf_context *ctx, sheaf_status status)
@@ -76,12 +103,15 @@ sheaf_status context_leave(sheaf_context *ctx, sheaf_status status)
         outermost.ctx = NULL;
         release_exceptions(&outermost.exceptions);
     }
+    context_release(&ctx);
     return status;
 }
 
 void sheaf_destroy(sheaf_context *ctx)
 {
-    if (ctx && ctx->backend && !is_on_parents_gpu(ctx)) {
+    if (context_hold(ctx) != SHEAF_OK)
+        return;
+    if (ctx->backend && !is_on_parents_gpu(ctx)) {
         const bool entered = context_enter(ctx) == SHEAF_OK;
         (void)device_wait(ctx);
         workspace_free(ctx);
@@ -116,17 +146,23 @@ const char *sheaf_device_description(const sheaf_context *ctx)
 
 sheaf_status sheaf_set_threads(sheaf_context *ctx, int threads)
 {
-    if (!ctx)
-        return SHEAF_BAD_ARGUMENT;
+    HOLD_CONTEXT(ctx);
     if (threads < 0 || threads > MOST_THREADS)
         return fail(ctx, SHEAF_BAD_ARGUMENT, "threads is %d, but must be 0 to %d", threads, MOST_THREADS);
-    ctx->threads = threads ? threads : min32(default_threads(), MOST_THREADS);
+    ctx->threads = threads_within_limits(threads);
     return SHEAF_OK;
 }
 
 int sheaf_threads(const sheaf_context *ctx)
 {
     return ctx ? ctx->threads : 0;
+}
+
+sheaf_status sheaf_set_stop_flag(sheaf_context *ctx, const int *flag)
+{
+    HOLD_CONTEXT(ctx);
+    ctx->stop_flag = flag;
+    return SHEAF_OK;
 }
 
 sheaf_status sheaf_set_stream(sheaf_context *ctx, void *stream)
@@ -148,8 +184,7 @@ sheaf_status sheaf_synchronize(sheaf_context *ctx)
 
 sheaf_status sheaf_set_allocator(sheaf_context *ctx, const sheaf_allocator *allocator)
 {
-    if (!ctx)
-        return SHEAF_BAD_ARGUMENT;
+    HOLD_CONTEXT(ctx);
     if (ctx->allocations)
         return fail(ctx, SHEAF_BAD_ARGUMENT, "the allocator cannot change while the context holds memory");
     if (allocator && (allocator->size < sizeof *allocator || !allocator->allocate || !allocator->release))

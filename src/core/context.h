@@ -29,6 +29,10 @@ struct sheaf_context {
     void *state;            /* the back end's own */
     void *stream;
     int threads; /* at least 1 */
+    const int *stop_flag;
+
+    const void *user; /* stands for the thread that holds the context, or is NULL */
+    int holds;
 
     sheaf_allocator allocator; /* all zero: the back end's */
     int64_t allocations;       /* those not yet released */
@@ -48,6 +52,15 @@ sheaf_context *context_allocate(void);
 sheaf_status context_open(sheaf_context *ctx, const backend *table, int ordinal);
 sheaf_status context_create(sheaf_context **ctx, const backend *table, int ordinal);
 
+/* Keeps other threads from the context, or fails if one has it. Holds may nest. */
+sheaf_status context_hold(sheaf_context *ctx);
+void context_release(sheaf_context *const *ctx);
+
+/* For a public call that enters several times, or not at all: holds the context until the function ends. */
+#define HOLD_CONTEXT(ctx)                                                                                    \
+    TRY(context_hold(ctx));                                                                                  \
+    __attribute__((cleanup(context_release), unused)) sheaf_context *const held_context = (ctx)
+
 /* Bracket a public call. context_leave gives back the workspace that the call took, and returns `status`. */
 sheaf_status context_enter(sheaf_context *ctx);
 sheaf_status context_leave(sheaf_context *ctx, sheaf_status status);
@@ -55,6 +68,11 @@ sheaf_status context_leave(sheaf_context *ctx, sheaf_status status);
 /* Records the message and returns `status`. */
 __attribute__((format(printf, 3, 4))) sheaf_status fail(sheaf_context *ctx, sheaf_status status,
                                                         const char *format, ...);
+
+/* Fails with SHEAF_STOPPED. */
+sheaf_status report_stop(sheaf_context *ctx);
+/* The same if the caller's flag is raised. */
+sheaf_status check_stop(sheaf_context *ctx);
 
 /* Device memory from the caller's allocator or the back end's. device_release waits for queued work. */
 sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory);

@@ -92,6 +92,14 @@ typedef struct whole_task {
     int32_t *info;
 } whole_task;
 
+/* A = Q·T·Qᴴ from A's lower triangle, where T has the diagonals d and e. Q's reflectors replace A, with a
+ * factor for each in `tau`. Later, Z = Q·Z. Both matrices are column-major. */
+typedef struct one_stage_task {
+    view a, z;
+    double *d, *e;
+    sheaf_scalar *tau;
+} one_stage_task;
+
 struct eigen_job;
 
 typedef struct eigen_table {
@@ -105,6 +113,10 @@ typedef struct eigen_table {
     /* The vendor's routine, for the orders at which it is faster for all vectors. May be NULL. */
     sheaf_status (*whole)(sheaf_context *ctx, const whole_task *task);
     int32_t whole_order;
+    /* The same for a reduction without a band between. */
+    sheaf_status (*reduce_in_one_stage)(sheaf_context *ctx, const one_stage_task *task);
+    sheaf_status (*transform_in_one_stage)(sheaf_context *ctx, const one_stage_task *task);
+    int32_t one_stage_order;
 } eigen_table;
 
 #endif

@@ -1,5 +1,5 @@
 /* Floating-point exceptions. Kernels compute on idle lanes, and on both sides of a choice, so benign input
- * can raise them. A call, and each thread of a parallel region, therefore holds them: no trap is taken, and
+ * can raise them. A call, and each worker, therefore holds them: no trap is taken, and
  * the flags for invalid, divide-by-zero and overflow end as they were. */
 #ifndef SHEAF_CORE_EXCEPTIONS_H
 #define SHEAF_CORE_EXCEPTIONS_H

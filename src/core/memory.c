@@ -39,7 +39,7 @@ sheaf_status device_allocate(sheaf_context *ctx, size_t bytes, void **memory)
         *memory = own->allocate ? own->allocate(own->user, bytes) : ctx->backend->allocate(ctx, bytes);
     if (!*memory)
         return fail(ctx, SHEAF_NO_MEMORY, "out of memory: cannot allocate %zu bytes on %s", bytes, ctx->name);
-    ctx->allocations++;
+    __atomic_fetch_add(&ctx->allocations, 1, __ATOMIC_RELAXED);
     return SHEAF_OK;
 }
 
@@ -72,5 +72,6 @@ void device_release(sheaf_context *ctx, void *memory)
         ctx->allocator.release(ctx->allocator.user, memory);
     else
         ctx->backend->release(ctx, memory);
-    ctx->allocations--;
+    /* An object may be destroyed while another thread has the context. */
+    __atomic_fetch_sub(&ctx->allocations, 1, __ATOMIC_RELAXED);
 }

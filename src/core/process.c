@@ -2,14 +2,16 @@
 
 #include "core/limits.h"
 #include "core/view.h"
+#include "core/workers.h"
 
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-static pthread_mutex_t locks[PROCESS_LOCKS] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
-static _Thread_local bool has_lost_workers;
+static pthread_mutex_t locks[PROCESS_LOCKS] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                               PTHREAD_MUTEX_INITIALIZER};
+static _Thread_local bool has_forked;
 static atomic_bool has_opened_gpu;
 static bool has_inherited_gpu;
 
@@ -38,23 +40,26 @@ static void unlock_all(void)
 static void begin_as_child(void)
 {
     unlock_all();
-    has_lost_workers = true;
+    has_forked = true;
     has_inherited_gpu = has_opened_gpu;
 }
 
-/* From the start, since the workers may be the program's. Ending them before the fork, as
- * omp_pause_resource_all does, would lose the parent its threadprivate data. */
 __attribute__((constructor)) static void watch_forks(void)
 {
     (void)pthread_atfork(lock_all, unlock_all, begin_as_child);
 }
 
-int usable_threads(int wanted)
+bool has_lost_openmp(void)
 {
-    return has_lost_workers ? 1 : wanted;
+    return has_forked;
 }
 
-int default_threads(void)
+int usable_threads(int wanted)
+{
+    return wanted > 1 && omp_get_active_level() >= max32(1, omp_get_max_active_levels()) ? 1 : wanted;
+}
+
+static int default_threads(void)
 {
     static atomic_int quota; /* read once, since the drivers make contexts too */
     if (getenv("OMP_NUM_THREADS"))
@@ -62,6 +67,14 @@ int default_threads(void)
     if (!quota)
         quota = cgroup_processors("");
     return min32(omp_get_max_threads(), min32(omp_get_num_procs(), quota));
+}
+
+int threads_within_limits(int wanted)
+{
+    /* A thread takes a stack of 8 MB, and 64 MB more once it calls malloc. */
+    enum { ROOM_PER_THREAD = 256 << 20 };
+    const int threads = min32(wanted ? wanted : default_threads(), MOST_THREADS);
+    return threads > 1 ? (int)min64(threads, 1 + free_address_space() / ROOM_PER_THREAD) : 1;
 }
 
 void note_open_gpu(void)

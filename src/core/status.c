@@ -1,5 +1,6 @@
 /* Error messages. */
 #include "core/context.h"
+#include "core/stop.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -11,4 +12,14 @@ sheaf_status fail(sheaf_context *ctx, sheaf_status status, const char *format, .
     (void)vsnprintf(ctx->message, sizeof ctx->message, format, arguments);
     va_end(arguments);
     return status;
+}
+
+sheaf_status report_stop(sheaf_context *ctx)
+{
+    return fail(ctx, SHEAF_STOPPED, "the call was stopped, since the stop flag is set");
+}
+
+sheaf_status check_stop(sheaf_context *ctx)
+{
+    return is_raised(ctx->stop_flag) ? report_stop(ctx) : SHEAF_OK;
 }

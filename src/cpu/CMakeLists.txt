@@ -1,8 +1,8 @@
-add_library(sheaf_cpu STATIC backend.c blas.c direct_table.c eigen_table.c hmatrix_table.c instruction_sets.c
-    spread.c sparse_table.c sparse/pattern.c sparse/sort.c)
-target_link_libraries(sheaf_cpu PUBLIC sheaf_process PRIVATE OpenMP::OpenMP_C PkgConfig::OPENBLAS m)
-list(GET OPENBLAS_LINK_LIBRARIES 0 blas_library)
-describe_dependency(blas.c BLAS ${blas_library})
+add_library(sheaf_cpu STATIC backend.c blas.c blas_threads.c direct_table.c eigen_table.c eigen/one_stage.c eigen/values.c
+    hmatrix_table.c instruction_sets.c spread.c sparse_table.c sparse/pattern.c sparse/sort.c)
+target_link_libraries(sheaf_cpu PUBLIC sheaf_process PRIVATE OpenMP::OpenMP_C ${blas_libraries} m)
+set_property(SOURCE eigen/values.c PROPERTY COMPILE_OPTIONS -fno-math-errno)
+describe_dependency(blas.c BLAS ${blas_file})
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
 # round differently.

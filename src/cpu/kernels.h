@@ -1,10 +1,11 @@
 /* The kernels, in families. The build compiles each family's file once for each type and instruction set,
  * with IS_DOUBLE, IS_COMPLEX, VECTOR_BYTES and the name KERNEL_TABLE. A kernel runs on one thread, and cannot
- * fail. */
+ * fail. It calls stop_point wherever one member, or a ragged batch, could keep it long. */
 #ifndef SHEAF_CPU_KERNELS_H
 #define SHEAF_CPU_KERNELS_H
 
 #include "core/backend.h"
+#include "core/stop.h"
 #include "cpu/tuning.h"
 
 /* One thread's part of a task. */
@@ -46,12 +47,19 @@ typedef struct kernel_set {
     const qr_kernels *qr;
 } kernel_set;
 
+/* The BLAS conjugates an operand only while it transposes it. */
+static inline bool suits_blas(const view *input, const view *c)
+{
+    return !input->conjugated || !is_complex(c->type) || input->row_major != c->row_major;
+}
+
 /* Whether the gemm kernel leaves an m×k by k×n product to BLAS. The blocks of a factorization stay: they
- * alternate with other kernels, and OpenMP's idle threads would spin on the cores that BLAS needs. */
+ * alternate with other kernels, and the BLAS's idle threads would spin on the cores that those need. */
 static inline bool is_for_blas(const gemm_task *task, int32_t m, int32_t n, int32_t k)
 {
     return !task->partial && task->written == PART_ALL && min32(m, min32(n, k)) > BLAS_SIDE &&
-           (double)m * n * k > BLAS_VOLUME && (task->alpha.re != 0 || task->alpha.im != 0);
+           (double)m * n * k > BLAS_VOLUME && (task->alpha.re != 0 || task->alpha.im != 0) &&
+           suits_blas(&task->a, &task->c) && suits_blas(&task->b, &task->c);
 }
 
 #endif

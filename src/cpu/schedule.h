@@ -41,6 +41,7 @@ INLINE void copy_lane(group *g, int to, int from)
 
 static void run_alone(const operation *op, job *j, int64_t i)
 {
+    stop_point();
     if (op->bound_to_lanes) {
         group g = {.shapes = {view_member(op->operands[0], i), view_member(op->operands[1], i)}, .count = 1};
         for (int l = 0; l < LANES; l++) {
@@ -161,6 +162,7 @@ static void run_uniform(const operation *op, job *j)
             fetch_members(brief ? NULL : &j->ahead, &operands[1], i + distance, length);
         }
         if (length == 1) {
+            stop_point();
             op->run_member(j, i);
             continue;
         }
@@ -174,6 +176,7 @@ static void run_uniform(const operation *op, job *j)
 /* Runs the group that was waiting, while fetching `next`, which then waits in its place. */
 static void pass_on(const operation *op, job *j, group *waiting, group *next)
 {
+    stop_point();
     clear_lookahead(&j->ahead);
     for (int o = 0; next->count && o < 2; o++) {
         const size_t bytes = operand_bytes(op, o, &next->shapes[o]);

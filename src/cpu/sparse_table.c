@@ -1,11 +1,12 @@
 /* The CPU's table for sparse matrices. One thread computes each result, in the order of the entries, so the
  * number of threads changes no bit. */
-#include "core/exceptions.h"
-#include "core/process.h"
+#include "core/stop.h"
+#include "core/workers.h"
 #include "cpu/sparse_kernels.h"
 #include "cpu/spread.h"
 
-#include <omp.h>
+#include <stdatomic.h>
+#include <string.h>
 
 extern const sparse_kernels sparse_s, sparse_d, sparse_c, sparse_z;
 
@@ -26,8 +27,9 @@ static const sparse_kernels *const kernels[] = {[SHEAF_F32] = SHEAF_WITH_S ? &sp
     }
 SPARSE_STEPS(STEP_LOOP)
 
+typedef int64_t step_loop(const sparse_job *job, int64_t first, int64_t end);
 #define LOOP_NAME(step) loop_##step,
-static int64_t (*const loops[])(const sparse_job *, int64_t, int64_t) = {SPARSE_STEPS(LOOP_NAME)};
+static step_loop *const loops[] = {SPARSE_STEPS(LOOP_NAME)};
 
 /* make_key for all of a CSR or CSC matrix. Walking along the lines spares a search for each slot's. */
 static int64_t make_keys_by_lines(const sparse_job *given, int64_t first, int64_t end)
@@ -45,20 +47,35 @@ static int64_t make_keys_by_lines(const sparse_job *given, int64_t first, int64_
     return NOTHING_FOUND;
 }
 
+typedef struct stepping {
+    step_loop *loop;
+    const sparse_job *job;
+    int64_t count, length;
+    atomic_llong least;
+} stepping;
+
+static void take_steps(void *state, int64_t s, int thread)
+{
+    (void)thread;
+    stepping *all = state;
+    const int64_t found = all->loop(all->job, s * all->length, min64((s + 1) * all->length, all->count));
+    for (long long least = all->least;
+         found < least && !atomic_compare_exchange_weak(&all->least, &least, found);)
+        continue;
+}
+
 static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job, int64_t count,
                              int64_t *least)
 {
+    TRY(check_stop(ctx));
     const int threads = threads_for(ctx, (double)count);
-    const int64_t length = divide_up(count, threads);
     const bool by_lines = step == STEP_make_key && job->a.format <= SHEAF_CSC &&
                           job->part == SHEAF_PART_ALL && job->square == 1 && !job->lines_only;
-    int64_t found = NOTHING_FOUND;
-#pragma omp parallel for num_threads(usable_threads(threads)) reduction(min : found)
-    for (int t = 0; t < threads; t++)
-        found = min64(found, (by_lines ? make_keys_by_lines : loops[step])(job, t * length,
-                                                                           min64((t + 1) * length, count)));
+    stepping all = {by_lines ? make_keys_by_lines : loops[step], job, count, divide_up(count, threads),
+                    NOTHING_FOUND};
+    run_shares(threads, threads, take_steps, &all);
     if (least)
-        *least = found;
+        *least = all.least;
     return SHEAF_OK;
 }
 
@@ -84,28 +101,46 @@ static sheaf_status multiply(sheaf_context *ctx, const sparse_multiply_task *t)
                   entries / (double)items, 1);
 }
 
+typedef struct row_shares {
+    const sheaf_context *ctx;
+    row_kernel *run;
+    const pair_task *task;
+    int64_t cols, bytes;
+    int32_t value_size;
+    accumulator *accumulators; /* each is set at its thread's first share */
+    char *memory;
+    atomic_bool stopped;
+} row_shares;
+
+static void take_rows(void *state, int64_t s, int thread)
+{
+    row_shares *all = state;
+    accumulator *own = &all->accumulators[thread];
+    if (is_raised(all->ctx->stop_flag)) {
+        all->stopped = true;
+        return;
+    }
+    if (!own->sums)
+        *own = empty_accumulator(all->memory + thread * all->bytes, all->cols, all->value_size);
+    all->run(all->task, own, s * DRAWN_ROWS, min64((s + 1) * DRAWN_ROWS, all->task->a.rows));
+}
+
 /* Each thread gets an accumulator for `cols` columns, with sums of `value_size` bytes. */
 static sheaf_status spread_rows(sheaf_context *ctx, row_kernel *run, const pair_task *t, double steps,
                                 int64_t cols, int32_t value_size)
 {
-    const int64_t rows = t->a.rows, bytes = accumulator_bytes(cols, value_size);
+    const int64_t shares = divide_up(t->a.rows, DRAWN_ROWS), bytes = accumulator_bytes(cols, value_size);
     const int64_t allowed = SCRATCH_BYTES * 3 / 4 + t->c.entries * value_size / 2;
-    const int threads =
-        (int)min64(threads_for(ctx, steps), min64(divide_up(rows, DRAWN_ROWS), max64(1, allowed / bytes)));
+    const int threads = (int)min64(threads_for(ctx, steps), max64(1, min64(shares, allowed / bytes)));
     const workspace_mark mark = ctx->top;
-    void *scratch = NULL;
-    TRY(workspace_take(ctx, (size_t)(threads * bytes), &scratch));
-#pragma omp parallel num_threads(usable_threads(threads))
-    {
-        HOLD_EXCEPTIONS;
-        const accumulator own =
-            empty_accumulator((char *)scratch + omp_get_thread_num() * bytes, cols, value_size);
-#pragma omp for schedule(dynamic)
-        for (int64_t first = 0; first < rows; first += DRAWN_ROWS)
-            run(t, &own, first, min64(first + DRAWN_ROWS, rows));
-    }
+    void *accumulators = NULL, *memory = NULL;
+    TRY(workspace_take(ctx, threads * sizeof(accumulator), &accumulators));
+    TRY(workspace_take(ctx, (size_t)(threads * bytes), &memory));
+    memset(accumulators, 0, threads * sizeof(accumulator));
+    row_shares all = {ctx, run, t, cols, bytes, value_size, accumulators, .memory = memory};
+    run_shares(threads, shares, take_rows, &all);
     ctx->top = mark;
-    return SHEAF_OK;
+    return all.stopped ? report_stop(ctx) : SHEAF_OK;
 }
 
 static double sum_steps(const pair_task *t)

@@ -1,9 +1,10 @@
 #include "cpu/spread.h"
 
-#include "core/exceptions.h"
-#include "core/process.h"
+#include "core/stop.h"
+#include "core/workers.h"
 
-#include <omp.h>
+#include <math.h>
+#include <stdatomic.h>
 
 static size_t larger(size_t a, size_t b)
 {
@@ -54,41 +55,76 @@ static bool has_few_members(const view *a, int threads)
 }
 
 /* A share is either a run of members, or one piece of every member. */
-static void run_in_parallel(const kernel *operation, const void *task, const view *a, int threads,
-                            char *scratch, size_t bytes)
-{
-    const int64_t count = a->count;
-    const int32_t pieces =
-        operation->divisible && has_few_members(a, threads) ? PIECES_PER_THREAD * threads : 1;
-    int64_t length = pieces > 1 ? count : divide_up(count, (int64_t)threads * SHARES_PER_THREAD);
-    if (count >= (int64_t)threads * SHARE_GRAIN)
-        length = divide_up(length, SHARE_GRAIN) * SHARE_GRAIN;
-    const int64_t shares = divide_up(count, length) * pieces;
+typedef struct division {
+    const kernel *operation;
+    const void *task;
+    int64_t count, length;
+    int32_t pieces;
+    char *scratch;
+    size_t bytes; /* of each thread's scratch */
+    const int *stop_flag;
+    atomic_bool stopped;
+} division;
 
-#pragma omp parallel for num_threads(usable_threads(threads)) schedule(dynamic)
-    for (int64_t s = 0; s < shares; s++) {
-        HOLD_EXCEPTIONS;
-        const int64_t first = s / pieces * length;
-        const share work = {first, min64(first + length, count), (int32_t)(s % pieces), pieces,
-                            bytes ? scratch + omp_get_thread_num() * bytes : NULL};
-        operation->run(task, &work);
-    }
+typedef struct assignment {
+    const division *whole;
+    share part;
+} assignment;
+
+static void run_kernel(void *state)
+{
+    const assignment *own = state;
+    own->whole->operation->run(own->whole->task, &own->part);
+}
+
+static void run_share_of(void *state, int64_t s, int thread)
+{
+    division *d = state;
+    const int64_t first = s / d->pieces * d->length;
+    assignment own = {d,
+                      {first, min64(first + d->length, d->count), (int32_t)(s % d->pieces), d->pieces,
+                       d->bytes ? d->scratch + thread * d->bytes : NULL}};
+    if (!run_stoppable(d->stop_flag, run_kernel, &own))
+        d->stopped = true;
+}
+
+/* The work of a ragged batch is known only by its bounds, so its kernels look at the stop flag themselves. */
+static int64_t share_length(const view *a, int threads, double work)
+{
+    int64_t shares = threads > 1 ? threads * SHARES_PER_THREAD : 1;
+    if (!view_is_ragged(a) && work > (double)shares * UNBROKEN_WORK)
+        shares = (int64_t)fmin(work / UNBROKEN_WORK, (double)a->count);
+    const int64_t length = divide_up(a->count, shares);
+    return a->count >= (int64_t)threads * SHARE_GRAIN ? divide_up(length, SHARE_GRAIN) * SHARE_GRAIN : length;
+}
+
+static sheaf_status run_in_shares(sheaf_context *ctx, division *d, const view *a, int threads, double work)
+{
+    const bool in_pieces = threads > 1 && d->operation->divisible && has_few_members(a, threads);
+    d->pieces = in_pieces ? PIECES_PER_THREAD * threads : 1;
+    d->length = in_pieces ? a->count : share_length(a, threads, work);
+    run_shares(threads, divide_up(a->count, d->length) * d->pieces, run_share_of, d);
+    return d->stopped ? report_stop(ctx) : SHEAF_OK;
 }
 
 sheaf_status spread(sheaf_context *ctx, const kernel *operation, const void *task, const view *a,
                     double entries, double depth)
 {
+    TRY(check_stop(ctx));
     const size_t bytes = scratch_bytes(operation, a);
-    const int threads =
-        useful_threads(ctx, operation, a, (double)a->count * entries * (depth + ENTRY_WORK), bytes);
+    const double work = (double)a->count * entries * (depth + ENTRY_WORK);
+    const int threads = useful_threads(ctx, operation, a, work, bytes);
     const workspace_mark mark = ctx->top;
     void *scratch = NULL;
     if (bytes)
         TRY(workspace_take(ctx, threads * bytes, &scratch));
-    if (threads == 1)
+    sheaf_status status = SHEAF_OK;
+    if (threads > 1 || (ctx->stop_flag && work > THREAD_WORK)) {
+        division d = {operation,          task,           a->count,
+                      .scratch = scratch, .bytes = bytes, .stop_flag = ctx->stop_flag};
+        status = run_in_shares(ctx, &d, a, threads, work);
+    } else
         operation->run(task, &(share){0, a->count, 0, 1, scratch});
-    else
-        run_in_parallel(operation, task, a, threads, scratch, bytes);
     ctx->top = mark;
-    return SHEAF_OK;
+    return status;
 }

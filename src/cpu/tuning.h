@@ -2,6 +2,8 @@
 #ifndef SHEAF_CPU_TUNING_H
 #define SHEAF_CPU_TUNING_H
 
+#include <stdint.h>
+
 enum {
     /* Factorizations and triangles up to this order run whole on one core, from its second-level cache.
      * The drivers' blocks, and so the bits of larger matrices, follow from it. */
@@ -94,6 +96,11 @@ enum {
     ENTRY_WORK = 8,
     /* Each thread draws about this many shares, which evens out a ragged batch. */
     SHARES_PER_THREAD = 8,
+    /* This many multiply-adds take up to a tenth of a second. A share has no more, so a call can be stopped.
+     */
+    UNBROKEN_WORK = 1 << 27,
+    /* The BLAS takes as long for this many on each thread, and still runs at its full speed. */
+    UNBROKEN_BLAS_WORK = INT32_MAX,
     /* Shares are multiples of the most lanes that a vector has, so that groups are full. */
     SHARE_GRAIN = 16,
     /* Pieces of one matrix are multiples of this many rows or columns: whole tiles, mostly. */

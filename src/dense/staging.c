@@ -3,7 +3,7 @@
  *
  * A chunk lies in its slot as: size arrays, READ operands, UPDATED operands, WRITTEN operands. So one copy
  * takes all that goes up, and one all that comes down. */
-#include "core/process.h"
+#include "core/workers.h"
 #include "dense/call.h"
 
 #include <string.h>
@@ -137,22 +137,35 @@ static bool is_contiguous(const view *v)
            (v->count == 1 || v->stride == (int64_t)v->rows * v->cols);
 }
 
-/* Copies between two views of one shape and order, of about `bytes`. */
+/* Between two views of one shape and order. A share is `length` of the `count` bytes or members. */
+typedef struct copying {
+    const view *to, *from;
+    int64_t count, length;
+} copying;
+
+static void copy_bytes_share(void *state, int64_t s, int thread)
+{
+    (void)thread;
+    const copying *c = state;
+    const int64_t first = s * c->length;
+    memcpy(c->to->values + first, c->from->values + first, (size_t)min64(c->length, c->count - first));
+}
+
+static void copy_members_share(void *state, int64_t s, int thread)
+{
+    (void)thread;
+    const copying *c = state;
+    for (int64_t i = s * c->length, end = min64(i + c->length, c->count); i < end; i++)
+        copy_member(c->to, c->from, i);
+}
+
 static void copy_members(const sheaf_context *ctx, const view *to, const view *from, int64_t bytes)
 {
-    const int64_t pieces = divide_up(bytes, PIECE);
-    const int threads = pieces > 1 ? ctx->threads : 1;
-    if (is_contiguous(to) && is_contiguous(from)) {
-#pragma omp parallel for num_threads(usable_threads(threads))
-        for (int64_t piece = 0; piece < pieces; piece++)
-            memcpy(to->values + piece * PIECE, from->values + piece * PIECE,
-                   (size_t)min64(PIECE, bytes - piece * PIECE));
-        return;
-    }
-    const int64_t count = view_is_shared(from) ? 1 : from->count;
-#pragma omp parallel for num_threads(usable_threads(threads))
-    for (int64_t i = 0; i < count; i++)
-        copy_member(to, from, i);
+    const bool flat = is_contiguous(to) && is_contiguous(from);
+    const int64_t count = flat ? bytes : view_is_shared(from) ? 1 : from->count;
+    const int64_t length = flat ? PIECE : max64(1, divide_up(count, max64(1, bytes / PIECE)));
+    run_shares(ctx->threads, divide_up(count, length), flat ? copy_bytes_share : copy_members_share,
+               &(copying){to, from, count, length});
 }
 
 static void transfer(const call *c, const chunk *current, bool packing)

@@ -1,7 +1,6 @@
 /* The analysis of many patterns: check the patterns, bring them to the host, and deal them out to threads. */
-#include "core/exceptions.h"
-#include "core/process.h"
 #include "core/sized.h"
+#include "core/workers.h"
 #include "direct/direct.h"
 #include "sparse/sparse.h"
 
@@ -96,46 +95,68 @@ static sheaf_status convert_and_analyse(const call *host, analysis_task task, in
     TRY(sheaf_sparse_convert(host->ctx, &task.original, &form, &task.sorted));
     sheaf_status status = SHEAF_NO_MEMORY;
     if (host_has_room(row_bytes + (double)task.sorted.entries * BYTES_PER_ENTRY))
-        status = analyse_pattern(&task, result);
+        status = analyse_pattern(&task, host->ctx->stop_flag, result);
     sheaf_sparse_free(host->ctx, &task.sorted);
+    if (status == SHEAF_STOPPED)
+        return report_stop(host->ctx);
     if (status == SHEAF_UNSUPPORTED)
         return refuse(host, "%s is too large for METIS's 32-bit indices", name.text);
     return status == SHEAF_OK ? SHEAF_OK : lack_memory(host, name.text);
 }
 
 /* Each thread gets a CPU context of its own. Of several failures, the first pattern's is reported. */
+typedef struct analyses {
+    const call *c;
+    const analysis_task *tasks;
+    analysis *results;
+    int threads;
+    sheaf_context *hosts[MOST_THREADS];
+    pthread_mutex_t turn;
+    int64_t first_failed;
+    sheaf_status outcome;
+} analyses;
+
+static sheaf_status open_host(const analyses *all, sheaf_context **host)
+{
+    const sheaf_context *ctx = all->c->ctx;
+    TRY(sheaf_create(host, "cpu"));
+    (*host)->threads = all->threads > 1 ? 1 : ctx->threads;
+    (*host)->stop_flag = ctx->stop_flag;
+    return SHEAF_OK;
+}
+
+static void analyse_one(void *state, int64_t p, int thread)
+{
+    analyses *all = state;
+    sheaf_context **host = &all->hosts[thread];
+    sheaf_status status = *host ? SHEAF_OK : open_host(all, host);
+    if (status == SHEAF_OK)
+        status = convert_and_analyse(&(call){.ctx = *host, .function = all->c->function}, all->tasks[p], p,
+                                     &all->results[p]);
+    if (status == SHEAF_OK)
+        return;
+    pthread_mutex_lock(&all->turn);
+    if (p < all->first_failed) {
+        all->first_failed = p;
+        all->outcome = *host ? fail(all->c->ctx, status, "%s", sheaf_last_error(*host))
+                             : lack_memory(all->c, label_of(p).text);
+    }
+    pthread_mutex_unlock(&all->turn);
+}
+
 static sheaf_status analyse_all(const call *c, const analysis_task *tasks, sheaf_direct *direct)
 {
-    const int64_t count = direct->count;
-    const int threads = (int)max64(1, min64(c->ctx->threads, count));
-    int64_t first_failed = count;
-    pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    sheaf_status outcome = SHEAF_OK;
-#pragma omp parallel num_threads(usable_threads(threads)) if (threads > 1)
-    {
-        HOLD_EXCEPTIONS;
-        call host = {.function = c->function};
-        sheaf_status opened = sheaf_create(&host.ctx, "cpu");
-        if (opened == SHEAF_OK)
-            opened = sheaf_set_threads(host.ctx, threads > 1 ? 1 : c->ctx->threads);
-#pragma omp for schedule(dynamic)
-        for (int64_t p = 0; p < count; p++) {
-            const sheaf_status status =
-                opened == SHEAF_OK ? convert_and_analyse(&host, tasks[p], p, &direct->patterns[p]) : opened;
-            if (status == SHEAF_OK)
-                continue;
-            pthread_mutex_lock(&turn);
-            if (p < first_failed) {
-                first_failed = p;
-                outcome = host.ctx ? fail(c->ctx, status, "%s", sheaf_last_error(host.ctx))
-                                   : lack_memory(c, label_of(p).text);
-            }
-            pthread_mutex_unlock(&turn);
-        }
-        sheaf_destroy(host.ctx);
-    }
-    pthread_mutex_destroy(&turn);
-    return outcome;
+    analyses all = {c,
+                    tasks,
+                    direct->patterns,
+                    .threads = (int)min64(c->ctx->threads, direct->count),
+                    .turn = PTHREAD_MUTEX_INITIALIZER,
+                    .first_failed = direct->count};
+    run_shares(all.threads, direct->count, analyse_one, &all);
+    for (int thread = 0; thread < all.threads; thread++)
+        sheaf_destroy(all.hosts[thread]);
+    pthread_mutex_destroy(&all.turn);
+    return all.outcome;
 }
 
 sheaf_status create_direct(const call *c, analysis_task *tasks, int64_t count, const int64_t *members,
@@ -199,6 +220,7 @@ sheaf_status sheaf_direct_analyse(sheaf_context *ctx, const sheaf_sparse *system
         *direct = NULL;
     if (!ctx || !ctx->backend)
         return context_enter(ctx);
+    HOLD_CONTEXT(ctx);
     if (!direct)
         return refuse(&c, "direct is NULL");
     sheaf_direct_options own;

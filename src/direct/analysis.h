@@ -66,8 +66,9 @@ typedef struct analysis_task {
     const analysis *earlier;
 } analysis_task;
 
-/* pattern.c: all the steps. `result` starts as zeros. SHEAF_UNSUPPORTED means too large for METIS. */
-sheaf_status analyse_pattern(const analysis_task *task, analysis *result);
+/* pattern.c: all the steps. `result` starts as zeros. SHEAF_UNSUPPORTED means too large for METIS. The steps
+ * hold no memory but the pools', so they can be stopped wherever they take some. */
+sheaf_status analyse_pattern(const analysis_task *task, const int *stop_flag, analysis *result);
 
 /* Below, `a` is the task's sorted matrix. */
 

@@ -87,6 +87,7 @@ static sheaf_status factor_batch(call *c, sheaf_direct *direct, const sheaf_batc
 
 sheaf_status sheaf_direct_refactor(sheaf_context *ctx, sheaf_direct *direct, const sheaf_batch *values)
 {
+    HOLD_CONTEXT(ctx);
     call c;
     TRY(begin_direct(&c, ctx, __func__, direct));
     return factor_batch(&c, direct, values);
@@ -159,6 +160,7 @@ static sheaf_status gather_values(const call *c, pool *work, const sheaf_direct 
 
 sheaf_status sheaf_direct_factor(sheaf_context *ctx, sheaf_direct *direct, const sheaf_sparse *systems)
 {
+    HOLD_CONTEXT(ctx);
     call c;
     TRY(begin_direct(&c, ctx, __func__, direct));
     TRY(check_like_analysed(&c, direct, systems));

@@ -130,6 +130,7 @@ static int64_t saturated(double bytes)
 sheaf_status sheaf_direct_memory(sheaf_context *ctx, const sheaf_direct *direct, int64_t *held_bytes,
                                  int64_t *workspace_bytes)
 {
+    HOLD_CONTEXT(ctx);
     call c;
     TRY(begin_direct(&c, ctx, __func__, direct));
     if (!held_bytes || !workspace_bytes)
@@ -142,6 +143,7 @@ sheaf_status sheaf_direct_memory(sheaf_context *ctx, const sheaf_direct *direct,
 sheaf_status sheaf_direct_describe(sheaf_context *ctx, const sheaf_direct *direct, int64_t pattern,
                                    sheaf_direct_summary *summary)
 {
+    HOLD_CONTEXT(ctx);
     call c;
     TRY(begin_direct(&c, ctx, __func__, direct));
     if (!summary)

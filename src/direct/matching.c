@@ -2,8 +2,6 @@
 #include "direct/matching.h"
 #include "direct/matching/assignment.h"
 
-#include <stdlib.h>
-
 /* Costs are multiples of this, so that their sums are exact and ties stay ties. */
 #define TICK 0x1p-32
 
@@ -112,9 +110,9 @@ static void hide_surplus(assignment *s)
 }
 
 /* An auction's duals keep the searches short, but spread further than a scaling should, so that is undone. */
-static int32_t match_after_auction(assignment *s, const double *moduli)
+static int32_t match_after_auction(pool *work, assignment *s, const double *moduli)
 {
-    double *before = calloc(s->n, sizeof *before);
+    double *before = TAKE(work, s->n, double);
     if (!before)
         return NONE;
     for (int32_t j = 0; j < s->n; j++)
@@ -125,12 +123,11 @@ static int32_t match_after_auction(assignment *s, const double *moduli)
     sheaf_raise_matched_columns(s, before);
     if (rank < s->n)
         set_costs(s, moduli);
-    free(before);
     return rank;
 }
 
 /* Returns the rank, or NONE for lack of memory. */
-static int32_t assign(assignment *s, const double *moduli)
+static int32_t assign(pool *work, assignment *s, const double *moduli)
 {
     set_costs(s, moduli);
     /* These shares suit definite matrices, those dominant by rows, and those dominant by columns. */
@@ -143,7 +140,7 @@ static int32_t assign(assignment *s, const double *moduli)
         s->columns[j].dual = 0;
     int32_t rank = match_rows(s, SEARCH_PASSES * s->starts[s->n]);
     if (rank == NONE)
-        rank = match_after_auction(s, moduli);
+        rank = match_after_auction(work, s, moduli);
     if (rank != NONE && rank < s->n)
         complete(s);
     return rank;
@@ -154,34 +151,30 @@ static int32_t exponent_of(double dual)
     return (int32_t)floor(lesser(dual > -MOST_EXPONENT ? dual : -MOST_EXPONENT, MOST_EXPONENT) + 0.5);
 }
 
-bool sheaf_match(const moduli_matrix *a, matching *result)
+bool sheaf_match(pool *work, const moduli_matrix *a, matching *result)
 {
     result->rank = 0;
     if (!a->n)
         return true;
+    const pool earlier = *work;
     assignment s = {
         .n = a->n,
         .starts = a->starts,
         .indices = a->columns,
-        .costs = calloc(a->starts[a->n] + 1, sizeof *s.costs),
-        .row_duals = calloc(a->n, sizeof *s.row_duals),
+        .costs = TAKE(work, a->starts[a->n] + 1, double),
+        .row_duals = TAKE(work, a->n, double),
         .column_of_row = result->column_of_row,
-        .columns = calloc(a->n, sizeof *s.columns),
-        .heap = calloc(a->n, sizeof *s.heap),
-        .settled = calloc(a->n, sizeof *s.settled),
+        .columns = TAKE(work, a->n, column),
+        .heap = TAKE(work, a->n, candidate),
+        .settled = TAKE(work, a->n, int32_t),
     };
-    const bool enough = s.costs && s.row_duals && s.columns && s.heap && s.settled;
-    if (enough) {
-        result->rank = assign(&s, a->moduli);
+    if (!work->failed) {
+        result->rank = assign(work, &s, a->moduli);
         for (int32_t i = 0; i < s.n; i++) {
             result->row_exponents[i] = exponent_of(s.row_duals[i]);
             result->column_exponents[i] = exponent_of(s.columns[i].dual);
         }
     }
-    free(s.costs);
-    free(s.row_duals);
-    free(s.columns);
-    free(s.heap);
-    free(s.settled);
-    return enough && result->rank != NONE;
+    pool_return_to(work, earlier);
+    return !work->failed;
 }

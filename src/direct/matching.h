@@ -2,8 +2,7 @@
 #ifndef SHEAF_DIRECT_MATCHING_H
 #define SHEAF_DIRECT_MATCHING_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "direct/pool.h"
 
 /* An n×n matrix by rows, in host memory. A row's columns rise strictly, from 0. */
 typedef struct {
@@ -30,8 +29,8 @@ typedef struct {
  * If rank < n, the rows left over take the columns left over. The scaled moduli keep their bounds, but
  * another matching of the same size may have a larger product.
  *
- * Keeps no state, so threads may call it at once. Returns false for lack of memory.
+ * It leaves `work` as it was. Returns false for lack of memory.
  */
-bool sheaf_match(const moduli_matrix *a, matching *result);
+bool sheaf_match(pool *work, const moduli_matrix *a, matching *result);
 
 #endif

@@ -1,4 +1,5 @@
 /* The analysis of one pattern, step by step. */
+#include "core/stop.h"
 #include "direct/analysis.h"
 
 /* In powers of 2. */
@@ -71,15 +72,28 @@ static sheaf_status take_steps(pool *work, const analysis_task *task, analysis *
                      schedule_fronts(work, &task->limits, result));
 }
 
-sheaf_status analyse_pattern(const analysis_task *task, analysis *result)
+typedef struct progress {
+    const analysis_task *task;
+    analysis *result;
+    pool work;
+    sheaf_status status;
+} progress;
+
+static void run_steps(void *state)
+{
+    progress *p = state;
+    p->status = take_steps(&p->work, p->task, p->result);
+}
+
+sheaf_status analyse_pattern(const analysis_task *task, const int *stop_flag, analysis *result)
 {
     const sheaf_sparse *a = &task->original;
     result->summary = (sheaf_direct_summary){.rows = a->rows, .systems = a->count};
     result->tables = (pattern_tables){.rows = (int32_t)a->rows, .slot_count = (int32_t)a->entries};
     result->type = a->type;
     result->positive = task->positive;
-    pool work = {0};
-    const sheaf_status status = take_steps(&work, task, result);
-    pool_drain(&work);
-    return status;
+    progress p = {task, result, .status = SHEAF_STOPPED};
+    (void)run_stoppable(stop_flag, run_steps, &p);
+    pool_drain(&p.work);
+    return p.status;
 }

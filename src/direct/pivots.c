@@ -52,11 +52,11 @@ bool match_rows(pool *work, const sheaf_sparse *a, int32_t *col_of_row, analysis
 
     const moduli_matrix representative = {n, a->starts, columns, moduli};
     matching found = {col_of_row, result->row_exponents, result->col_exponents, 0};
-    if (!sheaf_match(&representative, &found))
+    if (!sheaf_match(work, &representative, &found))
         return false;
     if (found.rank < n) {
         raise_zeros(moduli, a->entries);
-        if (!sheaf_match(&representative, &found))
+        if (!sheaf_match(work, &representative, &found))
             return false;
     }
     result->summary.rank = found.rank;
@@ -99,7 +99,7 @@ bool find_symmetric_rank(pool *work, const sheaf_sparse *a, const graph *g, anal
     }
     for (int64_t s = 0; s < end; s++)
         ones[s] = 1;
-    if (!sheaf_match(&(moduli_matrix){n, starts, columns, ones}, &found))
+    if (!sheaf_match(work, &(moduli_matrix){n, starts, columns, ones}, &found))
         return false;
     result->summary.rank = found.rank;
     return true;

@@ -1,5 +1,6 @@
 #include "direct/pool.h"
 #include "core/context.h"
+#include "core/stop.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@ typedef union pool_block {
 
 void *pool_take(pool *p, int64_t count, size_t size)
 {
+    stop_point();
     pool_block *block = NULL;
     if (!p->failed && host_has_room((double)count * (double)size))
         block = calloc(1, sizeof *block + (size_t)count * size);
@@ -28,12 +30,17 @@ int32_t *take_unset(pool *p, int64_t count)
     return integers ? memset(integers, -1, (size_t)count * sizeof *integers) : NULL;
 }
 
-void pool_drain(pool *p)
+void pool_return_to(pool *p, pool earlier)
 {
-    while (p->last) {
+    while (p->last != earlier.last) {
         pool_block *block = p->last;
         p->last = block->previous;
         free(block);
     }
+}
+
+void pool_drain(pool *p)
+{
+    pool_return_to(p, (pool){0});
     p->failed = false;
 }

@@ -20,5 +20,7 @@ int32_t *take_unset(pool *p, int64_t count);
 
 /* Frees the arrays. The pool can be used again. */
 void pool_drain(pool *p);
+/* Frees those that were taken since the pool was `earlier`. */
+void pool_return_to(pool *p, pool earlier);
 
 #endif

@@ -240,6 +240,7 @@ static sheaf_status begin_outcomes(call *c, sheaf_context *ctx, const char *func
 
 sheaf_status sheaf_direct_check(sheaf_context *ctx, sheaf_direct *direct, sheaf_direct_outcome *outcomes)
 {
+    HOLD_CONTEXT(ctx);
     call c;
     TRY(begin_outcomes(&c, ctx, __func__, direct, outcomes));
     if (!direct->systems)
@@ -251,6 +252,7 @@ sheaf_status sheaf_direct_check(sheaf_context *ctx, sheaf_direct *direct, sheaf_
 sheaf_status sheaf_direct_solve(sheaf_context *ctx, sheaf_direct *direct, sheaf_transpose trans,
                                 const sheaf_batch *b, const sheaf_batch *x, sheaf_direct_outcome *outcomes)
 {
+    HOLD_CONTEXT(ctx);
     call c;
     TRY(begin_outcomes(&c, ctx, __func__, direct, outcomes));
     TRY(check_flag(&c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
@@ -272,6 +274,7 @@ sheaf_status sheaf_sparse_solve(sheaf_context *ctx, const sheaf_sparse *systems,
                                 const sheaf_direct_options *options, const sheaf_batch *b,
                                 const sheaf_batch *x, sheaf_direct_outcome *outcomes)
 {
+    HOLD_CONTEXT(ctx);
     sheaf_direct *direct = NULL;
     TRY(sheaf_direct_analyse(ctx, systems, count, options, &direct));
     sheaf_status status = sheaf_direct_factor(ctx, direct, systems);

@@ -1,10 +1,8 @@
 /* Goes through the waves. On a CPU, threads take small ones whole: each then stays in one core's cache, and
  * nobody waits between its steps. Such a thread has a context of its own, for its workspace. */
-#include "core/exceptions.h"
-#include "core/process.h"
+#include "core/workers.h"
 #include "direct/direct.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,29 +74,44 @@ double largest_shared_wave(const sheaf_direct *direct)
     return all / WAVES_PER_THREAD / threads;
 }
 
+/* A share is a run of `length` waves, of which it takes those up to the `largest` size. */
+typedef struct wave_shares {
+    const call *c;
+    sheaf_direct *direct;
+    int64_t length;
+    double largest;
+    wave_work *work;
+    const void *state;
+    sheaf_status outcome;
+} wave_shares;
+
+static void take_waves(void *state, int64_t s, int thread)
+{
+    wave_shares *all = state;
+    sheaf_direct *direct = all->direct;
+    const call own = {.ctx = &direct->workers[thread], .function = all->c->function};
+    const int64_t end = min64((s + 1) * all->length, direct->wave_count);
+    sheaf_status status = SHEAF_OK;
+    own.ctx->stop_flag = all->c->ctx->stop_flag;
+    for (int64_t w = s * all->length; w < end && status == SHEAF_OK; w++)
+        if (wave_size(&direct->waves[w]) <= all->largest)
+            status = run_wave(&own, &direct->waves[w], all->work, all->state);
+    if (status == SHEAF_OK)
+        return;
+    pthread_mutex_lock(&direct->turn);
+    all->outcome = fail(all->c->ctx, status, "%s", own.ctx->message);
+    pthread_mutex_unlock(&direct->turn);
+}
+
 static sheaf_status share_waves(const call *c, sheaf_direct *direct, double largest, wave_work *work,
                                 const void *state)
 {
     if (!hire_workers(direct))
         return lack_host_memory(c);
-    const int64_t run = divide_up(direct->wave_count, max64(1, direct->worker_count) * RUNS_PER_THREAD);
-    sheaf_status outcome = SHEAF_OK;
-#pragma omp parallel num_threads(usable_threads(direct->worker_count))
-    {
-        HOLD_EXCEPTIONS;
-        const call own = {.ctx = &direct->workers[omp_get_thread_num()], .function = c->function};
-        sheaf_status status = SHEAF_OK;
-#pragma omp for schedule(dynamic, run)
-        for (int64_t w = 0; w < direct->wave_count; w++)
-            if (status == SHEAF_OK && wave_size(&direct->waves[w]) <= largest)
-                status = run_wave(&own, &direct->waves[w], work, state);
-        if (status != SHEAF_OK) {
-            pthread_mutex_lock(&direct->turn);
-            outcome = fail(c->ctx, status, "%s", own.ctx->message);
-            pthread_mutex_unlock(&direct->turn);
-        }
-    }
-    return outcome;
+    const int64_t length = divide_up(direct->wave_count, max64(1, direct->worker_count) * RUNS_PER_THREAD);
+    wave_shares all = {c, direct, length, largest, work, state, SHEAF_OK};
+    run_shares(direct->worker_count, divide_up(direct->wave_count, length), take_waves, &all);
+    return all.outcome;
 }
 
 sheaf_status for_each_wave(const call *c, sheaf_direct *direct, wave_work *work, const void *state)

@@ -117,29 +117,48 @@ static sheaf_status solve_in_stages(meeting *m, solution *s)
     return transform_back(m, &s->q, false, s->z, s->late);
 }
 
-/* Returns the bytes, and sets the cells of z's memory. */
-static int64_t lay_out_whole(solution *s, carver room, int64_t *cells)
+/* A copy of all of A, which a vendor turns into the vectors, and one stage into its reflectors. */
+typedef struct square_copy {
+    view a;
+    int64_t cells;
+    sheaf_scalar *tau; /* for one stage */
+} square_copy;
+
+/* Returns the bytes that it needs in all. */
+static int64_t lay_out_copy(solution *s, square_copy *copy, bool in_place, carver room)
 {
+    const sheaf_type type = s->q.type;
     const int32_t n = s->p->a.n, ld = padded_ld(n);
-    *cells = divide_up((int64_t)ld * n, BALANCED_CELLS) * BALANCED_CELLS;
+    copy->cells = divide_up((int64_t)ld * n, BALANCED_CELLS) * BALANCED_CELLS;
     s->t = carve_tridiagonal(&room, n);
-    s->z = matrix_at(s->q.type, carve(&room, *cells, element_size(s->q.type)), n, n, ld);
+    s->z = copy->a = matrix_at(type, carve(&room, copy->cells, element_size(type)), n, n, ld);
+    if (!in_place) {
+        copy->tau = CARVE(&room, n, sheaf_scalar);
+        s->z = carve_matrix(&room, type, n, n, ld);
+    }
     s->late = room;
     CARVE(&room, n, double);
-    return room.used + balancing_bytes(*cells);
+    return room.used + max64(balancing_bytes(copy->cells), in_place ? 0 : division_bytes(type, n, n));
 }
 
-static sheaf_status solve_by_vendor(sheaf_context *ctx, solution *s)
+static sheaf_status solve_copy(sheaf_context *ctx, solution *s, bool by_vendor)
 {
-    int64_t cells = 0;
+    const eigen_table *table = ctx->backend->eigen;
+    square_copy copy = {0};
     carver room;
-    TRY(take_room(ctx, s->p->a.n, lay_out_whole(s, (carver){0}, &cells), &room));
-    lay_out_whole(s, room, &cells);
-    TRY(ctx->backend->zero_bytes(ctx, s->z.values, (size_t)(cells * s->z.element_size)));
-    TRY(ctx->backend->assign(ctx, &(assign_task){s->p->a.a, s->z, COPIED, COPIED, .above = KEPT}));
-    TRY(ctx->backend->assign(ctx, &(assign_task){s->z, s->z, KEPT, MADE_REAL, .above = KEPT}));
-    TRY(balance_numbers(ctx, s->z.type, s->z.values, cells, s->t, s->late));
-    return ctx->backend->eigen->whole(ctx, &(whole_task){s->z, s->t.d, s->t.info});
+    TRY(take_room(ctx, s->p->a.n, lay_out_copy(s, &copy, by_vendor, (carver){0}), &room));
+    lay_out_copy(s, &copy, by_vendor, room);
+    const view a = copy.a;
+    TRY(ctx->backend->zero_bytes(ctx, a.values, (size_t)(copy.cells * a.element_size)));
+    TRY(ctx->backend->assign(ctx, &(assign_task){s->p->a.a, a, COPIED, COPIED, .above = KEPT}));
+    TRY(ctx->backend->assign(ctx, &(assign_task){a, a, KEPT, MADE_REAL, .above = KEPT}));
+    TRY(balance_numbers(ctx, a.type, a.values, copy.cells, s->t, s->late));
+    if (by_vendor)
+        return table->whole(ctx, &(whole_task){a, s->t.d, s->t.info});
+    const one_stage_task task = {a, s->z, s->t.d, s->t.e, copy.tau};
+    TRY(table->reduce_in_one_stage(ctx, &task));
+    TRY(divide_and_conquer(ctx, s->t, 0, s->z, s->late));
+    return table->transform_in_one_stage(ctx, &task);
 }
 
 sheaf_status solve_large(meeting *m, const eigenproblem *p)
@@ -150,9 +169,12 @@ sheaf_status solve_large(meeting *m, const eigenproblem *p)
     TRY(check_order(ctx, p->a.n));
     const workspace_mark top = ctx->top;
     solution s = {p, is_root(m), .q = reflectors_for(ctx, &p->a)};
-    const bool whole =
-        !m->team && !p->a.banded && p->vectors.cols == p->a.n && p->a.n <= ctx->backend->eigen->whole_order;
-    TRY(whole ? solve_by_vendor(ctx, &s) : solve_in_stages(m, &s));
+    const bool all_vectors = !m->team && !p->a.banded && p->vectors.cols == p->a.n;
+    const bool by_vendor = p->a.n <= ctx->backend->eigen->whole_order;
+    if (all_vectors && (by_vendor || p->a.n <= ctx->backend->eigen->one_stage_order))
+        TRY(solve_copy(ctx, &s, by_vendor));
+    else
+        TRY(solve_in_stages(m, &s));
     TRY(write_values(ctx, s.t, s.t.d, p->first, p->count, p->values, s.late));
     if (p->values.rows)
         TRY(mark_failure(ctx, s.t, p->values));

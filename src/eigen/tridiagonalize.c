@@ -91,7 +91,11 @@ sheaf_status sheaf_tridiagonalize_band(sheaf_context *ctx, sheaf_triangle triang
 
 void sheaf_reflectors_destroy(sheaf_reflectors *q)
 {
-    if (q && q->memory)
-        (void)sheaf_free(q->ctx, q->memory);
+    if (q && q->memory) {
+        const bool entered = context_enter(q->ctx) == SHEAF_OK;
+        device_release(q->ctx, q->memory);
+        if (entered)
+            (void)context_leave(q->ctx, SHEAF_OK);
+    }
     free(q);
 }

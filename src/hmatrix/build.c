@@ -134,8 +134,7 @@ sheaf_status sheaf_hmatrix_build(sheaf_context *ctx, sheaf_type type, const shea
 {
     if (h)
         *h = NULL;
-    if (!ctx)
-        return SHEAF_BAD_ARGUMENT;
+    HOLD_CONTEXT(ctx);
     sheaf_hmatrix_options own;
     TRY(read_sized(ctx, FUNCTION, "options", options, &own, sizeof own));
     TRY(team_check(ctx, FUNCTION, own.team));

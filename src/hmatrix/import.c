@@ -104,6 +104,7 @@ sheaf_status sheaf_hmatrix_import(sheaf_context *ctx, sheaf_type type, int32_t n
 {
     if (h)
         *h = NULL;
+    HOLD_CONTEXT(ctx);
     TRY(context_enter(ctx));
     shelf s = {0};
     byte_list staged = {0};

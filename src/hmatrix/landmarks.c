@@ -6,11 +6,8 @@
  * ends that, it is the point farthest from them. A callback's odd rows or columns take every other turn.
  *
  * A leaf chooses among all its points, and any other cluster among its children's landmarks. */
-#include "core/exceptions.h"
-#include "core/process.h"
+#include "core/workers.h"
 #include "hmatrix/builder.h"
-
-#include <omp.h>
 
 enum {
     LANDMARKS_PER_DIGIT = 8, /* somewhat more than the ranks on a surface */
@@ -154,6 +151,21 @@ static void choose(builder *b, matrix_side side, int64_t c, ballot v)
     }
 }
 
+/* For the clusters from `first` on. Each thread has `each` numbers of the room. */
+typedef struct elections {
+    builder *b;
+    matrix_side side;
+    int64_t first;
+    double *room;
+    int64_t each, candidates;
+} elections;
+
+static void choose_in_level(void *state, int64_t k, int thread)
+{
+    const elections *e = state;
+    choose(e->b, e->side, e->first + k, ballot_in(e->room + thread * e->each, e->candidates));
+}
+
 /* Level by level, from the last: a level starts after the last cluster that has a child in it. */
 static sheaf_status choose_all(builder *b, matrix_side side, int32_t most, double_list *room)
 {
@@ -171,11 +183,9 @@ static sheaf_status choose_all(builder *b, matrix_side side, int32_t most, doubl
     for (int64_t end = t->clusters.count, first = end; end > 0; end = first) {
         while (first > 0 && (!t->clusters.at[first - 1].child || t->clusters.at[first - 1].child >= end))
             first--;
-#pragma omp parallel for num_threads(usable_threads(workers))
-        for (int64_t c = first; c < end; c++) {
-            HOLD_EXCEPTIONS;
-            choose(b, side, c, ballot_in(room->at + omp_get_thread_num() * each, candidates));
-        }
+        TRY(check_stop(b->ctx));
+        run_shares(workers, end - first, choose_in_level,
+                   &(elections){b, side, first, room->at, each, candidates});
     }
     return SHEAF_OK;
 }

@@ -176,6 +176,7 @@ sheaf_status sheaf_hmatrix_multiply(sheaf_context *ctx, sheaf_transpose trans, s
                                     sheaf_hmatrix *h, const sheaf_batch *x, sheaf_scalar beta,
                                     const sheaf_batch *y)
 {
-    meeting m = {ctx, ctx && h ? team_of(h) : NULL, false};
+    HOLD_CONTEXT(ctx);
+    meeting m = {ctx, h ? team_of(h) : NULL, false};
     return team_end(&m, multiply(__func__, &(product){h, &m, trans, alpha, beta}, x, y));
 }

@@ -130,7 +130,8 @@ sheaf_status sheaf_hmatrix_solve(sheaf_context *ctx, sheaf_hmatrix *h, sheaf_pre
                                  const sheaf_batch *b, const sheaf_batch *x,
                                  const sheaf_krylov_options *options, sheaf_krylov_result *result)
 {
-    meeting m = {ctx, ctx && h ? team_of(h) : NULL, false};
+    HOLD_CONTEXT(ctx);
+    meeting m = {ctx, h ? team_of(h) : NULL, false};
     linear_system s = {.h = h, .meeting = &m};
     const sheaf_status status = solve(__func__, &s, preconditioner, b, x, options, result);
     const bool entered = context_enter(ctx) == SHEAF_OK;

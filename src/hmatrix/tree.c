@@ -2,9 +2,8 @@
  * and the clusters of a level have about one size. All but the last have a multiple of 4 points, and need no
  * padding. */
 #include "hmatrix/tree.h"
-#include "core/exceptions.h"
 #include "core/hmatrix.h"
-#include "core/process.h"
+#include "core/workers.h"
 
 /* Squares of distances and of areas stay finite. */
 #define LARGEST_COORDINATE 1e60
@@ -127,6 +126,21 @@ static void bound_cluster(const sheaf_points *p, tree *t, cluster *c)
     c->diameter = hypot(hypot(high[0] - low[0], high[1] - low[1]), high[2] - low[2]);
 }
 
+typedef struct tree_level {
+    tree *t;
+    int64_t first; /* of its clusters */
+} tree_level;
+
+static void halve_cluster(void *state, int64_t k, int thread)
+{
+    (void)thread;
+    const tree_level *level = state;
+    const tree *t = level->t;
+    const cluster *c = &t->clusters.at[level->first + k];
+    if (c->child)
+        halve(t->sites.at + c->first, c->size, t->clusters.at[c->child].size);
+}
+
 sheaf_status tree_build(sheaf_context *ctx, const sheaf_points *points, const char *name, int32_t leaf_size,
                         tree *t)
 {
@@ -147,13 +161,9 @@ sheaf_status tree_build(sheaf_context *ctx, const sheaf_points *points, const ch
             TRY(APPEND(ctx, t->clusters, (cluster){.first = c.first, .size = half}));
             TRY(APPEND(ctx, t->clusters, (cluster){.first = c.first + half, .size = c.size - half}));
         }
-#pragma omp parallel for num_threads(usable_threads(ctx->threads)) if (points->count > 1 << 15)
-        for (int64_t i = level; i < next; i++) {
-            HOLD_EXCEPTIONS;
-            const cluster *c = &t->clusters.at[i];
-            if (c->child)
-                halve(t->sites.at + c->first, c->size, t->clusters.at[c->child].size);
-        }
+        TRY(check_stop(ctx));
+        run_shares(points->count > 1 << 15 ? ctx->threads : 1, next - level, halve_cluster,
+                   &(tree_level){t, level});
     }
     for (int64_t i = t->clusters.count - 1; i >= 0; i--)
         bound_cluster(points, t, &t->clusters.at[i]);

@@ -169,8 +169,7 @@ sheaf_status sheaf_krylov_solve(sheaf_context *ctx, const sheaf_operator *a,
                                 const sheaf_batch *x, const sheaf_team *team,
                                 const sheaf_krylov_options *options, sheaf_krylov_result *result)
 {
-    if (!ctx)
-        return SHEAF_BAD_ARGUMENT;
+    HOLD_CONTEXT(ctx);
     TRY(team_check(ctx, FUNCTION, team));
     meeting m = {.ctx = ctx, .team = team};
     const solver s = {.a = a, .preconditioner = preconditioner};

@@ -5,28 +5,18 @@
 
 #include <fenv.h>
 
-/* With more threads, OpenMP would end some and start others, which inherit the state inside a call. */
 enum { THREADS = 2, GRAVE = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
 
-/* In OpenMP's workers too, as in a program that has set its traps before their start. */
 static void set_traps(int traps)
 {
-#pragma omp parallel num_threads(THREADS)
-    {
-        feclearexcept(FE_ALL_EXCEPT);
-        fedisableexcept(FE_ALL_EXCEPT);
-        feenableexcept(traps);
-    }
+    feclearexcept(FE_ALL_EXCEPT);
+    fedisableexcept(FE_ALL_EXCEPT);
+    feenableexcept(traps);
 }
 
 static void expect_no_exception(int traps)
 {
-    int raised = 0, lost = 0;
-#pragma omp parallel num_threads(THREADS) reduction(| : raised, lost)
-    {
-        raised = fetestexcept(GRAVE);
-        lost = traps & ~fegetexcept();
-    }
+    const int raised = fetestexcept(GRAVE), lost = traps & ~fegetexcept();
     set_traps(0);
     expect(!raised && !lost, "exceptions %#x were raised, and traps %#x were lost", raised, lost);
 }

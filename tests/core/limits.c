@@ -4,7 +4,7 @@
 
 #include "core/limits.h"
 #include "cpu/blas.h"
-#include <cblas.h>
+#include "cpu/blas_threads.h"
 #include <ftw.h>
 #include <omp.h>
 #include <sched.h>
@@ -16,9 +16,12 @@
 static void blas_threads(const test *self)
 {
     assert_true(dependency_open(&blas_library));
-    int (*const get)(void) = OWN(&blas_library, openblas_get_num_threads);
+    const thread_control control = find_thread_control(&blas_library);
+    int (*const get)(void) = control.get;
+    if (!get)
+        skip_because("this BLAS has no control of its threads");
     const int usual = get();
-    OWN(&blas_library, openblas_set_num_threads)(3);
+    control.set(3);
     const int programs = get(), bounds[] = {8, 2, 1};
     for (int i = 0; i < LENGTH(bounds); i++) {
         expect(!sheaf_set_threads(self->ctx, bounds[i]) && !blas_enter(self->ctx), "the BLAS did not open");
@@ -29,7 +32,7 @@ static void blas_threads(const test *self)
         blas_leave();
     }
     expect(get() == programs, "the program's %d threads have become %d", programs, get());
-    OWN(&blas_library, openblas_set_num_threads)(usual);
+    control.set(usual);
 }
 
 static void affinity(const test *self)

@@ -60,7 +60,7 @@ static matching checked_matching(const moduli_matrix *a)
 {
     const size_t bytes = a->n * sizeof(int32_t);
     matching m = {scratch(bytes), scratch(bytes), scratch(bytes), -1};
-    assert_true(sheaf_match(a, &m));
+    assert_true(sheaf_match(&(pool){0}, a, &m));
     bool *taken = scratch(a->n);
     int matched = 0;
     for (int i = 0; i < a->n; i++) {

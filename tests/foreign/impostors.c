@@ -1,4 +1,4 @@
-/* Another BLAS, LAPACK, METIS and AMD: names that Sheaf calls, and names that those libraries call within
+/* Another BLAS, METIS and AMD: names that Sheaf calls, and names that those libraries call within
  * themselves. Reaching one fails the test. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,13 +11,14 @@
     }
 
 IMPOSTOR(dgemm_)
-IMPOSTOR(dlamch_)
-IMPOSTOR(dstedc_)
+IMPOSTOR(dgemm_nn)
+IMPOSTOR(dgemv_)
+IMPOSTOR(dsymv_)
+IMPOSTOR(dsyr2k_)
+IMPOSTOR(dtrsm_)
+IMPOSTOR(lsame_)
 IMPOSTOR(libmetis__SetupCtrl)
 IMPOSTOR(amd_l2)
-IMPOSTOR(cblas_dgemm)
-IMPOSTOR(dsterf_)
-IMPOSTOR(dsyevd_)
 IMPOSTOR(METIS_NodeNDP)
 IMPOSTOR(METIS_SetDefaultOptions)
 IMPOSTOR(amd_l_order)

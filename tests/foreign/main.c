@@ -1,4 +1,4 @@
-/* Makes the calls that reach the BLAS, LAPACK, METIS and AMD, in a program that has others of those. */
+/* Makes the calls that reach the BLAS, METIS and AMD, in a program that has others of those. */
 #include <math.h>
 #include <sheaf/sheaf.h>
 #include <stdio.h>

@@ -84,6 +84,8 @@ void add_host_memory_tests(void);
 void add_fork_tests(void);
 void add_exception_tests(void);
 void add_limit_tests(void);
+void add_worker_tests(void);
+void add_stop_tests(void);
 void add_vast_tests(void);
 void add_matching_tests(void);
 void add_stream_tests(void);

@@ -78,6 +78,7 @@ static void gemm_in_mixed_runs(job *j)
     mixed_run runs[2];
     int64_t next = prepare_mixed_run(&runs[0], j->work->first, j);
     for (int r = 0; runs[r].count; r ^= 1) {
+        stop_point();
         next = prepare_mixed_run(&runs[r ^ 1], next, j);
         set_pace(&j->ahead, runs[r].steps);
         for (const multiplication *m = runs[r].members; m < runs[r].members + runs[r].count; m++) {

@@ -218,6 +218,7 @@ static void multiply_band(const multiplication *m, range rows, range cols, job *
     const bool in_place = is_usable_in_place(&m->b, rows.end - rows.first);
     const bool copies_a = cols.end - cols.first > GEMM_COPY_STRIPS * TILE_COLS;
     for (int64_t i = rows.first; i < rows.end; i += GEMM_HEIGHT) {
+        stop_point();
         const range these = {(int32_t)i, (int32_t)min64(i + GEMM_HEIGHT, rows.end)};
         char *scratch = j->work->scratch;
         const matrix source = block(&m->a, these.first, 0, these.end - these.first, REST);

@@ -64,6 +64,7 @@ static int32_t apply_factors(const solve_task *t, const factored *f, const membe
     const matrix sides = matrix_of(x), sheet = take_sheet(&scratch, x->rows, min32(x->cols, TILE_COLS) + 1);
     int32_t j = 0;
     do {
+        stop_point();
         const matrix columns = block(&sides, 0, j, REST, next_packs(x->cols - j) * LANES);
         const matrix strip = block(&sheet, 0, 0, REST, columns.cols),
                      z = block(&sheet, 0, columns.cols, REST, 1);

@@ -47,6 +47,7 @@ INLINE void multiply_triangle_tile(int packs, term kind, const matrix *lower, bo
 OUT_OF_LINE void multiply_triangle(const trsm_task *t, const matrix *lower, const matrix *x, lookahead *ahead)
 {
     const int packs = next_packs(x->cols);
+    stop_point();
     for (int32_t i = (x->rows - 1) / TILE_ROWS * TILE_ROWS; i >= 0; i -= TILE_ROWS) {
         if (IS_COMPLEX && t->a.conjugated)
             WITH_PACKS(packs, multiply_triangle_tile, ADD_CONJUGATE, lower, t->unit, x, i, ahead);

@@ -29,6 +29,7 @@ static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b,
     set_pace(ahead, tile_steps((float)(a->rows * max32(a->rows - TILE_ROWS, 0)) *
                                (float)max32(b->cols, TILE_COLS) / 2));
     for (int32_t j = 0, width; j < b->cols; j += width) {
+        stop_point();
         const matrix columns = block(b, 0, j, REST, next_packs(b->cols - j) * LANES);
         width = columns.cols;
         const matrix x = block(&strip, 0, 0, REST, width), ordered = t->lower ? x : upside_down(&x);

@@ -161,6 +161,7 @@ static void pass_over_band(bool gathering, const trapezoid *v, row_sums *weights
     const matrix rows = take_sheet(&scratch, LARFB_HEIGHT, w->rows),
                  sheet = take_sheet(&scratch, LARFB_HEIGHT, TILE_COLS);
     for (int64_t top = 0; top < c->rows; top += LARFB_HEIGHT) {
+        stop_point();
         const matrix factors = load_trapezoid(&rows, v, (int32_t)top, 0), turned = transposed(&factors);
         for (int32_t j = 0, width; j < c->cols; j += width) {
             const matrix given = block(c, (int32_t)top, j, LARFB_HEIGHT, next_packs(c->cols - j) * LANES);

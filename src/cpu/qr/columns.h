@@ -276,6 +276,7 @@ INLINE void reflect_groups(bool padded, bool is_long, matrix v, int32_t k, scala
 
 OUT_OF_LINE void reflect_long_columns(const columns *v, int32_t k, scalar tau, const columns *c)
 {
+    stop_point();
     if (c->padded)
         reflect_groups(true, true, v->entries, k, tau, c->entries);
     else

@@ -28,6 +28,7 @@ static void reflect_member(job *j, int64_t i)
     load_blocks(&b, &v, &tau, t->v.conjugated);
     set_pace(&j->ahead, tile_steps((float)(count * (2 * m - count)) * (float)max32(c.cols, TILE_COLS) / 4));
     for (int32_t col = 0, width; col < c.cols; col += width) {
+        stop_point();
         const matrix result = block(&c, 0, col, m, next_packs(c.cols - col) * LANES);
         width = result.cols;
         const matrix strip = block(&b.strip, 0, 0, m, width);

@@ -1,63 +1,88 @@
-/* A stable radix sort, from the lowest digit up. Each thread counts and deals one run of the keys. */
-#include "core/process.h"
+/* A stable radix sort, from the lowest digit up. The keys are cut into runs, each of which one thread counts
+ * and deals. */
+#include "core/workers.h"
 #include "cpu/sparse_kernels.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
-/* The most low bits by which the keys ascend already, as a transposed matrix's do by their rows. Subtracting
- * a key from the next borrows at bit b just if they descend in the b bits below it. */
-static int32_t sorted_bits(const sort_task *task, int threads)
+typedef struct sort_pass {
+    const sort_task *task;
+    int64_t length;  /* of a run */
+    int64_t *places; /* 2^bits for each run */
+    int32_t shift, bits;
+    atomic_ullong borrows;
+} sort_pass;
+
+/* Subtracting a key from the next borrows at bit b just if they descend in the b bits below it. */
+static void find_borrows(void *state, int64_t run, int thread)
 {
-    const int64_t *keys = task->keys;
+    (void)thread;
+    sort_pass *p = state;
+    const int64_t *keys = p->task->keys, end = min64((run + 1) * p->length, p->task->count);
     uint64_t borrows = 0;
-#pragma omp parallel for num_threads(usable_threads(threads)) reduction(| : borrows)
-    for (int64_t i = 1; i < task->count; i++)
+    for (int64_t i = max64(1, run * p->length); i < end; i++)
         borrows |= (uint64_t)((keys[i] - keys[i - 1]) ^ keys[i] ^ keys[i - 1]);
-    int32_t bits = task->bits;
-    while (borrows >> bits & 1)
-        bits--;
-    return bits;
+    p->borrows |= borrows;
 }
 
-/* `places` has 2^bits for each thread. */
-static void sort_by_digit(const sort_task *task, int32_t shift, int32_t bits, int threads, int64_t *places)
+static void count_digits(void *state, int64_t run, int thread)
 {
-    const int64_t digits = (int64_t)1 << bits, length = divide_up(task->count, threads);
-    const int64_t *keys = task->keys, *slots = task->slots;
-    memset(places, 0, (size_t)(threads * digits) * sizeof *places);
-#pragma omp parallel for num_threads(usable_threads(threads))
-    for (int t = 0; t < threads; t++)
-        for (int64_t i = t * length, end = min64(i + length, task->count); i < end; i++)
-            places[t * digits + (keys[i] >> shift & (digits - 1))]++;
+    (void)thread;
+    const sort_pass *p = state;
+    const int64_t *keys = p->task->keys, end = min64((run + 1) * p->length, p->task->count);
+    const int32_t shift = p->shift, digits = 1 << p->bits;
+    int64_t *counts = memset(p->places + run * digits, 0, digits * sizeof *counts);
+    for (int64_t i = run * p->length; i < end; i++)
+        counts[keys[i] >> shift & (digits - 1)]++;
+}
 
+static void deal_keys(void *state, int64_t run, int thread)
+{
+    (void)thread;
+    const sort_pass *p = state;
+    const sort_task task = *p->task;
+    const int32_t shift = p->shift, digits = 1 << p->bits;
+    int64_t *places = p->places + run * digits;
+    for (int64_t i = run * p->length, end = min64(i + p->length, task.count); i < end; i++) {
+        const int64_t key = task.keys[i], place = places[key >> shift & (digits - 1)]++;
+        task.spare_keys[place] = key;
+        task.spare_slots[place] = task.slots[i];
+    }
+}
+
+static void sort_by_digit(sort_pass *p, int runs)
+{
+    const int64_t digits = (int64_t)1 << p->bits;
+    run_shares(runs, runs, count_digits, p);
     for (int64_t digit = 0, sum = 0; digit < digits; digit++)
-        for (int t = 0; t < threads; t++) {
-            const int64_t own = places[t * digits + digit];
-            places[t * digits + digit] = sum;
+        for (int run = 0; run < runs; run++) {
+            const int64_t own = p->places[run * digits + digit];
+            p->places[run * digits + digit] = sum;
             sum += own;
         }
-
-#pragma omp parallel for num_threads(usable_threads(threads))
-    for (int t = 0; t < threads; t++)
-        for (int64_t i = t * length, end = min64(i + length, task->count); i < end; i++) {
-            const int64_t key = keys[i], place = places[t * digits + (key >> shift & (digits - 1))]++;
-            task->spare_keys[place] = key;
-            task->spare_slots[place] = slots[i];
-        }
+    run_shares(runs, runs, deal_keys, p);
 }
 
 sheaf_status sort_by_digits(sheaf_context *ctx, sort_task *task)
 {
-    const int threads = threads_for(ctx, (double)task->count);
+    const int runs = threads_for(ctx, (double)task->count);
     const workspace_mark mark = ctx->top;
     void *places = NULL;
-    TRY(workspace_take(ctx, ((size_t)threads << DIGIT_BITS) * sizeof(int64_t), &places));
-    for (int32_t shift = sorted_bits(task, threads); shift < task->bits;) {
-        const int32_t left = task->bits - shift, bits = (int32_t)divide_up(left, divide_up(left, DIGIT_BITS));
-        sort_by_digit(task, shift, bits, threads, places);
+    TRY(workspace_take(ctx, ((size_t)runs << DIGIT_BITS) * sizeof(int64_t), &places));
+    sort_pass p = {task, divide_up(task->count, runs), places, .shift = task->bits};
+
+    /* It starts above the low bits by which the keys ascend already, as a transposed matrix's do by rows. */
+    run_shares(runs, runs, find_borrows, &p);
+    while (p.borrows >> p.shift & 1)
+        p.shift--;
+    for (; p.shift < task->bits; p.shift += p.bits) {
+        TRY(check_stop(ctx));
+        const int32_t left = task->bits - p.shift;
+        p.bits = (int32_t)divide_up(left, divide_up(left, DIGIT_BITS));
+        sort_by_digit(&p, runs);
         *task = (sort_task){task->spare_keys, task->spare_slots, task->keys,
                             task->slots,      task->count,       task->bits};
-        shift += bits;
     }
     ctx->top = mark;
     return SHEAF_OK;

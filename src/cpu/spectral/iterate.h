@@ -158,6 +158,7 @@ OUT_OF_LINE int32_t iterate(real *d, real *e, int32_t n, bool bidiagonal, const 
     log.right = (turn *)take(&scratch, most_turns(n) * sizeof(turn)) + n;
     chase c = start_chase(d, e, take(&scratch, n * sizeof(int32_t)), n, bidiagonal);
     for (bool more = true; more;) {
+        stop_point();
         more = bidiagonal ? fill_backlog(&c, true, n, &log) : fill_backlog(&c, false, n, &log);
         rotate_columns(right, &log, log.right);
         if (bidiagonal)

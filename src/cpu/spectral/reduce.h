@@ -167,6 +167,7 @@ OUT_OF_LINE void tridiagonalize(const reduction *r)
     clear_columns(&(columns){across, true});
     set_entry(&r->right_tau, 0, 0, (scalar){0, 0});
     for (int32_t k = 0; k < n; k++) {
+        stop_point();
         const pack v = spread_entry(&work, k, OLD_V), w = spread_entry(&work, k, OLD_W);
         for (ptrdiff_t i = k & -LANES; i < n; i += LANES)
             set_pack(
@@ -250,6 +251,7 @@ OUT_OF_LINE void bidiagonalize(const reduction *r)
     clear_columns(&(columns){block(&p, 0, 0, REST, 1), true});
     set_entry(&r->right_tau, 0, 0, (scalar){0, 0});
     for (int32_t k = 0; k < n; k++) {
+        stop_point();
         const pack u = spread_entry(&work, k, RIGHT_U);
         for (ptrdiff_t i = k & -LANES; i < a.rows; i += LANES)
             set_pack(&a, i, k, minus_conjugate_product(pack_at(&a, i, k), u, pack_at(&work, i, RIGHT_Y)));

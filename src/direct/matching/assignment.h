@@ -6,6 +6,8 @@
 #ifndef SHEAF_DIRECT_MATCHING_ASSIGNMENT_H
 #define SHEAF_DIRECT_MATCHING_ASSIGNMENT_H
 
+#include "core/stop.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>

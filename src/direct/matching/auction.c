@@ -41,6 +41,7 @@ static void hold_sale(assignment *s, double margin)
         bidders[i] = i;
     }
     for (int64_t allowance = MOST_PASSES * starts[count]; count > 0 && allowance > 0;) {
+        stop_point();
         int32_t losers = 0;
         for (int32_t k = 0; k < count; k++) {
             const int32_t i = bidders[k];

@@ -34,6 +34,7 @@ static int32_t take_nearest(assignment *s)
 /* Extends the paths through row i, which lies at `distance`. `end` is the nearest free column so far. */
 static void scan_row(assignment *s, int32_t i, double distance, candidate *end)
 {
+    stop_point();
     s->allowance -= s->starts[i + 1] - s->starts[i];
     for (int64_t k = s->starts[i]; k < s->starts[i + 1]; k++) {
         const double step = slack(s, i, k); /* huge duals round, and may take it below zero */

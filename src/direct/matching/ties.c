@@ -57,6 +57,7 @@ static void sweep_rows(assignment *s, int most_sweeps, double most_slack)
     }
     bool gained = true;
     for (int sweep = 0; gained && sweep < most_sweeps; sweep++) {
+        stop_point();
         gained = false;
         for (int32_t i = 0; i < s->n; i++)
             gained |= s->column_of_row[i] == NONE && follow_ties(s, i, sweep + 1, most_slack);
