@@ -1,4 +1,5 @@
 /* The sheaf program. */
+#include "claims.h"
 #include "commands.h"
 #include "output.h"
 #include "progress.h"
@@ -23,7 +24,9 @@ static bool run(job *work)
             ? ranks_join(work) && (!ranks_lead(work) || output_check_paths(paths, path_count, &work->error))
             : output_check_paths(paths, path_count, &work->error) &&
                   job_check(work, sheaf_create(&work->ctx, given->device));
-    if (!is_open || (given->threads > 0 && !job_check(work, sheaf_set_threads(work->ctx, given->threads))))
+    if (!is_open || (!ranks_team(work) && !claims_begin(paths, path_count, &work->error)))
+        return false;
+    if (given->threads > 0 && !job_check(work, sheaf_set_threads(work->ctx, given->threads)))
         return false;
 
     work->report = report_create(work->ctx, given);
@@ -45,6 +48,7 @@ int main(int argc, char **argv)
     if (!given.quiet)
         progress_start(given.progress);
     const bool done = ranks_agree(&work, run(&work));
+    claims_end(done);
     progress_stop();
 
     int status = work.error.fault == IO_BAD_INPUT ? STATUS_BAD_INPUT : STATUS_NO_RESOURCE;

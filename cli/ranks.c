@@ -1,36 +1,64 @@
 #include "ranks.h"
 
 #include "io/array.h"
+#include "launch.h"
 
 #include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-/* What the launcher tells. PMIx gives a process its rank alone, so the count is only a least one. */
-typedef struct launch {
-    long count;
-    bool is_exact;
-} launch;
-
-static launch read_launch(void)
+/* FNV-1a, with the text's final zero. NULL counts as empty. */
+static uint64_t mix(uint64_t hash, const char *text)
 {
-    /* Open MPI's, MPICH's and srun's. A batch script has Slurm's other counts too, and is one process. */
-    static const char *const counts[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
-        const char *count = getenv(counts[i]);
-        if (count)
-            return (launch){strtol(count, NULL, 10), true};
+    const uint64_t prime = 0x100000001b3;
+    for (; text && *text; text++)
+        hash = (hash ^ (unsigned char)*text) * prime;
+    return hash * prime;
+}
+
+/* Of the problem and the outputs, and not of the device or the threads, which may differ within a team. */
+static uint64_t fingerprint(const options *given)
+{
+    char numbers[128], folder[PATH_MAX];
+    (void)snprintf(numbers, sizeof numbers, "%d %a %a %a %d %d", given->command, given->potential,
+                   given->tolerance, given->unit, given->range.first, given->range.end);
+    const char *const texts[] = {numbers, getcwd(folder, sizeof folder), given->output, given->vectors,
+                                 given->plot};
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        hash = mix(hash, texts[i]);
+    for (int i = 0; i < given->files.count; i++)
+        hash = mix(hash, given->files.paths[i]);
+    return hash;
+}
+
+/* Ranks that were given different jobs end MPI, and each does its own. */
+static bool part_if_jobs_differ(job *work)
+{
+    const double own = (double)(fingerprint(work->given) >> 11);
+    double leaders = ranks_lead(work) ? own : 0;
+    if (!ranks_sum(work, &leaders, 1))
+        return false;
+    double others = own != leaders;
+    if (!ranks_sum(work, &others, 1))
+        return false;
+    if (others > 0) {
+        work->world->leave(&work->team);
+        work->world = NULL;
+        work->team = (sheaf_team){0};
     }
-    const char *rank = getenv("PMIX_RANK");
-    return rank ? (launch){1 + (long)(strtoul(rank, NULL, 10) & INT32_MAX), false} : (launch){1, true};
+    return true;
 }
 
 bool ranks_join(job *work)
 {
-    const launch told = read_launch();
+    const launch told = launch_read();
     const char *const or_more = told.is_exact ? "" : " or more";
     void *library =
-        told.count > 1 || !told.is_exact ? dlopen(SHEAF_WORLD_LIBRARY, RTLD_NOW | RTLD_GLOBAL) : NULL;
+        launch_may_have_others(&told) ? dlopen(SHEAF_WORLD_LIBRARY, RTLD_NOW | RTLD_GLOBAL) : NULL;
     work->world = library ? dlsym(library, SHEAF_WORLD_SYMBOL) : NULL;
     if (!work->world && told.count <= 1)
         return job_check(work, sheaf_create(&work->ctx, work->given->device));
@@ -48,7 +76,7 @@ bool ranks_join(job *work)
                          "started as one of %ld%s ranks, but MPI knows of %d: use the mpirun of Sheaf's own "
                          "MPI, or srun --mpi=pmix",
                          told.count, or_more, work->team.count);
-    return !work->has_failed;
+    return !work->has_failed && part_if_jobs_differ(work);
 }
 
 const sheaf_team *ranks_team(const job *work)

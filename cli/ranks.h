@@ -8,7 +8,8 @@
 
 #include "commands.h"
 
-/* Opens the job's device, and under mpirun its team. ranks_leave must follow, even after a failure. */
+/* Opens the job's device, and under mpirun its team, if all ranks have the same job. ranks_leave must follow,
+ * even after a failure. */
 bool ranks_join(job *work);
 
 /* Ends MPI. Returns the leader's exit status. */

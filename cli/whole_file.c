@@ -1,5 +1,6 @@
 #include "whole_file.h"
 
+#include "claims.h"
 #include "io/source.h"
 
 #include <errno.h>
@@ -42,6 +43,7 @@ static void end_by_signal(int number)
     if (atomic_flag_test_and_set(&is_busy))
         return;
     remove_temporaries();
+    claims_drop();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
 }

@@ -172,3 +172,14 @@ def test_ranks_report_a_matrix_that_is_not_finite(sheaf, launch):
     failed, solved = np.load("v.npy")
     assert np.isnan(failed).all()
     np.testing.assert_allclose(solved.T @ solved, np.eye(256), atol=1e-14)
+
+
+@pytest.mark.parametrize(
+    "script", ['"$@" eig $0/a.npy -o $0/w.npy', 'cd $0 && "$@" eig a.npy -o w.npy'], ids=["names", "folders"]
+)
+def test_ranks_with_different_jobs_each_do_their_own(host, launch, script):
+    for rank in range(2):
+        os.mkdir(str(rank))
+        np.save(f"{rank}/a.npy", np.diag([rank, 5.0]))
+    launch([["sh", "-c", script, str(rank), *host.command()] for rank in range(2)])
+    assert [np.load(f"{rank}/w.npy").tolist() for rank in range(2)] == [[0, 5], [1, 5]]
