@@ -6,9 +6,9 @@ export PATH := $(PATH):/usr/local/cuda/bin
 GPUS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
                 awk '/^[0-9.]+$$/ && $$1 >= 8 { print $$1 * 10 }' | sort -u | paste -sd ';')
 NVCC := $(shell PATH="$(PATH)" command -v nvcc)
-CUDA ?= $(if $(and $(GPUS),$(NVCC)),1,0)
+CUDA ?= $(if $(and $(GPUS),$(NVCC)),auto,0)
 CUDA_ARCH ?= $(or $(GPUS),90)
-WITH_CUDA := -DSHEAF_CUDA=ON "-DCMAKE_CUDA_ARCHITECTURES=$(CUDA_ARCH)"
+WITH_CUDA := -DSHEAF_CUDA=$(if $(filter auto,$(CUDA)),AUTO,ON) "-DCMAKE_CUDA_ARCHITECTURES=$(CUDA_ARCH)"
 
 .PHONY: all configure demo test test-gpu lint abi-build abi abi-baseline clean
 
@@ -20,7 +20,7 @@ configure:
 	@$(if $(NVCC),,$(if $(filter 1,$(CUDA)),$(error CUDA=1 needs nvcc on the PATH), \
 	    $(if $(GPUS),echo "There is a GPU but no nvcc: building for the CPU only.")))
 	cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING \
-	    $(if $(filter 1,$(CUDA)),$(WITH_CUDA),-DSHEAF_CUDA=OFF) $(CMAKE_FLAGS)
+	    $(if $(filter 1 auto,$(CUDA)),$(WITH_CUDA),-DSHEAF_CUDA=OFF) $(CMAKE_FLAGS)
 
 demo: all
 	$(BUILD)/sheaf-demo

@@ -1,10 +1,17 @@
 # The CUDA back end: a module that the library loads on demand.
 add_library(sheaf_cuda MODULE device.cu direct.cu divide.cu eigen.cu fill.cu hmatrix.cu primitives.cu screen.cu
             sparse.cu spectral.cu transfer.cu vendor.cu vendor_eigen.cu work.cu)
-target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas CUDA::cusolver)
+target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas ${CMAKE_DL_LIBS})
 target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+# Also in the build folder, the module finds the toolkit's cuBLAS and cuSOLVER.
+cmake_path(GET CUDA_cublas_LIBRARY PARENT_PATH toolkits_folder)
+set_target_properties(sheaf_cuda PROPERTIES BUILD_RPATH ${toolkits_folder})
 install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 set(parts sheaf_cuda)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
+    # Its CUB includes a header with a try block. Nothing that Sheaf calls throws.
+    set_source_files_properties(primitives.cu PROPERTIES COMPILE_OPTIONS -Xcompiler=-fexceptions)
+endif()
 
 file(GLOB operations CONFIGURE_DEPENDS dense/*.cu direct/*.cu eigen/*.cu hmatrix/*.cu sparse/*.cu)
 string(REGEX MATCHALL "[sdcz]" letters ${SHEAF_TYPES})

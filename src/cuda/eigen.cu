@@ -108,5 +108,5 @@ const eigen_table eigen_steps = {
     .values = bisect,
     .for_each = for_each,
     .whole = eigh_by_vendor,
-    .whole_order = VENDOR_EIGEN_ORDER,
+    .whole_order = vendor_eigen_order(),
 };

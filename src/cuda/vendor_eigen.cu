@@ -2,13 +2,54 @@
 #include "cuda/vendor_eigen.cuh"
 
 #include "core/eigen_steps.h"
+#include <cstdio>
 #include <cstdlib>
 #include <cusolverDn.h>
+#include <dlfcn.h>
 
 namespace
 {
 
 constexpr int THREADS = 256;
+/* Up to this order cuSOLVER finds all vectors sooner than two stages do, and only queues its work. At 1,024
+ * it waits for the device and cannot be captured, for a gain of under a tenth. */
+constexpr int VENDOR_ORDER = 512;
+
+void *open_cusolver()
+{
+    char name[32];
+    snprintf(name, sizeof name, "libcusolver.so.%d", CUSOLVER_VER_MAJOR);
+    return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* cuSOLVER is not linked, since the program may have loaded one from before syevBatched, or have none. */
+struct cusolver_calls {
+    void *const library = open_cusolver();
+    bool is_complete = library != nullptr;
+
+    void *find(const char *name)
+    {
+        void *function = library ? dlsym(library, name) : nullptr;
+        is_complete &= function != nullptr;
+        return function;
+    }
+
+#define CALL(name, symbol) decltype(&symbol) name = reinterpret_cast<decltype(&symbol)>(find(#symbol))
+    CALL(create, cusolverDnCreate);
+    CALL(create_options, cusolverDnCreateParams);
+    CALL(set_stream, cusolverDnSetStream);
+    CALL(syev_sizes, cusolverDnXsyevBatched_bufferSize);
+    CALL(syev, cusolverDnXsyevBatched);
+    CALL(destroy_options, cusolverDnDestroyParams);
+    CALL(destroy, cusolverDnDestroy);
+#undef CALL
+};
+
+const cusolver_calls &cusolver()
+{
+    static const cusolver_calls calls;
+    return calls;
+}
 
 sheaf_status checked(sheaf_context *ctx, cusolverStatus_t status)
 {
@@ -25,10 +66,10 @@ sheaf_status prepare(sheaf_context *ctx)
         return fail(ctx, SHEAF_BAD_ARGUMENT,
                     "cuSOLVER cannot start during a graph capture: make the call once beforehand");
     if (!device.solver)
-        TRY(checked(ctx, cusolverDnCreate(&device.solver)));
+        TRY(checked(ctx, cusolver().create(&device.solver)));
     if (!device.solver_options)
-        TRY(checked(ctx, cusolverDnCreateParams(&device.solver_options)));
-    return checked(ctx, cusolverDnSetStream(device.solver, stream_of(ctx)));
+        TRY(checked(ctx, cusolver().create_options(&device.solver_options)));
+    return checked(ctx, cusolver().set_stream(device.solver, stream_of(ctx)));
 }
 
 /* It outlives the call, since queued work may use it. */
@@ -64,6 +105,11 @@ __global__ void keep_results(const __grid_constant__ whole_task task, const char
 
 } // namespace
 
+int vendor_eigen_order()
+{
+    return cusolver().is_complete ? VENDOR_ORDER : 0;
+}
+
 sheaf_status eigh_by_vendor(sheaf_context *ctx, const whole_task *task)
 {
     TRY(prepare(ctx));
@@ -75,16 +121,15 @@ sheaf_status eigh_by_vendor(sheaf_context *ctx, const whole_task *task)
     size_t bytes = 0, host_bytes = 0;
     TRY(workspace_take(ctx, a.rows * sizeof(double), &found));
     TRY(workspace_take(ctx, sizeof(int), &unsolved));
-    TRY(checked(ctx, cusolverDnXsyevBatched_bufferSize(device.solver, device.solver_options,
-                                                       CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER,
-                                                       a.rows, type, a.values, a.ld, real, found, type,
-                                                       &bytes, &host_bytes, 1)));
+    TRY(checked(ctx, cusolver().syev_sizes(device.solver, device.solver_options, CUSOLVER_EIG_MODE_VECTOR,
+                                           CUBLAS_FILL_MODE_LOWER, a.rows, type, a.values, a.ld, real, found,
+                                           type, &bytes, &host_bytes, 1)));
     TRY(keep_host_room(ctx, host_bytes));
     TRY(workspace_take(ctx, bytes, &work));
-    TRY(checked(ctx, cusolverDnXsyevBatched(device.solver, device.solver_options, CUSOLVER_EIG_MODE_VECTOR,
-                                            CUBLAS_FILL_MODE_LOWER, a.rows, type, a.values, a.ld, real, found,
-                                            type, work, bytes, device.solver_room, host_bytes,
-                                            static_cast<int *>(unsolved), 1)));
+    TRY(checked(ctx,
+                cusolver().syev(device.solver, device.solver_options, CUSOLVER_EIG_MODE_VECTOR,
+                                CUBLAS_FILL_MODE_LOWER, a.rows, type, a.values, a.ld, real, found, type, work,
+                                bytes, device.solver_room, host_bytes, static_cast<int *>(unsolved), 1)));
     return launch(ctx, keep_results, {1, THREADS}, *task, static_cast<const char *>(found),
                   static_cast<const int *>(unsolved));
 }
@@ -92,8 +137,8 @@ sheaf_status eigh_by_vendor(sheaf_context *ctx, const whole_task *task)
 void close_vendor_eigen(gpu &device)
 {
     if (device.solver_options)
-        (void)cusolverDnDestroyParams(device.solver_options);
+        (void)cusolver().destroy_options(device.solver_options);
     if (device.solver)
-        (void)cusolverDnDestroy(device.solver);
+        (void)cusolver().destroy(device.solver);
     free(device.solver_room);
 }

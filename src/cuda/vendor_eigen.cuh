@@ -4,9 +4,8 @@
 #include "core/eigen.h"
 #include "cuda/device.cuh"
 
-/* Up to this order cuSOLVER finds all vectors sooner than two stages do, and only queues its work. At 1,024
- * it waits for the device and cannot be captured, for a gain of under a tenth. */
-constexpr int VENDOR_EIGEN_ORDER = 512;
+/* The largest order for eigh_by_vendor. It is 0 if cuSOLVER is absent or too old. */
+int vendor_eigen_order();
 
 sheaf_status eigh_by_vendor(sheaf_context *ctx, const whole_task *task);
 void close_vendor_eigen(gpu &device);

@@ -1,0 +1,37 @@
+# Refuses a CUDA toolkit that is too old, and turns a SHEAF_CUDA of AUTO into ON or OFF. It asks nvcc itself, since
+# CMake's test of an old one fails with a message about something else.
+# 12.6 Update 2 is the first whose cuSOLVER declares syevBatched.
+set(oldest_nvcc 12.6.77)
+
+if(NOT SHEAF_CUDA)
+    return()
+elseif(CMAKE_CUDA_COMPILER)
+    set(nvcc ${CMAKE_CUDA_COMPILER})
+elseif(DEFINED ENV{CUDACXX})
+    separate_arguments(nvcc UNIX_COMMAND "$ENV{CUDACXX}")
+else()
+    set(nvcc nvcc)
+endif()
+execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner ERROR_QUIET)
+string(REGEX MATCH ", V([0-9.]+)" has_nvcc "${banner}")
+
+if(has_nvcc AND CMAKE_MATCH_1 VERSION_LESS oldest_nvcc)
+    set(cause "Sheaf needs CUDA 12.6 Update 2 (nvcc ${oldest_nvcc}) or newer, but nvcc is ${CMAKE_MATCH_1}")
+    if(NOT SHEAF_CUDA STREQUAL AUTO)
+        message(FATAL_ERROR "${cause}. Put a newer one on the PATH, or build for the CPU with -DSHEAF_CUDA=OFF (make CUDA=0).")
+    endif()
+    message(WARNING "${cause}: building for the CPU only.")
+    set(SHEAF_CUDA OFF)
+elseif(SHEAF_CUDA STREQUAL AUTO)
+    include(CheckLanguage)
+    check_language(CUDA)
+    if(CMAKE_CUDA_COMPILER)
+        set(SHEAF_CUDA ON)
+    else()
+        set(SHEAF_CUDA OFF)
+        unset(CMAKE_CUDA_COMPILER CACHE) # so that the next run looks again
+        if(has_nvcc)
+            message(WARNING "nvcc cannot compile a program: building for the CPU only. -DSHEAF_CUDA=ON (make CUDA=1) shows why.")
+        endif()
+    endif()
+endif()
