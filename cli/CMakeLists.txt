@@ -2,8 +2,9 @@ pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(sheaf_cli ${sources})
+target_include_directories(sheaf_cli PRIVATE .)
 target_compile_definitions(sheaf_cli PRIVATE _GNU_SOURCE)
 target_compile_options(sheaf_cli PRIVATE -fno-math-errno)
 target_link_libraries(sheaf_cli PRIVATE

@@ -1,9 +1,9 @@
 /* The sheaf program. */
-#include "claims.h"
-#include "commands.h"
-#include "output.h"
-#include "progress.h"
-#include "ranks.h"
+#include "files/claims.h"
+#include "files/output.h"
+#include "job/commands.h"
+#include "job/ranks.h"
+#include "process/progress.h"
 
 #include <stdio.h>
 

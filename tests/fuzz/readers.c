@@ -2,7 +2,7 @@
  * a mesh. One that starts with MARK is packed into an archive first, since mutations would break its
  * checksums. */
 #define _GNU_SOURCE /* memmem */
-#include "../../cli/operand.h"
+#include "../../cli/files/operand.h"
 #include "io/mesh.h"
 #include "io/sparse.h"
 
