@@ -1,4 +1,4 @@
-"""Times sheaf.sparse beside SciPy on the CPU, in the cases of sheaf-bench-sparse.
+"""Times sheaf.sparse beside SciPy on the CPU, in sheaf-bench's sparse cases.
 
 Prints the rows of its CSV. Each call allocates its result, as SciPy's does. Set OMP_NUM_THREADS=1.
 """

@@ -1,5 +1,6 @@
 /* sheaf-demo: solves every element's own system on a distorted mesh of mixed order, as one ragged batch. */
-#include "../support.h"
+#include "../harness/reference.h"
+#include "../harness/support.h"
 #include "element.h"
 
 #include <math.h>
@@ -64,33 +65,18 @@ static const systems *assemble(arena *host)
     return s;
 }
 
-/* Unlike fmax, this keeps a NaN. */
-static double worse(double a, double b)
+static double worst_backward_error(const systems *s, arena *host, const double *solutions)
 {
-    return a > b || isnan(a) ? a : b;
-}
-
-/* The largest ‖A·x − b‖ / (‖A‖·‖x‖ + ‖b‖), in the maximum norm. */
-static double worst_backward_error(const systems *s, const double *solutions)
-{
+    inner_product *y = arena_take(host, s->largest * sizeof *y);
     double worst = 0;
     for (int k = 0; k < COUNT; k++) {
-        const double *a = s->matrices + s->matrix_offsets[k];
-        const double *b = s->loads + s->load_offsets[k], *x = solutions + s->load_offsets[k];
+        const double *a = s->matrices + s->matrix_offsets[k], *x = solutions + s->load_offsets[k];
         const int n = s->sizes[k];
-        double residual = 0, a_norm = 0, x_norm = 0, b_norm = 0;
-        for (int i = 0; i < n; i++) {
-            double product = 0, row_sum = 0;
-            for (int j = 0; j < n; j++) {
-                product += a[i + j * n] * x[j];
-                row_sum += fabs(a[i + j * n]);
-            }
-            residual = worse(residual, fabs(product - b[i]));
-            a_norm = fmax(a_norm, row_sum);
-            x_norm = fmax(x_norm, fabs(x[i]));
-            b_norm = fmax(b_norm, fabs(b[i]));
-        }
-        worst = worse(worst, residual / (a_norm * x_norm + b_norm));
+        memset(y, 0, n * sizeof *y);
+        for (int j = 0; j < n; j++)
+            for (int i = 0; i < n; i++)
+                add_term(&y[i], a[i + j * n], x[j]);
+        worst = worse(worst, backward_error(n, y, x, s->loads + s->load_offsets[k]));
     }
     return worst;
 }
@@ -155,7 +141,7 @@ int main(int argc, char **argv)
     static arena host, device;
     host.ctx = open_device("cpu");
     sheaf_context *ctx = device.ctx = open_device(argc == 2 ? argv[1] : "auto");
-    const bool on_cpu = strcmp(sheaf_device_name(ctx), "cpu") == 0;
+    const bool on_cpu = is_cpu(ctx);
     const systems *s = assemble(&host);
     double *solutions = arena_take(&host, s->load_bytes);
 
@@ -168,7 +154,7 @@ int main(int argc, char **argv)
 
     openblas_set_num_threads(1);
     const double lapack = time_lapack(s, &host, solutions);
-    report("Loop over LAPACK's dposv, 1 thread", lapack, lapack, worst_backward_error(s, solutions));
+    report("Loop over LAPACK's dposv, 1 thread", lapack, lapack, worst_backward_error(s, &host, solutions));
 
     /* On the CPU, first with as many threads as the loop has. */
     const int all_threads = sheaf_threads(ctx);
@@ -180,7 +166,7 @@ int main(int argc, char **argv)
             snprintf(solver, sizeof solver, "Sheaf, %d thread%s", sheaf_threads(ctx), pass == 0 ? "" : "s");
         }
         const double seconds = time_sheaf(s, &device, solutions);
-        is_accurate &= report(solver, seconds, lapack, worst_backward_error(s, solutions));
+        is_accurate &= report(solver, seconds, lapack, worst_backward_error(s, &host, solutions));
     }
     if (!is_accurate)
         quit(EXIT_WRONG, "Sheaf's backward error is not under %g", MAX_BACKWARD_ERROR);

@@ -1,34 +1,15 @@
 /* The systems of a case, and the check of their solutions. */
 #include "trial.h"
 
+#include "../harness/reference.h"
 #include "io/market.h"
 
 #include <glob.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { REPEATED_COUNT = 1000, MOST_ROWS = 1 << 28, MOST_COUNT = 1 << 24 };
-
-bool find_case(const char *word, direct_case *found)
-{
-    static const char prefix[] = "direct/";
-    static const char *const folders[] = {"isooctane", "gri30", "dodecane_lu", "ACTIVSg200"};
-    if (strncmp(word, prefix, strlen(prefix)) != 0)
-        return false;
-    *found = (direct_case){word + strlen(prefix), .count = REPEATED_COUNT};
-    for (size_t k = 0; k < sizeof folders / sizeof *folders; k++)
-        if (!strcmp(found->name, folders[k]))
-            return true;
-    char *rest = NULL;
-    const long side = strtol(found->name, &rest, 10), axes = *rest == '^' ? strtol(rest + 1, &rest, 10) : 0;
-    const long count = *rest == 'x' ? strtol(rest + 1, &rest, 10) : 1;
-    *found = (direct_case){found->name, (int)side, (int)axes, count};
-    return !*rest && side > 0 && (axes == 2 || axes == 3) && pow((double)side, (double)axes) <= MOST_ROWS &&
-           count > 0 && count <= MOST_COUNT;
-}
-
+/* The Kronecker sum of tridiag(−1.25, 2, −0.75). */
 static sheaf_sparse make_grid(arena *host, int side, int axes)
 {
     const int32_t steps[] = {1, side, side * side}, n = steps[axes - 1] * side;
@@ -61,9 +42,9 @@ static sheaf_sparse read_matrix(sheaf_context *host, const char *path)
         quit(EXIT_USAGE, "%s", error.text);
     market_close(&reader);
     io_file_close(&source);
-    require(host, sheaf_sparse_convert(host, &listed,
-                                       &(sheaf_conversion){sizeof(sheaf_conversion), .format = SHEAF_CSC},
-                                       &sorted));
+    require(host, sheaf_sparse_convert(
+                      host, &listed,
+                      &(sheaf_conversion){.size = sizeof(sheaf_conversion), .format = SHEAF_CSC}, &sorted));
     io_sparse_free(&listed);
     return sorted;
 }
@@ -97,50 +78,32 @@ static sheaf_sparse read_folder(arena *host, const char *name)
     return all;
 }
 
-systems make_systems(arena *host, const direct_case *wanted)
+systems make_systems(arena *host, const direct_case *spec)
 {
     const sheaf_sparse few =
-        wanted->side ? make_grid(host, wanted->side, wanted->axes) : read_folder(host, wanted->name);
-    const size_t values = few.entries * sizeof(double), length = wanted->count * few.rows;
-    systems s = {few, arena_take(host, length * sizeof *s.b), arena_take(host, length * sizeof *s.x)};
-    s.a.values = arena_take(host, wanted->count * values);
-    s.a.count = wanted->count;
+        spec->side ? make_grid(host, spec->side, spec->axes) : read_folder(host, spec->name);
+    const size_t values = few.entries * sizeof(double), length = spec->count * few.rows;
+    systems s = {.a = few, .b = random_vector(host, length), .host = host};
+    s.x = arena_take(host, length * sizeof *s.x);
+    s.a.values = arena_take(host, spec->count * values);
+    s.a.count = spec->count;
     s.a.stride = few.entries;
-    for (int64_t k = 0; k < wanted->count; k++)
+    for (int64_t k = 0; k < spec->count; k++)
         memcpy((char *)s.a.values + k * values, (char *)few.values + k % few.count * values, values);
-    for (size_t i = 0; i < length; i++)
-        s.b[i] = random_entry(0, i);
     return s;
 }
 
-static double largest(const double *x, int64_t n)
+double take_error(const systems *s)
 {
-    double most = 0;
-    for (int64_t i = 0; i < n; i++)
-        most = fabs(x[i]) > most || isnan(x[i]) ? fabs(x[i]) : most;
-    return most;
-}
-
-double take_error(const systems *s, arena *host)
-{
-    const arena earlier = *host;
+    const arena earlier = *s->host;
     const int64_t n = s->a.rows;
-    const int32_t *starts = s->a.starts, *rows = s->a.row_indices;
-    double *residual = arena_take(host, n * sizeof *residual), *sums = arena_take(host, n * sizeof *sums);
-    double *errors = arena_take(host, s->a.count * sizeof *errors);
+    inner_product *y = arena_take(s->host, n * sizeof *y);
+    double worst = 0;
     for (int64_t k = 0; k < s->a.count; k++) {
-        const double *values = (double *)s->a.values + k * s->a.stride, *b = s->b + k * n, *x = s->x + k * n;
-        memcpy(residual, b, n * sizeof *b);
-        memset(sums, 0, n * sizeof *sums);
-        for (int64_t j = 0; j < n; j++)
-            for (int32_t t = starts[j]; t < starts[j + 1]; t++) {
-                residual[rows[t]] -= values[t] * x[j];
-                sums[rows[t]] += fabs(values[t]);
-            }
-        errors[k] = largest(residual, n) / (largest(sums, n) * largest(x, n) + largest(b, n));
+        reference_product(&s->a, k, s->x + k * n, y);
+        worst = worse(worst, backward_error(n, y, s->x + k * n, s->b + k * n));
     }
-    const double worst = largest(errors, s->a.count);
-    memset(s->x, -1, s->a.count * n * sizeof *s->x);
-    arena_rewind(host, &earlier);
+    fill_with_nan(s->host->ctx, s->x, s->a.count * n * sizeof *s->x);
+    arena_rewind(s->host, &earlier);
     return worst;
 }

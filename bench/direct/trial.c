@@ -1,162 +1,136 @@
-/* Sheaf and its peers take turns on one case. A solve waits, so the host's clock serves for a GPU too. */
+/* The family of the sparse direct solver. A solve waits, so the host's clock serves for a GPU too. */
 #include "trial.h"
 
-#include <cblas.h>
+#include "../harness/report.h"
+
 #include <math.h>
+
+enum { REPEATED_COUNT = 1000, MAX_ROWS = 1 << 28, MAX_COUNT = 1 << 24 };
 
 static const double TOLERANCE = 1e-13;
 
-typedef struct trial {
-    systems host;
-    sheaf_context *ctx;
+static direct_case parse_case(const char *word)
+{
+    static const char *const folders[] = {"isooctane", "gri30", "dodecane_lu", "ACTIVSg200", NULL};
+    const char *rest = word;
+    skip(&rest, "direct/");
+    direct_case c = {.name = rest, .count = 1};
+    bool is_case = true;
+    if (read_one_of(&rest, folders) >= 0)
+        c.count = REPEATED_COUNT;
+    else
+        is_case = read_number(&rest, 1, MAX_ROWS, &c.side) && skip(&rest, "^") &&
+                  read_number(&rest, 2, 3, &c.axes) && pow(c.side, c.axes) <= MAX_ROWS &&
+                  (!skip(&rest, "x") || read_number(&rest, 1, MAX_COUNT, &c.count));
+    if (!is_case || *rest)
+        quit(EXIT_USAGE,
+             "'%s' is no case: expected a grid such as 300^2 or 12^3x1000, of up to 2^28 rows, or a folder "
+             "that --help lists",
+             word);
+    return c;
+}
+
+static void select_direct(testbed *bed, const char *word)
+{
+    parse_case(word);
+    add_name(&bed->cases, "%s", word);
+}
+
+/* Sheaf's state, with its operands on the device. */
+typedef struct solver {
     sheaf_direct *direct;
     sheaf_batch values, b, x;
     sheaf_direct_outcome *outcomes;
-    double analysing, factoring, solving; /* the seconds of the best run */
-    double error;
-} trial;
+} solver;
 
-static sheaf_batch columns_on_device(testbed *bed, const double *from, int64_t rows, int64_t count)
+static int analyse(const contender *self)
 {
-    sheaf_batch columns = sheaf_batch_strided(
-        SHEAF_F64, arena_copy(&bed->operands, from, rows * count * sizeof *from), rows, 1, count);
-    columns.memory = SHEAF_DEVICE;
-    require(bed->operands.ctx, sheaf_synchronize(bed->operands.ctx));
-    return columns;
+    const systems *s = self->problem;
+    solver *own = self->state;
+    return (int)sheaf_direct_analyse(self->ctx, &s->a, 1, NULL, &own->direct);
 }
 
-/* The case has a context of its own, so that the workspace is its own. */
-static trial open_trial(testbed *bed, const direct_case *wanted)
+static int refactor(const contender *self)
 {
-    trial t = {make_systems(&bed->host, wanted), open_device(bed->device), .factoring = INFINITY};
-    const sheaf_sparse *a = &t.host.a;
-    require(t.ctx, sheaf_set_threads(t.ctx, sheaf_threads(bed->operands.ctx)));
-    t.values = columns_on_device(bed, a->values, a->entries, a->count);
-    t.b = columns_on_device(bed, t.host.b, a->rows, a->count);
-    t.x = columns_on_device(bed, t.host.b, a->rows, a->count);
-    t.outcomes = arena_take(&bed->host, a->count * sizeof *t.outcomes);
-    const double start = seconds_on(bed->clock);
-    require(t.ctx, sheaf_direct_analyse(t.ctx, a, 1, NULL, &t.direct));
-    t.analysing = seconds_on(bed->clock) - start;
-    return t;
+    const solver *own = self->state;
+    return then_wait(self->ctx, sheaf_direct_refactor(self->ctx, own->direct, &own->values));
 }
 
-static void run_sheaf(testbed *bed, trial *t, int run)
+static int solve(const contender *self)
 {
-    sheaf_context *ctx = t->ctx;
-    openblas_set_num_threads(sheaf_threads(ctx));
-    const double start = seconds_on(bed->clock);
-    require(ctx, sheaf_direct_refactor(ctx, t->direct, &t->values));
-    require(ctx, sheaf_synchronize(ctx));
-    const double middle = seconds_on(bed->clock);
-    require(ctx, sheaf_direct_solve(ctx, t->direct, SHEAF_NO_TRANS, &t->b, &t->x, t->outcomes));
-    const double end = seconds_on(bed->clock);
-    if (run && end - start < t->factoring + t->solving) {
-        t->factoring = middle - start;
-        t->solving = end - middle;
-    }
-    if (run < bed->runs)
-        return;
-    require(ctx, sheaf_copy_to_host(ctx, t->host.x, t->x.values, t->x.rows * t->x.count * sizeof(double)));
-    t->error = take_error(&t->host, &bed->host);
+    const solver *own = self->state;
+    return (int)sheaf_direct_solve(self->ctx, own->direct, SHEAF_NO_TRANS, &own->b, &own->x, own->outcomes);
 }
 
-typedef struct rival {
-    peer peer;
-    double seconds, error;
-} rival;
-
-static void run_rival(testbed *bed, const trial *t, rival *r, int run)
+static void check_solution(contender *self)
 {
-    openblas_set_num_threads(1);
-    const double start = seconds_on(bed->clock);
-    const bool done = r->peer.run(r->peer.state, &t->host);
-    r->seconds = fmin(r->seconds, seconds_on(bed->clock) - start);
-    if (run == bed->runs)
-        r->error = done ? take_error(&t->host, &bed->host) : NAN;
+    const systems *s = self->problem;
+    const sheaf_batch *x = &((const solver *)self->state)->x;
+    require(self->ctx, sheaf_copy_to_host(self->ctx, s->x, x->values, x->rows * x->count * sizeof *s->x));
+    const double error = take_error(s);
+    append(self->remark, "error %.1e", error);
+    if (!(error < TOLERANCE))
+        append(self->fault, "wrong result, with a backward error of %.1e", error);
 }
 
-static int open_rivals(testbed *bed, const trial *t, rival rivals[MOST_PEERS])
+/* Returns the entries of L + U. */
+static int64_t describe(contender *sheaf, const sheaf_direct *direct, double analysis_seconds)
 {
-    int count = 0;
-#ifdef BENCH_WITH_SUITESPARSE
-    peer peers[MOST_PEERS];
-    count = open_peers(&t->host, &bed->host, peers);
-    for (int k = 0; k < count; k++)
-        rivals[k] = (rival){peers[k], .seconds = INFINITY};
-#else
-    (void)bed, (void)t, (void)rivals;
-#endif
-    return count;
-}
-
-static void print_sheaf(const trial *t, const char *name, const sheaf_direct_summary *s)
-{
+    sheaf_direct_summary s = {.size = sizeof s};
     int64_t held = 0, workspace = 0;
-    require(t->ctx, sheaf_direct_memory(t->ctx, t->direct, &held, &workspace));
-    const double peak = (double)held + (double)sheaf_workspace_size(t->ctx);
-    printf("%-20s %10.3f ms  %sfactor %.3f ms (%.1f GFlop/s), solve %.3f ms, analyse %.1f ms; error %.1e\n",
-           name, 1e3 * (t->factoring + t->solving), t->error < TOLERANCE ? "" : "FAILED: wrong result; ",
-           1e3 * t->factoring, 1e-9 * s->flops * (double)s->systems / t->factoring, 1e3 * t->solving,
-           1e3 * t->analysing, t->error);
-    printf("  %lld rows, fill %lld, %lld fronts in %lld levels, up to %lld rows; factors %.1f MB, all %.2f "
-           "times that\n",
-           (long long)s->rows, (long long)s->entries, (long long)s->supernodes, (long long)s->levels,
-           (long long)s->largest_front, 1e-6 * (double)s->factor_bytes, peak / (double)s->factor_bytes);
+    require(sheaf->ctx, sheaf_direct_describe(sheaf->ctx, direct, 0, &s));
+    require(sheaf->ctx, sheaf_direct_memory(sheaf->ctx, direct, &held, &workspace));
+    const double peak = (double)held + (double)sheaf_workspace_size(sheaf->ctx);
+    const double *seconds = sheaf->stage_seconds;
+    append(sheaf->remark, "\n    factor %.3f ms (%.1f GFlop/s), solve %.3f ms, analyse %.1f ms",
+           1e3 * seconds[0], 1e-9 * s.flops * (double)s.systems / seconds[0], 1e3 * seconds[1],
+           1e3 * analysis_seconds);
+    append(sheaf->remark,
+           "\n    %lld rows, fill %lld, %lld fronts in %lld levels, up to %lld rows; factors %.1f MB, all "
+           "%.2f times that",
+           (long long)s.rows, (long long)s.entries, (long long)s.supernodes, (long long)s.levels,
+           (long long)s.largest_front, 1e-6 * (double)s.factor_bytes, peak / (double)s.factor_bytes);
+    return s.entries;
 }
 
-/* Returns the fastest that gave a solution, however inexact, or NULL. */
-static const rival *print_rivals(const rival *rivals, int count, double sheaf_seconds)
+static void run_direct(testbed *bed, const char *name)
 {
-    const rival *best = NULL;
-    for (const rival *r = rivals; r < rivals + count; r++) {
-        printf("  %-7s %-10s %10.3f ms  %.2f times Sheaf's; error %.1e\n", r->peer.name, r->peer.variant,
-               1e3 * r->seconds, r->seconds / sheaf_seconds, r->error);
-        if (!isnan(r->error) && (!best || r->seconds < best->seconds))
-            best = r;
+    const direct_case spec = parse_case(name);
+    const systems s = make_systems(&bed->host, &spec);
+    solver own = {.outcomes = arena_take(&bed->host, spec.count * sizeof *own.outcomes)};
+    own.values = testbed_columns(bed, s.a.values, s.a.entries, spec.count);
+    own.b = testbed_columns(bed, s.b, s.a.rows, spec.count);
+    own.x = testbed_columns(bed, s.b, s.a.rows, spec.count);
+    contender analysis = {.name = "Sheaf",
+                          .stages = {{.call = analyse}},
+                          .problem = &s,
+                          .state = &own,
+                          .ctx = testbed_context(bed)};
+    take_turns(bed, (method){.runs = 1}, &analysis, 1);
+
+    contest c = {0};
+    contender *sheaf = contest_add(&c, analysis); /* with its fault, if it has one */
+    sheaf->stages[0].call = refactor;
+    sheaf->stages[1].call = solve;
+    sheaf->check = check_solution;
+#ifdef BENCH_WITH_SUITESPARSE
+    if (!bed->on_gpu && !bed->options.no_peer)
+        suitesparse_add_peers(&c, &s);
+#endif
+    take_turns(bed, (method){.runs = bed->runs, .warm_up = WARM_UP_COUNTS_FOR_PEERS}, c.contenders, c.count);
+
+    const int64_t fill = sheaf->fault[0] ? 0 : describe(sheaf, own.direct, analysis.seconds);
+    report_time(bed, name, sheaf, best_peer(c.contenders, c.count));
+    report_peers(bed, &c);
+    if (spec.count == 1 && !sheaf->fault[0]) {
+        char row[FAULT_SIZE];
+        snprintf(row, sizeof row, "direct.analyse/%s", spec.name);
+        report_time(bed, row, &analysis, NULL);
+        snprintf(row, sizeof row, "direct.fill/%s", spec.name);
+        report_value(bed, row, &analysis, (double)fill);
     }
-    return best;
+    sheaf_direct_destroy(own.direct);
+    sheaf_destroy(analysis.ctx);
 }
 
-static void report(const testbed *bed, const trial *t, const direct_case *wanted, const rival *rivals,
-                   int count, const csv *results)
-{
-    char threads[CASE_NAME_SIZE] = "", name[3 * CASE_NAME_SIZE];
-    if (!bed->on_gpu && sheaf_threads(t->ctx) != 1)
-        snprintf(threads, sizeof threads, ":threads=%d", sheaf_threads(t->ctx));
-    sheaf_direct_summary summary = {.size = sizeof summary};
-    require(t->ctx, sheaf_direct_describe(t->ctx, t->direct, 0, &summary));
-    snprintf(name, sizeof name, "direct/%s%s", wanted->name, threads);
-    print_sheaf(t, name, &summary);
-    const double seconds = t->factoring + t->solving;
-    const rival *best = print_rivals(rivals, count, seconds);
-    if (!(t->error < TOLERANCE))
-        return;
-    csv_write(results, name, 1e9 * seconds, best ? best->peer.name : NULL, best ? 1e9 * best->seconds : 0);
-    if (wanted->count > 1)
-        return;
-    snprintf(name, sizeof name, "direct.analyse/%s%s", wanted->name, threads);
-    csv_write(results, name, 1e9 * t->analysing, NULL, 0);
-    snprintf(name, sizeof name, "direct.fill/%s%s", wanted->name, threads);
-    csv_write(results, name, (double)summary.entries, NULL, 0);
-}
-
-bool run_trial(testbed *bed, const direct_case *wanted, bool with_peers, const csv *results)
-{
-    trial t = open_trial(bed, wanted);
-    rival rivals[MOST_PEERS];
-    const int count = with_peers && !bed->on_gpu ? open_rivals(bed, &t, rivals) : 0;
-    for (int run = 0; run <= bed->runs; run++) {
-        run_sheaf(bed, &t, run);
-        for (int k = 0; k < count; k++)
-            run_rival(bed, &t, &rivals[k], run);
-    }
-    report(bed, &t, wanted, rivals, count, results);
-    for (int k = 0; k < count; k++)
-        rivals[k].peer.close(rivals[k].peer.state);
-    sheaf_direct_destroy(t.direct);
-    sheaf_destroy(t.ctx);
-    arena_rewind(&bed->operands, NULL);
-    arena_rewind(&bed->host, NULL);
-    return t.error < TOLERANCE;
-}
+const family direct_family = {.prefixes = {"direct/"}, .select = select_direct, .run = run_direct, .runs = 5};

@@ -1,5 +1,7 @@
 /* The whole of `sheaf bem`, from the start of its process to the end. It lies beside this program. */
-#include "study.h"
+#include "trial.h"
+
+#include "../harness/report.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -13,36 +15,29 @@
 
 extern char **environ;
 
-/* The command's report, or NULL if it failed. */
-static json_t *run_command(const bench *s, const study *mesh, double *seconds)
-{
-    char self[PATH_MAX] = "", program[PATH_MAX], tolerance[32], threads[16];
-    FILE *output = tmpfile();
-    if (!output || readlink("/proc/self/exe", self, sizeof self - 1) < 0)
-        quit(EXIT_RESOURCES, "cannot prepare to run sheaf: %s", strerror(errno));
-    snprintf(program, sizeof program, "%s/sheaf", dirname(self));
-    snprintf(tolerance, sizeof tolerance, "%g", mesh->tolerance);
-    snprintf(threads, sizeof threads, "%d", sheaf_threads(s->bed.operands.ctx));
-    const char *const words[] = {program,     "bem",   "--tol",  tolerance, "--device",   s->bed.device,
-                                 "--threads", threads, "--json", "--",      mesh->source, NULL};
+typedef struct command {
+    const char *const *words;
+    FILE *output;
     posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+} command;
 
+static int empty_output(const contender *self)
+{
+    const command *c = self->state;
+    return ftruncate(fileno(c->output), 0) != 0 || lseek(fileno(c->output), 0, SEEK_SET) != 0;
+}
+
+/* A command that fails leaves no report, which the check finds. */
+static int spawn(const contender *self)
+{
+    const command *c = self->state;
     pid_t child = 0;
     int status = -1;
-    const double start = seconds_on(CLOCK_MONOTONIC);
-    const int number = posix_spawn(&child, program, &actions, NULL, (char *const *)words, environ);
+    const int number = posix_spawn(&child, c->words[0], &c->actions, NULL, (char *const *)c->words, environ);
     if (number)
-        quit(EXIT_RESOURCES, "%s: %s", program, strerror(number));
+        quit(EXIT_RESOURCES, "%s: %s", c->words[0], strerror(number));
     waitpid(child, &status, 0);
-    *seconds = seconds_on(CLOCK_MONOTONIC) - start;
-
-    posix_spawn_file_actions_destroy(&actions);
-    rewind(output);
-    json_t *answer = status == 0 ? json_loadf(output, 0, NULL) : NULL;
-    fclose(output);
-    return answer;
+    return status == 0 ? 0 : empty_output(self);
 }
 
 static double number_in(const json_t *object, const char *key)
@@ -59,7 +54,7 @@ static double sphere_error(const json_t *answer)
 }
 
 /* Against the dense solution in charges.tsv, beside the mesh, whose bodies read TRIANGLES:CHARGE. */
-static double listed_error(const study *mesh, const json_t *answer)
+static double listed_error(const mesh_cases *mesh, const json_t *answer)
 {
     const char *name = strrchr(mesh->source, '/') + 1;
     char path[PATH_MAX], line[1024];
@@ -86,20 +81,47 @@ static double listed_error(const study *mesh, const json_t *answer)
     return worst;
 }
 
-void study_command(bench *s, const study *mesh)
+static void check_charges(contender *self)
 {
-    json_t *answer = NULL;
-    double best = INFINITY, error = 0;
-    for (int run = 0; run < s->builds && error <= LEEWAY * mesh->tolerance; run++) {
-        double seconds = 0;
-        json_decref(answer);
-        answer = run_command(s, mesh, &seconds);
-        best = fmin(best, seconds);
-        error = mesh->level < 0 ? listed_error(mesh, answer) : sphere_error(answer);
-    }
-    report(s, mesh, BEM, error <= LEEWAY * mesh->tolerance, 1e9 * best, 0,
-           "last run: build %.2f s, solve %.2f s in %.0f iterations, charge %.7g C",
-           number_in(answer, "build_seconds"), number_in(answer, "solve_seconds"),
-           number_in(answer, "iterations"), number_in(answer, "charge"));
+    const mesh_cases *mesh = self->problem;
+    const int output = fileno(((const command *)self->state)->output);
+    json_t *answer = lseek(output, 0, SEEK_SET) == 0 ? json_loadfd(output, 0, NULL) : NULL;
+    const double error = mesh->level < 0 ? listed_error(mesh, answer) : sphere_error(answer);
+    if (!answer)
+        append(self->fault, "the command failed");
+    else if (!(error <= MAX_ERROR_RATIO * mesh->tolerance))
+        append(self->fault, "wrong result: a charge is off by %.1e", error);
+    snprintf(self->remark, FAULT_SIZE,
+             "last run: build %.2f s, solve %.2f s in %.0f iterations, charge %.7g C",
+             number_in(answer, "build_seconds"), number_in(answer, "solve_seconds"),
+             number_in(answer, "iterations"), number_in(answer, "charge"));
     json_decref(answer);
+}
+
+void run_command(testbed *bed, const mesh_cases *mesh)
+{
+    char self[PATH_MAX] = "", program[PATH_MAX], tolerance[32], threads[16];
+    const char *const words[] = {
+        program,     "bem",   "--tol",  tolerance, "--device",   sheaf_device_name(bed->ctx),
+        "--threads", threads, "--json", "--",      mesh->source, NULL};
+    command c = {.words = words, .output = tmpfile()};
+    if (!c.output || readlink("/proc/self/exe", self, sizeof self - 1) < 0)
+        quit(EXIT_RESOURCES, "cannot prepare to run sheaf: %s", strerror(errno));
+    snprintf(program, sizeof program, "%s/sheaf", dirname(self));
+    snprintf(tolerance, sizeof tolerance, "%g", mesh->tolerance);
+    snprintf(threads, sizeof threads, "%d", sheaf_threads(bed->ctx));
+    posix_spawn_file_actions_init(&c.actions);
+    posix_spawn_file_actions_adddup2(&c.actions, fileno(c.output), STDOUT_FILENO);
+
+    contender sheaf = {.name = "sheaf bem",
+                       .stages = {{.prepare = empty_output, .call = spawn}},
+                       .check = check_charges,
+                       .problem = mesh,
+                       .state = &c,
+                       .ctx = bed->ctx};
+    take_turns(bed, (method){.runs = bed->options.builds, .clock = WALL_CLOCK, .checks_every_run = true},
+               &sheaf, 1);
+    report_time(bed, mesh->names[BEM], &sheaf, NULL);
+    posix_spawn_file_actions_destroy(&c.actions);
+    fclose(c.output);
 }

@@ -1,5 +1,5 @@
 /* Rows of the matrix in closed form (Wilton and others, 1984), with none of the library's code. */
-#include "study.h"
+#include "trial.h"
 
 #include <math.h>
 

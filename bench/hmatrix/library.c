@@ -1,143 +1,142 @@
 /* The cases that call the library, on vectors in device memory. */
-#include "../gpu.h"
-#include "study.h"
+#include "trial.h"
+
+#include "../harness/bandwidth.h"
+#include "../harness/report.h"
+#include "io/mesh.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-typedef struct subject {
-    sheaf_context *ctx;
-    clockid_t clock;
-    const study *mesh;
-    int32_t count;
-    double *corners;
+typedef struct surface {
+    int32_t count; /* of triangles */
+    double *corners, tolerance;
     sheaf_hmatrix *h;
-    sheaf_hmatrix_info info;
-    double *x, *y; /* on the host */
-    sheaf_batch device_x, device_y;
-} subject;
+    sheaf_batch x, y;
+    sheaf_krylov_result result;
+} surface;
 
-static sheaf_batch place_vector(bench *s, const double *values, int32_t count)
-{
-    const void *copy = arena_copy(&s->bed.operands, values, count * sizeof *values);
-    sheaf_batch batch = sheaf_batch_strided(SHEAF_F64, copy, count, 1, 1);
-    batch.memory = SHEAF_DEVICE;
-    return batch;
-}
-
-/* x is random, and y is NaN. */
-static subject load(bench *s, const study *mesh)
+static surface load_surface(const mesh_cases *mesh)
 {
     static io_error error;
-    io_mesh surface = {0};
-    subject u = {
-        .ctx = s->bed.operands.ctx, .clock = s->bed.clock, .mesh = mesh, .info = {.size = sizeof u.info}};
-    if (mesh->level < 0 ? mesh_read(&surface, mesh->source, &error)
-                        : mesh_sphere(&surface, mesh->level, &error))
-        u.corners = mesh_corners(&surface, &error);
-    if (!u.corners)
+    io_mesh read = {0};
+    surface s = {.tolerance = mesh->tolerance, .result = {.size = sizeof s.result}};
+    if (mesh->level < 0 ? mesh_read(&read, mesh->source, &error) : mesh_sphere(&read, mesh->level, &error))
+        s.corners = mesh_corners(&read, &error);
+    if (!s.corners)
         quit(error.fault == IO_BAD_INPUT ? EXIT_USAGE : EXIT_RESOURCES, "%s", error.text);
-    u.count = surface.count;
-    mesh_free(&surface);
-
-    u.x = arena_take(&s->bed.host, u.count * sizeof *u.x);
-    u.y = arena_repeat(&s->bed.host, &(double){NAN}, sizeof *u.y, u.count);
-    for (int32_t i = 0; i < u.count; i++)
-        u.x[i] = random_entry(0, i);
-    u.device_x = place_vector(s, u.x, u.count);
-    u.device_y = place_vector(s, u.y, u.count);
-    return u;
+    s.count = read.count;
+    mesh_free(&read);
+    return s;
 }
 
-static double time_builds(subject *u, int runs)
+static int destroy(const contender *self)
 {
-    const sheaf_points points = {sizeof points, u->count, 3, .triangles = u->corners};
-    const sheaf_kernel kernel = {sizeof kernel, .kind = SHEAF_KERNEL_LAPLACE};
-    const sheaf_hmatrix_options options = {sizeof options, .tolerance = u->mesh->tolerance};
-    double best = INFINITY;
-    for (int run = 0; run < runs; run++) {
-        sheaf_hmatrix_destroy(u->h);
-        const double start = seconds_on(u->clock);
-        require(u->ctx, sheaf_hmatrix_build(u->ctx, SHEAF_F64, &points, NULL, &kernel, &options, &u->h));
-        require(u->ctx, sheaf_synchronize(u->ctx));
-        best = fmin(best, seconds_on(u->clock) - start);
-    }
-    require(u->ctx, sheaf_hmatrix_describe(u->h, &u->info));
-    return best;
+    surface *s = self->state;
+    sheaf_hmatrix_destroy(s->h);
+    s->h = NULL;
+    return 0;
 }
 
-/* The first run warms up. The device is idle when the clock starts, so the host's share of a call counts. */
-static double time_products(const subject *u, gpu *g, int runs)
+static int build(const contender *self)
 {
-    double best = INFINITY;
-    for (int run = 0; run <= runs; run++) {
-        if (g)
-            gpu_start_clock(g, sheaf_stream(u->ctx));
-        const double start = seconds_on(u->clock);
-        require(u->ctx, sheaf_hmatrix_multiply(u->ctx, SHEAF_NO_TRANS, sheaf_real(1), u->h, &u->device_x,
-                                               sheaf_real(0), &u->device_y));
-        const double seconds = g ? gpu_stop_clock(g, sheaf_stream(u->ctx)) : seconds_on(u->clock) - start;
-        require(u->ctx, sheaf_synchronize(u->ctx));
-        best = run ? fmin(best, seconds) : best;
-    }
-    require(u->ctx, sheaf_copy_to_host(u->ctx, u->y, u->device_y.values, u->count * sizeof *u->y));
-    return best;
+    surface *s = self->state;
+    const sheaf_points points = {
+        .size = sizeof points, .count = s->count, .dimensions = 3, .triangles = s->corners};
+    const sheaf_kernel kernel = {.size = sizeof kernel, .kind = SHEAF_KERNEL_LAPLACE};
+    const sheaf_hmatrix_options how = {.size = sizeof how, .tolerance = s->tolerance};
+    return then_wait(self->ctx,
+                     sheaf_hmatrix_build(self->ctx, SHEAF_F64, &points, NULL, &kernel, &how, &s->h));
 }
 
-/* GMRES to the matrix's tolerance, for a potential of 1. */
-static void study_solve(bench *s, const subject *u)
+/* y = A·x */
+static int multiply(const contender *self)
 {
-    const double *ones = arena_repeat(&s->bed.host, &(double){1}, sizeof *ones, u->count);
-    const sheaf_batch b = place_vector(s, ones, u->count);
-    const sheaf_krylov_options options = {sizeof options, .tolerance = u->mesh->tolerance};
-    sheaf_krylov_result result = {.size = sizeof result};
-    double best = INFINITY;
-    for (int run = 0; run < s->builds; run++) {
-        const double start = seconds_on(u->clock);
-        const sheaf_status status =
-            sheaf_hmatrix_solve(u->ctx, u->h, SHEAF_BLOCK_JACOBI, &b, &u->device_x, &options, &result);
-        if (status != SHEAF_NO_CONVERGENCE)
-            require(u->ctx, status);
-        require(u->ctx, sheaf_synchronize(u->ctx));
-        best = fmin(best, seconds_on(u->clock) - start);
-    }
-    require(u->ctx, sheaf_copy_to_host(u->ctx, u->x, u->device_x.values, u->count * sizeof *u->x));
-    const double error = error_on_rows(u->corners, u->count, u->x, ones);
-    report(s, u->mesh, H_SOLVE, result.residual <= options.tolerance && error <= LEEWAY * options.tolerance,
-           1e9 * best, 0, "%d iterations, residual %.1e, on exact rows %.1e", result.iterations,
-           result.residual, error);
+    const surface *s = self->state;
+    return (int)sheaf_hmatrix_multiply(self->ctx, SHEAF_NO_TRANS, sheaf_real(1), s->h, &s->x, sheaf_real(0),
+                                       &s->y);
 }
 
-void study_library(bench *s, const study *mesh)
+/* x = A⁻¹·y, by GMRES to the matrix's tolerance. */
+static int solve(const contender *self)
 {
-    const bool *wanted = mesh->wanted;
-    if (wanted[H_MULTIPLY] && !s->without_peer && s->read_bandwidth == 0) {
-        s->read_bandwidth = limits_measure_reading(&s->bed, sheaf_threads(s->bed.operands.ctx));
-        printf("memory is read at %.1f GB/s\n", 1e-9 * s->read_bandwidth);
-    }
-    subject u = load(s, mesh);
-    const sheaf_hmatrix_info *info = &u.info;
-    const double build = time_builds(&u, wanted[H_BUILD] ? s->builds : 1), bytes = (double)info->bytes;
-    const double product = time_products(&u, s->bed.gpu, wanted[H_MULTIPLY] ? s->bed.runs : 0);
-    const double error = error_on_rows(u.corners, u.count, u.x, u.y);
-    const bool right = error <= LEEWAY * mesh->tolerance && info->error <= mesh->tolerance;
-    printf("%s: %d triangles at %g; error %.1e as estimated, %.1e in a product\n", mesh->name, u.count,
-           mesh->tolerance, info->error, error);
+    surface *s = self->state;
+    const sheaf_krylov_options how = {.size = sizeof how, .tolerance = s->tolerance};
+    return then_wait(
+        self->ctx, sheaf_hmatrix_solve(self->ctx, s->h, SHEAF_BLOCK_JACOBI, &s->y, &s->x, &how, &s->result));
+}
 
-    report(s, mesh, H_BUILD, right, 1e9 * build, 0, "ranks: mean %.1f, largest %d", info->mean_rank,
-           info->largest_rank);
-    report(s, mesh, H_BYTES, right, bytes / u.count, 0, "%.1f MB, with %.1f%% of padding", 1e-6 * bytes,
-           100 * (double)info->padding / bytes);
-    if (s->without_peer)
-        report(s, mesh, H_MULTIPLY, right, 1e9 * product, 0, "%.1f GB/s", 1e-9 * bytes / product);
-    else if (wanted[H_MULTIPLY])
-        report(s, mesh, H_MULTIPLY, right, 1e9 * product, 1e9 * bytes / s->read_bandwidth,
-               "%.1f GB/s, %.0f%% of memory", 1e-9 * bytes / product,
-               100 * bytes / product / s->read_bandwidth);
-    if (wanted[H_SOLVE])
-        study_solve(s, &u);
-    sheaf_hmatrix_destroy(u.h);
-    free(u.corners);
-    arena_rewind(&s->bed.operands, NULL);
-    arena_rewind(&s->bed.host, NULL);
+static contender time_alone(const testbed *bed, method how, stage step, surface *s)
+{
+    contender sheaf = {.name = "Sheaf", .stages = {step}, .state = s, .ctx = bed->ctx};
+    take_turns(bed, how, &sheaf, 1);
+    return sheaf;
+}
+
+/* Checks y = A·x on exact rows, and the library's own estimate of its error. */
+static void check_rows(testbed *bed, contender *sheaf, double estimate)
+{
+    if (sheaf->fault[0])
+        return;
+    const surface *s = sheaf->state;
+    const double *x = arena_fetch(&bed->host, bed->ctx, s->x.values, s->count * sizeof *x);
+    const double *y = arena_fetch(&bed->host, bed->ctx, s->y.values, s->count * sizeof *y);
+    const double error = error_on_rows(s->corners, s->count, x, y);
+    append(sheaf->remark, "error %.1e as estimated, %.1e on exact rows", estimate, error);
+    if (!(error <= MAX_ERROR_RATIO * s->tolerance && estimate <= s->tolerance))
+        append(sheaf->fault, "wrong result: %s", sheaf->remark);
+}
+
+/* For a potential of 1. */
+static void run_solve(testbed *bed, const char *name, surface *s)
+{
+    const double *ones = arena_repeat(&bed->host, &(double){1}, sizeof *ones, s->count);
+    s->y = testbed_columns(bed, ones, s->count, 1);
+    contender sheaf = time_alone(bed, (method){.runs = bed->options.builds}, (stage){.call = solve}, s);
+    check_rows(bed, &sheaf, s->result.residual);
+    append(sheaf.remark, "; %d iterations", s->result.iterations);
+    report_time(bed, name, &sheaf, NULL);
+}
+
+void run_library(testbed *bed, const mesh_cases *mesh)
+{
+    const char *const *names = mesh->names;
+    const double read_rate = names[H_MULTIPLY] && !bed->options.no_peer ? read_bandwidth(bed) : 0;
+    surface s = load_surface(mesh);
+    s.y = s.x = testbed_columns(bed, random_vector(&bed->host, s.count), s.count, 1);
+    s.y.values = arena_repeat(&bed->operands, &(double){NAN}, sizeof(double), s.count);
+    require(bed->operands.ctx, sheaf_synchronize(bed->operands.ctx));
+
+    contender built = time_alone(bed, (method){.runs = names[H_BUILD] ? bed->options.builds : 1},
+                                 (stage){.prepare = destroy, .call = build}, &s);
+    if (built.fault[0])
+        quit(EXIT_RESOURCES, "%s: %s", mesh->source, built.fault);
+    sheaf_hmatrix_info info = {.size = sizeof info};
+    require(bed->ctx, sheaf_hmatrix_describe(s.h, &info));
+    const double bytes = (double)info.bytes;
+
+    /* The product checks the matrix, so it runs once even if it is not timed. */
+    const method products = {
+        .runs = names[H_MULTIPLY] ? bed->runs : 0, .warm_up = WARM_UP, .clock = DEVICE_CLOCK};
+    contender product = time_alone(bed, products, (stage){.call = multiply}, &s);
+    check_rows(bed, &product, info.error);
+    memcpy(built.fault, product.fault, FAULT_SIZE);
+    printf("%d triangles at %g; %s\n    ranks: mean %.1f, largest %d; %.1f MB, with %.1f%% of padding\n",
+           s.count, s.tolerance, product.remark, info.mean_rank, info.largest_rank, 1e-6 * bytes,
+           100 * (double)info.padding / bytes);
+
+    if (names[H_BUILD])
+        report_time(bed, names[H_BUILD], &built, NULL);
+    if (names[H_BYTES])
+        report_value(bed, names[H_BYTES], &built, bytes / s.count);
+    if (names[H_MULTIPLY]) {
+        const contender memory = {.name = "memory", .seconds = bytes / read_rate};
+        snprintf(product.remark, FAULT_SIZE, "%.1f GB/s", bytes / nanoseconds(&product));
+        report_time(bed, names[H_MULTIPLY], &product, read_rate > 0 ? &memory : NULL);
+    }
+    if (names[H_SOLVE])
+        run_solve(bed, names[H_SOLVE], &s);
+    sheaf_hmatrix_destroy(s.h);
+    free(s.corners);
 }

@@ -52,7 +52,7 @@ static sheaf_sparse make_rmat(sheaf_context *host, int scale)
     return a;
 }
 
-sheaf_sparse make_matrix(sheaf_context *host, family kind, int size)
+sheaf_sparse make_matrix(sheaf_context *host, pattern kind, int size)
 {
     sheaf_sparse a = kind == RMAT ? make_rmat(host, size) : make_stencil(host, size, kind == STENCIL27);
 #pragma omp parallel for

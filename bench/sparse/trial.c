@@ -1,9 +1,32 @@
-/* Timing Sheaf and its peers on one case. */
+/* The family of sparse products and sums. */
 #include "trial.h"
 
-#include "../gpu.h"
+#include "../harness/report.h"
+#include "../peers/gpu.h"
 
-#include <math.h>
+typedef struct sparse_case {
+    int op, pattern, size;
+} sparse_case;
+
+static sparse_case parse_case(const char *word)
+{
+    static const char *const patterns[] = {"stencil7:", "stencil27:", "rmat:", NULL};
+    static const int max_sizes[] = {670, 430, 27}; /* up to which 32 bits count the entries */
+    const char *rest = word;
+    sparse_case c = {.op = read_one_of(&rest, sparse_family.prefixes)};
+    c.pattern = read_one_of(&rest, patterns);
+    if (c.pattern < 0 || !read_number(&rest, 1, max_sizes[c.pattern], &c.size) || *rest)
+        quit(EXIT_USAGE,
+             "'%s' is no case: expected stencil7:N, stencil27:N or rmat:N, for N up to %d, %d or %d", word,
+             max_sizes[STENCIL7], max_sizes[STENCIL27], max_sizes[RMAT]);
+    return c;
+}
+
+static void select_sparse(testbed *bed, const char *word)
+{
+    parse_case(word);
+    add_name(&bed->cases, "%s", word);
+}
 
 static sheaf_sparse on_device(sheaf_context *ctx, const sheaf_sparse *a)
 {
@@ -13,162 +36,132 @@ static sheaf_sparse on_device(sheaf_context *ctx, const sheaf_sparse *a)
     return copy;
 }
 
-/* The case has a context of its own, so that the workspace is its own. */
-static trial open_trial(testbed *bed, const sparse_case *wanted)
+static sparse_problem open_problem(testbed *bed, sparse_case spec)
 {
     sheaf_context *host = bed->host.ctx;
-    trial t = {wanted->op, open_device(bed->device),
-               .host_a = make_matrix(host, wanted->family, wanted->size)};
-    require(t.ctx, sheaf_set_threads(t.ctx, sheaf_threads(bed->operands.ctx)));
+    sparse_problem t = {.op = spec.op, .ctx = testbed_context(bed), .host = &bed->host};
+    t.host_b = t.host_a = make_matrix(host, spec.pattern, spec.size);
     t.b = t.a = on_device(t.ctx, &t.host_a);
-    t.host_b = t.host_a;
     if (t.op == SPADD) {
-        const sheaf_conversion transpose = {sizeof transpose, .trans = SHEAF_TRANS};
+        const sheaf_conversion transpose = {.size = sizeof transpose, .trans = SHEAF_TRANS};
         require(host, sheaf_sparse_convert(host, &t.host_a, &transpose, &t.host_b));
         t.b = on_device(t.ctx, &t.host_b);
     } else if (t.op == SPMV) {
-        const size_t bytes = t.a.rows * sizeof *t.x;
-        t.host_x = arena_take(&bed->host, bytes);
-        for (int64_t i = 0; i < t.a.rows; i++)
-            t.host_x[i] = random_entry(0, i);
-        t.x = arena_copy(&bed->operands, t.host_x, bytes);
-        t.y = arena_take(&bed->operands, bytes);
-        require(bed->operands.ctx, sheaf_synchronize(bed->operands.ctx));
+        t.host_x = random_vector(&bed->host, t.a.rows);
+        t.x = testbed_columns(bed, t.host_x, t.a.rows, 1);
+        t.y = testbed_columns(bed, t.host_x, t.a.rows, 1);
     }
     return t;
 }
 
-static void close_trial(testbed *bed, trial *t)
+static void close_problem(sparse_problem *t)
 {
+    sheaf_context *host = t->host->ctx;
     if (t->op == SPADD) {
         require(t->ctx, sheaf_sparse_free(t->ctx, &t->b));
-        require(bed->host.ctx, sheaf_sparse_free(bed->host.ctx, &t->host_b));
+        require(host, sheaf_sparse_free(host, &t->host_b));
     }
-    if (t->op != SPMV)
-        require(t->ctx, sheaf_sparse_free(t->ctx, &t->c));
+    require(t->ctx, sheaf_sparse_free(t->ctx, &t->c));
     require(t->ctx, sheaf_sparse_free(t->ctx, &t->a));
-    require(bed->host.ctx, sheaf_sparse_free(bed->host.ctx, &t->host_a));
+    require(host, sheaf_sparse_free(host, &t->host_a));
     sheaf_destroy(t->ctx);
-    arena_rewind(&bed->operands, NULL);
-    arena_rewind(&bed->host, NULL);
 }
 
-/* The device is idle when the clock starts, so the host's share of a call counts. */
-static double start_clock(const testbed *bed, const trial *t)
-{
-    if (bed->gpu)
-        gpu_start_clock(bed->gpu, sheaf_stream(t->ctx));
-    return seconds_on(bed->clock);
-}
-
-static double stop_clock(const testbed *bed, const trial *t, double start)
-{
-    const double seconds =
-        bed->gpu ? gpu_stop_clock(bed->gpu, sheaf_stream(t->ctx)) : seconds_on(bed->clock) - start;
-    require(t->ctx, sheaf_synchronize(t->ctx));
-    return seconds;
-}
-
-typedef struct step_times {
-    double symbolic, numeric;
-} step_times;
-
-static step_times multiply(const testbed *bed, const trial *t)
-{
-    sheaf_batch x = sheaf_batch_strided(SHEAF_F64, t->x, t->a.cols, 1, 1),
-                y = sheaf_batch_strided(SHEAF_F64, t->y, t->a.rows, 1, 1);
-    x.memory = y.memory = SHEAF_DEVICE;
-    const double start = start_clock(bed, t);
-    require(t->ctx, sheaf_sparse_multiply(t->ctx, SHEAF_NO_TRANS, (sheaf_scalar){1, 0}, &t->a, &x,
-                                          (sheaf_scalar){0, 0}, &y));
-    return (step_times){0, stop_clock(bed, t, start)};
-}
-
-/* The first run allocates the result, between the steps. */
-static step_times combine(const testbed *bed, trial *t)
-{
-    const sheaf_scalar one = {1, 0};
-    sheaf_context *ctx = t->ctx;
-    sheaf_sparse_plan *plan = NULL;
+/* What the symbolic step hands to the numeric one. */
+typedef struct analysis {
+    sparse_problem *t;
+    sheaf_sparse_plan *plan;
     sheaf_sparse shape;
-    double start = start_clock(bed, t);
-    require(ctx, (t->op == SPADD ? sheaf_sparse_plan_sum : sheaf_sparse_plan_product)(ctx, &t->a, &t->b,
-                                                                                      &shape, &plan));
-    step_times times = {stop_clock(bed, t, start), 0};
-    if (!t->c.starts) {
-        t->c = shape;
-        require(ctx, sheaf_sparse_allocate(ctx, &t->c));
-    }
-    start = start_clock(bed, t);
-    require(ctx, t->op == SPADD ? sheaf_sparse_sum(ctx, plan, one, &t->a, one, &t->b, &t->c)
-                                : sheaf_sparse_product(ctx, plan, &t->a, &t->b, &t->c));
-    times.numeric = stop_clock(bed, t, start);
-    sheaf_sparse_plan_destroy(plan);
-    return times;
+} analysis;
+
+/* The timed runs must not inherit the warm-up's result. */
+static int start_run(const contender *self)
+{
+    analysis *s = self->state;
+    sheaf_sparse_plan_destroy(s->plan);
+    s->plan = NULL;
+    if (self->runs_done == 1)
+        invalidate_result(s->t);
+    return 0;
 }
 
-static step_times time_sheaf(const testbed *bed, trial *t)
+static int multiply_vector(const contender *self)
 {
-    step_times best = {0, INFINITY};
-    for (int run = 0; run <= bed->runs; run++) {
-        if (run == 1)
-            spoil_result(t);
-        const step_times own = t->op == SPMV ? multiply(bed, t) : combine(bed, t);
-        if (run && own.symbolic + own.numeric < best.symbolic + best.numeric)
-            best = own;
-    }
-    return best;
+    const sparse_problem *t = self->problem;
+    return (int)sheaf_sparse_multiply(t->ctx, SHEAF_NO_TRANS, sheaf_real(1), &t->a, &t->x, sheaf_real(0),
+                                      &t->y);
 }
 
-static void print_times(const trial *t, const char *name, step_times times, bool right)
+static int symbolic_step(const contender *self)
 {
-    printf("%-22s %10.3f ms  %s%lld entries", name, 1e3 * (times.symbolic + times.numeric),
-           right ? "" : "FAILED: wrong result; ", (long long)t->a.entries);
+    const sparse_problem *t = self->problem;
+    analysis *s = self->state;
+    return (int)(t->op == SPADD ? sheaf_sparse_plan_sum : sheaf_sparse_plan_product)(t->ctx, &t->a, &t->b,
+                                                                                     &s->shape, &s->plan);
+}
+
+static int allocate_result(const contender *self)
+{
+    analysis *s = self->state;
+    if (self->runs_done > 0)
+        return 0;
+    s->t->c = s->shape;
+    return (int)sheaf_sparse_allocate(self->ctx, &s->t->c);
+}
+
+static int numeric_step(const contender *self)
+{
+    const analysis *s = self->state;
+    sparse_problem *t = s->t;
+    if (t->op == SPADD)
+        return (int)sheaf_sparse_sum(t->ctx, s->plan, sheaf_real(1), &t->a, sheaf_real(1), &t->b, &t->c);
+    return (int)sheaf_sparse_product(t->ctx, s->plan, &t->a, &t->b, &t->c);
+}
+
+static void describe(const sparse_problem *t, contender *sheaf)
+{
+    append(sheaf->remark, "%lld entries", (long long)t->a.entries);
     if (t->op == SPMV)
-        printf(", %.0f GB/s\n", 1e-9 * (double)(12 * t->a.entries + 20 * t->a.rows) / times.numeric);
+        append(sheaf->remark, ", %.0f GB/s",
+               (double)(12 * t->a.entries + 20 * t->a.rows) / nanoseconds(sheaf));
     else
-        printf("; symbolic %.3f ms, numeric %.3f ms; result %lld entries, %.1f MB; workspace %.1f MB\n",
-               1e3 * times.symbolic, 1e3 * times.numeric, (long long)t->c.entries,
+        append(sheaf->remark,
+               "; symbolic %.3f ms, numeric %.3f ms; result %lld entries, %.1f MB; workspace %.1f MB",
+               1e3 * sheaf->stage_seconds[0], 1e3 * sheaf->stage_seconds[1], (long long)t->c.entries,
                1e-6 * (double)(12 * t->c.entries + 4 * t->c.rows),
                1e-6 * (double)sheaf_workspace_size(t->ctx));
 }
 
-/* The seconds of the fastest algorithm whose result is right, or infinity. */
-static double time_peers(testbed *bed, const trial *t, double sheaf_seconds)
+/* Each contender has all its runs in a row, since one of cuSPARSE's can fill the device with its buffers. */
+static void run_sparse(testbed *bed, const char *name)
 {
-    double best = INFINITY;
-    for (int algorithm = 0; sheaf_synchronize(t->ctx) == SHEAF_OK; algorithm++) {
-        spoil_result(t);
-        const peer_time peer = gpu_time_sparse(bed->gpu, t, algorithm, bed->runs);
-        if (!peer.algorithm)
-            break;
-        printf("  cuSPARSE %-11s ", peer.algorithm);
-        if (peer.fault[0] || !is_right(t, &bed->host)) {
-            printf("failed: %s\n", peer.fault[0] ? peer.fault : "wrong result");
-            continue;
-        }
-        printf("%10.3f ms  %.2f times Sheaf's; buffers %.1f MB\n", 1e3 * peer.seconds,
-               peer.seconds / sheaf_seconds, 1e-6 * (double)peer.bytes);
-        best = fmin(best, peer.seconds);
+    const method how = {
+        .runs = bed->runs, .warm_up = WARM_UP, .clock = DEVICE_CLOCK, .drops_slow_peers = true};
+    sparse_problem t = open_problem(bed, parse_case(name));
+    analysis state = {.t = &t};
+    contest c = {0};
+    contender *sheaf = contest_add(
+        &c,
+        (contender){.name = "Sheaf", .check = check_sparse, .problem = &t, .state = &state, .ctx = t.ctx});
+    sheaf->stages[0] = (stage){.prepare = start_run, .call = t.op == SPMV ? multiply_vector : symbolic_step};
+    if (t.op != SPMV)
+        sheaf->stages[1] = (stage){.prepare = allocate_result, .call = numeric_step};
+    take_turns(bed, how, sheaf, 1);
+    sheaf_sparse_plan_destroy(state.plan);
+    describe(&t, sheaf);
+
+    if (bed->gpu && !bed->options.no_peer && !sheaf->fault[0])
+        gpu_add_sparse_peers(&c, bed->gpu, &t);
+    for (contender *peer = sheaf + 1; peer < c.contenders + c.count; peer++) {
+        invalidate_result(&t);
+        take_turns(bed, how, peer, 1);
     }
-    return best;
+    report_time(bed, name, sheaf, best_peer(c.contenders, c.count));
+    report_peers(bed, &c);
+    close_problem(&t);
 }
 
-bool run_trial(testbed *bed, const sparse_case *wanted, bool with_peers, const csv *results)
-{
-    trial t = open_trial(bed, wanted);
-    char name[2 * CASE_NAME_SIZE];
-    const int length = snprintf(name, sizeof name, "%s", wanted->name);
-    if (!bed->on_gpu && sheaf_threads(t.ctx) != 1)
-        snprintf(name + length, sizeof name - length, ":threads=%d", sheaf_threads(t.ctx));
-
-    const step_times times = time_sheaf(bed, &t);
-    const bool right = is_right(&t, &bed->host);
-    print_times(&t, name, times, right);
-    const double seconds = times.symbolic + times.numeric,
-                 peer = with_peers && bed->gpu ? time_peers(bed, &t, seconds) : INFINITY;
-    if (right)
-        csv_write(results, name, 1e9 * seconds, isfinite(peer) ? "cuSPARSE" : NULL, 1e9 * peer);
-    close_trial(bed, &t);
-    return right;
-}
+const family sparse_family = {.prefixes = {[SPMV] = "spmv/", [SPADD] = "spadd/", [SPGEMM] = "spgemm/"},
+                              .select = select_sparse,
+                              .run = run_sparse,
+                              .runs = 5};

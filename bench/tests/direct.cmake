@@ -1,8 +1,7 @@
-# Runs the benchmark of the direct solver on small systems, on the GPU if there is one.
+# Small systems for the direct solver, on the GPU if there is one.
 
 include(${CMAKE_CURRENT_LIST_DIR}/expect.cmake)
 
-set(value "[0-9][0-9.e+]*")
 expect_run(0 "27 rows.*direct/4\\^2x20" --runs 1 --csv ${CSV} direct/3^3 direct/4^2x20 direct/2^2)
 file(READ ${CSV} written)
 expect_match("${written}" ",direct/3\\^3,${value},.*,direct.analyse/3\\^3,${value},.*,direct/4\\^2x20,${value},")

@@ -1,5 +1,5 @@
-/* The benchmark's check accepts right results in every layout, and refuses a missing or spoilt one. */
-#include "../check.h"
+/* The benchmark's check accepts right results in every layout, and refuses a missing or perturbed one. */
+#include "../dense/check.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -14,14 +14,16 @@ static arena memory;
 
 static void expect(const problem *p, bool is_right, const char *what)
 {
-    char name[CASE_NAME_SIZE], fault[FAULT_SIZE] = "accepted";
+    char name[CASE_NAME_SIZE];
     case_name(&p->spec, name);
-    if (check_result(p, NULL, fault) != is_right)
-        fail_msg("%s, %s: %s", name, what, fault);
+    contender sheaf = {.problem = p};
+    check_sheaf(&sheaf);
+    if ((sheaf.fault[0] == '\0') != is_right)
+        fail_msg("%s, %s: %s", name, what, is_right ? sheaf.fault : "accepted");
 }
 
 /* Changes the first number of the last member's result by a sixteenth, and by at least 1/16. */
-static void spoil(const problem *p, role result)
+static void perturb(const problem *p, role result)
 {
     void *entry = member(p, result, p->count - 1);
     if (is_single(p->spec.type))
@@ -41,8 +43,8 @@ static void try_case(const bench_case *spec, layout how)
         problem_restore(p);
         assert_int_equal(problem_run(memory.ctx, p), SHEAF_OK);
         expect(p, true, "Sheaf's result");
-        spoil(p, results[i]);
-        expect(p, false, "a spoilt result");
+        perturb(p, results[i]);
+        expect(p, false, "a perturbed result");
     }
     problem_restore(p);
     expect(p, false, "no result");
@@ -55,11 +57,11 @@ static void every_operation(void **state)
     const bool is_built[] = {SHEAF_WITH_S, SHEAF_WITH_D, SHEAF_WITH_C, SHEAF_WITH_Z};
     for (sheaf_type type = SHEAF_F32; type <= SHEAF_C128; type++) {
         for (operation op = GEMM; op < OPERATIONS && is_built[type - SHEAF_F32]; op++) {
-            const bench_case uniform = {type, op, UNIFORM, {7, 7, 7}, 0},
-                             ragged = {type, op, RAGGED, {9, 9, 9}, 2};
+            const bench_case uniform = {type, op, UNIFORM, .size = {7, 7, 7}},
+                             ragged = {type, op, RAGGED, .size = {9, 9, 9}, .smallest = 2};
             try_case(&uniform, (layout){0});
             try_case(&ragged, (layout){.order = SHEAF_ROW_MAJOR});
-            try_case(&(bench_case){type, op, CALLS, {3, 3, 3}, 0}, (layout){0});
+            try_case(&(bench_case){type, op, CALLS, .size = {3, 3, 3}}, (layout){0});
             if (op != LSTSQ && op != GEQP3) /* no peer pads these */
                 try_case(&ragged, (layout){.padded = true});
         }
