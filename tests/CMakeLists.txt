@@ -39,6 +39,14 @@ add_pass(guarded ${all_but_huge} SHEAF_TEST_DEVICE=guarded OPENBLAS_NUM_THREADS=
 add_pass(huge huge/ SHEAF_TEST_DEVICE=cpu)
 add_pass(cuda * SHEAF_TEST_DEVICE=cuda)
 
+if(BLA_VENDOR)
+    # What reaches the BLAS, for a quick look at another one.
+    add_test(NAME blas-products COMMAND sheaf-tests gemm/?/large)
+    add_test(NAME blas-eigenvectors COMMAND sheaf-tests eigen/?/vendor-kinds)
+    add_test(NAME blas-threads COMMAND sheaf-tests process/blas-threads)
+    set_tests_properties(blas-threads PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 add_test(NAME exports COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:sheaf>)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/io/CMakeLists.txt)
@@ -47,6 +55,7 @@ endif()
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/magma/CMakeLists.txt)
     add_subdirectory(magma)
 endif()
+add_subdirectory(cuda)
 add_subdirectory(foreign)
 add_subdirectory(fortran)
 add_subdirectory(mpi)

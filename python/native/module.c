@@ -203,7 +203,14 @@ static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
                                   {"version", version, METH_NOARGS, NULL},
                                   {0}};
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "sheaf._native", .m_methods = functions};
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0}};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "sheaf._native", .m_methods = functions,
+                                 .m_slots = slots};
 
 PyMODINIT_FUNC PyInit__native(void) /* NOLINT(bugprone-reserved-identifier): Python sets the name */
 {

@@ -1,5 +1,7 @@
 """Contexts. One serves one thread at a time, so each thread has its own for each library and device."""
 
+import gc
+import sysconfig
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -126,3 +128,5 @@ def release_workspace() -> None:
     for reference in _of_all_threads.copy():
         if held := reference():
             held.by_key.clear()
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        gc.collect()  # or an idle thread's objects would wait for that thread

@@ -70,10 +70,10 @@ static void matrix_kinds(const test *self)
     try_kinds(self, 70);
 }
 
-/* A GPU gives these orders to cuSOLVER. */
+/* A GPU gives these orders to cuSOLVER, and a CPU takes them in one stage on the BLAS. */
 static void vendor_kinds(const test *self)
 {
-    try_kinds(self, 256);
+    try_kinds(self, settings.device == ON_CUDA ? 256 : 385);
 }
 
 /* Small matrices are solved whole, and large ones only for the range. */
@@ -262,6 +262,8 @@ void add_eigen_solve_tests(void)
     add_for_types("eigen", "matrix-kinds", matrix_kinds);
     if (settings.device == ON_CUDA)
         add_for_types("eigen", "vendor-kinds", vendor_kinds);
+    else if (settings.device == ON_CPU)
+        add_typed(NULL, "eigen", "vendor-kinds", SHEAF_C64, vendor_kinds);
     add_for_types("eigen", "published", published);
     add_for_types("eigen", "mixed-batch", mixed_batch);
     add_for_types("eigen", "same-bits-again", same_bits_again);

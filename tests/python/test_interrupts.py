@@ -49,7 +49,7 @@ def usual_handler():
 
 
 def interrupt_soon():
-    """The list gets the process's time at the signal. Unlike the clock's, it does not grow with the machine's load."""
+    """The list gets the process's time at the signal, which the machine's load does not change."""
     times = []
 
     def interrupt():

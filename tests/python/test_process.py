@@ -202,3 +202,19 @@ def test_pickles_name_only_what_is_public():
     data = pickle.dumps([sheaf.sparse.factor(SPARSE), sheaf.Ragged([np.eye(2)])])
     names = {x for _, x, _ in pickletools.genops(data) if isinstance(x, str) and x.startswith(("sheaf", "_"))}
     assert names - {"_reconstruct", "_frombuffer"} == {"sheaf", "sheaf.sparse"}
+
+
+@pytest.mark.parametrize("shape", [(2900, 260, 750), (260, 2900, 750), (140, 130, 31000)])
+def test_products_that_the_blas_takes_in_parts(shape):
+    m, n, k = shape
+    draw = np.random.default_rng(m).integers
+    a, b = (draw(-2, 3, s).astype("F") + 1j * draw(-2, 3, s).astype("F") for s in ((m, k), (k, n)))
+    due = a @ b  # exact
+    sheaf.set_threads(1)
+    try:
+        for orders in "CF", "FC":
+            assert_array_equal(
+                sheaf.matmul(np.asarray(a, order=orders[0]), np.asarray(b, order=orders[1])), due
+            )
+    finally:
+        sheaf.set_threads(None)
