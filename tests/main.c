@@ -187,6 +187,7 @@ static void add_tests(void)
     add_long_sum_tests();
     add_known_spectrum_tests();
     add_spectral_case_tests();
+    add_pinv_tests();
     add_spectral_accuracy_tests();
     add_argument_tests();
     add_overlap_tests();

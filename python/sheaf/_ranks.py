@@ -1,5 +1,6 @@
 """What follows from an SVD that is cut at a tolerance."""
 
+import math
 from collections.abc import Callable
 from enum import Enum
 from typing import Any
@@ -14,7 +15,6 @@ from ._ragged import Ragged
 from ._spectra import decompose, new_values, svd_operand
 
 BY_SIZE = -1.0  # as a relative tolerance: max(m, n) times the type's epsilon
-DEFAULT_RCOND_EPSILONS = 1e-15 / float(np.finfo(float).eps)
 Cut = Callable[[Batch, float], Array]
 
 
@@ -81,9 +81,10 @@ def pinv(
 ) -> Array:
     """The pseudo-inverses of `a`, of shape (..., m, n), from the values over rcond times the largest.
 
-    `rcond` defaults to 1e-15, and in single precision to as many epsilons, 5.4e-7. `rtol` is another name
-    for it, where None stands for max(m, n) times epsilon. Either may be an array with an entry for each
-    matrix. With `hermitian`, only the lower triangle is read. Failures are as in `eigh`.
+    By default those over 1e-15 count, unless they are rounding errors: columns that depend on each other to
+    working precision count once, whatever their units. So do the rows of a wide matrix. `rtol` is another
+    name for `rcond`, where None stands for max(m, n) times epsilon. Either may be an array with an entry for
+    each matrix. With `hermitian`, only the lower triangle is read. Failures are as in `eigh`.
 
     >>> sheaf.pinv(np.ones((4, 2)))
     array([[0.125, 0.125, 0.125, 0.125],
@@ -92,10 +93,10 @@ def pinv(
 
     def invert(batch: Batch, relative: float | None) -> Array:
         call, batch = svd_operand(batch, "a", hermitian, check)
-        if relative is None:
-            relative = DEFAULT_RCOND_EPSILONS * float(np.finfo(call.dtype).eps)
+        # Without any tolerance the library finds the rank. The least absolute one turns that off.
+        cut = (0, BY_SIZE) if relative is None else (math.ulp(0) if relative == BY_SIZE else 0, relative)
         inverse = call.new(batch, *batch.sides[::-1])
-        decompose(call, "pinv", (0, relative), batch, inverse, call.per_matrix(INT32), check=check)
+        decompose(call, "pinv", cut, batch, inverse, call.per_matrix(INT32), check=check)
         return inverse.result()
 
     if rcond is not None:

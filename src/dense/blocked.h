@@ -24,6 +24,13 @@ sheaf_status substitute_cholesky(sheaf_context *ctx, view lower, view b);
 
 static const sheaf_scalar ZERO = {0, 0}, ONE = {1, 0}, MINUS_ONE = {-1, 0};
 
+/* The type in double precision, if this build has it, and else the type itself. */
+static inline sheaf_type widest_type(sheaf_type type)
+{
+    const bool has_doubles[] = {SHEAF_WITH_D, SHEAF_WITH_Z};
+    return !has_doubles[is_complex(type)] ? type : is_complex(type) ? SHEAF_C128 : SHEAF_F64;
+}
+
 static inline view view_op(view v, sheaf_transpose trans)
 {
     if (trans == SHEAF_NO_TRANS)

@@ -66,7 +66,7 @@ static int64_t double_slot_elements(const void *job, int64_t rows, int64_t cols)
 
 static view take_doubles(run *r, view model)
 {
-    model.type = is_complex(model.type) ? SHEAF_C128 : SHEAF_F64;
+    model.type = widest_type(model.type);
     model.element_size = element_size(model.type);
     return take_slots(r, model);
 }
@@ -97,8 +97,7 @@ static sheaf_status solve_in_double(sheaf_context *ctx, const void *job, run r)
 
 static bool needs_doubles(const lstsq_task *task)
 {
-    const bool has_doubles[] = {SHEAF_WITH_D, SHEAF_WITH_Z}; /* in this build */
-    return task->rcond < 0 && real_type(task->a.type) == SHEAF_F32 && has_doubles[is_complex(task->a.type)];
+    return task->rcond < 0 && widest_type(task->a.type) != task->a.type;
 }
 
 enum { A, B, X, RANKS, INFO, RESIDUALS };

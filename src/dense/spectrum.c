@@ -212,13 +212,15 @@ static spectrum_task split_off(spectrum_task *task, int32_t most)
     return small;
 }
 
-static sheaf_status find_by_steps(sheaf_context *ctx, spectrum_task task, bool divides)
+static sheaf_status find_by_steps(sheaf_context *ctx, spectrum_task task, bool divides, int64_t budget)
 {
-    return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a), (run_steps){slot_elements, take_steps},
-                          &(spectrum_job){task, ctx->backend->spectral, divides});
+    const spectrum_job job = {task, ctx->backend->spectral, divides};
+    budget = budget ? max64(budget, slot_elements(&job, task.a.rows, task.a.cols) * task.a.element_size)
+                    : spectrum_budget(ctx, &task.a);
+    return in_runs_within(ctx, task.a, budget, (run_steps){slot_elements, take_steps}, &job);
 }
 
-sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
+sheaf_status find_spectrum_within(sheaf_context *ctx, spectrum_task task, int64_t budget)
 {
     const spectral_table *table = ctx->backend->spectral;
     if (suits_jacobi(table, &task.a))
@@ -235,8 +237,13 @@ sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
     const side_range divided =
         task.hermitian && table->divide ? table->divided_sides(ctx, task.a.type) : (side_range){0};
     if (divided.up_to && view_bound(&task.a) <= divided.up_to)
-        return find_by_steps(ctx, task, ragged || view_bound(&task.a) > divided.above);
+        return find_by_steps(ctx, task, ragged || view_bound(&task.a) > divided.above, budget);
     if (divided.up_to && ragged)
-        TRY(find_by_steps(ctx, split_off(&task, divided.up_to), true));
-    return find_by_steps(ctx, task, false);
+        TRY(find_by_steps(ctx, split_off(&task, divided.up_to), true, budget));
+    return find_by_steps(ctx, task, false, budget);
+}
+
+sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task)
+{
+    return find_spectrum_within(ctx, task, 0);
 }

@@ -6,6 +6,9 @@
 #include "dense/runs.h"
 
 sheaf_status find_spectrum(sheaf_context *ctx, spectrum_task task);
+/* The same with another budget than spectrum_budget, unless it is 0. That grows to hold a member as large as
+ * the bounds, so a few members whose sizes lie on the device cause no wait. */
+sheaf_status find_spectrum_within(sheaf_context *ctx, spectrum_task task, int64_t budget);
 
 /* The task for the members of a run. */
 spectrum_task spectrum_of_run(spectrum_task task, const run *r);

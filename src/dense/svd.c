@@ -1,7 +1,6 @@
 /* The singular value decomposition, and the pseudo-inverse. */
-#include "dense/blocked.h"
 #include "dense/call.h"
-#include "dense/spectrum.h"
+#include "dense/pinv.h"
 
 enum { A, RESULT, INFO, RANKS };
 
@@ -89,34 +88,9 @@ sheaf_status sheaf_svd_truncated(sheaf_context *ctx, const sheaf_batch *a, doubl
     return finish(&c, u, vh, info, options);
 }
 
-/* U, V and the values. */
-static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
-{
-    (void)job;
-    return (rows + cols + 1) * min64(rows, cols);
-}
-
-/* A⁺ = (V·Σ⁻¹)·Uᴴ. The job is a task whose `values` hold the result. */
-static sheaf_status invert_run(sheaf_context *ctx, const void *job, run r)
-{
-    spectrum_task task = spectrum_of_run(*(const spectrum_task *)job, &r);
-    const view inverse = task.values;
-    const int32_t shorter = min32(r.a.rows, r.a.cols);
-    const view square = view_packed(r.a.type, NULL, shorter, shorter, r.count);
-    task.left = take_slots(&r, view_shaped(r.a, square));
-    task.right = take_slots(&r, view_shaped(view_transposed(r.a), square));
-    task.values = take_slots(&r, view_packed(real_type(r.a.type), NULL, shorter, 1, r.count));
-    task.inverts = true;
-    TRY(find_spectrum(ctx, task));
-    return ctx->backend->gemm(
-        ctx, &(gemm_task){.a = task.right, .b = view_adjoint(task.left), .c = inverse, .alpha = ONE});
-}
-
 static sheaf_status run_pinv(sheaf_context *ctx, const view *operands, const void *options)
 {
-    const spectrum_task task = task_of(operands, options);
-    return in_runs_within(ctx, task.a, spectrum_budget(ctx, &task.a) / 3,
-                          (run_steps){slot_elements, invert_run}, &task);
+    return find_pseudo_inverse(ctx, task_of(operands, options));
 }
 
 sheaf_status sheaf_pinv(sheaf_context *ctx, const sheaf_batch *a, double absolute, double relative,

@@ -238,6 +238,23 @@ static bool inverse_overflows(const balanced *s, int rank)
     return rank && creal(s->due.values[rank - 1]) < smallest_normal(s->type) / s->scale / 4;
 }
 
+/* By default a value of any size may count, if it belongs to a column of that scale. pinv.c has those ranks.
+ */
+static bool expect_inverted_rank(const trial *t, const balanced *s, int rank)
+{
+    if (t->options.absolute > 0 || t->options.relative >= 0 || rank <= rank_by_lapack(s, &t->options, -1))
+        return expect_rank(t, s, rank);
+    const matrix tall = s->a.rows < s->a.cols ? transformed(s->a, SHEAF_TRANS) : copy_of(s->a);
+    for (int j = 0; j < tall.cols; j++) {
+        const double length = column_norm(tall, j);
+        for (int i = 0; length > 0 && i < tall.rows; i++)
+            *at(tall, i, j) /= length;
+    }
+    const matrix values = lapack_singular_values(SHEAF_C128, tall);
+    return expect(rank <= values.rows && creal(values.values[rank - 1]) > 2 * unit_roundoff(s->type),
+                  "the rank is %d, which counts rounding errors", rank);
+}
+
 static bool judge_pinv(const trial *t, const problem *p)
 {
     if (p->failure)
@@ -252,7 +269,7 @@ static bool judge_pinv(const trial *t, const problem *p)
     if (settled.failure)
         return expect_nothing(t, &settled);
     const sheaf_transpose upright = p->shape.m < p->shape.n ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS;
-    return expect_rank(t, &s, rank_of(t, p)) &&
+    return expect_inverted_rank(t, &s, rank_of(t, p)) &&
            expect_penrose(&s, transformed(s.a, upright),
                           transformed(scaled(p->after[INVERSE], s.scale), upright), rank_of(t, p));
 }

@@ -191,6 +191,20 @@ def test_what_pinv_keeps(options, kept):
 def test_the_default_rcond_drops_rounding_errors(dtype):
     a = np.arange(12).reshape(4, 3).astype(dtype)
     assert_close(sheaf.pinv(a), np.linalg.pinv(a))
+    constant, laplacian = np.full((1000, 40), 0.7, dtype), (150 * np.eye(150) - 1).astype(dtype)
+    for a, expected in (constant, 1 / constant.T / constant.size), (laplacian, laplacian / 150**2):
+        assert abs(sheaf.pinv(a) - expected).max() < 2000 * np.finfo(dtype).eps * abs(expected).max()
+        assert abs(sheaf.pinv(a.T) - expected.T).max() < 2000 * np.finfo(dtype).eps * abs(expected).max()
+
+
+@pytest.mark.parametrize("dtype", ["f4", "c8"])
+def test_pinv_keeps_the_rank_of_a_fit(dtype):
+    a = np.vander(np.arange(5000), 3, increasing=True).astype(dtype)
+    b = (a @ [3, 2e-3, -1e-7]).astype(dtype)
+    expected = sheaf.lstsq(a, b)[0]
+    np.testing.assert_allclose(sheaf.pinv(a) @ b, expected, rtol=1e-4)
+    np.testing.assert_allclose(b @ sheaf.pinv(a.T), expected, rtol=1e-4)
+    np.testing.assert_allclose(sheaf.pinv(a, rtol=None), np.linalg.pinv(a, 5000 * 2.0**-23), atol=1e-14)
 
 
 @pytest.mark.parametrize(

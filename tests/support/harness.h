@@ -66,6 +66,7 @@ void add_fit_tests(void);
 void add_long_sum_tests(void);
 void add_known_spectrum_tests(void);
 void add_spectral_case_tests(void);
+void add_pinv_tests(void);
 void add_spectral_accuracy_tests(void);
 void add_argument_tests(void);
 void add_overlap_tests(void);

@@ -1,0 +1,133 @@
+/* The default rank of the pseudo-inverse, and its forward error, on matrices whose answers are known. */
+#include "support/ledger.h"
+#include "support/literal.h"
+#include "support/spectra.h"
+
+enum { INVERSE = 1 };
+
+typedef struct known_inverse {
+    matrix a;
+    int rank;
+    /* A⁺·A·units is `projected`, which has the sizes of the units. */
+    matrix units, projected;
+} known_inverse;
+
+static number draw_number(chance *luck, bool complex_type)
+{
+    const double re = (300 + draw_below(luck, 700)) / 999.0;
+    return make_number(re, complex_type ? draw_below(luck, 1000) / 999.0 : 0);
+}
+
+/* u·vᴴ, where either may be constant. Rounding leaves its rank 1 only nearly. */
+static known_inverse outer_product(chance *luck, shape s, bool complex_type)
+{
+    const matrix u = filled(s.m, 1, draw_number(luck, complex_type)), v = filled(s.n, 1, 1);
+    const int varied = draw_below(luck, 3);
+    for (int i = 0; varied > 1 && i < s.m; i++)
+        u.values[i] = draw_number(luck, complex_type);
+    for (int j = 0; varied && j < s.n; j++)
+        v.values[j] = draw_number(luck, complex_type);
+    return (known_inverse){product(u, transformed(v, SHEAF_CONJ_TRANS)), 1, v, v};
+}
+
+/* An intercept, and a column for each group. */
+static known_inverse one_hot(chance *luck, shape s, bool complex_type)
+{
+    const matrix a = zeros(s.m, s.n), projected = filled(s.n, 1, 2.0 / s.n);
+    const number entry = draw_number(luck, complex_type);
+    for (int i = 0; i < s.m; i++)
+        *at(a, i, 0) = *at(a, i, 1 + i % (s.n - 1)) = entry;
+    projected.values[0] = 2 - 2.0 / s.n;
+    return (known_inverse){a, s.n - 1, filled(s.n, 1, 1), projected};
+}
+
+/* Powers of t up to 5,000, and the last one again if there are four columns. Floats are then near a
+ * condition of 1e8. Doubles of full rank get to 1e14, by their units. */
+static known_inverse powers(shape s, sheaf_type type)
+{
+    const int rank = min32(s.n, 3), cols = rank + (s.n == 4);
+    const matrix a = zeros(s.m, cols), units = zeros(cols, 1);
+    for (int j = 0; j < cols; j++) {
+        const int power = min32(j, 2);
+        const double unit = j || is_single(type) || cols > rank ? 1 : 0x1p-20;
+        for (int i = 0; i < s.m; i++)
+            *at(a, i, j) = unit * pow(5000.0 * i / s.m, power);
+        units.values[j] = pow(5000, -power) / unit;
+    }
+    return (known_inverse){a, rank, units, units};
+}
+
+static known_inverse draw_known(chance *luck, int kind, shape s, sheaf_type type)
+{
+    if (kind == 2)
+        return powers(s, type);
+    return (kind ? one_hot : outer_product)(luck, s, is_complex(type));
+}
+
+static void expect_known(const trial *t, const problem *p, const known_inverse *k)
+{
+    const bool wide = p->shape.m < p->shape.n;
+    const int rank = integer_at(p->after[find_slot(t->operation, RANKS)], 0);
+    expect(rank == k->rank, "the rank of a %dx%d matrix is %d, not %d", p->shape.m, p->shape.n, rank,
+           k->rank);
+    const matrix x = transformed(p->after[INVERSE], wide ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS);
+    const matrix found = product(x, product(k->a, k->units));
+    double worst = 0;
+    for (int j = 0; j < found.rows; j++)
+        worst =
+            worse(worst, magnitude(found.values[j] - k->projected.values[j]) / magnitude(k->units.values[j]));
+    expect(worst < sqrt(unit_roundoff(t->type)), "a fit to a %dx%d matrix is off by %g", p->shape.m,
+           p->shape.n, worst);
+}
+
+/* Tall and wide members of each kind lie between ordinary ones, and a warm call does not wait. */
+static void default_ranks(const test *self)
+{
+    enum { KINDS = 3, COUNT = 2 * KINDS };
+    static const shape shapes[] = {{5, 3, 0}, {12, 12, 0}, {128, 4, 0}, {1000, 40, 0}, {5000, 2, 0}};
+    chance luck = chance_for(self);
+    for (int turn = 0; turn < (settings.small ? 3 : LENGTH(shapes)); turn++) {
+        trial t = trial_draw(self, &luck, RAGGED, 3, COUNT);
+        t.memory = SHEAF_DEVICE;
+        t.options.absolute = 0;
+        t.options.relative = -1;
+        known_inverse known[KINDS];
+        for (int kind = 0; kind < KINDS; kind++) {
+            known[kind] = draw_known(&luck, kind, shapes[turn], self->type);
+            round_to(self->type, known[kind].a);
+            const bool wide = (turn + kind) % 2 && known[kind].a.rows > known[kind].a.cols && turn < 3;
+            problem *p = &t.problems[2 * (size_t)kind];
+            p->given = transformed(known[kind].a, wide ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS);
+            p->shape = (shape){p->given.rows, p->given.cols, 0};
+        }
+        if (trial_run(&t) && trial_upload(&t)) {
+            const int64_t earlier_waits = waits(t.ctx);
+            expect_ok(t.ctx, trial_call(&t));
+            expect(waits(t.ctx) == earlier_waits, "it waited for the device");
+            for (int kind = 0; kind < KINDS; kind++)
+                expect_known(&t, &t.problems[2 * (size_t)kind], &known[kind]);
+        }
+        trial_end(&t);
+    }
+}
+
+/* Every member is inverted twice. */
+static void workspace_bound(const test *self)
+{
+    enum { ROWS_EACH = 200, COLS_EACH = 2, COUNT = 12000 };
+    const sheaf_batch a =
+        literal(self, self->type, ROWS_EACH, COLS_EACH, COUNT, filled(ROWS_EACH, COLS_EACH, 1).values);
+    const sheaf_batch x = literal(self, self->type, COLS_EACH, ROWS_EACH, COUNT, NULL);
+    const sheaf_batch ranks = literal_array(self, SHEAF_I32, COUNT),
+                      info = literal_array(self, SHEAF_I32, COUNT);
+    expect_ok(self->ctx, sheaf_pinv(self->ctx, &a, 0, -1, &x, ranks.values, info.values));
+    expect_spectral_workspace(self->ctx, sheaf_type_size(self->type) * ROWS_EACH * COLS_EACH * COUNT);
+    expect_entries(self, "ranks", &ranks, NUMBERS(1), 0);
+}
+
+void add_pinv_tests(void)
+{
+    add_for_operation(&pinv_operation, "default-ranks", default_ranks);
+    if (!settings.small)
+        add_test("resources", "pinv-workspace-bound", SHEAF_F32, workspace_bound);
+}
