@@ -85,35 +85,113 @@ STEP wide_scalar vectors_of_pivot(const factored_system *s, int32_t k)
     return pivot_at(s, k);
 }
 
-/* A null vector that falls off steeply, as a Markov chain's does, leaves no pivot small. So v comes from a
- * probe by the rows' sizes, and y from a step of inverse iteration. Returns yᵀ·L·U·v.
- */
-STEP wide_scalar vectors_by_probe(const factored_system *s)
+/* A first v, from a probe by the rows' sizes in units of the pivots, and the weights of its entries in
+ * s->sizes. */
+STEP void probe_by_rows(const factored_system *s)
 {
+    meet(s->threads);
+    FOR_THREADS (j, 0, s->order, s->threads)
+        s->left[j] = 1 / wide_size(grid_at(&s->upper, j, j));
+    meet(s->threads);
     FOR_THREADS (i, 0, s->order, s->threads) {
         set_wide(s->right, i, wide_of(0, 0));
         double largest = 0;
         for (int32_t j = 0; j < s->order; j++)
-            largest = larger_of(wide_size(entry_of_s(s, i, j)), largest);
+            largest = larger_of(wide_size(entry_of_s(s, i, j)) * s->left[j], largest);
         s->sizes[i] = s->unit ? largest : largest / wide_size(grid_at(&s->lower, i, i));
     }
     substitute_vector(s, UPPER_PLAIN, s->right, s->sizes);
+    FOR_THREADS (i, 0, s->order, s->threads)
+        s->sizes[i] = wide_size(grid_at(&s->upper, i, i)) / s->sizes[i];
+}
+
+/* s->sizes = |S|·|v| / unit, or the same with y and the transpose. */
+STEP void weigh_terms(const factored_system *s, bool of_left, double unit)
+{
+    const double *x = of_left ? s->left : s->right;
     FOR_THREADS (i, 0, s->order, s->threads) {
-        const wide_scalar v = wide_at(s->right, i);
-        const double size = wide_size(v), weight = wide_size(grid_at(&s->upper, i, i)) / s->sizes[i];
-        const wide_scalar turned = wide_of(v.re / size * weight, -v.im / size * weight);
-        set_wide(s->left, i, turned);
-        s->sizes[i] = wide_product(turned, v).re;
+        double size = 0;
+        ROLLED
+        for (int32_t j = 0; j < s->order; j++)
+            size += wide_size(entry_of_s(s, of_left ? j : i, of_left ? i : j)) * wide_size(wide_at(x, j));
+        s->sizes[i] = size / unit;
     }
-    double expected = 0;
-    (void)vector_total(s, s->left, &expected);
-    substitute_vector(s, UPPER_TRANSPOSED, s->left, 0);
-    substitute_vector(s, LOWER_TRANSPOSED, s->left, 0);
+}
+
+/* v = (L·U)⁻¹·g, where g has the moduli s->sizes, and signs that make each yᵢ·gᵢ positive. Or the same for y.
+ * Returns yᵀ·L·U·v. */
+STEP double solve_for_vector(const factored_system *s, bool for_left)
+{
+    double *own = for_left ? s->left : s->right;
+    meet(s->threads);
+    FOR_THREADS (i, 0, s->order, s->threads) {
+        const wide_scalar x = wide_at(for_left ? s->right : s->left, i);
+        const double size = wide_size(x), weight = s->sizes[i];
+        const wide_scalar g =
+            size > 0 ? wide_of(x.re / size * weight, -x.im / size * weight) : wide_of(weight, 0);
+        set_wide(own, i, g);
+        s->sizes[i] = wide_product(g, x).re;
+    }
+    double total = 0;
+    (void)vector_total(s, own, &total);
+    /* The forms are constants, or a GPU would keep the system in memory. */
+    if (for_left) {
+        substitute_vector(s, UPPER_TRANSPOSED, own, 0);
+        substitute_vector(s, LOWER_TRANSPOSED, own, 0);
+    } else {
+        substitute_vector(s, LOWER_PLAIN, own, 0);
+        substitute_vector(s, UPPER_PLAIN, own, 0);
+    }
+    return total;
+}
+
+/* Bad scaling hides a null vector under the others, by about as much as the pivots differ. A round solves for
+ * v and for y, and each solve brings it forward by 1/epsilon in both factors of yᵀ·S·v. The start is worth
+ * half a round. */
+STEP int32_t rounds_to_converge(const factored_system *s, double epsilon)
+{
+    double least = DBL_MAX, most = DBL_MIN;
+    ROLLED
+    for (int32_t k = 0; k < s->order; k++) {
+        const double size = wide_size(pivot_at(s, k));
+        least = size < least ? size : least;
+        most = larger_of(size, most);
+    }
+    const int32_t bits = -power_of(epsilon);
+    return (power_of(most) - power_of(least) + 2 * bits) / (4 * bits);
+}
+
+/* A null vector that falls off steeply, as a Markov chain's does, leaves no pivot small. So v and y come from
+ * the power method on |S⁻¹|·|S|, whose limit does not depend on the scale of rows or columns. The factors
+ * have the precision `epsilon`. Returns yᵀ·L·U·v. */
+STEP wide_scalar vectors_by_iteration(const factored_system *s, double epsilon, int32_t spare_rounds)
+{
+    const int32_t last = 2 * (rounds_to_converge(s, epsilon) + spare_rounds);
+    double expected = 1;
+    probe_by_rows(s);
+    ROLLED
+    for (int32_t step = 0; step <= last; step++) {
+        if (step)
+            weigh_terms(s, step % 2 == 0, expected);
+        expected = solve_for_vector(s, step % 2 == 0);
+    }
     return wide_of(expected, 0);
 }
 
+/* Whether elimination puts something where row i of S has a zero. */
+STEP bool fills_row(const factored_system *s, int32_t i)
+{
+    ROLLED
+    for (int32_t j = 0; j < s->order; j++)
+        if (wide_size(entry_of_s(s, i, j)) == 0 &&
+            wide_size(j < i ? grid_at(&s->lower, i, j) : grid_at(&s->upper, i, j)) > 0)
+            return true;
+    return false;
+}
+
 /* Whether elimination swamps an equation of S·x = b: whether a term |lᵢⱼ|·|uⱼₖ|·|xₖ| is far above all of its
- * own. b is the first column of `sides`. Without those, x is all ones, which stands for any other. */
+ * own. b is the first column of `sides`. Without those, x is all ones, which stands for any other.
+ * It cannot where the columns' units are far apart: then any zero that is filled may be swamped. */
 STEP bool swamps_a_row(const factored_system *s, const grid *sides)
 {
     FOR_THREADS (i, 0, s->order, s->threads)
@@ -138,7 +216,8 @@ STEP bool swamps_a_row(const factored_system *s, const grid *sides)
     }
     /* Entries far under the largest need no digits of their own, unless the columns' units are as far apart.
      */
-    const double least_x = any_size(s) ? 0 : largest_x * 0x1p-12;
+    const bool far_apart = any_size(s);
+    const double least_x = far_apart ? 0 : largest_x * 0x1p-12;
     FOR_THREADS (i, 0, s->order, s->threads) {
         double added = 0;
         for (int32_t j = 0; j < i; j++)
@@ -148,7 +227,7 @@ STEP bool swamps_a_row(const factored_system *s, const grid *sides)
         for (int32_t j = 0; swamped && j < s->order; j++)
             swamped =
                 wide_size(entry_of_s(s, i, j)) * larger_of(wide_size(wide_at(s->right, j)), least_x) < least;
-        s->sizes[i] = swamped;
+        s->sizes[i] = swamped || (far_apart && !sides && fills_row(s, i));
     }
     return any_size(s);
 }
@@ -171,7 +250,8 @@ STEP int32_t examine_factors(const factored_system *s, solve_goal goal, const me
         sound = !swamps_a_row(s, turn ? 0 : &sides);
     ROLLED
     for (int turn = 0; sound && turn <= (int)cancelled; turn++)
-        sound = is_firm(s, turn ? vectors_of_pivot(s, k) : vectors_by_probe(s), epsilon, tolerance);
+        sound = is_firm(s, turn ? vectors_of_pivot(s, k) : vectors_by_iteration(s, epsilon, 0), epsilon,
+                        tolerance);
     return sound ? 0 : doubt_about(cancelled ? k + 1 : s->order);
 }
 

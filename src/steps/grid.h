@@ -24,6 +24,14 @@ STEP double larger_of(double a, double b)
     return a > b ? a : b;
 }
 
+/* The exponent of a number that is not negative. It is -1023 under the normal ones, and 1024 above them. */
+STEP int32_t power_of(double x)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return (int32_t)(bits >> 52 & 2047) - 1023;
+}
+
 /* |re| + |im| */
 STEP double wide_size(wide_scalar x)
 {

@@ -14,9 +14,7 @@ STEP int32_t power_in(wide_scalar x)
     const double size = larger_of(fabs(x.re), fabs(x.im));
     if (!(size >= DBL_MIN && isfinite(x.re) && isfinite(x.im)))
         return !isfinite(x.re) || !isfinite(x.im) ? INFINITE_POWER : size > 0 ? ilogb(size) : NO_POWER;
-    uint64_t bits = 0;
-    memcpy(&bits, &size, sizeof bits);
-    return (int32_t)(bits >> 52) - 1023;
+    return power_of(size);
 }
 
 /* Powers for the columns that undo any scaling of A: with some for the rows, they bring the entries of a
@@ -102,18 +100,30 @@ STEP void load_system(const rook *r)
     meet(s->threads);
 }
 
+/* Whether the terms that is_firm has just summed overflowed, or were lost to underflow. */
+STEP bool is_out_of_range(const factored_system *s, double expected)
+{
+    double largest = 0;
+    (void)largest_size(s, &largest);
+    return !(expected >= DBL_MIN && largest <= DBL_MAX && expected <= DBL_MAX);
+}
+
 /* A pivot may be noise that came from another entry, so the smallest is tried as well as the most cancelled.
- */
-STEP bool is_regular(const factored_system *s)
+ * Where `wild` scales misled the scaling, neither need show it. An iteration that leaves the range proves
+ * nothing. */
+STEP bool is_regular(const factored_system *s, bool wild)
 {
     double size = 0;
     FOR_THREADS (k, 0, s->order, s->threads)
         s->sizes[k] = -wide_size(pivot_at(s, k));
     const int32_t smallest = largest_size(s, &size), cancelled = most_cancelled_pivot(s, &size);
     ROLLED
-    for (int turn = smallest == cancelled; turn < 2; turn++)
-        if (!is_firm(s, vectors_of_pivot(s, turn ? smallest : cancelled), DBL_EPSILON, 0.5))
-            return false;
+    for (int turn = smallest == cancelled; turn < 3; turn++) {
+        const wide_scalar expected = turn < 2 ? vectors_of_pivot(s, turn ? smallest : cancelled)
+                                              : vectors_by_iteration(s, DBL_EPSILON, wild ? 2 : 0);
+        if (!is_firm(s, expected, DBL_EPSILON, 0.5))
+            return turn == 2 && is_out_of_range(s, expected.re);
+    }
     return true;
 }
 
@@ -125,10 +135,13 @@ typedef struct redone_strip {
     slab x, step; /* the solution of A·X = B so far, and what S adds to it */
 } redone_strip;
 
-/* X += A⁻¹·(B - A·X), with an X of zeros unless `refining`. A correction that overflows is dropped. s->sizes
- * marks the equations that X did not meet to half the digits. Those whose right-hand side is 0 are left out,
- * since all their terms may rightly be rounding errors. */
-STEP void correct_strip(const rook *r, const redone_strip *strip, bool refining)
+/* How well X met an equation. It is unmet if it has under half the digits, unless its right-hand side is 0:
+ * then all its terms may rightly be rounding errors. */
+enum { MET, OPEN, UNMET };
+
+/* X += A⁻¹·(B - A·X), with an X of zeros unless `refining`. A residual within `slack` of its terms counts as
+ * 0, and a correction that overflows is dropped. s->sizes gets the worst of each equation's marks. */
+STEP void correct_strip(const rook *r, const redone_strip *strip, bool refining, double slack)
 {
     const factored_system *s = r->system;
     FOR_THREADS (i, 0, s->order, s->threads)
@@ -145,8 +158,10 @@ STEP void correct_strip(const rook *r, const redone_strip *strip, bool refining)
                 rest = wide_update(rest, a, x);
                 terms += wide_size(a) * wide_size(x);
             }
-            s->sizes[i] += refining && wide_size(b) >= DBL_MIN && wide_size(rest) > 0x1p-26 * terms;
-            set_slab(strip->step, i, j, wide_scaled(rest, s->row_powers[p]));
+            const bool met = wide_size(rest) < slack * terms || wide_size(rest) == 0;
+            const bool unmet = refining && wide_size(b) >= DBL_MIN && wide_size(rest) > 0x1p-26 * terms;
+            s->sizes[i] = larger_of(s->sizes[i], met ? MET : unmet ? UNMET : OPEN);
+            set_slab(strip->step, i, j, met ? wide_of(0, 0) : wide_scaled(rest, s->row_powers[p]));
         }
     substitute_slab(r, strip->step, strip->cols);
     ROLLED
@@ -167,14 +182,22 @@ enum { EVEN_SPREAD = 4, REFINEMENTS = 2 };
 /* Beyond this, the largest entries of a sparse matrix can mislead the scaling, and cost a pivot. */
 enum { WILD_SPREAD = 26 };
 
-/* Returns whether the strip's X can be trusted. */
+/* Returns whether the strip's X can be trusted. Wild scales can lift the noise in an entry that should be 0
+ * above all other entries. Further steps each take 52 bits off it, if they leave out the equations that are
+ * met, whose rounding errors would bring it back. */
 STEP bool solve_strip(const rook *r, const redone_strip *strip, int32_t spread)
 {
-    const int refinements = spread >= WILD_SPREAD ? REFINEMENTS + 1 : spread > EVEN_SPREAD ? REFINEMENTS : 0;
+    const factored_system *s = r->system;
+    const bool wild = spread >= WILD_SPREAD;
+    const int further = wild ? 1 + min32(spread, DBL_MAX_EXP - DBL_MIN_EXP) / 52 : 0;
+    const int refinements = spread > EVEN_SPREAD ? REFINEMENTS + further : 0;
+    double worst = OPEN;
     ROLLED
-    for (int step = 0; step <= refinements; step++)
-        correct_strip(r, strip, step > 0);
-    return !any_size(r->system) || spread < WILD_SPREAD;
+    for (int step = 0; step <= refinements && worst != MET; step++) {
+        correct_strip(r, strip, step > 0, wild && step > 1 ? (4 + s->order) * DBL_EPSILON : 0);
+        (void)largest_size(s, &worst);
+    }
+    return worst != UNMET || !wild;
 }
 
 /* Returns whether the strip is finite in the kernels' type. */
@@ -268,7 +291,7 @@ STEP int32_t redo_member(const solve_task *task, const member *a, const member *
         const int32_t failure = factor_by_rook(&r, attempt == DEFINITENESS);
         if (attempt == DEFINITENESS && failure)
             return failure;
-        if (attempt == DEFINITENESS || failure || !is_regular(&s))
+        if (attempt == DEFINITENESS || failure || !is_regular(&s, spread >= WILD_SPREAD))
             continue;
         if (!solve_strips(&r, &strip, x->cols, spread))
             return SHEAF_INFO_NOT_FINITE;

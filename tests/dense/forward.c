@@ -79,13 +79,6 @@ static trial exact_trial(const test *self, chance *luck, const operation *model,
     static operation op;
     static char remark[64];
     posed.model = model;
-    /* Where a sparse matrix is scaled on both sides, only a right-hand side tells which entries of its
-     * inverse matter. A chain's steep null vector needs its columns in like units. */
-    const bool two_sided = posed.scaled == BY_BOTH || posed.family->hermitian;
-    if (inverts() && two_sided && !posed.family->singular)
-        posed.scaled = posed.family->hermitian ? UNSCALED : BY_COLUMNS;
-    if (!strcmp(posed.family->name, "drifting-chain"))
-        posed.scaled &= BY_ROWS;
     op = *model;
     op.pose = pose_exact;
     op.judge = judge_exact;
@@ -121,6 +114,20 @@ static void families(const test *self)
                 if (!settings.small || (k + f) % (settings.tiny ? 12 : 4) == 0)
                     try_family(self, &luck, orders[k], settings.small ? 3 : 2 + 200 / orders[k]);
         }
+}
+
+/* Scaled columns hide a steep null vector from the pivots, and from a probe by the rows' sizes. */
+static void scaled_chains(const test *self)
+{
+    chance luck = chance_for(self);
+    posed.family = exact_families;
+    while (strcmp(posed.family->name, "drifting-chain") != 0)
+        posed.family++;
+    for (posed.scaled = BY_COLUMNS; posed.scaled <= BY_BOTH; posed.scaled++) {
+        trial t = exact_trial(self, &luck, &solve_operation, PACKED, 120, settings.small ? 2 : 30);
+        set_shapes(&t, (shape){120, 1, 0});
+        trial_finish(&t);
+    }
 }
 
 static void past_the_kernels(const test *self)
@@ -286,6 +293,7 @@ void add_forward_tests(void)
     add_for_types("forward", "families", families);
     if (!settings.tiny) {
         add_for_types("forward", "past-the-kernels", past_the_kernels);
+        add_for_types("forward", "scaled-chains", scaled_chains);
         add_for_types("forward", "doubted-neighbours", doubted_neighbours);
         add_for_types("forward", "outer-products-of-digits", outer_products_of_digits);
     }

@@ -198,3 +198,13 @@ def test_docstring_examples(name):
     results = [doctest.DocTestRunner().run(test) for test in tests]
     assert sum(result.attempted for result in results)
     assert not sum(result.failed for result in results)
+
+
+@pytest.mark.parametrize("dtype", ["f8", "c16"])
+def test_wild_scales_lift_no_noise_out_of_the_zeros_of_an_inverse(library, dtype):
+    rng, n = np.random.default_rng(17), 16
+    plain = (np.tril(rng.uniform(-1, 1, (100, n, n)), -1) + 4 * np.eye(n)).astype(dtype)
+    scales = 2.0 ** (rng.integers(-166, 167, (100, n, 1)) + rng.integers(-166, 167, (100, 1, n)))
+    expected = np.linalg.inv(plain.swapaxes(1, 2)).swapaxes(1, 2) / scales.swapaxes(1, 2)
+    error = abs(library.get(sheaf.inv(library.put(plain * scales))) - expected)
+    assert (error.max(1) < 1e-6 * abs(expected).max(1)).all()
