@@ -54,7 +54,12 @@ SHEAF_API sheaf_status sheaf_svd_truncated(sheaf_context *ctx, const sheaf_batch
                                            const sheaf_batch *vh, int32_t *ranks, int32_t *info);
 
 /* Writes the n×m pseudo-inverse of that truncated SVD to `inverse`. Where 1/value overflows, info is
- * SHEAF_INFO_NOT_FINITE. */
+ * SHEAF_INFO_NOT_FINITE.
+ *
+ * An `absolute` of 0 with a negative `relative` asks for the default rank instead. Columns that depend on
+ * each other to working precision then count once, whatever their units, as do the rows of a wide A. Of the
+ * other values, those over 1e-15 times the largest count. For that, a member with a value under 128 epsilons
+ * of its largest is inverted again, in double precision. */
 SHEAF_API sheaf_status sheaf_pinv(sheaf_context *ctx, const sheaf_batch *a, double absolute, double relative,
                                   const sheaf_batch *inverse, int32_t *ranks, int32_t *info);
 
