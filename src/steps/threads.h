@@ -31,6 +31,8 @@ STEP void meet(int32_t threads)
 
 #else
 
+#include "core/stop.h"
+
 #define STEP static inline
 #define ROLLED
 #define UNROLLED_PANEL _Pragma("GCC unroll 16")
@@ -46,6 +48,7 @@ STEP int32_t thread_rank(int32_t threads)
 STEP void meet(int32_t threads)
 {
     (void)threads;
+    stop_point();
 }
 
 #endif
