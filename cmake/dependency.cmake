@@ -1,5 +1,5 @@
 # Defines PREFIX_FOLDER and PREFIX_NAME for `source`: where `library` lies, and its name for the loader,
-# which is empty for a static one. src/core/dependency.h tells why.
+# which is empty for a static one. src/runtime/dependency.h tells why.
 function(describe_dependency source prefix library)
     execute_process(COMMAND ${CMAKE_OBJDUMP} --private-headers ${library} OUTPUT_VARIABLE headers
                     COMMAND_ERROR_IS_FATAL ANY)

@@ -4,6 +4,7 @@
 ! other ranks of a team fail too, rather than wait.
 module sheaf_arguments
     use, intrinsic :: iso_c_binding
+    use sheaf_c, only: c_sheaf_fail
     use sheaf_types
     implicit none
     private
@@ -21,12 +22,6 @@ module sheaf_arguments
     end type
 
     interface
-        subroutine set_message(ctx, text) bind(C)
-            import
-            type(c_ptr), value :: ctx
-            character(kind=c_char), intent(in) :: text(*)
-        end subroutine
-
         integer(c_size_t) function strlen(text) bind(C)
             import
             type(c_ptr), value :: text
@@ -134,9 +129,10 @@ contains
         type(sheaf_context), intent(in) :: ctx
         character(*), intent(in) :: caller
         integer(c_int), intent(inout) :: status
+        character(:, c_char), allocatable, target :: message
         if (.not. allocated(record%complaint) .or. status == SHEAF_NO_DEVICE) return
-        call set_message(ctx%address, caller // ': ' // record%complaint // c_null_char)
-        status = SHEAF_BAD_ARGUMENT
+        message = caller // ': ' // record%complaint // c_null_char
+        status = c_sheaf_fail(ctx%address, SHEAF_BAD_ARGUMENT, c_loc(message))
     end subroutine
 
     subroutine read_text(address, text)

@@ -20,8 +20,7 @@ static sheaf_status no_library(sheaf_context **carrier, int missing)
     (void)snprintf(text, sizeof text, "Sheaf's MPI library is not built or cannot be loaded (%s)", dlerror());
     if (missing)
         (void)sheaf_create(carrier, "cpu");
-    set_message(carrier ? *carrier : NULL, text);
-    return SHEAF_UNSUPPORTED;
+    return sheaf_fail(carrier ? *carrier : NULL, SHEAF_UNSUPPORTED, text);
 }
 
 sheaf_status forward_mpi_create(sheaf_context **ctx, const char *device, int comm)

@@ -4,9 +4,6 @@
 
 #include <sheaf/team.h>
 
-/* Sets what sheaf_last_error gives. ctx may be NULL. */
-void set_message(sheaf_context *ctx, const char *text);
-
 /* Those of mpi.h, for a Fortran communicator. */
 sheaf_status forward_mpi_create(sheaf_context **ctx, const char *device, int comm);
 sheaf_status forward_mpi_make_team(sheaf_context *ctx, int comm, sheaf_team *team);

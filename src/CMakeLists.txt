@@ -2,12 +2,12 @@ add_library(sheaf_headers INTERFACE)
 target_include_directories(sheaf_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
 # What back ends call. It has no state of its own, so the CUDA module carries a copy.
-add_library(sheaf_services STATIC core/limits.c core/memory.c core/status.c core/view.c core/workspace.c)
+add_library(sheaf_services STATIC runtime/limits.c runtime/memory.c runtime/status.c runtime/view.c runtime/workspace.c)
 target_link_libraries(sheaf_services PUBLIC sheaf_headers)
 
 # The state that there is once in a process.
 find_package(Threads REQUIRED)
-add_library(sheaf_process STATIC core/dependency.c core/process.c core/stop.c core/workers.c)
+add_library(sheaf_process STATIC runtime/dependency.c runtime/process.c runtime/stop.c runtime/workers.c)
 target_link_libraries(sheaf_process PUBLIC sheaf_services PRIVATE OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 
 add_subdirectory(cpu)
@@ -24,10 +24,10 @@ target_include_directories(sheaf_orderings SYSTEM INTERFACE ${METIS_INCLUDE_DIR}
 target_link_libraries(sheaf_orderings INTERFACE ${METIS_LIBRARY} ${AMD_LIBRARY} Threads::Threads)
 
 # The whole library with its inner symbols in reach, for the tests.
-file(GLOB drivers CONFIGURE_DEPENDS dense/*.c direct/*.c direct/matching/*.c eigen/*.c hmatrix/*.c
-     krylov/*.c sparse/*.c)
-add_library(sheaf_static STATIC core/batch.c core/context.c core/devices.c core/local_team.c core/team.c
-            core/transfer.c ${drivers})
+file(GLOB drivers CONFIGURE_DEPENDS call/*.c blas/*.c factor/*.c qr/*.c spectral/*.c direct/*.c direct/matching/*.c
+     eigen/*.c hmatrix/*.c krylov/*.c sparse/*.c)
+add_library(sheaf_static STATIC runtime/batch.c runtime/context.c runtime/devices.c runtime/local_team.c runtime/team.c
+            ${drivers})
 target_link_libraries(sheaf_static PUBLIC sheaf_cpu sheaf_services sheaf_orderings OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 add_library(sheaf SHARED $<TARGET_OBJECTS:sheaf_static>)

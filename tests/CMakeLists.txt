@@ -4,14 +4,14 @@ find_package(ZLIB REQUIRED)
 # LAPACK's test matrices. The static library takes its LAPACK from OpenBLAS; the shared one brings another.
 find_library(TMGLIB NAMES libtmglib.a tmglib REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.c core/*.c krylov/*.c dense/*.c direct/*.c eigen/*.c
-     hmatrix/*.c sparse/*.c)
+file(GLOB sources CONFIGURE_DEPENDS support/*.c runtime/*.c call/*.c blas/*.c factor/*.c qr/*.c spectral/*.c
+     krylov/*.c direct/*.c eigen/*.c hmatrix/*.c sparse/*.c)
 add_executable(sheaf-tests main.c ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_link_libraries(sheaf-tests PRIVATE sheaf_static PkgConfig::CMOCKA ${TMGLIB} PkgConfig::OPENBLAS
                       Threads::Threads ZLIB::ZLIB)
 target_compile_options(sheaf-tests PRIVATE -O2)
-# For core/host_memory.c.
+# For runtime/host_memory.c.
 target_link_options(sheaf-tests PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign,--wrap=free)
 set_target_properties(sheaf-tests PROPERTIES BUILD_RPATH $ORIGIN)
 if(SHEAF_CUDA)

@@ -8,21 +8,6 @@
 extern "C" {
 #endif
 
-/* A complex number is its real part followed by its imaginary part, aligned like one of them on the host
- * and like the pair on a GPU. */
-typedef enum sheaf_type {
-    SHEAF_F32 = 1,  /* float */
-    SHEAF_F64 = 2,  /* double */
-    SHEAF_C64 = 3,  /* two floats */
-    SHEAF_C128 = 4, /* two doubles */
-    SHEAF_I32 = 5   /* pivots */
-} sheaf_type;
-
-typedef enum sheaf_order { SHEAF_COLUMN_MAJOR = 0, SHEAF_ROW_MAJOR = 1 } sheaf_order;
-
-/* On a CPU context the two mean the same. */
-typedef enum sheaf_memory { SHEAF_HOST = 0, SHEAF_DEVICE = 1 } sheaf_memory;
-
 /* Start from one of the constructors below, then set any field. They give column-major matrices without
  * padding, in host memory. Strides, offsets and leading dimensions count elements. One matrix has at most
  * 2^31 - 1 rows or columns, and the same holds for its leading dimension. */

@@ -10,13 +10,6 @@ extern "C" {
 
 typedef enum sheaf_direction { SHEAF_FORWARD = 151, SHEAF_BACKWARD = 152 } sheaf_direction;
 
-typedef enum sheaf_norm_kind {
-    SHEAF_NORM_MAX = 171,      /* the largest modulus */
-    SHEAF_NORM_ONE = 172,      /* the largest sum of moduli in a column */
-    SHEAF_NORM_INFINITY = 173, /* the same in a row */
-    SHEAF_NORM_FROBENIUS = 174 /* the root of the sum of squared moduli */
-} sheaf_norm_kind;
-
 /* Matrix times vector: y = alpha·op(A)·x + beta·y, with op(A) m×n, x n×1 and y m×1.
  * With beta = 0, y is not read. With alpha = 0, A and x are not read. With n = 0, y becomes beta·y.
  *

@@ -2,8 +2,7 @@
 #ifndef SHEAF_CONTEXT_H
 #define SHEAF_CONTEXT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <sheaf/types.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,23 +11,6 @@ extern "C" {
 #define SHEAF_API __attribute__((visibility("default")))
 
 #define SHEAF_VERSION "0.1.0"
-
-/* How a call ended. A singular matrix is no failure of the call: see `info` in dense.h. */
-typedef enum sheaf_status {
-    SHEAF_OK = 0,
-    SHEAF_BAD_ARGUMENT = 1, /* misuse; no operand was changed */
-    SHEAF_NO_MEMORY = 2,
-    SHEAF_NO_DEVICE = 3,       /* the device asked for is absent, or this build cannot drive it */
-    SHEAF_DEVICE_ERROR = 4,    /* the driver or a vendor library failed */
-    SHEAF_UNSUPPORTED = 5,     /* the type was left out of this build */
-    SHEAF_NO_CONVERGENCE = 6,  /* an iterative solver did not reach its tolerance */
-    SHEAF_CALLBACK_FAILED = 7, /* a function of the caller's failed, or asked to stop */
-    SHEAF_STOPPED = 8          /* see sheaf_set_stop_flag */
-} sheaf_status;
-
-/* One thread at a time may use a context: while a call is under way, another thread's gets
- * SHEAF_BAD_ARGUMENT. Contexts do not depend on each other. */
-typedef struct sheaf_context sheaf_context;
 
 /* The version of the library that is loaded. */
 SHEAF_API const char *sheaf_version(void);
@@ -46,6 +28,10 @@ SHEAF_API void sheaf_destroy(sheaf_context *ctx);
 
 /* What the last failed call on ctx objected to. The text lasts until the next failure. */
 SHEAF_API const char *sheaf_last_error(const sheaf_context *ctx);
+
+/* For a layer over Sheaf: makes `message` the last error of ctx, unless that is NULL, and returns `status`.
+ */
+SHEAF_API sheaf_status sheaf_fail(sheaf_context *ctx, sheaf_status status, const char *message);
 
 /* The device in use, as sheaf_create spells it: "cpu" or "cuda:N". */
 SHEAF_API const char *sheaf_device_name(const sheaf_context *ctx);
@@ -70,14 +56,6 @@ SHEAF_API void *sheaf_stream(const sheaf_context *ctx);
 
 /* Waits until all work queued by ctx has ended. */
 SHEAF_API sheaf_status sheaf_synchronize(sheaf_context *ctx);
-
-/* A source of device memory. `allocate` returns memory aligned to 64 bytes, or NULL. */
-typedef struct sheaf_allocator {
-    size_t size; /* sizeof(sheaf_allocator) */
-    void *(*allocate)(void *user, size_t bytes);
-    void (*release)(void *user, void *memory);
-    void *user;
-} sheaf_allocator;
 
 /* Takes the workspace and sheaf_malloc's memory from `allocator`, or from the device again if it is NULL.
  * Call it while the context holds no memory. */

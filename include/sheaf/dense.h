@@ -10,7 +10,7 @@
  * with the results in place.
  *
  * info[i] is matrix i's first failure: 0 for none, a column counted from 1 in the whole matrix (even
- * through a view), or one of the codes below. */
+ * through a view), or one of the SHEAF_INFO codes of types.h. */
 #ifndef SHEAF_DENSE_H
 #define SHEAF_DENSE_H
 
@@ -19,15 +19,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-enum {
-    /* A pivot or a solution is NaN or infinite: the input was, or the computation overflowed. */
-    SHEAF_INFO_NOT_FINITE = -1,
-    /* The sizes of this member, which lie on the device only, are invalid or do not match. A product or a
-     * solution becomes NaN where its own sizes are valid, also in calls without `info`; factors mean nothing.
-     * Where the host can see the sizes, the whole call is refused instead. */
-    SHEAF_INFO_BAD_SHAPE = -2
-};
 
 /* The values are CBLAS's, so one kind of flag passed for another is caught. */
 typedef enum sheaf_transpose {
@@ -42,11 +33,6 @@ typedef enum sheaf_triangle {
 } sheaf_triangle;
 typedef enum sheaf_diagonal { SHEAF_NON_UNIT = 131, SHEAF_UNIT = 132 } sheaf_diagonal;
 typedef enum sheaf_side { SHEAF_LEFT = 141, SHEAF_RIGHT = 142 } sheaf_side;
-
-/* A factor, rounded to the operands' type. With real operands `im` must be 0. */
-typedef struct sheaf_scalar {
-    double re, im;
-} sheaf_scalar;
 
 static inline sheaf_scalar sheaf_real(double value)
 {

@@ -25,16 +25,6 @@ typedef struct sheaf_points {
         *triangles; /* may be NULL: x, y and z of three corners each. They take the place of boxes. */
 } sheaf_points;
 
-/* Entry (i, j), where r is the distance from row i's point to column j's, or to a point of its triangle. */
-typedef enum sheaf_kernel_kind {
-    SHEAF_KERNEL_CALLBACK = 0,
-    SHEAF_KERNEL_LAPLACE = 1,     /* ∫ dS / (4π·r) over the triangle */
-    SHEAF_KERNEL_HELMHOLTZ = 2,   /* ∫ exp(i·wavenumber·r) dS / (4π·r); complex types only */
-    SHEAF_KERNEL_GAUSSIAN = 3,    /* exp(−r² / (2·length²)) */
-    SHEAF_KERNEL_EXPONENTIAL = 4, /* exp(−r / length) */
-    SHEAF_KERNEL_MATERN = 5 /* 2^(1−ν) / Γ(ν) · s^ν · K_ν(s), with s = √(2ν)·r / length, ν = smoothness */
-} sheaf_kernel_kind;
-
 /* A request for values[i + j·row_count] = A(rows[i], cols[j]). It is never empty. */
 typedef struct sheaf_entry_block {
     const int32_t *rows, *cols;

@@ -14,9 +14,6 @@
 extern "C" {
 #endif
 
-/* The reflectors in one block of sheaf_geqrt. */
-enum { SHEAF_QR_BLOCK = 32 };
-
 typedef enum sheaf_storage { SHEAF_BY_COLUMNS = 161, SHEAF_BY_ROWS = 162 } sheaf_storage;
 
 /* QR: overwrites the m×n A with the R of A = Q·R, whose diagonal is real, and below it the k = min(m, n)

@@ -1,4 +1,4 @@
-/* Sparse matrices: one descriptor for all formats, with conversions, products and sums.
+/* Sparse matrices: conversions, products and sums, for the formats of sparse_types.h.
  *
  * Work is done where the matrices lie, so a GPU context wants them in device memory: see
  * sheaf_sparse_transfer. Results repeat bit for bit. Outputs must not overlap inputs, and are refused where
@@ -8,61 +8,11 @@
 
 #include <sheaf/dense.h>
 #include <sheaf/krylov.h>
+#include <sheaf/sparse_types.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* Entries may come in any order. Those that share a position add up, and stored zeros count as entries.
- * Below, starts and indices count from 0; `base` is added to them all. */
-typedef enum sheaf_format {
-    /* Row i has values[s] in column col_indices[s], for starts[i] <= s < starts[i + 1]. */
-    SHEAF_CSR = 0,
-    /* The same by columns, with row_indices. */
-    SHEAF_CSC = 1,
-    /* values[s] lies at (row_indices[s], col_indices[s]). */
-    SHEAF_COO = 2,
-    /* values and col_indices are rows × width arrays, in `order`. An index of -1 is padding, and so is all
-     * from lengths[i] on in row i, if there are lengths. */
-    SHEAF_ELL = 3,
-    /* SELL-P: each slice of `block` rows, the last too, is a column-major ELL matrix of its own width, from
-     * starts[slice] on. */
-    SHEAF_SELL = 4,
-    /* CSR of block × block squares, each in `order`. Starts and indices count squares. What the last squares
-     * have beyond the matrix is ignored. */
-    SHEAF_BCSR = 5,
-    /* rows × cols values in `order`. Its zeros are not entries. */
-    SHEAF_DENSE = 6
-} sheaf_format;
-
-/* What is known of a matrix's indices. */
-enum {
-    SHEAF_CHECKED = 1, /* all starts and indices are valid */
-    SHEAF_SORTED = 2,  /* CSR, CSC and COO (by rows): positions ascend, and none repeats */
-    SHEAF_EVEN = 4     /* CSR and CSC: no line is far longer than the mean. It only chooses a GPU's kernel. */
-};
-
-/* Start from a constructor below, then set any field. A matrix has at most 2^31 - 1 rows or columns. */
-typedef struct sheaf_sparse {
-    sheaf_type type;
-    sheaf_format format;
-    sheaf_memory memory;
-    sheaf_order order;
-    int32_t index_bits; /* 32 or 64: of starts, indices and lengths */
-    int32_t base;       /* 0 or 1 */
-    int32_t block;
-    /* Set by sheaf_sparse_check, and in results. A call checks a matrix that is not SHEAF_CHECKED, and waits
-     * for that. Set it to 0 after changing the indices. */
-    int32_t known;
-    int64_t rows, cols;
-    int64_t entries; /* the length of `values`, with any padding */
-    int64_t width;
-    /* A batch of `count` matrices shares the pattern. Matrix k has its values from k·stride on. */
-    int64_t count, stride;
-    void *values, *starts, *row_indices, *col_indices, *lengths;
-    void *storage;       /* what sheaf_sparse_free releases; NULL if the arrays are the caller's */
-    int64_t reserved[8]; /* zero */
-} sheaf_sparse;
 
 /* These wrap the caller's arrays: one matrix in host memory, with 32-bit indices from 0. */
 SHEAF_API sheaf_sparse sheaf_sparse_csr(sheaf_type type, int64_t rows, int64_t cols, int64_t entries,
@@ -86,15 +36,6 @@ SHEAF_API sheaf_status sheaf_sparse_free(sheaf_context *ctx, sheaf_sparse *a);
 /* *copy becomes a new matrix in `memory`, array for array. It waits unless both lie on the device. */
 SHEAF_API sheaf_status sheaf_sparse_transfer(sheaf_context *ctx, const sheaf_sparse *a, sheaf_memory memory,
                                              sheaf_sparse *copy);
-
-typedef enum sheaf_part {
-    SHEAF_PART_ALL = 0,
-    SHEAF_PART_LOWER = 1, /* with the diagonal */
-    SHEAF_PART_UPPER = 2,
-    SHEAF_PART_DIAGONAL = 3,
-    SHEAF_PART_BELOW = 4, /* without it */
-    SHEAF_PART_ABOVE = 5
-} sheaf_part;
 
 /* What a conversion makes. A field that is 0 takes its default, and one that the format does not use is
  * ignored. */

@@ -16,11 +16,6 @@
 extern "C" {
 #endif
 
-enum {
-    SHEAF_INFO_NO_CONVERGENCE = -3, /* the iteration reached its cap, of 30 sweeps per value */
-    SHEAF_INFO_ILL_CONDITIONED = -8 /* see sheaf_eigh_generalized */
-};
-
 typedef enum sheaf_extent { SHEAF_THIN = 181, SHEAF_FULL = 182 } sheaf_extent;
 
 /* The symmetric or Hermitian eigenproblem A·x = λ·x. Only the named triangle of the n×n A is used, and not

@@ -28,6 +28,10 @@ typedef struct sheaf_team {
     int64_t reserved[8]; /* zero. mpi.h fills a whole team in, so the struct cannot grow. */
 } sheaf_team;
 
+/* Ends a step that each rank took alone, with its own `status`. All get the status and the last error of the
+ * first rank that failed, if any. A rank without a context may pass NULL. */
+SHEAF_API sheaf_status sheaf_team_agree(sheaf_context *ctx, const sheaf_team *team, sheaf_status status);
+
 #ifdef __cplusplus
 }
 #endif

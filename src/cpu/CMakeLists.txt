@@ -1,8 +1,9 @@
-add_library(sheaf_cpu STATIC backend.c blas.c blas_threads.c direct_table.c eigen_table.c eigen/one_stage.c eigen/values.c
-    hmatrix_table.c instruction_sets.c spread.c sparse_table.c sparse/pattern.c sparse/sort.c)
+file(GLOB tables CONFIGURE_DEPENDS */table.c)
+add_library(sheaf_cpu STATIC backend.c instruction_sets.c spread.c ${tables} eigen/one_stage.c eigen/values.c
+    sparse/pattern.c sparse/sort.c vendor/blas.c vendor/blas_threads.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_process PRIVATE OpenMP::OpenMP_C ${blas_libraries} m)
 set_property(SOURCE eigen/values.c PROPERTY COMPILE_OPTIONS -fno-math-errno)
-describe_dependency(blas.c BLAS ${blas_file})
+describe_dependency(vendor/blas.c BLAS ${blas_file})
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
 # round differently.
@@ -14,8 +15,8 @@ if(SHEAF_SANITIZE)
 endif()
 
 # Compiles a family of kernels as the table `name`, with vectors of `bytes` and the compiler flags that follow.
-function(add_family family name type bytes)
-    add_library(${name} OBJECT ${family}_kernels.c)
+function(add_family source name type bytes)
+    add_library(${name} OBJECT ${source})
     target_link_libraries(${name} PRIVATE sheaf_headers)
     target_compile_definitions(${name} PRIVATE KERNEL_TABLE=${name} VECTOR_BYTES=${bytes}
         "IS_DOUBLE=$<IN_LIST:${type},d$<SEMICOLON>z>" "IS_COMPLEX=$<IN_LIST:${type},c$<SEMICOLON>z>")
@@ -29,17 +30,17 @@ function(add_kernels instruction_set bytes)
             continue()
         endif()
         foreach(family blas factor qr spectral hmatrix)
-            add_family(${family} ${family}_${instruction_set}_${type} ${type} ${bytes} ${ARGN})
+            add_family(${family}/kernels.c ${family}_${instruction_set}_${type} ${type} ${bytes} ${ARGN})
         endforeach()
-        add_family(direct direct_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=0 ${ARGN})
-        add_family(direct interleaved_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=1 ${ARGN})
+        add_family(direct/kernels.c direct_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=0 ${ARGN})
+        add_family(direct/kernels.c interleaved_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=1 ${ARGN})
     endforeach()
-    add_family(entry fill_${instruction_set} z ${bytes} ${ARGN})
+    add_family(hmatrix/entry_kernels.c fill_${instruction_set} z ${bytes} ${ARGN})
 endfunction()
 
 foreach(type s d c z)
     if(SHEAF_TYPES MATCHES ${type})
-        add_family(sparse sparse_${type} ${type} 16 $<$<C_COMPILER_ID:GNU>:-funswitch-loops>)
+        add_family(sparse/kernels.c sparse_${type} ${type} 16 $<$<C_COMPILER_ID:GNU>:-funswitch-loops>)
     endif()
 endforeach()
 

@@ -2,18 +2,18 @@
 #ifndef SHEAF_CPU_CONVERT_H
 #define SHEAF_CPU_CONVERT_H
 
-#include "core/convert.h"
 #include "cpu/spread.h"
+#include "steps/convert.h"
 
 /* A band of rows at a time, which stays in the cache in either order of storage. */
 static void run_convert(const void *task, const share *work)
 {
-    enum { BAND = 128 };
+    enum { HEIGHT = 128 };
     for (int64_t i = work->first; i < work->end; i++) {
         const conversion c = conversion_of(task, i);
-        for (int64_t top = 0; top < c.rows; top += BAND)
+        for (int64_t top = 0; top < c.rows; top += HEIGHT)
             for (int32_t j = 0; j < c.cols; j++)
-                convert_rows(task, i, &c, j, top, min64(top + BAND, c.rows), 1);
+                convert_rows(task, i, &c, j, top, min64(top + HEIGHT, c.rows), 1);
     }
 }
 

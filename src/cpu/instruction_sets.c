@@ -3,38 +3,15 @@
 #include <stdlib.h>
 #include <strings.h>
 
-typedef direct_kernels interleaved_kernels;
-
-#define DECLARE_FAMILY(name, set)                                                                            \
-    extern const name##_kernels name##_##set##_s, name##_##set##_d, name##_##set##_c, name##_##set##_z
-#define DECLARE_KERNELS(set)                                                                                 \
-    DECLARE_FAMILY(blas, set);                                                                               \
-    DECLARE_FAMILY(factor, set);                                                                             \
-    DECLARE_FAMILY(qr, set);                                                                                 \
-    DECLARE_FAMILY(spectral, set);                                                                           \
-    DECLARE_FAMILY(hmatrix, set);                                                                            \
-    DECLARE_FAMILY(direct, set);                                                                             \
-    DECLARE_FAMILY(interleaved, set);                                                                        \
-    extern const kernel fill_##set
-#define FAMILIES(built, suffix)                                                                              \
-    {                                                                                                        \
-        (built) ? &blas_##suffix : NULL, (built) ? &factor_##suffix : NULL, (built) ? &qr_##suffix : NULL    \
-    }
-#define KERNELS(set)                                                                                         \
-    {                                                                                                        \
-        [SHEAF_F32] = FAMILIES(SHEAF_WITH_S, set##_s), [SHEAF_F64] = FAMILIES(SHEAF_WITH_D, set##_d),        \
-        [SHEAF_C64] = FAMILIES(SHEAF_WITH_C, set##_c), [SHEAF_C128] = FAMILIES(SHEAF_WITH_Z, set##_z)        \
-    }
-#define BY_TYPE(name, set)                                                                                   \
-    {                                                                                                        \
-        [SHEAF_F32] = SHEAF_WITH_S ? &name##_##set##_s : NULL,                                               \
-        [SHEAF_F64] = SHEAF_WITH_D ? &name##_##set##_d : NULL,                                               \
-        [SHEAF_C64] = SHEAF_WITH_C ? &name##_##set##_c : NULL,                                               \
-        [SHEAF_C128] = SHEAF_WITH_Z ? &name##_##set##_z : NULL                                               \
-    }
-#define TABLES(set)                                                                                          \
-    KERNELS(set), BY_TYPE(spectral, set), BY_TYPE(hmatrix, set), BY_TYPE(direct, set),                       \
-        BY_TYPE(interleaved, set), &fill_##set
+#define DECLARE_FAMILY(name, kernels, set)                                                                   \
+    extern const struct kernels name##_##set##_s, name##_##set##_d, name##_##set##_c, name##_##set##_z;
+#define DECLARE_KERNELS(set) CPU_FAMILIES(DECLARE_FAMILY, set) extern const kernel fill_##set
+#define BY_TYPE(name, kernels, set)                                                                          \
+    .name = {[SHEAF_F32] = SHEAF_WITH_S ? &name##_##set##_s : NULL,                                          \
+             [SHEAF_F64] = SHEAF_WITH_D ? &name##_##set##_d : NULL,                                          \
+             [SHEAF_C64] = SHEAF_WITH_C ? &name##_##set##_c : NULL,                                          \
+             [SHEAF_C128] = SHEAF_WITH_Z ? &name##_##set##_z : NULL},
+#define TABLES(set) CPU_FAMILIES(BY_TYPE, set).fill = &fill_##set
 
 DECLARE_KERNELS(avx512);
 DECLARE_KERNELS(avx2);

@@ -2,20 +2,31 @@
 #ifndef SHEAF_CPU_INSTRUCTION_SETS_H
 #define SHEAF_CPU_INSTRUCTION_SETS_H
 
-#include "core/context.h"
-#include "cpu/direct_kernels.h"
-#include "cpu/hmatrix_kernels.h"
-#include "cpu/spectral_kernels.h"
+#include "cpu/kernels.h"
+#include "runtime/context.h"
+
+/* Each family that is compiled for every instruction set and type, with the struct of its kernels. */
+#define CPU_FAMILIES(X, set)                                                                                 \
+    X(blas, blas_kernels, set)                                                                               \
+    X(factor, factor_kernels, set)                                                                           \
+    X(qr, qr_kernels, set)                                                                                   \
+    X(spectral, spectral_kernels, set) X(hmatrix, hmatrix_kernels, set) X(direct, direct_kernels, set)       \
+        X(interleaved, direct_kernels, set)
+
+/* By type; NULL for a type that was left out. */
+#define FAMILY_POINTERS(name, kernels, set) const struct kernels *name[SHEAF_C128 + 1];
 
 typedef struct instruction_set {
     const char *name, *description;
     bool (*supported)(void);
-    kernel_set kernels[SHEAF_C128 + 1]; /* by type; empty for a type that was left out */
-    const spectral_kernels *spectral[SHEAF_C128 + 1];
-    const hmatrix_kernels *hmatrix[SHEAF_C128 + 1];
-    const direct_kernels *direct[SHEAF_C128 + 1], *interleaved[SHEAF_C128 + 1];
+    CPU_FAMILIES(FAMILY_POINTERS, )
     const kernel *fill;
 } instruction_set;
+
+static inline const instruction_set *instructions_of(const sheaf_context *ctx)
+{
+    return ctx->state;
+}
 
 /* The one that SHEAF_ISA names, or else the widest that the processor has. */
 sheaf_status choose_instruction_set(sheaf_context *ctx, const instruction_set **chosen);

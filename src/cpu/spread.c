@@ -1,7 +1,7 @@
 #include "cpu/spread.h"
 
-#include "core/stop.h"
-#include "core/workers.h"
+#include "runtime/stop.h"
+#include "runtime/workers.h"
 
 #include <math.h>
 #include <stdatomic.h>

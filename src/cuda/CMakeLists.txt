@@ -1,6 +1,7 @@
 # The CUDA back end: a module that the library loads on demand.
-add_library(sheaf_cuda MODULE device.cu direct.cu divide.cu eigen.cu fill.cu hmatrix.cu primitives.cu screen.cu
-            sparse.cu spectral.cu transfer.cu vendor.cu vendor_eigen.cu work.cu)
+# These files serve all types. The others are compiled once for each.
+file(GLOB shared CONFIGURE_DEPENDS platform/*.cu tiles/*.cu */table.cu hmatrix/fill.cu spectral/divide.cu)
+add_library(sheaf_cuda MODULE ${shared})
 target_link_libraries(sheaf_cuda PRIVATE sheaf_services CUDA::cublas ${CMAKE_DL_LIBS})
 target_link_options(sheaf_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 # Also in the build folder, the module finds the toolkit's cuBLAS and cuSOLVER.
@@ -10,10 +11,11 @@ install(TARGETS sheaf_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 set(parts sheaf_cuda)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
     # Its CUB includes a header with a try block. Nothing that Sheaf calls throws.
-    set_source_files_properties(primitives.cu PROPERTIES COMPILE_OPTIONS -Xcompiler=-fexceptions)
+    set_source_files_properties(platform/primitives.cu PROPERTIES COMPILE_OPTIONS -Xcompiler=-fexceptions)
 endif()
 
-file(GLOB operations CONFIGURE_DEPENDS dense/*.cu direct/*.cu eigen/*.cu hmatrix/*.cu sparse/*.cu)
+file(GLOB operations CONFIGURE_DEPENDS */*.cu)
+list(REMOVE_ITEM operations ${shared})
 string(REGEX MATCHALL "[sdcz]" letters ${SHEAF_TYPES})
 list(REMOVE_DUPLICATES letters)
 foreach(letter ${letters})

@@ -1,7 +1,7 @@
 /* The CUDA back end's tuning constants, each with its reason. They are set for an H100. */
 #pragma once
 
-#include "cuda/scalar.cuh"
+#include "cuda/tiles/scalar.cuh"
 
 /* Kernels loop over what a grid of this many blocks does not cover. */
 constexpr int64_t MOST_BLOCKS = 1 << 24;

@@ -1,6 +1,7 @@
 /* Approximate minimum degree, by SuiteSparse's AMD. It changes no global state, and prints nothing. */
-#include "core/dependency.h"
 #include "direct/analysis.h"
+#include "runtime/context.h"
+#include "runtime/dependency.h"
 
 #include <amd.h>
 

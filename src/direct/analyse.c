@@ -1,7 +1,7 @@
 /* The analysis of many patterns: check the patterns, bring them to the host, and deal them out to threads. */
-#include "core/sized.h"
-#include "core/workers.h"
 #include "direct/direct.h"
+#include "runtime/sized.h"
+#include "runtime/workers.h"
 #include "sparse/sparse.h"
 
 #include <inttypes.h>

@@ -8,7 +8,7 @@
 #ifndef SHEAF_DIRECT_ANALYSIS_H
 #define SHEAF_DIRECT_ANALYSIS_H
 
-#include "core/direct.h"
+#include "backend/direct.h"
 #include "direct/pool.h"
 #include <sheaf/direct.h>
 

@@ -3,7 +3,7 @@
 #ifndef SHEAF_DIRECT_DIRECT_H
 #define SHEAF_DIRECT_DIRECT_H
 
-#include "dense/call.h"
+#include "call/call.h"
 #include "direct/analysis.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 /* The entries of Â: where each comes from, where it goes in its front, and its row and column. */
-#include "core/formats.h"
 #include "direct/analysis.h"
+#include "steps/formats.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A sheaf_direct's memory, what it tells of itself, and its end. */
-#include "core/sized.h"
 #include "direct/solver.h"
+#include "runtime/sized.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 /* Large fronts, as ragged batches for the dense kernels. */
-#include "dense/blocked.h"
+#include "blas/blas.h"
 #include "direct/direct.h"
+#include "factor/factor.h"
 
 typedef struct batch {
     const wave_plan *plan;
@@ -71,8 +72,8 @@ static sheaf_status subtract(sheaf_context *ctx, view a, view b, view c, part wr
     if (!a.rows || !a.cols)
         return SHEAF_OK;
     if (c.cols == 1 && !c.sizes.cols && !b.conjugated)
-        return ctx->backend->gemv(ctx, &(gemv_task){a, b, c, MINUS_ONE, .beta = ONE});
-    return ctx->backend->gemm(ctx, &(gemm_task){a, b, c, MINUS_ONE, ONE, written, .partial = true});
+        return ctx->backend->blas->gemv(ctx, &(gemv_task){a, b, c, MINUS_ONE, .beta = ONE});
+    return ctx->backend->blas->gemm(ctx, &(gemm_task){a, b, c, MINUS_ONE, ONE, written, .partial = true});
 }
 
 static sheaf_status eliminate_by_dense_kernels(sheaf_context *ctx, batch b, const fronts_task *task)
@@ -87,7 +88,8 @@ static sheaf_status eliminate_by_dense_kernels(sheaf_context *ctx, batch b, cons
     if (!f.below.rows)
         return SHEAF_OK;
     if (!positive) {
-        TRY(ctx->backend->swap_rows(ctx, &(swap_task){f.block, pivots, f.upper, .last = f.block.rows}));
+        TRY(ctx->backend->factor->swap_rows(ctx,
+                                            &(swap_task){f.block, pivots, f.upper, .last = f.block.rows}));
         TRY(substitute(ctx, f.block, true, true, f.upper)); /* U12 = L11⁻¹·A12 */
     }
     /* L21 = A21·U11⁻¹, or A21·L11⁻ᴴ, transposed */

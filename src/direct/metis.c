@@ -5,9 +5,10 @@
  * stack that only the calling thread has. METIS_NodeNDP, for one processor, dissects without doing so.
  * - It prints and aborts if malloc fails. So it is called only if there is ample room. */
 #define _XOPEN_SOURCE 700
-#include "core/dependency.h"
-#include "core/process.h"
 #include "direct/analysis.h"
+#include "runtime/context.h"
+#include "runtime/dependency.h"
+#include "runtime/process.h"
 
 #include <metis.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* The choice of an order of elimination. */
 #include "direct/analysis.h"
+#include "runtime/context.h"
 
 /* METIS takes several times as long as AMD. It seldom gains on a small graph, or where AMD's L has only a few
  * times the entries of the lower triangle. */

@@ -1,6 +1,7 @@
 /* The analysis of one pattern, step by step. */
-#include "core/stop.h"
 #include "direct/analysis.h"
+#include "runtime/context.h"
+#include "runtime/stop.h"
 
 /* In powers of 2. */
 enum { HARMLESS_DRIFT = 4 };

@@ -1,6 +1,6 @@
 #include "direct/pool.h"
-#include "core/context.h"
-#include "core/stop.h"
+#include "runtime/context.h"
+#include "runtime/stop.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The public solves, and each system's outcome. */
-#include "dense/blocked.h"
+#include "blas/blas.h"
 #include "direct/solver.h"
 #include "sparse/sparse.h"
 
@@ -152,7 +152,7 @@ static sheaf_status mark_failures(const request *r)
     pool_drain(&work);
     TRY(status);
     const sheaf_scalar nan = {NAN, is_complex(r->x.type) ? NAN : 0};
-    return r->c->ctx->backend->assign(
+    return r->c->ctx->backend->blas->assign(
         r->c->ctx, &(assign_task){r->x, r->x, CONSTANT, CONSTANT, CONSTANT, nan, nan, .only = failed});
 }
 

@@ -1,7 +1,7 @@
 /* Goes through the waves. On a CPU, threads take small ones whole: each then stays in one core's cache, and
  * nobody waits between its steps. Such a thread has a context of its own, for its workspace. */
-#include "core/workers.h"
 #include "direct/direct.h"
+#include "runtime/workers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-/* Divide and conquer on a tridiagonal matrix: see core/merge_steps.h. Its vectors are the leaves' times each
+/* Divide and conquer on a tridiagonal matrix: see steps/merge_steps.h. Its vectors are the leaves' times each
  * level's U. That product is formed from the root down, on the wanted columns alone. */
-#include "dense/spectrum.h"
 #include "eigen/eigen.h"
+#include "spectral/spectrum.h"
 
 enum { LARGEST_LEAF = 32, MOST_LEVELS = 32 };
 

@@ -3,10 +3,10 @@
 #ifndef SHEAF_EIGEN_EIGEN_H
 #define SHEAF_EIGEN_EIGEN_H
 
-#include "core/eigen_steps.h"
-#include "core/team.h"
-#include "dense/blocked.h"
-#include "dense/call.h"
+#include "blas/blas.h"
+#include "call/call.h"
+#include "runtime/team.h"
+#include "steps/eigen_steps.h"
 #include <sheaf/eigen.h>
 
 /* Deals out one block of device memory. Without the block it only counts, so that each step can state its
@@ -52,7 +52,7 @@ static inline sheaf_status add_product(sheaf_context *ctx, sheaf_scalar alpha, v
 {
     if (!c.count || !c.rows || !c.cols)
         return SHEAF_OK;
-    return ctx->backend->gemm(ctx, &(gemm_task){a, b, c, alpha, beta, PART_ALL, .partial = true});
+    return ctx->backend->blas->gemm(ctx, &(gemm_task){a, b, c, alpha, beta, PART_ALL, .partial = true});
 }
 
 static inline sheaf_status take_steps(sheaf_context *ctx, eigen_step step, const eigen_job *job,

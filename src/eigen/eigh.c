@@ -1,6 +1,7 @@
 /* The Hermitian eigenproblem, plain and generalized. */
-#include "dense/spectrum.h"
 #include "eigen/eigen.h"
+#include "factor/factor.h"
+#include "spectral/spectrum.h"
 
 typedef struct pencil {
     spectrum_task task;
@@ -35,8 +36,8 @@ static sheaf_status solve_pencils(sheaf_context *ctx, const void *job, run r)
     TRY(blocked_potrf(ctx, (potrf_task){l, {.info = pivots, .base = p->base}}));
     TRY(blocked_trsm(ctx, (trsm_task){l, f, ONE, .lower = true}));
     TRY(blocked_trsm(ctx, (trsm_task){view_conjugated(l), view_transposed(f), ONE, .lower = true}));
-    TRY(ctx->backend->norm(ctx, &(norm_task){l, SHEAF_NORM_MAX, of_factor}));
-    TRY(ctx->backend->norm(ctx, &(norm_task){f, SHEAF_NORM_MAX, of_reduced}));
+    TRY(ctx->backend->blas->norm(ctx, &(norm_task){l, SHEAF_NORM_MAX, of_factor}));
+    TRY(ctx->backend->blas->norm(ctx, &(norm_task){f, SHEAF_NORM_MAX, of_reduced}));
     TRY(find_eigenpairs(
         ctx, (spectrum_task){f, values, no_vectors(&f), vectors, .hermitian = true, .info = task.info}));
     if (vectors.rows)

@@ -2,6 +2,7 @@
  * several panels wait as left = [V W V W ...] and right = [W V W V ...], so that A takes them in one deep
  * product. */
 #include "eigen/eigen.h"
+#include "qr/qr.h"
 
 /* Deeper products are no faster. Narrower ones keep the workspace of a small matrix under n². */
 enum { WIDEST_DELAY = 256, ORDER_PER_COLUMN = 32 };
@@ -53,7 +54,7 @@ static sheaf_status factor_panel(const stage *s, panel_task panel)
     if (panel.a.rows <= table->limits(ctx, panel.a.type).panel_rows)
         return table->panel(ctx, &panel);
     TRY(blocked_geqrf(ctx, panel.a, s->tau, &panel.t));
-    return ctx->backend->assign(
+    return ctx->backend->blas->assign(
         ctx, &(assign_task){panel.a, panel.v, COPIED, CONSTANT, CONSTANT, .on_diagonal = ONE});
 }
 
@@ -106,7 +107,7 @@ static sheaf_status join_panels(const stage *s, block_reflector h)
     if (k == BAND)
         return SHEAF_OK;
     const view gram = view_block(s->gram, 0, 0, k, k), scaled = view_block(s->gram, 0, k, k, k);
-    TRY(ctx->backend->assign(ctx, &(assign_task){h.t, h.t, CONSTANT, KEPT, .above = CONSTANT}));
+    TRY(ctx->backend->blas->assign(ctx, &(assign_task){h.t, h.t, CONSTANT, KEPT, .above = CONSTANT}));
     TRY(add_product(ctx, ONE, view_adjoint(h.v), h.v, ZERO, gram));
     TRY(add_product(ctx, ONE, h.t, gram, ZERO, scaled));
     return blocked_trsm(ctx, (trsm_task){scaled, h.t, ONE, .unit = true});

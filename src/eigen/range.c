@@ -1,6 +1,6 @@
 /* The public calls for a range of values, on one device. */
-#include "dense/spectrum.h"
 #include "eigen/eigen.h"
+#include "spectral/spectrum.h"
 
 #include <inttypes.h>
 

@@ -33,12 +33,12 @@ sheaf_status balance_numbers(sheaf_context *ctx, sheaf_type type, void *numbers,
     const int32_t count = (int32_t)(cells / BALANCED_CELLS);
     const view all = view_packed(type, numbers, BALANCED_CELLS, count, 1);
     const view sizes = carve_matrix(&room, real_type(type), count, 1, count);
-    TRY(table->norm(ctx, &(norm_task){view_packed(type, numbers, SIDE, BALANCED_CELLS / SIDE, count),
-                                      SHEAF_NORM_MAX, sizes.values}));
-    TRY(table->norm(ctx, &(norm_task){sizes, SHEAF_NORM_MAX, t.size}));
+    TRY(table->blas->norm(ctx, &(norm_task){view_packed(type, numbers, SIDE, BALANCED_CELLS / SIDE, count),
+                                            SHEAF_NORM_MAX, sizes.values}));
+    TRY(table->blas->norm(ctx, &(norm_task){sizes, SHEAF_NORM_MAX, t.size}));
     TRY(take_steps(ctx, JUDGE_SIZE, &(eigen_job){.type = type, .size = t.size, .info = t.info}, 1));
-    TRY(table->assign(ctx, &(assign_task){all, all, CONSTANT, CONSTANT, CONSTANT, .only = t.info}));
-    return table->assign(ctx, &(assign_task){all, all, COPIED, COPIED, COPIED, .sizes = t.size});
+    TRY(table->blas->assign(ctx, &(assign_task){all, all, CONSTANT, CONSTANT, CONSTANT, .only = t.info}));
+    return table->blas->assign(ctx, &(assign_task){all, all, COPIED, COPIED, COPIED, .sizes = t.size});
 }
 
 static int64_t band_cells(int32_t n)
@@ -114,6 +114,6 @@ sheaf_status write_values(sheaf_context *ctx, tridiagonal t, double *numbers, in
 sheaf_status mark_failure(sheaf_context *ctx, tridiagonal t, view output)
 {
     const sheaf_scalar nan = {NAN, is_complex(output.type) ? NAN : 0};
-    return ctx->backend->assign(
+    return ctx->backend->blas->assign(
         ctx, &(assign_task){output, output, CONSTANT, CONSTANT, CONSTANT, nan, nan, .only = t.info});
 }

@@ -1,6 +1,7 @@
 /* Where the reflectors lie, and products with their Q = Q1·Q2. The second stage's come first in memory, by
  * waves. The first stage's follow as blocks, each with its T. A piece is a run of waves or one such block,
  * and is what ranks pass on at once. */
+#include "backend/qr.h"
 #include "eigen/eigen.h"
 
 /* So many runs keep a run's expanded blocks at a twentieth of n². */
@@ -105,7 +106,7 @@ static sheaf_status apply_waves(sheaf_context *ctx, const transformation *own, p
         repeated(matrix_at(packed.type, own->v.values, BAND, BAND, 2 * BAND + 1), count, own->v.stride);
     const view taus = view_transposed(view_block(packed, 0, 0, 1, REST));
     TRY(copy_whole(ctx, packed, skewed));
-    TRY(ctx->backend->larft(
+    TRY(ctx->backend->qr->larft(
         ctx, &(larft_task){view_slice(own->v, 0, count), taus, view_slice(own->t, 0, count), false}));
     const eigen_table *table = ctx->backend->eigen;
     const int32_t enough = table->limits(ctx, packed.type).slid_columns;
@@ -117,7 +118,7 @@ static sheaf_status apply_waves(sheaf_context *ctx, const transformation *own, p
                       blocks = blocks_before(n, wave + 1) - before - first;
         const view t = view_slice(own->t, first, blocks);
         const view rows = view_block(own->c, first_row_of(n, wave), 0, 2 * BAND, REST);
-        TRY(ctx->backend->larfb(
+        TRY(ctx->backend->qr->larfb(
             ctx, &(larfb_task){view_slice(own->v, first, blocks), own->adjoint ? view_adjoint(t) : t,
                                repeated(rows, blocks, rows.rows), .lower = own->adjoint}));
     }

@@ -1,7 +1,7 @@
 /* Which members of a batch take two stages. Each of those has the whole device in turn, so the more there
  * are, the larger they must be to beat the batched kernels. */
-#include "dense/spectrum.h"
 #include "eigen/eigen.h"
+#include "spectral/spectrum.h"
 
 /* `count` members take two stages from the order EVEN_ORDER·√count on. */
 enum { EVEN_ORDER = 256 };

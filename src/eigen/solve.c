@@ -150,8 +150,8 @@ static sheaf_status solve_copy(sheaf_context *ctx, solution *s, bool by_vendor)
     lay_out_copy(s, &copy, by_vendor, room);
     const view a = copy.a;
     TRY(ctx->backend->zero_bytes(ctx, a.values, (size_t)(copy.cells * a.element_size)));
-    TRY(ctx->backend->assign(ctx, &(assign_task){s->p->a.a, a, COPIED, COPIED, .above = KEPT}));
-    TRY(ctx->backend->assign(ctx, &(assign_task){a, a, KEPT, MADE_REAL, .above = KEPT}));
+    TRY(ctx->backend->blas->assign(ctx, &(assign_task){s->p->a.a, a, COPIED, COPIED, .above = KEPT}));
+    TRY(ctx->backend->blas->assign(ctx, &(assign_task){a, a, KEPT, MADE_REAL, .above = KEPT}));
     TRY(balance_numbers(ctx, a.type, a.values, copy.cells, s->t, s->late));
     if (by_vendor)
         return table->whole(ctx, &(whole_task){a, s->t.d, s->t.info});

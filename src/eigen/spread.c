@@ -1,6 +1,6 @@
 /* One eigenproblem whose vectors are spread over a team. */
-#include "dense/spectrum.h"
 #include "eigen/eigen.h"
+#include "spectral/spectrum.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -81,7 +81,7 @@ static sheaf_status take_step(builder *b, cross_task task, cross_step step, int6
 {
     task.step = step;
     TRY(answer(b, largest, step == SAMPLE_STEP));
-    return b->ctx->backend->hmatrix->cross(b->ctx, &task);
+    return b->ctx->backend->hmatrix->step_crosses(b->ctx, &task);
 }
 
 static sheaf_status queue_again(builder *b, block at)

@@ -1,6 +1,6 @@
 /* sheaf_hmatrix_build: its arguments, its steps, and clearing up. */
-#include "core/sized.h"
 #include "hmatrix/builder.h"
+#include "runtime/sized.h"
 
 static sheaf_status settle_options(sheaf_context *ctx, sheaf_type type, sheaf_hmatrix_options *o)
 {

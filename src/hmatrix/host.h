@@ -2,7 +2,7 @@
 #ifndef SHEAF_HMATRIX_HOST_H
 #define SHEAF_HMATRIX_HOST_H
 
-#include "core/view.h"
+#include "runtime/view.h"
 #include <complex.h>
 #include <math.h>
 

@@ -1,8 +1,9 @@
 /* The block-Jacobi preconditioner: the dense blocks on the diagonal, inverted through the batched LU. */
-#include "dense/blocked.h"
-#include "dense/spectrum.h"
+#include "blas/blas.h"
+#include "factor/factor.h"
 #include "hmatrix/host.h"
 #include "hmatrix/matrix.h"
+#include "spectral/spectrum.h"
 
 #include <stdlib.h>
 
@@ -73,9 +74,9 @@ static sheaf_status invert(sheaf_hmatrix *h, inversion *work)
     TRY(list_squares(h, work));
     TRY(SEND(ctx, work->moves));
     TRY(AWAIT(ctx, work->info, j->sizes.count));
-    TRY(ctx->backend->hmatrix->move(ctx,
-                                    &(move_task){h->info.type, ON_DEVICE_AT(work->moves), work->moves.count,
-                                                 (int64_t)j->largest * j->largest, true}));
+    TRY(ctx->backend->hmatrix->move_blocks(ctx, &(move_task){h->info.type, ON_DEVICE_AT(work->moves),
+                                                             work->moves.count,
+                                                             (int64_t)j->largest * j->largest, true}));
     const view blocks = blocks_of(h, NULL);
     TRY(blocked_solve(ctx,
                       (solve_task){blocks, blocks, GOAL_INVERSE, .report.info = ON_DEVICE_AT(work->info)}));
@@ -156,7 +157,7 @@ sheaf_status jacobi_apply(sheaf_hmatrix *h, const void *x, void *y)
                                      ON_DEVICE));
     if (!h->jacobi.ready)
         return SHEAF_OK;
-    return ctx->backend->gemv(
+    return ctx->backend->blas->gemv(
         ctx, &(gemv_task){blocks_of(h, NULL), blocks_of(h, x), blocks_of(h, y), .alpha = ONE});
 }
 

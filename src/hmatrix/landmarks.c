@@ -6,8 +6,8 @@
  * ends that, it is the point farthest from them. A callback's odd rows or columns take every other turn.
  *
  * A leaf chooses among all its points, and any other cluster among its children's landmarks. */
-#include "core/workers.h"
 #include "hmatrix/builder.h"
+#include "runtime/workers.h"
 
 enum {
     LANDMARKS_PER_DIGIT = 8, /* somewhat more than the ranks on a surface */

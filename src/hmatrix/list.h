@@ -2,7 +2,7 @@
 #ifndef SHEAF_HMATRIX_LIST_H
 #define SHEAF_HMATRIX_LIST_H
 
-#include "core/context.h"
+#include "runtime/context.h"
 
 /* Device memory. It is not the workspace, which a callback's own calls of Sheaf would overwrite. */
 typedef struct buffer {

@@ -1,6 +1,6 @@
 /* An H-matrix's beginning, summary and end. */
 #include "hmatrix/matrix.h"
-#include "dense/call.h"
+#include "call/call.h"
 
 #include <stddef.h>
 #include <stdlib.h>

@@ -9,9 +9,10 @@
 #ifndef SHEAF_HMATRIX_MATRIX_H
 #define SHEAF_HMATRIX_MATRIX_H
 
-#include "core/hmatrix.h"
-#include "core/team.h"
+#include "backend/hmatrix.h"
 #include "hmatrix/list.h"
+#include "runtime/team.h"
+#include <sheaf/hmatrix.h>
 
 typedef enum matrix_side { BY_ROWS, BY_COLS } matrix_side;
 

@@ -1,6 +1,6 @@
 /* The product of an H-matrix and vectors. */
-#include "dense/blocked.h"
-#include "dense/call.h"
+#include "blas/blas.h"
+#include "call/call.h"
 #include "hmatrix/matrix.h"
 
 /* A product's slots, in the workspace. */

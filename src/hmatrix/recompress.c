@@ -1,8 +1,9 @@
 /* The least rank of u·vᵀ. With u = Qu·Ru, v = Qv·Rv and the SVD Ru·Rvᵀ = W·Σ·Zᴴ, the new factors are Qu·W·Σ
  * and Qv·conj(Z), cut where the rest of Σ is allowed to go. A batch holds all the u, and then all the v. */
-#include "dense/blocked.h"
-#include "dense/spectrum.h"
+#include "blas/blas.h"
 #include "hmatrix/builder.h"
+#include "qr/qr.h"
+#include "spectral/spectrum.h"
 
 /* The views of one batch. */
 typedef struct factoring {
@@ -84,9 +85,9 @@ static sheaf_status find_values(builder *b, const factoring *f)
         placed(ragged(real_type(f->cores.type), &r->ranks, NULL), ON_DEVICE_AT(r->values), &r->columns);
     TRY(blocked_geqrf(ctx, f->factors, f->tau, NULL));
     TRY(copy_triangle(ctx, SHEAF_UPPER, f->factors, f->triangles));
-    TRY(ctx->backend->gemm(ctx,
-                           &(gemm_task){half(f, f->triangles, 0), view_transposed(half(f, f->triangles, 1)),
-                                        f->cores, .alpha = ONE, .partial = true}));
+    TRY(ctx->backend->blas->gemm(ctx, &(gemm_task){half(f, f->triangles, 0),
+                                                   view_transposed(half(f, f->triangles, 1)), f->cores,
+                                                   .alpha = ONE, .partial = true}));
     TRY(find_spectrum(ctx, (spectrum_task){f->cores, half(f, values, 0), no_vectors(&f->cores),
                                            half(f, f->triangles, 1), .info = ON_DEVICE_AT(r->info)}));
     TRY(FETCH(ctx, r->info));
@@ -169,7 +170,7 @@ static sheaf_status form_results(builder *b, const factoring *f)
     recompression *r = &b->recompression;
     const view small = placed(ragged(f->cores.type, &r->ranks, &r->kept), r->scratch.memory, &r->squares),
                results = pointed(ragged(f->cores.type, &r->rows, &r->kept), &r->results);
-    TRY(ctx->backend->gemm(
+    TRY(ctx->backend->blas->gemm(
         ctx, &(gemm_task){f->cores, half(f, small, 1), half(f, small, 0), .alpha = ONE, .partial = true}));
     TRY(copy_whole(ctx, half(f, small, 0), half(f, results, 0)));
     TRY(copy_whole(ctx, view_conjugated(half(f, small, 1)), half(f, results, 1)));

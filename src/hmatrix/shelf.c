@@ -185,7 +185,7 @@ static sheaf_status send_moves(shelf *s)
     for (int64_t i = 0; i < s->moves.count; i++)
         largest = max64(largest, (int64_t)s->moves.at[i].rows * s->moves.at[i].cols);
     TRY(SEND(ctx, s->moves));
-    return ctx->backend->hmatrix->move(
+    return ctx->backend->hmatrix->move_blocks(
         ctx, &(move_task){s->matrix->info.type, ON_DEVICE_AT(s->moves), s->moves.count, largest, false});
 }
 

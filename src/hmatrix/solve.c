@@ -1,8 +1,8 @@
 /* sheaf_hmatrix_solve: its arguments, their way into the clusters' order and back, and the columns. */
-#include "core/sized.h"
-#include "dense/blocked.h"
-#include "dense/call.h"
+#include "blas/blas.h"
+#include "call/call.h"
 #include "hmatrix/system.h"
+#include "runtime/sized.h"
 
 typedef struct loading {
     linear_system *system;

@@ -1,5 +1,5 @@
 /* Answering requests for entries, by a built-in kernel or by the caller's function. */
-#include "dense/blocked.h"
+#include "blas/blas.h"
 #include "hmatrix/builder.h"
 
 /* The caller's indices of the picks, where its function will look for them. Scattered ones are listed from

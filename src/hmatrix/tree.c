@@ -2,8 +2,8 @@
  * and the clusters of a level have about one size. All but the last have a multiple of 4 points, and need no
  * padding. */
 #include "hmatrix/tree.h"
-#include "core/hmatrix.h"
-#include "core/workers.h"
+#include "backend/hmatrix.h"
+#include "runtime/workers.h"
 
 /* Squares of distances and of areas stay finite. */
 #define LARGEST_COORDINATE 1e60

@@ -1,7 +1,7 @@
 /* One column's solve: rounds of a method, each from the true residual, for as long as they reduce it. */
 #include "krylov/method.h"
 
-#include "core/balance.h"
+#include "steps/balance.h"
 #include <stdlib.h>
 
 /* b and x are held multiplied by 2^power. */

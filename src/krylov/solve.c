@@ -1,6 +1,6 @@
 /* sheaf_krylov_solve: the checks, the columns and the report. */
-#include "core/sized.h"
 #include "krylov/method.h"
+#include "runtime/sized.h"
 #include "sparse/sparse.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 #include "krylov/space.h"
 
-#include "dense/blocked.h"
+#include "blas/blas.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -156,7 +156,7 @@ static sheaf_status combine(space *s, int32_t v, number kept, const number *fact
         const view a = chunks_of(s, first + done, count - done);
         const gemv_task task = {a, view_block(shared, done, 0, a.cols, 1), chunks_of(s, v, 1), ONE,
                                 .beta = done ? ONE : scalar_of(kept)};
-        TRY(s->ctx->backend->gemv(s->ctx, &task));
+        TRY(s->ctx->backend->blas->gemv(s->ctx, &task));
         done += a.cols;
     } while (done < count);
     return SHEAF_OK;
@@ -188,13 +188,13 @@ static sheaf_status measure_chunks(space *s, int32_t v, int32_t first, int32_t c
         const view a = chunks_of(s, first + done, count - done);
         const gemv_task task = {view_adjoint(a), chunks_of(s, v, 1), view_block(products, done, 0, a.cols, 1),
                                 ONE, .beta = ZERO};
-        TRY(table->gemv(s->ctx, &task));
+        TRY(table->blas->gemv(s->ctx, &task));
         done += a.cols;
     }
     const size_t product_bytes = bytes_of(s, (int64_t)count * s->chunks);
     const norm_task task = {view_packed(s->type, address(s, v), LINE, s->chunk / LINE, s->chunks),
                             SHEAF_NORM_FROBENIUS, (char *)memory + product_bytes};
-    TRY(table->norm(s->ctx, &task));
+    TRY(table->blas->norm(s->ctx, &task));
     const size_t norm_bytes = (size_t)s->chunks * (size_t)element_size(real_type(s->type));
     return table->copy_bytes(s->ctx, s->transit, memory, product_bytes + norm_bytes, TO_HOST);
 }

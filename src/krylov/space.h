@@ -6,8 +6,8 @@
 #ifndef SHEAF_KRYLOV_SPACE_H
 #define SHEAF_KRYLOV_SPACE_H
 
-#include "core/team.h"
-#include "dense/call.h"
+#include "call/call.h"
+#include "runtime/team.h"
 #include <complex.h>
 #include <sheaf/krylov.h>
 

@@ -1,9 +1,8 @@
 /* Each rank's share of its node: a GPU, and cores. */
 #define _GNU_SOURCE /* NOLINT: sched_getaffinity */
-#include "core/team.h"
+#include "ranks.h"
 
 #include <sched.h>
-#include <sheaf/mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,10 +39,11 @@ static sheaf_status open_share(sheaf_context **ctx, const char *device, share ow
     const int gpus = !device || !strcmp(device, "auto") || !strcmp(device, "cuda") ? sheaf_gpu_count() : 0;
     char gpu[sizeof "cuda:-2147483648"];
     (void)snprintf(gpu, sizeof gpu, "cuda:%d", gpus ? own.place % gpus : 0);
-    TRY(sheaf_create(ctx, gpus ? gpu : device));
-    if (getenv("OMP_NUM_THREADS"))
-        return SHEAF_OK;
-    return sheaf_set_threads(*ctx, max32(1, (int)(sheaf_threads(*ctx) * own.cores + 1e-6)));
+    const sheaf_status status = sheaf_create(ctx, gpus ? gpu : device);
+    if (status != SHEAF_OK || getenv("OMP_NUM_THREADS"))
+        return status;
+    const int threads = (int)(sheaf_threads(*ctx) * own.cores + 1e-6);
+    return sheaf_set_threads(*ctx, threads > 1 ? threads : 1);
 }
 
 /* Leaves any message in `notes`. */
@@ -51,30 +51,33 @@ static sheaf_status create_together(sheaf_context *notes, sheaf_context **ctx, c
                                     MPI_Comm comm)
 {
     sheaf_team team;
-    TRY(sheaf_mpi_make_team(notes, comm, &team));
+    sheaf_status status = join_ranks(notes, comm, &team);
+    if (status != SHEAF_OK)
+        return status;
     share own = {0};
     const int code = find_share(comm, &own);
-    sheaf_status status = code  ? SHEAF_CALLBACK_FAILED
-                          : ctx ? open_share(ctx, device, own)
-                                : SHEAF_BAD_ARGUMENT;
     if (code)
-        (void)fail(notes, status, "MPI cannot find this node's ranks: code %d", code);
-    else if (status != SHEAF_OK)
-        (void)fail(notes, status, "%s", sheaf_last_error(ctx ? *ctx : NULL));
-    status = team_end(&(meeting){.ctx = notes, .team = &team}, status);
+        status = fail_in_mpi(notes, "finding this node's ranks", code);
+    else if ((status = ctx ? open_share(ctx, device, own) : SHEAF_BAD_ARGUMENT) != SHEAF_OK)
+        (void)sheaf_fail(notes, status, sheaf_last_error(ctx ? *ctx : NULL));
+    status = sheaf_team_agree(notes, &team, status);
     sheaf_mpi_free_team(&team);
     return status;
 }
 
 sheaf_status sheaf_mpi_create(sheaf_context **ctx, const char *device, MPI_Comm comm)
 {
-    sheaf_context notes = {0};
+    sheaf_context *notes = NULL;
+    (void)sheaf_create(&notes, "cpu"); /* it only carries the message */
     if (ctx)
         *ctx = NULL;
-    const sheaf_status status = create_together(&notes, ctx, device, comm);
-    if (status == SHEAF_OK || !ctx)
+    const sheaf_status status = create_together(notes, ctx, device, comm);
+    if (status != SHEAF_OK && ctx && !*ctx) {
+        *ctx = notes;
         return status;
-    if (!*ctx)
-        (void)sheaf_create(ctx, "cpu"); /* to carry the message */
-    return *ctx ? fail(*ctx, status, "%s", notes.message) : status;
+    }
+    if (status != SHEAF_OK && ctx)
+        (void)sheaf_fail(*ctx, status, sheaf_last_error(notes));
+    sheaf_destroy(notes);
+    return status;
 }

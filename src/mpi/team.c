@@ -1,8 +1,8 @@
 /* A team's exchanges over a communicator. */
-#include "core/team.h"
+#include "ranks.h"
 
 #include <limits.h>
-#include <sheaf/mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { LONGEST_SUM = 1 << 20 }; /* MPI counts in int, and takes buffers as long as the message */
@@ -21,7 +21,7 @@ static int sum(void *user, double *values, int64_t length)
     int code = MPI_SUCCESS;
     for (int64_t done = 0; done < length && !code; done += LONGEST_SUM) {
         double *piece = values + done;
-        const int count = (int)min64(LONGEST_SUM, length - done);
+        const int count = (int)(length - done < LONGEST_SUM ? length - done : LONGEST_SUM);
         code = MPI_Reduce(c->rank ? piece : MPI_IN_PLACE, c->rank ? NULL : piece, count, MPI_DOUBLE, MPI_SUM,
                           0, c->comm);
         code = code ? code : MPI_Bcast(piece, count, MPI_DOUBLE, 0, c->comm);
@@ -65,32 +65,36 @@ static int end_broadcast(void *user)
     return MPI_Wait(&c->broadcast, MPI_STATUS_IGNORE); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
 }
 
-/* MPI would end the process for each of these. */
-static sheaf_status check_communicator(sheaf_context *ctx, MPI_Comm comm)
+sheaf_status fail_in_mpi(sheaf_context *ctx, const char *step, int code)
+{
+    char message[128];
+    (void)snprintf(message, sizeof message, "%s failed with code %d", step, code);
+    return sheaf_fail(ctx, SHEAF_CALLBACK_FAILED, message);
+}
+
+/* MPI would end the process for each of these. NULL if there is none. */
+static const char *objection_to(MPI_Comm comm)
 {
     int started = 0, ended = 0, joins_groups = 0;
     MPI_Initialized(&started);
     MPI_Finalized(&ended);
     if (!started || ended)
-        return fail(ctx, SHEAF_BAD_ARGUMENT, "a team needs MPI, which has %s",
-                    ended ? "ended" : "not been started");
+        return ended ? "a team needs MPI, which has ended" : "a team needs MPI, which has not been started";
     if (comm == MPI_COMM_NULL)
-        return fail(ctx, SHEAF_BAD_ARGUMENT, "the communicator is MPI_COMM_NULL");
+        return "the communicator is MPI_COMM_NULL";
     MPI_Comm_test_inter(comm, &joins_groups);
-    return joins_groups ? fail(ctx, SHEAF_BAD_ARGUMENT, "an intercommunicator makes no team") : SHEAF_OK;
+    return joins_groups ? "an intercommunicator makes no team" : NULL;
 }
 
-sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sheaf_team *team)
+sheaf_status join_ranks(sheaf_context *ctx, MPI_Comm comm, sheaf_team *team)
 {
-    if (team)
-        *team = (sheaf_team){0};
-    if (!ctx)
-        return SHEAF_BAD_ARGUMENT;
-    TRY(check_communicator(ctx, comm));
+    const char *objection = objection_to(comm);
+    if (objection)
+        return sheaf_fail(ctx, SHEAF_BAD_ARGUMENT, objection);
     channel first = {0};
     const int code = MPI_Comm_dup(comm, &first.comm);
     if (code)
-        return fail(ctx, SHEAF_CALLBACK_FAILED, "MPI_Comm_dup failed with code %d", code);
+        return fail_in_mpi(ctx, "MPI_Comm_dup", code);
     MPI_Comm_set_errhandler(first.comm, MPI_ERRORS_RETURN);
     MPI_Comm_rank(first.comm, &first.rank);
     MPI_Comm_size(first.comm, &first.count);
@@ -98,10 +102,10 @@ sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sheaf_team *
     sheaf_team made = {sizeof made, first.rank, first.count,     sum,
                        gather,      &first,     start_broadcast, .end_broadcast = end_broadcast};
     channel *kept = malloc(sizeof *kept + (size_t)first.count * sizeof *kept->lengths);
-    const sheaf_status own = !team   ? fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_mpi_make_team: team is NULL")
-                             : !kept ? fail(ctx, SHEAF_NO_MEMORY, "out of host memory")
+    const sheaf_status own = !team ? sheaf_fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_mpi_make_team: team is NULL")
+                             : !kept ? sheaf_fail(ctx, SHEAF_NO_MEMORY, "out of host memory")
                                      : SHEAF_OK;
-    const sheaf_status status = team_end(&(meeting){.ctx = ctx, .team = &made}, own);
+    const sheaf_status status = sheaf_team_agree(ctx, &made, own);
     if (status != SHEAF_OK || !team || !kept) {
         free(kept);
         MPI_Comm_free(&first.comm);
@@ -111,6 +115,13 @@ sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sheaf_team *
     made.user = kept;
     *team = made;
     return SHEAF_OK;
+}
+
+sheaf_status sheaf_mpi_make_team(sheaf_context *ctx, MPI_Comm comm, sheaf_team *team)
+{
+    if (team)
+        *team = (sheaf_team){0};
+    return ctx ? join_ranks(ctx, comm, team) : SHEAF_BAD_ARGUMENT;
 }
 
 void sheaf_mpi_free_team(sheaf_team *team)

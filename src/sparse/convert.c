@@ -1,5 +1,5 @@
 /* Any format to any: sort the slots by their place in the result, find its lines, and write each entry. */
-#include "core/sized.h"
+#include "runtime/sized.h"
 #include "sparse/sparse.h"
 
 #include <inttypes.h>

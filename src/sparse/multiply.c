@@ -1,5 +1,5 @@
 /* A sparse matrix times dense vectors. */
-#include "dense/blocked.h"
+#include "blas/blas.h"
 #include "sparse/sparse.h"
 
 #include <inttypes.h>
@@ -68,8 +68,8 @@ static sheaf_status multiply_dense(sheaf_context *ctx, const sparse_multiply_tas
     dense.conjugated = task->conjugated;
     dense.stride = a->stride;
     dense = view_block(task->transposed ? view_transposed(dense) : dense, 0, 0, REST, counts ? REST : 0);
-    return ctx->backend->gemm(ctx, &(gemm_task){dense, view_block(task->x, 0, 0, dense.cols, REST), task->y,
-                                                task->alpha, task->beta, PART_ALL, false});
+    return ctx->backend->blas->gemm(ctx, &(gemm_task){dense, view_block(task->x, 0, 0, dense.cols, REST),
+                                                      task->y, task->alpha, task->beta, PART_ALL, false});
 }
 
 static sheaf_status multiply(const call *c, sparse_multiply_task task)

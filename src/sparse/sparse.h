@@ -3,8 +3,8 @@
 #ifndef SHEAF_SPARSE_SPARSE_H
 #define SHEAF_SPARSE_SPARSE_H
 
-#include "core/sparse.h"
-#include "dense/call.h"
+#include "backend/sparse.h"
+#include "call/call.h"
 
 enum { VALUES, STARTS, ROW_INDICES, COL_INDICES, LENGTHS, ARRAY_COUNT };
 enum { MOST_BLOCK = 1024 };

@@ -1,4 +1,4 @@
-/* Whether factors can be trusted, in O(n²): step 2 of core/doubt.h.
+/* Whether factors can be trusted, in O(n²): step 2 of steps/doubt.h.
  *
  * Take vectors v and y, `right` and `left`, that the factors nearly annul. Rounding the entries of S moves
  * yᵀ·S·v by up to ε·|y|ᵀ·|S|·|v|. If that can make it zero, S is singular to working precision, however its

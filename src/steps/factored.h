@@ -2,7 +2,7 @@
 #ifndef SHEAF_STEPS_FACTORED_H
 #define SHEAF_STEPS_FACTORED_H
 
-#include "core/doubt.h"
+#include "steps/doubt.h"
 #include "steps/grid.h"
 
 /* L·U is meant to be S, whose entry (i, j) is A's entry (p, q) = (rows[i], cols[j]), times 2 to the power

@@ -1,5 +1,5 @@
-/* Solves a doubted member again: step 3 of core/doubt.h. Powers of 2 bring the largest entry of each row, and
- * then of each column, near 1. That matrix is factored in double precision with rook pivoting, and judged
+/* Solves a doubted member again: step 3 of steps/doubt.h. Powers of 2 bring the largest entry of each row,
+ * and then of each column, near 1. That matrix is factored in double precision with rook pivoting, and judged
  * there. */
 #ifndef SHEAF_STEPS_REDO_H
 #define SHEAF_STEPS_REDO_H

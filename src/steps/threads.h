@@ -6,7 +6,7 @@
 #ifndef SHEAF_STEPS_THREADS_H
 #define SHEAF_STEPS_THREADS_H
 
-#include "core/view.h"
+#include "runtime/view.h"
 
 #ifdef __CUDACC__
 
@@ -31,7 +31,7 @@ STEP void meet(int32_t threads)
 
 #else
 
-#include "core/stop.h"
+#include "runtime/stop.h"
 
 #define STEP static inline
 #define ROLLED

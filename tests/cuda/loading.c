@@ -1,7 +1,7 @@
 /* test-cuda-loading MODULE with|without: the CUDA back end must load, which takes no GPU, and give
  * eigenproblems to cuSOLVER or not. */
-#include "core/eigen.h"
-#include "core/module.h"
+#include "backend/eigen.h"
+#include "runtime/module.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

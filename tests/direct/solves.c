@@ -1,6 +1,6 @@
 /* Solutions of well-posed systems. Most are not refined, since that would hide a fault of the factors. */
-#include "core/context.h"
 #include "direct/systems.h"
+#include "runtime/context.h"
 #include "support/guarded.h"
 
 static const sheaf_transpose transposes[] = {SHEAF_NO_TRANS, SHEAF_TRANS, SHEAF_CONJ_TRANS};

@@ -1,5 +1,6 @@
 /* Memory, waiting and misuse. */
-#include "core/merge_steps.h"
+#include "steps/merge_steps.h" /* first, since its local names are also the tests' */
+
 #include "eigen/problems.h"
 #include "support/capture.h"
 #include "support/ledger.h"

@@ -1,6 +1,6 @@
 #include "krylov/systems.h"
 
-#include "core/team.h"
+#include "runtime/team.h"
 #include "support/samples.h"
 
 const char *const method_names[METHODS] = {"GMRES", "BiCGStab", "CG"};

@@ -1,6 +1,6 @@
 /* Solves by a team. */
-#include "core/context.h"
 #include "krylov/systems.h"
+#include "runtime/context.h"
 #include "support/threads.h"
 
 enum { N = 40, RANKS = 3 };

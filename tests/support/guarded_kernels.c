@@ -3,28 +3,35 @@
 #include "support/guarded.h"
 #include "support/harness.h"
 
-#include "core/direct.h"
-#include "core/eigen_steps.h"
-#include "core/hmatrix.h"
-#include "core/sparse.h"
-#include "core/spectral.h"
-#include "core/transfer.h"
+#include "steps/eigen_steps.h" /* first, since its local names are types in the others */
+
+#include "backend/blas.h"
+#include "backend/direct.h"
+#include "backend/factor.h"
+#include "backend/hmatrix.h"
+#include "backend/qr.h"
+#include "backend/shapes.h"
+#include "backend/sparse.h"
+#include "backend/spectral.h"
+#include "backend/transfer.h"
 #include <stdlib.h>
 #include <string.h>
 
 enum { LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160, BATCH_BYTES = 1 << 20 };
 
-static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
+/* A family's list fills its table, and then a few entries are replaced. */
+#pragma GCC diagnostic ignored "-Woverride-init"
+
+static factor_limits guarded_factor_limits(const sheaf_context *ctx, sheaf_type type)
 {
-    const int32_t lu_panel = min32(PANEL, cpu_backend.limits(ctx, type).lu_panel);
-    return (kernel_limits){.lu = LIMIT,
-                           .lu_panel = lu_panel,
-                           .cholesky = LIMIT,
-                           .triangular = LIMIT,
-                           .solve = LIMIT,
-                           .qr = QR_LIMIT,
-                           .qr_panel = QR_PANEL,
-                           .reflect = QR_LIMIT};
+    const int32_t lu_panel = min32(PANEL, cpu_backend.factor->limits(ctx, type).lu_panel);
+    return (factor_limits){.lu = LIMIT, .lu_panel = lu_panel, .cholesky = LIMIT, .solve = LIMIT};
+}
+
+static qr_limits guarded_qr_limits(const sheaf_context *ctx, sheaf_type type)
+{
+    (void)ctx, (void)type;
+    return (qr_limits){.qr = QR_LIMIT, .qr_panel = QR_PANEL, .reflect = QR_LIMIT};
 }
 
 #define GUARDED_ENTRY(table, name, task_type)                                                                \
@@ -33,30 +40,21 @@ static kernel_limits limits(const sheaf_context *ctx, sheaf_type type)
         guarded_unlock(ctx);                                                                                 \
         return guarded_lock(ctx, (table)->name(ctx, task));                                                  \
     }
-#define GUARDED_KERNEL(name, task_type) GUARDED_ENTRY(&cpu_backend, name, task_type)
+#define GUARD_BLAS(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.blas, name, task_type)
+#define GUARD_FACTOR(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.factor, name, task_type)
+#define GUARD_QR(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.qr, name, task_type)
+#define GUARD_SPECTRAL(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.spectral, name, task_type)
+#define GUARD_HMATRIX(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.hmatrix, name, task_type)
+#define GUARD_DIRECT(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.direct, name, task_type)
+#define GUARDED_BY_NAME(name, task_type, scalar_type) .name = guarded_##name,
 
-GUARDED_KERNEL(gemm, gemm_task)
-GUARDED_KERNEL(trsm, trsm_task)
-GUARDED_KERNEL(getrf, getrf_task)
-GUARDED_KERNEL(potrf, potrf_task)
-GUARDED_KERNEL(solve, solve_task)
-GUARDED_KERNEL(swap_rows, swap_task)
-GUARDED_KERNEL(conclude, conclude_task)
-GUARDED_KERNEL(examine, examine_task)
-GUARDED_KERNEL(redo, redo_task)
-GUARDED_KERNEL(gemv, gemv_task)
-GUARDED_KERNEL(assign, assign_task)
-GUARDED_KERNEL(norm, norm_task)
-GUARDED_KERNEL(screen, screen_task)
-GUARDED_KERNEL(larft, larft_task)
-GUARDED_KERNEL(geqp3, geqp3_task)
-GUARDED_KERNEL(lstsq, lstsq_task)
-GUARDED_ENTRY(cpu_backend.spectral, whole, spectrum_task)
-GUARDED_ENTRY(cpu_backend.spectral, prepare, prepare_task)
-GUARDED_ENTRY(cpu_backend.spectral, tridiagonalize, reduce_task)
-GUARDED_ENTRY(cpu_backend.spectral, bidiagonalize, reduce_task)
-GUARDED_ENTRY(cpu_backend.spectral, iterate, iterate_task)
-GUARDED_ENTRY(cpu_backend.spectral, finish, finish_task)
+BLAS_KERNELS(GUARD_BLAS)
+FACTOR_KERNELS(GUARD_FACTOR)
+QR_KERNELS(GUARD_QR)
+SPECTRAL_KERNELS(GUARD_SPECTRAL)
+HMATRIX_KERNELS(GUARD_HMATRIX)
+DIRECT_KERNELS(GUARD_DIRECT)
+GUARDED_ENTRY(&cpu_backend, screen, screen_task)
 
 static side_range divided_sides(const sheaf_context *ctx, sheaf_type type)
 {
@@ -119,12 +117,8 @@ static sheaf_status guarded_divide(sheaf_context *ctx, const divide_task *task)
 }
 
 /* As on a GPU, one kernel does a whole task only for the smallest matrices. */
-static const spectral_table guarded_spectral = {.prepare = guarded_prepare,
-                                                .tridiagonalize = guarded_tridiagonalize,
-                                                .bidiagonalize = guarded_bidiagonalize,
-                                                .iterate = guarded_iterate,
-                                                .finish = guarded_finish,
-                                                .divided_sides = divided_sides,
+static const spectral_table guarded_spectral = {SPECTRAL_KERNELS(GUARDED_BY_NAME).divided_sides =
+                                                    divided_sides,
                                                 .tree_bytes = tree_bytes,
                                                 .divide = guarded_divide,
                                                 .line_bytes = 64,
@@ -139,34 +133,15 @@ static const transfer_table guarded_transfer = {
     .copy_lines = guarded_copy_lines, .set_pointers = guarded_set_pointers, .convert = guarded_convert};
 
 GUARDED_ENTRY(cpu_backend.hmatrix, fill, fill_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, cross, cross_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, compare, compare_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, move, move_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, tiles, tiles_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, sums, sums_task)
-GUARDED_ENTRY(cpu_backend.hmatrix, reorder, reorder_task)
 
 /* Even a small matrix is built in many batches. */
 static const hmatrix_table guarded_hmatrix = {.batch_bytes_per_row = 1,
                                               .least_batch_bytes = BATCH_BYTES,
                                               .most_batch_bytes = BATCH_BYTES,
                                               .fill = guarded_fill,
-                                              .cross = guarded_cross,
-                                              .compare = guarded_compare,
-                                              .move = guarded_move,
-                                              .tiles = guarded_tiles,
-                                              .sums = guarded_sums,
-                                              .reorder = guarded_reorder};
+                                              HMATRIX_KERNELS(GUARDED_BY_NAME)};
 
-GUARDED_ENTRY(cpu_backend.direct, load, load_task)
-GUARDED_ENTRY(cpu_backend.direct, factor, fronts_task)
-GUARDED_ENTRY(cpu_backend.direct, assemble, fronts_task)
 GUARDED_ENTRY(cpu_backend.direct, settle, fronts_task)
-GUARDED_ENTRY(cpu_backend.direct, sweep, sweep_task)
-GUARDED_ENTRY(cpu_backend.direct, exchange, exchange_task)
-GUARDED_ENTRY(cpu_backend.direct, residual, residual_task)
-GUARDED_ENTRY(cpu_backend.direct, dot, dot_task)
-GUARDED_ENTRY(cpu_backend.direct, combine, combine_task)
 
 /* As on a GPU, each job is one front. Even a small system has several strips, and large fronts. */
 static direct_limits guarded_direct_limits(const sheaf_context *ctx, sheaf_type type)
@@ -184,16 +159,8 @@ static direct_limits guarded_direct_limits(const sheaf_context *ctx, sheaf_type 
     return own;
 }
 
-static const direct_table guarded_direct = {.limits = guarded_direct_limits,
-                                            guarded_load,
-                                            guarded_factor,
-                                            guarded_assemble,
-                                            guarded_settle,
-                                            guarded_sweep,
-                                            guarded_exchange,
-                                            guarded_residual,
-                                            guarded_dot,
-                                            guarded_combine};
+static const direct_table guarded_direct = {
+    .limits = guarded_direct_limits, .settle = guarded_settle, DIRECT_KERNELS(GUARDED_BY_NAME)};
 
 GUARDED_ENTRY(cpu_backend.eigen, chase, chase_task)
 GUARDED_ENTRY(cpu_backend.eigen, values, values_task)
@@ -304,11 +271,12 @@ static void expect_within(const char *kernel, const view *a, int32_t rows, int32
 }
 
 #define LIMITED_KERNEL(name, task_type, operand, rows, cols)                                                 \
-    static sheaf_status guarded_##name(sheaf_context *ctx, const task_type *task)                            \
+    static sheaf_status limited_##name(sheaf_context *ctx, const task_type *task)                            \
     {                                                                                                        \
         guarded_unlock(ctx);                                                                                 \
         expect_within(#name, &task->operand, rows, cols);                                                    \
-        return guarded_lock(ctx, cpu_backend.name(ctx, task));                                               \
+        (void)guarded_lock(ctx, SHEAF_OK);                                                                   \
+        return guarded_##name(ctx, task);                                                                    \
     }
 
 LIMITED_KERNEL(trmm, trsm_task, a, LIMIT, REST)
@@ -316,29 +284,21 @@ LIMITED_KERNEL(geqrf, geqrf_task, a, REST, SHEAF_QR_BLOCK)
 LIMITED_KERNEL(larfb, larfb_task, v, REST, SHEAF_QR_BLOCK)
 LIMITED_KERNEL(reflect, reflect_task, v, QR_LIMIT, REST)
 
+static const blas_table guarded_blas = {.triangular_side = LIMIT,
+                                        BLAS_KERNELS(GUARDED_BY_NAME).trmm = limited_trmm};
+static const factor_table guarded_factor_table = {.limits = guarded_factor_limits,
+                                                  FACTOR_KERNELS(GUARDED_BY_NAME)};
+static const qr_table guarded_qr = {.limits = guarded_qr_limits,
+                                    QR_KERNELS(GUARDED_BY_NAME).geqrf = limited_geqrf,
+                                    .larfb = limited_larfb,
+                                    .reflect = limited_reflect};
+
 void guarded_add_kernels(backend *table)
 {
-    table->limits = limits;
-    table->gemm = guarded_gemm;
-    table->trsm = guarded_trsm;
-    table->getrf = guarded_getrf;
-    table->potrf = guarded_potrf;
-    table->solve = guarded_solve;
-    table->swap_rows = guarded_swap_rows;
-    table->conclude = guarded_conclude;
-    table->examine = guarded_examine;
-    table->redo = guarded_redo;
-    table->gemv = guarded_gemv;
-    table->trmm = guarded_trmm;
-    table->assign = guarded_assign;
-    table->norm = guarded_norm;
     table->screen = guarded_screen;
-    table->geqrf = guarded_geqrf;
-    table->larft = guarded_larft;
-    table->larfb = guarded_larfb;
-    table->reflect = guarded_reflect;
-    table->geqp3 = guarded_geqp3;
-    table->lstsq = guarded_lstsq;
+    table->blas = &guarded_blas;
+    table->factor = &guarded_factor_table;
+    table->qr = &guarded_qr;
     table->spectral = &guarded_spectral;
     table->hmatrix = &guarded_hmatrix;
     table->sparse = &guarded_sparse;

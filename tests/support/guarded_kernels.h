@@ -2,7 +2,7 @@
 #ifndef SHEAF_TESTS_GUARDED_KERNELS_H
 #define SHEAF_TESTS_GUARDED_KERNELS_H
 
-#include "core/context.h"
+#include "runtime/context.h"
 
 void guarded_add_kernels(backend *table);
 

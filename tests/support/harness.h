@@ -2,7 +2,7 @@
 #ifndef SHEAF_TESTS_HARNESS_H
 #define SHEAF_TESTS_HARNESS_H
 
-#include "core/view.h"
+#include "runtime/view.h"
 #include <setjmp.h>
 #include <sheaf/sheaf.h>
 #include <stdarg.h>

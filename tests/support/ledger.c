@@ -2,7 +2,7 @@
 
 #include "support/guarded.h"
 
-#include "core/context.h"
+#include "runtime/context.h"
 
 static void *ledger_allocate(void *user, size_t bytes)
 {

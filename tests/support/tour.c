@@ -1,6 +1,6 @@
 #include "support/tour.h"
 
-#include "core/context.h"
+#include "runtime/context.h"
 #include <math.h>
 
 enum { SIDE = 14, NODES = SIDE * SIDE, MOST_ENTRIES = 5 * NODES };

@@ -1,6 +1,7 @@
 #include "support/trial.h"
 
-#include "core/context.h"
+#include "backend/factor.h"
+#include "runtime/context.h"
 
 const operation *const operations[OPERATION_COUNT] = {&gemm_operation,
                                                       &trsm_operation,
@@ -61,7 +62,7 @@ int past_limits(const test *self)
 {
     if (self->operation && self->operation->options & ITERATES)
         return 250;
-    const kernel_limits limits = self->ctx->backend->limits(self->ctx, self->type);
+    const factor_limits limits = self->ctx->backend->factor->limits(self->ctx, self->type);
     return 1 + max32(limits.solve, max32(limits.lu, limits.cholesky));
 }
 

@@ -5,8 +5,8 @@
 #ifndef SHEAF_CPU_DIRECT_CELL_H
 #define SHEAF_CPU_DIRECT_CELL_H
 
-#include "cpu/direct_kernels.h"
-#include "cpu/pack.h"
+#include "cpu/direct/kernels.h"
+#include "cpu/simd/pack.h"
 
 enum { WIDTH = INTERLEAVED ? LANES : 1, RUN = LANES / WIDTH, CELL_LANES = (1 << WIDTH) - 1 };
 

@@ -4,7 +4,7 @@
 #define SHEAF_CPU_EIGEN_CHASE_H
 
 #include "cpu/qr/householder.h"
-#include "cpu/spectral_kernels.h"
+#include "cpu/spectral/kernels.h"
 
 #include <sched.h>
 

@@ -1,8 +1,8 @@
 /* A = Q·T·Qᴴ by one Householder reflector for each column, on the BLAS. The updates A -= v·wᴴ + w·vᴴ of a
  * panel of columns wait, and go to the rest of A at once (Dongarra, Hammarling and Sorensen, 1989). Unlike
  * LAPACK's routines, these steps can be stopped. */
-#include "cpu/blas.h"
 #include "cpu/eigen/steps.h"
+#include "cpu/vendor/blas.h"
 
 #include <complex.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef SHEAF_CPU_EIGEN_STEPS_H
 #define SHEAF_CPU_EIGEN_STEPS_H
 
-#include "core/eigen.h"
+#include "backend/eigen.h"
 
 /* one_stage.c */
 sheaf_status reduce_in_one_stage(sheaf_context *ctx, const one_stage_task *task);

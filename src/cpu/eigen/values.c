@@ -1,12 +1,12 @@
-/* All eigenvalues of a tridiagonal matrix, by the sweeps of core/sweeps.h in double precision. */
+/* All eigenvalues of a tridiagonal matrix, by the sweeps of steps/sweeps.h in double precision. */
 #include "cpu/eigen/steps.h"
+#include "runtime/context.h"
 
-#include <sheaf/spectral.h>
 #include <stdlib.h>
 
 typedef double real;
 #define SWEEP_INLINE static inline __attribute__((always_inline))
-#include "core/sweeps.h"
+#include "steps/sweeps.h"
 
 SWEEP_INLINE rotation make_rotation(real f, real g)
 {

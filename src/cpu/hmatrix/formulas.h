@@ -1,9 +1,9 @@
-/* The formulas of core/entries.h, with an entry in each lane. No lane's bits depend on another lane. */
+/* The formulas of steps/entries.h, with an entry in each lane. No lane's bits depend on another lane. */
 #ifndef SHEAF_CPU_HMATRIX_FORMULAS_H
 #define SHEAF_CPU_HMATRIX_FORMULAS_H
 
-#include "core/entries.h"
 #include "cpu/hmatrix/elementary.h"
+#include "steps/entries.h"
 
 /* The fields of a column, with the centre as the row's point sees it. */
 typedef struct pairs {

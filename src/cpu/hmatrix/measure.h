@@ -1,4 +1,4 @@
-/* The measure of an array, as core/cross.h defines it. */
+/* The measure of an array, as steps/cross.h defines it. */
 #ifndef SHEAF_CPU_HMATRIX_MEASURE_H
 #define SHEAF_CPU_HMATRIX_MEASURE_H
 

@@ -2,8 +2,8 @@
 #ifndef SHEAF_CPU_HMATRIX_MOVE_H
 #define SHEAF_CPU_HMATRIX_MOVE_H
 
-#include "cpu/hmatrix_kernels.h"
-#include "cpu/pack.h"
+#include "cpu/hmatrix/kernels.h"
+#include "cpu/simd/pack.h"
 
 /* Part of a panel's column, from `offset` on, and the elements that lie `step` reals apart in `line`. */
 INLINE void move_line(char *values, int64_t offset, real *line, ptrdiff_t step, int32_t length, bool narrow,

@@ -2,8 +2,8 @@
 #ifndef SHEAF_CPU_HMATRIX_VECTORS_H
 #define SHEAF_CPU_HMATRIX_VECTORS_H
 
-#include "cpu/hmatrix_kernels.h"
-#include "cpu/pack.h"
+#include "cpu/hmatrix/kernels.h"
+#include "cpu/simd/pack.h"
 
 /* The next vector of the `left` reals that remain. */
 INLINE vector load_up_to(const real *from, ptrdiff_t left)

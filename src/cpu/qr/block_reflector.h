@@ -3,9 +3,10 @@
 #ifndef SHEAF_CPU_QR_BLOCK_REFLECTOR_H
 #define SHEAF_CPU_QR_BLOCK_REFLECTOR_H
 
+#include "backend/qr.h"
 #include "cpu/qr/householder.h"
-#include "cpu/tile.h"
-#include "cpu/transfer.h"
+#include "cpu/simd/tile.h"
+#include "cpu/simd/transfer.h"
 
 enum { BAND_COLS = LARFB_STRIPS * TILE_COLS };
 

@@ -4,9 +4,9 @@
 #ifndef SHEAF_CPU_QR_BLOCKS_H
 #define SHEAF_CPU_QR_BLOCKS_H
 
-#include "cpu/lanes/stack.h"
 #include "cpu/qr/columns.h"
-#include "cpu/tile.h"
+#include "cpu/simd/stack.h"
+#include "cpu/simd/tile.h"
 
 enum { STRIP_COLS = (TILE_COLS + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS };
 

@@ -4,7 +4,7 @@
 #define SHEAF_CPU_QR_COLUMNS_H
 
 #include "cpu/qr/householder.h"
-#include "cpu/transfer.h"
+#include "cpu/simd/transfer.h"
 
 /* A reflector is applied to this many columns at once. */
 enum { COLUMN_GROUP = 4 };

@@ -3,6 +3,7 @@
 #ifndef SHEAF_CPU_QR_GEQP3_H
 #define SHEAF_CPU_QR_GEQP3_H
 
+#include "backend/qr.h"
 #include "cpu/qr/columns.h"
 
 /* The columns' places in A, counted from 1. */

@@ -3,8 +3,9 @@
 #ifndef SHEAF_CPU_QR_GEQRF_H
 #define SHEAF_CPU_QR_GEQRF_H
 
-#include "cpu/lanes/householder.h"
+#include "backend/qr.h"
 #include "cpu/qr/blocks.h"
+#include "cpu/qr/lanes/householder.h"
 
 static size_t geqrf_scratch_bytes(int32_t rows, int32_t cols)
 {

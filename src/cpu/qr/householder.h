@@ -2,7 +2,7 @@
 #ifndef SHEAF_CPU_QR_HOUSEHOLDER_H
 #define SHEAF_CPU_QR_HOUSEHOLDER_H
 
-#include "cpu/scaling.h"
+#include "cpu/simd/scaling.h"
 
 /* The first entry becomes `beta`, and the others are multiplied by `scale`. */
 typedef struct householder {

@@ -4,10 +4,10 @@
 #ifndef SHEAF_CPU_QR_LSTSQ_H
 #define SHEAF_CPU_QR_LSTSQ_H
 
-#include "core/balance.h"
-#include "core/condition.h"
-#include "cpu/lanes/lstsq.h"
 #include "cpu/qr/geqp3.h"
+#include "cpu/qr/lanes/lstsq.h"
+#include "steps/balance.h"
+#include "steps/condition.h"
 
 typedef struct decomposition {
     columns qr, zu;

@@ -2,8 +2,9 @@
 #ifndef SHEAF_CPU_QR_REFLECT_H
 #define SHEAF_CPU_QR_REFLECT_H
 
-#include "cpu/lanes/householder.h"
+#include "backend/qr.h"
 #include "cpu/qr/blocks.h"
+#include "cpu/qr/lanes/householder.h"
 
 static void load_blocks(const blocks *b, const matrix *v, const matrix *tau, bool conjugated)
 {

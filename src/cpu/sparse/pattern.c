@@ -1,6 +1,6 @@
 /* The symbolic steps, and the sorting of a row's columns: marked in a tree of bits, they are read off in
  * order, in a time that goes by their number and not by their span. */
-#include "cpu/sparse_kernels.h"
+#include "cpu/sparse/kernels.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SHEAF_CPU_SPARSE_PATTERN_H
 #define SHEAF_CPU_SPARSE_PATTERN_H
 
-#include "core/sparse.h"
+#include "backend/sparse.h"
 
 #include <string.h>
 

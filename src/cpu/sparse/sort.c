@@ -1,7 +1,7 @@
 /* A stable radix sort, from the lowest digit up. The keys are cut into runs, each of which one thread counts
  * and deals. */
-#include "core/workers.h"
-#include "cpu/sparse_kernels.h"
+#include "cpu/sparse/kernels.h"
+#include "runtime/workers.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SHEAF_CPU_SPARSE_VALUE_H
 #define SHEAF_CPU_SPARSE_VALUE_H
 
-#include "cpu/sparse_kernels.h"
+#include "cpu/sparse/kernels.h"
 
 #if IS_DOUBLE
 typedef double real;

@@ -3,7 +3,7 @@
 #define SHEAF_CPU_SPECTRAL_FINISH_H
 
 #include "cpu/qr/columns.h"
-#include "cpu/spectral_kernels.h"
+#include "cpu/spectral/kernels.h"
 
 /* 2^power·A, or its adjoint if A is wide, is long_vectors·diag(d)·short_vectorsᴴ. */
 typedef struct spectrum {

@@ -4,11 +4,11 @@
 #ifndef SHEAF_CPU_SPECTRAL_ITERATE_H
 #define SHEAF_CPU_SPECTRAL_ITERATE_H
 
-#include "cpu/scaling.h"
-#include "cpu/spectral_kernels.h"
+#include "cpu/simd/scaling.h"
+#include "cpu/spectral/kernels.h"
 
 #define SWEEP_INLINE INLINE
-#include "core/sweeps.h"
+#include "steps/sweeps.h"
 
 /* The division does not wait for the root. */
 INLINE rotation plain_rotation(real f, real g, real square)

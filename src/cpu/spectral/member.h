@@ -1,9 +1,9 @@
-/* One member's steps of dense/spectrum.c, in one thread's scratch. */
+/* One member's steps of spectral/spectrum.c, in one thread's scratch. */
 #ifndef SHEAF_CPU_SPECTRAL_MEMBER_H
 #define SHEAF_CPU_SPECTRAL_MEMBER_H
 
-#include "cpu/lanes/spectrum.h"
 #include "cpu/qr/blocks.h"
+#include "cpu/spectral/lanes/spectrum.h"
 #include "cpu/spectral/prepare.h"
 #include "cpu/spectral/reduce.h"
 

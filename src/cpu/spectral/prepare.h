@@ -2,7 +2,7 @@
 #ifndef SHEAF_CPU_SPECTRAL_PREPARE_H
 #define SHEAF_CPU_SPECTRAL_PREPARE_H
 
-#include "cpu/scaling.h"
+#include "cpu/simd/scaling.h"
 
 /* Fills F, which is no larger than A or, if that is wide, its adjoint. Returns whether it is finite. */
 OUT_OF_LINE bool prepare(const matrix *target, const matrix *given, bool hermitian, bool conjugated,

@@ -1,4 +1,4 @@
-/* The kernels for the steps of core/spectral.h, a member at a time. */
+/* The kernels for the steps of backend/spectral.h, a member at a time. */
 #ifndef SHEAF_CPU_SPECTRAL_STEPS_H
 #define SHEAF_CPU_SPECTRAL_STEPS_H
 

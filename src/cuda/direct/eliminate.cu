@@ -2,7 +2,7 @@
  * takes three launches: its rows of the diagonal block, the rest of its rows and columns, and the update of
  * the block's later ones. The pivots after the block take all its terms at once. */
 #include "cuda/direct/fronts.cuh"
-#include "cuda/staged_product.cuh"
+#include "cuda/tiles/staged_product.cuh"
 #include "cuda/tuning.cuh"
 
 namespace

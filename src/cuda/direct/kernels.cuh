@@ -1,22 +1,15 @@
-/* The kernels of core/direct.h. Neighbouring threads take the same number of a group's systems, which lie
+/* The kernels of backend/direct.h. Neighbouring threads take the same number of a group's systems, which lie
  * side by side. A worker is one thread of each system. */
 #pragma once
 
-#include "core/direct.h"
+#include "backend/direct.h"
 #include "cuda/kernels.cuh"
-#include "cuda/matrix.cuh"
+#include "cuda/tiles/matrix.cuh"
 
 template <typename T>
 struct direct_kernels {
-    static sheaf_status load(sheaf_context *ctx, const load_task &task);
-    static sheaf_status factor(sheaf_context *ctx, const fronts_task &task);
-    static sheaf_status assemble(sheaf_context *ctx, const fronts_task &task);
+    DIRECT_KERNELS(DECLARE_KERNEL)
     static sheaf_status eliminate(sheaf_context *ctx, const fronts_task &task);
-    static sheaf_status sweep(sheaf_context *ctx, const sweep_task &task);
-    static sheaf_status exchange(sheaf_context *ctx, const exchange_task &task);
-    static sheaf_status residual(sheaf_context *ctx, const residual_task &task);
-    static sheaf_status dot(sheaf_context *ctx, const dot_task &task);
-    static sheaf_status combine(sheaf_context *ctx, const combine_task &task);
 };
 
 constexpr int DIRECT_THREADS = 256;

@@ -1,9 +1,9 @@
-/* The kernels of core/eigen.h that are compiled once per type. */
+/* The kernels of backend/eigen.h that are compiled once per type. */
 #pragma once
 
-#include "core/eigen.h"
-#include "cuda/dense/householder.cuh"
+#include "backend/eigen.h"
 #include "cuda/kernels.cuh"
+#include "cuda/qr/householder.cuh"
 
 template <typename T>
 struct eigen_kernels {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cuda/eigen/kernels.cuh"
-#include "cuda/product.cuh"
+#include "cuda/tiles/product.cuh"
 
 namespace
 {

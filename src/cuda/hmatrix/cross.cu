@@ -140,7 +140,7 @@ launch_shape shape_of(int64_t count, int64_t longest)
 } // namespace
 
 template <typename T>
-sheaf_status hmatrix_kernels<T>::cross(sheaf_context *ctx, const cross_task &task)
+sheaf_status hmatrix_kernels<T>::step_crosses(sheaf_context *ctx, const cross_task &task)
 {
     return launch(ctx, cross_kernel<T>, shape_of(task.count, task.longest), task);
 }

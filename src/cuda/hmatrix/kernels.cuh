@@ -1,20 +1,15 @@
-/* The kernels of core/hmatrix.h that are compiled once per type. */
+/* The kernels of backend/hmatrix.h that are compiled once per type. */
 #pragma once
 
-#include "core/hmatrix.h"
-#include "cuda/dense/crew.cuh"
+#include "backend/hmatrix.h"
 #include "cuda/kernels.cuh"
+#include "cuda/tiles/crew.cuh"
 
 #include <type_traits>
 
 template <typename T>
 struct hmatrix_kernels {
-    static sheaf_status cross(sheaf_context *ctx, const cross_task &task);
-    static sheaf_status compare(sheaf_context *ctx, const compare_task &task);
-    static sheaf_status move(sheaf_context *ctx, const move_task &task);
-    static sheaf_status tiles(sheaf_context *ctx, const tiles_task &task);
-    static sheaf_status sums(sheaf_context *ctx, const sums_task &task);
-    static sheaf_status reorder(sheaf_context *ctx, const reorder_task &task);
+    HMATRIX_KERNELS(DECLARE_KERNEL)
 };
 
 sheaf_status fill_entries(sheaf_context *ctx, const fill_task *task);

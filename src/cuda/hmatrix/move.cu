@@ -57,7 +57,7 @@ __global__ __launch_bounds__(REORDER_THREADS) void reorder_kernel(const __grid_c
 } // namespace
 
 template <typename T>
-sheaf_status hmatrix_kernels<T>::move(sheaf_context *ctx, const move_task &task)
+sheaf_status hmatrix_kernels<T>::move_blocks(sheaf_context *ctx, const move_task &task)
 {
     const sharing grid(task.largest /
                        8); /* a shelf holds blocks of several levels, and most are of the last */

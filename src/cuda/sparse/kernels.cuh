@@ -1,9 +1,9 @@
-/* The kernels of core/sparse.h, and how they read CSR. */
+/* The kernels of backend/sparse.h, and how they read CSR. */
 #pragma once
 
-#include "core/sparse.h"
-#include "cuda/dense/crew.cuh"
+#include "backend/sparse.h"
 #include "cuda/kernels.cuh"
+#include "cuda/tiles/crew.cuh"
 
 template <typename T>
 struct sparse_kernels {

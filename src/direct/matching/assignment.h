@@ -6,7 +6,7 @@
 #ifndef SHEAF_DIRECT_MATCHING_ASSIGNMENT_H
 #define SHEAF_DIRECT_MATCHING_ASSIGNMENT_H
 
-#include "core/stop.h"
+#include "runtime/stop.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,0 +1,43 @@
+/* The part of the back-end table for moving data: what sheaf/transfer.h needs, and a change of precision. */
+#ifndef SHEAF_BACKEND_TRANSFER_H
+#define SHEAF_BACKEND_TRANSFER_H
+
+#include "backend/table.h"
+#include "steps/convert.h"
+
+/* At least two lines, of at least one byte and at most a step. */
+typedef struct lines_task {
+    char *to;
+    const char *from;
+    size_t to_step, from_step, bytes, count;
+} lines_task;
+
+/* to[i] = from[i] + offset + i·step, where a `from` that is NULL counts as zeros. */
+typedef struct pointers_task {
+    uintptr_t *to;
+    const uintptr_t *from;
+    uintptr_t offset, step;
+    int64_t count;
+} pointers_task;
+
+SHARED_INLINE void set_pointer(const pointers_task *task, int64_t i)
+{
+    task->to[i] = (task->from ? task->from[i] : 0) + task->offset + (uintptr_t)i * task->step;
+}
+
+typedef enum event_action { EVENT_DESTROY, EVENT_RECORD, EVENT_WAIT, EVENT_SYNCHRONIZE } event_action;
+
+typedef struct transfer_table {
+    sheaf_status (*copy_lines)(sheaf_context *ctx, const lines_task *task);
+    sheaf_status (*set_pointers)(sheaf_context *ctx, const pointers_task *task);
+    sheaf_status (*convert)(sheaf_context *ctx, const convert_task *task);
+
+    /* All NULL on a device without streams. */
+    sheaf_status (*create_event)(sheaf_context *ctx, void **event);
+    sheaf_status (*use_event)(sheaf_context *ctx, void *event, event_action action);
+    sheaf_status (*use_blocking_stream)(sheaf_context *ctx);
+    sheaf_status (*make_current)(sheaf_context *ctx);
+    int (*current_gpu)(void);
+} transfer_table;
+
+#endif

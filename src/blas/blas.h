@@ -1,0 +1,64 @@
+/* Algorithms for any size, on views in device memory. What a kernel can take goes straight to it. The rest is
+ * halved until it can, so that nearly all the work lands in gemm.
+ *
+ * A ragged batch with both kinds goes in two passes: its small members to the kernel, which also checks all
+ * shapes and starts the report, then its large ones through the recursion. */
+#ifndef SHEAF_BLAS_BLAS_H
+#define SHEAF_BLAS_BLAS_H
+
+#include "backend/blas.h"
+#include "runtime/context.h"
+#include <sheaf/dense.h>
+
+sheaf_status blocked_trsm(sheaf_context *ctx, trsm_task task);
+sheaf_status blocked_trmm(sheaf_context *ctx, trsm_task task);
+
+static const sheaf_scalar ZERO = {0, 0}, ONE = {1, 0}, MINUS_ONE = {-1, 0};
+
+/* The type in double precision, if this build has it, and else the type itself. */
+static inline sheaf_type widest_type(sheaf_type type)
+{
+    const bool has_doubles[] = {SHEAF_WITH_D, SHEAF_WITH_Z};
+    return !has_doubles[is_complex(type)] ? type : is_complex(type) ? SHEAF_C128 : SHEAF_F64;
+}
+
+static inline view view_op(view v, sheaf_transpose trans)
+{
+    if (trans == SHEAF_NO_TRANS)
+        return v;
+    return trans == SHEAF_TRANS ? view_transposed(v) : view_adjoint(v);
+}
+
+/* Where to cut n, which is over `leaf`: near the middle, on the edge of a tile. */
+static inline int32_t halfway(int32_t n, int32_t leaf)
+{
+    const int32_t unit = min32(leaf, n > 256 ? 128 : 32);
+    return (int32_t)divide_up(n / 2, unit) * unit;
+}
+
+static inline sheaf_status copy_whole(sheaf_context *ctx, view from, view to)
+{
+    return ctx->backend->blas->assign(ctx, &(assign_task){from, to, COPIED, COPIED, .above = COPIED});
+}
+
+/* The other triangle becomes zero. */
+static inline sheaf_status copy_triangle(sheaf_context *ctx, sheaf_triangle triangle, view from, view to)
+{
+    const bool lower = triangle == SHEAF_LOWER;
+    return ctx->backend->blas->assign(
+        ctx, &(assign_task){from, to, lower ? COPIED : CONSTANT, COPIED, .above = lower ? CONSTANT : COPIED});
+}
+
+/* A = diagonal·I, for the members that `selection` does not skip. */
+static inline sheaf_status set_whole(sheaf_context *ctx, view selection, view a, sheaf_scalar diagonal)
+{
+    return ctx->backend->blas->assign(
+        ctx, &(assign_task){selection, a, CONSTANT, CONSTANT, CONSTANT, .on_diagonal = diagonal});
+}
+
+static inline sheaf_status zero_counts(sheaf_context *ctx, int32_t *counts, int64_t count)
+{
+    return counts ? ctx->backend->zero_bytes(ctx, counts, (size_t)count * sizeof *counts) : SHEAF_OK;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* Matrix times vector. */
+#include "blas/blas.h"
+#include "call/call.h"
+
+#include <inttypes.h>
+
+enum { A, X, Y };
+
+typedef struct gemv_options {
+    sheaf_transpose trans;
+    sheaf_scalar alpha, beta;
+    bool x_backward, y_backward;
+} gemv_options;
+
+static sheaf_status run_gemv(sheaf_context *ctx, const view *operands, const void *options)
+{
+    const gemv_options *o = options;
+    const gemv_task task = {view_op(operands[A], o->trans),
+                            operands[X],
+                            operands[Y],
+                            o->alpha,
+                            o->beta,
+                            o->x_backward,
+                            o->y_backward};
+    return ctx->backend->blas->gemv(ctx, &task);
+}
+
+/* A column whose entries lie apart is a row-major one with that leading dimension. */
+static sheaf_status add_vector(call *c, const char *name, const sheaf_batch *vector, int64_t inc, usage use)
+{
+    if (!vector || inc == 1 || inc == -1)
+        return call_add(c, name, vector, use);
+    if (!inc || inc < -INT32_MAX || inc > INT32_MAX)
+        return refuse(c, "inc_%s is %" PRId64 ", but its size must be 1 to 2^31 - 1", name, inc);
+    if (vector->cols > 1 || (vector->order == SHEAF_ROW_MAJOR && (vector->ld > 1 || vector->lds)))
+        return refuse(c, "inc_%s is %" PRId64 ", but must be 1 or -1: %s is part of a wider matrix", name,
+                      inc, name);
+    sheaf_batch spaced = *vector;
+    spaced.order = vector->order == SHEAF_COLUMN_MAJOR ? SHEAF_ROW_MAJOR : vector->order;
+    spaced.ld = inc < 0 ? -inc : inc;
+    spaced.lds = spaced.host_lds = NULL;
+    return call_add(c, name, &spaced, use);
+}
+
+sheaf_status sheaf_gemv(sheaf_context *ctx, sheaf_transpose trans, sheaf_scalar alpha, const sheaf_batch *a,
+                        const sheaf_batch *x, int64_t inc_x, sheaf_scalar beta, const sheaf_batch *y,
+                        int64_t inc_y)
+{
+    call c;
+    TRY(call_begin(&c, ctx, __func__, "a", a, READ));
+    TRY(add_vector(&c, "x", x, inc_x, READ));
+    TRY(add_vector(&c, "y", y, inc_y, beta.re == 0 && beta.im == 0 ? WRITTEN : UPDATED));
+    TRY(check_flag(&c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
+    TRY(check_scalar(&c, "alpha", alpha));
+    TRY(check_scalar(&c, "beta", beta));
+    TRY(require_column(&c, X, A, trans == SHEAF_NO_TRANS ? COLS : ROWS, EXACTLY));
+    TRY(require_column(&c, Y, A, trans == SHEAF_NO_TRANS ? ROWS : COLS, EXACTLY));
+    return call_run(&c, run_gemv, &(gemv_options){trans, alpha, beta, inc_x < 0, inc_y < 0});
+}

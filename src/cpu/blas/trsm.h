@@ -1,0 +1,67 @@
+/* The trsm kernel. B passes through a sheet, a strip of columns at a time. The triangle is read where it
+ * lies; an upper one is read backward, as a lower one. */
+#ifndef SHEAF_CPU_BLAS_TRSM_H
+#define SHEAF_CPU_BLAS_TRSM_H
+
+#include "cpu/blas/lanes/trsm.h"
+#include "cpu/simd/tile.h"
+
+static size_t trsm_scratch_bytes(int32_t rows, int32_t cols)
+{
+    const int32_t n = min32(rows, cols);
+    return or_lane_scratch(sheet_bytes(n, TILE_COLS) + n * sizeof(divisor));
+}
+
+static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b, char *scratch,
+                           lookahead *ahead)
+{
+    const scalar alpha = {(real)t->alpha.re, (real)t->alpha.im};
+    if (alpha.re == 0 && alpha.im == 0) {
+        fill(b, PART_ALL, 0);
+        return;
+    }
+    const matrix strip = take_sheet(&scratch, b->rows, min32(b->cols, TILE_COLS));
+    divisor *divisors = t->unit ? NULL : (divisor *)scratch;
+    const triangle lower = {t->lower ? *a : reversed(a), divisors, t->a.conjugated};
+    if (divisors)
+        invert_diagonal(divisors, &lower.entries, lower.conjugated);
+
+    set_pace(ahead, tile_steps((float)(a->rows * max32(a->rows - TILE_ROWS, 0)) *
+                               (float)max32(b->cols, TILE_COLS) / 2));
+    for (int32_t j = 0, width; j < b->cols; j += width) {
+        stop_point();
+        const matrix columns = block(b, 0, j, REST, next_packs(b->cols - j) * LANES);
+        width = columns.cols;
+        const matrix x = block(&strip, 0, 0, REST, width), ordered = t->lower ? x : upside_down(&x);
+        load_sheet(&x, &columns, false);
+        if (alpha.re != 1 || alpha.im != 0)
+            scale_sheet(&x, alpha);
+        substitute(&lower, &ordered, 0, ahead);
+        store_sheet(&x, &columns, false);
+    }
+}
+
+static void trsm_member(job *j, int64_t i)
+{
+    const trsm_task *t = j->task;
+    const member a = view_member(&t->a, i), b = view_member(&t->b, i);
+    const range cols = piece_of(j->work, b.cols);
+    if (is_empty(&b) || cols.first == cols.end)
+        return;
+    const matrix all = matrix_of(&b), piece = block(&all, 0, cols.first, REST, cols.end - cols.first);
+    if (!trsm_matches(&a, &b, t->partial)) {
+        fill(&piece, PART_ALL, NAN);
+    } else if (!a.skipped) {
+        const matrix whole = matrix_of(&a), square = block(&whole, 0, 0, REST, a.rows);
+        solve_triangle(t, &square, &piece, j->work->scratch, &j->ahead);
+    }
+}
+
+static void run_trsm(const void *task, const share *work)
+{
+    const trsm_task *t = task;
+    const operation op = {{&t->a, &t->b}, trsm_suits_lanes, trsm_group, trsm_member, false};
+    run_share(&op, task, work);
+}
+
+#endif

@@ -1,4 +1,0 @@
-/* The entries of the built-in kernels, for one instruction set: see hmatrix_kernels.h. */
-#include "cpu/hmatrix/fill.h"
-
-const kernel KERNEL_TABLE = {run_fill, NULL, true};

@@ -1,0 +1,153 @@
+/* Least squares for a group, by QR without pivoting of A or, if it is wide, of its adjoint. That serves where
+ * a bound on R's condition number proves that A has full rank. Other lanes are declined. */
+#ifndef SHEAF_CPU_QR_LANES_LSTSQ_H
+#define SHEAF_CPU_QR_LANES_LSTSQ_H
+
+#include "backend/qr.h"
+#include "cpu/qr/lanes/householder.h"
+#include "steps/condition.h"
+
+/* What a group must meet, which is no less than the rule of the rank asks. */
+INLINE double rcond_of(const lstsq_task *t, const member *a, const member *b)
+{
+    return t->rcond < 0 ? rcond_by_size(!IS_DOUBLE, b->rows, a->cols) : t->rcond;
+}
+
+static bool lstsq_suits_lanes(const void *task, const member *a, const member *b)
+{
+    const lstsq_task *t = task;
+    return !t->a_sizes && !t->b_sizes && !a->skipped && a->rows == b->rows && !is_empty(a) && b->cols > 0 &&
+           fits_reflector_lanes(max32(a->rows, a->cols), (int64_t)min32(a->rows, a->cols) + b->cols);
+}
+
+/* Sets *squares, and returns the lanes where they are neither safe nor those of zeros. */
+INLINE unsigned checked_lane_squares(vector *squares, const real *column, int32_t count)
+{
+    *squares = lane_squares(column, count);
+    const mask safe = safe_squares(*squares);
+    return mask_bits(safe) == ALL_LANES
+               ? 0
+               : ALL_LANES & ~mask_bits(safe | EQUAL(lane_magnitudes(column, count), splat(0)));
+}
+
+/* Inverts R's diagonal, and returns the lanes where R is not clearly better conditioned than `rcond` asks.
+ * With the sizes of R's entries, negated off the diagonal, the solution for ones bounds R⁻¹'s row sums. */
+INLINE unsigned doubtful_lanes(const matrix *r, double rcond, real *bounds)
+{
+    const int32_t n = r->cols;
+    vector squares = splat(0), sum = splat(0);
+    for (int32_t i = n - 1; i >= 0; i--) {
+        const vector diagonal = load(address(r, i, i)), inverse = 1 / diagonal;
+        vector bound = splat(1), row = diagonal * diagonal;
+        for (int32_t j = n - 1; j > i; j--) {
+            bound = multiply_add(magnitude(get(address(r, i, j))), load(bounds + j * LANES), bound);
+            row = plus_square(row, get(address(r, i, j)));
+        }
+        bound *= absolute(inverse);
+        store(bounds + i * LANES, bound);
+        store(address(r, i, i), inverse);
+        squares += row;
+        sum = multiply_add(bound, bound, sum);
+    }
+    const real least = 4 * (real)(rcond > REAL_EPSILON ? rcond : REAL_EPSILON);
+    return ALL_LANES & ~mask_bits(safe_squares(squares) & safe_squares(sum) &
+                                  GREATER(splat(1), squares * sum * (least * least)));
+}
+
+/* X = U⁻¹·X for an upper triangle U whose diagonal is real, and inverted. */
+INLINE void back_substitute_lanes(const matrix *u, const matrix *x)
+{
+    for (int32_t c = 0; c < x->cols; c++) {
+        for (int32_t i = x->rows - 1; i >= 0; i--) {
+            pack sum = get(address(x, i, c));
+            for (int32_t j = x->rows - 1; j > i; j--)
+                sum = minus_product(sum, get(address(u, i, j)), get(address(x, j, c)));
+            put(address(x, i, c), scaled(sum, load(address(u, i, i))));
+        }
+    }
+}
+
+/* In these two, `both` has room for A, or its adjoint, and B at its right. X replaces B. */
+
+static unsigned solve_tall_lanes(const matrix *both, int32_t n, double rcond, job *j, const group *g)
+{
+    const matrix a = block(both, 0, 0, REST, n), x = block(both, 0, n, n, REST);
+    real *list = address(both, 0, both->cols);
+    load_stack(false, &a, g, 0, PART_ALL);
+    unsigned declined = factor_qr_lanes(false, both, n, list, &j->ahead);
+    declined |= doubtful_lanes(&a, rcond, list);
+    back_substitute_lanes(&a, &x);
+    return declined;
+}
+
+/* X = Q·R⁻ᴴ·B. The pivoted triangle that defines the rank may be worse conditioned than A, hence the margin.
+ */
+static unsigned solve_wide_lanes(const matrix *both, int32_t m, double rcond, job *j, const group *g)
+{
+    const matrix a = block(both, 0, 0, REST, m), x = block(both, 0, m, REST, REST);
+    real *taus = address(both, 0, both->cols);
+    group turned = *g;
+    turned.shapes[0].row_step = g->shapes[0].col_step;
+    turned.shapes[0].col_step = g->shapes[0].row_step;
+    load_stack(false, &a, &turned, 0, PART_ALL);
+    conjugate_stack(&a, PART_ALL);
+    unsigned declined = factor_qr_lanes(false, &a, m, taus, &j->ahead);
+    declined |= doubtful_lanes(&a, rcond * a.rows, taus + m * PACK_REALS);
+
+    const matrix r = block(&a, 0, 0, m, m), lower = transposed(&r), upper = reversed(&lower);
+    const matrix b = block(&x, 0, 0, m, REST), ordered = upside_down(&b);
+    conjugate_stack(&r, PART_UPPER);
+    back_substitute_lanes(&upper, &ordered);
+    for (int32_t c = 0; c < x.cols; c++)
+        for (int32_t i = m; i < x.rows; i++)
+            put(address(&x, i, c), zeros());
+    for (int32_t k = m - 1; k >= 0; k--) {
+        const lane_reflectors h = one_lane_reflector(&a, taus, k, false);
+        reflect_lanes(1, &h, &x, k, 0, NULL);
+    }
+    return declined;
+}
+
+static unsigned lstsq_group(job *j, const group *g)
+{
+    const lstsq_task *t = j->task;
+    const int32_t m = g->shapes[0].rows, n = g->shapes[0].cols, cols = g->shapes[1].cols;
+    group others; /* X and the residuals */
+    const bool has_residuals = t->residuals.rows && t->residuals.cols;
+    unsigned declined =
+        find_operand(&others, 0, &t->x, g) | (has_residuals ? find_operand(&others, 1, &t->residuals, g) : 0);
+    if (declined || others.shapes[0].rows != n || others.shapes[0].cols != cols ||
+        (has_residuals && (others.shapes[1].rows < cols || !others.shapes[1].cols)))
+        return declined ? declined : ALL_LANES;
+
+    const int32_t rank = min32(m, n);
+    const matrix both = stack_at(j->work->scratch, max32(m, n), rank + cols);
+    const matrix b = block(&both, 0, rank, m, cols), x = block(&both, 0, rank, n, cols);
+    real *residuals = address(&both, 0, both.cols);
+    load_stack(false, &b, g, 1, PART_ALL);
+    vector squares, marks = splat(0);
+    for (int32_t c = 0; c < cols; c++)
+        declined |= checked_lane_squares(&squares, address(&b, 0, c), m);
+    const double rcond = rcond_of(t, &g->shapes[0], &g->shapes[1]);
+    declined |= m < n ? solve_wide_lanes(&both, m, rcond, j, g) : solve_tall_lanes(&both, n, rcond, j, g);
+    for (int32_t c = 0; c < cols; c++) {
+        declined |= checked_lane_squares(&squares, address(&b, rank, c), m - rank);
+        store(residuals + c * LANES, square_root(squares));
+        for (int32_t i = 0; i < n; i++)
+            marks = mark_not_finite(marks, get(address(&x, i, c)));
+    }
+    declined |= marked_lanes(marks);
+    if (RARELY(declined))
+        return declined;
+
+    store_stack(false, &x, &others, 0, PART_ALL);
+    for (int l = 0; l < g->count; l++) {
+        for (ptrdiff_t c = 0; has_residuals && c < cols; c++)
+            others.data[1][l][c * others.shapes[1].row_step] = residuals[c * LANES + l];
+        t->ranks[g->members[l]] = rank;
+        t->info[g->members[l]] = 0;
+    }
+    return 0;
+}
+
+#endif

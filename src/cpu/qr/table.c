@@ -1,0 +1,51 @@
+/* The CPU's table for reflectors and least squares. Each entry picks its kernel and estimates the work. */
+#include "cpu/instruction_sets.h"
+#include "cpu/qr/kernels.h"
+#include "cpu/spread.h"
+
+static const qr_kernels *kernels(const sheaf_context *ctx, sheaf_type type)
+{
+    return instructions_of(ctx)->qr[type];
+}
+
+static qr_limits limits(const sheaf_context *ctx, sheaf_type type)
+{
+    (void)ctx;
+    return (qr_limits){
+        .qr = WHOLE_ORDER, .qr_panel = QR_COPY_BYTES / max32(1, element_size(type)), .reflect = WHOLE_ORDER};
+}
+
+static sheaf_status geqrf(sheaf_context *ctx, const geqrf_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->geqrf, t, &t->a, area(&t->a), shorter_side(&t->a));
+}
+
+static sheaf_status larft(sheaf_context *ctx, const larft_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->v.type)->larft, t, &t->v, area(&t->v), shorter_side(&t->v));
+}
+
+static sheaf_status larfb(sheaf_context *ctx, const larfb_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->v.type)->larfb, t, &t->v, area(&t->c), 2 * shorter_side(&t->v));
+}
+
+static sheaf_status reflect(sheaf_context *ctx, const reflect_task *t)
+{
+    const qr_kernels *qr = kernels(ctx, t->v.type);
+    return spread(ctx, t->goal == FORM_Q ? &qr->form_q : &qr->apply_q, t, &t->v, area(&t->c),
+                  shorter_side(&t->v));
+}
+
+static sheaf_status geqp3(sheaf_context *ctx, const geqp3_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->geqp3, t, &t->a, area(&t->a), 3 * shorter_side(&t->a));
+}
+
+static sheaf_status lstsq(sheaf_context *ctx, const lstsq_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->lstsq, t, &t->a, area(&t->a) + area(&t->b),
+                  3 * shorter_side(&t->a));
+}
+
+const qr_table cpu_qr = {.limits = limits, QR_KERNELS(KERNEL_BY_NAME)};

@@ -1,0 +1,186 @@
+/* The CPU's table for sparse matrices. One thread computes each result, in the order of the entries, so the
+ * number of threads changes no bit. */
+#include "cpu/sparse/kernels.h"
+#include "cpu/spread.h"
+#include "runtime/stop.h"
+#include "runtime/workers.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+extern const sparse_kernels sparse_s, sparse_d, sparse_c, sparse_z;
+
+static const sparse_kernels *const kernels[] = {[SHEAF_F32] = SHEAF_WITH_S ? &sparse_s : NULL,
+                                                [SHEAF_F64] = SHEAF_WITH_D ? &sparse_d : NULL,
+                                                [SHEAF_C64] = SHEAF_WITH_C ? &sparse_c : NULL,
+                                                [SHEAF_C128] = SHEAF_WITH_Z ? &sparse_z : NULL};
+
+/* The job is a copy, which no store can change, so the compiler keeps its fields at hand. */
+#define STEP_LOOP(step)                                                                                      \
+    __attribute__((flatten)) static int64_t loop_##step(const sparse_job *given, int64_t first, int64_t end) \
+    {                                                                                                        \
+        const sparse_job job = *given;                                                                       \
+        int64_t least = NOTHING_FOUND;                                                                       \
+        for (int64_t i = first; i < end; i++)                                                                \
+            least = min64(least, step(&job, i));                                                             \
+        return least;                                                                                        \
+    }
+SPARSE_STEPS(STEP_LOOP)
+
+typedef int64_t step_loop(const sparse_job *job, int64_t first, int64_t end);
+#define LOOP_NAME(step) loop_##step,
+static step_loop *const loops[] = {SPARSE_STEPS(LOOP_NAME)};
+
+/* make_key for all of a CSR or CSC matrix. Walking along the lines spares a search for each slot's. */
+static int64_t make_keys_by_lines(const sparse_job *given, int64_t first, int64_t end)
+{
+    const sparse_job job = *given;
+    const sheaf_sparse *a = &job.a;
+    const void *places = a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
+    const bool same_lines = ((a->format == SHEAF_CSC) != job.transposed) == (job.result.format == SHEAF_CSC);
+    const int32_t line_shift = same_lines ? job.place_bits : 0, place_shift = job.place_bits - line_shift;
+    for (int64_t slot = first, line = line_of(a, first); slot < end; line++)
+        for (const int64_t stop = min64(end, start_of(a, line + 1)); slot < stop; slot++) {
+            job.keys[slot] = line << line_shift | (stored_index(a, places, slot) - a->base) << place_shift;
+            job.slots[slot] = slot;
+        }
+    return NOTHING_FOUND;
+}
+
+typedef struct stepping {
+    step_loop *loop;
+    const sparse_job *job;
+    int64_t count, length;
+    atomic_llong least;
+} stepping;
+
+static void take_steps(void *state, int64_t s, int thread)
+{
+    (void)thread;
+    stepping *all = state;
+    const int64_t found = all->loop(all->job, s * all->length, min64((s + 1) * all->length, all->count));
+    for (long long least = all->least;
+         found < least && !atomic_compare_exchange_weak(&all->least, &least, found);)
+        continue;
+}
+
+static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job, int64_t count,
+                             int64_t *least)
+{
+    TRY(check_stop(ctx));
+    const int threads = threads_for(ctx, (double)count);
+    const bool by_lines = step == STEP_make_key && job->a.format <= SHEAF_CSC &&
+                          job->part == SHEAF_PART_ALL && job->square == 1 && !job->lines_only;
+    stepping all = {by_lines ? make_keys_by_lines : loops[step], job, count, divide_up(count, threads),
+                    NOTHING_FOUND};
+    run_shares(threads, threads, take_steps, &all);
+    if (least)
+        *least = all.least;
+    return SHEAF_OK;
+}
+
+static sheaf_status scan(sheaf_context *ctx, int64_t *values, int64_t count)
+{
+    (void)ctx;
+    int64_t sum = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t own = values[i];
+        values[i] = sum;
+        sum += own;
+    }
+    return SHEAF_OK;
+}
+
+static sheaf_status multiply(sheaf_context *ctx, const sparse_multiply_task *t)
+{
+    const sparse_kernels *own = kernels[t->a.type];
+    const bool scattered = t->transposed || t->a.format == SHEAF_CSC || t->a.format == SHEAF_COO;
+    const int64_t items = scattered ? t->y.cols : t->y.rows;
+    const double entries = (double)(t->a.entries + t->y.rows) * t->y.cols;
+    return spread(ctx, scattered ? &own->scatter : &own->gather, t, &(view){.count = t->y.count * items},
+                  entries / (double)items, 1);
+}
+
+typedef struct row_shares {
+    const sheaf_context *ctx;
+    row_kernel *run;
+    const pair_task *task;
+    int64_t cols, bytes;
+    int32_t value_size;
+    accumulator *accumulators; /* each is set at its thread's first share */
+    char *memory;
+    atomic_bool stopped;
+} row_shares;
+
+static void take_rows(void *state, int64_t s, int thread)
+{
+    row_shares *all = state;
+    accumulator *own = &all->accumulators[thread];
+    if (is_raised(all->ctx->stop_flag)) {
+        all->stopped = true;
+        return;
+    }
+    if (!own->sums)
+        *own = empty_accumulator(all->memory + thread * all->bytes, all->cols, all->value_size);
+    all->run(all->task, own, s * DRAWN_ROWS, min64((s + 1) * DRAWN_ROWS, all->task->a.rows));
+}
+
+/* Each thread gets an accumulator for `cols` columns, with sums of `value_size` bytes. */
+static sheaf_status spread_rows(sheaf_context *ctx, row_kernel *run, const pair_task *t, double steps,
+                                int64_t cols, int32_t value_size)
+{
+    const int64_t shares = divide_up(t->a.rows, DRAWN_ROWS), bytes = accumulator_bytes(cols, value_size);
+    const int64_t allowed = SCRATCH_BYTES * 3 / 4 + t->c.entries * value_size / 2;
+    const int threads = (int)min64(threads_for(ctx, steps), max64(1, min64(shares, allowed / bytes)));
+    const workspace_mark mark = ctx->top;
+    void *accumulators = NULL, *memory = NULL;
+    TRY(workspace_take(ctx, threads * sizeof(accumulator), &accumulators));
+    TRY(workspace_take(ctx, (size_t)(threads * bytes), &memory));
+    memset(accumulators, 0, threads * sizeof(accumulator));
+    row_shares all = {ctx, run, t, cols, bytes, value_size, accumulators, .memory = memory};
+    run_shares(threads, shares, take_rows, &all);
+    ctx->top = mark;
+    return all.stopped ? report_stop(ctx) : SHEAF_OK;
+}
+
+static double sum_steps(const pair_task *t)
+{
+    return (double)(t->a.rows + t->a.entries + t->b.entries);
+}
+
+static double product_steps(const pair_task *t)
+{
+    return (double)t->a.rows +
+           (double)t->a.entries * (1 + (double)t->b.entries / (double)max64(1, t->b.rows));
+}
+
+static sheaf_status count_sum(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, count_sum_rows, t, sum_steps(t), 0, 0);
+}
+
+static sheaf_status sum(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, kernels[t->a.type]->sum, t, sum_steps(t), 0, 0);
+}
+
+static sheaf_status count_product(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, count_product_rows, t, product_steps(t), t->b.cols, 0);
+}
+
+static sheaf_status product(sheaf_context *ctx, const pair_task *t)
+{
+    return spread_rows(ctx, kernels[t->a.type]->product, t, product_steps(t), t->b.cols,
+                       element_size(t->a.type));
+}
+
+const sparse_table cpu_sparse = {.for_each = for_each,
+                                 .scan = scan,
+                                 .sort = sort_by_digits,
+                                 .scatters = true,
+                                 .multiply = multiply,
+                                 .count_sum = count_sum,
+                                 .sum = sum,
+                                 .count_product = count_product,
+                                 .product = product};

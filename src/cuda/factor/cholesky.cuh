@@ -1,0 +1,120 @@
+/* Cholesky factorization, by a group of lanes and by a block. */
+#pragma once
+
+#include "cuda/tiles/product.cuh"
+#include "cuda/tiles/small.cuh"
+#include "cuda/tiles/substitute.cuh"
+
+struct cholesky_failure {
+    int index;   /* from 1; 0 for none */
+    bool finite; /* whether that pivot is */
+
+    DEVICE int for_solve() const { return index && !finite ? SHEAF_INFO_NOT_FINITE : index; }
+};
+
+/* Lane i holds row i, from register `first` on; lanes past the last column hold rows below the triangle. A
+ * failed pivot stays on the diagonal. Each column, conjugated and with its diagonal element inverted, passes
+ * through `lines`: all of them stay there if KEEP, else two lines are used in turn. */
+template <int W, bool KEEP, int N, typename T>
+DEVICE cholesky_failure cholesky_across_lanes(T (&a)[N], int first, T *lines)
+{
+    using R = real_of<T>;
+    const int own = lane_in_group<W>() + first;
+    const unsigned warp_steps = __reduce_or_sync(ALL_LANES, bit_range(first, N));
+    R own_pivot = 1;
+#pragma unroll
+    for (int k = 0; k < N; k++) {
+        if (!(warp_steps >> k & 1))
+            continue;
+        const R pivot = shuffle<W>(real_part(a[k]), k - first), inverse = inverse_root(pivot);
+        T *line = lines + (KEEP ? k : k % 2) * LINE_PITCH<T, N>;
+        own_pivot = own == k ? pivot : own_pivot;
+        a[k] = a[k] * inverse;
+        if (own < N)
+            line[own] = KEEP && own == k ? from_real<T>(inverse) : conjugate(a[k]);
+        __syncwarp();
+        if (W == 32 || k >= first) /* what this makes of the upper triangle is never used */
+            read_line<N>(line, k + 1, N, [&](int j, T l) { a[j] = add_product(a[j], -a[k], l); });
+    }
+    const bool finite = is_finite(own_pivot), good = finite && own_pivot > 0;
+    const T diagonal = from_real<T>(good ? sqrt(own_pivot) : own_pivot);
+#pragma unroll
+    for (int k = 0; k < N; k++)
+        a[k] = own == k ? diagonal : a[k];
+    const unsigned failed = group_ballot<W>(!good), overflowed = group_ballot<W>(!finite);
+    return {__ffs(failed), __ffs(failed) != __ffs(overflowed)};
+}
+
+/* Left-looking, by panels of NB columns; the narrow one comes first, where it has the most rows to save work
+ * on. A warp takes 32 rows of the panel at a time: it subtracts the product of the finished columns, then
+ * turns to a row per lane. The first warp factors the diagonal block, and the others substitute with it. So
+ * each element is written once, and any size works with any number of warps. */
+template <typename T>
+struct blocked_cholesky {
+    static constexpr int NB = WIDE_PANEL<T>, PITCH = LINE_PITCH<T, NB>, WARP_TILE = NB * ODD_PITCH<32>;
+
+    static __host__ DEVICE size_t shared_bytes(int warps)
+    {
+        return (NB * PITCH + warps * WARP_TILE) * sizeof(T) + 16;
+    }
+
+    /* row = the lane's row of A(top.., left..) - L(top.., ..left)·L(left.., ..left)ᴴ */
+    static DEVICE void load_updated(T (&row)[NB], const matrix<T> &a, bool conjugated, const matrix<T> &l,
+                                    int top, int left, int cols, T *tile)
+    {
+        const matrix<T> source = a.block(top, left, 32, cols), staged = tile_like<32>(tile, source);
+        start_tile<32>(tile, ODD_PITCH<32>, source, top == left);
+        if (left) {
+            product_tile<T, 32, NB, 8> product;
+            product.add(l.block(top, 0, 32, left), conjugated, l.block(left, 0, NB, left).transposed(),
+                        !conjugated);
+            await_tiles();
+            product.subtract_from([&](int i) { return tile + i; }, ODD_PITCH<32>);
+        }
+        await_tiles();
+        read_row<ODD_PITCH<32>>(row, staged, lane_in_group(), NB - cols, top == left);
+        __syncwarp();
+#pragma unroll
+        for (int k = 0; k < NB; k++)
+            row[k] = conjugate(row[k], conjugated);
+    }
+
+    /* Writes the factor of A (conjugated, if so marked) to l, which may be A, with `warps` of the block's
+     * warps. It stops at the first failure, which every thread learns. */
+    static DEVICE cholesky_failure factor(const matrix<T> &a, bool conjugated, const matrix<T> &l, int warps,
+                                          char *memory)
+    {
+        const int warp = threadIdx.x / 32, n = a.rows;
+        cholesky_failure *verdict = reinterpret_cast<cholesky_failure *>(memory);
+        T *diagonal = reinterpret_cast<T *>(memory + 16), *tile = diagonal + NB * PITCH + warp * WARP_TILE;
+        for (int left = 0, cols = (n - 1) % NB + 1; left < n; left += cols, cols = NB) {
+            const int first = NB - cols;
+            int top = warp < warps ? left + 32 * warp : n;
+            for (bool opening = true; opening || top < n; opening = false, top += 32 * warps) {
+                T row[NB];
+                if (top < n)
+                    load_updated(row, a, conjugated, l, top, left, cols, tile);
+                if (top == left) {
+                    const cholesky_failure failure = cholesky_across_lanes<32, true>(row, first, diagonal);
+                    if (threadIdx.x == 0)
+                        *verdict = failure;
+                }
+                if (opening)
+                    __syncthreads();
+                if (top >= n)
+                    break;
+                if (top != left)
+                    substitute_in_thread<PITCH, true>(row, diagonal, first, NB, [&](int j, T x) {
+                        return x * real_part(diagonal[j * PITCH + j]);
+                    });
+                store_rows<32>(row, l.block(top, left, 32, cols), lane_in_group(), first, top == left,
+                               l.has_contiguous_columns() ? nullptr : tile);
+            }
+            const cholesky_failure failure = *verdict;
+            __syncthreads();
+            if (failure.index)
+                return {left + failure.index, failure.finite};
+        }
+        return {};
+    }
+};

@@ -1,0 +1,63 @@
+/* The end of a solve that a driver carried out in steps. A block takes one member. */
+#include "cuda/factor/kernels.cuh"
+#include "cuda/factor/outcome.cuh"
+#include "cuda/tiles/work.cuh"
+#include "steps/doubt.h"
+
+namespace
+{
+
+constexpr int THREADS = 1024;
+
+template <typename T>
+DEVICE bool is_all_finite(matrix<T> x)
+{
+    if (!x.has_contiguous_columns())
+        x = x.transposed();
+    bool finite = true;
+    for (int64_t j = threadIdx.x / 32; j < x.cols; j += THREADS / 32)
+#pragma unroll 4
+        for (int64_t i = lane_in_group(); i < x.rows; i += 32)
+            finite &= is_finite(x(i, j));
+    return __syncthreads_and(finite);
+}
+
+template <typename T>
+__global__ __launch_bounds__(THREADS) void conclude_kernel(const __grid_constant__ conclude_task end,
+                                                           const work members)
+{
+    const solve_task &task = end.task;
+    for_each_by_block(members, [&](int64_t i) {
+        const solve_operands<T> o(task, i);
+        if (!o.owned)
+            return;
+        const matrix<T> factors = matrix_of<T>(view_member(&end.factors, i));
+        int failure = o.failure ? o.failure : task.report.info[i];
+        if (task.goal != GOAL_DETERMINANT) {
+            if (!is_all_finite(o.x) && !failure)
+                failure = SHEAF_INFO_NOT_FINITE;
+            if (failure && !is_doubt(failure))
+                fill_with_nan(o.x, threadIdx.x, THREADS);
+        } else if (threadIdx.x < 32) {
+            const matrix<int32_t> pivots = matrix_of<int32_t>(view_member(&end.pivots, i));
+            determinant<T> product;
+            for (int j = threadIdx.x; j < o.a.rows; j += 32)
+                product.multiply(factors(j, j), pivots(j, 0) != j + 1);
+            product.template store<32>(task, i, failure, true);
+        }
+        __syncthreads();
+        if (threadIdx.x == 0)
+            task.report.info[i] = failure;
+    });
+}
+
+} // namespace
+
+template <typename T>
+sheaf_status factor_kernels<T>::conclude(sheaf_context *ctx, const conclude_task &task)
+{
+    const work members = all_members(task.task.a);
+    return launch(ctx, conclude_kernel<T>, shape_for(ctx, members, members.count, THREADS, 0), task, members);
+}
+
+template struct factor_kernels<compiled_type>;

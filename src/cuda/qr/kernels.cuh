@@ -1,0 +1,18 @@
+/* The GPU's kernels for backend/qr.h. */
+#pragma once
+
+#include "backend/qr.h"
+#include "cuda/kernels.cuh"
+
+template <typename T>
+struct qr_kernels {
+    QR_KERNELS(DECLARE_KERNEL)
+
+    /* Their parts, by size class. */
+    static sheaf_status geqrf_small(sheaf_context *ctx, const geqrf_task &task, const work &members,
+                                    int side);
+    static sheaf_status reflect_tall(sheaf_context *ctx, const reflect_task &task, const work &members,
+                                     int side);
+    static sheaf_status lstsq_panel(sheaf_context *ctx, const lstsq_task &task, const work &members,
+                                    int side);
+};

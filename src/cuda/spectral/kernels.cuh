@@ -1,0 +1,22 @@
+/* The GPU's kernels for backend/spectral.h. */
+#pragma once
+
+#include "backend/spectral.h"
+#include "cuda/kernels.cuh"
+
+template <typename T>
+struct spectral_kernels {
+    SPECTRAL_KERNELS(DECLARE_KERNEL)
+    static sheaf_status jacobi(sheaf_context *ctx, const spectrum_task &task);
+
+    /* Parts of the reductions, by size class. */
+    static sheaf_status reduce_tiles(sheaf_context *ctx, const reduce_task &task, bool hermitian,
+                                     const work &members, int side);
+    static sheaf_status stream_columns(sheaf_context *ctx, const reduce_task &task, const work &members,
+                                       int side);
+};
+
+/* Divide and conquer, for all types. */
+side_range divided_sides(const sheaf_context *ctx, sheaf_type type);
+int64_t tree_bytes(int64_t side);
+sheaf_status divide_members(sheaf_context *ctx, const divide_task *task);

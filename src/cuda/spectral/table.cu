@@ -1,0 +1,21 @@
+/* The table of backend/spectral.h. */
+#include "cuda/platform/tables.cuh"
+#include "cuda/spectral/kernels.cuh"
+#include "cuda/tiles/crew.cuh"
+
+template <typename T>
+using family = spectral_kernels<T>;
+
+const spectral_table gpu_spectral = {
+    /* On a batch of one size the separate steps are faster, since each has its own shape of crew. */
+    .whole_side =
+        [](const spectrum_task *task) {
+            return task->hermitian && view_is_ragged(&task->a) ? RESIDENT_EIGH_SIDE : 0;
+        },
+    SPECTRAL_KERNELS(KERNEL_BY_TYPE).divided_sides = divided_sides,
+    .tree_bytes = tree_bytes,
+    .divide = divide_members,
+    .line_bytes = 128,
+    .jacobi_side = JACOBI_SIDE,
+    .jacobi = BY_TYPE(family, jacobi, task->a.type),
+};

@@ -1,0 +1,16 @@
+/* LU, Cholesky and their solves for any size. They go by halves, as blas/blas.h tells. */
+#ifndef SHEAF_FACTOR_FACTOR_H
+#define SHEAF_FACTOR_FACTOR_H
+
+#include "backend/factor.h"
+#include "blas/blas.h"
+
+sheaf_status blocked_getrf(sheaf_context *ctx, getrf_task task);
+sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task);
+sheaf_status blocked_solve(sheaf_context *ctx, solve_task task);
+
+/* B = op(P·L·U)⁻¹·B, where `pivots` may be NULL, and B = (L·Lᴴ)⁻¹·B. */
+sheaf_status substitute_lu(sheaf_context *ctx, sheaf_transpose trans, view lu, const view *pivots, view b);
+sheaf_status substitute_cholesky(sheaf_context *ctx, view lower, view b);
+
+#endif

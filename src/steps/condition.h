@@ -1,0 +1,73 @@
+/* The rank in least squares, by incremental condition estimation (Bischof, 1990). Shared by C and CUDA.
+ *
+ * For the leading triangle R so far, it keeps a unit vector x whose `size` = ‖xᴴ·R‖ is near R's largest or
+ * smallest singular value. A new column (w, gamma) makes it (keep·x·p, add), where alpha = xᴴ·w and p is the
+ * sign of alpha·conj(gamma). The best `keep` and `add` are a left singular vector of
+ * [size |alpha|; 0 |gamma|]. */
+#ifndef SHEAF_STEPS_CONDITION_H
+#define SHEAF_STEPS_CONDITION_H
+
+#include "runtime/view.h"
+#include <math.h>
+
+/* What counts toward the rank of A·P = Q·R. */
+typedef struct rank_rule {
+    double rcond;       /* a leading triangle whose condition is at most 1/rcond, */
+    bool unit_columns;  /* perhaps once its columns have unit length; */
+    double least_pivot; /* whose pivots are over this share of the first, */
+    double least_rest;  /* and at least this share of their own columns' lengths */
+    /* What is left of a column becomes zero once it is under this share of its length. It is rounding error,
+     * but could pass for more than a column of far smaller scale. */
+    double spent;
+} rank_rule;
+
+/* The default rcond, and the same for floats that a driver has converted to doubles. */
+#define DEFAULT_RCOND (-1.0)
+#define DEFAULT_RCOND_OF_FLOATS (-2.0)
+
+/* NumPy's default. A matrix whose condition is well under its inverse has full rank by any default rule. */
+SHARED_INLINE double rcond_by_size(bool single, int32_t rows, int32_t cols)
+{
+    return max32(rows, cols) * (single ? 0x1p-23 : 0x1p-52);
+}
+
+/* The rule for sheaf_lstsq's `rcond`. NumPy solves floats in double precision, so their units and their
+ * number do not cost it a column. By default neither do they here, though columns that depend on each other
+ * to within single precision still count once. */
+SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, int32_t cols)
+{
+    const double in_double = rcond_by_size(false, rows, cols), steps = min32(rows, cols), epsilon = 0x1p-23;
+    rank_rule rule = {rcond < 0 ? in_double : rcond, false, 0, 0, 0};
+    if (rcond >= 0 || !(single || rcond == DEFAULT_RCOND_OF_FLOATS))
+        return rule;
+    /* A column's rounding errors grow as the root of the steps, but not with its height, since long sums are
+     * compensated. What is left of a dependent column also has those of the columns that it depends on. */
+    rule.rcond = fmin((double)max32(rows, cols), fmax(4.0, sqrt(steps))) * epsilon;
+    rule.unit_columns = true;
+    rule.least_pivot = in_double;
+    rule.least_rest = fmax(rule.rcond, steps / 2 * epsilon);
+    rule.spent = rows >= cols ? rule.rcond : 0; /* a wide A's rows of small scale may lie there */
+    return rule;
+}
+
+typedef struct estimate {
+    double size, keep, add;
+} estimate;
+
+/* `size` is positive. `alpha` and `gamma` are moduli. */
+SHARED_INLINE estimate extend_estimate(double size, double alpha, double gamma, bool largest)
+{
+    const double unit = fmax(size, fmax(alpha, gamma)), f = size / unit, g = alpha / unit, h = gamma / unit;
+    /* The matrix times its transpose is [top off; off bottom]. */
+    const double top = f * f + g * g, off = g * h, bottom = h * h, half_gap = (top - bottom) / 2;
+    const double radius = sqrt(half_gap * half_gap + off * off), most = sqrt((top + bottom) / 2 + radius);
+    double c = half_gap >= 0 ? half_gap + radius : off, s = half_gap >= 0 ? off : radius - half_gap;
+    const double length = sqrt(c * c + s * s);
+    c = length > 0 ? c / length : 1;
+    s = length > 0 ? s / length : 0;
+    /* The product of the two singular values is the determinant. */
+    const estimate large = {most * unit, c, s}, small = {fmin(size, gamma) * (fmax(f, h) / most), -s, c};
+    return largest ? large : small;
+}
+
+#endif
