@@ -34,36 +34,9 @@ static sheaf_status invert_at(sheaf_context *ctx, spectrum_task task, double rel
                           (run_steps){slot_elements, invert_run}, &task);
 }
 
-/* Members that need no redo cost less to pass over than a new start does, up to so many in a row. */
-enum { LONGEST_GAP = 32, RANKS_FETCHED = 4096 };
-
-static sheaf_status redo_members(sheaf_context *ctx, spectrum_task task, int64_t first, int64_t end)
+static sheaf_status redo_stretch(sheaf_context *ctx, const void *job, run r)
 {
-    const run r = {first, end - first, view_slice(task.a, first, end - first), NULL};
-    return r.count ? redo_pseudo_inverse(ctx, spectrum_of_run(task, &r)) : SHEAF_OK;
-}
-
-/* The host finds the members to redo, which is for a device that it need not wait for. */
-static sheaf_status redo_stretches(sheaf_context *ctx, const spectrum_task *task)
-{
-    const view *a = &task->a;
-    const bool ragged = view_is_ragged(a);
-    int32_t ranks[RANKS_FETCHED];
-    int64_t first = 0, end = 0;
-    for (int64_t i = 0; i < a->count; i++) {
-        if (i % RANKS_FETCHED == 0)
-            TRY(fetch_bytes(ctx, ranks, task->ranks + i,
-                            min64(RANKS_FETCHED, a->count - i) * (int64_t)sizeof *ranks));
-        const member shape = ragged ? view_host_shape(a, i) : (member){.rows = a->rows, .cols = a->cols};
-        if (ranks[i % RANKS_FETCHED] == min32(shape.rows, shape.cols))
-            continue;
-        if (first == end || i - end > LONGEST_GAP) {
-            TRY(redo_members(ctx, *task, first, end));
-            first = i;
-        }
-        end = i + 1;
-    }
-    return redo_members(ctx, *task, first, end);
+    return redo_pseudo_inverse(ctx, spectrum_of_run(*(const spectrum_task *)job, &r));
 }
 
 sheaf_status find_pseudo_inverse(sheaf_context *ctx, spectrum_task task)
@@ -77,7 +50,7 @@ sheaf_status find_pseudo_inverse(sheaf_context *ctx, spectrum_task task)
         return invert_at(ctx, task, LEAST_EPSILONS * epsilon);
 
     TRY(invert_at(ctx, task, NOISE_EPSILONS * epsilon));
-    if (!ctx->backend->wait && view_has_host_shapes(a))
-        return redo_stretches(ctx, &task);
+    if (host_sees_ranks(ctx, a))
+        return in_deficient_stretches(ctx, *a, task.ranks, redo_stretch, &task);
     return redo_pseudo_inverse(ctx, task);
 }

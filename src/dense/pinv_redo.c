@@ -48,55 +48,6 @@ static redo_room take_room(run r, sheaf_type type)
     return room;
 }
 
-/* Matrices with the shapes of `model`, in the slots of `room`. */
-static view placed(view room, view model)
-{
-    model.type = room.type;
-    model.element_size = room.element_size;
-    return take_slots(&(run){.memory = room.values}, model);
-}
-
-static view sized(view v, const int32_t *rows, const int32_t *cols)
-{
-    v.sizes = (size_arrays){rows, cols, NULL};
-    v.host_sizes = (size_arrays){0};
-    return v;
-}
-
-static view unless_empty(view v)
-{
-    return view_select(v, 0, REST);
-}
-
-/* Copies `counts`, or else repeats `bound`, which goes a word at a time. */
-static sheaf_status list_sizes(sheaf_context *ctx, int32_t *to, const int32_t *counts, int32_t bound,
-                               int64_t count)
-{
-    if (counts)
-        return ctx->backend->copy_bytes(ctx, to, counts, (size_t)count * sizeof *to, ON_DEVICE);
-    const pointers_task pairs = {.to = (uintptr_t *)to,
-                                 .offset = (uintptr_t)bound << 32 | (uintptr_t)bound,
-                                 .count = divide_up(count, 2)};
-    return ctx->backend->transfer->set_pointers(ctx, &pairs);
-}
-
-/* Lists A's sizes, with zeros where the rank is full: more than A has without its first row and column. */
-static sheaf_status choose_members(sheaf_context *ctx, const spectrum_task *task, const redo_room *room)
-{
-    const view *a = &task->a;
-    TRY(list_sizes(ctx, room->rows, a->sizes.rows, a->whole_rows, a->count));
-    TRY(list_sizes(ctx, room->cols, a->sizes.cols, a->whole_cols, a->count));
-    const screen_task screen = {
-        .operands = {view_block(*a, 1, 1, REST, REST), sized(room->values[0], task->ranks, NULL),
-                     view_packed(SHEAF_I32, room->rows, 1, 1, a->count),
-                     view_packed(SHEAF_I32, room->cols, 1, 1, a->count)},
-        .outputs = {false, false, true, true},
-        .rules = {{.operand = 0, .side = SHORTER, .other = 1, .other_side = ROWS, .at_least = true}},
-        .operand_count = 4,
-        .rule_count = 1};
-    return ctx->backend->screen(ctx, &screen);
-}
-
 /* A copy between any two precisions, of the members that `from` does not skip. */
 static sheaf_status copy_as(sheaf_context *ctx, view from, view to)
 {
@@ -202,16 +153,17 @@ static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
     if (!r.a.rows || !r.a.cols)
         return SHEAF_OK;
     const redo_room room = take_room(r, own->type);
-    const view a = placed(room.tall[1], sized(r.a, room.rows, room.cols));
-    TRY(choose_members(ctx, &task, &room));
+    const view a = slots_shaped(room.tall[1], sized(r.a, room.rows, room.cols));
+    TRY(list_sizes(ctx, r.a, room.rows, room.cols));
+    TRY(keep_deficient(ctx, r.a, task.ranks, room.rows, room.cols));
     TRY(copy_as(ctx, r.a, a));
     TRY(scale_columns(ctx, own, a, &room));
 
     /* The last step of an SVD undoes F's scale and its transposition. */
     const bool wide = a.rows < a.cols;
-    const view left = placed(wide ? room.square[0] : room.tall[1], view_shaped(a, room.square[0])),
-               right = placed(wide ? room.tall[1] : room.square[0],
-                              view_shaped(view_transposed(a), room.square[0]));
+    const view left = slots_shaped(wide ? room.square[0] : room.tall[1], view_shaped(a, room.square[0])),
+               right = slots_shaped(wide ? room.tall[1] : room.square[0],
+                                    view_shaped(view_transposed(a), room.square[0]));
     finish_task end = {.task = {.a = unless_empty(a),
                                 .values = room.values[1],
                                 .left = left,
@@ -224,7 +176,7 @@ static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
                        .earlier = room.info};
     TRY(decompose(ctx, own, &room, &end));
     TRY(ctx->backend->spectral->finish(ctx, &end));
-    const view inverse = placed(room.tall[0], view_transposed(a));
+    const view inverse = slots_shaped(room.tall[0], view_transposed(a));
     TRY(multiply(ctx, right, view_adjoint(left), inverse));
     return store(ctx, unless_empty(inverse), &task);
 }

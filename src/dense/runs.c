@@ -1,4 +1,5 @@
 #include "dense/runs.h"
+#include "core/transfer.h"
 
 #include <stdlib.h>
 
@@ -120,4 +121,80 @@ view take_slots(run *r, view model)
     model.values = (char *)((uintptr_t)r->memory - (uintptr_t)before); /* NOLINT(performance-no-int-to-ptr) */
     r->memory += model.count * model.stride * model.element_size;
     return model;
+}
+
+view slots_shaped(view room, view model)
+{
+    model.type = room.type;
+    model.element_size = room.element_size;
+    return take_slots(&(run){.memory = room.values}, model);
+}
+
+/* Copies `counts`, or else repeats `bound`, which goes a word at a time. */
+static sheaf_status list_counts(sheaf_context *ctx, int32_t *to, const int32_t *counts, int32_t bound,
+                                int64_t count)
+{
+    if (counts)
+        return ctx->backend->copy_bytes(ctx, to, counts, (size_t)count * sizeof *to, ON_DEVICE);
+    const pointers_task pairs = {.to = (uintptr_t *)to,
+                                 .offset = (uintptr_t)bound << 32 | (uintptr_t)bound,
+                                 .count = divide_up(count, 2)};
+    return ctx->backend->transfer->set_pointers(ctx, &pairs);
+}
+
+sheaf_status list_sizes(sheaf_context *ctx, view a, int32_t *rows, int32_t *cols)
+{
+    TRY(list_counts(ctx, rows, a.sizes.rows, a.whole_rows, a.count));
+    return list_counts(ctx, cols, a.sizes.cols, a.whole_cols, a.count);
+}
+
+sheaf_status keep_at_least(sheaf_context *ctx, view more, axis side, view less, axis other_side,
+                           int32_t *rows, int32_t *cols)
+{
+    const screen_task screen = {
+        .operands = {more, less, view_packed(SHEAF_I32, rows, 1, 1, more.count),
+                     view_packed(SHEAF_I32, cols, 1, 1, more.count)},
+        .outputs = {false, false, true, true},
+        .rules = {{.operand = 0, .side = side, .other = 1, .other_side = other_side, .at_least = true}},
+        .operand_count = 4,
+        .rule_count = 1};
+    return ctx->backend->screen(ctx, &screen);
+}
+
+/* A full rank is more than A has without its first row and column. */
+sheaf_status keep_deficient(sheaf_context *ctx, view a, const int32_t *ranks, int32_t *rows, int32_t *cols)
+{
+    const view found = sized(view_packed(a.type, NULL, min32(a.rows, a.cols), 1, a.count), ranks, NULL);
+    return keep_at_least(ctx, view_block(a, 1, 1, REST, REST), SHORTER, found, ROWS, rows, cols);
+}
+
+/* Members of full rank cost less to pass over than a new start does, up to so many in a row. */
+enum { LONGEST_GAP = 32, RANKS_FETCHED = 4096 };
+
+static run stretch_of(view a, int64_t first, int64_t end)
+{
+    return (run){first, end - first, view_slice(a, first, end - first), NULL};
+}
+
+sheaf_status in_deficient_stretches(sheaf_context *ctx, view a, const int32_t *ranks,
+                                    sheaf_status (*work_on)(sheaf_context *ctx, const void *job, run r),
+                                    const void *job)
+{
+    const bool ragged = view_is_ragged(&a);
+    int32_t fetched[RANKS_FETCHED];
+    int64_t first = 0, end = 0;
+    for (int64_t i = 0; i < a.count; i++) {
+        if (i % RANKS_FETCHED == 0)
+            TRY(fetch_bytes(ctx, fetched, ranks + i,
+                            min64(RANKS_FETCHED, a.count - i) * (int64_t)sizeof *ranks));
+        const member shape = ragged ? view_host_shape(&a, i) : (member){.rows = a.rows, .cols = a.cols};
+        if (fetched[i % RANKS_FETCHED] == min32(shape.rows, shape.cols))
+            continue;
+        if (first < end && i - end > LONGEST_GAP)
+            TRY(work_on(ctx, job, stretch_of(a, first, end)));
+        if (first == end || i - end > LONGEST_GAP)
+            first = i;
+        end = i + 1;
+    }
+    return first < end ? work_on(ctx, job, stretch_of(a, first, end)) : SHEAF_OK;
 }
