@@ -71,7 +71,8 @@ def lstsq(
 
     In double precision `rcond` defaults to max(m, n) times epsilon. In single precision the default keeps
     the columns that NumPy does, whatever their units and length, but for those that depend on others to
-    within a few epsilons. Tall matrices of over 128 rows are then solved in double precision.
+    within a few epsilons. Tall matrices of over 128 rows are then solved in double precision. So are
+    ill-conditioned ones, with a rank that ignores the rows' units too; on a GPU only if they are wide.
 
     `residuals` has shape (..., k), and holds the squared norms of the columns of a @ x - b. NumPy leaves it
     empty unless rank = n < m. Here that holds for a single matrix with check=True; a batch always has them.

@@ -1,16 +1,15 @@
 /* Least squares. Pivoted QR cannot be blocked well, so a large, tall A is first reduced to its plain R, which
  * has the same column norms, rank and solutions. The rounding errors of those blocks would blur the default
- * rank of floats, so that is found in double precision. */
+ * rank of floats, so that is found in double precision. Doubtful floats go on to lstsq_redo.c. */
+#include "dense/lstsq.h"
 #include "core/condition.h"
 #include "core/transfer.h"
 #include "dense/blocked.h"
 #include "dense/call.h"
-#include "dense/runs.h"
 
 #include <math.h>
 
-/* The task for a run's members, with B cut to their rows. */
-static lstsq_task task_of_run(lstsq_task task, const run *r)
+lstsq_task lstsq_of_run(lstsq_task task, const run *r)
 {
     task.a = r->a;
     task.b = view_block(run_slice(r, task.b), 0, 0, r->a.rows, REST);
@@ -21,15 +20,19 @@ static lstsq_task task_of_run(lstsq_task task, const run *r)
     return task;
 }
 
-/* For copies of A and B, which it overwrites. */
-static sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view tau)
+sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau)
 {
-    const view factors = task.a;
-    task.a = view_block(factors, 0, 0, factors.cols, REST);
     TRY(blocked_geqrf(ctx, factors, tau, NULL));
     TRY(blocked_reflect(ctx, (reflect_task){factors, tau, task.b, APPLY_Q_ADJOINT}, NULL));
     TRY(ctx->backend->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
     return ctx->backend->lstsq(ctx, &task);
+}
+
+static sheaf_status solve_copies(sheaf_context *ctx, lstsq_task task, view tau)
+{
+    const view factors = task.a;
+    task.a = view_block(factors, 0, 0, factors.cols, REST);
+    return reduce_and_solve(ctx, task, factors, tau);
 }
 
 /* Copies of A and B, their sizes, and tau. */
@@ -49,13 +52,13 @@ static sheaf_status copy_balanced(sheaf_context *ctx, run *r, view from, view to
 
 static sheaf_status solve_balanced(sheaf_context *ctx, const void *job, run r)
 {
-    const lstsq_task given = task_of_run(*(const lstsq_task *)job, &r);
+    const lstsq_task given = lstsq_of_run(*(const lstsq_task *)job, &r);
     lstsq_task task = given;
     task.a = take_slots(&r, given.a);
     task.b = take_slots(&r, view_shaped(given.a, given.b));
     TRY(copy_balanced(ctx, &r, given.a, task.a, &task.a_sizes));
     TRY(copy_balanced(ctx, &r, given.b, task.b, &task.b_sizes));
-    return reduce_and_solve(ctx, task, take_slots(&r, view_packed(r.a.type, NULL, r.a.cols, 1, r.count)));
+    return solve_copies(ctx, task, take_slots(&r, view_packed(r.a.type, NULL, r.a.cols, 1, r.count)));
 }
 
 /* The same as doubles, with X and the residuals. */
@@ -64,17 +67,26 @@ static int64_t double_slot_elements(const void *job, int64_t rows, int64_t cols)
     return 2 * (slot_elements(job, rows, cols) + (cols + 1) * ((const lstsq_task *)job)->b.cols);
 }
 
-static view take_doubles(run *r, view model)
+view take_doubles(run *r, view model)
 {
     model.type = widest_type(model.type);
     model.element_size = element_size(model.type);
     return take_slots(r, model);
 }
 
+/* The first rounding finds the solutions that overflow, and the second makes NaN of them. */
+sheaf_status round_solutions(sheaf_context *ctx, view selection, const lstsq_task *from, const lstsq_task *to)
+{
+    const transfer_table *table = ctx->backend->transfer;
+    TRY(table->convert(ctx, &(convert_task){selection, from->x, to->x, to->info, to->ranks}));
+    TRY(table->convert(ctx, &(convert_task){selection, from->x, to->x, .info = to->info}));
+    return table->convert(ctx, &(convert_task){selection, from->residuals, to->residuals, .info = to->info});
+}
+
 static sheaf_status solve_in_double(sheaf_context *ctx, const void *job, run r)
 {
     const transfer_table *table = ctx->backend->transfer;
-    const lstsq_task given = task_of_run(*(const lstsq_task *)job, &r);
+    const lstsq_task given = lstsq_of_run(*(const lstsq_task *)job, &r);
     lstsq_task task = given;
     task.rcond = DEFAULT_RCOND_OF_FLOATS;
     task.a = take_doubles(&r, given.a);
@@ -88,16 +100,67 @@ static sheaf_status solve_in_double(sheaf_context *ctx, const void *job, run r)
     TRY(ctx->backend->zero_bytes(ctx, sizes.values, (size_t)view_bytes(&sizes)));
     TRY(table->convert(ctx, &(convert_task){r.a, given.a, .to = task.a}));
     TRY(table->convert(ctx, &(convert_task){r.a, given.b, .to = task.b}));
-    TRY(reduce_and_solve(ctx, task, tau));
-    /* The first rounding finds the solutions that overflow, and the second makes NaN of them. */
-    TRY(table->convert(ctx, &(convert_task){r.a, task.x, given.x, given.info, given.ranks}));
-    TRY(table->convert(ctx, &(convert_task){r.a, task.x, given.x, .info = given.info}));
-    return table->convert(ctx, &(convert_task){r.a, task.residuals, given.residuals, .info = given.info});
+    TRY(solve_copies(ctx, task, tau));
+    return round_solutions(ctx, r.a, &task, &given);
 }
 
 static bool needs_doubles(const lstsq_task *task)
 {
     return task->rcond < 0 && widest_type(task->a.type) != task->a.type;
+}
+
+/* `rcond` is for the members that are solved in their own precision. */
+static sheaf_status solve_once(sheaf_context *ctx, lstsq_task task, double rcond)
+{
+    const view a = task.a;
+    lstsq_task direct = task;
+    direct.rcond = rcond;
+    if (a.rows <= SAME_BITS_SIDE || a.rows - a.cols < a.cols / 4)
+        return ctx->backend->lstsq(ctx, &direct);
+
+    if (view_is_ragged(&a)) {
+        direct.a = view_block(view_select(a, -1, SAME_BITS_SIDE), 0, 0, SAME_BITS_SIDE, SAME_BITS_SIDE);
+        direct.b = view_block(task.b, 0, 0, SAME_BITS_SIDE, REST);
+        TRY(ctx->backend->lstsq(ctx, &direct));
+        task.a = view_select(a, SAME_BITS_SIDE, REST);
+    }
+    if (needs_doubles(&task))
+        return in_runs(ctx, task.a, (run_steps){double_slot_elements, solve_in_double}, &task);
+    return in_runs(ctx, task.a, (run_steps){slot_elements, solve_balanced}, &task);
+}
+
+/* Floats that have full rank at this rcond keep two digits or more, whatever the weights of their rows.
+ * Kernels are fast only where a bound proves that rank, and it overshoots the more, the larger and squarer A
+ * is. A ragged batch has one value for all shapes, so that no member's bits depend on the bounds. */
+static double trusted_rcond(const view *a)
+{
+    if (view_is_ragged(a))
+        return 0x1p-16;
+    const double most = 0x1p-14, shorter = min32(a->rows, a->cols), longer = max32(1, view_bound(a));
+    const double overshoot = exp2(shorter * shorter / longer / 3);
+    return fmin(most, fmax(most / overshoot, rcond_by_size(true, a->rows, a->cols)));
+}
+
+static sheaf_status redo_stretch(sheaf_context *ctx, const void *job, run r)
+{
+    const lstsq_task task = lstsq_of_run(*(const lstsq_task *)job, &r);
+    const bool ragged = view_is_ragged(&r.a), wide = r.a.rows < r.a.cols;
+    if (ragged || wide)
+        TRY(redo_lstsq(ctx, task, DEFICIENT_WIDE));
+    return ragged || !wide ? redo_lstsq(ctx, task, DEFICIENT_OTHERS) : SHEAF_OK;
+}
+
+/* As far as the host can tell. */
+static bool has_wide_member(const view *a)
+{
+    if (!view_is_ragged(a))
+        return a->rows < a->cols;
+    for (int64_t i = 0; view_has_host_shapes(a) && i < a->count; i++) {
+        const member shape = view_host_shape(a, i);
+        if (shape.rows < shape.cols)
+            return true;
+    }
+    return false;
 }
 
 enum { A, B, X, RANKS, INFO, RESIDUALS };
@@ -119,19 +182,17 @@ static sheaf_status run_lstsq(sheaf_context *ctx, const view *operands, const vo
                        .rcond = o->rcond < 0 ? DEFAULT_RCOND : o->rcond,
                        .ranks = (int32_t *)operands[RANKS].values,
                        .info = (int32_t *)operands[INFO].values};
-    if (a.rows <= SAME_BITS_SIDE || a.rows - a.cols < a.cols / 4)
-        return ctx->backend->lstsq(ctx, &task);
-
-    if (view_is_ragged(&a)) {
-        task.a = view_block(view_select(a, -1, SAME_BITS_SIDE), 0, 0, SAME_BITS_SIDE, SAME_BITS_SIDE);
-        task.b = view_block(operands[B], 0, 0, SAME_BITS_SIDE, REST);
-        TRY(ctx->backend->lstsq(ctx, &task));
-        task.a = view_select(a, SAME_BITS_SIDE, REST);
-        task.b = operands[B];
+    if (!needs_doubles(&task))
+        return solve_once(ctx, task, task.rcond);
+    if (host_sees_ranks(ctx, &a)) {
+        TRY(solve_once(ctx, task, trusted_rcond(&a)));
+        return in_deficient_stretches(ctx, a, task.ranks, redo_stretch, &task);
     }
-    if (needs_doubles(&task))
-        return in_runs(ctx, task.a, (run_steps){double_slot_elements, solve_in_double}, &task);
-    return in_runs(ctx, task.a, (run_steps){slot_elements, solve_balanced}, &task);
+    /* A second pass that is always launched costs a multiple of the first, so only wide members get it. Among
+     * others they cannot have an rcond of their own, so all are solved again. */
+    const bool wide = has_wide_member(&a), ragged = view_is_ragged(&a);
+    TRY(solve_once(ctx, task, wide && !ragged ? trusted_rcond(&a) : task.rcond));
+    return wide ? redo_lstsq(ctx, task, ragged ? ALL_WIDE : DEFICIENT_WIDE) : SHEAF_OK;
 }
 
 sheaf_status sheaf_lstsq(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *b, const sheaf_batch *x,

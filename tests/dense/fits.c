@@ -1,4 +1,5 @@
 /* The default rank of least squares, on fits whose solutions are known. */
+#include "support/lapack.h"
 #include "support/placed.h"
 
 /* On both sides of the height from which a driver reduces A. */
@@ -146,10 +147,106 @@ static void negligible_column(const test *self)
     }
 }
 
+/* Single precision must give what double does with the same numbers. */
+static void expect_fit_of_doubles(const test *self, matrix a, matrix b, chance *luck)
+{
+    round_to(self->type, a);
+    round_to(self->type, b);
+    const least_squares due = lapack_gelsy(a, b, 1e-15);
+    const fit found = fit_by_default(self, a, b, draw_below(luck, 2) ? SHEAF_ROW_MAJOR : SHEAF_COLUMN_MAJOR);
+    expect(found.rank == min32(a.rows, a.cols), "the rank is %d", found.rank);
+    expect_near(self, "x", found.x, due.x,
+                RATIO_LIMIT * fmax(1, due.condition * 0x1p-53 / unit_roundoff(self->type)));
+}
+
+static matrix signed_entries(const test *self, chance *luck, int rows, int cols)
+{
+    return difference(positive_entries(self->type, luck, rows, cols), filled(rows, cols, 0.5));
+}
+
+/* The shortest x with given moments: A is [1; t; t²]. */
+static void moments(const test *self)
+{
+    static const int grids[][2] = {{5000, 1}, {51, 1000}, {51, 10}, {6, 3000}, {129, 7}};
+    chance luck = chance_for(self);
+    for (int k = 0; k < LENGTH(grids); k++) {
+        name_case("%s, %d points %d apart", self->name, grids[k][0], grids[k][1]);
+        const matrix a = zeros(3, grids[k][0]);
+        for (int t = 0; t < a.cols; t++)
+            for (int i = 0; i < a.rows; i++)
+                *at(a, i, t) = pow(t * grids[k][1], i) * (is_complex(self->type) && i == 1 ? I : 1);
+        expect_fit_of_doubles(self, a, product(a, signed_entries(self, &luck, a.cols, 2)), &luck);
+    }
+}
+
+static void weigh_row(matrix a, int row, double weight)
+{
+    for (int j = 0; j < a.cols; j++)
+        *at(a, row, j) *= weight;
+}
+
+/* Two equations weigh far more than the rest. */
+static void check_constraints(const test *self, int rows, int cols, double weight, chance *luck)
+{
+    name_case("%s, %dx%d, weight %g", self->name, rows, cols, weight);
+    const matrix a = signed_entries(self, luck, rows, cols), b = signed_entries(self, luck, rows, 2);
+    for (int i = rows - 2; i < rows; i++) {
+        weigh_row(a, i, weight);
+        weigh_row(b, i, weight);
+    }
+    expect_fit_of_doubles(self, a, b, luck);
+}
+
+/* A has half its full rank and B is not in its range, so the weight decides what X is. */
+static void check_weighted_deficient(const test *self, int rows, int cols, double weight, chance *luck)
+{
+    name_case("%s, %dx%d of half the rank, weight %g", self->name, rows, cols, weight);
+    const int rank = min32(rows, cols) / 2;
+    const matrix left = signed_entries(self, luck, rows, rank),
+                 right = signed_entries(self, luck, rank, cols), b = signed_entries(self, luck, rows, 2);
+    weigh_row(left, rows - 1, weight);
+    weigh_row(b, rows - 1, weight);
+    const matrix a = product(left, right);
+    round_to(self->type, a);
+    round_to(self->type, b);
+    const least_squares inner = lapack_gelsy(left, b, 1e-15), due = lapack_gelsy(right, inner.x, 1e-15);
+    const fit found = fit_by_default(self, a, b, SHEAF_COLUMN_MAJOR);
+    expect(found.rank == rank, "the rank is %d, not %d", found.rank, rank);
+    expect_near(self, "x", found.x, due.x,
+                RATIO_LIMIT * due.condition * (is_single(self->type) ? 1 : inner.condition));
+}
+
+static void check_weights(const test *self, const int (*shapes)[2], int count)
+{
+    chance luck = chance_for(self);
+    for (int k = 0; k < count; k++) {
+        check_constraints(self, shapes[k][0], shapes[k][1], 1e6, &luck);
+        check_constraints(self, shapes[k][0], shapes[k][1], 1e8, &luck);
+        check_weighted_deficient(self, shapes[k][0], shapes[k][1], 1e8, &luck);
+    }
+}
+
+static void weighted_wide(const test *self)
+{
+    static const int shapes[][2] = {{4, 5}, {5, 20}, {16, 64}, {10, 300}, {130, 140}};
+    check_weights(self, shapes, LENGTH(shapes) - settings.small);
+}
+
+static void weighted_tall(const test *self)
+{
+    static const int shapes[][2] = {{8, 8}, {12, 4}, {60, 10}, {128, 6}, {300, 10}, {150, 140}};
+    if (is_single(self->type) && settings.device != ON_CPU)
+        skip_because("only the CPU solves tall and square floats again");
+    check_weights(self, shapes, LENGTH(shapes) - settings.small);
+}
+
 void add_fit_tests(void)
 {
     add_for_types("fits", "ordinary-models", ordinary_models);
     add_for_types("fits", "line-through-many-points", line_through_many_points);
     add_for_types("fits", "dependent-columns", dependent_columns);
     add_for_types("fits", "negligible-column", negligible_column);
+    add_for_types("fits", "moments", moments);
+    add_for_types("fits", "weighted-wide", weighted_wide);
+    add_for_types("fits", "weighted-tall", weighted_tall);
 }

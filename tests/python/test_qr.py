@@ -147,6 +147,20 @@ def test_pinv_of_constant_columns(rows, dtype):
     assert np.sqrt(np.mean(errors**2)) < 30 * np.finfo(dtype).eps
 
 
+@pytest.mark.parametrize("dtype", ["f4", "c8"])
+def test_lstsq_of_mixed_sizes_with_rows_in_any_units(library, dtype):
+    rng = np.random.default_rng(5)
+    shapes = [(3, 51), (12, 4), (4, 5), (6, 6), (3, 300), (200, 3), (5, 20), (0, 3), (2, 0)]
+    units = [np.logspace(0, 8 if m < n else 0, m)[:, None] for m, n in shapes]
+    a = [(u * conditioned(rng, shape, dtype)).astype(dtype) for u, shape in zip(units, shapes, strict=True)]
+    b = [(u * draw(rng, (len(u), 2), dtype)).astype(dtype) for u in units]
+    x, _, ranks, _ = sheaf.lstsq([library.put(v) for v in a], [library.put(v) for v in b])
+    assert library.get(ranks).tolist() == [min(shape) for shape in shapes]
+    for found, u, left, right in zip(x, units, a, b, strict=True):
+        due = np.linalg.pinv(left / u) @ (right / u)
+        assert np.linalg.norm(library.get(found) - due) <= 2e-6 * np.linalg.norm(due)
+
+
 def test_lstsq_reports_what_is_not_finite(library):
     a, b = library.put(np.array([np.eye(2), np.diag([1, np.inf])])), library.put(np.ones(2))
     with pytest.raises(sheaf.BatchError, match="1 of 2 matrices failed: 1 is not finite"):

@@ -1,0 +1,221 @@
+/* Least squares for floats whose rows may differ in scale, in double precision. Rounding moves each row by a
+ * share of its own size, so the rank shows in S, which is A with its rows scaled alike. The scales are also
+ * the equations' weights, so the solution must come from A itself.
+ *
+ * A is first solved by the rule for doubles. If that keeps more than S's rank, it has kept rounding errors.
+ * Then X = Q·(A·Q)⁺·B, where Q is a basis of the range of S⁺, which is A's row space without them. */
+#include "core/condition.h"
+#include "core/transfer.h"
+#include "dense/blocked.h"
+#include "dense/lstsq.h"
+
+typedef struct redo_job {
+    lstsq_task task;
+    lstsq_members members;
+} redo_job;
+
+/* A run's slots, with the bounds' shapes: A is m×n, and k is the shorter side. */
+typedef struct redo_room {
+    view a, b, x, residuals;
+    view narrow;  /* m×k: the identity, then A·Q */
+    view inverse; /* n×k: R⁺, then Q */
+    view y, tau, row_sizes, order;
+    int32_t *rows, *cols, *noisy_rows, *noisy_cols, *ranks, *spare_ranks, *info, *zeros;
+} redo_room;
+
+enum { COUNT_ARRAYS = 8 };
+
+static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
+{
+    const int64_t k = min64(rows, cols), sides = rows + cols, width = ((const redo_job *)job)->task.b.cols;
+    return 2 * (rows * cols + sides * k + (sides + k + 1) * width + rows + 2 * k + COUNT_ARRAYS);
+}
+
+static redo_room take_room(run r, const lstsq_task *task)
+{
+    const sheaf_type type = r.a.type;
+    const int32_t m = r.a.rows, n = r.a.cols, k = min32(m, n), width = task->b.cols;
+    redo_room room;
+    room.a = take_doubles(&r, view_packed(type, NULL, m, n, r.count));
+    room.b = take_doubles(&r, view_packed(type, NULL, m, width, r.count));
+    room.x = take_doubles(&r, view_packed(type, NULL, n, width, r.count));
+    room.narrow = take_doubles(&r, view_packed(type, NULL, m, k, r.count));
+    room.inverse = take_doubles(&r, view_packed(type, NULL, n, k, r.count));
+    room.y = take_doubles(&r, view_packed(type, NULL, k, width, r.count));
+    room.tau = take_doubles(&r, view_packed(type, NULL, k, 1, r.count));
+    room.residuals = take_doubles(&r, task->residuals);
+    room.row_sizes = take_doubles(&r, view_packed(SHEAF_F32, NULL, m, 1, r.count));
+    int32_t **const arrays[COUNT_ARRAYS] = {&room.rows,       &room.cols,  &room.noisy_rows,
+                                            &room.noisy_cols, &room.ranks, &room.spare_ranks,
+                                            &room.info,       &room.zeros};
+    for (int i = 0; i < COUNT_ARRAYS; i++)
+        *arrays[i] = (int32_t *)take_slots(&r, view_packed(SHEAF_I32, NULL, 2, 1, r.count)).values;
+    room.order = take_slots(&r, view_packed(SHEAF_I32, NULL, k, 1, r.count));
+    return room;
+}
+
+static sheaf_status choose_members(sheaf_context *ctx, const lstsq_task *task, lstsq_members members,
+                                   const redo_room *room)
+{
+    const view a = task->a;
+    TRY(list_sizes(ctx, a, room->rows, room->cols));
+    if (members != ALL_WIDE)
+        TRY(keep_deficient(ctx, a, task->ranks, room->rows, room->cols));
+    if (!view_is_ragged(&a))
+        return SHEAF_OK;
+    if (members == DEFICIENT_OTHERS)
+        return keep_at_least(ctx, a, ROWS, a, COLS, room->rows, room->cols);
+    return keep_at_least(ctx, view_block(a, 0, 1, REST, REST), COLS, a, ROWS, room->rows, room->cols);
+}
+
+/* Matrices with the rows of one view and the columns of another, laid out as `slots` are. */
+static view within(view slots, view rows, view cols)
+{
+    view v = view_shaped(rows, cols);
+    const int64_t before =
+        slots.row_major ? (int64_t)v.row * slots.ld + v.col : v.row + (int64_t)v.col * slots.ld;
+    v.values = (char *)((uintptr_t)slots.values - /* NOLINT(performance-no-int-to-ptr) */
+                        (uintptr_t)(before * slots.element_size));
+    v.type = slots.type;
+    v.element_size = slots.element_size;
+    v.row_major = slots.row_major;
+    v.ld = slots.ld;
+    v.stride = slots.stride;
+    return v;
+}
+
+static sheaf_status widen(sheaf_context *ctx, view from, view to)
+{
+    return ctx->backend->transfer->convert(ctx, &(convert_task){from, from, .to = to});
+}
+
+/* Matrices to be factored: their slots, and views with their rows, their columns and the rows of R. */
+typedef struct operand {
+    view slots, rows, cols, shorter;
+} operand;
+
+static view matrices_of(const operand *s)
+{
+    return within(s->slots, s->rows, s->cols);
+}
+
+/* Skips the members that were not chosen. */
+static view triangles_of(const operand *s)
+{
+    return unless_empty(within(s->slots, s->shorter, s->cols));
+}
+
+static sheaf_status solve(sheaf_context *ctx, const redo_room *room, const operand *s, lstsq_task task)
+{
+    task.a = triangles_of(s);
+    task.a_sizes = task.b_sizes = room->zeros; /* as doubles, floats need no balancing */
+    return reduce_and_solve(ctx, task, matrices_of(s), room->tau);
+}
+
+/* Finds S's rank, and the pseudo-inverse of its R, which has the range of S⁺. S lies by rows, so that
+ * each of them can be scaled as a member. */
+static sheaf_status invert_scaled(sheaf_context *ctx, const redo_room *room, view given, operand s)
+{
+    const view slots = room->a, k = view_transposed(s.shorter),
+               rows = view_packed(slots.type, slots.values, slots.cols, 1, slots.count * slots.rows);
+    void *sizes = room->row_sizes.values;
+    s.slots = view_transposed(slots_shaped(slots, view_transposed(slots)));
+    TRY(ctx->backend->zero_bytes(ctx, slots.values, (size_t)view_bytes(&slots)));
+    TRY(widen(ctx, given, matrices_of(&s)));
+    TRY(ctx->backend->norm(ctx, &(norm_task){rows, SHEAF_NORM_MAX, sizes}));
+    TRY(ctx->backend->assign(ctx, &(assign_task){rows, rows, COPIED, COPIED, COPIED, .sizes = sizes}));
+
+    const lstsq_task task = {.a = triangles_of(&s),
+                             .b = within(room->narrow, s.rows, k),
+                             .x = within(room->inverse, view_transposed(s.cols), k),
+                             .residuals = view_packed(SHEAF_F64, NULL, 0, 0, slots.count),
+                             .rcond = DEFAULT_RCOND_OF_FLOATS,
+                             .ranks = room->ranks,
+                             .info = room->info,
+                             .a_sizes = room->zeros,
+                             .b_sizes = room->zeros};
+    TRY(blocked_geqrf(ctx, matrices_of(&s), room->tau, NULL));
+    TRY(ctx->backend->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
+    TRY(set_whole(ctx, task.b, task.b, ONE));
+    return ctx->backend->lstsq(ctx, &task);
+}
+
+/* Lists the chosen members whose rank is over S's, and leaves the others a rank of 0 for S. */
+static sheaf_status choose_noisy(sheaf_context *ctx, const redo_room *room, view a, const int32_t *ranks)
+{
+    const int32_t k = room->tau.rows;
+    const view square = view_packed(a.type, NULL, k, k, a.count);
+    const screen_task screen = {
+        .operands = {view_block(sized(square, ranks, ranks), 1, 0, REST, REST),
+                     sized(square, room->ranks, NULL),
+                     view_packed(SHEAF_I32, room->noisy_rows, 1, 1, a.count),
+                     view_packed(SHEAF_I32, room->noisy_cols, 1, 1, a.count),
+                     view_packed(SHEAF_I32, room->ranks, 1, 1, a.count)},
+        .outputs = {false, false, true, true, true},
+        .rules = {{.operand = 0, .side = ROWS, .other = 1, .other_side = ROWS, .at_least = true},
+                  {.operand = 1, .side = ROWS, .other = 2, .other_side = ROWS, .at_least = true}},
+        .operand_count = 5,
+        .rule_count = 2};
+    TRY(list_sizes(ctx, a, room->noisy_rows, room->noisy_cols));
+    return ctx->backend->screen(ctx, &screen);
+}
+
+static sheaf_status multiply(sheaf_context *ctx, view a, view b, view c)
+{
+    return ctx->backend->gemm(ctx, &(gemm_task){.a = a, .b = b, .c = c, .alpha = ONE});
+}
+
+/* X = Q·(A·Q)⁺·B for the noisy members. `wanted` is the task in double precision. */
+static sheaf_status solve_in_row_space(sheaf_context *ctx, const redo_room *room, const lstsq_task *given,
+                                       lstsq_task wanted, bool wide)
+{
+    const view a = sized(given->a, room->noisy_rows, room->noisy_cols), turned = view_transposed(a);
+    const int32_t k = room->tau.rows;
+    const view rank = sized(view_packed(a.type, NULL, k, k, a.count), room->ranks, room->ranks);
+    const view inverse = within(room->inverse, turned, view_block(wide ? turned : a, 0, 0, REST, k)),
+               q = within(room->inverse, turned, rank), copy = within(room->a, a, a);
+    TRY(ctx->backend->geqp3(
+        ctx, &(geqp3_task){inverse, room->order, room->tau, 0, room->spare_ranks, room->info}));
+    TRY(blocked_reflect(ctx, (reflect_task){q, room->tau, q, FORM_Q}, NULL));
+
+    const operand projected = {room->narrow, a, rank, rank};
+    wanted.b = within(room->b, a, given->b);
+    wanted.x = within(room->y, rank, given->b);
+    TRY(widen(ctx, given->a, copy));
+    TRY(widen(ctx, given->b, wanted.b));
+    TRY(multiply(ctx, copy, q, matrices_of(&projected)));
+    TRY(solve(ctx, room, &projected, wanted));
+    return multiply(ctx, q, wanted.x, within(room->x, turned, given->b));
+}
+
+static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
+{
+    const redo_job *own = job;
+    const lstsq_task given = lstsq_of_run(own->task, &r);
+    if (!r.a.rows || !r.a.cols)
+        return SHEAF_OK;
+    const redo_room room = take_room(r, &given);
+    const bool wide = own->members != DEFICIENT_OTHERS;
+    const view a = sized(r.a, room.rows, room.cols), turned = view_transposed(a);
+    const operand whole = {room.a, a, a, view_block(wide ? a : turned, 0, 0, room.tau.rows, REST)};
+    TRY(choose_members(ctx, &given, own->members, &room));
+    TRY(zero_counts(ctx, room.ranks, r.count));
+    TRY(zero_counts(ctx, room.zeros, 2 * r.count));
+    TRY(invert_scaled(ctx, &room, r.a, whole));
+
+    lstsq_task task = given;
+    task.b = within(room.b, a, given.b);
+    task.x = within(room.x, turned, given.b);
+    task.residuals = room.residuals;
+    TRY(widen(ctx, given.a, matrices_of(&whole)));
+    TRY(widen(ctx, given.b, task.b));
+    TRY(solve(ctx, &room, &whole, task));
+    TRY(choose_noisy(ctx, &room, a, given.ranks));
+    TRY(solve_in_row_space(ctx, &room, &given, task, wide));
+    return round_solutions(ctx, triangles_of(&whole), &task, &given);
+}
+
+sheaf_status redo_lstsq(sheaf_context *ctx, lstsq_task task, lstsq_members members)
+{
+    return in_runs(ctx, task.a, (run_steps){slot_elements, redo_run}, &(redo_job){task, members});
+}
