@@ -10,3 +10,8 @@ endif()
 set(blas_files ${blas_libraries})
 list(FILTER blas_files EXCLUDE REGEX "^-")
 list(GET blas_files 0 blas_file)
+
+# A shared OpenBLAS is loaded on demand: see src/cpu/vendor/blas.c. A wheel links it, and so finds what it needs in turn.
+if(blas_file MATCHES "/libopenblas[^/]*\\.so$" AND NOT SKBUILD)
+    set(blas_libraries "")
+endif()

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import index
-from threading import Lock
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -18,6 +17,7 @@ from ._errors import ConvergenceError
 from ._kernels import Function, has_complex_entries, read_kernel, read_points
 from ._libraries import Array, Library, library_of
 from ._options import choice, positive
+from ._turns import Turns
 
 TYPES = {"f": 1, "d": 2, "F": 3, "D": 4}  # from batch.h
 METHODS = ["gmres", "bicgstab", "cg"]  # in the order of krylov.h
@@ -37,12 +37,15 @@ class Stored:
 
     def __init__(self, context: Context, handle: object, shape: tuple[int, int], dtype: DType) -> None:
         self.context, self.handle, self.shape, self.dtype = context, handle, shape, dtype
-        self.device, self._lock = _native.device_name(context.handle), Lock()
+        self.device, self._turns = _native.device_name(context.handle), Turns()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an HMatrix cannot be pickled or copied: pass its points, and build it there")
 
     @contextmanager
     def turn(self, vectors: Vectors) -> Iterator[None]:
         """The work goes on the stream of the vectors' library."""
-        with self._lock:
+        with self._turns.lock:
             self.context.follow_threads()
             if vectors.device != "cpu":
                 self.context.library, self.context.device = vectors.library, vectors.device

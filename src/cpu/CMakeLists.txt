@@ -4,6 +4,7 @@ add_library(sheaf_cpu STATIC backend.c instruction_sets.c spread.c ${tables} eig
 target_link_libraries(sheaf_cpu PUBLIC sheaf_process PRIVATE OpenMP::OpenMP_C ${blas_libraries} m)
 set_property(SOURCE eigen/values.c PROPERTY COMPILE_OPTIONS -fno-math-errno)
 describe_dependency(vendor/blas.c BLAS ${blas_file})
+set_property(SOURCE vendor/blas.c APPEND PROPERTY COMPILE_DEFINITIONS BLAS_IS_LINKED=$<BOOL:${blas_libraries}>)
 
 # The kernels unroll and fuse by hand: -O3 would only slow the build, and contraction would let two paths
 # round differently.

@@ -234,7 +234,8 @@ static sheaf_status begin_outcomes(call *c, sheaf_context *ctx, const char *func
     if (direct->systems && !outcomes)
         return refuse(c, "outcomes is NULL");
     if (direct->systems && !direct->factored)
-        return refuse(c, "direct has no factors: call sheaf_direct_factor first");
+        return refuse(
+            c, "direct has no factors: factor it first, and again after a call that failed or was stopped");
     return refuse_capture(c, "wait for the outcomes");
 }
 

@@ -1,5 +1,6 @@
 /* Working through the blocks a batch at a time, and first through a few of them if memory may run out. */
 #include "hmatrix/builder.h"
+#include "runtime/exceptions.h"
 
 enum { PILOT_BLOCKS = 4096, LEAST_PILOT_STEP = 8 };
 
@@ -29,7 +30,7 @@ sheaf_status report_progress(builder *b)
         return SHEAF_OK;
     b->shown = fmax(b->shown, b->work > 0 ? fmin(1, b->done / b->work) : 0);
     (void)context_leave(b->ctx, SHEAF_OK);
-    const int code = b->options.progress(b->options.user, b->shown);
+    const int code = CALL_BACK(b->options.progress(b->options.user, b->shown));
     TRY(context_enter(b->ctx));
     return code ? fail(b->ctx, SHEAF_CALLBACK_FAILED, FUNCTION ": options.progress returned %d", code)
                 : SHEAF_OK;

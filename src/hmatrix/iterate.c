@@ -1,5 +1,6 @@
 /* The Krylov solver on H, with block-Jacobi or without it, whichever serves. */
 #include "hmatrix/system.h"
+#include "runtime/exceptions.h"
 
 enum {
     /* Blocks in doubt are given up, from this iteration on, if they are too slow to end by that one. */
@@ -67,7 +68,10 @@ static int watch(void *user, int32_t iteration, double residual)
 {
     attempt *a = user;
     const sheaf_krylov_options *o = &a->system->options;
-    a->given_up = a->on_trial && is_too_slow(a, iteration, residual);
+    if (a->on_trial) {
+        HOLD_EXCEPTIONS;
+        a->given_up = is_too_slow(a, iteration, residual);
+    }
     return a->given_up || (o->progress && o->progress(o->user, a->column->iterations + iteration, residual));
 }
 

@@ -1,6 +1,7 @@
 /* Answering requests for entries, by a built-in kernel or by the caller's function. */
 #include "blas/blas.h"
 #include "hmatrix/builder.h"
+#include "runtime/exceptions.h"
 
 /* The caller's indices of the picks, where its function will look for them. Scattered ones are listed from
  * *used on. */
@@ -41,7 +42,7 @@ static sheaf_status call_back(builder *b, const sheaf_entry_block *blocks)
 {
     const sheaf_kernel *k = &b->source.kernel;
     (void)context_leave(b->ctx, SHEAF_OK);
-    const int code = k->fill(k->user, blocks, b->source.blocks.count);
+    const int code = CALL_BACK(k->fill(k->user, blocks, b->source.blocks.count));
     TRY(context_enter(b->ctx));
     return code ? fail(b->ctx, SHEAF_CALLBACK_FAILED, FUNCTION ": kernel.fill returned %d", code) : SHEAF_OK;
 }

@@ -30,12 +30,20 @@ static const char *find_unquoted(const char *line, const char *wanted)
     }
 }
 
+/* And this for a number that is too wide for its column. */
+static bool is_hidden_number(const char *text)
+{
+    const size_t marks = strspn(text, "#");
+    return marks > 1 && text[marks] &&
+           (strchr(",;|", text[marks]) || (text[marks] == '\t' && decimal_is_digit(text[marks + 1])));
+}
+
 void cells_strip_comment(char *line)
 {
     char *mark = line + strspn(line, blanks);
     if (*mark != '%')
         mark += find_unquoted(mark, "#") - mark;
-    if ((mark == line || strchr(blanks, mark[-1])) && !is_formula_error(mark))
+    if ((mark == line || strchr(blanks, mark[-1])) && !is_formula_error(mark) && !is_hidden_number(mark))
         *mark = '\0';
 }
 

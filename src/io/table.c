@@ -27,6 +27,8 @@ typedef struct table {
     bool has_labels;  /* a cell after those names the row */
     int64_t rows, cols;
     bool may_be_one_column, has_leading_zero; /* each row is like 1,5; some row is like 1,05 */
+    sighting lone_quotes; /* the first line that is only "", as pandas writes a missing value in one column */
+    sighting odd_label;   /* the first row's name that is a bare number, but not the row's own from 0 */
     table_numbers numbers;
 } table;
 
@@ -90,12 +92,15 @@ static bool may_be_a_row(const outline *heading, const outline *row)
            (row->width == 1 && heading->separator == ' ' && heading->line.line + 1 == row->line.line);
 }
 
-static bool next_line(const table *t, char **line)
+static bool next_line(table *t, char **line)
 {
     if (!text_next_line(t->text, line))
         return false;
-    if (*line)
-        cells_strip_comment(*line);
+    if (!*line)
+        return true;
+    cells_strip_comment(*line);
+    if (strcmp(*line, "\"\"") == 0)
+        sighting_note(&t->lone_quotes, t->text, *line);
     return true;
 }
 
@@ -137,6 +142,15 @@ static void look_for_decimal_comma(table *t, const char *line)
     t->has_leading_zero = t->has_leading_zero || (decimals > 1 && comma[1] == '0');
 }
 
+static void look_at_label(table *t, cell label)
+{
+    char *end = NULL;
+    const bool counts = strtoll(label.text, &end, 10) == t->rows && !*end;
+    const bool is_date = *end == '-' || *end == '/' || *end == ':';
+    if (*label.text && !label.is_quoted && !cell_is_text(label.text) && !counts && !is_date)
+        sighting_note(&t->odd_label, t->text, label.text);
+}
+
 static bool read_row(table *t, char *line)
 {
     if (t->may_be_one_column && line[strspn(line, " \t")])
@@ -147,8 +161,10 @@ static bool read_row(table *t, char *line)
     for (int64_t place = 0; line; place++) {
         const cell next = cells_take(&line, t->numbers.separator);
         is_blank = is_blank && !*next.text;
-        if (t->has_labels && place == t->margin)
+        if (t->has_labels && place == t->margin) {
+            look_at_label(t, next);
             continue;
+        }
         if (!*next.text) {
             hole = hole || place < t->margin ? hole : place + 1;
             continue;
@@ -176,6 +192,12 @@ static bool check_reading(const table *t)
         return sighting_refuse(&t->first_row.line, t->text,
                                "is ambiguous: it may be two numbers, or one with a decimal comma; write "
                                "decimal points, or name both columns");
+    if (t->cols == 1 && t->lone_quotes.line)
+        return sighting_refuse(&t->lone_quotes, t->text, "is an empty cell: every cell needs a number");
+    if (t->cols == 1 && t->odd_label.line && t->heading.texts > 0)
+        return sighting_refuse(&t->odd_label, t->text,
+                               "is ambiguous: it may name its row, or be a number under a title; name both "
+                               "columns, or save with index=False");
     const outline *row = &t->first_row;
     if (row->separator != ' ' && row->separator == t->heading.separator && t->heading.width > row->width &&
         t->heading.width <= row->texts + row->numbers + row->empties)

@@ -1,5 +1,6 @@
 /* One column's solve: rounds of a method, each from the true residual, for as long as they reduce it. */
 #include "krylov/method.h"
+#include "runtime/exceptions.h"
 
 #include "steps/balance.h"
 #include <stdlib.h>
@@ -16,7 +17,8 @@ sheaf_status count_iteration(solver *s, double share)
     s->iterations++;
     if (!isfinite(share))
         return end_with(s, NOT_FINITE);
-    if (o->progress && o->progress(o->user, s->iterations, share * s->residual))
+    const double residual = share * s->residual;
+    if (o->progress && CALL_BACK(o->progress(o->user, s->iterations, residual)))
         return fail(s->space->ctx, SHEAF_CALLBACK_FAILED, "progress stopped the solve after iteration %d",
                     s->iterations);
     if (share <= s->goal)

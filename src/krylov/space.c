@@ -1,4 +1,5 @@
 #include "krylov/space.h"
+#include "runtime/exceptions.h"
 
 #include "blas/blas.h"
 #include <math.h>
@@ -243,7 +244,7 @@ sheaf_status space_apply(space *s, const sheaf_operator *op, const char *name, i
     char earlier[sizeof ctx->message];
     memcpy(earlier, ctx->message, sizeof earlier);
     ctx->message[0] = '\0';
-    const sheaf_status status = op->apply(op->user, ctx, address(s, from), address(s, to));
+    const sheaf_status status = CALL_BACK(op->apply(op->user, ctx, address(s, from), address(s, to)));
     if (status != SHEAF_OK)
         return ctx->message[0] ? status : fail(ctx, status, "the %s failed with status %d", name, status);
     memcpy(ctx->message, earlier, sizeof earlier);

@@ -14,10 +14,7 @@
 enum { STAGING_BYTES = 16 << 20 };
 
 /* The outermost call that this thread is in. */
-static _Thread_local struct {
-    const sheaf_context *ctx;
-    held_exceptions exceptions;
-} outermost;
+static _Thread_local outermost_call outermost;
 
 static bool is_on_parents_gpu(const sheaf_context *ctx)
 {
@@ -65,13 +62,38 @@ sheaf_status context_hold(sheaf_context *ctx)
         return SHEAF_BAD_ARGUMENT;
     }
     ctx->holds++;
+    if (!outermost.ctx) {
+        outermost.ctx = ctx;
+        outermost.holds = ctx->holds;
+        hold_exceptions(&outermost.exceptions);
+    }
     return SHEAF_OK;
 }
 
 void context_release(sheaf_context *const *ctx)
 {
+    if (outermost.ctx == *ctx && outermost.holds == (*ctx)->holds) {
+        outermost.ctx = NULL;
+        release_exceptions(&outermost.exceptions);
+    }
     if (--(*ctx)->holds == 0)
         __atomic_store_n(&(*ctx)->user, NULL, __ATOMIC_RELEASE);
+}
+
+outermost_call begin_callback(void)
+{
+    const outermost_call suspended = outermost;
+    if (suspended.ctx)
+        release_exceptions(&suspended.exceptions);
+    outermost.ctx = NULL;
+    return suspended;
+}
+
+void end_callback(const outermost_call *suspended)
+{
+    outermost = *suspended;
+    if (outermost.ctx)
+        hold_exceptions(&outermost.exceptions);
 }
 
 static sheaf_status enter_device(sheaf_context *ctx)
@@ -89,10 +111,6 @@ sheaf_status context_enter(sheaf_context *ctx)
     const sheaf_status status = enter_device(ctx);
     if (status != SHEAF_OK)
         context_release(&ctx);
-    else if (!outermost.ctx) {
-        outermost.ctx = ctx;
-        hold_exceptions(&outermost.exceptions);
-    }
     return status;
 }
 
@@ -101,10 +119,6 @@ sheaf_status context_leave(sheaf_context *ctx, sheaf_status status)
     ctx->top = (workspace_mark){0};
     if (ctx->backend->leave)
         ctx->backend->leave(ctx);
-    if (outermost.ctx == ctx) {
-        outermost.ctx = NULL;
-        release_exceptions(&outermost.exceptions);
-    }
     context_release(&ctx);
     return status;
 }
@@ -123,6 +137,7 @@ void sheaf_destroy(sheaf_context *ctx)
             (void)context_leave(ctx, SHEAF_OK);
         ctx->backend->close(ctx);
     }
+    context_release(&ctx);
     free(ctx);
 }
 

@@ -1,15 +1,16 @@
-/* Usually the library that the loader brought with Sheaf is the right file, and its references to itself are
+/* Usually the library that the loader gives is the right file, and its references to itself are
  * bound to itself. Otherwise a copy is loaded from memory, marked so that it takes its own definitions first.
  * RTLD_DEEPBIND would not do: it leaves a loaded library as it is, and bypasses the program's malloc. */
 #define _GNU_SOURCE /* NOLINT: dladdr, dlinfo, memfd_create */
 #include "runtime/dependency.h"
+#include "runtime/limits.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
-#include <stdatomic.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,8 +68,8 @@ static bool is_undisturbed(void *handle)
     return undisturbed;
 }
 
-/* In its folder or, on a machine that lacks that, wherever the loader found it. */
-static bool find_file(const dependency *d, char path[PATH_MAX])
+/* In its folder or, on a machine that lacks that, wherever the loader finds it. */
+static void find_file(const dependency *d, char path[PATH_MAX])
 {
     Dl_info self = {0};
     const char *slash = !*d->folder && dladdr(d, &self) ? strrchr(self.dli_fname, '/') : NULL;
@@ -76,14 +77,15 @@ static bool find_file(const dependency *d, char path[PATH_MAX])
         (void)snprintf(path, PATH_MAX, "%.*s/%s", (int)(slash - self.dli_fname), self.dli_fname, d->name);
     else
         (void)snprintf(path, PATH_MAX, "%s/%s", d->folder, d->name);
-    if (access(path, R_OK) == 0)
-        return true;
-    struct link_map *library = NULL;
-    void *loaded = dlopen(d->name, RTLD_LAZY | RTLD_NOLOAD);
-    if (!loaded || dlinfo(loaded, RTLD_DI_LINKMAP, (void *)&library) != 0)
-        return false;
-    (void)snprintf(path, PATH_MAX, "%s", library->l_name);
-    return true;
+    if (access(path, R_OK) != 0)
+        (void)snprintf(path, PATH_MAX, "%s", d->name);
+}
+
+static bool has_room(const dependency *d)
+{
+    const bool fits = !d->loading_bytes || d->loading_bytes() <= free_address_space();
+    errno = fits ? ELIBACC : ENOMEM;
+    return fits;
 }
 
 static bool read_at(int file, void *item, size_t bytes, size_t offset)
@@ -153,22 +155,43 @@ static void *load_private_copy(const char *path, const char *name)
     return handle;
 }
 
+static void *load(const dependency *d)
+{
+    char path[PATH_MAX];
+    find_file(d, path);
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle && has_room(d))
+        handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!handle || is_undisturbed(handle))
+        return handle;
+    struct link_map *library = NULL;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, (void *)&library) == 0)
+        (void)snprintf(path, PATH_MAX, "%s", library->l_name);
+    /* That one stays loaded, since its destructors may be bound to the other library too. */
+    return has_room(d) ? load_private_copy(path, d->name) : NULL;
+}
+
+/* Not one of process.h's: a library that loads may register handlers for forks, and so wait for a fork. */
+static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+
+static void free_loading(void)
+{
+    loading = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, free_loading);
+}
+
 bool dependency_open(dependency *d)
 {
     if (!*d->name || d->handle)
         return true;
-    char path[PATH_MAX];
-    if (!find_file(d, path))
-        return false;
-    void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD), *none = NULL;
-    if (handle && !is_undisturbed(handle)) {
-        dlclose(handle);
-        handle = NULL;
-    }
-    handle = handle ? handle : load_private_copy(path, d->name);
-    if (handle && !atomic_compare_exchange_strong(&d->handle, &none, handle))
-        dlclose(handle); /* another thread was first */
-    return handle != NULL;
+    pthread_mutex_lock(&loading);
+    d->handle = d->handle ? d->handle : load(d);
+    pthread_mutex_unlock(&loading);
+    return d->handle != NULL;
 }
 
 any_function *dependency_function(const dependency *d, const char *name, any_function *linked)

@@ -5,15 +5,17 @@
 #define SHEAF_RUNTIME_DEPENDENCY_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct dependency {
-    const char *folder; /* empty in a wheel, where it lies beside Sheaf */
-    const char *name;   /* empty if it is linked statically */
+    const char *folder;             /* empty in a wheel, where it lies beside Sheaf */
+    const char *name;               /* empty if it is linked statically */
+    int64_t (*loading_bytes)(void); /* the address space that it takes as it loads; may be NULL */
     void *_Atomic handle;
 } dependency;
 
-/* Any thread may call it, before each use. False, with errno set, if a private copy is needed and cannot be
- * loaded. */
+/* Any thread may call it, before each use. False, with errno set, if it, or a private copy that is needed,
+ * cannot be loaded. */
 bool dependency_open(dependency *d);
 
 typedef void any_function(void);

@@ -50,4 +50,22 @@ static inline void release_exceptions(const held_exceptions *held)
     __attribute__((cleanup(release_exceptions))) held_exceptions held_in_block;                              \
     hold_exceptions(&held_in_block)
 
+/* The call that holds them for a thread, and its context's holds at its start. */
+typedef struct outermost_call {
+    const struct sheaf_context *ctx;
+    int holds;
+    held_exceptions exceptions;
+} outermost_call;
+
+outermost_call begin_callback(void);
+void end_callback(const outermost_call *suspended);
+
+/* The value of an expression that calls a function of the program's, which runs with the program's settings.
+ */
+#define CALL_BACK(expression)                                                                                \
+    __extension__({                                                                                          \
+        __attribute__((cleanup(end_callback), unused)) const outermost_call suspended = begin_callback();    \
+        expression;                                                                                          \
+    })
+
 #endif

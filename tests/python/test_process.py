@@ -3,6 +3,7 @@
 import copy
 import io
 import multiprocessing
+import os
 import pickle
 import pickletools
 import subprocess
@@ -218,3 +219,38 @@ def test_products_that_the_blas_takes_in_parts(shape):
             )
     finally:
         sheaf.set_threads(None)
+
+
+FORKS_BESIDE_WORK = """
+import os, threading, numpy as np, scipy.sparse, sheaf
+a, factors, done = np.eye(700), sheaf.sparse.factor(scipy.sparse.eye(10**5).tocsr()), False
+sheaf.set_threads(2)
+sheaf.matmul(a, a)
+def repeat(call, *operands):
+    while not done:
+        call(*operands)
+for job in (sheaf.matmul, a, a), (factors.solve, np.ones(10**5)):
+    threading.Thread(target=repeat, args=job).start()
+for _ in range(8):
+    if not (child := os.fork()):
+        try:
+            right = (factors.solve(np.ones(10**5)) == 1).all()
+        except ValueError as error:
+            right = "another thread" in str(error)
+        os._exit(0 if right and (sheaf.matmul(a, a) == a).all() else 1)
+    print(os.waitpid(child, 0)[1], end="", flush=True)
+done = True
+"""
+
+
+def test_forks_while_other_threads_work():
+    folder, env = Path(sheaf.__file__).parents[1], os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    said = subprocess.check_output(
+        [sys.executable, "-c", FORKS_BESIDE_WORK], cwd=folder, env=env, timeout=120
+    )
+    assert said == b"0" * 8
+
+
+def test_an_hmatrix_says_that_it_cannot_be_pickled():
+    with pytest.raises(TypeError, match="HMatrix cannot be pickled"):
+        pickle.dumps(sheaf.HMatrix(np.arange(9.0), "gaussian", device="cpu"))

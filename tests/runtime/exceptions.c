@@ -62,6 +62,38 @@ static void spectra_of_identities(sheaf_context *ctx, int n, int count)
     expect(*(double *)values.values == 1 && *(double *)x.values == 1 && *ranks == n, "the results are wrong");
 }
 
+/* Far points make a covariance the identity, whose solve leaves no residual. */
+static void solve_identity(sheaf_context *ctx)
+{
+    enum { N = 400 };
+    double *numbers = scratch(3 * sizeof *numbers * N);
+    for (int i = 0; i < N; i++)
+        numbers[i] = 1000.0 * i, numbers[N + i] = 1;
+    const sheaf_batch b = sheaf_batch_strided(SHEAF_F64, numbers + N, N, 1, 1);
+    const sheaf_batch x = sheaf_batch_strided(SHEAF_F64, numbers + 2 * N, N, 1, 1);
+    const sheaf_points points = {sizeof points, N, 1, .coordinates = numbers};
+    const sheaf_kernel kernel = {sizeof kernel, SHEAF_KERNEL_EXPONENTIAL, .length = 1};
+    sheaf_hmatrix *h = NULL;
+    name_case("an H-matrix that is the identity");
+    if (expect_ok(ctx, sheaf_hmatrix_build(ctx, SHEAF_F64, &points, NULL, &kernel, NULL, &h)))
+        expect_ok(ctx, sheaf_hmatrix_solve(ctx, h, SHEAF_BLOCK_JACOBI, &b, &x, NULL, NULL));
+    sheaf_hmatrix_destroy(h);
+}
+
+static sheaf_status apply_under_traps(void *traps, sheaf_context *ctx, const void *x, void *y)
+{
+    const sheaf_status status = sheaf_copy_on_device(ctx, y, x, sizeof(double));
+    expect(fegetexcept() == *(const int *)traps, "a callback has the traps %#x", fegetexcept());
+    return status;
+}
+
+static void call_back(sheaf_context *ctx, int traps)
+{
+    const sheaf_batch x = sheaf_batch_strided(SHEAF_F64, &(double){1}, 1, 1, 1);
+    const sheaf_operator identity = {sizeof identity, apply_under_traps, &traps};
+    expect_ok(ctx, sheaf_krylov_solve(ctx, &identity, NULL, &x, &x, NULL, NULL, NULL));
+}
+
 static void no_exceptions_in_drivers(const test *self)
 {
     expect_ok(self->ctx, sheaf_set_threads(self->ctx, THREADS));
@@ -72,6 +104,8 @@ static void no_exceptions_in_drivers(const test *self)
         spectra_of_identities(self->ctx, 4, 5001);
         spectra_of_identities(self->ctx, 50, 20);
         spectra_of_identities(self->ctx, 400, 1);
+        solve_identity(self->ctx);
+        call_back(self->ctx, traps);
         expect_no_exception(traps);
     }
 }

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial, reduce
 from math import prod
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from .._contexts import CONJ_TRANS, NO_TRANS, TRANS, Context, keep_for_graphs, n
 from .._errors import NOT_FINITE, member_name, raise_failures
 from .._libraries import Array, library_of
 from .._options import choice, is_positive_definite, positive
+from .._turns import Turns
 from ._algebra import Stored
 from ._matrix import Matrix
 from ._systems import System, as_columns, is_list_of_matrices, read_matrices, renew
@@ -96,7 +96,7 @@ class Factors:
         first = self._systems[0]
         self._batch_shape = (len(matrices),) if self._listed else first.shape[:-2]
         self._library, self.device = first.pattern.library, first.pattern.device
-        self._context, self._lock = Context(self._library, self.device), Lock()
+        self._context, self._turns = Context(self._library, self.device), Turns()
 
         named = isinstance(ordering, str)
         kind = choice("ordering", ordering, ORDERINGS[:-1]) if named else ORDERINGS.index("given")
@@ -130,7 +130,7 @@ class Factors:
 
     @contextmanager
     def _turn(self, waits: bool) -> Iterator[None]:
-        with self._lock:
+        with self._turns.lock:
             self._context.follow_threads()
             if self.device != "cpu":
                 self._context.follow_stream()
@@ -146,7 +146,7 @@ class Factors:
     @cached_property
     def analyses(self) -> list[Analysis]:
         """One for each pattern."""
-        with self._lock:
+        with self._turns.lock:
             facts = [_native.direct_describe(self._handle, p) for p in range(len(self._systems))]
         return [
             Analysis(rank, ORDERINGS[kind], nnz, flops, *(np.frombuffer(x, np.int32) for x in orders))

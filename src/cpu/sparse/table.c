@@ -105,7 +105,7 @@ typedef struct row_shares {
     const sheaf_context *ctx;
     row_kernel *run;
     const pair_task *task;
-    int64_t cols, bytes;
+    int64_t length, cols, bytes; /* a share has `length` rows */
     int32_t value_size;
     accumulator *accumulators; /* each is set at its thread's first share */
     char *memory;
@@ -122,14 +122,16 @@ static void take_rows(void *state, int64_t s, int thread)
     }
     if (!own->sums)
         *own = empty_accumulator(all->memory + thread * all->bytes, all->cols, all->value_size);
-    all->run(all->task, own, s * DRAWN_ROWS, min64((s + 1) * DRAWN_ROWS, all->task->a.rows));
+    all->run(all->task, own, s * all->length, min64((s + 1) * all->length, all->task->a.rows));
 }
 
 /* Each thread gets an accumulator for `cols` columns, with sums of `value_size` bytes. */
 static sheaf_status spread_rows(sheaf_context *ctx, row_kernel *run, const pair_task *t, double steps,
                                 int64_t cols, int32_t value_size)
 {
-    const int64_t shares = divide_up(t->a.rows, DRAWN_ROWS), bytes = accumulator_bytes(cols, value_size);
+    const double unbroken_rows = (double)t->a.rows * UNBROKEN_WORK / INDEX_WORK / (steps + 1);
+    const int64_t length = unbroken_rows < DRAWN_ROWS ? (int64_t)unbroken_rows + 1 : DRAWN_ROWS;
+    const int64_t shares = divide_up(t->a.rows, length), bytes = accumulator_bytes(cols, value_size);
     const int64_t allowed = SCRATCH_BYTES * 3 / 4 + t->c.entries * value_size / 2;
     const int threads = (int)min64(threads_for(ctx, steps), max64(1, min64(shares, allowed / bytes)));
     const workspace_mark mark = ctx->top;
@@ -137,7 +139,7 @@ static sheaf_status spread_rows(sheaf_context *ctx, row_kernel *run, const pair_
     TRY(workspace_take(ctx, threads * sizeof(accumulator), &accumulators));
     TRY(workspace_take(ctx, (size_t)(threads * bytes), &memory));
     memset(accumulators, 0, threads * sizeof(accumulator));
-    row_shares all = {ctx, run, t, cols, bytes, value_size, accumulators, .memory = memory};
+    row_shares all = {ctx, run, t, length, cols, bytes, value_size, accumulators, .memory = memory};
     run_shares(threads, shares, take_rows, &all);
     ctx->top = mark;
     return all.stopped ? report_stop(ctx) : SHEAF_OK;

@@ -45,6 +45,8 @@ static bool read_by_content(scanner *in)
         return read_ply(in);
     if (scan_sees(in, "solid"))
         return read_text_stl(in);
+    if (strncmp(in->rest, "ISO-10303-21", strlen("ISO-10303-21")) == 0)
+        return SCAN_REFUSE(in, "this is a STEP file, which has no mesh: make one with gmsh -2 FILE");
     if (is_obj_statement(in))
         return read_obj(in);
     return SCAN_REFUSE(in, "no .pbf, OBJ, STL, OFF, PLY or Gmsh file starts with '%.40s'", scan_word(in));
