@@ -36,6 +36,7 @@
 <elf-symbol name="sheaf_event_record" />
 <elf-symbol name="sheaf_event_synchronize" />
 <elf-symbol name="sheaf_event_wait" />
+<elf-symbol name="sheaf_fail" />
 <elf-symbol name="sheaf_fill_pointers" />
 <elf-symbol name="sheaf_free" />
 <elf-symbol name="sheaf_free_pinned" />
@@ -76,6 +77,7 @@
 <elf-symbol name="sheaf_reserve" />
 <elf-symbol name="sheaf_set" />
 <elf-symbol name="sheaf_set_allocator" />
+<elf-symbol name="sheaf_set_stop_flag" />
 <elf-symbol name="sheaf_set_stream" />
 <elf-symbol name="sheaf_set_threads" />
 <elf-symbol name="sheaf_shift_pointers" />
@@ -102,6 +104,7 @@
 <elf-symbol name="sheaf_svd_truncated" />
 <elf-symbol name="sheaf_synchronize" />
 <elf-symbol name="sheaf_syrk" />
+<elf-symbol name="sheaf_team_agree" />
 <elf-symbol name="sheaf_threads" />
 <elf-symbol name="sheaf_tridiagonalize" />
 <elf-symbol name="sheaf_tridiagonalize_band" />
@@ -115,11 +118,11 @@
 <abi-instr address-size="64" path="public" language="LANG_C11"><enum-decl name="sheaf_extent" id="02b3de6a"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_THIN" value="181" /><enumerator name="SHEAF_FULL" value="182" /></enum-decl>
 <typedef-decl name="sheaf_type" type-id="c7fa01c6" id="030a27fa" />
 <typedef-decl name="sheaf_entry_block" type-id="ec4448c7" id="04b3d0a8" />
-<enum-decl name="sheaf_status" id="0510ee98"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_OK" value="0" /><enumerator name="SHEAF_BAD_ARGUMENT" value="1" /><enumerator name="SHEAF_NO_MEMORY" value="2" /><enumerator name="SHEAF_NO_DEVICE" value="3" /><enumerator name="SHEAF_DEVICE_ERROR" value="4" /><enumerator name="SHEAF_UNSUPPORTED" value="5" /><enumerator name="SHEAF_NO_CONVERGENCE" value="6" /><enumerator name="SHEAF_CALLBACK_FAILED" value="7" /></enum-decl>
+<enum-decl name="sheaf_status" id="0510ee98"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_OK" value="0" /><enumerator name="SHEAF_BAD_ARGUMENT" value="1" /><enumerator name="SHEAF_NO_MEMORY" value="2" /><enumerator name="SHEAF_NO_DEVICE" value="3" /><enumerator name="SHEAF_DEVICE_ERROR" value="4" /><enumerator name="SHEAF_UNSUPPORTED" value="5" /><enumerator name="SHEAF_NO_CONVERGENCE" value="6" /><enumerator name="SHEAF_CALLBACK_FAILED" value="7" /><enumerator name="SHEAF_STOPPED" value="8" /></enum-decl>
 <array-type-def dimensions="1" type-id="9da381c4" size-in-bits="640" id="066abdc8"><subrange length="10" type-id="f0981eeb" id="487da03a" /></array-type-def>
 <pointer-type-def type-id="c3d2ee5d" size-in-bits="64" id="06d84f59" />
 <pointer-type-def type-id="3b757b4a" size-in-bits="64" id="0bc7c9b4" />
-<typedef-decl name="__int64_t" type-id="95e97e5f" id="0c9942d2" />
+<typedef-decl name="__int64_t" type-id="95e97e60" id="0c9942d2" />
 <pointer-type-def type-id="ffea84dc" size-in-bits="64" id="0d2e5c2f" />
 <enum-decl name="sheaf_order" id="14aca5ce"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_COLUMN_MAJOR" value="0" /><enumerator name="SHEAF_ROW_MAJOR" value="1" /></enum-decl>
 <pointer-type-def type-id="993f60fc" size-in-bits="64" id="14c570e2" />
@@ -130,13 +133,15 @@
 <qualified-type-def type-id="a58b8903" const="yes" id="1a33cd73" />
 <pointer-type-def type-id="ff34e364" size-in-bits="64" id="1c837d45" />
 <qualified-type-def type-id="ff54284b" const="yes" id="1cae101b" />
-<class-decl name="sheaf_direct_outcome" size-in-bits="384" is-struct="yes" visibility="default" id="1ccc9f79"><data-member layout-offset-in-bits="0"><var-decl name="info" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="32"><var-decl name="rank" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="replaced" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="reanalysed" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="refinements" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="160"><var-decl name="iterations" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="backward_error" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="reserved" type-id="eded4775" /></data-member></class-decl>
+<class-decl name="sheaf_direct_outcome" size-in-bits="384" is-struct="yes" visibility="default" id="1ccc9f79"><data-member layout-offset-in-bits="0"><var-decl name="info" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="32"><var-decl name="rank" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="replaced" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="reanalysed" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="refinements" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="160"><var-decl name="iterations" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="backward_error" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="componentwise_error" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="320"><var-decl name="reserved" type-id="2de9da9e" /></data-member></class-decl>
 <pointer-type-def type-id="7dfc59e3" size-in-bits="64" id="1d41576b" />
 <typedef-decl name="sheaf_conversion" type-id="fedd9faf" id="1d76e2ba" />
 <typedef-decl name="sheaf_format" type-id="85426c85" id="1dfcdf19" />
 <pointer-type-def type-id="922df12b" size-in-bits="64" id="1f526493" />
+<qualified-type-def type-id="95e97e5e" const="yes" id="2448a865" />
 <pointer-type-def type-id="c1351128" size-in-bits="64" id="2889c626" />
 <class-decl name="sheaf_hacapk_leaf" size-in-bits="320" is-struct="yes" visibility="default" id="296d2cda"><data-member layout-offset-in-bits="0"><var-decl name="ltmtx" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="32"><var-decl name="kt" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="nstrtl" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="ndl" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="nstrtt" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="160"><var-decl name="ndt" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="a1" type-id="eaa32e2f" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="a2" type-id="eaa32e2f" /></data-member></class-decl>
+<array-type-def dimensions="1" type-id="9da381c4" size-in-bits="64" id="2de9da9e"><subrange length="1" type-id="f0981eeb" id="52f813b4" /></array-type-def>
 <typedef-decl name="sheaf_hmatrix" type-id="80d6ef9c" id="2fa64253" />
 <function-type size-in-bits="64" id="32cf32db"><parameter type-id="eaa32e2f" /><parameter type-id="7408d286" /><parameter type-id="9da381c4" /><return type-id="95e97e5e" /></function-type>
 <typedef-decl name="__int32_t" type-id="95e97e5e" id="33f57a65" />
@@ -168,7 +173,7 @@
 <qualified-type-def type-id="3a01878d" const="yes" id="55e1267d" />
 <typedef-decl name="sheaf_direct_options" type-id="150e654f" id="56f40e42" />
 <pointer-type-def type-id="1cae101b" size-in-bits="64" id="57037d23" />
-<class-decl name="sheaf_hmatrix_info" size-in-bits="1024" is-struct="yes" visibility="default" id="57d2bfa1"><data-member layout-offset-in-bits="0"><var-decl name="size" type-id="b59d7dce" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="type" type-id="030a27fa" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="rows" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="cols" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="160"><var-decl name="largest_rank" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="mean_rank" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="dense_leaves" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="320"><var-decl name="low_rank_leaves" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="384"><var-decl name="bytes" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="448"><var-decl name="padding" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="512"><var-decl name="norm" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="576"><var-decl name="error" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="640"><var-decl name="own_bytes" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="704"><var-decl name="first_row" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="736"><var-decl name="own_rows" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="768"><var-decl name="row_order" type-id="1f526493" /></data-member><data-member layout-offset-in-bits="832"><var-decl name="col_order" type-id="1f526493" /></data-member><data-member layout-offset-in-bits="896"><var-decl name="leaves" type-id="f95f40ec" /></data-member><data-member layout-offset-in-bits="960"><var-decl name="leaf_count" type-id="9da381c4" /></data-member></class-decl>
+<class-decl name="sheaf_hmatrix_info" size-in-bits="1152" is-struct="yes" visibility="default" id="57d2bfa1"><data-member layout-offset-in-bits="0"><var-decl name="size" type-id="b59d7dce" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="type" type-id="030a27fa" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="rows" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="cols" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="160"><var-decl name="largest_rank" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="mean_rank" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="dense_leaves" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="320"><var-decl name="low_rank_leaves" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="384"><var-decl name="bytes" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="448"><var-decl name="padding" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="512"><var-decl name="norm" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="576"><var-decl name="error" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="640"><var-decl name="own_bytes" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="704"><var-decl name="first_row" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="736"><var-decl name="own_rows" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="768"><var-decl name="row_order" type-id="1f526493" /></data-member><data-member layout-offset-in-bits="832"><var-decl name="col_order" type-id="1f526493" /></data-member><data-member layout-offset-in-bits="896"><var-decl name="leaves" type-id="f95f40ec" /></data-member><data-member layout-offset-in-bits="960"><var-decl name="leaf_count" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="1024"><var-decl name="tolerance" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="1088"><var-decl name="error_is_estimate" type-id="3ff5601b" /></data-member></class-decl>
 <typedef-decl name="sheaf_hmatrix_info" type-id="57d2bfa1" id="5ac09f38" />
 <class-decl name="sheaf_hmatrix_options" size-in-bits="576" is-struct="yes" visibility="default" id="5ba579c1"><data-member layout-offset-in-bits="0"><var-decl name="size" type-id="b59d7dce" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="tolerance" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="admissibility" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="leaf_size" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="224"><var-decl name="checks_all" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="seed" type-id="9c313c2d" /></data-member><data-member layout-offset-in-bits="320"><var-decl name="memory_limit" type-id="9da381c4" /></data-member><data-member layout-offset-in-bits="384"><var-decl name="team" type-id="874ad3d3" /></data-member><data-member layout-offset-in-bits="448"><var-decl name="progress" type-id="4aacc700" /></data-member><data-member layout-offset-in-bits="512"><var-decl name="user" type-id="eaa32e2f" /></data-member></class-decl>
 <pointer-type-def type-id="c80a145d" size-in-bits="64" id="5ede3755" />
@@ -181,6 +186,7 @@
 <pointer-type-def type-id="cb61db6a" size-in-bits="64" id="6b0c25c0" />
 <pointer-type-def type-id="ef4f7598" size-in-bits="64" id="6c164736" />
 <typedef-decl name="sheaf_krylov_result" type-id="bf1764ee" id="6d4fe1d1" />
+<pointer-type-def type-id="2448a865" size-in-bits="64" id="6d60f45d" />
 <qualified-type-def type-id="a1d8e586" const="yes" id="6f024456" />
 <function-type size-in-bits="64" id="73fd161d"><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><parameter type-id="1f526493" /><parameter type-id="b59d7dce" /><return type-id="95e97e5e" /></function-type>
 <pointer-type-def type-id="a0eb0f08" size-in-bits="64" id="7408d286" />
@@ -212,7 +218,7 @@
 <function-type size-in-bits="64" id="942eb9a9"><parameter type-id="eaa32e2f" /><parameter type-id="6c164736" /><parameter type-id="9da381c4" /><return type-id="95e97e5e" /></function-type>
 <enum-decl name="sheaf_ordering" id="94931982"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_ORDERING_AUTO" value="0" /><enumerator name="SHEAF_ORDERING_METIS" value="1" /><enumerator name="SHEAF_ORDERING_AMD" value="2" /><enumerator name="SHEAF_ORDERING_NATURAL" value="3" /><enumerator name="SHEAF_ORDERING_GIVEN" value="4" /></enum-decl>
 <type-decl name="int" size-in-bits="32" id="95e97e5e" />
-<type-decl name="long int" size-in-bits="64" id="95e97e5f" />
+<type-decl name="long int" size-in-bits="64" id="95e97e60" />
 <pointer-type-def type-id="5ac09f38" size-in-bits="64" id="963e1a49" />
 <qualified-type-def type-id="82bea436" const="yes" id="98118ea6" />
 <pointer-type-def type-id="1a33cd73" size-in-bits="64" id="988c431b" />
@@ -287,7 +293,6 @@
 <pointer-type-def type-id="48b5725f" size-in-bits="64" id="eaa32e2f" />
 <pointer-type-def type-id="fc899975" size-in-bits="64" id="eb9c708d" />
 <class-decl name="sheaf_entry_block" size-in-bits="256" is-struct="yes" visibility="default" id="ec4448c7"><data-member layout-offset-in-bits="0"><var-decl name="rows" type-id="1f526493" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="cols" type-id="1f526493" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="values" type-id="eaa32e2f" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="row_count" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="224"><var-decl name="col_count" type-id="3ff5601b" /></data-member></class-decl>
-<array-type-def dimensions="1" type-id="9da381c4" size-in-bits="128" id="eded4775"><subrange length="2" type-id="f0981eeb" id="52efc4ef" /></array-type-def>
 <qualified-type-def type-id="04b3d0a8" const="yes" id="ef4f7598" />
 <typedef-decl name="sheaf_preconditioner" type-id="7ce97edf" id="ef9fea63" />
 <pointer-type-def type-id="98118ea6" size-in-bits="64" id="efa36664" />
@@ -343,6 +348,7 @@
 <function-decl name="sheaf_event_record"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_event_synchronize"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_event_wait"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_fail"><parameter type-id="50b3d4fc" /><parameter type-id="492d10e4" /><parameter type-id="80f4b756" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_fill_pointers"><parameter type-id="50b3d4fc" /><parameter type-id="63e171df" /><parameter type-id="eaa32e2f" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_free"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_free_pinned"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
@@ -383,6 +389,7 @@
 <function-decl name="sheaf_reserve"><parameter type-id="50b3d4fc" /><parameter type-id="b59d7dce" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_set"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="7f009cca" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_set_allocator"><parameter type-id="50b3d4fc" /><parameter type-id="988c431b" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_set_stop_flag"><parameter type-id="50b3d4fc" /><parameter type-id="6d60f45d" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_set_stream"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_set_threads"><parameter type-id="50b3d4fc" /><parameter type-id="95e97e5e" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_shift_pointers"><parameter type-id="50b3d4fc" /><parameter type-id="63e171df" /><parameter type-id="7acd98a2" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><return type-id="492d10e4" /></function-decl>
@@ -409,6 +416,7 @@
 <function-decl name="sheaf_svd_truncated"><parameter type-id="50b3d4fc" /><parameter type-id="3c91cf34" /><parameter type-id="a0eb0f08" /><parameter type-id="a0eb0f08" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_synchronize"><parameter type-id="50b3d4fc" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_syrk"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="d8f565b1" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_team_agree"><parameter type-id="50b3d4fc" /><parameter type-id="874ad3d3" /><parameter type-id="492d10e4" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_threads"><parameter type-id="eb9c708d" /><return type-id="95e97e5e" /></function-decl>
 <function-decl name="sheaf_tridiagonalize"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="c5328c92" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_tridiagonalize_band"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="c5328c92" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>

@@ -131,6 +131,7 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_event_record_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_event_synchronize_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_event_wait_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_fail_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_fill_pointers_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_fill_pointers_plain_32" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_free_pinned_plain" />
@@ -292,6 +293,7 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_d" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_set_stop_flag_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_stream_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_threads_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_z" />
@@ -360,6 +362,7 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_syrk_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_syrk_s" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_syrk_z" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_team_agree_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_threads_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_tridiagonalize_band_c" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_tridiagonalize_band_d" />
@@ -464,7 +467,7 @@
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_entry_block" size="32" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_hacapk_leaf" size="40" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_hmatrix" size="8" type="object-type" />
-<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_hmatrix_info" size="128" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_hmatrix_info" size="144" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_hmatrix_options" size="72" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_kernel" size="64" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_krylov_options" size="48" type="object-type" />
@@ -482,7 +485,7 @@
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_conversion" size="64" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_direct_options" size="40" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_direct_summary" size="112" type="object-type" />
-<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_hmatrix_info" size="128" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_hmatrix_info" size="144" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_hmatrix_options" size="72" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_kernel" size="64" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_krylov_options" size="48" type="object-type" />

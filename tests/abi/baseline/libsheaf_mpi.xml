@@ -7,7 +7,7 @@
 <elf-variable-symbols><elf-symbol name="sheaf_mpi_world" size="24" type="object-type" />
 </elf-variable-symbols>
 <abi-instr address-size="64" path="public" language="LANG_C11"><typedef-decl name="MPI_Comm" type-id="ede5c707" id="0013bf71" />
-<enum-decl name="sheaf_status" id="0510ee98"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_OK" value="0" /><enumerator name="SHEAF_BAD_ARGUMENT" value="1" /><enumerator name="SHEAF_NO_MEMORY" value="2" /><enumerator name="SHEAF_NO_DEVICE" value="3" /><enumerator name="SHEAF_DEVICE_ERROR" value="4" /><enumerator name="SHEAF_UNSUPPORTED" value="5" /><enumerator name="SHEAF_NO_CONVERGENCE" value="6" /><enumerator name="SHEAF_CALLBACK_FAILED" value="7" /></enum-decl>
+<enum-decl name="sheaf_status" id="0510ee98"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_OK" value="0" /><enumerator name="SHEAF_BAD_ARGUMENT" value="1" /><enumerator name="SHEAF_NO_MEMORY" value="2" /><enumerator name="SHEAF_NO_DEVICE" value="3" /><enumerator name="SHEAF_DEVICE_ERROR" value="4" /><enumerator name="SHEAF_UNSUPPORTED" value="5" /><enumerator name="SHEAF_NO_CONVERGENCE" value="6" /><enumerator name="SHEAF_CALLBACK_FAILED" value="7" /><enumerator name="SHEAF_STOPPED" value="8" /></enum-decl>
 <typedef-decl name="__int64_t" type-id="95e97e5f" id="0c9942d2" />
 <typedef-decl name="sheaf_world" type-id="ec9e06fd" id="19a3b406" />
 <pointer-type-def type-id="922df12b" size-in-bits="64" id="1f526493" />
