@@ -18,7 +18,7 @@
 /* A family lists its kernels once, as X(name, type of its task, the task's field that has the scalar type).
  * The list yields its table, and the entries of the CPU, the GPU and the guarded back end of the tests. */
 #define KERNEL_POINTER(name, task_type, scalar_type)                                                         \
-    sheaf_status (*name)(sheaf_context * ctx, const task_type *task);
+    sheaf_status (*name)(sheaf_context * ctx, const task_type *task); /* NOLINT: a declarator */
 /* An entry that is the function of that name. */
 #define KERNEL_BY_NAME(name, task_type, scalar_type) .name = (name),
 

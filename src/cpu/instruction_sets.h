@@ -6,12 +6,16 @@
 #include "runtime/context.h"
 
 /* Each family that is compiled for every instruction set and type, with the struct of its kernels. */
-#define CPU_FAMILIES(X, set)                                                                                 \
-    X(blas, blas_kernels, set)                                                                               \
-    X(factor, factor_kernels, set)                                                                           \
-    X(qr, qr_kernels, set)                                                                                   \
-    X(spectral, spectral_kernels, set) X(hmatrix, hmatrix_kernels, set) X(direct, direct_kernels, set)       \
-        X(interleaved, direct_kernels, set)
+/* clang-format off */
+#define CPU_FAMILIES(X, set) \
+    X(blas, blas_kernels, set) \
+    X(factor, factor_kernels, set) \
+    X(qr, qr_kernels, set) \
+    X(spectral, spectral_kernels, set) \
+    X(hmatrix, hmatrix_kernels, set) \
+    X(direct, direct_kernels, set) \
+    X(interleaved, direct_kernels, set)
+/* clang-format on */
 
 /* By type; NULL for a type that was left out. */
 #define FAMILY_POINTERS(name, kernels, set) const struct kernels *name[SHEAF_C128 + 1];

@@ -22,13 +22,14 @@
 enum { LEAST_SPIN = 10000, MOST_SPIN = 1000000, LINE_BYTES = 64 };
 
 typedef struct job {
+    _Alignas(LINE_BYTES) atomic_llong next;
+    char gap[LINE_BYTES - sizeof(atomic_llong)]; /* keeps what all only read off that line */
     share_work *work;
     void *state;
     int64_t count;
     fenv_t environment;
     atomic_int joined;
     sem_t done; /* each worker that joined posts it once */
-    _Alignas(LINE_BYTES) atomic_llong next;
 } job;
 
 typedef struct worker {

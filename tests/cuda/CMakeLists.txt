@@ -5,6 +5,13 @@ add_executable(test-cuda-loading loading.c)
 target_link_libraries(test-cuda-loading PRIVATE sheaf_headers ${CMAKE_DL_LIBS})
 add_library(sheaf_old_cusolver MODULE old_cusolver.c)
 
+if(NOT SHEAF_CUDA)
+    # Only for the linter, which would else guess its flags from the files above.
+    add_library(stream_tests OBJECT EXCLUDE_FROM_ALL streams.c)
+    target_include_directories(stream_tests PRIVATE ..)
+    target_link_libraries(stream_tests PRIVATE sheaf_headers PkgConfig::OPENBLAS)
+endif()
+
 # A test of the back end, in which `setting` changes the environment. AddressSanitizer would object to LD_PRELOAD.
 function(add_cuda_test name setting)
     if(SHEAF_CUDA AND NOT SHEAF_SANITIZE)

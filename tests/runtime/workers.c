@@ -56,7 +56,8 @@ static void *deal_shares(void *next_seed)
 static void each_share_once(const test *self)
 {
     (void)self;
-    in_threads(CALLERS, deal_shares, &(atomic_int){0});
+    atomic_int next_seed = 0;
+    in_threads(CALLERS, deal_shares, &next_seed);
 }
 
 /* It ends only if all shares run at once. */

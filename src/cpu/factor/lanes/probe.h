@@ -11,9 +11,9 @@ _Static_assert((int)LANE_ORDER <= (int)UNWEIGHTED_ORDER, "the probe of lanes has
 enum { PROBED_ROWS = IS_COMPLEX ? 2 : VECTOR_BYTES == 64 ? 4 : 3 };
 
 typedef struct lane_probe {
-    real *solved, *bounds; /* lists of packs */
     vector most;
-    vector shrink; /* a row's sum times this must be under its pivot */
+    vector shrink;         /* a row's sum times this must be under its pivot */
+    real *solved, *bounds; /* lists of packs */
     mask passed;
 } lane_probe;
 
@@ -68,8 +68,11 @@ INLINE unsigned probe_stack(const matrix *u, real *inverses, real *x, bool posit
     const int32_t n = u->rows;
     const real margin = 1.125F; /* for rounding */
     const real most = limit_of_probe(1, positive, IS_DOUBLE).most / margin;
-    lane_probe p = {inverses + n * PACK_REALS, inverses + 2 * n * PACK_REALS, splat(most),
-                    splat(margin / (1 << swamping_bits(IS_DOUBLE))), first_lanes(LANES)};
+    lane_probe p = {.most = splat(most),
+                    .shrink = splat(margin / (1 << swamping_bits(IS_DOUBLE))),
+                    .solved = inverses + n * PACK_REALS,
+                    .bounds = inverses + 2 * n * PACK_REALS,
+                    .passed = first_lanes(LANES)};
     const int32_t whole = n - n % PROBED_ROWS;
     UNROLLED
     for (int count = 1; count < PROBED_ROWS; count++)
