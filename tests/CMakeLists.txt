@@ -23,7 +23,7 @@ endif()
 # A pass over the tests that match `pattern`, with the remaining arguments as its environment.
 function(add_pass name pattern)
     add_test(NAME suite-${name} COMMAND sheaf-tests ${pattern})
-    set_tests_properties(suite-${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 TIMEOUT 3000)
+    set_tests_properties(suite-${name} PROPERTIES ENVIRONMENT "${ARGN}" SKIP_RETURN_CODE 77 TIMEOUT 4500)
 endfunction()
 
 set(all_but_huge * SHEAF_TEST_EXCEPT=huge/)

@@ -32,3 +32,9 @@ add_test(NAME magma-linking COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/linking.sh $<
                                     ${CMAKE_C_COMPILER} $<$<BOOL:${SHEAF_SANITIZE}>:-fsanitize=address,undefined>
          COMMAND_EXPAND_LISTS)
 set_tests_properties(magma-linking PROPERTIES SKIP_RETURN_CODE 77)
+
+if(NOT SHEAF_CUDA)
+    # Only for the linter, which would else guess its flags from another file.
+    add_library(magma_stream_tests OBJECT EXCLUDE_FROM_ALL cuda/streams.c)
+    target_link_libraries(magma_stream_tests PRIVATE sheaf_magma)
+endif()
