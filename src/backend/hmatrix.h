@@ -89,7 +89,7 @@ enum { WIDE_PRODUCT = 4 };
 
 /* Some columns of a strip. The rows that align it are zero. Element j of its input is slot inputs[j], or
  * without that list slot `input` + j. Its outputs are the slots from `output` on. */
-typedef struct tile {
+typedef struct panel_tile {
     const char *values; /* aligned to 4 elements */
     const int32_t *inputs;
     int64_t output;
@@ -97,13 +97,13 @@ typedef struct tile {
     int16_t cols;
     int8_t rows;
     bool narrow;
-} tile;
+} panel_tile;
 
 /* output = tile·input for each tile or, if `adjoint`, tileᴴ·input, where there is no list. No slot is written
  * twice, or both read and written. A vector's bits do not depend on the width. */
 typedef struct tiles_task {
     sheaf_type type;
-    const tile *tiles;
+    const panel_tile *tiles;
     int64_t count, bytes; /* of their values */
     bool adjoint;
     char *z;

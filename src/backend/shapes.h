@@ -1,5 +1,5 @@
 /* Rules between the sizes of a call's operands. The host checks them where it can see the sizes, and the
- * `screen` kernel does where it cannot. */
+ * `check_shapes` kernel does where it cannot. */
 #ifndef SHEAF_BACKEND_SHAPES_H
 #define SHEAF_BACKEND_SHAPES_H
 
@@ -38,15 +38,15 @@ SHARED_INLINE bool rule_holds(const shape_rule *rule, const member *own, const m
 
 /* Fails the members that break a rule, or are invalid in any operand. Their outputs become NaN (0 for
  * integers), and `info`, unless NULL, SHEAF_INFO_BAD_SHAPE. */
-typedef struct screen_task {
+typedef struct shapes_task {
     view operands[MOST_OPERANDS];
     bool outputs[MOST_OPERANDS];
     shape_rule rules[MOST_RULES];
     int32_t operand_count, rule_count;
     int32_t *info;
-} screen_task;
+} shapes_task;
 
-SHARED_INLINE void screen_member(const screen_task *task, int64_t i)
+SHARED_INLINE void check_member_shapes(const shapes_task *task, int64_t i)
 {
     bool valid = true;
     for (int k = 0; k < task->operand_count; k++)

@@ -7,8 +7,9 @@
  * NaN (factorizations leave A as it is) and the failure is SHEAF_INFO_BAD_SHAPE.
  *   2. If `a` is `skipped`, no output changes and there is no failure.
  *   3. Otherwise the formula applies.
- * A task that is called `clipped` has no step 1, since `screen` follows it where sizes may be wrong. With
- * such sizes its results mean nothing, but it stays within its operands. Its first operand may be `skipped`.
+ * A task that is called `clipped` has no step 1, since `check_shapes` follows it where sizes may be wrong.
+ * With such sizes its results mean nothing, but it stays within its operands. Its first operand may be
+ * `skipped`.
  */
 #ifndef SHEAF_BACKEND_TABLE_H
 #define SHEAF_BACKEND_TABLE_H

@@ -38,22 +38,30 @@ static inline int32_t halfway(int32_t n, int32_t leaf)
 
 static inline sheaf_status copy_whole(sheaf_context *ctx, view from, view to)
 {
-    return ctx->backend->blas->assign(ctx, &(assign_task){from, to, COPIED, COPIED, .above = COPIED});
+    return ctx->backend->blas->assign(
+        ctx, &(assign_task){.a = from, .b = to, .below = COPIED, .diagonal = COPIED, .above = COPIED});
 }
 
 /* The other triangle becomes zero. */
 static inline sheaf_status copy_triangle(sheaf_context *ctx, sheaf_triangle triangle, view from, view to)
 {
     const bool lower = triangle == SHEAF_LOWER;
-    return ctx->backend->blas->assign(
-        ctx, &(assign_task){from, to, lower ? COPIED : CONSTANT, COPIED, .above = lower ? CONSTANT : COPIED});
+    return ctx->backend->blas->assign(ctx, &(assign_task){.a = from,
+                                                          .b = to,
+                                                          .below = lower ? COPIED : CONSTANT,
+                                                          .diagonal = COPIED,
+                                                          .above = lower ? CONSTANT : COPIED});
 }
 
 /* A = diagonal·I, for the members that `selection` does not skip. */
 static inline sheaf_status set_whole(sheaf_context *ctx, view selection, view a, sheaf_scalar diagonal)
 {
-    return ctx->backend->blas->assign(
-        ctx, &(assign_task){selection, a, CONSTANT, CONSTANT, CONSTANT, .on_diagonal = diagonal});
+    return ctx->backend->blas->assign(ctx, &(assign_task){.a = selection,
+                                                          .b = a,
+                                                          .below = CONSTANT,
+                                                          .diagonal = CONSTANT,
+                                                          .above = CONSTANT,
+                                                          .on_diagonal = diagonal});
 }
 
 static inline sheaf_status zero_counts(sheaf_context *ctx, int32_t *counts, int64_t count)

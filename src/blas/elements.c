@@ -40,7 +40,7 @@ sheaf_status sheaf_copy(sheaf_context *ctx, sheaf_triangle triangle, sheaf_trans
     TRY(check_flag(&c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
     TRY(require_equal(&c, B, ROWS, A, trans == SHEAF_NO_TRANS ? ROWS : COLS));
     TRY(require_equal(&c, B, COLS, A, trans == SHEAF_NO_TRANS ? COLS : ROWS));
-    return call_run_screened(&c, run_assign, &(assign_options){filling_of(triangle, COPIED), trans, B}, NULL);
+    return call_run_clipped(&c, run_assign, &(assign_options){filling_of(triangle, COPIED), trans, B}, NULL);
 }
 
 sheaf_status sheaf_set(sheaf_context *ctx, sheaf_triangle triangle, sheaf_scalar rest, sheaf_scalar diagonal,
@@ -85,7 +85,8 @@ sheaf_status sheaf_laswp(sheaf_context *ctx, sheaf_direction direction, const sh
 
 static sheaf_status run_norm(sheaf_context *ctx, const view *operands, const void *options)
 {
-    norm_task task = {operands[0], *(const sheaf_norm_kind *)options, operands[1].values};
+    norm_task task = {
+        .a = operands[0], .kind = *(const sheaf_norm_kind *)options, .norms = operands[1].values};
     if (task.kind == SHEAF_NORM_INFINITY) {
         task.a = view_transposed(task.a);
         task.kind = SHEAF_NORM_ONE;
@@ -99,5 +100,5 @@ sheaf_status sheaf_norm(sheaf_context *ctx, sheaf_norm_kind kind, const sheaf_ba
     TRY(call_begin(&c, ctx, __func__, "a", a, READ));
     TRY(call_add_array(&c, "norms", norms, real_type(a->type)));
     TRY(check_flag(&c, "kind", kind, SHEAF_NORM_MAX, SHEAF_NORM_FROBENIUS));
-    return call_run_screened(&c, run_norm, &kind, NULL);
+    return call_run_clipped(&c, run_norm, &kind, NULL);
 }

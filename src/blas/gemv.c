@@ -15,13 +15,13 @@ typedef struct gemv_options {
 static sheaf_status run_gemv(sheaf_context *ctx, const view *operands, const void *options)
 {
     const gemv_options *o = options;
-    const gemv_task task = {view_op(operands[A], o->trans),
-                            operands[X],
-                            operands[Y],
-                            o->alpha,
-                            o->beta,
-                            o->x_backward,
-                            o->y_backward};
+    const gemv_task task = {.a = view_op(operands[A], o->trans),
+                            .x = operands[X],
+                            .y = operands[Y],
+                            .alpha = o->alpha,
+                            .beta = o->beta,
+                            .x_backward = o->x_backward,
+                            .y_backward = o->y_backward};
     return ctx->backend->blas->gemv(ctx, &task);
 }
 

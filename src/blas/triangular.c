@@ -104,7 +104,7 @@ static sheaf_status check_and_run(sheaf_context *ctx, const char *function, cons
     TRY(require_square(&c));
 
     TRY(require_equal(&c, B, o.side == SHEAF_LEFT ? ROWS : COLS, A, ROWS));
-    return o.solving ? call_run(&c, run_trsm, &o) : call_run_screened(&c, run_trsm, &o, NULL);
+    return o.solving ? call_run(&c, run_trsm, &o) : call_run_clipped(&c, run_trsm, &o, NULL);
 }
 
 sheaf_status sheaf_trsm(sheaf_context *ctx, sheaf_side side, sheaf_triangle triangle, sheaf_transpose trans,

@@ -210,18 +210,18 @@ sheaf_status call_run(const call *c, driver *run, const void *options)
     return context_leave(ctx, staged ? run_staged(c, run, options) : run(ctx, c->operands, options));
 }
 
-typedef struct screened_options {
+typedef struct clipped_options {
     const call *c;
     driver *run;
     const void *options;
     int32_t *info;
-} screened_options;
+} clipped_options;
 
-static sheaf_status run_and_screen(sheaf_context *ctx, const view *operands, const void *options)
+static sheaf_status run_and_check(sheaf_context *ctx, const view *operands, const void *options)
 {
-    const screened_options *o = options;
+    const clipped_options *o = options;
     TRY(o->run(ctx, operands, o->options));
-    screen_task task = {
+    shapes_task task = {
         .operand_count = o->c->operand_count, .rule_count = o->c->rule_count, .info = o->info};
     for (int k = 0; k < task.operand_count; k++) {
         task.operands[k] = operands[k];
@@ -229,13 +229,13 @@ static sheaf_status run_and_screen(sheaf_context *ctx, const view *operands, con
     }
     for (int k = 0; k < task.rule_count; k++)
         task.rules[k] = o->c->rules[k];
-    return ctx->backend->screen(ctx, &task);
+    return ctx->backend->check_shapes(ctx, &task);
 }
 
-sheaf_status call_run_screened(const call *c, driver *run, const void *options, int32_t *info)
+sheaf_status call_run_clipped(const call *c, driver *run, const void *options, int32_t *info)
 {
     for (int k = 0; k < c->operand_count; k++)
         if (!view_has_host_shapes(&c->operands[k]))
-            return call_run(c, run_and_screen, &(screened_options){c, run, options, info});
+            return call_run(c, run_and_check, &(clipped_options){c, run, options, info});
     return call_run(c, run, options);
 }

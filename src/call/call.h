@@ -45,7 +45,7 @@ sheaf_status call_add_array(call *c, const char *name, void *values, sheaf_type 
 sheaf_status call_run(const call *c, driver *run, const void *options);
 
 /* For a driver whose tasks are clipped. `info` may be NULL. */
-sheaf_status call_run_screened(const call *c, driver *run, const void *options, int32_t *info);
+sheaf_status call_run_clipped(const call *c, driver *run, const void *options, int32_t *info);
 
 static inline bool host_reads_operands(const call *c)
 {
@@ -75,7 +75,7 @@ sheaf_status check_scalar(const call *c, const char *name, sheaf_scalar value);
 /* For calls where a complex matrix can be transposed in one way only. */
 sheaf_status check_transposition(const call *c, sheaf_transpose trans, sheaf_transpose allowed);
 
-/* Checks that call_run_screened repeats on the device, where the host cannot see the sizes. */
+/* Checks that call_run_clipped repeats on the device, where the host cannot see the sizes. */
 typedef enum relation { EXACTLY, AT_LEAST } relation;
 sheaf_status require(call *c, shape_rule rule);
 sheaf_status require_equal(call *c, int operand, axis side, int other, axis other_side);

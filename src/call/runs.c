@@ -151,14 +151,14 @@ sheaf_status list_sizes(sheaf_context *ctx, view a, int32_t *rows, int32_t *cols
 sheaf_status keep_at_least(sheaf_context *ctx, view more, axis side, view less, axis other_side,
                            int32_t *rows, int32_t *cols)
 {
-    const screen_task screen = {
+    const shapes_task task = {
         .operands = {more, less, view_packed(SHEAF_I32, rows, 1, 1, more.count),
                      view_packed(SHEAF_I32, cols, 1, 1, more.count)},
         .outputs = {false, false, true, true},
         .rules = {{.operand = 0, .side = side, .other = 1, .other_side = other_side, .at_least = true}},
         .operand_count = 4,
         .rule_count = 1};
-    return ctx->backend->screen(ctx, &screen);
+    return ctx->backend->check_shapes(ctx, &task);
 }
 
 /* A full rank is more than A has without its first row and column. */

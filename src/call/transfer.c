@@ -53,7 +53,12 @@ sheaf_status sheaf_copy_lines(sheaf_context *ctx, void *to, size_t to_step, cons
                               size_t from_step, size_t bytes, size_t count)
 {
     TRY(context_enter(ctx));
-    return context_leave(ctx, copy_lines(ctx, (lines_task){to, from, to_step, from_step, bytes, count}));
+    return context_leave(ctx, copy_lines(ctx, (lines_task){.to = to,
+                                                           .from = from,
+                                                           .to_step = to_step,
+                                                           .from_step = from_step,
+                                                           .bytes = bytes,
+                                                           .count = count}));
 }
 
 static sheaf_status check_pointers(sheaf_context *ctx, const char *function, const char *name,
@@ -80,7 +85,11 @@ sheaf_status sheaf_fill_pointers(sheaf_context *ctx, void **pointers, const void
                                  int64_t count)
 {
     TRY(context_enter(ctx));
-    const pointers_task task = {(uintptr_t *)pointers, NULL, (uintptr_t)first, (uintptr_t)step, count};
+    const pointers_task task = {.to = (uintptr_t *)pointers,
+                                .from = NULL,
+                                .offset = (uintptr_t)first,
+                                .step = (uintptr_t)step,
+                                .count = count};
     return context_leave(ctx, set_pointers(ctx, __func__, task, false));
 }
 
@@ -88,7 +97,11 @@ sheaf_status sheaf_shift_pointers(sheaf_context *ctx, void **pointers, void *con
                                   int64_t count)
 {
     TRY(context_enter(ctx));
-    const pointers_task task = {(uintptr_t *)pointers, (const uintptr_t *)from, (uintptr_t)shift, 0, count};
+    const pointers_task task = {.to = (uintptr_t *)pointers,
+                                .from = (const uintptr_t *)from,
+                                .offset = (uintptr_t)shift,
+                                .step = 0,
+                                .count = count};
     return context_leave(ctx, set_pointers(ctx, __func__, task, true));
 }
 

@@ -92,11 +92,11 @@ static sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *t)
 static const transfer_table transfers = {
     .copy_lines = copy_lines, .set_pointers = set_pointers, .convert = convert};
 
-static sheaf_status screen(sheaf_context *ctx, const screen_task *t)
+static sheaf_status check_shapes(sheaf_context *ctx, const shapes_task *t)
 {
     (void)ctx;
     for (int64_t i = 0; i < t->operands[0].count; i++)
-        screen_member(t, i);
+        check_member_shapes(t, i);
     return SHEAF_OK;
 }
 
@@ -107,7 +107,7 @@ const backend cpu_backend = {
     .release = release,
     .copy_bytes = copy_bytes,
     .zero_bytes = zero_bytes,
-    .screen = screen,
+    .check_shapes = check_shapes,
     .blas = &cpu_blas,
     .factor = &cpu_factor,
     .qr = &cpu_qr,

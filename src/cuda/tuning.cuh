@@ -9,7 +9,7 @@ constexpr int64_t MOST_BLOCKS = 1 << 24;
 constexpr int LEAST_SHARED_KB = 99;
 
 /* Up to this side a lane holds a whole row, and a warp one or more matrices. */
-constexpr int SMALL_SIDE = 32;
+constexpr int SMALL_SIDE = WARP_SIZE;
 /* The smallest matrices end so soon that smaller blocks could not be started fast enough. For the others, a
  * small block frees its registers as soon as its own matrices are done. */
 template <int N>

@@ -24,7 +24,7 @@ static sheaf_status factor_wave(const call *c, const wave_plan *plan, const void
         task.pivots = (int32_t *)((char *)task.updates + (size_t)update_bytes(plan));
         task.info = task.pivots + plan->wave.rows;
     }
-    TRY(ctx->backend->direct->load(ctx, &(load_task){plan->wave, *(const view *)values}));
+    TRY(ctx->backend->direct->load(ctx, &(load_task){.wave = plan->wave, .values = *(const view *)values}));
     for (const level_step *s = plan->factor_steps.at; s < plan->factor_steps.at + plan->factor_steps.count;
          s++) {
         task.stage = stage_of(plan, s);

@@ -63,7 +63,8 @@ static factors factors_of(batch b)
 
 static sheaf_status substitute(sheaf_context *ctx, view triangle, bool lower, bool unit, view b)
 {
-    return blocked_trsm(ctx, (trsm_task){triangle, b, ONE, lower, unit, .partial = true});
+    return blocked_trsm(
+        ctx, (trsm_task){.a = triangle, .b = b, .alpha = ONE, .lower = lower, .unit = unit, .partial = true});
 }
 
 /* C -= A·B */
@@ -72,8 +73,12 @@ static sheaf_status subtract(sheaf_context *ctx, view a, view b, view c, part wr
     if (!a.rows || !a.cols)
         return SHEAF_OK;
     if (c.cols == 1 && !c.sizes.cols && !b.conjugated)
-        return ctx->backend->blas->gemv(ctx, &(gemv_task){a, b, c, MINUS_ONE, .beta = ONE});
-    return ctx->backend->blas->gemm(ctx, &(gemm_task){a, b, c, MINUS_ONE, ONE, written, .partial = true});
+        return ctx->backend->blas->gemv(
+            ctx, &(gemv_task){.a = a, .x = b, .y = c, .alpha = MINUS_ONE, .beta = ONE});
+    return ctx->backend->blas->gemm(
+        ctx,
+        &(gemm_task){
+            .a = a, .b = b, .c = c, .alpha = MINUS_ONE, .beta = ONE, .written = written, .partial = true});
 }
 
 static sheaf_status eliminate_by_dense_kernels(sheaf_context *ctx, batch b, const fronts_task *task)
@@ -82,14 +87,16 @@ static sheaf_status eliminate_by_dense_kernels(sheaf_context *ctx, batch b, cons
     const factors f = factors_of(b);
     const view pivots = part_view(b, SHEAF_I32, task->pivots, SWAPS, BY_PIVOTS, ONE_COLUMN, UNPADDED);
     const report failures = {.info = task->info};
-    TRY(positive ? blocked_potrf(ctx, (potrf_task){f.block, failures})
-                 : blocked_getrf(ctx, (getrf_task){f.block, pivots, .pivoting = true, .report = failures}));
+    TRY(positive
+            ? blocked_potrf(ctx, (potrf_task){.a = f.block, .report = failures})
+            : blocked_getrf(
+                  ctx, (getrf_task){.a = f.block, .pivots = pivots, .pivoting = true, .report = failures}));
     TRY(ctx->backend->direct->settle(ctx, task));
     if (!f.below.rows)
         return SHEAF_OK;
     if (!positive) {
-        TRY(ctx->backend->factor->swap_rows(ctx,
-                                            &(swap_task){f.block, pivots, f.upper, .last = f.block.rows}));
+        TRY(ctx->backend->factor->swap_rows(
+            ctx, &(swap_task){.a = f.block, .pivots = pivots, .b = f.upper, .last = f.block.rows}));
         TRY(substitute(ctx, f.block, true, true, f.upper)); /* U12 = L11⁻¹·A12 */
     }
     /* L21 = A21·U11⁻¹, or A21·L11⁻ᴴ, transposed */

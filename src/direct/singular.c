@@ -121,7 +121,7 @@ static sheaf_status search_null_vectors(solver *s, sheaf_direct *direct)
     bool any = false;
     TRY(choose_groups(s, &any));
     s->trial = s->b; /* there is no right side */
-    const exchange_task probe = {s->plan->wave, PASS_PROBE, .vector = s->x, .columns = 1};
+    const exchange_task probe = {.wave = s->plan->wave, .passage = PASS_PROBE, .vector = s->x, .columns = 1};
     TRY(ctx->backend->direct->exchange(ctx, &probe));
     TRY(apply_inverse(s, s->x, s->x));
     for (int round = 0;; round++) {

@@ -76,10 +76,24 @@ static sheaf_status solve_columns(const request *r, solver *s, int32_t first_col
     if (!any)
         return SHEAF_OK;
 
-    exchange_task task = {*w, PASS_IN, r->b, s->b, first_column, s->columns, r->transposed, r->conjugated};
+    exchange_task task = {.wave = *w,
+                          .passage = PASS_IN,
+                          .outer = r->b,
+                          .vector = s->b,
+                          .first_column = first_column,
+                          .columns = s->columns,
+                          .transposed = r->transposed,
+                          .conjugated = r->conjugated};
     TRY(ctx->backend->direct->exchange(ctx, &task));
     TRY(solve_and_refine(s, &direct->options, lanes));
-    task = (exchange_task){*w, PASS_OUT, r->x, s->x, first_column, s->columns, r->transposed, r->conjugated};
+    task = (exchange_task){.wave = *w,
+                           .passage = PASS_OUT,
+                           .outer = r->x,
+                           .vector = s->x,
+                           .first_column = first_column,
+                           .columns = s->columns,
+                           .transposed = r->transposed,
+                           .conjugated = r->conjugated};
     TRY(ctx->backend->direct->exchange(ctx, &task));
     for (int64_t l = 0; l < s->lanes; l += w->width) {
         const group *g = &s->plan->groups[l / w->width % w->group_count];
@@ -152,8 +166,14 @@ static sheaf_status mark_failures(const request *r)
     pool_drain(&work);
     TRY(status);
     const sheaf_scalar nan = {NAN, is_complex(r->x.type) ? NAN : 0};
-    return r->c->ctx->backend->blas->assign(
-        r->c->ctx, &(assign_task){r->x, r->x, CONSTANT, CONSTANT, CONSTANT, nan, nan, .only = failed});
+    return r->c->ctx->backend->blas->assign(r->c->ctx, &(assign_task){.a = r->x,
+                                                                      .b = r->x,
+                                                                      .below = CONSTANT,
+                                                                      .diagonal = CONSTANT,
+                                                                      .above = CONSTANT,
+                                                                      .off_diagonal = nan,
+                                                                      .on_diagonal = nan,
+                                                                      .only = failed});
 }
 
 static sheaf_status solve_all(const request *r)

@@ -118,9 +118,13 @@ sheaf_status apply_inverse(const solver *s, const void *b, void *x)
 {
     sheaf_context *ctx = s->c->ctx;
     const step_list *levels = &s->plan->sweep_steps;
-    sweep_task task = {
-        s->plan->wave, .transposed = s->transposed, .columns = s->columns, .b = b, .work = s->work,
-        .x = x,        .active = active_of(s)};
+    sweep_task task = {.wave = s->plan->wave,
+                       .transposed = s->transposed,
+                       .columns = s->columns,
+                       .b = b,
+                       .work = s->work,
+                       .x = x,
+                       .active = active_of(s)};
     for (int64_t k = 0; k < 2 * levels->count; k++) {
         task.backward = k >= levels->count;
         const level_step *fronts = &levels->at[task.backward ? 2 * levels->count - 1 - k : k];
@@ -177,8 +181,16 @@ static sheaf_status measure_residual(const solver *s, const void *b, const void 
                                      row_floors floors)
 {
     sheaf_context *ctx = s->c->ctx;
-    const residual_task task = {s->plan->wave, s->columns,   s->transposed, b,      x,
-                                residual,      active_of(s), s->results,    floors, s->units};
+    const residual_task task = {.wave = s->plan->wave,
+                                .columns = s->columns,
+                                .transposed = s->transposed,
+                                .b = b,
+                                .x = x,
+                                .residual = residual,
+                                .active = active_of(s),
+                                .measures = s->results,
+                                .floors = floors,
+                                .units = s->units};
     TRY(ctx->backend->direct->residual(ctx, &task));
     return join_results(s, sizeof(lane_error), join_measures);
 }
@@ -208,8 +220,13 @@ sheaf_status add_floors(const solver *s, const void *x, double bound)
 sheaf_status find_dots(const solver *s, const void *a, const void *b)
 {
     sheaf_context *ctx = s->c->ctx;
-    TRY(ctx->backend->direct->dot(
-        ctx, &(dot_task){s->plan->wave, s->columns, a, b, active_of(s), s->results, s->units}));
+    TRY(ctx->backend->direct->dot(ctx, &(dot_task){.wave = s->plan->wave,
+                                                   .columns = s->columns,
+                                                   .a = a,
+                                                   .b = b,
+                                                   .active = active_of(s),
+                                                   .sums = s->results,
+                                                   .units = s->units}));
     return join_results(s, sizeof(sheaf_scalar), join_sums);
 }
 
@@ -217,8 +234,13 @@ sheaf_status add_multiples(const solver *s, const void *a, const void *b, void *
 {
     sheaf_context *ctx = s->c->ctx;
     TRY(send_bytes(ctx, s->sent_weights, s->weights, s->lanes * (int64_t)sizeof *s->weights));
-    return ctx->backend->direct->combine(
-        ctx, &(combine_task){s->plan->wave, s->columns, a, b, sum, active_of(s), s->sent_weights});
+    return ctx->backend->direct->combine(ctx, &(combine_task){.wave = s->plan->wave,
+                                                              .columns = s->columns,
+                                                              .a = a,
+                                                              .b = b,
+                                                              .sum = sum,
+                                                              .active = active_of(s),
+                                                              .weights = s->sent_weights});
 }
 
 double backward_error(error_norms n)

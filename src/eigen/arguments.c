@@ -85,7 +85,7 @@ sheaf_status check_broadcasts(sheaf_context *ctx, const char *function, const sh
     return SHEAF_OK;
 }
 
-sheaf_status learn_from_root(meeting *m, double *facts, int count)
+sheaf_status learn_from_root(collective *m, double *facts, int count)
 {
     for (int k = 0; k < count && !is_root(m); k++)
         facts[k] = 0;

@@ -7,7 +7,7 @@ typedef struct request {
     sheaf_side side;
     sheaf_transpose trans;
     const sheaf_batch *c;
-    meeting *m;
+    collective *m;
 } request;
 
 static sheaf_status run_transformation(sheaf_context *ctx, const view *operands, const void *options)
@@ -26,7 +26,7 @@ static sheaf_status run_transformation(sheaf_context *ctx, const view *operands,
     return copy_whole(ctx, right ? view_adjoint(own) : own, given);
 }
 
-static sheaf_status transform_part(meeting *m, request r)
+static sheaf_status transform_part(collective *m, request r)
 {
     enum { TYPE, ORDER, WIDTH, SIDE, TRANS, FACTS };
     double facts[FACTS] = {[SIDE] = r.side, r.trans};
@@ -64,7 +64,7 @@ static sheaf_status transform_part(meeting *m, request r)
 
 static sheaf_status transform_as_rank(sheaf_context *ctx, const sheaf_team *team, request r)
 {
-    meeting m = {ctx, team, false};
+    collective m = {ctx, team, false};
     return team_end(&m, transform_part(&m, r));
 }
 

@@ -85,8 +85,11 @@ static sheaf_status solve_leaves(sheaf_context *ctx, const division *d, eigen_jo
         const nodes some = nodes_of(d->n, d->leaf, last);
         const view leaves = blocks_of(d->leaves, some);
         if (some.count)
-            TRY(find_spectrum(ctx, (spectrum_task){leaves, rows_of(d->leaf_values, some), no_vectors(&leaves),
-                                                   leaves, .hermitian = true,
+            TRY(find_spectrum(ctx, (spectrum_task){.a = leaves,
+                                                   .values = rows_of(d->leaf_values, some),
+                                                   .left = no_vectors(&leaves),
+                                                   .right = leaves,
+                                                   .hermitian = true,
                                                    .info = d->failures + some.first / d->leaf}));
     }
     job.vectors = d->leaves.values;

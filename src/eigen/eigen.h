@@ -52,7 +52,9 @@ static inline sheaf_status add_product(sheaf_context *ctx, sheaf_scalar alpha, v
 {
     if (!c.count || !c.rows || !c.cols)
         return SHEAF_OK;
-    return ctx->backend->blas->gemm(ctx, &(gemm_task){a, b, c, alpha, beta, PART_ALL, .partial = true});
+    return ctx->backend->blas->gemm(
+        ctx, &(gemm_task){
+                 .a = a, .b = b, .c = c, .alpha = alpha, .beta = beta, .written = PART_ALL, .partial = true});
 }
 
 static inline sheaf_status take_steps(sheaf_context *ctx, eigen_step step, const eigen_job *job,
@@ -146,7 +148,7 @@ int64_t reflector_bytes(const sheaf_reflectors *q);
 block_reflector first_stage_block(const sheaf_reflectors *q, int32_t col);
 int64_t transformation_bytes(const sheaf_reflectors *q, int32_t columns);
 /* C = Q·C or Qᴴ·C, for a C with zeros down to padded_ld, on each rank. Rank 0 has the reflectors. */
-sheaf_status transform_back(meeting *m, const sheaf_reflectors *q, bool adjoint, view c, carver room);
+sheaf_status transform_back(collective *m, const sheaf_reflectors *q, bool adjoint, view c, carver room);
 
 /* relay.c: brings parcels of rank 0's device memory to every rank's, in order, and has each rank use them. */
 typedef struct parcel {
@@ -161,9 +163,9 @@ typedef struct delivery {
     const void *state;
 } delivery;
 
-sheaf_status relay(meeting *m, const delivery *d);
+sheaf_status relay(collective *m, const delivery *d);
 
-static inline bool is_root(const meeting *m)
+static inline bool is_root(const collective *m)
 {
     return !m->team || !m->team->rank;
 }
@@ -178,7 +180,7 @@ typedef struct eigenproblem {
     int32_t *info;
 } eigenproblem;
 
-sheaf_status solve_large(meeting *m, const eigenproblem *p);
+sheaf_status solve_large(collective *m, const eigenproblem *p);
 sheaf_status check_order(sheaf_context *ctx, int32_t n);
 sheaf_status take_room(sheaf_context *ctx, int32_t n, int64_t bytes, carver *room);
 
@@ -202,6 +204,6 @@ sheaf_status add_reals(call *c, const char *name, const sheaf_batch *batch, int6
 /* team_check for a team that must broadcast. */
 sheaf_status check_broadcasts(sheaf_context *ctx, const char *function, const sheaf_team *team);
 /* Gives all ranks rank 0's numbers. */
-sheaf_status learn_from_root(meeting *m, double *facts, int count);
+sheaf_status learn_from_root(collective *m, double *facts, int count);
 
 #endif

@@ -31,19 +31,31 @@ static sheaf_status solve_pencils(sheaf_context *ctx, const void *job, run r)
     const view f = take_slots(&(run){.memory = room.values}, l),
                vectors = task.right.rows ? f : no_vectors(&f);
 
-    TRY(table->prepare(ctx, &(prepare_task){r.a, room, true, .powers = powers, .info = task.info}));
+    TRY(table->prepare(
+        ctx, &(prepare_task){.a = r.a, .f = room, .hermitian = true, .powers = powers, .info = task.info}));
     TRY(copy_triangle(ctx, SHEAF_LOWER, run_slice(&r, p->b), l));
-    TRY(blocked_potrf(ctx, (potrf_task){l, {.info = pivots, .base = p->base}}));
-    TRY(blocked_trsm(ctx, (trsm_task){l, f, ONE, .lower = true}));
-    TRY(blocked_trsm(ctx, (trsm_task){view_conjugated(l), view_transposed(f), ONE, .lower = true}));
-    TRY(ctx->backend->blas->norm(ctx, &(norm_task){l, SHEAF_NORM_MAX, of_factor}));
-    TRY(ctx->backend->blas->norm(ctx, &(norm_task){f, SHEAF_NORM_MAX, of_reduced}));
-    TRY(find_eigenpairs(
-        ctx, (spectrum_task){f, values, no_vectors(&f), vectors, .hermitian = true, .info = task.info}));
+    TRY(blocked_potrf(ctx, (potrf_task){.a = l, .report = {.info = pivots, .base = p->base}}));
+    TRY(blocked_trsm(ctx, (trsm_task){.a = l, .b = f, .alpha = ONE, .lower = true}));
+    TRY(blocked_trsm(
+        ctx, (trsm_task){.a = view_conjugated(l), .b = view_transposed(f), .alpha = ONE, .lower = true}));
+    TRY(ctx->backend->blas->norm(ctx, &(norm_task){.a = l, .kind = SHEAF_NORM_MAX, .norms = of_factor}));
+    TRY(ctx->backend->blas->norm(ctx, &(norm_task){.a = f, .kind = SHEAF_NORM_MAX, .norms = of_reduced}));
+    TRY(find_eigenpairs(ctx, (spectrum_task){.a = f,
+                                             .values = values,
+                                             .left = no_vectors(&f),
+                                             .right = vectors,
+                                             .hermitian = true,
+                                             .info = task.info}));
     if (vectors.rows)
-        TRY(blocked_trsm(ctx, (trsm_task){view_adjoint(l), f, ONE, .lower = false}));
-    return table->finish(
-        ctx, &(finish_task){task, values, no_vectors(&f), vectors, powers, pivots, of_factor, of_reduced});
+        TRY(blocked_trsm(ctx, (trsm_task){.a = view_adjoint(l), .b = f, .alpha = ONE, .lower = false}));
+    return table->finish(ctx, &(finish_task){.task = task,
+                                             .d = values,
+                                             .long_vectors = no_vectors(&f),
+                                             .short_vectors = vectors,
+                                             .powers = powers,
+                                             .earlier = pivots,
+                                             .of_factor = of_factor,
+                                             .of_reduced = of_reduced});
 }
 
 enum { A, VALUES, INFO };
@@ -104,7 +116,7 @@ sheaf_status sheaf_eigh(sheaf_context *ctx, sheaf_triangle triangle, const sheaf
     call c;
     eigh_options options = {.triangle = triangle};
     TRY(begin(&c, ctx, __func__, a, values, vectors, info, &options));
-    return call_run_screened(&c, run_eigh, &options, info);
+    return call_run_clipped(&c, run_eigh, &options, info);
 }
 
 sheaf_status sheaf_eigh_generalized(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
@@ -116,5 +128,5 @@ sheaf_status sheaf_eigh_generalized(sheaf_context *ctx, sheaf_triangle triangle,
     TRY(begin(&c, ctx, __func__, a, values, vectors, info, &options));
     TRY(add_square(&c, "b", b, READ, &options.b));
     options.base = c.operands[options.b].col;
-    return call_run_screened(&c, run_eigh, &options, info);
+    return call_run_clipped(&c, run_eigh, &options, info);
 }

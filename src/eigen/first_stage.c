@@ -54,8 +54,12 @@ static sheaf_status factor_panel(const stage *s, panel_task panel)
     if (panel.a.rows <= table->limits(ctx, panel.a.type).panel_rows)
         return table->panel(ctx, &panel);
     TRY(blocked_geqrf(ctx, panel.a, s->tau, &panel.t));
-    return ctx->backend->blas->assign(
-        ctx, &(assign_task){panel.a, panel.v, COPIED, CONSTANT, CONSTANT, .on_diagonal = ONE});
+    return ctx->backend->blas->assign(ctx, &(assign_task){.a = panel.a,
+                                                          .b = panel.v,
+                                                          .below = COPIED,
+                                                          .diagonal = CONSTANT,
+                                                          .above = CONSTANT,
+                                                          .on_diagonal = ONE});
 }
 
 /* X = A·U, for A as it lies from the diagonal entry `first` on. */
@@ -86,7 +90,8 @@ static sheaf_status take_panel(const stage *s, int32_t col, int32_t depth, view 
                core = view_block(s->small, 0, 0, BAND, REST);
     if (depth)
         TRY(catch_up(s, depth, col, BAND));
-    TRY(factor_panel(s, (panel_task){view_block(strip_from(s->a, top, col), 0, 0, REST, BAND), v, t}));
+    TRY(factor_panel(
+        s, (panel_task){.a = view_block(strip_from(s->a, top, col), 0, 0, REST, BAND), .v = v, .t = t}));
     TRY(add_product(ctx, ONE, v, t, ZERO, u));
     TRY(multiply_strips(s, top, u, w));
     if (depth) {
@@ -107,10 +112,11 @@ static sheaf_status join_panels(const stage *s, block_reflector h)
     if (k == BAND)
         return SHEAF_OK;
     const view gram = view_block(s->gram, 0, 0, k, k), scaled = view_block(s->gram, 0, k, k, k);
-    TRY(ctx->backend->blas->assign(ctx, &(assign_task){h.t, h.t, CONSTANT, KEPT, .above = CONSTANT}));
+    TRY(ctx->backend->blas->assign(
+        ctx, &(assign_task){.a = h.t, .b = h.t, .below = CONSTANT, .diagonal = KEPT, .above = CONSTANT}));
     TRY(add_product(ctx, ONE, view_adjoint(h.v), h.v, ZERO, gram));
     TRY(add_product(ctx, ONE, h.t, gram, ZERO, scaled));
-    return blocked_trsm(ctx, (trsm_task){scaled, h.t, ONE, .unit = true});
+    return blocked_trsm(ctx, (trsm_task){.a = scaled, .b = h.t, .alpha = ONE, .unit = true});
 }
 
 sheaf_status reduce_to_band(sheaf_context *ctx, const strips *a, const sheaf_reflectors *q, carver room)

@@ -19,8 +19,12 @@ static sheaf_status run_range(sheaf_context *ctx, const view *operands, const vo
     int32_t *info = (int32_t *)operands[INFO].values;
     if (!r->banded)
         return find_range(ctx,
-                          (spectrum_task){hermitian_of(a, r->triangle, false).a, operands[VALUES],
-                                          no_vectors(&a), vectors, .hermitian = true, .info = info},
+                          (spectrum_task){.a = hermitian_of(a, r->triangle, false).a,
+                                          .values = operands[VALUES],
+                                          .left = no_vectors(&a),
+                                          .right = vectors,
+                                          .hermitian = true,
+                                          .info = info},
                           r->first, r->end);
     for (int64_t i = 0; i < a.count; i++) {
         const int32_t count = r->end - r->first;
@@ -32,7 +36,7 @@ static sheaf_status run_range(sheaf_context *ctx, const view *operands, const vo
                                 view_block(single_member(operands[VALUES], i), 0, 0, count, 1),
                                 single_member(vectors, i),
                                 info + i};
-        TRY(solve_large(&(meeting){.ctx = ctx}, &p));
+        TRY(solve_large(&(collective){.ctx = ctx}, &p));
     }
     return SHEAF_OK;
 }

@@ -33,12 +33,19 @@ sheaf_status balance_numbers(sheaf_context *ctx, sheaf_type type, void *numbers,
     const int32_t count = (int32_t)(cells / BALANCED_CELLS);
     const view all = view_packed(type, numbers, BALANCED_CELLS, count, 1);
     const view sizes = carve_matrix(&room, real_type(type), count, 1, count);
-    TRY(table->blas->norm(ctx, &(norm_task){view_packed(type, numbers, SIDE, BALANCED_CELLS / SIDE, count),
-                                            SHEAF_NORM_MAX, sizes.values}));
-    TRY(table->blas->norm(ctx, &(norm_task){sizes, SHEAF_NORM_MAX, t.size}));
+    TRY(table->blas->norm(ctx,
+                          &(norm_task){.a = view_packed(type, numbers, SIDE, BALANCED_CELLS / SIDE, count),
+                                       .kind = SHEAF_NORM_MAX,
+                                       .norms = sizes.values}));
+    TRY(table->blas->norm(ctx, &(norm_task){.a = sizes, .kind = SHEAF_NORM_MAX, .norms = t.size}));
     TRY(take_steps(ctx, JUDGE_SIZE, &(eigen_job){.type = type, .size = t.size, .info = t.info}, 1));
-    TRY(table->blas->assign(ctx, &(assign_task){all, all, CONSTANT, CONSTANT, CONSTANT, .only = t.info}));
-    return table->blas->assign(ctx, &(assign_task){all, all, COPIED, COPIED, COPIED, .sizes = t.size});
+    TRY(table->blas->assign(
+        ctx,
+        &(assign_task){
+            .a = all, .b = all, .below = CONSTANT, .diagonal = CONSTANT, .above = CONSTANT, .only = t.info}));
+    return table->blas->assign(
+        ctx, &(assign_task){
+                 .a = all, .b = all, .below = COPIED, .diagonal = COPIED, .above = COPIED, .sizes = t.size});
 }
 
 static int64_t band_cells(int32_t n)
@@ -96,7 +103,8 @@ sheaf_status reduce_to_tridiagonal(sheaf_context *ctx, const hermitian *a, const
         TRY(ctx->backend->zero_bytes(ctx, q->memory, (size_t)reflector_bytes(q)));
     TRY(make_band(ctx, a, q, t, room, &band));
     if (a->n > 1)
-        TRY(ctx->backend->eigen->chase(ctx, &(chase_task){q->type, a->n, band, q->memory}));
+        TRY(ctx->backend->eigen->chase(
+            ctx, &(chase_task){.type = q->type, .n = a->n, .band = band, .reflectors = q->memory}));
     return take_steps(ctx, TAKE_DIAGONALS,
                       &(eigen_job){.type = q->type, .ld = BAND_STEP, band, .d = t.d, t.e}, a->n);
 }
@@ -114,6 +122,12 @@ sheaf_status write_values(sheaf_context *ctx, tridiagonal t, double *numbers, in
 sheaf_status mark_failure(sheaf_context *ctx, tridiagonal t, view output)
 {
     const sheaf_scalar nan = {NAN, is_complex(output.type) ? NAN : 0};
-    return ctx->backend->blas->assign(
-        ctx, &(assign_task){output, output, CONSTANT, CONSTANT, CONSTANT, nan, nan, .only = t.info});
+    return ctx->backend->blas->assign(ctx, &(assign_task){.a = output,
+                                                          .b = output,
+                                                          .below = CONSTANT,
+                                                          .diagonal = CONSTANT,
+                                                          .above = CONSTANT,
+                                                          .off_diagonal = nan,
+                                                          .on_diagonal = nan,
+                                                          .only = t.info});
 }

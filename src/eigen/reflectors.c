@@ -106,21 +106,30 @@ static sheaf_status apply_waves(sheaf_context *ctx, const transformation *own, p
         repeated(matrix_at(packed.type, own->v.values, BAND, BAND, 2 * BAND + 1), count, own->v.stride);
     const view taus = view_transposed(view_block(packed, 0, 0, 1, REST));
     TRY(copy_whole(ctx, packed, skewed));
-    TRY(ctx->backend->qr->larft(
-        ctx, &(larft_task){view_slice(own->v, 0, count), taus, view_slice(own->t, 0, count), false}));
+    TRY(ctx->backend->qr->larft(ctx, &(larft_task){.v = view_slice(own->v, 0, count),
+                                                   .tau = taus,
+                                                   .t = view_slice(own->t, 0, count),
+                                                   .backward = false}));
     const eigen_table *table = ctx->backend->eigen;
     const int32_t enough = table->limits(ctx, packed.type).slid_columns;
     if (enough && own->c.cols >= enough)
-        return table->slide(ctx, &(slide_task){n, p.first, p.end, own->adjoint, data, own->t.values, own->c});
+        return table->slide(ctx, &(slide_task){.n = n,
+                                               .first = p.first,
+                                               .end = p.end,
+                                               .adjoint = own->adjoint,
+                                               .reflectors = data,
+                                               .t = own->t.values,
+                                               .c = own->c});
     for (int32_t k = p.first; k < p.end; k++) {
         const int32_t wave = own->adjoint ? p.first + p.end - 1 - k : k;
         const int64_t first = blocks_before(n, wave) - before,
                       blocks = blocks_before(n, wave + 1) - before - first;
         const view t = view_slice(own->t, first, blocks);
         const view rows = view_block(own->c, first_row_of(n, wave), 0, 2 * BAND, REST);
-        TRY(ctx->backend->qr->larfb(
-            ctx, &(larfb_task){view_slice(own->v, first, blocks), own->adjoint ? view_adjoint(t) : t,
-                               repeated(rows, blocks, rows.rows), .lower = own->adjoint}));
+        TRY(ctx->backend->qr->larfb(ctx, &(larfb_task){.v = view_slice(own->v, first, blocks),
+                                                       .t = own->adjoint ? view_adjoint(t) : t,
+                                                       .c = repeated(rows, blocks, rows.rows),
+                                                       .lower = own->adjoint}));
     }
     return SHEAF_OK;
 }
@@ -143,7 +152,7 @@ static sheaf_status apply_piece(sheaf_context *ctx, const void *state, int32_t k
     return own->c.cols ? (p.of_waves ? apply_waves : apply_block)(ctx, own, p, data) : SHEAF_OK;
 }
 
-sheaf_status transform_back(meeting *m, const sheaf_reflectors *q, bool adjoint, view c, carver room)
+sheaf_status transform_back(collective *m, const sheaf_reflectors *q, bool adjoint, view c, carver room)
 {
     transformation own = lay_out(&room, q, c.cols);
     own.adjoint = adjoint;

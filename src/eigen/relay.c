@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct station {
-    meeting *m;
+    collective *m;
     const delivery *d;
     int64_t room; /* of a buffer */
     char *host, *device;
@@ -68,7 +68,7 @@ static sheaf_status pass_all(const station *s)
     return SHEAF_OK;
 }
 
-static sheaf_status relay_in_team(meeting *m, const delivery *d)
+static sheaf_status relay_in_team(collective *m, const delivery *d)
 {
     sheaf_context *ctx = m->ctx;
     const backend *table = ctx->backend;
@@ -96,7 +96,7 @@ static sheaf_status relay_in_team(meeting *m, const delivery *d)
     return status;
 }
 
-sheaf_status relay(meeting *m, const delivery *d)
+sheaf_status relay(collective *m, const delivery *d)
 {
     if (m->team && m->team->count > 1) {
         const workspace_mark top = m->ctx->top;

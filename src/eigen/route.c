@@ -35,7 +35,7 @@ static sheaf_status solve_large_members(sheaf_context *ctx, const spectrum_task 
                                 single_member(task->right, i),
                                 task->info + i};
         if (a.rows >= least)
-            TRY(solve_large(&(meeting){.ctx = ctx}, &p));
+            TRY(solve_large(&(collective){.ctx = ctx}, &p));
     }
     return SHEAF_OK;
 }
@@ -85,7 +85,7 @@ static sheaf_status pick_range(sheaf_context *ctx, const void *job, run r)
 sheaf_status find_range(sheaf_context *ctx, spectrum_task task, int32_t first, int32_t end)
 {
     const int32_t least = least_large_order(ctx, &task);
-    ranged_task small = {task, first, end - first};
+    ranged_task small = {.task = task, .first = first, .count = end - first};
     if (first == end)
         return zero_counts(ctx, task.info, task.a.count);
     if (keep_small_members(&small.task.a, least)) /* first, since it spoils the others' values */

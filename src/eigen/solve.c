@@ -96,14 +96,20 @@ static sheaf_status keep_vectors(sheaf_context *ctx, const void *state, int32_t 
                                     (size_t)(end - start), ON_DEVICE);
 }
 
-static sheaf_status solve_in_stages(meeting *m, solution *s)
+static sheaf_status solve_in_stages(collective *m, solution *s)
 {
     sheaf_context *ctx = m->ctx;
     const eigenproblem *p = s->p;
     carver room;
     TRY(take_room(ctx, p->a.n, lay_out(ctx, s, (carver){0}), &room));
     lay_out(ctx, s, room);
-    const values_task values = {s->q.type, p->a.n, p->first, p->first + p->count, s->t.d, s->t.e, s->t.info};
+    const values_task values = {.type = s->q.type,
+                                .n = p->a.n,
+                                .first = p->first,
+                                .end = p->first + p->count,
+                                .d = s->t.d,
+                                .e = s->t.e,
+                                .info = s->t.info};
     if (s->root) {
         TRY(reduce_to_tridiagonal(ctx, &p->a, &s->q, s->t, s->early));
         TRY(p->wants_vectors ? divide_and_conquer(ctx, s->t, p->first, s->z, s->late)
@@ -150,18 +156,20 @@ static sheaf_status solve_copy(sheaf_context *ctx, solution *s, bool by_vendor)
     lay_out_copy(s, &copy, by_vendor, room);
     const view a = copy.a;
     TRY(ctx->backend->zero_bytes(ctx, a.values, (size_t)(copy.cells * a.element_size)));
-    TRY(ctx->backend->blas->assign(ctx, &(assign_task){s->p->a.a, a, COPIED, COPIED, .above = KEPT}));
-    TRY(ctx->backend->blas->assign(ctx, &(assign_task){a, a, KEPT, MADE_REAL, .above = KEPT}));
+    TRY(ctx->backend->blas->assign(
+        ctx, &(assign_task){.a = s->p->a.a, .b = a, .below = COPIED, .diagonal = COPIED, .above = KEPT}));
+    TRY(ctx->backend->blas->assign(
+        ctx, &(assign_task){.a = a, .b = a, .below = KEPT, .diagonal = MADE_REAL, .above = KEPT}));
     TRY(balance_numbers(ctx, a.type, a.values, copy.cells, s->t, s->late));
     if (by_vendor)
-        return table->whole(ctx, &(whole_task){a, s->t.d, s->t.info});
-    const one_stage_task task = {a, s->z, s->t.d, s->t.e, copy.tau};
+        return table->whole(ctx, &(whole_task){.a = a, .values = s->t.d, .info = s->t.info});
+    const one_stage_task task = {.a = a, .z = s->z, .d = s->t.d, .e = s->t.e, .tau = copy.tau};
     TRY(table->reduce_in_one_stage(ctx, &task));
     TRY(divide_and_conquer(ctx, s->t, 0, s->z, s->late));
     return table->transform_in_one_stage(ctx, &task);
 }
 
-sheaf_status solve_large(meeting *m, const eigenproblem *p)
+sheaf_status solve_large(collective *m, const eigenproblem *p)
 {
     sheaf_context *ctx = m->ctx;
     if (!p->count)

@@ -16,7 +16,7 @@ typedef struct request {
 
 /* The places of the operands that this rank has, or 0. */
 typedef struct rank_part {
-    meeting *m;
+    collective *m;
     sheaf_triangle triangle;
     eigenproblem problem;
     int values, vectors, info;
@@ -36,7 +36,7 @@ static sheaf_status run_part(sheaf_context *ctx, const view *operands, const voi
 }
 
 /* The other ranks get an empty A of rank 0's type. */
-static sheaf_status agree_on_problem(call *c, meeting *m, const request *r, eigenproblem *p)
+static sheaf_status agree_on_problem(call *c, collective *m, const request *r, eigenproblem *p)
 {
     enum { TYPE, ORDER, FIRST, END, VECTORS, FACTS };
     double facts[FACTS] = {[FIRST] = (double)r->first, (double)r->end, r->vectors != NULL};
@@ -63,7 +63,7 @@ static sheaf_status agree_on_problem(call *c, meeting *m, const request *r, eige
     return SHEAF_OK;
 }
 
-static sheaf_status deal_columns(const call *c, meeting *m, const view *vectors, eigenproblem *p)
+static sheaf_status deal_columns(const call *c, collective *m, const view *vectors, eigenproblem *p)
 {
     if (vectors->rows != p->a.n)
         return refuse(c, "vectors has %d rows, but the order is %d", vectors->rows, p->a.n);
@@ -84,7 +84,7 @@ static sheaf_status deal_columns(const call *c, meeting *m, const view *vectors,
                                     all, p->count);
 }
 
-static sheaf_status solve_part(meeting *m, const request *r)
+static sheaf_status solve_part(collective *m, const request *r)
 {
     call c = {0};
     rank_part own = {m, .triangle = r->triangle};
@@ -109,7 +109,7 @@ static sheaf_status solve_part(meeting *m, const request *r)
 
 static sheaf_status solve_as_rank(sheaf_context *ctx, const sheaf_team *team, const request *r)
 {
-    meeting m = {ctx, team, false};
+    collective m = {ctx, team, false};
     return team_end(&m, solve_part(&m, r));
 }
 

@@ -36,8 +36,11 @@ sheaf_status load_strips(sheaf_context *ctx, const hermitian *a, const strips *s
         const eigen_job job = {.type = s->type, a->n, first, to.ld, to.values, .band = a->a, a->upper};
         TRY(a->banded ? take_steps(ctx, LOAD_BAND, &job, to.cols)
                       : copy_triangle(ctx, SHEAF_LOWER, view_block(a->a, first, first, REST, to.cols), to));
-        TRY(ctx->backend->blas->assign(
-            ctx, &(assign_task){view_adjoint(square), square, KEPT, MADE_REAL, .above = COPIED}));
+        TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = view_adjoint(square),
+                                                           .b = square,
+                                                           .below = KEPT,
+                                                           .diagonal = MADE_REAL,
+                                                           .above = COPIED}));
     }
     return SHEAF_OK;
 }

@@ -42,7 +42,8 @@ sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task)
     const int32_t leaf = ctx->backend->factor->limits(ctx, task.a.type).cholesky;
     if (view_bound(&task.a) > leaf && !task.report.continued) {
         if (view_is_ragged(&task.a)) {
-            TRY(ctx->backend->factor->potrf(ctx, &(potrf_task){view_select(task.a, -1, leaf), task.report}));
+            TRY(ctx->backend->factor->potrf(
+                ctx, &(potrf_task){.a = view_select(task.a, -1, leaf), .report = task.report}));
             task.a = view_select(task.a, leaf, REST);
         } else
             TRY(zero_counts(ctx, task.report.info, task.a.count));
@@ -66,8 +67,8 @@ static view as_lower(view a, const potrf_options *o)
 
 static potrf_task task_for(const view *operands, int factor, const potrf_options *o)
 {
-    return (potrf_task){as_lower(operands[factor], o),
-                        {.info = (int32_t *)operands[INFO].values, .base = o->base}};
+    return (potrf_task){.a = as_lower(operands[factor], o),
+                        .report = {.info = (int32_t *)operands[INFO].values, .base = o->base}};
 }
 
 static sheaf_status run_potrf(sheaf_context *ctx, const view *operands, const void *options)
@@ -80,13 +81,19 @@ static sheaf_status run_cholesky(sheaf_context *ctx, const view *operands, const
     const potrf_task task = task_for(operands, FACTOR, options);
     const view source = as_lower(operands[A], options);
     if (view_bound(&task.a) <= ctx->backend->factor->limits(ctx, source.type).cholesky)
-        return ctx->backend->factor->cholesky(ctx, &(cholesky_task){task, source});
+        return ctx->backend->factor->cholesky(ctx, &(cholesky_task){.task = task, .source = source});
 
     TRY(copy_triangle(ctx, SHEAF_LOWER, source, task.a));
     TRY(blocked_potrf(ctx, task));
     const sheaf_scalar nan = {NAN, is_complex(source.type) ? NAN : 0};
-    return ctx->backend->blas->assign(ctx, &(assign_task){task.a, task.a, CONSTANT, CONSTANT, CONSTANT, nan,
-                                                          nan, .only = task.report.info});
+    return ctx->backend->blas->assign(ctx, &(assign_task){.a = task.a,
+                                                          .b = task.a,
+                                                          .below = CONSTANT,
+                                                          .diagonal = CONSTANT,
+                                                          .above = CONSTANT,
+                                                          .off_diagonal = nan,
+                                                          .on_diagonal = nan,
+                                                          .only = task.report.info});
 }
 
 static sheaf_status begin(call *c, sheaf_context *ctx, const char *function, sheaf_triangle triangle,
@@ -113,5 +120,5 @@ sheaf_status sheaf_cholesky(sheaf_context *ctx, sheaf_triangle triangle, const s
     TRY(call_add_placed(&c, "factor", factor, WRITTEN, IN_PLACE));
     TRY(require_equal(&c, FACTOR, ROWS, A, ROWS));
     TRY(require_equal(&c, FACTOR, COLS, A, COLS));
-    return call_run_screened(&c, run_cholesky, &(potrf_options){triangle, c.operands[A].col}, info);
+    return call_run_clipped(&c, run_cholesky, &(potrf_options){triangle, c.operands[A].col}, info);
 }

@@ -43,20 +43,28 @@ static sheaf_status solve_run(sheaf_context *ctx, const void *job, run r)
 
     TRY(copy_whole(ctx, task.a, factors));
     if (task.positive)
-        TRY(blocked_potrf(ctx, (potrf_task){factors, task.report}));
+        TRY(blocked_potrf(ctx, (potrf_task){.a = factors, .report = task.report}));
     else
         TRY(blocked_getrf(
             ctx, (getrf_task){.a = factors, .pivots = pivots, .pivoting = true, .report = task.report}));
     if (task.goal != GOAL_DETERMINANT) {
-        TRY(ctx->backend->factor->examine(ctx, &(examine_task){task, factors, pivots, room, trusted}));
-        const assign_task identity = {
-            factors, task.x, CONSTANT, CONSTANT, CONSTANT, .on_diagonal = ONE, .only = trusted};
+        TRY(ctx->backend->factor->examine(
+            ctx, &(examine_task){
+                     .task = task, .factors = factors, .pivots = pivots, .room = room, .trusted = trusted}));
+        const assign_task identity = {.a = factors,
+                                      .b = task.x,
+                                      .below = CONSTANT,
+                                      .diagonal = CONSTANT,
+                                      .above = CONSTANT,
+                                      .on_diagonal = ONE,
+                                      .only = trusted};
         if (task.goal == GOAL_INVERSE)
             TRY(ctx->backend->blas->assign(ctx, &identity));
         TRY(task.positive ? substitute_cholesky(ctx, factors, task.x)
                           : substitute_lu(ctx, SHEAF_NO_TRANS, factors, &pivots, task.x));
     }
-    return ctx->backend->factor->conclude(ctx, &(conclude_task){task, factors, pivots});
+    return ctx->backend->factor->conclude(
+        ctx, &(conclude_task){.task = task, .factors = factors, .pivots = pivots});
 }
 
 /* Only where the host does the work can it look without waiting. */
@@ -73,7 +81,9 @@ static bool may_have_doubts(const sheaf_context *ctx, const solve_task *task)
 static sheaf_status solve_fused(sheaf_context *ctx, solve_task task)
 {
     TRY(ctx->backend->factor->solve(ctx, &task));
-    return may_have_doubts(ctx, &task) ? ctx->backend->factor->redo(ctx, &(redo_task){task, NULL}) : SHEAF_OK;
+    return may_have_doubts(ctx, &task)
+               ? ctx->backend->factor->redo(ctx, &(redo_task){.task = task, .room = NULL})
+               : SHEAF_OK;
 }
 
 static int64_t redo_elements(const void *job, int64_t rows, int64_t cols)
@@ -84,7 +94,8 @@ static int64_t redo_elements(const void *job, int64_t rows, int64_t cols)
 
 static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
 {
-    return ctx->backend->factor->redo(ctx, &(redo_task){slice_task(*(const solve_task *)job, &r), r.memory});
+    return ctx->backend->factor->redo(
+        ctx, &(redo_task){.task = slice_task(*(const solve_task *)job, &r), .room = r.memory});
 }
 
 sheaf_status blocked_solve(sheaf_context *ctx, solve_task task)

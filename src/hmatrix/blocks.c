@@ -140,7 +140,7 @@ static sheaf_status divide_rows(builder *b, load_list *loads)
     h->info.own_rows = h->starts.at[h->team.rank + 1] - h->info.first_row;
     for (int32_t j = 0; j < h->info.cols; j++)
         digest = digest * 31 + (uint32_t)h->orders[BY_COLS].at[j];
-    return require_same(b->meeting, FUNCTION, digest * 8 + h->info.type, "their points, types or options");
+    return require_same(b->collective, FUNCTION, digest * 8 + h->info.type, "their points, types or options");
 }
 
 static void keep_own(builder *b, block_list *blocks, bool dense)

@@ -100,7 +100,7 @@ static sheaf_status build(builder *b, sheaf_type type, const sheaf_points *given
     TRY(compress_blocks(b));
     if (judged)
         hand_over_formula(b);
-    return matrix_complete(b->h, b->meeting);
+    return matrix_complete(b->h, b->collective);
 }
 
 static void builder_release(builder *b)
@@ -142,8 +142,8 @@ sheaf_status sheaf_hmatrix_build(sheaf_context *ctx, sheaf_type type, const shea
     /* If the matrix that solves need is too large, the usual one still serves for products. */
     double shown = 0;
     for (bool may_tighten = true;; may_tighten = false) {
-        meeting m = {.ctx = ctx, .team = own.team};
-        builder b = {.ctx = ctx, .options = own, .meeting = &m, .shown = shown};
+        collective m = {.ctx = ctx, .team = own.team};
+        builder b = {.ctx = ctx, .options = own, .collective = &m, .shown = shown};
         sheaf_status status = context_enter(ctx);
         if (status == SHEAF_OK) {
             status = h ? build(&b, type, rows, cols, kernel, may_tighten)

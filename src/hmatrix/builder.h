@@ -96,7 +96,7 @@ typedef struct builder {
     sheaf_context *ctx;
     sheaf_hmatrix *h;
     sheaf_hmatrix_options options;
-    meeting *meeting;
+    collective *collective;
     tree trees[2];
     const tree *rows, *cols;
     profile profiles[2];
@@ -224,7 +224,7 @@ void recompression_release(sheaf_context *ctx, recompression *r);
 
 /* compare.c */
 
-picks spread_picks(builder *b, int32_t first, int32_t size, int32_t count, uint64_t luck);
+picks spread_picks(builder *b, int32_t first, int32_t size, int32_t count, uint64_t rng);
 /* A seeded sample of about `entries` of the leaf, as yet without a place for its values. */
 request sample_of(builder *b, sheaf_leaf leaf, double entries, uint64_t salt);
 sheaf_status list_comparison(builder *b, comparison c);

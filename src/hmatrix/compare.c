@@ -10,7 +10,7 @@ static bool are_coprime(int32_t a, int32_t b)
 
 /* Steps of the golden ratio spread any number of picks evenly. With no factor in common with the size, they
  * also reach each of several unknowns that take turns. */
-picks spread_picks(builder *b, int32_t first, int32_t size, int32_t count, uint64_t luck)
+picks spread_picks(builder *b, int32_t first, int32_t size, int32_t count, uint64_t rng)
 {
     if (count >= size)
         return all_of(first, size);
@@ -18,16 +18,16 @@ picks spread_picks(builder *b, int32_t first, int32_t size, int32_t count, uint6
     if (known[0] != size)
         for (known[0] = size, known[1] = (int32_t)(0.618034 * size); !are_coprime(size, known[1]);)
             known[1]++;
-    return (picks){first, size, count, (int32_t)((luck >> 32) * (uint64_t)size >> 32), known[1], NULL};
+    return (picks){first, size, count, (int32_t)((rng >> 32) * (uint64_t)size >> 32), known[1], NULL};
 }
 
 request sample_of(builder *b, sheaf_leaf leaf, double entries, uint64_t salt)
 {
     const int32_t side = max32(LEAST_SAMPLE_SIDE, min32((int32_t)sqrt(entries), MOST_SAMPLE_SIDE));
-    const uint64_t luck = scrambled(scrambled(2 * b->options.seed + salt + 1) +
-                                    ((uint64_t)leaf.row << 32 | (uint32_t)leaf.col));
-    return (request){spread_picks(b, leaf.row, leaf.rows, side, luck),
-                     spread_picks(b, leaf.col, leaf.cols, side, luck << 32), NULL};
+    const uint64_t rng = scrambled(scrambled(2 * b->options.seed + salt + 1) +
+                                   ((uint64_t)leaf.row << 32 | (uint32_t)leaf.col));
+    return (request){spread_picks(b, leaf.row, leaf.rows, side, rng),
+                     spread_picks(b, leaf.col, leaf.cols, side, rng << 32), NULL};
 }
 
 sheaf_status list_comparison(builder *b, comparison c)
@@ -54,8 +54,11 @@ sheaf_status compare_at(builder *b, char *memory)
     TRY(SEND(ctx, b->comparisons));
     TRY(AWAIT(ctx, b->measures, count));
     TRY(answer(b, largest, true));
-    TRY(ctx->backend->hmatrix->compare(ctx, &(compare_task){b->h->info.type, ON_DEVICE_AT(b->comparisons),
-                                                            ON_DEVICE_AT(b->measures), count, largest}));
+    TRY(ctx->backend->hmatrix->compare(ctx, &(compare_task){.type = b->h->info.type,
+                                                            .comparisons = ON_DEVICE_AT(b->comparisons),
+                                                            .results = ON_DEVICE_AT(b->measures),
+                                                            .count = count,
+                                                            .largest = largest}));
     TRY(FETCH(ctx, b->measures));
     for (int64_t i = 0; i < count; i++) {
         const request *r = &b->requests.at[i];

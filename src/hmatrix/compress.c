@@ -109,7 +109,7 @@ static sheaf_status store_far_batch(builder *b, int64_t *next)
     return end_batch(b);
 }
 
-static sheaf_status join_norms(meeting *m, double *norm)
+static sheaf_status join_norms(collective *m, double *norm)
 {
     TRY(team_norm(m, norm));
     return isfinite(*norm) ? SHEAF_OK
@@ -117,7 +117,7 @@ static sheaf_status join_norms(meeting *m, double *norm)
 }
 
 /* The near blocks at hand are one in `step` of all. */
-static sheaf_status store_all(builder *b, meeting *m, int64_t step)
+static sheaf_status store_all(builder *b, collective *m, int64_t step)
 {
     TRY(store_dense(b));
     b->near_norm = b->norm;
@@ -151,7 +151,7 @@ static sheaf_status run_pilot(builder *b, int64_t step)
         status = thin_out(b, &far, &b->far, step, false);
     const double share = b->work / work;
     if (status == SHEAF_OK)
-        status = store_all(b, &(meeting){.ctx = b->ctx}, step);
+        status = store_all(b, &(collective){.ctx = b->ctx}, step);
     const double bytes = OVERHEAD * (double)b->shelf.weight / share;
 
     RELEASE(b->ctx, b->near);
@@ -187,12 +187,12 @@ sheaf_status compress_blocks(builder *b)
     if (blocks > PILOT_BLOCKS && 4 * guess > (double)b->memory_limit)
         TRY(run_pilot(b, max64(LEAST_PILOT_STEP, blocks / PILOT_BLOCKS)));
 
-    TRY(store_all(b, b->meeting, 1));
+    TRY(store_all(b, b->collective, 1));
     TRY(shelf_pack(&b->shelf));
-    TRY(join_norms(b->meeting, &b->norm));
-    TRY(join_norms(b->meeting, &b->error));
+    TRY(join_norms(b->collective, &b->norm));
+    TRY(join_norms(b->collective, &b->error));
     double sampled = b->sampled;
-    TRY(team_largest(b->meeting, &sampled));
+    TRY(team_largest(b->collective, &sampled));
     info->error_is_estimate = sampled > 0;
     info->tolerance = b->options.tolerance;
     info->norm = b->norm;

@@ -96,7 +96,7 @@ static sheaf_status import(shelf *s, const int32_t *lod, const sheaf_hacapk_leaf
         TRY(shelve(s, leaves + first, end - first, bytes, staged));
     }
     TRY(shelf_pack(s));
-    return matrix_complete(h, &(meeting){.ctx = h->ctx});
+    return matrix_complete(h, &(collective){.ctx = h->ctx});
 }
 
 sheaf_status sheaf_hmatrix_import(sheaf_context *ctx, sheaf_type type, int32_t n, const int32_t *lod,

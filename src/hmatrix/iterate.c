@@ -12,7 +12,7 @@ enum {
     FREE_BASIS_BYTES = 64 << 20
 };
 
-sheaf_status make_whole(const linear_system *s, meeting *m, const void **vector)
+sheaf_status make_whole(const linear_system *s, collective *m, const void **vector)
 {
     const sheaf_hmatrix_info *info = &s->h->info;
     const int64_t size = element_size(info->type);
@@ -28,7 +28,7 @@ sheaf_status make_whole(const linear_system *s, meeting *m, const void **vector)
 sheaf_status apply_matrix(void *system, sheaf_context *ctx, const void *x, void *y)
 {
     const linear_system *s = system;
-    meeting m = {ctx, team_of(s->h), false};
+    collective m = {ctx, team_of(s->h), false};
     sheaf_status status = context_enter(ctx);
     if (status == SHEAF_OK) {
         status = make_whole(s, &m, &x);
@@ -98,10 +98,10 @@ static sheaf_status run(linear_system *s, attempt *a, int32_t restart)
                                           .progress = watch,
                                           .user = a};
     sheaf_krylov_result result = {.size = sizeof result};
-    TRY(team_agree(s->meeting));
+    TRY(team_agree(s->collective));
     const sheaf_status status =
-        sheaf_krylov_solve(s->meeting->ctx, &matrix, a->preconditioned ? &inverse : NULL, &b, &x,
-                           s->meeting->team, &options, &result);
+        sheaf_krylov_solve(s->collective->ctx, &matrix, a->preconditioned ? &inverse : NULL, &b, &x,
+                           s->collective->team, &options, &result);
     c->iterations += result.iterations;
     c->residual = result.residual;
     c->has_guess |= status == SHEAF_OK || status == SHEAF_NO_CONVERGENCE;

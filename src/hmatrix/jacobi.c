@@ -74,12 +74,15 @@ static sheaf_status invert(sheaf_hmatrix *h, inversion *work)
     TRY(list_squares(h, work));
     TRY(SEND(ctx, work->moves));
     TRY(AWAIT(ctx, work->info, j->sizes.count));
-    TRY(ctx->backend->hmatrix->move_blocks(ctx, &(move_task){h->info.type, ON_DEVICE_AT(work->moves),
-                                                             work->moves.count,
-                                                             (int64_t)j->largest * j->largest, true}));
+    TRY(ctx->backend->hmatrix->move_blocks(ctx, &(move_task){.type = h->info.type,
+                                                             .moves = ON_DEVICE_AT(work->moves),
+                                                             .count = work->moves.count,
+                                                             .largest = (int64_t)j->largest * j->largest,
+                                                             .back = true}));
     const view blocks = blocks_of(h, NULL);
-    TRY(blocked_solve(ctx,
-                      (solve_task){blocks, blocks, GOAL_INVERSE, .report.info = ON_DEVICE_AT(work->info)}));
+    TRY(blocked_solve(
+        ctx, (solve_task){
+                 .a = blocks, .x = blocks, .goal = GOAL_INVERSE, .report.info = ON_DEVICE_AT(work->info)}));
     TRY(FETCH(ctx, work->info));
     for (int64_t i = 0; i < j->sizes.count; i++)
         if (work->info.at[i])
@@ -97,7 +100,10 @@ static sheaf_status find_values(sheaf_hmatrix *h, inversion *work)
     view values = blocks_of(h, ON_DEVICE_AT(work->values));
     values.type = type;
     values.element_size = element_size(type);
-    TRY(find_spectrum(ctx, (spectrum_task){blocks, values, no_vectors(&blocks), no_vectors(&blocks),
+    TRY(find_spectrum(ctx, (spectrum_task){.a = blocks,
+                                           .values = values,
+                                           .left = no_vectors(&blocks),
+                                           .right = no_vectors(&blocks),
                                            .info = ON_DEVICE_AT(work->info)}));
     TRY(FETCH(ctx, work->values));
     for (int64_t i = 0; i < j->sizes.count; i++) {
@@ -114,7 +120,7 @@ static sheaf_status find_values(sheaf_hmatrix *h, inversion *work)
     return SHEAF_OK;
 }
 
-sheaf_status jacobi_weigh(const sheaf_hmatrix *h, meeting *m, jacobi_merit *merit)
+sheaf_status jacobi_weigh(const sheaf_hmatrix *h, collective *m, jacobi_merit *merit)
 {
     enum { COUNT, SUM, SPREAD, TOTALS };
     const jacobi *j = &h->jacobi;
@@ -158,7 +164,7 @@ sheaf_status jacobi_apply(sheaf_hmatrix *h, const void *x, void *y)
     if (!h->jacobi.ready)
         return SHEAF_OK;
     return ctx->backend->blas->gemv(
-        ctx, &(gemv_task){blocks_of(h, NULL), blocks_of(h, x), blocks_of(h, y), .alpha = ONE});
+        ctx, &(gemv_task){.a = blocks_of(h, NULL), .x = blocks_of(h, x), .y = blocks_of(h, y), .alpha = ONE});
 }
 
 void jacobi_release(sheaf_context *ctx, jacobi *j)

@@ -36,7 +36,7 @@ static sheaf_status find_norm(trial *t, const char *vector, double *norm)
     const sheaf_hmatrix_info *info = &t->system->h->info;
     TRY(fetch_own(t, vector));
     *norm = host_norm(info->type, t->product.at, info->own_rows, 1);
-    return team_norm(t->system->meeting, norm);
+    return team_norm(t->system->collective, norm);
 }
 
 static sheaf_status reserve_vectors(trial *t)
@@ -57,8 +57,11 @@ static sheaf_status fetch_rows(trial *t, picks rows)
     TRY(RESIZE(t->ctx, t->requests, 1));
     t->requests.at[0] = (request){rows, all_of(0, h->info.cols), ON_DEVICE_AT(t->entries)};
     TRY(SEND(t->ctx, t->requests));
-    TRY(t->ctx->backend->hmatrix->fill(
-        t->ctx, &(fill_task){SHEAF_F64, &h->oracle.formula, ON_DEVICE_AT(t->requests), 1, t->entries.count}));
+    TRY(t->ctx->backend->hmatrix->fill(t->ctx, &(fill_task){.type = SHEAF_F64,
+                                                            .formula = &h->oracle.formula,
+                                                            .requests = ON_DEVICE_AT(t->requests),
+                                                            .count = 1,
+                                                            .largest = t->entries.count}));
     return FETCH(t->ctx, t->entries);
 }
 
@@ -66,7 +69,7 @@ static sheaf_status fetch_rows(trial *t, picks rows)
 static sheaf_status sample_deviation(trial *t, const void *x, double *deviation)
 {
     const sheaf_hmatrix_info *info = &t->system->h->info;
-    TRY(make_whole(t->system, t->system->meeting, &x));
+    TRY(make_whole(t->system, t->system->collective, &x));
     TRY(RESIZE(t->ctx, t->x, (int64_t)info->cols * element_size(info->type)));
     TRY(fetch_bytes(t->ctx, t->x.at, x, t->x.count));
     const int32_t step = max32(1, info->own_rows / SAMPLED_ROWS), count = info->own_rows / step,
@@ -90,12 +93,12 @@ static sheaf_status sample_deviation(trial *t, const void *x, double *deviation)
 static sheaf_status measure_deviation(trial *t, const char *x, double *deviation)
 {
     TRY(reserve_vectors(t));
-    TRY(team_agree(t->system->meeting));
+    TRY(team_agree(t->system->collective));
     TRY(apply_matrix(t->system, t->ctx, x, t->vectors[0].memory));
     TRY(fetch_own(t, t->vectors[0].memory));
     TRY(context_enter(t->ctx));
     TRY(context_leave(t->ctx, sample_deviation(t, x, deviation)));
-    return team_norm(t->system->meeting, deviation);
+    return team_norm(t->system->collective, deviation);
 }
 
 static sheaf_status send_noise(trial *t, char *vector)
@@ -147,7 +150,7 @@ static sheaf_status refuse_solution(const linear_system *s, double error)
                         : real_type(s->h->info.type) == SHEAF_F32
                             ? "single precision is not enough for this shift; use double, raise the shift"
                             : "double precision is not enough for this shift; raise it";
-    return fail(s->meeting->ctx, SHEAF_NO_CONVERGENCE,
+    return fail(s->collective->ctx, SHEAF_NO_CONVERGENCE,
                 "the solution may be off by %.3g%%, not %g%%: %s, or give the matrix a tolerance",
                 100 * fmin(1, error), 100 * FORWARD_TOLERANCE, cause);
 }
@@ -211,7 +214,7 @@ static sheaf_status hold_trial(trial *t, column *c, bool stuck)
 
 sheaf_status judge(linear_system *s, column *c, bool stuck)
 {
-    sheaf_context *ctx = s->meeting->ctx;
+    sheaf_context *ctx = s->collective->ctx;
     trial t = {.system = s, .ctx = ctx, .eigenvalue = fmax(0, s->h->oracle.formula.shift)};
     const sheaf_status status = hold_trial(&t, c, stuck);
     const bool entered = context_enter(ctx) == SHEAF_OK;

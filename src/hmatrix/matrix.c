@@ -34,7 +34,7 @@ static sheaf_status send_order(sheaf_hmatrix *h, matrix_side side)
     return SEND(h->ctx, h->places[side]);
 }
 
-sheaf_status matrix_complete(sheaf_hmatrix *h, meeting *m)
+sheaf_status matrix_complete(sheaf_hmatrix *h, collective *m)
 {
     sheaf_hmatrix_info *info = &h->info;
     TRY(send_order(h, BY_ROWS));
@@ -65,7 +65,7 @@ sheaf_status matrix_complete(sheaf_hmatrix *h, meeting *m)
     return SHEAF_OK;
 }
 
-sheaf_status team_norm(meeting *m, double *norm)
+sheaf_status team_norm(collective *m, double *norm)
 {
     double largest = *norm;
     TRY(team_largest(m, &largest));
@@ -75,7 +75,7 @@ sheaf_status team_norm(meeting *m, double *norm)
     return SHEAF_OK;
 }
 
-sheaf_status require_same(meeting *m, const char *function, uint32_t value, const char *what)
+sheaf_status require_same(collective *m, const char *function, uint32_t value, const char *what)
 {
     double sum = value;
     TRY(team_sum(m, &sum, 1));

@@ -17,7 +17,7 @@
 typedef enum matrix_side { BY_ROWS, BY_COLS } matrix_side;
 
 typedef struct pass {
-    LIST(tile) tiles;
+    LIST(panel_tile) tiles;
     LIST(slot_sum) sums;
     int64_list sources;
     int64_t bytes; /* of the tiles' values */
@@ -107,13 +107,13 @@ static inline int32_t first_slot(const sheaf_hmatrix *h, matrix_side side)
 sheaf_status matrix_create(sheaf_context *ctx, const char *function, sheaf_type type, int32_t rows,
                            int32_t cols, sheaf_hmatrix **h);
 /* Once the orders and the leaves are there: makes the plan, and sums up. */
-sheaf_status matrix_complete(sheaf_hmatrix *h, meeting *m);
+sheaf_status matrix_complete(sheaf_hmatrix *h, collective *m);
 /* Gives the matrix to the caller or, after a failure, destroys it. */
 sheaf_status matrix_deliver(sheaf_hmatrix *h, sheaf_status status, sheaf_hmatrix **result);
 /* Replaces each rank's norm by that of all. */
-sheaf_status team_norm(meeting *m, double *norm);
+sheaf_status team_norm(collective *m, double *norm);
 /* Fails unless all ranks have the same value. `what` completes "the ranks differ in". */
-sheaf_status require_same(meeting *m, const char *function, uint32_t value, const char *what);
+sheaf_status require_same(collective *m, const char *function, uint32_t value, const char *what);
 
 /* plan.c */
 
@@ -128,10 +128,10 @@ void plan_release(sheaf_context *ctx, product_plan *plan);
  * j. */
 sheaf_status multiply_own_rows(sheaf_hmatrix *h, const void *x, const int32_t *order, void *y);
 /* Gives each rank the others' rows of an array on the device. */
-sheaf_status share_rows(sheaf_hmatrix *h, meeting *m, char *rows, int64_t row_bytes);
+sheaf_status share_rows(sheaf_hmatrix *h, collective *m, char *rows, int64_t row_bytes);
 struct call;
 /* Starts a call on two batches of one matrix, which have as many rows as H's given sides. */
-sheaf_status begin_vectors(struct call *c, meeting *m, const char *function, const sheaf_hmatrix *h,
+sheaf_status begin_vectors(struct call *c, collective *m, const char *function, const sheaf_hmatrix *h,
                            const char *name, const sheaf_batch *input, const char *output_name,
                            const sheaf_batch *output, bool transposed);
 
@@ -139,7 +139,7 @@ sheaf_status begin_vectors(struct call *c, meeting *m, const char *function, con
 
 sheaf_status jacobi_prepare(sheaf_hmatrix *h);
 /* What the prepared blocks of all ranks will do for the iterations. */
-sheaf_status jacobi_weigh(const sheaf_hmatrix *h, meeting *m, jacobi_merit *merit);
+sheaf_status jacobi_weigh(const sheaf_hmatrix *h, collective *m, jacobi_merit *merit);
 sheaf_status jacobi_apply(sheaf_hmatrix *h, const void *x, void *y); /* on this rank's rows */
 void jacobi_release(sheaf_context *ctx, jacobi *j);
 

@@ -35,11 +35,20 @@ static sheaf_status run_passes(const slots *s, bool adjoint)
     for (int which = 0; which < 2; which++) {
         const pass *p = &(adjoint ? &s->h->adjoint : &s->h->plain)->passes[which];
         if (p->tiles.count)
-            TRY(table->tiles(ctx, &(tiles_task){type, ON_DEVICE_AT(p->tiles), p->tiles.count, p->bytes,
-                                                adjoint, s->z, s->width}));
+            TRY(table->tiles(ctx, &(tiles_task){.type = type,
+                                                .tiles = ON_DEVICE_AT(p->tiles),
+                                                .count = p->tiles.count,
+                                                .bytes = p->bytes,
+                                                .adjoint = adjoint,
+                                                .z = s->z,
+                                                .width = s->width}));
         if (p->sums.count)
-            TRY(table->sums(ctx, &(sums_task){type, ON_DEVICE_AT(p->sums), ON_DEVICE_AT(p->sources),
-                                              p->sums.count, s->z, s->width}));
+            TRY(table->sums(ctx, &(sums_task){.type = type,
+                                              .sums = ON_DEVICE_AT(p->sums),
+                                              .sources = ON_DEVICE_AT(p->sources),
+                                              .count = p->sums.count,
+                                              .z = s->z,
+                                              .width = s->width}));
     }
     return SHEAF_OK;
 }
@@ -57,14 +66,21 @@ sheaf_status multiply_own_rows(sheaf_hmatrix *h, const void *x, const int32_t *o
     const sheaf_hmatrix_info *info = &h->info;
     slots s = {h, NULL, 1};
     TRY(take_room(&s, &h->plain));
-    TRY(reorder(h->ctx, (reorder_task){view_packed(info->type, (void *)x, info->cols, 1, 1),
-                                       slots_of(&s, BY_COLS), order, ONE, ZERO}));
+    TRY(reorder(h->ctx, (reorder_task){.from = view_packed(info->type, (void *)x, info->cols, 1, 1),
+                                       .to = slots_of(&s, BY_COLS),
+                                       .order = order,
+                                       .alpha = ONE,
+                                       .beta = ZERO}));
     TRY(run_passes(&s, false));
-    return reorder(h->ctx, (reorder_task){view_block(slots_of(&s, BY_ROWS), info->first_row, 0, REST, REST),
-                                          view_packed(info->type, y, info->own_rows, 1, 1), NULL, ONE, ZERO});
+    return reorder(h->ctx,
+                   (reorder_task){.from = view_block(slots_of(&s, BY_ROWS), info->first_row, 0, REST, REST),
+                                  .to = view_packed(info->type, y, info->own_rows, 1, 1),
+                                  .order = NULL,
+                                  .alpha = ONE,
+                                  .beta = ZERO});
 }
 
-sheaf_status share_rows(sheaf_hmatrix *h, meeting *m, char *rows, int64_t row_bytes)
+sheaf_status share_rows(sheaf_hmatrix *h, collective *m, char *rows, int64_t row_bytes)
 {
     if (!m->team || !h->info.rows)
         return SHEAF_OK;
@@ -76,7 +92,7 @@ sheaf_status share_rows(sheaf_hmatrix *h, meeting *m, char *rows, int64_t row_by
 }
 
 /* Replaces an array on the device by its sum over the ranks. */
-static sheaf_status share_sums(sheaf_hmatrix *h, meeting *m, char *values, int64_t bytes)
+static sheaf_status share_sums(sheaf_hmatrix *h, collective *m, char *values, int64_t bytes)
 {
     if (!m->team)
         return SHEAF_OK;
@@ -96,7 +112,7 @@ static sheaf_status share_sums(sheaf_hmatrix *h, meeting *m, char *values, int64
 
 typedef struct product {
     sheaf_hmatrix *h;
-    meeting *meeting;
+    collective *collective;
     sheaf_transpose trans;
     sheaf_scalar alpha, beta;
 } product;
@@ -110,12 +126,20 @@ static sheaf_status multiply_columns(const product *p, const slots *s, view x, v
     view result = slots_of(s, out);
     x.conjugated = result.conjugated = p->trans == SHEAF_TRANS;
     if (p->alpha.re != 0 || p->alpha.im != 0) {
-        TRY(reorder(h->ctx, (reorder_task){x, slots_of(s, in), ON_DEVICE_AT(h->orders[in]), ONE, ZERO}));
+        TRY(reorder(h->ctx, (reorder_task){.from = x,
+                                           .to = slots_of(s, in),
+                                           .order = ON_DEVICE_AT(h->orders[in]),
+                                           .alpha = ONE,
+                                           .beta = ZERO}));
         TRY(run_passes(s, adjoint));
-        TRY(adjoint ? share_sums(h, p->meeting, result.values, result.rows * slot_bytes(s))
-                    : share_rows(h, p->meeting, result.values, slot_bytes(s)));
+        TRY(adjoint ? share_sums(h, p->collective, result.values, result.rows * slot_bytes(s))
+                    : share_rows(h, p->collective, result.values, slot_bytes(s)));
     }
-    return reorder(h->ctx, (reorder_task){result, y, ON_DEVICE_AT(h->places[out]), p->alpha, p->beta});
+    return reorder(h->ctx, (reorder_task){.from = result,
+                                          .to = y,
+                                          .order = ON_DEVICE_AT(h->places[out]),
+                                          .alpha = p->alpha,
+                                          .beta = p->beta});
 }
 
 static sheaf_status run_product(sheaf_context *ctx, const view *operands, const void *options)
@@ -135,7 +159,7 @@ static sheaf_status run_product(sheaf_context *ctx, const view *operands, const 
     return SHEAF_OK;
 }
 
-sheaf_status begin_vectors(call *c, meeting *m, const char *function, const sheaf_hmatrix *h,
+sheaf_status begin_vectors(call *c, collective *m, const char *function, const sheaf_hmatrix *h,
                            const char *name, const sheaf_batch *input, const char *output_name,
                            const sheaf_batch *output, bool transposed)
 {
@@ -162,11 +186,11 @@ static sheaf_status multiply(const char *function, const product *p, const sheaf
                              const sheaf_batch *y)
 {
     call c;
-    TRY(begin_vectors(&c, p->meeting, function, p->h, "x", x, "y", y, p->trans != SHEAF_NO_TRANS));
+    TRY(begin_vectors(&c, p->collective, function, p->h, "x", x, "y", y, p->trans != SHEAF_NO_TRANS));
     TRY(check_flag(&c, "trans", p->trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
     TRY(check_scalar(&c, "alpha", p->alpha));
     TRY(check_scalar(&c, "beta", p->beta));
-    TRY(require_same(p->meeting, function, 2 * p->trans + (p->alpha.re != 0 || p->alpha.im != 0),
+    TRY(require_same(p->collective, function, 2 * p->trans + (p->alpha.re != 0 || p->alpha.im != 0),
                      "trans or alpha"));
     c.usages[1] = p->beta.re != 0 || p->beta.im != 0 ? UPDATED : WRITTEN;
     return call_run(&c, run_product, p);
@@ -177,6 +201,6 @@ sheaf_status sheaf_hmatrix_multiply(sheaf_context *ctx, sheaf_transpose trans, s
                                     const sheaf_batch *y)
 {
     HOLD_CONTEXT(ctx);
-    meeting m = {ctx, h ? team_of(h) : NULL, false};
+    collective m = {ctx, h ? team_of(h) : NULL, false};
     return team_end(&m, multiply(__func__, &(product){h, &m, trans, alpha, beta}, x, y));
 }

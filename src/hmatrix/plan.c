@@ -130,7 +130,7 @@ typedef struct reversal {
 static sheaf_status reverse_tile(reversal *r, int which, int64_t i, const int32_t *inputs)
 {
     sheaf_hmatrix *h = r->h;
-    tile t = h->plain.passes[which].tiles.at[i];
+    panel_tile t = h->plain.passes[which].tiles.at[i];
     for (int32_t j = 0, end = 0; j < t.cols; j = end) {
         const int32_t target = inputs ? inputs[j] : t.input;
         for (end++; end < t.cols && (!inputs || inputs[end] == inputs[end - 1] + 1);)

@@ -85,11 +85,16 @@ static sheaf_status find_values(builder *b, const factoring *f)
         placed(ragged(real_type(f->cores.type), &r->ranks, NULL), ON_DEVICE_AT(r->values), &r->columns);
     TRY(blocked_geqrf(ctx, f->factors, f->tau, NULL));
     TRY(copy_triangle(ctx, SHEAF_UPPER, f->factors, f->triangles));
-    TRY(ctx->backend->blas->gemm(ctx, &(gemm_task){half(f, f->triangles, 0),
-                                                   view_transposed(half(f, f->triangles, 1)), f->cores,
-                                                   .alpha = ONE, .partial = true}));
-    TRY(find_spectrum(ctx, (spectrum_task){f->cores, half(f, values, 0), no_vectors(&f->cores),
-                                           half(f, f->triangles, 1), .info = ON_DEVICE_AT(r->info)}));
+    TRY(ctx->backend->blas->gemm(ctx, &(gemm_task){.a = half(f, f->triangles, 0),
+                                                   .b = view_transposed(half(f, f->triangles, 1)),
+                                                   .c = f->cores,
+                                                   .alpha = ONE,
+                                                   .partial = true}));
+    TRY(find_spectrum(ctx, (spectrum_task){.a = f->cores,
+                                           .values = half(f, values, 0),
+                                           .left = no_vectors(&f->cores),
+                                           .right = half(f, f->triangles, 1),
+                                           .info = ON_DEVICE_AT(r->info)}));
     TRY(FETCH(ctx, r->info));
     return FETCH(ctx, r->values);
 }
@@ -171,10 +176,13 @@ static sheaf_status form_results(builder *b, const factoring *f)
     const view small = placed(ragged(f->cores.type, &r->ranks, &r->kept), r->scratch.memory, &r->squares),
                results = pointed(ragged(f->cores.type, &r->rows, &r->kept), &r->results);
     TRY(ctx->backend->blas->gemm(
-        ctx, &(gemm_task){f->cores, half(f, small, 1), half(f, small, 0), .alpha = ONE, .partial = true}));
+        ctx,
+        &(gemm_task){
+            .a = f->cores, .b = half(f, small, 1), .c = half(f, small, 0), .alpha = ONE, .partial = true}));
     TRY(copy_whole(ctx, half(f, small, 0), half(f, results, 0)));
     TRY(copy_whole(ctx, view_conjugated(half(f, small, 1)), half(f, results, 1)));
-    return blocked_reflect(ctx, (reflect_task){f->factors, f->tau, results, APPLY_Q}, NULL);
+    return blocked_reflect(ctx, (reflect_task){.v = f->factors, .tau = f->tau, .c = results, .goal = APPLY_Q},
+                           NULL);
 }
 
 sheaf_status recompress(builder *b)

@@ -132,8 +132,8 @@ static sheaf_status cut_tiles(shelf *s, int which, const panel *p, const int32_t
                 TRY(take_product_slots(h, rows, &output));
             TRY(APPEND(h->ctx, h->targets[which], target + i));
             TRY(APPEND(h->ctx, to->tiles,
-                       (tile){p->values + panel_offset(p, i, j) * size, inputs ? inputs + j : NULL, output,
-                              input + j, (int16_t)cols, (int8_t)rows, p->narrow}));
+                       (panel_tile){p->values + panel_offset(p, i, j) * size, inputs ? inputs + j : NULL,
+                                    output, input + j, (int16_t)cols, (int8_t)rows, p->narrow}));
             to->bytes += (int64_t)rows * cols * size;
         }
     return SHEAF_OK;
@@ -185,8 +185,11 @@ static sheaf_status send_moves(shelf *s)
     for (int64_t i = 0; i < s->moves.count; i++)
         largest = max64(largest, (int64_t)s->moves.at[i].rows * s->moves.at[i].cols);
     TRY(SEND(ctx, s->moves));
-    return ctx->backend->hmatrix->move_blocks(
-        ctx, &(move_task){s->matrix->info.type, ON_DEVICE_AT(s->moves), s->moves.count, largest, false});
+    return ctx->backend->hmatrix->move_blocks(ctx, &(move_task){.type = s->matrix->info.type,
+                                                                .moves = ON_DEVICE_AT(s->moves),
+                                                                .count = s->moves.count,
+                                                                .largest = largest,
+                                                                .back = false});
 }
 
 /* The panels of one side go into an allocation of their own. Those by columns must come first. */

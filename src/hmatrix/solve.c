@@ -16,7 +16,7 @@ static sheaf_status load(sheaf_context *ctx, const view *operands, const void *o
     sheaf_hmatrix *h = s->h;
     const sheaf_hmatrix_info *info = &h->info;
     const int64_t size = element_size(info->type);
-    TRY(buffer_reserve(ctx, &s->whole, s->meeting->team ? info->rows * size : 0));
+    TRY(buffer_reserve(ctx, &s->whole, s->collective->team ? info->rows * size : 0));
     TRY(RESIZE(ctx, s->order, h->one_set ? 0 : info->cols));
     for (int64_t j = 0; j < s->order.count; j++)
         s->order.at[j] = h->places[BY_ROWS].at[info->col_order[j]];
@@ -30,9 +30,12 @@ static sheaf_status load(sheaf_context *ctx, const view *operands, const void *o
         const view to = view_packed(info->type, own->memory, info->own_rows, operands[k].cols, 1);
         if (to.rows && to.cols)
             TRY(ctx->backend->hmatrix->reorder(
-                ctx, &(reorder_task){operands[k], to,
-                                     (const int32_t *)ON_DEVICE_AT(h->orders[BY_ROWS]) + info->first_row,
-                                     !k || s->options.has_guess ? ONE : ZERO, ZERO}));
+                ctx,
+                &(reorder_task){.from = operands[k],
+                                .to = to,
+                                .order = (const int32_t *)ON_DEVICE_AT(h->orders[BY_ROWS]) + info->first_row,
+                                .alpha = !k || s->options.has_guess ? ONE : ZERO,
+                                .beta = ZERO}));
     }
     return SHEAF_OK;
 }
@@ -43,11 +46,13 @@ static sheaf_status unload(sheaf_context *ctx, const view *operands, const void 
     const sheaf_hmatrix_info *info = &s->h->info;
     for (int32_t j = 0; info->rows && j < operands[1].cols; j++) {
         const void *vector = s->x.memory + (int64_t)j * info->own_rows * element_size(info->type);
-        TRY(make_whole(s, s->meeting, &vector));
+        TRY(make_whole(s, s->collective, &vector));
         TRY(ctx->backend->hmatrix->reorder(
-            ctx, &(reorder_task){view_packed(info->type, (void *)vector, info->rows, 1, 1),
-                                 view_block(operands[1], 0, j, REST, 1), ON_DEVICE_AT(s->h->places[BY_ROWS]),
-                                 ONE, ZERO}));
+            ctx, &(reorder_task){.from = view_packed(info->type, (void *)vector, info->rows, 1, 1),
+                                 .to = view_block(operands[1], 0, j, REST, 1),
+                                 .order = ON_DEVICE_AT(s->h->places[BY_ROWS]),
+                                 .alpha = ONE,
+                                 .beta = ZERO}));
     }
     return SHEAF_OK;
 }
@@ -65,7 +70,7 @@ static sheaf_status solve_column(linear_system *s, column *c)
 /* A column that does not converge keeps no other from its solution. */
 static sheaf_status solve_columns(linear_system *s, int32_t count, sheaf_krylov_result *result)
 {
-    sheaf_context *ctx = s->meeting->ctx;
+    sheaf_context *ctx = s->collective->ctx;
     const int64_t bytes = (int64_t)s->h->info.own_rows * element_size(s->h->info.type);
     const column blank = {.has_guess = s->options.has_guess, .tolerance = s->options.tolerance};
     char miss[sizeof ctx->message] = "";
@@ -98,17 +103,17 @@ static sheaf_status solve(const char *function, linear_system *s, sheaf_precondi
                           sheaf_krylov_result *result)
 {
     call c;
-    sheaf_context *ctx = s->meeting->ctx;
+    sheaf_context *ctx = s->collective->ctx;
     if (!ctx || !s->h)
-        return begin_vectors(&c, s->meeting, function, s->h, "b", b, "x", x, false); /* which refuses */
+        return begin_vectors(&c, s->collective, function, s->h, "b", b, "x", x, false); /* which refuses */
     if (s->h->info.rows != s->h->info.cols)
         return fail(ctx, SHEAF_BAD_ARGUMENT, "%s: the H-matrix is %d by %d, but must be square", function,
                     s->h->info.rows, s->h->info.cols);
-    TRY(begin_vectors(&c, s->meeting, function, s->h, "b", b, "x", x, false));
+    TRY(begin_vectors(&c, s->collective, function, s->h, "b", b, "x", x, false));
     if (device_is_capturing(ctx))
         return refuse(&c, "cannot solve during a graph capture");
     TRY(check_flag(&c, "preconditioner", preconditioner, SHEAF_BLOCK_JACOBI, SHEAF_NO_PRECONDITIONER));
-    TRY(require_same(s->meeting, function, preconditioner, "their preconditioners"));
+    TRY(require_same(s->collective, function, preconditioner, "their preconditioners"));
     sheaf_krylov_result unwanted;
     TRY(read_sized(ctx, function, "options", options, &s->options, sizeof s->options));
     TRY(read_sized(ctx, function, "result", result, &unwanted, sizeof unwanted));
@@ -116,7 +121,7 @@ static sheaf_status solve(const char *function, linear_system *s, sheaf_precondi
     c.usages[1] = READ;
     TRY(call_run(&c, load, &(loading){s, preconditioned}));
     if (preconditioned)
-        TRY(jacobi_weigh(s->h, s->meeting, &s->merit));
+        TRY(jacobi_weigh(s->h, s->collective, &s->merit));
 
     const sheaf_status status = solve_columns(s, c.operands[0].cols, result ? result : &unwanted);
     if (status == SHEAF_OK || status == SHEAF_NO_CONVERGENCE) {
@@ -131,8 +136,8 @@ sheaf_status sheaf_hmatrix_solve(sheaf_context *ctx, sheaf_hmatrix *h, sheaf_pre
                                  const sheaf_krylov_options *options, sheaf_krylov_result *result)
 {
     HOLD_CONTEXT(ctx);
-    meeting m = {ctx, h ? team_of(h) : NULL, false};
-    linear_system s = {.h = h, .meeting = &m};
+    collective m = {ctx, h ? team_of(h) : NULL, false};
+    linear_system s = {.h = h, .collective = &m};
     const sheaf_status status = solve(__func__, &s, preconditioner, b, x, options, result);
     const bool entered = context_enter(ctx) == SHEAF_OK;
     buffer_release(ctx, &s.b);

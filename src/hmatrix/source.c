@@ -86,9 +86,11 @@ sheaf_status answer(builder *b, int64_t largest, bool mirrored)
     sheaf_context *ctx = b->ctx;
     source *s = &b->source;
     if (!is_callback(b))
-        return ctx->backend->hmatrix->fill(ctx, &(fill_task){b->h->info.type, &s->formula,
-                                                             ON_DEVICE_AT(b->requests), b->requests.count,
-                                                             largest});
+        return ctx->backend->hmatrix->fill(ctx, &(fill_task){.type = b->h->info.type,
+                                                             .formula = &s->formula,
+                                                             .requests = ON_DEVICE_AT(b->requests),
+                                                             .count = b->requests.count,
+                                                             .largest = largest});
 
     const bool apart = ctx->backend->upload, on_device = apart && s->kernel.memory == SHEAF_DEVICE;
     if (!mirrored)

@@ -7,7 +7,7 @@
 
 typedef struct linear_system {
     sheaf_hmatrix *h;
-    meeting *meeting;
+    collective *collective;
     sheaf_krylov_options options; /* as they were given */
     jacobi_merit merit;
     buffer b, x, whole;
@@ -26,7 +26,7 @@ typedef struct column {
 /* iterate.c */
 
 /* In a team, copies this rank's rows of a vector among the others'. It runs within the context. */
-sheaf_status make_whole(const linear_system *s, meeting *m, const void **vector);
+sheaf_status make_whole(const linear_system *s, collective *m, const void **vector);
 /* y = H·x, for a linear_system. */
 sheaf_status apply_matrix(void *system, sheaf_context *ctx, const void *x, void *y);
 bool has_iterations_left(const linear_system *s, const column *c);

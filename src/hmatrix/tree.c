@@ -77,10 +77,10 @@ static bool precedes(const site *a, const site *b, int along)
 /* Brings the `wanted` first sites to the front: Hoare's selection, with scattered pivots. */
 static void select_first(site *sites, int32_t count, int32_t wanted, int along)
 {
-    uint64_t luck = (uint64_t)count;
+    uint64_t rng = (uint64_t)count;
     for (int32_t low = 0, high = count - 1; low < high;) {
-        luck = luck * 6364136223846793005U + 1442695040888963407U;
-        const site pivot = sites[low + (luck >> 33) % (uint64_t)(high - low + 1)];
+        rng = rng * 6364136223846793005U + 1442695040888963407U;
+        const site pivot = sites[low + (rng >> 33) % (uint64_t)(high - low + 1)];
         int32_t i = low, j = high;
         while (i <= j) {
             while (precedes(&sites[i], &pivot, along))

@@ -59,7 +59,7 @@ static sheaf_status read_options(const call *c, const sheaf_krylov_options *give
 }
 
 /* Ranks that differ in any of these would lose step with each other. */
-static sheaf_status check_agreement(const call *c, meeting *m, const solver *s)
+static sheaf_status check_agreement(const call *c, collective *m, const solver *s)
 {
     const sheaf_krylov_options *o = &s->options;
     const struct {
@@ -141,7 +141,7 @@ static sheaf_status solve_columns(const call *c, solver *s, sheaf_krylov_result 
     return missed.ending == REACHED ? SHEAF_OK : report_miss(c, &missed, missed_column);
 }
 
-static sheaf_status check_and_solve(meeting *m, solver s, const sheaf_batch *b, const sheaf_batch *x,
+static sheaf_status check_and_solve(collective *m, solver s, const sheaf_batch *b, const sheaf_batch *x,
                                     const sheaf_krylov_options *options, sheaf_krylov_result *result)
 {
     call c;
@@ -171,7 +171,7 @@ sheaf_status sheaf_krylov_solve(sheaf_context *ctx, const sheaf_operator *a,
 {
     HOLD_CONTEXT(ctx);
     TRY(team_check(ctx, FUNCTION, team));
-    meeting m = {.ctx = ctx, .team = team};
+    collective m = {.ctx = ctx, .team = team};
     const solver s = {.a = a, .preconditioner = preconditioner};
     return team_end(&m, check_and_solve(&m, s, b, x, options, result));
 }

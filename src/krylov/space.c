@@ -21,7 +21,7 @@ static int32_t padded_length(const space *s)
     return s->chunk * s->chunks;
 }
 
-space space_of(meeting *team, sheaf_type type, int32_t n)
+space space_of(collective *team, sheaf_type type, int32_t n)
 {
     const int32_t rows = max32(n, 1), chunks = (int32_t)divide_up(rows, LONGEST_CHUNK);
     const int32_t chunk = (int32_t)divide_up(divide_up(rows, chunks), LINE) * LINE;
@@ -155,7 +155,10 @@ static sheaf_status combine(space *s, int32_t v, number kept, const number *fact
     int32_t done = 0;
     do {
         const view a = chunks_of(s, first + done, count - done);
-        const gemv_task task = {a, view_block(shared, done, 0, a.cols, 1), chunks_of(s, v, 1), ONE,
+        const gemv_task task = {.a = a,
+                                .x = view_block(shared, done, 0, a.cols, 1),
+                                .y = chunks_of(s, v, 1),
+                                .alpha = ONE,
                                 .beta = done ? ONE : scalar_of(kept)};
         TRY(s->ctx->backend->blas->gemv(s->ctx, &task));
         done += a.cols;
@@ -187,14 +190,18 @@ static sheaf_status measure_chunks(space *s, int32_t v, int32_t first, int32_t c
     const view products = view_packed(s->type, memory, count, 1, s->chunks);
     for (int32_t done = 0; done < count;) {
         const view a = chunks_of(s, first + done, count - done);
-        const gemv_task task = {view_adjoint(a), chunks_of(s, v, 1), view_block(products, done, 0, a.cols, 1),
-                                ONE, .beta = ZERO};
+        const gemv_task task = {.a = view_adjoint(a),
+                                .x = chunks_of(s, v, 1),
+                                .y = view_block(products, done, 0, a.cols, 1),
+                                .alpha = ONE,
+                                .beta = ZERO};
         TRY(table->blas->gemv(s->ctx, &task));
         done += a.cols;
     }
     const size_t product_bytes = bytes_of(s, (int64_t)count * s->chunks);
-    const norm_task task = {view_packed(s->type, address(s, v), LINE, s->chunk / LINE, s->chunks),
-                            SHEAF_NORM_FROBENIUS, (char *)memory + product_bytes};
+    const norm_task task = {.a = view_packed(s->type, address(s, v), LINE, s->chunk / LINE, s->chunks),
+                            .kind = SHEAF_NORM_FROBENIUS,
+                            .norms = (char *)memory + product_bytes};
     TRY(table->blas->norm(s->ctx, &task));
     const size_t norm_bytes = (size_t)s->chunks * (size_t)element_size(real_type(s->type));
     return table->copy_bytes(s->ctx, s->transit, memory, product_bytes + norm_bytes, TO_HOST);

@@ -27,7 +27,7 @@ typedef struct slab {
 
 typedef struct space {
     sheaf_context *ctx;
-    meeting *team;
+    collective *team;
     sheaf_type type;
     int32_t n, chunk, chunks;
     int32_t capacity, slab_count;
@@ -36,7 +36,7 @@ typedef struct space {
     double *sums;
 } space;
 
-space space_of(meeting *team, sheaf_type type, int32_t n);
+space space_of(collective *team, sheaf_type type, int32_t n);
 /* Makes sure of `count` vectors. No more than `most` will ever be asked for. */
 sheaf_status space_grow(space *s, int32_t count, int32_t most);
 void space_free(space *s);

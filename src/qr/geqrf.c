@@ -30,7 +30,7 @@ static sheaf_status by_panels(sheaf_context *ctx, const factorization *f, int32_
     const qr_limits limits = table->qr->limits(ctx, f->a.type);
     const bool whole = view_bound(&f->a) <= limits.qr;
     if (whole)
-        TRY(table->qr->geqrf(ctx, &(geqrf_task){f->a, f->tau}));
+        TRY(table->qr->geqrf(ctx, &(geqrf_task){.a = f->a, .tau = f->tau}));
     for (int32_t j = 0; j < min32(f->a.rows, f->a.cols) && (!whole || f->keeps_t); j += width) {
         const factorization panel = {.a = view_block(f->a, j, j, REST, width),
                                      .tau = view_block(f->tau, j, 0, width, REST),
@@ -39,11 +39,13 @@ static sheaf_status by_panels(sheaf_context *ctx, const factorization *f, int32_
         if (!whole && is_too_tall(&panel.a, limits.qr_panel))
             TRY(by_panels(ctx, &panel, width / 2));
         else if (!whole)
-            TRY(table->qr->geqrf(ctx, &(geqrf_task){panel.a, panel.tau}));
+            TRY(table->qr->geqrf(ctx, &(geqrf_task){.a = panel.a, .tau = panel.tau}));
         if (right.cols || f->keeps_t)
-            TRY(table->qr->larft(ctx, &(larft_task){panel.a, panel.tau, panel.t, false}));
+            TRY(table->qr->larft(
+                ctx, &(larft_task){.v = panel.a, .tau = panel.tau, .t = panel.t, .backward = false}));
         if (right.cols)
-            TRY(table->qr->larfb(ctx, &(larfb_task){panel.a, view_adjoint(panel.t), right, .lower = true}));
+            TRY(table->qr->larfb(
+                ctx, &(larfb_task){.v = panel.a, .t = view_adjoint(panel.t), .c = right, .lower = true}));
     }
     return SHEAF_OK;
 }
@@ -75,7 +77,7 @@ sheaf_status blocked_geqrf(sheaf_context *ctx, view a, view tau, const view *t)
     if (t)
         return by_panels(ctx, &(factorization){a, tau, *t, true}, SHEAF_QR_BLOCK);
     if (view_bound(&a) <= limits.qr || (a.cols <= SHEAF_QR_BLOCK && !is_too_tall(&a, limits.qr_panel)))
-        return ctx->backend->qr->geqrf(ctx, &(geqrf_task){a, tau});
+        return ctx->backend->qr->geqrf(ctx, &(geqrf_task){.a = a, .tau = tau});
     return in_runs(ctx, a, (run_steps){slot_elements, factor_run}, &(factorization){.tau = tau});
 }
 
@@ -105,7 +107,7 @@ sheaf_status sheaf_geqrf(sheaf_context *ctx, const sheaf_batch *a, const sheaf_b
 {
     call c;
     TRY(begin(&c, ctx, __func__, a, tau));
-    return call_run_screened(&c, run_geqrf, &(geqrf_options){0}, NULL);
+    return call_run_clipped(&c, run_geqrf, &(geqrf_options){0}, NULL);
 }
 
 sheaf_status sheaf_geqrt(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *tau,
@@ -124,7 +126,7 @@ sheaf_status sheaf_geqrt(sheaf_context *ctx, const sheaf_batch *a, const sheaf_b
         options.t = c.operand_count;
         TRY(call_add_block_factors(&c, t, UPDATED));
     }
-    return call_run_screened(&c, run_geqrf, &options, NULL);
+    return call_run_clipped(&c, run_geqrf, &options, NULL);
 }
 
 static sheaf_status run_geqp3(sheaf_context *ctx, const view *operands, const void *options)
@@ -149,5 +151,5 @@ sheaf_status sheaf_geqp3(sheaf_context *ctx, const sheaf_batch *a, const sheaf_b
     TRY(require_column(&c, PERMUTATION, A, COLS, AT_LEAST));
     if (!isfinite(tolerance) || tolerance < 0)
         return refuse(&c, "tolerance is %g, but must be finite and not negative", tolerance);
-    return call_run_screened(&c, run_geqp3, &tolerance, info);
+    return call_run_clipped(&c, run_geqp3, &tolerance, info);
 }

@@ -54,8 +54,10 @@ static sheaf_status run_larfb(sheaf_context *ctx, const view *operands, const vo
                        .c = operands[C],
                        .lower = o->backward != o->adjoint};
     if (o->right) /* C·H is (Hᵀ·Cᵀ)ᵀ */
-        task = (larfb_task){view_conjugated(task.v), view_transposed(task.t), view_transposed(task.c),
-                            !task.lower};
+        task = (larfb_task){.v = view_conjugated(task.v),
+                            .t = view_transposed(task.t),
+                            .c = view_transposed(task.c),
+                            .lower = !task.lower};
     /* In a ragged batch, this choice would make a member's bits depend on its neighbours. */
     if (!o->backward && task.v.cols <= SHEAF_QR_BLOCK && !view_is_ragged(&task.v))
         return ctx->backend->qr->larfb(ctx, &task);
@@ -66,8 +68,10 @@ static sheaf_status run_larfb(sheaf_context *ctx, const view *operands, const vo
 static sheaf_status run_larft(sheaf_context *ctx, const view *operands, const void *options)
 {
     const larfb_options *o = options;
-    return ctx->backend->qr->larft(
-        ctx, &(larft_task){columns_of(operands, o), operands[TAU], operands[T], o->backward});
+    return ctx->backend->qr->larft(ctx, &(larft_task){.v = columns_of(operands, o),
+                                                      .tau = operands[TAU],
+                                                      .t = operands[T],
+                                                      .backward = o->backward});
 }
 
 static sheaf_status check_form(call *c, sheaf_direction direction, sheaf_storage storage, larfb_options *o)
@@ -92,7 +96,7 @@ sheaf_status sheaf_larft(sheaf_context *ctx, sheaf_direction direction, sheaf_st
     TRY(call_add(&c, "tau", tau, READ));
     TRY(check_form(&c, direction, storage, &options));
     TRY(require_column(&c, TAU, V, SHORTER, AT_LEAST));
-    return call_run_screened(&c, run_larft, &options, NULL);
+    return call_run_clipped(&c, run_larft, &options, NULL);
 }
 
 sheaf_status sheaf_larfb(sheaf_context *ctx, sheaf_side side, sheaf_transpose trans,
@@ -108,5 +112,5 @@ sheaf_status sheaf_larfb(sheaf_context *ctx, sheaf_side side, sheaf_transpose tr
     TRY(check_transposition(&larfb, trans, SHEAF_CONJ_TRANS));
     TRY(check_form(&larfb, direction, storage, &options));
     TRY(require_equal(&larfb, C, options.right ? COLS : ROWS, V, options.by_rows ? COLS : ROWS));
-    return call_run_screened(&larfb, run_larfb, &options, NULL);
+    return call_run_clipped(&larfb, run_larfb, &options, NULL);
 }

@@ -23,7 +23,8 @@ lstsq_task lstsq_of_run(lstsq_task task, const run *r)
 sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau)
 {
     TRY(blocked_geqrf(ctx, factors, tau, NULL));
-    TRY(blocked_reflect(ctx, (reflect_task){factors, tau, task.b, APPLY_Q_ADJOINT}, NULL));
+    TRY(blocked_reflect(ctx, (reflect_task){.v = factors, .tau = tau, .c = task.b, .goal = APPLY_Q_ADJOINT},
+                        NULL));
     TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
     return ctx->backend->qr->lstsq(ctx, &task);
 }
@@ -46,8 +47,10 @@ static sheaf_status copy_balanced(sheaf_context *ctx, run *r, view from, view to
 {
     void *norms = take_slots(r, view_packed(from.type, NULL, 1, 1, r->count)).values;
     *sizes = norms;
-    TRY(ctx->backend->blas->norm(ctx, &(norm_task){from, SHEAF_NORM_MAX, norms}));
-    return ctx->backend->blas->assign(ctx, &(assign_task){from, to, COPIED, COPIED, COPIED, .sizes = norms});
+    TRY(ctx->backend->blas->norm(ctx, &(norm_task){.a = from, .kind = SHEAF_NORM_MAX, .norms = norms}));
+    return ctx->backend->blas->assign(
+        ctx, &(assign_task){
+                 .a = from, .b = to, .below = COPIED, .diagonal = COPIED, .above = COPIED, .sizes = norms});
 }
 
 static sheaf_status solve_balanced(sheaf_context *ctx, const void *job, run r)
@@ -78,9 +81,15 @@ view take_doubles(run *r, view model)
 sheaf_status round_solutions(sheaf_context *ctx, view selection, const lstsq_task *from, const lstsq_task *to)
 {
     const transfer_table *table = ctx->backend->transfer;
-    TRY(table->convert(ctx, &(convert_task){selection, from->x, to->x, to->info, to->ranks}));
-    TRY(table->convert(ctx, &(convert_task){selection, from->x, to->x, .info = to->info}));
-    return table->convert(ctx, &(convert_task){selection, from->residuals, to->residuals, .info = to->info});
+    TRY(table->convert(
+        ctx,
+        &(convert_task){
+            .selection = selection, .from = from->x, .to = to->x, .info = to->info, .ranks = to->ranks}));
+    TRY(table->convert(
+        ctx, &(convert_task){.selection = selection, .from = from->x, .to = to->x, .info = to->info}));
+    return table->convert(
+        ctx, &(convert_task){
+                 .selection = selection, .from = from->residuals, .to = to->residuals, .info = to->info});
 }
 
 static sheaf_status solve_in_double(sheaf_context *ctx, const void *job, run r)
@@ -98,8 +107,8 @@ static sheaf_status solve_in_double(sheaf_context *ctx, const void *job, run r)
     task.a_sizes = task.b_sizes = sizes.values;         /* zeros: as doubles, floats need no balancing */
 
     TRY(ctx->backend->zero_bytes(ctx, sizes.values, (size_t)view_bytes(&sizes)));
-    TRY(table->convert(ctx, &(convert_task){r.a, given.a, .to = task.a}));
-    TRY(table->convert(ctx, &(convert_task){r.a, given.b, .to = task.b}));
+    TRY(table->convert(ctx, &(convert_task){.selection = r.a, .from = given.a, .to = task.a}));
+    TRY(table->convert(ctx, &(convert_task){.selection = r.a, .from = given.b, .to = task.b}));
     TRY(solve_copies(ctx, task, tau));
     return round_solutions(ctx, r.a, &task, &given);
 }
@@ -213,5 +222,5 @@ sheaf_status sheaf_lstsq(sheaf_context *ctx, const sheaf_batch *a, const sheaf_b
     }
     if (!isfinite(rcond))
         return refuse(&c, "rcond is %g, but must be finite", rcond);
-    return call_run_screened(&c, run_lstsq, &(lstsq_options){rcond, residuals != NULL}, info);
+    return call_run_clipped(&c, run_lstsq, &(lstsq_options){rcond, residuals != NULL}, info);
 }

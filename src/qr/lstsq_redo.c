@@ -86,7 +86,7 @@ static view within(view slots, view rows, view cols)
 
 static sheaf_status widen(sheaf_context *ctx, view from, view to)
 {
-    return ctx->backend->transfer->convert(ctx, &(convert_task){from, from, .to = to});
+    return ctx->backend->transfer->convert(ctx, &(convert_task){.selection = from, .from = from, .to = to});
 }
 
 /* Matrices to be factored: their slots, and views with their rows, their columns and the rows of R. */
@@ -122,8 +122,11 @@ static sheaf_status invert_scaled(sheaf_context *ctx, const redo_room *room, vie
     s.slots = view_transposed(slots_shaped(slots, view_transposed(slots)));
     TRY(ctx->backend->zero_bytes(ctx, slots.values, (size_t)view_bytes(&slots)));
     TRY(widen(ctx, given, matrices_of(&s)));
-    TRY(ctx->backend->blas->norm(ctx, &(norm_task){rows, SHEAF_NORM_MAX, sizes}));
-    TRY(ctx->backend->blas->assign(ctx, &(assign_task){rows, rows, COPIED, COPIED, COPIED, .sizes = sizes}));
+    TRY(ctx->backend->blas->norm(ctx, &(norm_task){.a = rows, .kind = SHEAF_NORM_MAX, .norms = sizes}));
+    TRY(ctx->backend->blas->assign(
+        ctx,
+        &(assign_task){
+            .a = rows, .b = rows, .below = COPIED, .diagonal = COPIED, .above = COPIED, .sizes = sizes}));
 
     const lstsq_task task = {.a = triangles_of(&s),
                              .b = within(room->narrow, s.rows, k),
@@ -145,7 +148,7 @@ static sheaf_status choose_noisy(sheaf_context *ctx, const redo_room *room, view
 {
     const int32_t k = room->tau.rows;
     const view square = view_packed(a.type, NULL, k, k, a.count);
-    const screen_task screen = {
+    const shapes_task task = {
         .operands = {view_block(sized(square, ranks, ranks), 1, 0, REST, REST),
                      sized(square, room->ranks, NULL),
                      view_packed(SHEAF_I32, room->noisy_rows, 1, 1, a.count),
@@ -157,7 +160,7 @@ static sheaf_status choose_noisy(sheaf_context *ctx, const redo_room *room, view
         .operand_count = 5,
         .rule_count = 2};
     TRY(list_sizes(ctx, a, room->noisy_rows, room->noisy_cols));
-    return ctx->backend->screen(ctx, &screen);
+    return ctx->backend->check_shapes(ctx, &task);
 }
 
 static sheaf_status multiply(sheaf_context *ctx, view a, view b, view c)
@@ -174,9 +177,13 @@ static sheaf_status solve_in_row_space(sheaf_context *ctx, const redo_room *room
     const view rank = sized(view_packed(a.type, NULL, k, k, a.count), room->ranks, room->ranks);
     const view inverse = within(room->inverse, turned, view_block(wide ? turned : a, 0, 0, REST, k)),
                q = within(room->inverse, turned, rank), copy = within(room->a, a, a);
-    TRY(ctx->backend->qr->geqp3(
-        ctx, &(geqp3_task){inverse, room->order, room->tau, 0, room->spare_ranks, room->info}));
-    TRY(blocked_reflect(ctx, (reflect_task){q, room->tau, q, FORM_Q}, NULL));
+    TRY(ctx->backend->qr->geqp3(ctx, &(geqp3_task){.a = inverse,
+                                                   .permutation = room->order,
+                                                   .tau = room->tau,
+                                                   .tolerance = 0,
+                                                   .ranks = room->spare_ranks,
+                                                   .info = room->info}));
+    TRY(blocked_reflect(ctx, (reflect_task){.v = q, .tau = room->tau, .c = q, .goal = FORM_Q}, NULL));
 
     const operand projected = {room->narrow, a, rank, rank};
     wanted.b = within(room->b, a, given->b);

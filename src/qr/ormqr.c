@@ -46,11 +46,12 @@ static sheaf_status apply_block(sheaf_context *ctx, const product *p, run r, int
     view t = p->t ? view_block(run_slice(&r, *p->t), 0, j, width, width)
                   : take_slots(&r, view_shaped(square, view_transposed(tau)));
     if (!p->t)
-        TRY(ctx->backend->qr->larft(ctx, &(larft_task){v, tau, t, false}));
+        TRY(ctx->backend->qr->larft(ctx, &(larft_task){.v = v, .tau = tau, .t = t, .backward = false}));
     v.conjugated = t.conjugated = conjugated;
     const bool adjoint = p->task.goal == APPLY_Q_ADJOINT;
     const view rest = view_block(c, j, forming ? j : 0, REST, REST);
-    return ctx->backend->qr->larfb(ctx, &(larfb_task){v, adjoint ? view_adjoint(t) : t, rest, adjoint});
+    return ctx->backend->qr->larfb(
+        ctx, &(larfb_task){.v = v, .t = adjoint ? view_adjoint(t) : t, .c = rest, .lower = adjoint});
 }
 
 static sheaf_status by_blocks(sheaf_context *ctx, const void *job, run r)
@@ -97,7 +98,7 @@ typedef struct ormqr_options {
 static sheaf_status run_ormqr(sheaf_context *ctx, const view *operands, const void *options)
 {
     const ormqr_options *o = options;
-    reflect_task task = {operands[A], operands[TAU], operands[C], o->goal};
+    reflect_task task = {.v = operands[A], .tau = operands[TAU], .c = operands[C], .goal = o->goal};
     if (o->right) { /* C·Q is (conj(Q)ᴴ·Cᵀ)ᵀ */
         task.v = view_conjugated(task.v);
         task.c = view_transposed(task.c);
@@ -120,7 +121,7 @@ static sheaf_status finish(call *c, const sheaf_batch *t, ormqr_options options)
     if (t)
         TRY(call_add_block_factors(c, t, READ));
     options.has_t = t;
-    return call_run_screened(c, run_ormqr, &options, NULL);
+    return call_run_clipped(c, run_ormqr, &options, NULL);
 }
 
 sheaf_status sheaf_ormqr(sheaf_context *ctx, sheaf_side side, sheaf_transpose trans, const sheaf_batch *a,

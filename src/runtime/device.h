@@ -5,7 +5,7 @@
 
 #include "runtime/view.h"
 
-struct screen_task;
+struct shapes_task;
 
 typedef enum copy_direction { TO_DEVICE, TO_HOST, ON_DEVICE } copy_direction;
 
@@ -45,7 +45,8 @@ typedef struct backend {
     sheaf_status (*download)(sheaf_context *ctx, int slot, void *to, const void *from, size_t bytes);
     sheaf_status (*await_slot)(sheaf_context *ctx, int slot);
 
-    sheaf_status (*screen)(sheaf_context *ctx, const struct screen_task *task); /* see backend/shapes.h */
+    sheaf_status (*check_shapes)(sheaf_context *ctx,
+                                 const struct shapes_task *task); /* see backend/shapes.h */
     const struct blas_table *blas;
     const struct factor_table *factor;
     const struct qr_table *qr;

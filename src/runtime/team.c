@@ -13,20 +13,20 @@ sheaf_status team_check(sheaf_context *ctx, const char *function, const sheaf_te
     return SHEAF_OK;
 }
 
-static sheaf_status exchanged(meeting *m, int code)
+static sheaf_status exchanged(collective *m, int code)
 {
     m->over = m->over || code;
     return code ? fail(m->ctx, SHEAF_CALLBACK_FAILED, "the team's exchange failed with code %d", code)
                 : SHEAF_OK;
 }
 
-static sheaf_status add_up(meeting *m, double *values, int64_t length)
+static sheaf_status add_up(collective *m, double *values, int64_t length)
 {
     return exchanged(m, m->team->sum(m->team->user, values, length));
 }
 
 /* The largest of the ranks' values, or NaN, by sums alone and without an allocation that could fail. */
-static sheaf_status find_largest(meeting *m, double *value)
+static sheaf_status find_largest(collective *m, double *value)
 {
     enum { RUN = 512 };
     const double own = *value;
@@ -42,7 +42,7 @@ static sheaf_status find_largest(meeting *m, double *value)
     return SHEAF_OK;
 }
 
-static sheaf_status vote(meeting *m, sheaf_status status)
+static sheaf_status vote(collective *m, sheaf_status status)
 {
     double failures = status != SHEAF_OK;
     TRY(add_up(m, &failures, 1));
@@ -68,41 +68,41 @@ static sheaf_status vote(meeting *m, sheaf_status status)
                  : fail(m->ctx, (sheaf_status)news[LENGTH], "rank %d: %s", (int)-first, cause);
 }
 
-sheaf_status team_agree(meeting *m)
+sheaf_status team_agree(collective *m)
 {
     return m->team ? vote(m, SHEAF_OK) : SHEAF_OK;
 }
 
-sheaf_status team_sum(meeting *m, double *values, int64_t length)
+sheaf_status team_sum(collective *m, double *values, int64_t length)
 {
     TRY(team_agree(m));
     return m->team ? add_up(m, values, length) : SHEAF_OK;
 }
 
-sheaf_status team_gather(meeting *m, void *all, const int32_t *starts, size_t element_size)
+sheaf_status team_gather(collective *m, void *all, const int32_t *starts, size_t element_size)
 {
     TRY(team_agree(m));
     return m->team ? exchanged(m, m->team->gather(m->team->user, all, starts, element_size)) : SHEAF_OK;
 }
 
-sheaf_status team_largest(meeting *m, double *value)
+sheaf_status team_largest(collective *m, double *value)
 {
     TRY(team_agree(m));
     return m->team ? find_largest(m, value) : SHEAF_OK;
 }
 
-sheaf_status team_start_broadcast(meeting *m, void *data, int64_t bytes)
+sheaf_status team_start_broadcast(collective *m, void *data, int64_t bytes)
 {
     TRY(team_agree(m));
     return exchanged(m, m->team->start_broadcast(m->team->user, data, (size_t)bytes));
 }
 
-sheaf_status team_end_broadcast(meeting *m)
+sheaf_status team_end_broadcast(collective *m)
 {
     return exchanged(m, m->team->end_broadcast(m->team->user));
 }
 
-sheaf_status team_end(meeting *m, sheaf_status status)
+sheaf_status team_end(collective *m, sheaf_status status)
 {
     return m->team && !m->over ? vote(m, status) : status;
 }
@@ -110,7 +110,7 @@ sheaf_status team_end(meeting *m, sheaf_status status)
 sheaf_status sheaf_team_agree(sheaf_context *ctx, const sheaf_team *team, sheaf_status status)
 {
     sheaf_context stand_in = {.message = "there is no context: ctx is NULL"};
-    meeting m = {.ctx = ctx ? ctx : &stand_in, .team = team};
+    collective m = {.ctx = ctx ? ctx : &stand_in, .team = team};
     TRY(team_check(m.ctx, __func__, team));
     return team_end(&m, status);
 }

@@ -8,27 +8,27 @@
 #include "runtime/context.h"
 #include <sheaf/team.h>
 
-/* One public call's dealings with its team. */
-typedef struct meeting {
+/* The state of one collective call. */
+typedef struct collective {
     sheaf_context *ctx;
     const sheaf_team *team;
     bool over; /* all ranks know of a failure */
-} meeting;
+} collective;
 
-/* Refuses a team that cannot be met. Such a call must return without team_end. */
+/* Refuses a team that is not valid. Such a call must return without team_end. */
 sheaf_status team_check(sheaf_context *ctx, const char *function, const sheaf_team *team);
 
 /* Fails if another rank has. Call it before any function that runs a collective. */
-sheaf_status team_agree(meeting *m);
-sheaf_status team_sum(meeting *m, double *values, int64_t length);
-sheaf_status team_gather(meeting *m, void *all, const int32_t *starts, size_t element_size);
-sheaf_status team_largest(meeting *m, double *value);
+sheaf_status team_agree(collective *m);
+sheaf_status team_sum(collective *m, double *values, int64_t length);
+sheaf_status team_gather(collective *m, void *all, const int32_t *starts, size_t element_size);
+sheaf_status team_largest(collective *m, double *value);
 /* No other exchange may come between these two. */
-sheaf_status team_start_broadcast(meeting *m, void *data, int64_t bytes);
-sheaf_status team_end_broadcast(meeting *m);
+sheaf_status team_start_broadcast(collective *m, void *data, int64_t bytes);
+sheaf_status team_end_broadcast(collective *m);
 
 /* Ends the call: with the status and message of the first rank that has failed, if any. */
-sheaf_status team_end(meeting *m, sheaf_status status);
+sheaf_status team_end(collective *m, sheaf_status status);
 
 /* Runs `work` for each context, as the ranks of a team, and gives rank 0's status. The work must end in
  * team_end. */

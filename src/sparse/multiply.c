@@ -68,8 +68,13 @@ static sheaf_status multiply_dense(sheaf_context *ctx, const sparse_multiply_tas
     dense.conjugated = task->conjugated;
     dense.stride = a->stride;
     dense = view_block(task->transposed ? view_transposed(dense) : dense, 0, 0, REST, counts ? REST : 0);
-    return ctx->backend->blas->gemm(ctx, &(gemm_task){dense, view_block(task->x, 0, 0, dense.cols, REST),
-                                                      task->y, task->alpha, task->beta, PART_ALL, false});
+    return ctx->backend->blas->gemm(ctx, &(gemm_task){.a = dense,
+                                                      .b = view_block(task->x, 0, 0, dense.cols, REST),
+                                                      .c = task->y,
+                                                      .alpha = task->alpha,
+                                                      .beta = task->beta,
+                                                      .written = PART_ALL,
+                                                      .partial = false});
 }
 
 static sheaf_status multiply(const call *c, sparse_multiply_task task)
@@ -147,9 +152,14 @@ sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose trans, sh
     TRY(check_vectors(&c, a, trans != SHEAF_NO_TRANS));
     TRY(check_overlaps(&c));
     TRY(context_enter(ctx));
-    return context_leave(
-        ctx, multiply(&c, (sparse_multiply_task){*a, trans != SHEAF_NO_TRANS, trans == SHEAF_CONJ_TRANS, NULL,
-                                                 c.operands[0], c.operands[1], alpha, beta}));
+    return context_leave(ctx, multiply(&c, (sparse_multiply_task){.a = *a,
+                                                                  .transposed = trans != SHEAF_NO_TRANS,
+                                                                  .conjugated = trans == SHEAF_CONJ_TRANS,
+                                                                  .slots = NULL,
+                                                                  .x = c.operands[0],
+                                                                  .y = c.operands[1],
+                                                                  .alpha = alpha,
+                                                                  .beta = beta}));
 }
 
 static sheaf_status apply(void *user, sheaf_context *ctx, const void *x, void *y)

@@ -75,7 +75,12 @@ static size_t plan_bytes(const pair *p)
 
 static pair_task task_of(const pair *p, const sheaf_sparse_plan *plan, const sheaf_sparse *c)
 {
-    return (pair_task){p->sorted[0], p->sorted[1], *c, p->factors[0], p->factors[1], plan->starts};
+    return (pair_task){.a = p->sorted[0],
+                       .b = p->sorted[1],
+                       .c = *c,
+                       .alpha = p->factors[0],
+                       .beta = p->factors[1],
+                       .starts = plan->starts};
 }
 
 static sheaf_status count_rows(const pair *p, void *memory, sheaf_sparse_plan *plan, sheaf_sparse *c)

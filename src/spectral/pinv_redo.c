@@ -54,7 +54,7 @@ static sheaf_status copy_as(sheaf_context *ctx, view from, view to)
 {
     if (from.type == to.type)
         return copy_whole(ctx, from, to);
-    return ctx->backend->transfer->convert(ctx, &(convert_task){from, from, .to = to});
+    return ctx->backend->transfer->convert(ctx, &(convert_task){.selection = from, .from = from, .to = to});
 }
 
 /* Each column of the slots, with its padding, as a member. */
@@ -77,13 +77,24 @@ static sheaf_status scale_columns(sheaf_context *ctx, const redo_job *job, view 
     const view f = room->tall[0], from = columns_of(f), to = columns_of(room->tall[1]);
     const sheaf_scalar least = {LEAST_EPSILONS * epsilon_of(job->type) / noise_of(job) / 4, 0};
     void *sizes = room->column_sizes.values;
-    TRY(ctx->backend->blas->assign(
-        ctx, &(assign_task){from, from, CONSTANT, CONSTANT, CONSTANT, least, .on_diagonal = least}));
-    TRY(ctx->backend->spectral->prepare(ctx, &(prepare_task){a, view_block(f, 0, 0, f.rows - 1, REST), false,
-                                                             room->longer, room->shorter, room->powers,
-                                                             room->info}));
-    TRY(ctx->backend->blas->norm(ctx, &(norm_task){from, SHEAF_NORM_MAX, sizes}));
-    return ctx->backend->blas->assign(ctx, &(assign_task){from, to, COPIED, COPIED, COPIED, .sizes = sizes});
+    TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = from,
+                                                       .b = from,
+                                                       .below = CONSTANT,
+                                                       .diagonal = CONSTANT,
+                                                       .above = CONSTANT,
+                                                       .off_diagonal = least,
+                                                       .on_diagonal = least}));
+    TRY(ctx->backend->spectral->prepare(ctx, &(prepare_task){.a = a,
+                                                             .f = view_block(f, 0, 0, f.rows - 1, REST),
+                                                             .hermitian = false,
+                                                             .longer = room->longer,
+                                                             .shorter = room->shorter,
+                                                             .powers = room->powers,
+                                                             .info = room->info}));
+    TRY(ctx->backend->blas->norm(ctx, &(norm_task){.a = from, .kind = SHEAF_NORM_MAX, .norms = sizes}));
+    return ctx->backend->blas->assign(
+        ctx, &(assign_task){
+                 .a = from, .b = to, .below = COPIED, .diagonal = COPIED, .above = COPIED, .sizes = sizes});
 }
 
 /* Replaces the scaled F by Q, which has room->ranks columns. */
@@ -143,8 +154,13 @@ static sheaf_status store(sheaf_context *ctx, view inverse, const spectrum_task 
     const transfer_table *table = ctx->backend->transfer;
     if (inverse.type == task->a.type)
         return copy_whole(ctx, inverse, task->values);
-    TRY(table->convert(ctx, &(convert_task){inverse, inverse, task->values, task->info, task->ranks}));
-    return table->convert(ctx, &(convert_task){inverse, inverse, task->values, .info = task->info});
+    TRY(table->convert(ctx, &(convert_task){.selection = inverse,
+                                            .from = inverse,
+                                            .to = task->values,
+                                            .info = task->info,
+                                            .ranks = task->ranks}));
+    return table->convert(
+        ctx, &(convert_task){.selection = inverse, .from = inverse, .to = task->values, .info = task->info});
 }
 
 static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)

@@ -80,7 +80,8 @@ static view take_squares(run *r, side n)
 
 static sheaf_status form_in_place(sheaf_context *ctx, view v, view tau)
 {
-    return v.rows ? blocked_reflect(ctx, (reflect_task){v, tau, v, FORM_Q}, NULL) : SHEAF_OK;
+    return v.rows ? blocked_reflect(ctx, (reflect_task){.v = v, .tau = tau, .c = v, .goal = FORM_Q}, NULL)
+                  : SHEAF_OK;
 }
 
 /* The reduction of the square F, whose d and factors will become the values and vectors. */
@@ -105,9 +106,13 @@ static sheaf_status divide(sheaf_context *ctx, run r, view f, side n, view tree,
     const reduce_task reduce = take_reduction(&r, f, n, end);
     const view vectors = end->short_vectors = end->task.right;
     TRY(table->tridiagonalize(ctx, &reduce));
-    TRY(table->divide(ctx, &(divide_task){reduce.d, reduce.e, vectors, tree, end->task.info}));
-    const reflect_task back = {view_block(f, 1, 1, REST, REST), reduce.right_tau,
-                               view_block(vectors, 1, 0, REST, REST), APPLY_Q};
+    TRY(table->divide(
+        ctx, &(divide_task){
+                 .d = reduce.d, .e = reduce.e, .vectors = vectors, .tree = tree, .info = end->task.info}));
+    const reflect_task back = {.v = view_block(f, 1, 1, REST, REST),
+                               .tau = reduce.right_tau,
+                               .c = view_block(vectors, 1, 0, REST, REST),
+                               .goal = APPLY_Q};
     return reduce.right.rows ? blocked_reflect(ctx, back, NULL) : SHEAF_OK;
 }
 
@@ -128,8 +133,12 @@ static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finis
     TRY((hermitian ? table->tridiagonalize : table->bidiagonalize)(ctx, &reduce));
     TRY(form_in_place(ctx, left, reduce.left_tau));
     TRY(form_in_place(ctx, view_block(reduce.right, 1, 1, REST, REST), reduce.right_tau));
-    return table->iterate(
-        ctx, &(iterate_task){reduce.d, reduce.e, left, reduce.right, !hermitian, end->task.info});
+    return table->iterate(ctx, &(iterate_task){.d = reduce.d,
+                                               .e = reduce.e,
+                                               .left = left,
+                                               .right = reduce.right,
+                                               .bidiagonal = !hermitian,
+                                               .info = end->task.info});
 }
 
 /* The same for a tall F = Q·R, whose left vectors are Q times those of R. */
@@ -150,7 +159,7 @@ static sheaf_status diagonalize_tall(sheaf_context *ctx, run r, view f, side m, 
     view first = view_block(u, 0, 0, REST, n.bound); /* the n columns that R's vectors fill */
     first.sizes.cols = n.counts;
     TRY(copy_whole(ctx, square, first));
-    return blocked_reflect(ctx, (reflect_task){f, tau, u, APPLY_Q}, NULL);
+    return blocked_reflect(ctx, (reflect_task){.v = f, .tau = tau, .c = u, .goal = APPLY_Q}, NULL);
 }
 
 spectrum_task spectrum_of_run(spectrum_task task, const run *r)
@@ -180,8 +189,13 @@ static sheaf_status take_steps(sheaf_context *ctx, const void *job, run r)
     view room = f;
     room.sizes = (size_arrays){0};
 
-    TRY(table->prepare(
-        ctx, &(prepare_task){r.a, room, end.task.hermitian, m.counts, n.counts, powers, end.task.info}));
+    TRY(table->prepare(ctx, &(prepare_task){.a = r.a,
+                                            .f = room,
+                                            .hermitian = end.task.hermitian,
+                                            .longer = m.counts,
+                                            .shorter = n.counts,
+                                            .powers = powers,
+                                            .info = end.task.info}));
     if (own->divides)
         TRY(divide(ctx, r, f, n, tree, &end));
     else

@@ -54,7 +54,7 @@ static sheaf_status finish(call *c, const sheaf_batch *u, const sheaf_batch *vh,
 {
     TRY(add_vectors(c, "u", u, ROWS, o.task.full, &o.u));
     TRY(add_vectors(c, "vh", vh, COLS, o.task.full, &o.vh));
-    return call_run_screened(c, run_svd, &o, info);
+    return call_run_clipped(c, run_svd, &o, info);
 }
 
 sheaf_status sheaf_svd(sheaf_context *ctx, sheaf_extent extent, const sheaf_batch *a,
@@ -104,5 +104,5 @@ sheaf_status sheaf_pinv(sheaf_context *ctx, const sheaf_batch *a, double absolut
     TRY(add_tolerances(&c, absolute, relative, ranks, &options));
     TRY(require_equal(&c, RESULT, ROWS, A, COLS));
     TRY(require_equal(&c, RESULT, COLS, A, ROWS));
-    return call_run_screened(&c, run_pinv, &options, info);
+    return call_run_clipped(&c, run_pinv, &options, info);
 }

@@ -89,10 +89,10 @@ STEP wide_scalar vectors_of_pivot(const factored_system *s, int32_t k)
  * s->sizes. */
 STEP void probe_by_rows(const factored_system *s)
 {
-    meet(s->threads);
+    barrier(s->threads);
     FOR_THREADS (j, 0, s->order, s->threads)
         s->left[j] = 1 / wide_size(grid_at(&s->upper, j, j));
-    meet(s->threads);
+    barrier(s->threads);
     FOR_THREADS (i, 0, s->order, s->threads) {
         set_wide(s->right, i, wide_of(0, 0));
         double largest = 0;
@@ -123,7 +123,7 @@ STEP void weigh_terms(const factored_system *s, bool of_left, double unit)
 STEP double solve_for_vector(const factored_system *s, bool for_left)
 {
     double *own = for_left ? s->left : s->right;
-    meet(s->threads);
+    barrier(s->threads);
     FOR_THREADS (i, 0, s->order, s->threads) {
         const wide_scalar x = wide_at(for_left ? s->right : s->left, i);
         const double size = wide_size(x), weight = s->sizes[i];
@@ -200,7 +200,7 @@ STEP bool swamps_a_row(const factored_system *s, const grid *sides)
         substitute_vector(s, LOWER_PLAIN, s->right, 0);
         substitute_vector(s, UPPER_PLAIN, s->right, 0);
     }
-    meet(s->threads);
+    barrier(s->threads);
     double *of_upper = s->left, largest_x = 0;
     for (int32_t j = 0; j < s->order; j++)
         largest_x = larger_of(wide_size(wide_at(s->right, j)), largest_x);
@@ -239,7 +239,7 @@ STEP int32_t examine_factors(const factored_system *s, solve_goal goal, const me
     const double epsilon = IS_DOUBLE ? DBL_EPSILON : FLT_EPSILON;
     /* A larger error in yᵀ·S·v would show in the solution. */
     const double tolerance = 1.0 / 32;
-    meet(s->threads);
+    barrier(s->threads);
     double cancellation = 0;
     const int32_t k = most_cancelled_pivot(s, &cancellation), cols = goal == GOAL_INVERSE ? 0 : x->cols;
     const bool cancelled = !(cancellation * sqrt(epsilon) < 1);

@@ -58,10 +58,10 @@ STEP wide_scalar pivot_at(const factored_system *s, int32_t k)
     return s->unit ? u : wide_product(u, grid_at(&s->lower, k, k));
 }
 
-/* The place of the largest of s->sizes, or of a NaN. All threads find it, between two meetings. */
+/* The place of the largest of s->sizes, or of a NaN. All threads find it, between two barriers. */
 STEP int32_t largest_size(const factored_system *s, double *size)
 {
-    meet(s->threads);
+    barrier(s->threads);
     int32_t place = 0;
     *size = s->sizes[0];
     for (int32_t i = 1; i < s->order; i++)
@@ -69,7 +69,7 @@ STEP int32_t largest_size(const factored_system *s, double *size)
             *size = s->sizes[i];
             place = i;
         }
-    meet(s->threads);
+    barrier(s->threads);
     return place;
 }
 
@@ -83,14 +83,14 @@ STEP bool any_size(const factored_system *s)
 /* The sums of a vector and of s->sizes, likewise. */
 STEP wide_scalar vector_total(const factored_system *s, const double *values, double *sizes)
 {
-    meet(s->threads);
+    barrier(s->threads);
     wide_scalar total = wide_of(0, 0);
     *sizes = 0;
     for (int32_t i = 0; i < s->order; i++) {
         total = wide_sum(total, wide_at(values, i));
         *sizes += s->sizes[i];
     }
-    meet(s->threads);
+    barrier(s->threads);
     return total;
 }
 
@@ -128,25 +128,25 @@ STEP void substitute_block(const factored_system *s, factor_form form, double *x
             known.re += copysign(pushes[j], known.re);
         if (!is_lower(form) || !s->unit)
             known = wide_quotient(known, triangle_at(s, form, j, j));
-        meet(lanes);
+        barrier(lanes);
         FOR_THREADS (q, p, end, lanes) {
             const int32_t i = index_at_step(s, form, q);
             set_wide(x, i, q == p ? known : wide_update(wide_at(x, i), triangle_at(s, form, i, j), known));
         }
-        meet(lanes);
+        barrier(lanes);
     }
 }
 
-/* x = T⁻¹·(x + g), between two meetings. Without `pushes` g is 0. With them gᵢ = ±pushes[i], and has the sign
+/* x = T⁻¹·(x + g), between two barriers. Without `pushes` g is 0. With them gᵢ = ±pushes[i], and has the sign
  * that makes the solution larger. */
 STEP void substitute_vector(const factored_system *s, factor_form form, double *x, const double *pushes)
 {
-    meet(s->threads);
+    barrier(s->threads);
     ROLLED
     for (int32_t first = 0; first < s->order; first += SUBSTITUTED_BLOCK) {
         const int32_t end = min32(first + SUBSTITUTED_BLOCK, s->order);
         substitute_block(s, form, x, pushes, first, end);
-        meet(s->threads);
+        barrier(s->threads);
         FOR_THREADS (q, end, s->order, s->threads) {
             const int32_t i = index_at_step(s, form, q);
             wide_scalar sum = wide_at(x, i);
@@ -156,7 +156,7 @@ STEP void substitute_vector(const factored_system *s, factor_form form, double *
             }
             set_wide(x, i, sum);
         }
-        meet(s->threads);
+        barrier(s->threads);
     }
 }
 

@@ -52,12 +52,12 @@ STEP void scale_by_forest(const factored_system *s)
  * columns, or -1 if A is not finite. */
 STEP int32_t equilibrate(const factored_system *s, bool from_forest)
 {
-    meet(s->threads);
+    barrier(s->threads);
     FOR_THREADS (j, 0, from_forest ? 0 : s->order, s->threads)
         s->col_powers[j] = 0;
     if (from_forest && !thread_rank(s->threads))
         scale_by_forest(s);
-    meet(s->threads);
+    barrier(s->threads);
     int32_t spread = 0;
     ROLLED
     for (int by_columns = 0; by_columns < 2; by_columns++) {
@@ -72,7 +72,7 @@ STEP int32_t equilibrate(const factored_system *s, bool from_forest)
             }
             powers[line] = largest == NO_POWER ? 0 : -largest;
         }
-        meet(s->threads);
+        barrier(s->threads);
         int32_t least = powers[0], most = least;
         for (int32_t i = 1; i < s->order; i++) {
             least = min32(least, powers[i]);
@@ -89,15 +89,15 @@ STEP int32_t equilibrate(const factored_system *s, bool from_forest)
 STEP void load_system(const rook *r)
 {
     const factored_system *s = r->system;
-    meet(s->threads);
+    barrier(s->threads);
     FOR_THREADS (i, 0, s->order, s->threads)
         s->rows[i] = s->cols[i] = i;
-    meet(s->threads);
+    barrier(s->threads);
     ROLLED
     for (int32_t j = 0; j < s->order; j++)
         FOR_THREADS (i, 0, s->order, s->threads)
             set_slab(r->factors, i, j, entry_of_s(s, i, j));
-    meet(s->threads);
+    barrier(s->threads);
 }
 
 /* Whether the terms that is_firm has just summed overflowed, or were lost to underflow. */
@@ -172,7 +172,7 @@ STEP void correct_strip(const rook *r, const redone_strip *strip, bool refining,
             if (!refining || isfinite(wide_size(step)))
                 set_slab(strip->x, q, j, refining ? wide_sum(slab_at(strip->x, q, j), step) : step);
         }
-    meet(s->threads);
+    barrier(s->threads);
 }
 
 /* Rook pivoting is stable for S as a whole. Where the scales differ by more than 2 to this power, that may
@@ -251,7 +251,7 @@ STEP void copy_a(factored_system *s, void *room)
         FOR_THREADS (i, 0, s->order, s->threads)
             set_grid(&copy, i, j, grid_at(&s->a, i, j));
     s->a = copy;
-    meet(s->threads);
+    barrier(s->threads);
 }
 
 /* A wildly scaled matrix is not called singular before the last attempt, whose scaling does not depend on

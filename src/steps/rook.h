@@ -53,7 +53,7 @@ STEP void subtract_from_pair(slab c, slab l, slab u, int32_t first, int32_t end,
     }
 }
 
-/* C -= L·U, where L has a panel's columns. Ends with a meeting. */
+/* C -= L·U, where L has a panel's columns. Ends with a barrier. */
 STEP void subtract_panel(slab c, slab l, slab u, int32_t rows, int32_t cols, int32_t threads)
 {
     ROLLED
@@ -61,7 +61,7 @@ STEP void subtract_panel(slab c, slab l, slab u, int32_t rows, int32_t cols, int
         for (int32_t j = 0; j < cols; j += 2)
             subtract_from_pair(slab_from(c, 0, j), l, slab_from(u, 0, j), first,
                                min32(first + ROOK_BAND, rows), j + 1 < cols, threads);
-    meet(threads);
+    barrier(threads);
 }
 
 typedef struct rook {
@@ -73,13 +73,13 @@ typedef struct rook {
 
 enum { ROOK_GROUPS = 32 };
 
-/* The first place from k on where a vector is largest. All threads find it, between two meetings. */
+/* The first place from k on where a vector is largest. All threads find it, between two barriers. */
 STEP int32_t largest_from(const rook *r, const double *values, int32_t k)
 {
     const int32_t n = r->system->order, threads = r->system->threads;
     const int32_t groups = threads > 1 ? min32(ROOK_GROUPS, (n - k + 7) / 8) : 1;
     const int32_t length = (n - k + groups - 1) / groups;
-    meet(threads);
+    barrier(threads);
     FOR_THREADS (g, 0, groups, threads) {
         int32_t best = k;
         double largest = -1;
@@ -90,12 +90,12 @@ STEP int32_t largest_from(const rook *r, const double *values, int32_t k)
         }
         r->leaders[g] = best;
     }
-    meet(threads);
+    barrier(threads);
     int32_t best = r->leaders[0];
     for (int32_t g = 1; g < groups; g++)
         best = wide_size(wide_at(values, r->leaders[g])) > wide_size(wide_at(values, best)) ? r->leaders[g]
                                                                                             : best;
-    meet(threads);
+    barrier(threads);
     return best;
 }
 
@@ -105,7 +105,7 @@ STEP int32_t form_line(const rook *r, int32_t k, bool is_row, int32_t line, doub
 {
     const factored_system *s = r->system;
     double *values = is_row ? s->right : s->left;
-    meet(s->threads);
+    barrier(s->threads);
     FOR_THREADS (e, k, s->order, s->threads) {
         const int32_t i = is_row ? line : e, j = is_row ? e : line;
         wide_scalar sum = slab_at(r->factors, i, j);
@@ -131,10 +131,10 @@ STEP void take_pivot(const rook *r, int32_t k, int32_t row, int32_t col)
     const factored_system *s = r->system;
     FOR_THREADS (j, 0, row == k ? 0 : s->order, s->threads)
         swap_entries(r->factors, k, j, row, j);
-    meet(s->threads);
+    barrier(s->threads);
     FOR_THREADS (i, 0, col == k ? 0 : s->order, s->threads)
         swap_entries(r->factors, i, k, i, col);
-    meet(s->threads);
+    barrier(s->threads);
     const wide_scalar pivot = wide_at(s->left, row);
     FOR_THREADS (e, k, s->order, s->threads) {
         set_slab(r->factors, k, e, wide_at(s->right, e == k ? col : e == col ? k : e));
@@ -145,7 +145,7 @@ STEP void take_pivot(const rook *r, int32_t k, int32_t row, int32_t col)
             swap_numbers(s->cols, k, col);
         }
     }
-    meet(s->threads);
+    barrier(s->threads);
 }
 
 /* Factors in place, and reorders the system's rows and cols. Returns the first pivot, from 1, that is zero,
@@ -180,13 +180,13 @@ STEP int32_t factor_by_rook(rook *r, bool definite)
     return 0;
 }
 
-/* X = (L·U)⁻¹·X, between two meetings. */
+/* X = (L·U)⁻¹·X, between two barriers. */
 STEP void substitute_slab(const rook *r, slab x, int32_t cols)
 {
     const int32_t n = r->system->order, threads = r->system->threads,
                   blocks = (n + ROOK_PANEL - 1) / ROOK_PANEL;
     const slab f = r->factors;
-    meet(threads);
+    barrier(threads);
     ROLLED
     for (int32_t step = 0; step < 2 * blocks; step++) {
         const bool back = step >= blocks;
@@ -201,7 +201,7 @@ STEP void substitute_slab(const rook *r, slab x, int32_t cols)
                 sum = wide_update(sum, slab_at(f, i, p), slab_at(x, p, j));
             set_slab(x, i, j, back ? wide_quotient(sum, slab_at(f, i, i)) : sum);
         }
-        meet(threads);
+        barrier(threads);
         const int32_t top = back ? 0 : last + 1;
         subtract_panel(slab_from(x, top, 0), slab_from(f, top, first), slab_from(x, first, 0),
                        n - done - count, cols, threads);

@@ -8,9 +8,10 @@
 #include <math.h>
 
 #if defined __CUDA_ARCH__ && !defined ONE_LANE_STEPS
-#define STEP_LANES 32
+#include "cuda/platform/warp.cuh"
+#define STEP_LANES WARP_SIZE
 #define STEP_LANE ((int32_t)threadIdx.x % STEP_LANES)
-#define FROM_LANE(x, distance) __shfl_xor_sync(~0u, x, distance)
+#define FROM_LANE(x, distance) shuffle_across(x, distance)
 #define AWAIT_LANES() __syncwarp()
 #else
 #define STEP_LANES 1

@@ -10,6 +10,8 @@
 
 #ifdef __CUDACC__
 
+#include "cuda/platform/warp.cuh"
+
 #define STEP static __device__ __forceinline__
 #define ROLLED _Pragma("unroll 1")
 #define UNROLLED_PANEL _Pragma("unroll")
@@ -18,15 +20,15 @@
 
 STEP int32_t thread_rank(int32_t threads)
 {
-    return threads > 32 ? threadIdx.x : threadIdx.x & (threads - 1);
+    return threads > WARP_SIZE ? threadIdx.x : threadIdx.x & (threads - 1);
 }
 
-STEP void meet(int32_t threads)
+STEP void barrier(int32_t threads)
 {
-    if (threads > 32)
+    if (threads > WARP_SIZE)
         __syncthreads();
     else
-        __syncwarp(~0U >> (32 - threads) << (threadIdx.x & (32 - threads)));
+        __syncwarp(neighbouring_lanes(threads));
 }
 
 #else
@@ -45,7 +47,7 @@ STEP int32_t thread_rank(int32_t threads)
     return 0;
 }
 
-STEP void meet(int32_t threads)
+STEP void barrier(int32_t threads)
 {
     (void)threads;
     stop_point();

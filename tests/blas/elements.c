@@ -97,11 +97,11 @@ static void pose_laswp(const trial *t, problem *p)
 {
     const int rows = p->shape.m, cut = t->options.cut;
     const matrix pivots = p->before[1] = zeros(max32(0, rows - max32(cut, -1)), 1);
-    chance luck = recipe_for(t, p, 1).seed;
+    random_state rng = recipe_for(t, p, 1).seed;
     for (int j = 0; j < pivots.rows; j++)
-        pivots.values[j] = 1 + draw_below(&luck, rows);
+        pivots.values[j] = 1 + draw_below(&rng, rows);
     if (p->flavour == SINGULAR && pivots.rows)
-        pivots.values[draw_below(&luck, pivots.rows)] = draw_below(&luck, 2) ? 0 : rows + 1;
+        pivots.values[draw_below(&rng, pivots.rows)] = draw_below(&rng, 2) ? 0 : rows + 1;
     pose_one(t, p);
 }
 

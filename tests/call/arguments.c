@@ -192,8 +192,8 @@ static void wrong_transposition(const test *self)
 {
     test multiplying = *self;
     multiplying.operation = &gemm_operation;
-    chance luck = chance_for(self);
-    trial t = trial_draw(&multiplying, &luck, PACKED, 3, 1);
+    random_state rng = random_state_for(self);
+    trial t = trial_draw(&multiplying, &rng, PACKED, 3, 1);
     set_shapes(&t, (shape){3, 3, 3});
     if (trial_place(&t) && trial_upload(&t)) {
         const sheaf_batch *a = &t.operands[0].batch, *b = &t.operands[1].batch, *c = &t.operands[2].batch;
@@ -216,8 +216,8 @@ static void wrong_transposition(const test *self)
 
 static void misuse(const test *self)
 {
-    chance luck = chance_for(self);
-    trial t = trial_draw(self, &luck, PACKED, 3, 2);
+    random_state rng = random_state_for(self);
+    trial t = trial_draw(self, &rng, PACKED, 3, 2);
     set_shapes(&t, (shape){3, 3, 3});
     t.options.pivoting = true;
     t.options.whole = false;

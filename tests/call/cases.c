@@ -157,11 +157,11 @@ static void three_ragged_systems(const test *self)
 static void places_in_a_thousand(const test *self)
 {
     static const int places[] = {0, 30, 999};
-    chance luck = chance_for(self);
-    trial alone = trial_draw(self, &luck, PACKED, 5, 1);
+    random_state rng = random_state_for(self);
+    trial alone = trial_draw(self, &rng, PACKED, 5, 1);
     trial t = trial_like(&alone, 1000);
     for (int i = 0; i < t.count; i++)
-        t.problems[i].seed = draw(&luck);
+        t.problems[i].seed = draw(&rng);
     for (int i = 0; i < LENGTH(places); i++)
         t.problems[places[i]] = alone.problems[0];
     if (trial_run(&alone) && trial_run(&t))
@@ -175,8 +175,8 @@ static void order_4096(const test *self)
 {
     test solving = *self;
     solving.operation = &solve_operation;
-    chance luck = chance_for(self);
-    trial t = trial_draw(&solving, &luck, PACKED, 4096, 1);
+    random_state rng = random_state_for(self);
+    trial t = trial_draw(&solving, &rng, PACKED, 4096, 1);
     t.problems[0].shape.n = 1;
     trial_finish(&t);
     const size_t bytes = sizeof(double) * 4096 * 4096;

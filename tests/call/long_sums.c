@@ -6,10 +6,9 @@
 enum { CONSTANT_TERMS, RISING_TERMS, RANDOM_TERMS, KINDS };
 
 /* The columns of rising terms are those of Vandermonde's matrix on [0, 1]. */
-static matrix tall_matrix(const test *self, chance *luck, int kind, int rows, int cols)
+static matrix tall_matrix(const test *self, random_state *rng, int kind, int rows, int cols)
 {
-    const matrix a =
-        kind == RANDOM_TERMS ? positive_entries(self->type, luck, rows, cols) : zeros(rows, cols);
+    const matrix a = kind == RANDOM_TERMS ? positive_entries(self->type, rng, rows, cols) : zeros(rows, cols);
     const number unit = is_complex(self->type) ? 0.8 + 0.6 * I : 1;
     for (int j = 0; j < cols && kind != RANDOM_TERMS; j++)
         for (int i = 0; i < rows; i++)
@@ -24,10 +23,10 @@ typedef void matrix_test(const test *self, matrix a, sheaf_order order);
 
 static void with_each_kind(const test *self, int rows, int cols, int first_kind, matrix_test *check)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int kind = first_kind; kind < KINDS; kind++) {
         scratch_block *mark = scratch_mark();
-        const matrix a = tall_matrix(self, &luck, kind, rows, cols);
+        const matrix a = tall_matrix(self, &rng, kind, rows, cols);
         for (int by_rows = 0; by_rows <= 1; by_rows++) {
             name_case("%s, %dx%d of kind %d, by %s", self->name, rows, cols, kind,
                       by_rows ? "rows" : "columns");
@@ -221,13 +220,13 @@ static void long_terms(const test *self)
     static const shape deep[] = {{3, 5, 4097}, {1, 1, 20000}, {200, 7, 4200}, {66, 70, 4100}},
                        vectors[] = {{3, 16500, 0}, {16500, 3, 0}, {1100, 1030, 0}, {70, 4100, 0}},
                        updates[] = {{3, 16500, 0}, {1, 4097, 0}, {20, 5000, 0}, {70, 4100, 0}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const shape *shapes = self->operation == &gemm_operation   ? deep
                           : self->operation == &gemv_operation ? vectors
                                                                : updates;
     for (int i = 0; i < (settings.small ? 2 : 2 * LENGTH(deep)) * settings.rounds; i++) {
         const bool ragged = i % 2;
-        trial t = trial_draw(self, &luck, ragged ? RAGGED : UNIFORM, 100, ragged ? 3 : 1 + (i < 4));
+        trial t = trial_draw(self, &rng, ragged ? RAGGED : UNIFORM, 100, ragged ? 3 : 1 + (i < 4));
         if (!ragged)
             set_shapes(&t, shapes[i / 2 % LENGTH(deep)]);
         t.problems[0].shape = shapes[i / 2 % LENGTH(deep)];

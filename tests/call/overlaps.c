@@ -123,7 +123,7 @@ static bool truly_overlap(const sheaf_batch *a, const sheaf_batch *b, const char
     return false;
 }
 
-static sheaf_batch drawn(chance *state, sheaf_batch x, int rows, int cols, int count)
+static sheaf_batch drawn(random_state *state, sheaf_batch x, int rows, int cols, int count)
 {
     x.values = (char *)x.values + (MIDDLE + draw_below(state, 24)) * element_size(x.type);
     x.order = SHEAF_COLUMN_MAJOR;
@@ -139,7 +139,7 @@ static sheaf_batch drawn(chance *state, sheaf_batch x, int rows, int cols, int c
 static void drawn_layouts(const test *self)
 {
     const sheaf_batch arena = literal(self, self->type, 1, 1, ARENA, NULL);
-    chance state = chance_for(self);
+    random_state state = random_state_for(self);
     for (int round = 0; round < 3000 && !enough_complaints(); round++) {
         const int rows = 1 + draw_below(&state, 3), cols = 1 + draw_below(&state, 3);
         const int count = 1 + draw_below(&state, COUNT), regular = draw_below(&state, 2);

@@ -24,11 +24,11 @@ static void expect_quiet_call(trial *t, const ledger *book)
 static void warm_calls(const test *self)
 {
     static const int sizes[] = {4, 30, 70, 140};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     ledger book;
     const test counted = with_ledger(self, &book);
     for (int i = 0; i < LENGTH(sizes); i++) {
-        trial t = trial_draw(&counted, &luck, (i + self->type) % 2 ? RAGGED : UNIFORM, sizes[i], 3);
+        trial t = trial_draw(&counted, &rng, (i + self->type) % 2 ? RAGGED : UNIFORM, sizes[i], 3);
         t.memory = SHEAF_DEVICE;
         t.remark = " when warm";
         if (trial_place(&t) && trial_upload(&t) && expect_ok(t.ctx, trial_call(&t)))
@@ -40,14 +40,14 @@ static void warm_calls(const test *self)
 
 static void reserved_workspace(const test *self)
 {
-    chance luck = chance_for(self), same_luck = luck;
-    trial first = trial_draw(self, &luck, RAGGED, 140, 4);
+    random_state rng = random_state_for(self), same_rng = rng;
+    trial first = trial_draw(self, &rng, RAGGED, 140, 4);
     first.memory = SHEAF_DEVICE;
     trial_finish(&first);
 
     ledger book;
     const test counted = with_ledger(self, &book);
-    trial t = trial_draw(&counted, &same_luck, RAGGED, 140, 4);
+    trial t = trial_draw(&counted, &same_rng, RAGGED, 140, 4);
     t.memory = SHEAF_DEVICE;
     t.remark = " after sheaf_reserve";
     if (expect_ok(t.ctx, sheaf_reserve(t.ctx, sheaf_workspace_size(self->ctx))) && trial_place(&t))
@@ -57,14 +57,14 @@ static void reserved_workspace(const test *self)
 }
 
 /* Fails the call's first allocation, then its second, and so on. The context must stay usable. */
-static void fail_in_turn(const test *self, chance luck, sheaf_memory memory)
+static void fail_in_turn(const test *self, random_state rng, sheaf_memory memory)
 {
     bool reached = true;
     for (int turn = 1; reached && !enough_complaints(); turn++) {
-        chance same_luck = luck;
+        random_state same_rng = rng;
         ledger book;
         const test counted = with_ledger(self, &book);
-        trial t = trial_draw(&counted, &same_luck, RAGGED, 133, 3);
+        trial t = trial_draw(&counted, &same_rng, RAGGED, 133, 3);
         t.memory = memory;
         t.remark = " with a failing allocation";
         reached = trial_place(&t) && trial_upload(&t);
@@ -82,18 +82,18 @@ static void fail_in_turn(const test *self, chance luck, sheaf_memory memory)
 
 static void failed_allocations(const test *self)
 {
-    fail_in_turn(self, chance_for(self), self->type % 2 ? SHEAF_HOST : SHEAF_DEVICE);
+    fail_in_turn(self, random_state_for(self), self->type % 2 ? SHEAF_HOST : SHEAF_DEVICE);
 }
 
 static void host_chunks(const test *self)
 {
     static const int sizes[] = {2, 9, 33}, chunk_bytes[] = {1, 700, 5000, 40000};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < 2 * LENGTH(sizes); i++) {
-        trial t = trial_draw(self, &luck, i % 2 ? RAGGED : UNIFORM, sizes[i / 2], 300 / sizes[i / 2]);
+        trial t = trial_draw(self, &rng, i % 2 ? RAGGED : UNIFORM, sizes[i / 2], 300 / sizes[i / 2]);
         t.memory = SHEAF_HOST;
         t.remark = " in chunks";
-        self->ctx->staging_bytes = DRAW_FROM(&luck, chunk_bytes);
+        self->ctx->staging_bytes = DRAW_FROM(&rng, chunk_bytes);
         trial_finish(&t);
     }
 }
@@ -148,9 +148,9 @@ static test for_solve(const test *self)
 static void chunks_are_many(const test *self)
 {
     const test solving = for_solve(self);
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     guarded_controls *controls = guarded_controls_of(self->ctx);
-    trial t = trial_draw(&solving, &luck, PACKED, 8, 100);
+    trial t = trial_draw(&solving, &rng, PACKED, 8, 100);
     t.memory = SHEAF_HOST;
     self->ctx->staging_bytes = 4096;
     controls->refuse_pinned = true;
@@ -166,8 +166,8 @@ static void chunks_are_many(const test *self)
 static void pretended_capture(const test *self)
 {
     const test solving = for_solve(self);
-    chance luck = chance_for(self);
-    trial t = trial_draw(&solving, &luck, PACKED, 140, 2);
+    random_state rng = random_state_for(self);
+    trial t = trial_draw(&solving, &rng, PACKED, 140, 2);
     guarded_controls *controls = guarded_controls_of(self->ctx);
     if (trial_place(&t) && trial_upload(&t)) {
         controls->capturing = true;

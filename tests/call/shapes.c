@@ -53,9 +53,9 @@ static void expect_refusal(trial *t)
         operand_fetch(&t->operands[s], t->ctx, NULL);
 }
 
-static void run_misfit(const test *self, chance *luck, misfit kind, int size, bool host_sizes)
+static void run_misfit(const test *self, random_state *rng, misfit kind, int size, bool host_sizes)
 {
-    trial t = trial_draw(self, luck, RAGGED, 9, MEMBERS);
+    trial t = trial_draw(self, rng, RAGGED, 9, MEMBERS);
     t.remark = remarks[kind];
     t.memory = SHEAF_DEVICE;
     t.options.omitted = t.options.cut = 0;
@@ -90,12 +90,12 @@ static bool takes_any_rows(const operation *op)
 static void bad_shapes(const test *self)
 {
     const int sizes[] = {3, 20, 50, settings.device == ON_CUDA && !settings.small ? past_limits(self) : 140};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (misfit kind = NEGATIVE; kind < MISFITS && !enough_complaints(); kind++) {
         if (kind == ROW_SHORT && takes_any_rows(self->operation))
             continue;
-        run_misfit(self, &luck, kind, sizes[(kind + self->type) % LENGTH(sizes)], false);
-        run_misfit(self, &luck, kind, 5, !settings.small);
+        run_misfit(self, &rng, kind, sizes[(kind + self->type) % LENGTH(sizes)], false);
+        run_misfit(self, &rng, kind, 5, !settings.small);
     }
 }
 

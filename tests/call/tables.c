@@ -8,11 +8,11 @@ static const int edges[] = {0,  1,  2,  3,  4,  5,  7,  8,  9,   15,  16,  17,  
 static const int classes[] = {1, 2, 3, 4, 7, 11, 16, 23, 31, 40, 47, 63, 80, 96, 128, 150};
 
 /* Enough members to fill some vectors, warps and thread blocks and leave a rest, as far as time allows. */
-static int draw_count(chance *luck, int size)
+static int draw_count(random_state *rng, int size)
 {
     static const int counts[] = {1, 2, 3, 9, 19, 37, 70, 300};
     const int elements = settings.small ? 1000 : settings.device == ON_CUDA ? 50000 : 8000;
-    return min32(DRAW_FROM(luck, counts), elements / (size * size + 8) + (size < 200 ? 2 : 1));
+    return min32(DRAW_FROM(rng, counts), elements / (size * size + 8) + (size < 200 ? 2 : 1));
 }
 
 /* Whether there is time for this size. Only a GPU's kernels change from 130 on in an operation that iterates.
@@ -25,7 +25,7 @@ static bool is_affordable(const test *self, int size)
 
 static void sweep(const test *self, trial_style style)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int *sizes = settings.small ? classes : edges;
     const int count = settings.small ? LENGTH(classes) : LENGTH(edges);
     const bool iterates = self->operation->options & ITERATES;
@@ -37,8 +37,8 @@ static void sweep(const test *self, trial_style style)
             /* The costly sizes take turns among the styles. */
             if ((sizes[i] > cheap && (i + round + self->type) % 3 != style) || !is_affordable(self, sizes[i]))
                 continue;
-            const int members = draw_count(&luck, sizes[i]) + (style == RAGGED ? 3 : 0);
-            trial t = trial_draw(self, &luck, style, sizes[i], members);
+            const int members = draw_count(&rng, sizes[i]) + (style == RAGGED ? 3 : 0);
+            trial t = trial_draw(self, &rng, style, sizes[i], members);
             if (style == PACKED && round % 2 == 0 && self->operation->family != SYSTEM)
                 set_shapes(&t, (shape){sizes[i], sizes[i], sizes[i]});
             trial_finish(&t);
@@ -63,9 +63,9 @@ static void ragged(const test *self)
 /* Promise 5: every size works. */
 static void every_size(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int size = 0; size <= 72; size++) {
-        trial t = trial_draw(self, &luck, UNIFORM, size, 1 + size % 2);
+        trial t = trial_draw(self, &rng, UNIFORM, size, 1 + size % 2);
         trial_finish(&t);
     }
 }
@@ -75,13 +75,13 @@ static void every_option(const test *self)
 {
     static const int sizes[] = {3, 13, 37, 6, 29, 70, 20, 133};
     const unsigned used = self->operation->options;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     int turn = (int)self->type;
     options probe = {0};
     for (int code = 0; choose_flags(&probe, used, code); code++)
         for (trial_style style = PACKED; style <= RAGGED; style++) {
             const int size = sizes[turn++ % LENGTH(sizes)];
-            trial t = trial_draw(self, &luck, style, size, draw_count(&luck, size));
+            trial t = trial_draw(self, &rng, style, size, draw_count(&rng, size));
             choose_flags(&t.options, used, code);
             trial_finish(&t);
         }
@@ -91,17 +91,17 @@ static void every_option(const test *self)
 static void large(const test *self)
 {
     static const int sizes[] = {511, 512, 513, 700};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int rounds = settings.rounds * (settings.device == ON_CUDA ? LENGTH(sizes) : 1);
-    const int first = draw_below(&luck, LENGTH(sizes) - is_complex(self->type));
+    const int first = draw_below(&rng, LENGTH(sizes) - is_complex(self->type));
     for (int round = 0; round < rounds; round++) {
         const bool mixed = (round + self->type) % 2;
         const int size = sizes[(first + round) % LENGTH(sizes)];
-        trial t = trial_draw(self, &luck, mixed ? RAGGED : UNIFORM, 40, mixed ? 12 : 1 + round / 2 % 2);
-        const shape big = draw_shape(self->operation, &luck, size);
+        trial t = trial_draw(self, &rng, mixed ? RAGGED : UNIFORM, 40, mixed ? 12 : 1 + round / 2 % 2);
+        const shape big = draw_shape(self->operation, &rng, size);
         if (!mixed)
             set_shapes(&t, big);
-        t.problems[draw_below(&luck, t.count)].shape = big;
+        t.problems[draw_below(&rng, t.count)].shape = big;
         if (mixed)
             pack_tightly(&t);
         trial_finish(&t);
@@ -113,12 +113,12 @@ static void long_sides(const test *self)
 {
     static const shape shapes[] = {{1100, 3, 5}, {3, 1100, 5},  {5, 4, 1100},
                                    {2100, 9, 2}, {33, 300, 17}, {600, 33, 8}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const shape_family family = self->operation->family;
     for (int i = 0; i < LENGTH(shapes) && family != SQUARE; i++) {
         if ((family == SYSTEM && shapes[i].m > shapes[i].n) || (settings.small && i > 2))
             continue;
-        trial t = trial_draw(self, &luck, UNIFORM, 1, 2);
+        trial t = trial_draw(self, &rng, UNIFORM, 1, 2);
         set_shapes(&t, shapes[i]);
         if (max32(shapes[i].m, shapes[i].n) > 300) /* a full basis would take seconds to judge */
             t.options.extent = SHEAF_THIN;
@@ -126,7 +126,7 @@ static void long_sides(const test *self)
     }
     for (trial_style style = UNIFORM; style <= RAGGED && !settings.small; style++) {
         trial t =
-            trial_draw(self, &luck, style, style == RAGGED ? 10 : 3, settings.device == ON_CUDA ? 5000 : 600);
+            trial_draw(self, &rng, style, style == RAGGED ? 10 : 3, settings.device == ON_CUDA ? 5000 : 600);
         trial_finish(&t);
     }
 }
@@ -136,9 +136,9 @@ static void unaligned_products(const test *self)
 {
     test multiplying = *self;
     multiplying.operation = &gemm_operation;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int code = 0; code < 5; code++) {
-        trial t = trial_draw(&multiplying, &luck, PACKED, 1, 150);
+        trial t = trial_draw(&multiplying, &rng, PACKED, 1, 150);
         set_shapes(&t, (shape){65, 127, code < 4 ? 193 : 131});
         t.options.trans = SHEAF_NO_TRANS + code % 2;
         t.options.trans_b = SHEAF_NO_TRANS + code / 2 % 2;
@@ -148,9 +148,9 @@ static void unaligned_products(const test *self)
 }
 
 /* Small members whose sizes lie on the device only, under bounds that exceed theirs by `slack`. */
-static trial draw_loosely_bounded(const test *self, chance *luck, int slack)
+static trial draw_loosely_bounded(const test *self, random_state *rng, int slack)
 {
-    trial t = trial_draw(self, luck, RAGGED, 40, 5);
+    trial t = trial_draw(self, rng, RAGGED, 40, 5);
     t.memory = SHEAF_DEVICE;
     for (int s = 0; s < MOST_SLOTS; s++)
         if (self->operation->slots[s].name && self->operation->slots[s].kind < INFO)
@@ -162,10 +162,10 @@ static trial draw_loosely_bounded(const test *self, chance *luck, int slack)
 /* One copy of the first bound is over a solve's budget. The second is over the limit. */
 static void loose_bounds(const test *self)
 {
-    chance luck = chance_for(self);
-    trial t = draw_loosely_bounded(self, &luck, 4000);
+    random_state rng = random_state_for(self);
+    trial t = draw_loosely_bounded(self, &rng, 4000);
     trial_finish(&t);
-    t = draw_loosely_bounded(self, &luck, 1 << 19);
+    t = draw_loosely_bounded(self, &rng, 1 << 19);
     if (trial_place(&t) && trial_upload(&t))
         expect_error(t.ctx, trial_call(&t), SHEAF_BAD_ARGUMENT,
                      "without host sizes, one of them must be at most 262144");
@@ -177,8 +177,8 @@ static void blocked_solve(const test *self)
 {
     test solving = *self;
     solving.operation = &solve_operation;
-    chance luck = chance_for(self);
-    trial t = trial_draw(&solving, &luck, PACKED, past_limits(self), 1);
+    random_state rng = random_state_for(self);
+    trial t = trial_draw(&solving, &rng, PACKED, past_limits(self), 1);
     t.problems[0].shape.n = 2;
     trial_finish(&t);
 }
@@ -190,11 +190,11 @@ static void handful(const test *self)
     static const int sizes[] = {3, 7, 13, 27, 37};
     const operation *op = self->operation;
     const bool factors = op == &getrf_operation || op == &potrf_operation || op == &solve_operation;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(sizes) + (factors || op->family != SQUARE); i++) {
         const int size = i < LENGTH(sizes) ? sizes[i] : 100;
         const trial_style style = (i + self->type) % 3;
-        trial t = trial_draw(self, &luck, style, min32(size, 20),
+        trial t = trial_draw(self, &rng, style, min32(size, 20),
                              size < 16                      ? 3
                              : size < 32 || style == RAGGED ? 2
                                                             : 1);

@@ -44,11 +44,11 @@ static void replay(trial *t, cudaGraph_t graph)
 static void graphs(const test *self)
 {
     const int sizes[] = {4, 27, 90, 200, past_limits(self)};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < 2 * LENGTH(sizes); i++) {
         test own = *self;
         assert_int_equal(open_context(&own.ctx), SHEAF_OK);
-        trial t = trial_draw(&own, &luck, i % 2 ? RAGGED : UNIFORM, sizes[i / 2], 600 / sizes[i / 2] + i % 2);
+        trial t = trial_draw(&own, &rng, i % 2 ? RAGGED : UNIFORM, sizes[i / 2], 600 / sizes[i / 2] + i % 2);
         t.memory = SHEAF_DEVICE;
         t.remark = " in a graph";
         cudaGraph_t graph = NULL;
@@ -92,9 +92,9 @@ static void replayed_eigenvalues(const test *self)
 }
 
 /* The graph adds op(H)·x to y. Its replays must give the bits of as many direct calls. */
-static void expect_replayed_product(const model *m, chance *luck, sheaf_transpose trans, int vectors)
+static void expect_replayed_product(const model *m, random_state *rng, sheaf_transpose trans, int vectors)
 {
-    const matrix x = draw_matrix(luck, m->type, m->a.rows, vectors), start = zeros(x.rows, vectors);
+    const matrix x = draw_matrix(rng, m->type, m->a.rows, vectors), start = zeros(x.rows, vectors);
     const product_call call = {trans, 1, 1, .memory = SHEAF_DEVICE};
     const matrix direct = multiplied(m, call, x, multiplied(m, call, x, start)), replayed = copy_of(start);
     operand xs = on_device(m, "x", x), ys = on_device(m, "y", start);
@@ -121,19 +121,19 @@ static void expect_replayed_product(const model *m, chance *luck, sheaf_transpos
 
 static void hmatrix_graphs(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, 400, 2, 0), SAME_POINTS);
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, 400, 2, 0), SAME_POINTS);
     const bool built = build(&m);
     for (int i = 0; built && i < 6; i++)
-        expect_replayed_product(&m, &luck, SHEAF_NO_TRANS + i / 2, i % 2 ? 6 : 1);
+        expect_replayed_product(&m, &rng, SHEAF_NO_TRANS + i / 2, i % 2 ? 6 : 1);
     model_end(&m);
 }
 
 static void refused_captures(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int on_host = 0; on_host <= 1; on_host++) {
-        trial t = trial_draw(self, &luck, PACKED, past_limits(self), 2);
+        trial t = trial_draw(self, &rng, PACKED, past_limits(self), 2);
         t.memory = on_host ? SHEAF_HOST : SHEAF_DEVICE;
         cudaGraph_t graph = NULL;
         if (trial_place(&t) && trial_upload(&t))
@@ -151,13 +151,13 @@ static void refused_captures(const test *self)
 static void stream_changes(const test *self)
 {
     enum { STREAMS = 3 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     cudaStream_t own = sheaf_stream(self->ctx), streams[STREAMS] = {NULL, NULL, own};
     expect_cuda(cudaStreamCreateWithFlags(&streams[0], cudaStreamNonBlocking), "creating a stream");
     trial trials[STREAMS];
     bool good = true;
     for (int i = 0; i < STREAMS; i++) {
-        trials[i] = trial_draw(self, &luck, PACKED, past_limits(self), 2);
+        trials[i] = trial_draw(self, &rng, PACKED, past_limits(self), 2);
         trials[i].remark = " after a change of stream";
         good = good && trial_run(&trials[i]) && trial_upload(&trials[i]);
     }

@@ -22,12 +22,12 @@ static matrix image_of(listing a, matrix x)
 }
 
 /* All copies get the same right side. */
-static void solve_copies(factored *f, chance *luck, sheaf_transpose trans, matrix b)
+static void solve_copies(factored *f, random_state *rng, sheaf_transpose trans, matrix b)
 {
     matrix *sides = scratch(f->count * sizeof *sides);
     for (int k = 0; k < f->count; k++)
         sides[k] = b;
-    solve_for(f, luck, trans, sides);
+    solve_for(f, rng, trans, sides);
 }
 
 static double largest_entry(matrix x)
@@ -100,19 +100,19 @@ static void hidden_equations(const test *self)
     const double costs[] = {1e9, 1e-7, 1e-8, 1e-8, 1e-7, 1e-7, 1e-7, 1e-8, 1e-8, 1e-8};
     const listing a = flow_step(self->type, 7, LENGTH(costs), ends, costs, 1e-8);
     const matrix x = filled(a.rows, 1, 1);
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 4; k++) {
         const family all = copies_of(a, k % 2 ? INTERLEAVED : 1);
         const sheaf_transpose trans = k / 2 ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS;
         name_case("%s, %d systems, trans %d", self->name, all.count, trans);
         factored f = factor_families(self->ctx, NULL, &all, 1, defaults);
-        solve_copies(&f, &luck, trans, image_of(a, x));
+        solve_copies(&f, &rng, trans, image_of(a, x));
         expect_near(&f, x, 1e-7);
         expect(f.outcomes->componentwise_error < 1e-13, "its error is %g", f.outcomes->componentwise_error);
         sheaf_direct_destroy(f.direct);
 
         f = factor_families(self->ctx, NULL, &all, 1, (sheaf_direct_options){.unrefined = 1});
-        solve_copies(&f, &luck, trans, image_of(a, x));
+        solve_copies(&f, &rng, trans, image_of(a, x));
         if (f.outcomes->info)
             expect_failed(&f, 0, SHEAF_INFO_NO_CONVERGENCE);
         else
@@ -127,27 +127,27 @@ static void flow_steps(const test *self)
 {
     enum { MOST_ARCS = 24 };
     const int rounds = 300 * settings.rounds, reach = is_single(self->type) ? 12 : 30;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     int reported = 0;
     for (int round = 0; round < rounds && !enough_complaints(); round++) {
         name_case("%s, round %d", self->name, round);
         scratch_block *mark = scratch_mark();
-        const int nodes = 3 + draw_below(&luck, 10), arcs = nodes + draw_below(&luck, MOST_ARCS / 2),
-                  dear = draw_below(&luck, 8);
+        const int nodes = 3 + draw_below(&rng, 10), arcs = nodes + draw_below(&rng, MOST_ARCS / 2),
+                  dear = draw_below(&rng, 8);
         int ends[MOST_ARCS][2];
         double costs[MOST_ARCS];
         for (int k = 0; k < arcs; k++) {
-            ends[k][0] = k < nodes ? k : draw_below(&luck, nodes);
-            ends[k][1] = draw_below(&luck, ends[k][0] + 1) - 1;
-            costs[k] = ldexp(1, (draw_below(&luck, 8) < dear ? 1 : -1) * (reach - draw_below(&luck, 7)));
+            ends[k][0] = k < nodes ? k : draw_below(&rng, nodes);
+            ends[k][1] = draw_below(&rng, ends[k][0] + 1) - 1;
+            costs[k] = ldexp(1, (draw_below(&rng, 8) < dear ? 1 : -1) * (reach - draw_below(&rng, 7)));
         }
         const listing a = flow_step(self->type, nodes, arcs, ends, costs, ldexp(1, 3 - reach));
         const matrix x = filled(a.rows, 1, 1);
         for (int i = 1; i < a.rows && round % 2; i++)
-            x.values[i] = !draw_below(&luck, 4);
+            x.values[i] = !draw_below(&rng, 4);
         const family all = copies_of(a, round % 16 < 2 ? INTERLEAVED : 1);
         factored f = factor_families(self->ctx, NULL, &all, 1, defaults);
-        solve_copies(&f, &luck, SHEAF_NO_TRANS, image_of(a, x));
+        solve_copies(&f, &rng, SHEAF_NO_TRANS, image_of(a, x));
         reported += f.outcomes->info != 0;
         if (!f.outcomes->info)
             expect_near(&f, x, 2000 * unit_roundoff(self->type) * skeel_condition(a, x));
@@ -159,7 +159,8 @@ static void flow_steps(const test *self)
 
 /* The rows of a cube's graph, which add up to `shift`. Links weigh 1 to `most`, and `drift` more in one
  * direction. */
-static listing laplacian(chance *luck, sheaf_type type, int side, int axes, int most, int drift, double shift)
+static listing laplacian(random_state *rng, sheaf_type type, int side, int axes, int most, int drift,
+                         double shift)
 {
     const int n = (int)lround(pow(side, axes));
     listing a = with_room((listing){type, n, n, .rough = true}, (1 + 4 * axes) * n);
@@ -167,7 +168,7 @@ static listing laplacian(chance *luck, sheaf_type type, int side, int axes, int 
     for (int i = 0; i < n; i++) {
         add_entry(&a, i, i, shift);
         for (int step = 1; step < n; step *= side) {
-            const int weight = 1 + draw_below(luck, most), j = i + step;
+            const int weight = 1 + draw_below(rng, most), j = i + step;
             if (i / step % side == side - 1)
                 continue;
             add_entry(&a, i, i, weight + drift);
@@ -179,12 +180,12 @@ static listing laplacian(chance *luck, sheaf_type type, int side, int axes, int 
     return a;
 }
 
-static matrix whole_numbers(chance *luck, int n, int one_in)
+static matrix whole_numbers(random_state *rng, int n, int one_in)
 {
     const matrix x = zeros(n, 1);
     for (int i = 0; i < n; i++)
-        x.values[i] = draw_below(luck, one_in) ? 0 : draw_below(luck, 19) - 9;
-    x.values[draw_below(luck, n)] = 1;
+        x.values[i] = draw_below(rng, one_in) ? 0 : draw_below(rng, 19) - 9;
+    x.values[draw_below(rng, n)] = 1;
     return x;
 }
 
@@ -193,17 +194,17 @@ static matrix whole_numbers(chance *luck, int n, int one_in)
 static void singular_laplacians(const test *self)
 {
     static const int shapes[][2] = {{5, 1}, {60, 1}, {9, 2}, {40, 2}, {6, 3}, {20, 3}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 4 * LENGTH(shapes); k++) {
         const int *shape = shapes[k / 4], positive = k % 4 < 2, drift = k % 4 == 3 ? 3 : 0;
         name_case("%s, %d^%d, kind %d", self->name, shape[0], shape[1], k % 4);
         scratch_block *mark = scratch_mark();
-        const listing a = laplacian(&luck, self->type, shape[0], shape[1], k % 4 ? 5 : 1, drift, 0);
+        const listing a = laplacian(&rng, self->type, shape[0], shape[1], k % 4 ? 5 : 1, drift, 0);
         const family all = copies_of(a, a.rows < 100 ? INTERLEAVED : 1);
-        const matrix x = whole_numbers(&luck, a.rows, 1);
+        const matrix x = whole_numbers(&rng, a.rows, 1);
         factored f = factor_families(self->ctx, NULL, &all, 1, (sheaf_direct_options){.positive = positive});
         for (int fits = 1; fits >= 0; fits--) {
-            solve_copies(&f, &luck, SHEAF_NO_TRANS, fits ? image_of(a, x) : x);
+            solve_copies(&f, &rng, SHEAF_NO_TRANS, fits ? image_of(a, x) : x);
             const bool by_pivot = positive && f.outcomes->info == SHEAF_INFO_NOT_POSITIVE;
             expect_failed(&f, f.count - 1, by_pivot ? SHEAF_INFO_NOT_POSITIVE : SHEAF_INFO_SINGULAR);
         }
@@ -215,17 +216,17 @@ static void singular_laplacians(const test *self)
 /* The values turn singular on an analysis that has served before. */
 static void turning_singular(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < 24 * settings.rounds; round++) {
-        const int axes = 1 + round % 2, side = (axes == 1 ? 30 : 4) + draw_below(&luck, 12),
-                  drift = draw_below(&luck, 6);
+        const int axes = 1 + round % 2, side = (axes == 1 ? 30 : 4) + draw_below(&rng, 12),
+                  drift = draw_below(&rng, 6);
         name_case("%s, %d^%d, drift %d", self->name, side, axes, drift);
-        chance same = luck;
+        random_state same = rng;
         const family regular = copies_of(laplacian(&same, self->type, side, axes, 5, drift, 1), 1);
         factored f = factor_families(self->ctx, NULL, &regular, 1, defaults);
-        expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
-        refactor_family(&f, &luck, copies_of(laplacian(&luck, self->type, side, axes, 5, drift, 0), 1));
-        solve_for(&f, &luck, round % 4 < 2 ? SHEAF_NO_TRANS : SHEAF_TRANS, draw_right_sides(&f, &luck, 1));
+        expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
+        refactor_family(&f, &rng, copies_of(laplacian(&rng, self->type, side, axes, 5, drift, 0), 1));
+        solve_for(&f, &rng, round % 4 < 2 ? SHEAF_NO_TRANS : SHEAF_TRANS, draw_right_sides(&f, &rng, 1));
         expect_failed(&f, 0, SHEAF_INFO_SINGULAR);
         sheaf_direct_destroy(f.direct);
     }
@@ -234,15 +235,15 @@ static void turning_singular(const test *self)
 /* In many rows, all terms are zero but for rounding. The condition is under 2·(1 + 4·5 + 2·3). */
 static void sparse_solutions(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 16; k++) {
         const sheaf_direct_options options = {.positive = k % 2, .unrefined = k / 2 % 2};
         name_case("%s, case %d", self->name, k);
-        const listing a = laplacian(&luck, self->type, k < 8 ? 7 : 30, 2, 5, options.positive ? 0 : 3, 1);
+        const listing a = laplacian(&rng, self->type, k < 8 ? 7 : 30, 2, 5, options.positive ? 0 : 3, 1);
         const family all = copies_of(a, k / 4 % 2 ? INTERLEAVED : 1);
-        const matrix x = whole_numbers(&luck, a.rows, 40);
+        const matrix x = whole_numbers(&rng, a.rows, 40);
         factored f = factor_families(self->ctx, NULL, &all, 1, options);
-        solve_copies(&f, &luck, SHEAF_NO_TRANS, image_of(a, x));
+        solve_copies(&f, &rng, SHEAF_NO_TRANS, image_of(a, x));
         expect_near(&f, x, 54 * RATIO_LIMIT * unit_roundoff(self->type));
         sheaf_direct_destroy(f.direct);
     }
@@ -252,7 +253,7 @@ static void sparse_solutions(const test *self)
 static void growing_solutions(const test *self)
 {
     enum { N = 100 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     listing a = with_room((listing){self->type, N, N, .rough = true}, 2 * N), flat = with_room(a, 2 * N);
     const matrix x = zeros(N, 1);
     for (int i = 0; i < N; i++) {
@@ -264,8 +265,8 @@ static void growing_solutions(const test *self)
     }
     const family first = copies_of(flat, 1);
     factored f = factor_families(self->ctx, NULL, &first, 1, defaults);
-    refactor_family(&f, &luck, copies_of(a, 1));
-    solve_copies(&f, &luck, SHEAF_NO_TRANS, image_of(a, x));
+    refactor_family(&f, &rng, copies_of(a, 1));
+    solve_copies(&f, &rng, SHEAF_NO_TRANS, image_of(a, x));
     expect_near(&f, x, 0);
     sheaf_direct_destroy(f.direct);
 }
@@ -273,11 +274,11 @@ static void growing_solutions(const test *self)
 /* The lower triangle, the upper one, the whole, and two wholes that are not Hermitian. */
 static void stored_triangles(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 10; k++) {
         const int kind = k / 2;
         name_case("%s, kind %d, interleaved %d", self->name, kind, k % 2);
-        const listing whole = laplacian(&luck, self->type, k % 2 ? 5 : 14, 3 - k % 2, 5, 0, 1);
+        const listing whole = laplacian(&rng, self->type, k % 2 ? 5 : 14, 3 - k % 2, 5, 0, 1);
         listing a = with_room(whole, whole.count + 2);
         for (const entry *e = whole.entries; e < whole.entries + whole.count; e++)
             if (kind >= 2 || (kind ? e->row <= e->col : e->row >= e->col))
@@ -287,10 +288,10 @@ static void stored_triangles(const test *self)
         if (kind == 4)
             add_entry(&a, 1, is_complex(self->type) ? 1 : 0, is_complex(self->type) ? I : 0.25);
         const family all = copies_of(a, k % 2 ? INTERLEAVED : 1);
-        const matrix x = whole_numbers(&luck, a.rows, 1);
+        const matrix x = whole_numbers(&rng, a.rows, 1);
         factored f = factor_families(self->ctx, NULL, &all, 1,
                                      (sheaf_direct_options){.positive = SHEAF_POSITIVE_AS_STORED});
-        solve_copies(&f, &luck, SHEAF_NO_TRANS, image_of(whole, x));
+        solve_copies(&f, &rng, SHEAF_NO_TRANS, image_of(whole, x));
         if (kind < 3)
             expect_near(&f, x, 62 * RATIO_LIMIT * unit_roundoff(self->type));
         else

@@ -8,19 +8,19 @@
 #include <string.h>
 
 /* Scattered, banded or with a full row, from empty to dense. Most have an entry in each row and column. */
-static listing draw_pattern(chance *luck, sheaf_type type, bool positive)
+static listing draw_pattern(random_state *rng, sheaf_type type, bool positive)
 {
     static const int sizes[] = {0, 1, 2, 3, 5, 9, 17, 30, 60, 140}, means[] = {0, 1, 1, 2, 3, 6, 40};
-    const int n = DRAW_FROM(luck, sizes), scattered = n * DRAW_FROM(luck, means), kind = draw_below(luck, 5);
-    const int32_t *partners = positive ? counting(n) : shuffled(luck, n);
+    const int n = DRAW_FROM(rng, sizes), scattered = n * DRAW_FROM(rng, means), kind = draw_below(rng, 5);
+    const int32_t *partners = positive ? counting(n) : shuffled(rng, n);
     listing l = with_room((listing){type, .rows = n, .cols = n}, scattered + 2 * n);
     for (int s = 0; s < scattered; s++) {
-        const int i = draw_below(luck, n), reach = draw_below(luck, kind == 1 ? min32(n, 4) : n);
-        add_entry(&l, i, partners[(i + reach) % n], 1 + draw_below(luck, 9));
+        const int i = draw_below(rng, n), reach = draw_below(rng, kind == 1 ? min32(n, 4) : n);
+        add_entry(&l, i, partners[(i + reach) % n], 1 + draw_below(rng, 9));
     }
     for (int i = 0; i < n; i++) {
-        if (kind || draw_below(luck, 4))
-            add_entry(&l, i, partners[i], 1 + draw_below(luck, 9));
+        if (kind || draw_below(rng, 4))
+            add_entry(&l, i, partners[i], 1 + draw_below(rng, 9));
         if (kind == 2)
             add_entry(&l, n / 2, i, 1);
     }
@@ -40,7 +40,7 @@ static void expect_fill_of(listing l, sheaf_direct_summary s, const int32_t *ask
 }
 
 /* One call, with a pattern in each format before the dense one. */
-static void try_patterns(const test *self, chance *luck, sheaf_direct_options options)
+static void try_patterns(const test *self, random_state *rng, sheaf_direct_options options)
 {
     sheaf_context *ctx = self->ctx;
     sheaf_sparse systems[SHEAF_DENSE];
@@ -48,13 +48,13 @@ static void try_patterns(const test *self, chance *luck, sheaf_direct_options op
     placed on_device[SHEAF_DENSE] = {0};
     const int32_t *orders[SHEAF_DENSE];
     for (int p = 0; p < SHEAF_DENSE; p++) {
-        const listing l = draw_pattern(luck, self->type, options.positive);
-        systems[p] = encoded(l, draw_form(luck, p));
+        const listing l = draw_pattern(rng, self->type, options.positive);
+        systems[p] = encoded(l, draw_form(rng, p));
         entries[p] = tidied(p == SHEAF_BCSR ? decoded(&systems[p], false) : l);
         entries[p] = part_of(entries[p], options.positive ? SHEAF_PART_LOWER : SHEAF_PART_ALL);
-        orders[p] = options.ordering == SHEAF_ORDERING_GIVEN ? shuffled(luck, l.rows) : counting(l.rows);
-        if (draw_below(luck, 2)) {
-            on_device[p] = place(ctx, systems[p], luck);
+        orders[p] = options.ordering == SHEAF_ORDERING_GIVEN ? shuffled(rng, l.rows) : counting(l.rows);
+        if (draw_below(rng, 2)) {
+            on_device[p] = place(ctx, systems[p], rng);
             systems[p] = on_device[p].matrix;
         }
     }
@@ -80,11 +80,11 @@ static void try_patterns(const test *self, chance *luck, sheaf_direct_options op
 
 static void test_patterns(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < 30 * settings.rounds && !enough_complaints(); round++) {
         scratch_block *mark = scratch_mark();
         const sheaf_direct_options options = {sizeof options, .positive = round % 2, .ordering = round % 5};
-        try_patterns(self, &luck, options);
+        try_patterns(self, &rng, options);
         scratch_release(mark);
     }
 }

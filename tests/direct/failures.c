@@ -51,17 +51,17 @@ static void known_systems(const test *self)
          2,
          1},
     };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 2 * LENGTH(cases); k++) {
         const int c = k / 2, n = cases[c].n;
         name_case("%s, %s, interleaved %d", self->name, cases[c].name, k % 2);
         const family copies = literal_family(self->type, n, cases[c].a, k % 2 ? INTERLEAVED : 1);
         factored f = factor_families(self->ctx, NULL, &copies, 1,
                                      (sheaf_direct_options){.positive = cases[c].positive});
-        const matrix *b = draw_right_sides(&f, &luck, 1);
+        const matrix *b = draw_right_sides(&f, &rng, 1);
         for (int e = 0; e < n * f.count; e++)
             b[e / n].values[e % n] = cases[c].b[e % n];
-        solve_for(&f, &luck, SHEAF_NO_TRANS, b);
+        solve_for(&f, &rng, SHEAF_NO_TRANS, b);
         for (int i = 0; i < f.count; i++) {
             expect(f.outcomes[i].rank == cases[c].rank, "the rank is %d", f.outcomes[i].rank);
             if (cases[c].info)
@@ -88,26 +88,26 @@ static listing times(listing l, double factor)
 static void bad_neighbours(const test *self)
 {
     static const int shapes[][3] = {{5, 6, INTERLEAVED}, {3, 4, INTERLEAVED}, {5, 6, 3}, {60, 45, 3}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < (settings.tiny ? 2 : 2 * LENGTH(shapes)); k++) {
         const int *shape = shapes[k / 2], positive = k % 2;
         name_case("%s, %d systems of %d + %d rows, positive %d", self->name, shape[2], shape[0], shape[1],
                   positive);
-        const family all = bordered_blocks(&luck, self->type, positive, shape[0], shape[1], shape[2]);
+        const family all = bordered_blocks(&rng, self->type, positive, shape[0], shape[1], shape[2]);
         factored f = factor_families(self->ctx, NULL, &all, 1,
                                      (sheaf_direct_options){.positive = positive, SHEAF_ORDERING_NATURAL});
-        const matrix *b = draw_right_sides(&f, &luck, 2);
-        solve_for(&f, &luck, SHEAF_NO_TRANS, b);
+        const matrix *b = draw_right_sides(&f, &rng, 2);
+        solve_for(&f, &rng, SHEAF_NO_TRANS, b);
         const matrix *before = f.solutions;
         const int last = f.count - 1,
                   infos[] = {positive ? SHEAF_INFO_NOT_POSITIVE : SHEAF_INFO_SINGULAR, SHEAF_INFO_NOT_FINITE};
         all.members[0] = times(all.members[0], 0);
         all.members[last].entries[all.members[last].count - 1].value = NAN;
-        refactor_family(&f, &luck, all);
+        refactor_family(&f, &rng, all);
         expect_ok(f.ctx, sheaf_direct_check(f.ctx, f.direct, f.outcomes));
         expect(f.outcomes[0].info == infos[0] && !f.outcomes[1].info && f.outcomes[last].info == infos[1],
                "the check is wrong");
-        solve_for(&f, &luck, SHEAF_NO_TRANS, b);
+        solve_for(&f, &rng, SHEAF_NO_TRANS, b);
         expect_failed(&f, 0, infos[0]);
         expect_failed(&f, last, infos[1]);
         for (int i = 1; i < last; i++) {
@@ -135,21 +135,21 @@ static family rings(sheaf_type type, int n, int count, int turned)
 /* Two rows are swapped within their front. Many need another matching. */
 static void drifted_values(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 4; k++) {
         const int n = k % 2 ? 100 : 2, count = k < 2 ? 1 : INTERLEAVED, turned = count / 2;
         name_case("%s, %d systems of %d rows", self->name, count, n);
         const family straight = rings(self->type, n, count, -1);
         factored f = factor_families(self->ctx, NULL, &straight, 1, defaults);
-        refactor_family(&f, &luck, rings(self->type, n, count, turned));
+        refactor_family(&f, &rng, rings(self->type, n, count, turned));
         for (int call = 0; call < 2; call++) {
-            expect_all_solved(&f, &luck, call ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS, 2);
+            expect_all_solved(&f, &rng, call ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS, 2);
             for (int i = 0; i < count; i++)
                 expect(f.outcomes[i].reanalysed == (n > 2 && i == turned), "system %d has reanalysed %d", i,
                        f.outcomes[i].reanalysed);
         }
-        refactor_family(&f, &luck, straight);
-        expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
+        refactor_family(&f, &rng, straight);
+        expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
         expect(!f.outcomes[turned].reanalysed, "the other analysis has lasted");
         sheaf_direct_destroy(f.direct);
     }
@@ -170,7 +170,7 @@ static family zero_pivot_chain(sheaf_type type, double coupling, int count)
 
 static void replaced_pivots(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const double small = is_single(self->type) ? 0x1p-11 : 0x1p-26;
     for (int k = 0; k < 4; k++) {
         const bool stalls = k % 2;
@@ -180,7 +180,7 @@ static void replaced_pivots(const test *self)
         factored f = factor_families(self->ctx, NULL, &all, 1,
                                      (sheaf_direct_options){.ordering = SHEAF_ORDERING_NATURAL});
         for (int call = 0; call < 2; call++) {
-            expect_all_solved(&f, &luck, call ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS, 3);
+            expect_all_solved(&f, &rng, call ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS, 3);
             const sheaf_direct_outcome o = f.outcomes[f.count - 1];
             expect(o.replaced == 1 && o.refinements > 0 && (o.iterations > 0) == stalls && !o.reanalysed,
                    "%d pivots were replaced, with %d refinements and %d iterations", o.replaced,
@@ -193,7 +193,7 @@ static void replaced_pivots(const test *self)
 /* Without refinement the replaced pivot shows, in an error that is far above rounding. */
 static void reported_errors(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const family one = zero_pivot_chain(self->type, 0.5, 1);
     sheaf_direct_options options = {.ordering = SHEAF_ORDERING_NATURAL,
                                     .tolerance = RATIO_LIMIT * unit_roundoff(self->type),
@@ -201,9 +201,9 @@ static void reported_errors(const test *self)
     factored strict = factor_families(self->ctx, NULL, &one, 1, options);
     options.tolerance = 0.5;
     factored lax = factor_families(self->ctx, NULL, &one, 1, options);
-    const matrix *b = draw_right_sides(&lax, &luck, 4);
-    solve_for(&strict, &luck, SHEAF_NO_TRANS, b);
-    solve_for(&lax, &luck, SHEAF_NO_TRANS, b);
+    const matrix *b = draw_right_sides(&lax, &rng, 4);
+    solve_for(&strict, &rng, SHEAF_NO_TRANS, b);
+    solve_for(&lax, &rng, SHEAF_NO_TRANS, b);
     expect_failed(&strict, 0, SHEAF_INFO_NO_CONVERGENCE);
     const double ratio = lax.outcomes->backward_error /
                          true_backward_error(one.members[0], SHEAF_NO_TRANS, lax.solutions[0], b[0]);
@@ -217,14 +217,14 @@ static void reported_errors(const test *self)
 /* Patterns of ones are often singular, and in ways that hide behind several zero pivots. */
 static void patterns_of_ones(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < 150 * settings.rounds; round++) {
         name_case("%s, round %d", self->name, round);
-        const int n = 3 + draw_below(&luck, 12);
+        const int n = 3 + draw_below(&rng, 12);
         double *ones = scratch((size_t)n * n * sizeof *ones);
         const matrix dense = zeros(n, n);
         for (int e = 0; e < n * n; e++) {
-            const bool is_set = e / n == e % n || draw_below(&luck, n) < 2;
+            const bool is_set = e / n == e % n || draw_below(&rng, n) < 2;
             ones[e] = is_set ? 1 : NO_ENTRY;
             *at(dense, e / n, e % n) = is_set;
         }
@@ -234,8 +234,8 @@ static void patterns_of_ones(const test *self)
             determinant *= cabs(*at(dense, i, i));
         const family one = literal_family(self->type, n, ones, 1);
         factored f = factor_families(self->ctx, NULL, &one, 1, defaults);
-        const matrix *b = draw_right_sides(&f, &luck, 1);
-        solve_for(&f, &luck, SHEAF_NO_TRANS, b);
+        const matrix *b = draw_right_sides(&f, &rng, 1);
+        solve_for(&f, &rng, SHEAF_NO_TRANS, b);
         if (determinant < 0.5)
             expect_failed(&f, 0, SHEAF_INFO_SINGULAR);
         else
@@ -290,7 +290,7 @@ static void misuse(const test *self)
 /* Lengths that lie on the device only cannot be refused. */
 static void wrong_lengths(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const family all = literal_family(self->type, 2, (double[]){2, 1, 1, 4}, INTERLEAVED);
     factored f = factor_families(self->ctx, NULL, &all, 1, defaults);
     number numbers[] = {2, 1, 1, 4};
@@ -304,8 +304,8 @@ static void wrong_lengths(const test *self)
     if (settings.device == ON_CPU)
         expect_error(f.ctx, status, SHEAF_BAD_ARGUMENT, "member 3");
     else if (expect_ok(f.ctx, status)) {
-        const matrix *b = draw_right_sides(&f, &luck, 1);
-        solve_for(&f, &luck, SHEAF_NO_TRANS, b);
+        const matrix *b = draw_right_sides(&f, &rng, 1);
+        solve_for(&f, &rng, SHEAF_NO_TRANS, b);
         expect_failed(&f, 3, SHEAF_INFO_BAD_SHAPE);
         expect_success(&f, 2, SHEAF_NO_TRANS, b);
     }

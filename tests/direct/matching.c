@@ -11,28 +11,28 @@
 
 typedef enum { EQUAL, FEW_VALUES, MODERATE, EXTREME, SPREADS } spread;
 
-static double draw_modulus(chance *luck, spread kind)
+static double draw_modulus(random_state *rng, spread kind)
 {
     static const double few[] = {0, 1, 2, 3, 6};
-    const double fraction = 1 + draw_below(luck, 1 << 30) * 0x1p-30;
+    const double fraction = 1 + draw_below(rng, 1 << 30) * 0x1p-30;
     if (kind <= FEW_VALUES)
-        return kind == EQUAL ? 1 : DRAW_FROM(luck, few);
-    return ldexp(fraction, kind == MODERATE ? draw_below(luck, 8) : draw_below(luck, 2098) - 1074);
+        return kind == EQUAL ? 1 : DRAW_FROM(rng, few);
+    return ldexp(fraction, kind == MODERATE ? draw_below(rng, 8) : draw_below(rng, 2098) - 1074);
 }
 
 /* Rows hold about `mean` entries. If `regular`, a shifted diagonal ensures full rank. */
-static moduli_matrix draw_matrix(chance *luck, int n, int mean, spread kind, bool regular)
+static moduli_matrix draw_matrix(random_state *rng, int n, int mean, spread kind, bool regular)
 {
     int64_t *starts = scratch((n + 1) * sizeof *starts), count = 0;
     int32_t *columns = scratch(sizeof *columns * n * n);
     double *moduli = scratch(sizeof *moduli * n * n);
-    const int shift = draw_below(luck, n);
+    const int shift = draw_below(rng, n);
     for (int i = 0; i < n; starts[++i] = count)
         for (int j = 0; j < n; j++) {
             const bool needed = regular && j == (i + shift) % n;
-            if (!needed && draw_below(luck, n) >= mean)
+            if (!needed && draw_below(rng, n) >= mean)
                 continue;
-            const double modulus = draw_modulus(luck, kind);
+            const double modulus = draw_modulus(rng, kind);
             columns[count] = j;
             moduli[count++] = needed && modulus == 0 ? 1 : modulus;
         }
@@ -107,12 +107,12 @@ static double best_logarithm(const moduli_matrix *a, int i, unsigned taken)
 
 static void against_brute_force(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 2000 * settings.rounds && !enough_complaints(); turn++) {
         scratch_block *mark = scratch_mark();
         name_case("matrix %d", turn);
-        const int n = 1 + draw_below(&luck, 7);
-        const moduli_matrix a = draw_matrix(&luck, n, 1 + draw_below(&luck, n), turn % SPREADS, turn % 3);
+        const int n = 1 + draw_below(&rng, 7);
+        const moduli_matrix a = draw_matrix(&rng, n, 1 + draw_below(&rng, n), turn % SPREADS, turn % 3);
         const matching m = checked_matching(&a);
         const double best = best_logarithm(&a, 0, 0);
         double found = 0;
@@ -144,12 +144,12 @@ static bool can_be_improved(const moduli_matrix *a, const matching *m)
 
 static void larger_matrices(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 40 * settings.rounds && !enough_complaints(); turn++) {
         scratch_block *mark = scratch_mark();
         name_case("matrix %d", turn);
-        const int n = 20 + draw_below(&luck, 500);
-        const moduli_matrix a = draw_matrix(&luck, n, 1 + draw_below(&luck, 12), turn % SPREADS, true);
+        const int n = 20 + draw_below(&rng, 500);
+        const moduli_matrix a = draw_matrix(&rng, n, 1 + draw_below(&rng, 12), turn % SPREADS, true);
         const matching m = checked_matching(&a);
         if (expect(m.rank == n, "the rank is %d, not %d", m.rank, n))
             expect(!can_be_improved(&a, &m), "a larger product exists");
@@ -175,12 +175,12 @@ static bool find_path(const moduli_matrix *a, int i, int *owners, bool *seen)
 
 static void ranks(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 400 * settings.rounds && !enough_complaints(); turn++) {
         scratch_block *mark = scratch_mark();
         name_case("matrix %d", turn);
-        const int n = 1 + draw_below(&luck, 200);
-        const moduli_matrix a = draw_matrix(&luck, n, draw_below(&luck, 5), turn % SPREADS, false);
+        const int n = 1 + draw_below(&rng, 200);
+        const moduli_matrix a = draw_matrix(&rng, n, draw_below(&rng, 5), turn % SPREADS, false);
         int *owners = scratch(n * sizeof *owners), rank = 0;
         bool *seen = scratch(n);
         for (int i = 0; i < n; i++)
@@ -260,16 +260,16 @@ static void long_chains(const test *self)
  * grow long enough to call for an auction. Odd turns are singular. */
 static void contested_columns(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 16 * settings.rounds && !enough_complaints(); turn++) {
         scratch_block *mark = scratch_mark();
         name_case("matrix %d", turn);
-        const int n = 120 + draw_below(&luck, 40), lost = turn % 2 * (1 + draw_below(&luck, 5));
+        const int n = 120 + draw_below(&rng, 40), lost = turn % 2 * (1 + draw_below(&rng, 5));
         const double steepness = ldexp(1, turn / 2 % 8 - 12), noise = turn % 3 * 0x1p-24;
         double *moduli = scratch(sizeof *moduli * n * n);
         for (int i = 0; i < n; i++)
             for (int j = 0; j < (i < n - 2 * lost ? n : lost); j++)
-                moduli[i * n + j] = exp2(steepness * i * j + noise * draw_below(&luck, 1 << 16));
+                moduli[i * n + j] = exp2(steepness * i * j + noise * draw_below(&rng, 1 << 16));
         const moduli_matrix a = from_dense(n, moduli);
         const matching m = checked_matching(&a);
         if (expect(m.rank == n - lost, "the rank is %d, not %d", m.rank, n - lost) && !lost)

@@ -19,19 +19,19 @@ static sheaf_status refactor(void *state)
 static void warm_calls(const test *self)
 {
     static const int shapes[][3] = {{4, 5, 19}, {70, 60, 2}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     ledger book;
     sheaf_context *ctx = with_ledger(self, &book).ctx;
     for (int k = 0; k < 2 * LENGTH(shapes); k++) {
         const int *shape = shapes[k / 2], count = shape[2];
         name_case("%s, %d systems, positive %d", self->name, count, k % 2);
-        const family both = bordered_blocks(&luck, self->type, k % 2, shape[0], shape[1], 2 * count),
+        const family both = bordered_blocks(&rng, self->type, k % 2, shape[0], shape[1], 2 * count),
                      later = {count, both.members + count};
         factored f = factor_families(ctx, NULL, &(family){count, both.members}, 1,
                                      (sheaf_direct_options){.positive = k % 2, SHEAF_ORDERING_NATURAL});
-        expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
+        expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
         later.members[0].entries[0].value = INFINITY;
-        placed a = place(ctx, descriptor_of(later, plain_form(SHEAF_COO)), &luck);
+        placed a = place(ctx, descriptor_of(later, plain_form(SHEAF_COO)), &rng);
         refactoring r = {&f, sheaf_batch_strided(self->type, a.matrix.values, a.matrix.entries, 1, count)};
         r.values.memory = SHEAF_DEVICE;
 
@@ -41,8 +41,8 @@ static void warm_calls(const test *self)
         expect(book.requests == requests, "it allocated %d times", book.requests - requests);
         expect(waits(ctx) == earlier_waits, "it waited for the device");
         f.members = later.members;
-        const matrix *b = draw_right_sides(&f, &luck, 1);
-        solve_for(&f, &luck, SHEAF_NO_TRANS, b);
+        const matrix *b = draw_right_sides(&f, &rng, 1);
+        solve_for(&f, &rng, SHEAF_NO_TRANS, b);
         expect_failed(&f, 0, SHEAF_INFO_NOT_FINITE);
         expect_success(&f, count - 1, SHEAF_NO_TRANS, b);
         unplace(ctx, &a, false);
@@ -54,8 +54,8 @@ static void warm_calls(const test *self)
 static void refused_captures(const test *self)
 {
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
-    const family one = draw_family(&luck, self->type, false, MESH, 9, 1);
+    random_state rng = random_state_for(self);
+    const family one = draw_family(&rng, self->type, false, MESH, 9, 1);
     const sheaf_sparse a = descriptor_of(one, plain_form(SHEAF_COO));
     factored f = factor_families(ctx, NULL, &one, 1, (sheaf_direct_options){0});
     sheaf_direct *other = NULL;
@@ -64,7 +64,7 @@ static void refused_captures(const test *self)
     expect_error(ctx, sheaf_direct_factor(ctx, f.direct, &a), SHEAF_BAD_ARGUMENT, "capture");
     expect_error(ctx, sheaf_direct_check(ctx, f.direct, f.outcomes), SHEAF_BAD_ARGUMENT, "capture");
     guarded_controls_of(ctx)->capturing = false;
-    expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
+    expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
     sheaf_direct_destroy(f.direct);
 }
 
@@ -117,8 +117,8 @@ static void failed_allocations(const test *self)
 /* Threads that take whole waves get their workspace from the caller's allocator too. */
 static void failed_workers(const test *self)
 {
-    chance luck = chance_for(self);
-    const family many = draw_family(&luck, self->type, false, MESH, 100, 400);
+    random_state rng = random_state_for(self);
+    const family many = draw_family(&rng, self->type, false, MESH, 100, 400);
     ledger book;
     sheaf_context *ctx = with_ledger(self, &book).ctx;
     factored f = factor_families(ctx, NULL, &many, 1, (sheaf_direct_options){0});
@@ -128,7 +128,7 @@ static void failed_workers(const test *self)
     expect_error(ctx, sheaf_direct_factor(ctx, f.direct, &a), SHEAF_NO_MEMORY, "memory");
     expect_error(ctx, sheaf_direct_check(ctx, f.direct, f.outcomes), SHEAF_BAD_ARGUMENT, "no factors");
     expect_ok(ctx, sheaf_direct_factor(ctx, f.direct, &a));
-    expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
+    expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
     sheaf_direct_destroy(f.direct);
     close_ledger(&book);
 }
@@ -136,8 +136,8 @@ static void failed_workers(const test *self)
 /* OpenMP's unnamed lock is one for the whole process, so the caller may hold it. */
 static void callers_lock(const test *self)
 {
-    chance luck = chance_for(self);
-    const family many = draw_family(&luck, self->type, false, MESH, 100, 400);
+    random_state rng = random_state_for(self);
+    const family many = draw_family(&rng, self->type, false, MESH, 100, 400);
     const sheaf_sparse a = descriptor_of(many, plain_form(SHEAF_COO));
     int32_t outside = 1;
     double value = 1;
@@ -162,12 +162,12 @@ static void callers_lock(const test *self)
 /* It is known before the factors are allocated. */
 static void announced_memory(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     ledger book;
     sheaf_context *ctx = with_ledger(self, &book).ctx;
     guarded_suspend(ctx, true);
     const sheaf_sparse a =
-        descriptor_of(draw_family(&luck, self->type, false, SCATTERED, 2500, 1), plain_form(SHEAF_CSR));
+        descriptor_of(draw_family(&rng, self->type, false, SCATTERED, 2500, 1), plain_form(SHEAF_CSR));
     sheaf_direct *d = NULL;
     int64_t held = 0, workspace = 0;
     sheaf_direct_summary s = {.size = sizeof s};
@@ -189,11 +189,11 @@ static void announced_memory(const test *self)
 static void announced_workers(const test *self)
 {
     enum { THREADS = 4, KERNEL_SCRATCH = 256 << 10 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     ledger book;
     sheaf_context *ctx = with_ledger(self, &book).ctx;
     const sheaf_sparse a =
-        descriptor_of(draw_family(&luck, self->type, false, MESH, 900, 128), plain_form(SHEAF_CSR));
+        descriptor_of(draw_family(&rng, self->type, false, MESH, 900, 128), plain_form(SHEAF_CSR));
     sheaf_direct *d = NULL;
     int64_t held = 0, of_one = 0, of_all = 0;
     expect_ok(ctx, sheaf_set_threads(ctx, 1));

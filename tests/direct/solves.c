@@ -9,37 +9,37 @@ static const sheaf_transpose transposes[] = {SHEAF_NO_TRANS, SHEAF_TRANS, SHEAF_
 static void mixed_batches(const test *self)
 {
     static const int sizes[] = {0, 1, 2, 5, 12, 31, 64, 150}, counts[] = {0, 1, 1, 2, 8, 19};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < (settings.tiny ? 2 : settings.small ? 4 : 16) * settings.rounds; round++) {
         name_case("%s, round %d", self->name, round);
         scratch_block *mark = scratch_mark();
         const sheaf_direct_options options = {
-            .positive = round % 2, .ordering = draw_below(&luck, 4), .unrefined = round % 4 < 3};
+            .positive = round % 2, .ordering = draw_below(&rng, 4), .unrefined = round % 4 < 3};
         family families[4];
         for (int p = 0; p < LENGTH(families); p++) {
-            const int n = DRAW_FROM(&luck, sizes), count = DRAW_FROM(&luck, counts);
-            families[p] = draw_family(&luck, self->type, options.positive, draw_below(&luck, GRAPH_KINDS), n,
+            const int n = DRAW_FROM(&rng, sizes), count = DRAW_FROM(&rng, counts);
+            families[p] = draw_family(&rng, self->type, options.positive, draw_below(&rng, GRAPH_KINDS), n,
                                       p ? count : count + 1);
         }
-        factored f = factor_families(self->ctx, &luck, families, LENGTH(families), options);
+        factored f = factor_families(self->ctx, &rng, families, LENGTH(families), options);
         for (int t = 0; t < LENGTH(transposes); t++)
-            expect_all_solved(&f, &luck, transposes[t], t == round % 3 ? -1 : 1 + t);
+            expect_all_solved(&f, &rng, transposes[t], t == round % 3 ? -1 : 1 + t);
         sheaf_direct_destroy(f.direct);
         scratch_release(mark);
     }
 }
 
-static void try_fronts(const test *self, chance *luck, int pivots, int updates, int count)
+static void try_fronts(const test *self, random_state *rng, int pivots, int updates, int count)
 {
     for (int positive = 0; positive < 2; positive++) {
         name_case("%s, %d + %d rows, %d systems, positive %d", self->name, pivots, updates, count, positive);
         scratch_block *mark = scratch_mark();
-        const family blocks = bordered_blocks(luck, self->type, positive, pivots, updates, count);
+        const family blocks = bordered_blocks(rng, self->type, positive, pivots, updates, count);
         factored f = factor_families(
             self->ctx, NULL, &blocks, 1,
             (sheaf_direct_options){.positive = positive, SHEAF_ORDERING_NATURAL, .unrefined = 1});
-        expect_all_solved(&f, luck, SHEAF_NO_TRANS, 1 + positive);
-        expect_all_solved(&f, luck, SHEAF_CONJ_TRANS, 2 - positive);
+        expect_all_solved(&f, rng, SHEAF_NO_TRANS, 1 + positive);
+        expect_all_solved(&f, rng, SHEAF_CONJ_TRANS, 2 - positive);
         for (int i = 0; i < f.count; i++)
             expect(!f.outcomes[i].replaced && !f.outcomes[i].reanalysed,
                    "system %d was not factored as it is", i);
@@ -54,50 +54,50 @@ static void front_sizes(const test *self)
     static const int sizes[][2] = {{3, 4},   {9, 24}, {40, 25}, {1, 0},   {1, 9},  {8, 0},
                                    {7, 9},   {5, 12}, {13, 12}, {17, 31}, {2, 47}, {30, 34},
                                    {33, 39}, {1, 72}, {21, 75}, {60, 37}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < (settings.small ? 3 : LENGTH(sizes)); k++) {
-        try_fronts(self, &luck, sizes[k][0], sizes[k][1], 2);
-        try_fronts(self, &luck, sizes[k][0], sizes[k][1], is_single(self->type) ? 17 : 9);
+        try_fronts(self, &rng, sizes[k][0], sizes[k][1], 2);
+        try_fronts(self, &rng, sizes[k][0], sizes[k][1], is_single(self->type) ? 17 : 9);
     }
     /* The CPU has code of its own for each small side. */
     for (int side = 2; side <= 16 && !settings.small; side++)
         for (int pivots = side; pivots > 0; pivots /= 2)
-            try_fronts(self, &luck, pivots, side - pivots, is_single(self->type) ? 17 : 9);
+            try_fronts(self, &rng, pivots, side - pivots, is_single(self->type) ? 17 : 9);
 }
 
 static void large_fronts(const test *self)
 {
-    chance luck = chance_for(self);
-    try_fronts(self, &luck, 140, 117, 2);
-    try_fronts(self, &luck, 70, 450, 1);
+    random_state rng = random_state_for(self);
+    try_fronts(self, &rng, 140, 117, 2);
+    try_fronts(self, &rng, 70, 450, 1);
     if (!is_single(self->type)) /* there a diagonal entry loses most of its 1,590 terms, which only refinement
                                    mends */
-        try_fronts(self, &luck, 530, 40, 1);
+        try_fronts(self, &rng, 530, 40, 1);
 
     /* Here a GPU looks for pivots within blocks. The second system's best ones lie anywhere. */
-    const family blocks = bordered_blocks(&luck, self->type, false, 530, 3, 2);
+    const family blocks = bordered_blocks(&rng, self->type, false, 530, 3, 2);
     factored f = factor_families(self->ctx, NULL, &blocks, 1,
                                  (sheaf_direct_options){.ordering = SHEAF_ORDERING_NATURAL});
-    expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
-    expect_all_solved(&f, &luck, SHEAF_CONJ_TRANS, 1);
+    expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
+    expect_all_solved(&f, &rng, SHEAF_CONJ_TRANS, 1);
     sheaf_direct_destroy(f.direct);
 }
 
 /* Many strips, levels and jobs, and fronts of mixed sizes for the dense kernels. */
 static void large_systems(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     guarded_suspend(self->ctx, true);
     for (int positive = 0; positive < 2; positive++) {
-        const family families[] = {draw_family(&luck, self->type, positive, MESH, 12000, 1),
-                                   draw_family(&luck, self->type, positive, SCATTERED, 900, 2),
-                                   draw_family(&luck, self->type, positive, MESH, 1100, 17),
-                                   draw_family(&luck, self->type, positive, CHAIN, 2000, 1),
-                                   draw_family(&luck, self->type, positive, ARROW, 300, 1)};
+        const family families[] = {draw_family(&rng, self->type, positive, MESH, 12000, 1),
+                                   draw_family(&rng, self->type, positive, SCATTERED, 900, 2),
+                                   draw_family(&rng, self->type, positive, MESH, 1100, 17),
+                                   draw_family(&rng, self->type, positive, CHAIN, 2000, 1),
+                                   draw_family(&rng, self->type, positive, ARROW, 300, 1)};
         factored f = factor_families(self->ctx, NULL, families, LENGTH(families),
                                      (sheaf_direct_options){.positive = positive, .unrefined = 1});
-        expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
-        expect_all_solved(&f, &luck, SHEAF_TRANS, 2);
+        expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
+        expect_all_solved(&f, &rng, SHEAF_TRANS, 2);
         sheaf_direct_destroy(f.direct);
     }
     guarded_suspend(self->ctx, false);
@@ -106,15 +106,15 @@ static void large_systems(const test *self)
 /* The columns are more than one pass takes. */
 static void new_values(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < 6; round++) {
         const int count = round < 2 ? 1 : round < 4 ? 3 : 21;
-        const family both = draw_family(&luck, self->type, round % 2, MESH, 30, 2 * count);
+        const family both = draw_family(&rng, self->type, round % 2, MESH, 30, 2 * count);
         factored f = factor_families(self->ctx, NULL, &(family){count, both.members}, 1,
                                      (sheaf_direct_options){.positive = round % 2, .unrefined = 1});
-        expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 1);
-        refactor_family(&f, &luck, (family){count, both.members + count});
-        expect_all_solved(&f, &luck, SHEAF_NO_TRANS, count == 3 ? 131 : 1);
+        expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 1);
+        refactor_family(&f, &rng, (family){count, both.members + count});
+        expect_all_solved(&f, &rng, SHEAF_NO_TRANS, count == 3 ? 131 : 1);
         sheaf_direct_destroy(f.direct);
     }
 }
@@ -123,15 +123,15 @@ static void new_values(const test *self)
 static void extreme_scales(const test *self)
 {
     enum { N = 20, COUNT = 18 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int reach = is_single(self->type) ? 24 : 240;
     for (int positive = 0; positive < 2; positive++) {
-        const family plain = draw_family(&luck, self->type, positive, MESH, N, COUNT),
+        const family plain = draw_family(&rng, self->type, positive, MESH, N, COUNT),
                      spread = {COUNT, scratch(COUNT * sizeof(listing))};
         double rows[N], cols[N];
         for (int i = 0; i < N; i++) {
-            rows[i] = ldexp(1, draw_below(&luck, 2 * reach) - reach);
-            cols[i] = positive ? rows[i] : ldexp(1, draw_below(&luck, 2 * reach) - reach);
+            rows[i] = ldexp(1, draw_below(&rng, 2 * reach) - reach);
+            cols[i] = positive ? rows[i] : ldexp(1, draw_below(&rng, 2 * reach) - reach);
         }
         for (int k = 0; k < COUNT; k++) {
             spread.members[k] = with_room(plain.members[k], plain.members[k].count);
@@ -142,11 +142,11 @@ static void extreme_scales(const test *self)
         }
         factored f =
             factor_families(self->ctx, NULL, &spread, 1, (sheaf_direct_options){.positive = positive});
-        matrix *b = draw_right_sides(&f, &luck, 1), *spread_b = draw_right_sides(&f, &luck, 1);
+        matrix *b = draw_right_sides(&f, &rng, 1), *spread_b = draw_right_sides(&f, &rng, 1);
         for (int e = 0; e < N * COUNT; e++)
             spread_b[e / N].values[e % N] =
                 b[e / N].values[e % N] * rows[e % N] * ldexp(1, (e / N % 3 - 1) * reach);
-        solve_for(&f, &luck, SHEAF_NO_TRANS, spread_b);
+        solve_for(&f, &rng, SHEAF_NO_TRANS, spread_b);
         for (int e = 0; e < N * COUNT; e++)
             f.solutions[e / N].values[e % N] *= cols[e % N] * ldexp(1, (e / N % 3 - 1) * reach);
         f.members = plain.members;
@@ -162,13 +162,13 @@ static void same_bits_again(const test *self)
     const matrix *first = NULL;
     guarded_suspend(self->ctx, true);
     for (int t = 0; t < LENGTH(threads); t++) {
-        chance luck = chance_for(self);
-        const family families[] = {draw_family(&luck, self->type, false, MESH, 9000, 1),
-                                   draw_family(&luck, self->type, false, SCATTERED, 700, 1),
-                                   draw_family(&luck, self->type, false, MESH, 100, 1500)};
+        random_state rng = random_state_for(self);
+        const family families[] = {draw_family(&rng, self->type, false, MESH, 9000, 1),
+                                   draw_family(&rng, self->type, false, SCATTERED, 700, 1),
+                                   draw_family(&rng, self->type, false, MESH, 100, 1500)};
         expect_ok(self->ctx, sheaf_set_threads(self->ctx, threads[t]));
         factored f = factor_families(self->ctx, NULL, families, LENGTH(families), (sheaf_direct_options){0});
-        expect_all_solved(&f, &luck, SHEAF_NO_TRANS, 2);
+        expect_all_solved(&f, &rng, SHEAF_NO_TRANS, 2);
         first = first ? first : f.solutions;
         for (int i = 0; i < f.count; i++)
             expect(same_bits(f.solutions[i], first[i]), "system %d differs with %d threads", i, threads[t]);

@@ -10,11 +10,11 @@ int32_t *counting(int n)
     return order;
 }
 
-int32_t *shuffled(chance *luck, int n)
+int32_t *shuffled(random_state *rng, int n)
 {
     int32_t *order = counting(n);
     for (int k = 1; k < n; k++) {
-        const int other = draw_below(luck, k + 1);
+        const int other = draw_below(rng, k + 1);
         order[k] = order[other];
         order[other] = k;
     }
@@ -28,16 +28,16 @@ static void add_rounded(listing *l, int row, int col, number value)
 }
 
 /* An entry, and its mirror if that is wanted. */
-static void add_link(listing *l, chance *luck, bool positive, int row, int col, double size)
+static void add_link(listing *l, random_state *rng, bool positive, int row, int col, double size)
 {
-    const number value = size * draw_value(luck, l->type, true);
+    const number value = size * draw_value(rng, l->type, true);
     add_rounded(l, row, col, value);
     if (positive)
         add_rounded(l, col, row, conj(value));
 }
 
-static listing draw_dominant(chance *luck, chance shape, sheaf_type type, bool positive, graph_kind kind,
-                             int n)
+static listing draw_dominant(random_state *rng, random_state shape, sheaf_type type, bool positive,
+                             graph_kind kind, int n)
 {
     listing l = with_room((listing){type, n, n, .rough = true}, 9 * n);
     const int steps[][2] = {
@@ -48,7 +48,7 @@ static listing draw_dominant(chance *luck, chance shape, sheaf_type type, bool p
                           : kind == ARROW ? n / 2
                                           : draw_below(&shape, n);
             if (j != i && j < n && draw_below(&shape, 4))
-                add_link(&l, luck, positive, k < 2 ? i : j, k < 2 ? j : i, 1);
+                add_link(&l, rng, positive, k < 2 ? i : j, k < 2 ? j : i, 1);
         }
     double *sums = scratch(n * sizeof *sums);
     for (const entry *e = l.entries; e < l.entries + l.count; e++) {
@@ -63,43 +63,43 @@ static listing draw_dominant(chance *luck, chance shape, sheaf_type type, bool p
     return l;
 }
 
-family draw_family(chance *luck, sheaf_type type, bool positive, graph_kind kind, int n, int count)
+family draw_family(random_state *rng, sheaf_type type, bool positive, graph_kind kind, int n, int count)
 {
     const family f = {count, scratch((count + 1) * sizeof *f.members)};
-    const chance shape = draw(luck);
+    const random_state shape = draw(rng);
     for (int k = 0; k < max32(count, 1); k++)
-        f.members[k] = draw_dominant(luck, shape, type, positive, kind, n);
+        f.members[k] = draw_dominant(rng, shape, type, positive, kind, n);
     return f;
 }
 
-static listing draw_blocks(chance *luck, sheaf_type type, bool positive, int pivots, int updates)
+static listing draw_blocks(random_state *rng, sheaf_type type, bool positive, int pivots, int updates)
 {
     const int border = 3 * pivots, n = border + updates, side = pivots + updates;
     listing l = with_room((listing){type, n, n, .rough = true}, 3 * side * side);
     for (int first = 0; first < n; first += first < border ? pivots : updates) {
         const int size = first < border ? pivots : updates;
-        const int32_t *partners = positive ? counting(size) : shuffled(luck, size);
+        const int32_t *partners = positive ? counting(size) : shuffled(rng, size);
         for (int i = 0; i < size; i++) {
             for (int j = 0; j < (positive ? i + 1 : size); j++)
                 if (j == partners[i])
-                    add_rounded(&l, first + i, first + j, 2 + draw_below(luck, 2));
+                    add_rounded(&l, first + i, first + j, 2 + draw_below(rng, 2));
                 else
-                    add_link(&l, luck, positive, first + i, first + j, 1.0 / n);
+                    add_link(&l, rng, positive, first + i, first + j, 1.0 / n);
             for (int j = border; j < n && first < border; j++) {
-                add_link(&l, luck, positive, first + i, j, 1.0 / n);
+                add_link(&l, rng, positive, first + i, j, 1.0 / n);
                 if (!positive)
-                    add_link(&l, luck, false, j, first + i, 1.0 / n);
+                    add_link(&l, rng, false, j, first + i, 1.0 / n);
             }
         }
     }
     return l;
 }
 
-family bordered_blocks(chance *luck, sheaf_type type, bool positive, int pivots, int updates, int count)
+family bordered_blocks(random_state *rng, sheaf_type type, bool positive, int pivots, int updates, int count)
 {
     const family f = {count, scratch(count * sizeof *f.members)};
     for (int k = 0; k < count; k++)
-        f.members[k] = draw_blocks(luck, type, positive, pivots, updates);
+        f.members[k] = draw_blocks(rng, type, positive, pivots, updates);
     return f;
 }
 
@@ -129,17 +129,17 @@ sheaf_sparse descriptor_of(family f, form how)
     return all;
 }
 
-factored factor_families(sheaf_context *ctx, chance *luck, const family *families, int count,
+factored factor_families(sheaf_context *ctx, random_state *rng, const family *families, int count,
                          sheaf_direct_options options)
 {
     factored f = {ctx, .type = families->members->type};
     sheaf_sparse *systems = scratch(count * sizeof *systems);
     placed *on_device = scratch(count * sizeof *on_device);
     for (int p = 0; p < count; p++) {
-        systems[p] = descriptor_of(families[p], luck ? draw_form(luck, draw_below(luck, SHEAF_DENSE))
-                                                     : plain_form(SHEAF_COO));
-        if (luck && draw_below(luck, 2)) {
-            on_device[p] = place(ctx, systems[p], luck);
+        systems[p] = descriptor_of(families[p], rng ? draw_form(rng, draw_below(rng, SHEAF_DENSE))
+                                                    : plain_form(SHEAF_COO));
+        if (rng && draw_below(rng, 2)) {
+            on_device[p] = place(ctx, systems[p], rng);
             systems[p] = on_device[p].matrix;
         }
         f.count += families[p].count;
@@ -157,23 +157,23 @@ factored factor_families(sheaf_context *ctx, chance *luck, const family *familie
     return f;
 }
 
-static operand laid_out(const factored *f, chance *luck, const char *name, sheaf_memory memory,
+static operand laid_out(const factored *f, random_state *rng, const char *name, sheaf_memory memory,
                         const matrix *members)
 {
     bool ragged = false;
     for (int i = 0; i < f->count; i++)
         ragged |= members[i].rows != members->rows || members[i].cols != members->cols;
-    operand x = {name, .layout = draw_layout(luck, ragged, false)};
+    operand x = {name, .layout = draw_layout(rng, ragged, false)};
     assert_true(operand_build(&x, f->ctx, f->type, memory, members, f->count) && operand_upload(&x, f->ctx));
     return x;
 }
 
-static sheaf_memory draw_memory(chance *luck)
+static sheaf_memory draw_memory(random_state *rng)
 {
-    return draw_below(luck, 2) ? SHEAF_HOST : SHEAF_DEVICE;
+    return draw_below(rng, 2) ? SHEAF_HOST : SHEAF_DEVICE;
 }
 
-void refactor_family(factored *f, chance *luck, family values)
+void refactor_family(factored *f, random_state *rng, family values)
 {
     const sheaf_sparse a = descriptor_of(values, plain_form(SHEAF_COO));
     matrix *columns = scratch(f->count * sizeof *columns);
@@ -182,31 +182,31 @@ void refactor_family(factored *f, chance *luck, family values)
         for (int s = 0; s < a.entries; s++)
             columns[i].values[s] = value_at(&a, i * a.stride + s);
     }
-    operand given = laid_out(f, luck, "values", draw_memory(luck), columns);
+    operand given = laid_out(f, rng, "values", draw_memory(rng), columns);
     expect_ok(f->ctx, sheaf_direct_refactor(f->ctx, f->direct, &given.batch));
     operand_fetch(&given, f->ctx, NULL);
     operand_free(&given, f->ctx);
     f->members = values.members;
 }
 
-matrix *draw_right_sides(const factored *f, chance *luck, int columns)
+matrix *draw_right_sides(const factored *f, random_state *rng, int columns)
 {
     matrix *b = scratch(f->count * sizeof *b);
     for (int i = 0; i < f->count; i++) {
-        b[i] = zeros(f->members[i].rows, columns < 0 ? draw_below(luck, 4) : columns);
+        b[i] = zeros(f->members[i].rows, columns < 0 ? draw_below(rng, 4) : columns);
         for (size_t e = 0; e < element_count(b[i]); e++)
-            b[i].values[e] = draw_value(luck, f->type, true);
+            b[i].values[e] = draw_value(rng, f->type, true);
     }
     return b;
 }
 
-void solve_for(factored *f, chance *luck, sheaf_transpose trans, const matrix *b)
+void solve_for(factored *f, random_state *rng, sheaf_transpose trans, const matrix *b)
 {
     f->solutions = scratch(f->count * sizeof *f->solutions);
     for (int i = 0; i < f->count; i++)
         f->solutions[i] = filled(b[i].rows, b[i].cols, 7);
-    const sheaf_memory memory = draw_memory(luck);
-    operand given = laid_out(f, luck, "b", memory, b), x = laid_out(f, luck, "x", memory, f->solutions);
+    const sheaf_memory memory = draw_memory(rng);
+    operand given = laid_out(f, rng, "b", memory, b), x = laid_out(f, rng, "x", memory, f->solutions);
     memset(f->outcomes, -1, f->count * sizeof *f->outcomes);
     expect_ok(f->ctx, sheaf_direct_solve(f->ctx, f->direct, trans, &given.batch, &x.batch, f->outcomes));
     operand_fetch(&given, f->ctx, NULL);
@@ -260,10 +260,10 @@ void expect_failed(const factored *f, int system, int info)
            system);
 }
 
-void expect_all_solved(factored *f, chance *luck, sheaf_transpose trans, int columns)
+void expect_all_solved(factored *f, random_state *rng, sheaf_transpose trans, int columns)
 {
-    const matrix *b = draw_right_sides(f, luck, columns);
-    solve_for(f, luck, trans, b);
+    const matrix *b = draw_right_sides(f, rng, columns);
+    solve_for(f, rng, trans, b);
     for (int i = 0; i < f->count && !enough_complaints(); i++)
         expect_success(f, i, trans, b);
 }

@@ -6,7 +6,7 @@
 #include "support/operand.h"
 
 int32_t *counting(int n);
-int32_t *shuffled(chance *luck, int n);
+int32_t *shuffled(random_state *rng, int n);
 
 /* Systems whose entries have the same positions, in the same order. */
 typedef struct family {
@@ -17,11 +17,11 @@ typedef struct family {
 typedef enum graph_kind { SCATTERED, MESH, CHAIN, ARROW, GRAPH_KINDS } graph_kind;
 
 /* Well-conditioned, with a dominant entry in each row, and with repeats. If positive, Hermitian. */
-family draw_family(chance *luck, sheaf_type type, bool positive, graph_kind kind, int n, int count);
+family draw_family(random_state *rng, sheaf_type type, bool positive, graph_kind kind, int n, int count);
 
 /* Three dense blocks, and a dense border. In their own order they make fronts of these sizes. Unless
  * positive, each system needs other swaps within the blocks. */
-family bordered_blocks(chance *luck, sheaf_type type, bool positive, int pivots, int updates, int count);
+family bordered_blocks(random_state *rng, sheaf_type type, bool positive, int pivots, int updates, int count);
 
 /* `count` copies of the n × n matrix `by_rows`. Its NO_ENTRY are left out. */
 #define NO_ENTRY 12345.0
@@ -41,19 +41,19 @@ typedef struct factored {
 } factored;
 
 /* From host memory and COO, unless `luck` is given. A failure ends the test. */
-factored factor_families(sheaf_context *ctx, chance *luck, const family *families, int count,
+factored factor_families(sheaf_context *ctx, random_state *rng, const family *families, int count,
                          sheaf_direct_options options);
 
 /* For one family that was analysed as COO. */
-void refactor_family(factored *f, chance *luck, family values);
+void refactor_family(factored *f, random_state *rng, family values);
 
 /* Each system gets `columns`, or for -1 a number of its own. */
-matrix *draw_right_sides(const factored *f, chance *luck, int columns);
-void solve_for(factored *f, chance *luck, sheaf_transpose trans, const matrix *b);
+matrix *draw_right_sides(const factored *f, random_state *rng, int columns);
+void solve_for(factored *f, random_state *rng, sheaf_transpose trans, const matrix *b);
 
 double true_backward_error(listing a, sheaf_transpose trans, matrix x, matrix b);
 void expect_success(const factored *f, int system, sheaf_transpose trans, const matrix *b);
 void expect_failed(const factored *f, int system, int info);
-void expect_all_solved(factored *f, chance *luck, sheaf_transpose trans, int columns);
+void expect_all_solved(factored *f, random_state *rng, sheaf_transpose trans, int columns);
 
 #endif

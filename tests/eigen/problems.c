@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-stock open_stock(const test *self, chance *luck)
+stock open_stock(const test *self, random_state *rng)
 {
-    return (stock){self, luck, .memory = draw_below(luck, 3) ? SHEAF_DEVICE : SHEAF_HOST};
+    return (stock){self, rng, .memory = draw_below(rng, 3) ? SHEAF_DEVICE : SHEAF_HOST};
 }
 
 static operand *add_operand(stock *s, sheaf_context *ctx, operand x, sheaf_type type, matrix values)
@@ -19,7 +19,7 @@ static operand *add_operand(stock *s, sheaf_context *ctx, operand x, sheaf_type 
 
 operand *stock_up(stock *s, sheaf_context *ctx, const char *name, sheaf_type type, matrix values)
 {
-    layout how = draw_layout(s->luck, draw_below(s->luck, 3) == 0, false);
+    layout how = draw_layout(s->rng, draw_below(s->rng, 3) == 0, false);
     how.host_sizes = how.ragged;
     return add_operand(s, ctx, (operand){name, values.cols == 1, .layout = how}, type, values);
 }
@@ -82,26 +82,26 @@ void close_contexts(sheaf_context **contexts, int count)
         sheaf_destroy(contexts[k]);
 }
 
-void draw_parts(chance *luck, int length, int count, int *starts)
+void draw_parts(random_state *rng, int length, int count, int *starts)
 {
     starts[0] = 0;
     for (int k = 1; k < count; k++)
-        starts[k] = starts[k - 1] + (draw_below(luck, 5) ? draw_below(luck, length - starts[k - 1] + 1) : 0);
+        starts[k] = starts[k - 1] + (draw_below(rng, 5) ? draw_below(rng, length - starts[k - 1] + 1) : 0);
     starts[count] = length;
 }
 
-answer ask(const test *self, chance *luck, question q)
+answer ask(const test *self, random_state *rng, question q)
 {
-    const sheaf_triangle triangle = draw_below(luck, 2) ? SHEAF_LOWER : SHEAF_UPPER;
+    const sheaf_triangle triangle = draw_below(rng, 2) ? SHEAF_LOWER : SHEAF_UPPER;
     const int n = q.a.rows, count = q.end - q.first, parts = max32(1, q.contexts);
     sheaf_context *contexts[MOST_CONTEXTS];
     int starts[MOST_CONTEXTS + 1];
     open_contexts(self, contexts, parts);
-    draw_parts(luck, count, parts, starts);
-    stock s = open_stock(self, luck);
+    draw_parts(rng, count, parts, starts);
+    stock s = open_stock(self, rng);
     const operand *a =
         stock_up(&s, NULL, "a", self->type,
-                 as_given((recipe){self->type, ORDINARY, draw(luck)}, q.a, triangle, q.diagonals));
+                 as_given((recipe){self->type, ORDINARY, draw(rng)}, q.a, triangle, q.diagonals));
     const operand *values = stock_up(&s, NULL, "values", real_type(self->type), filled(count + 1, 1, 5));
     const operand *info = stock_info(&s), *own[MOST_CONTEXTS];
     sheaf_batch batches[MOST_CONTEXTS], *vectors = q.wants_vectors ? batches : NULL;

@@ -12,14 +12,14 @@ enum { DENSE = -1, MOST_CONTEXTS = 3 };
 /* The operands of one call, which lie in one kind of memory. */
 typedef struct stock {
     const test *self;
-    chance *luck;
+    random_state *rng;
     sheaf_memory memory;
     int count;
     operand operands[4 + MOST_CONTEXTS];
     sheaf_context *owners[4 + MOST_CONTEXTS];
 } stock;
 
-stock open_stock(const test *self, chance *luck);
+stock open_stock(const test *self, random_state *rng);
 /* One matrix, for the test's context unless `ctx` is given. */
 operand *stock_up(stock *s, sheaf_context *ctx, const char *name, sheaf_type type, matrix values);
 operand *stock_info(stock *s);
@@ -45,7 +45,7 @@ typedef struct answer {
     matrix values, vectors;
 } answer;
 
-answer ask(const test *self, chance *luck, question q);
+answer ask(const test *self, random_state *rng, question q);
 
 /* Judges by LAPACK's ratios. `due` has all values, or is empty for LAPACK's. */
 void expect_answer(const test *self, question q, answer got, matrix due);
@@ -54,6 +54,6 @@ void expect_answer(const test *self, question q, answer got, matrix due);
 void open_contexts(const test *self, sheaf_context **contexts, int count);
 void close_contexts(sheaf_context **contexts, int count);
 /* Cuts `length` into parts that differ, and may be empty. */
-void draw_parts(chance *luck, int length, int count, int *starts);
+void draw_parts(random_state *rng, int length, int count, int *starts);
 
 #endif

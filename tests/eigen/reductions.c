@@ -4,14 +4,15 @@
 #include <string.h>
 
 /* Returns T, or an empty matrix. */
-static matrix tridiagonalize(const test *self, chance *luck, matrix a, int diagonals, sheaf_reflectors **q)
+static matrix tridiagonalize(const test *self, random_state *rng, matrix a, int diagonals,
+                             sheaf_reflectors **q)
 {
-    const sheaf_triangle triangle = draw_below(luck, 2) ? SHEAF_LOWER : SHEAF_UPPER;
+    const sheaf_triangle triangle = draw_below(rng, 2) ? SHEAF_LOWER : SHEAF_UPPER;
     const int n = a.rows;
-    stock s = open_stock(self, luck);
+    stock s = open_stock(self, rng);
     const operand *given =
         stock_up(&s, NULL, "a", self->type,
-                 as_given((recipe){self->type, ORDINARY, draw(luck)}, a, triangle, diagonals));
+                 as_given((recipe){self->type, ORDINARY, draw(rng)}, a, triangle, diagonals));
     const operand *d = stock_up(&s, NULL, "d", real_type(self->type), zeros(n, 1));
     const operand *e = stock_up(&s, NULL, "e", real_type(self->type), zeros(max32(n - 1, 0), 1)),
                   *info = stock_info(&s);
@@ -32,7 +33,7 @@ static matrix tridiagonalize(const test *self, chance *luck, matrix a, int diago
 }
 
 /* With `count` contexts, or with sheaf_back_transform if that is 0. */
-static matrix transform(const test *self, chance *luck, const sheaf_reflectors *q, sheaf_side side,
+static matrix transform(const test *self, random_state *rng, const sheaf_reflectors *q, sheaf_side side,
                         sheaf_transpose trans, matrix c, int count)
 {
     const bool right = side == SHEAF_RIGHT;
@@ -41,8 +42,8 @@ static matrix transform(const test *self, chance *luck, const sheaf_reflectors *
     sheaf_batch batches[MOST_CONTEXTS];
     int starts[MOST_CONTEXTS + 1];
     open_contexts(self, contexts, parts);
-    draw_parts(luck, right ? c.rows : c.cols, parts, starts);
-    stock s = open_stock(self, luck);
+    draw_parts(rng, right ? c.rows : c.cols, parts, starts);
+    stock s = open_stock(self, rng);
     for (int k = 0; k < parts; k++) {
         const int length = starts[k + 1] - starts[k];
         const matrix own =
@@ -63,28 +64,28 @@ static matrix transform(const test *self, chance *luck, const sheaf_reflectors *
     return result;
 }
 
-static void try_reduction(const test *self, chance *luck, int n, int diagonals)
+static void try_reduction(const test *self, random_state *rng, int n, int diagonals)
 {
     const sheaf_type type = self->type;
     const matrix a =
-        cut_to_band(scaled(sample_hermitian((recipe){type, ORDINARY, draw(luck)}, n), 1024), diagonals);
+        cut_to_band(scaled(sample_hermitian((recipe){type, ORDINARY, draw(rng)}, n), 1024), diagonals);
     sheaf_reflectors *kept = NULL;
     name_case("%s, order %d, %d diagonals", self->name, n, diagonals);
-    const matrix t = tridiagonalize(self, luck, a, diagonals, &kept);
-    expect(same_bits(t, tridiagonalize(self, luck, a, diagonals, NULL)), "T differs without Q");
-    const matrix q = transform(self, luck, kept, SHEAF_LEFT, SHEAF_NO_TRANS, identity(n), 0);
+    const matrix t = tridiagonalize(self, rng, a, diagonals, &kept);
+    expect(same_bits(t, tridiagonalize(self, rng, a, diagonals, NULL)), "T differs without Q");
+    const matrix q = transform(self, rng, kept, SHEAF_LEFT, SHEAF_NO_TRANS, identity(n), 0);
     expect_orthonormal(type, q, q, "Qᴴ·Q - I");
     expect_ulps(type, norm(difference(product(a, q), product(q, t))), norm(a) * n, "A·Q - Q·T");
     for (int way = 0; way < (settings.tiny ? 1 : 4); way++) {
         const bool right = way % 2;
         const sheaf_transpose trans = way / 2 ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS;
-        const int other = draw_below(luck, 50), count = (way + n) % (MOST_CONTEXTS + 1);
+        const int other = draw_below(rng, 50), count = (way + n) % (MOST_CONTEXTS + 1);
         name_case("%s, order %d, %d diagonals, right %d, trans %d, %d lines, %d contexts", self->name, n,
                   diagonals, right, trans, other, count);
         const matrix c =
-            sample_entries((recipe){type, ORDINARY, draw(luck)}, right ? other : n, right ? n : other, 1);
+            sample_entries((recipe){type, ORDINARY, draw(rng)}, right ? other : n, right ? n : other, 1);
         const matrix due = right ? product(c, transformed(q, trans)) : product(transformed(q, trans), c);
-        const matrix got = transform(self, luck, kept, right ? SHEAF_RIGHT : SHEAF_LEFT, trans, c, count);
+        const matrix got = transform(self, rng, kept, right ? SHEAF_RIGHT : SHEAF_LEFT, trans, c, count);
         expect_ulps(type, norm(difference(got, due)), norm(c) * n, "the product");
     }
     sheaf_reflectors_destroy(kept);
@@ -94,15 +95,15 @@ static void products(const test *self)
 {
     static const int cases[][2] = {{99, DENSE}, {70, 3},   {0, DENSE}, {1, DENSE}, {2, 1},      {33, DENSE},
                                    {64, DENSE}, {101, 32}, {102, 40},  {35, 0},    {300, DENSE}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < (settings.tiny ? 1 : settings.small ? 5 : LENGTH(cases)); k++) {
         scratch_block *mark = scratch_mark();
-        try_reduction(self, &luck, cases[k][0], cases[k][1]);
+        try_reduction(self, &rng, cases[k][0], cases[k][1]);
         scratch_release(mark);
     }
     const matrix spoiled = identity(40);
     *at(spoiled, 9, 9) = NAN;
-    tridiagonalize(self, &luck, spoiled, DENSE, NULL);
+    tridiagonalize(self, &rng, spoiled, DENSE, NULL);
 }
 
 /* Runs of several waves, and blocks of several panels, in both directions. */
@@ -110,14 +111,14 @@ static void long_runs(const test *self)
 {
     enum { N = 2100 };
     const int columns = self->type == SHEAF_F64 && settings.device == ON_CUDA ? 5000 : 7;
-    chance luck = chance_for(self);
-    const recipe r = {self->type, ORDINARY, draw(&luck)};
+    random_state rng = random_state_for(self);
+    const recipe r = {self->type, ORDINARY, draw(&rng)};
     const matrix a = sample_hermitian(r, N), c = sample_entries(r, N, columns, 1);
     sheaf_reflectors *q = NULL;
-    const matrix t = tridiagonalize(self, &luck, a, DENSE, &q);
-    const matrix inner = product(t, transform(self, &luck, q, SHEAF_LEFT, SHEAF_CONJ_TRANS, c, 2));
+    const matrix t = tridiagonalize(self, &rng, a, DENSE, &q);
+    const matrix inner = product(t, transform(self, &rng, q, SHEAF_LEFT, SHEAF_CONJ_TRANS, c, 2));
     round_to(self->type, inner);
-    const matrix got = transform(self, &luck, q, SHEAF_LEFT, SHEAF_NO_TRANS, inner, 3);
+    const matrix got = transform(self, &rng, q, SHEAF_LEFT, SHEAF_NO_TRANS, inner, 3);
     expect_ulps(self->type, norm(difference(got, product(a, c))), norm(a) * norm(c), "Q·T·Qᴴ·C - A·C");
     sheaf_reflectors_destroy(q);
 }
@@ -126,17 +127,17 @@ static void long_runs(const test *self)
 static void many_columns(const test *self)
 {
     static const int orders[] = {97, 2, 33, 66, 200};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < (settings.small ? 1 : LENGTH(orders)); k++) {
         const int n = orders[k];
-        const recipe r = {self->type, ORDINARY, draw(&luck)};
+        const recipe r = {self->type, ORDINARY, draw(&rng)};
         sheaf_reflectors *kept = NULL;
-        tridiagonalize(self, &luck, sample_hermitian(r, n), DENSE, &kept);
-        const matrix q = transform(self, &luck, kept, SHEAF_LEFT, SHEAF_NO_TRANS, identity(n), 0);
+        tridiagonalize(self, &rng, sample_hermitian(r, n), DENSE, &kept);
+        const matrix q = transform(self, &rng, kept, SHEAF_LEFT, SHEAF_NO_TRANS, identity(n), 0);
         const matrix c = sample_entries(r, n, 2573 + 4000 * k, 1);
         for (sheaf_transpose trans = SHEAF_NO_TRANS; trans <= SHEAF_TRANS; trans++) {
             name_case("%s, order %d, trans %d", self->name, n, trans);
-            const matrix got = transform(self, &luck, kept, SHEAF_LEFT, trans, c, 0);
+            const matrix got = transform(self, &rng, kept, SHEAF_LEFT, trans, c, 0);
             expect_ulps(self->type, norm(difference(got, product(transformed(q, trans), c))), norm(c) * n,
                         "the product");
         }

@@ -73,8 +73,8 @@ static const operation *const solvers[SOLVERS] = {&solve_operation, &positive_op
                                                   &in_place_operation};
 
 /* A trial of `model` on the family. It lasts until the next. */
-static trial exact_trial(const test *self, chance *luck, const operation *model, trial_style style, int order,
-                         int count)
+static trial exact_trial(const test *self, random_state *rng, const operation *model, trial_style style,
+                         int order, int count)
 {
     static operation op;
     static char remark[64];
@@ -84,21 +84,21 @@ static trial exact_trial(const test *self, chance *luck, const operation *model,
     op.judge = judge_exact;
     test posing = *self;
     posing.operation = &op;
-    trial t = trial_draw(&posing, luck, style, order, count);
+    trial t = trial_draw(&posing, rng, style, order, count);
     unshare(&t);
     (void)snprintf(remark, sizeof remark, " %s, scaling %d", posed.family->name, (int)posed.scaled);
     t.remark = remark;
     return t;
 }
 
-static void try_family(const test *self, chance *luck, int order, int count)
+static void try_family(const test *self, random_state *rng, int order, int count)
 {
-    const operation *model = solvers[draw_below(luck, SOLVERS)];
+    const operation *model = solvers[draw_below(rng, SOLVERS)];
     if (model == &positive_operation && !posed.family->hermitian)
         model = &solve_operation;
-    posed.scaled = draw_below(luck, 2) ? UNSCALED : 1 + draw_below(luck, 3);
+    posed.scaled = draw_below(rng, 2) ? UNSCALED : 1 + draw_below(rng, 3);
     trial t =
-        exact_trial(self, luck, model, order > 100 ? draw_below(luck, 2) : draw_below(luck, 3), order, count);
+        exact_trial(self, rng, model, order > 100 ? draw_below(rng, 2) : draw_below(rng, 3), order, count);
     trial_finish(&t);
 }
 
@@ -106,25 +106,25 @@ static void try_family(const test *self, chance *luck, int order, int count)
 static void families(const test *self)
 {
     static const int orders[] = {2, 3, 4, 7, 12, 22, 32, 41, 60, 90, 120, 170};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < settings.rounds; round++)
         for (int f = 0; f < exact_family_count; f++) {
             posed.family = &exact_families[f];
             for (int k = 0; k < LENGTH(orders); k++)
                 if (!settings.small || (k + f) % (settings.tiny ? 12 : 4) == 0)
-                    try_family(self, &luck, orders[k], settings.small ? 3 : 2 + 200 / orders[k]);
+                    try_family(self, &rng, orders[k], settings.small ? 3 : 2 + 200 / orders[k]);
         }
 }
 
 /* Scaled columns hide a steep null vector from the pivots, and from a probe by the rows' sizes. */
 static void scaled_chains(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     posed.family = exact_families;
     while (strcmp(posed.family->name, "drifting-chain") != 0)
         posed.family++;
     for (posed.scaled = BY_COLUMNS; posed.scaled <= BY_BOTH; posed.scaled++) {
-        trial t = exact_trial(self, &luck, &solve_operation, PACKED, 120, settings.small ? 2 : 30);
+        trial t = exact_trial(self, &rng, &solve_operation, PACKED, 120, settings.small ? 2 : 30);
         set_shapes(&t, (shape){120, 1, 0});
         trial_finish(&t);
     }
@@ -132,24 +132,24 @@ static void scaled_chains(const test *self)
 
 static void past_the_kernels(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int f = 0; f < exact_family_count; f++) {
         posed.family = &exact_families[f];
         if (!settings.small || f % 5 == 0)
-            try_family(self, &luck, past_limits(self) + draw_below(&luck, 20), 1);
+            try_family(self, &rng, past_limits(self) + draw_below(&rng, 20), 1);
     }
 }
 
 /* Doubted and plain members of every size side by side, with no wait in a warm call. Each keeps its bits. */
 static void doubted_neighbours(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int f = 0; f < exact_family_count; f += settings.small ? 6 : 1) {
         posed.family = &exact_families[f];
-        posed.scaled = draw_below(&luck, 4);
+        posed.scaled = draw_below(&rng, 4);
         const operation *model = posed.family->hermitian ? &positive_operation : solvers[f % 2 ? 0 : 3];
         const int largest = f % 5 == 1 ? past_limits(self) : 128;
-        trial t = exact_trial(self, &luck, model, RAGGED, largest, 24);
+        trial t = exact_trial(self, &rng, model, RAGGED, largest, 24);
         t.memory = SHEAF_DEVICE;
         for (int s = 0; s < MOST_SLOTS; s++) {
             t.operands[s].layout.terse = false;
@@ -157,7 +157,7 @@ static void doubted_neighbours(const test *self)
         }
         for (int i = 0; i < t.count; i++) {
             problem *p = &t.problems[i];
-            p->shape.m = !i ? largest : draw_below(&luck, i % 4 ? 33 : 129);
+            p->shape.m = !i ? largest : draw_below(&rng, i % 4 ? 33 : 129);
             p->shape.n = inverts() ? p->shape.m : min32(p->shape.n, 40);
             p->flavour = i % 3 == 2 ? TIED : ORDINARY;
         }
@@ -168,7 +168,7 @@ static void doubted_neighbours(const test *self)
             expect(waits(t.ctx) == earlier_waits, "it waited for the device");
         }
         for (int i = 1; i < t.count; i += 3) {
-            trial copies = trial_like(&t, 1 + draw_below(&luck, t.problems[i].shape.m > 32 ? 2 : 20));
+            trial copies = trial_like(&t, 1 + draw_below(&rng, t.problems[i].shape.m > 32 ? 2 : 20));
             for (int k = 0; k < copies.count; k++)
                 copies.problems[k] = t.problems[i];
             if (trial_run(&copies))

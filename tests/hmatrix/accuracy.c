@@ -21,20 +21,20 @@ static void expect_tolerances(const test *self, model m, const char *what)
 
 static void gaussian(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const sheaf_kernel wide = {.kind = SHEAF_KERNEL_GAUSSIAN, .length = 0.3, .shift = 0.25};
     const sheaf_kernel short_range = {.kind = SHEAF_KERNEL_GAUSSIAN, .length = 0.01};
-    expect_tolerances(self, built_in(self, cloud(&luck, sized(170, 60), 2, 0), SAME_POINTS, wide), "shifted");
+    expect_tolerances(self, built_in(self, cloud(&rng, sized(170, 60), 2, 0), SAME_POINTS, wide), "shifted");
     if (!settings.small)
-        expect_tolerances(self, built_in(self, cloud(&luck, 150, 1, 0), SAME_POINTS, short_range),
+        expect_tolerances(self, built_in(self, cloud(&rng, 150, 1, 0), SAME_POINTS, short_range),
                           "underflowing");
 }
 
 static void exponential(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_EXPONENTIAL, .length = 0.4};
-    const sheaf_points rows = cloud(&luck, sized(210, 70), 3, 0), cols = cloud(&luck, sized(133, 45), 3, 0.4);
+    const sheaf_points rows = cloud(&rng, sized(210, 70), 3, 0), cols = cloud(&rng, sized(133, 45), 3, 0.4);
     expect_tolerances(self, built_in(self, rows, cols, kernel), "two sets");
 }
 
@@ -44,12 +44,12 @@ static void materns(const test *self)
     expect(fabs(matern(1, 1) - 0.6019072302) < 1e-10 && fabs(matern(2, 2) - 2 * 0.2537597546) < 1e-9,
            "the oracle is wrong");
     static const double smoothnesses[] = {2.5, 0.8, 0.5, 1.5, 0.05, 3.5, 7, 99.5};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < sized(LENGTH(smoothnesses), 2); i++) {
         name_case("%s, smoothness %g", self->name, smoothnesses[i]);
         const sheaf_kernel kernel = {
             .kind = SHEAF_KERNEL_MATERN, .length = 0.2, .smoothness = smoothnesses[i], .shift = i % 2};
-        model m = built_in(self, cloud(&luck, 50, 1 + i % 3, 0), SAME_POINTS, kernel);
+        model m = built_in(self, cloud(&rng, 50, 1 + i % 3, 0), SAME_POINTS, kernel);
         m.options.tolerance = tightest(m.type);
         expect_compressed(&m);
         model_end(&m);
@@ -64,25 +64,25 @@ static void laplace(const test *self)
 
 static void helmholtz(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     sheaf_kernel kernel = {.kind = SHEAF_KERNEL_HELMHOLTZ, .wavenumber = 7, .shift = 0.01};
     expect_tolerances(self, built_in(self, tube(sized(90, 72)), SAME_POINTS, kernel), "a tube");
     kernel = (sheaf_kernel){.kind = SHEAF_KERNEL_HELMHOLTZ, .wavenumber = 40};
     if (!settings.small)
-        expect_tolerances(self, built_in(self, cloud(&luck, 50, 3, 0.5), tube(72), kernel), "field points");
+        expect_tolerances(self, built_in(self, cloud(&rng, 50, 3, 0.5), tube(72), kernel), "field points");
 }
 
 /* Points at `offset` from the corners, the edges' middles and the centroid; one of each in the triangle's
  * plane.
  */
-static sheaf_points around(chance *luck, const double *corners, double offset)
+static sheaf_points around(random_state *rng, const double *corners, double offset)
 {
     static const double shares[][3] = {{1, 0, 0},     {0, 1, 0},     {0, 0, 1},      {0.5, 0.5, 0},
                                        {0, 0.5, 0.5}, {0.5, 0, 0.5}, {0.3, 0.3, 0.4}};
     const int count = 2 * LENGTH(shares);
     double *coordinates = scratch(sizeof *coordinates * 3 * count);
     for (int i = 0; i < count; i++) {
-        const double turn = 2 * PI * draw_unit(luck), rise = i % 2 ? PI * (draw_unit(luck) - 0.5) : 0;
+        const double turn = 2 * PI * draw_unit(rng), rise = i % 2 ? PI * (draw_unit(rng) - 0.5) : 0;
         const double direction[] = {cos(turn) * cos(rise), sin(turn) * cos(rise), sin(rise)},
                      *w = shares[i / 2];
         for (int k = 0; k < 3; k++)
@@ -100,11 +100,11 @@ static void expect_single_triangles(const test *self, sheaf_kernel kernel)
                                        {0, 0, 0, 0.4, 0.002, 0, 1, 0, 0}}; /* a cap, turned the other way */
     static const double offsets[] = {0, 1e-7, 0.03, 0.7, 2, 5, 15, 60, 400};
     const double tolerances[] = {1e-2, 1e-4, is_single(self->type) ? 1e-6 : 1e-8, 1e-12};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(shapes) * LENGTH(offsets); i++) {
         const sheaf_points triangle = {sizeof triangle, 1, 3, .triangles = shapes[i % LENGTH(shapes)]};
         const double offset = offsets[i / LENGTH(shapes)];
-        model m = built_in(self, around(&luck, triangle.triangles, offset), triangle, kernel);
+        model m = built_in(self, around(&rng, triangle.triangles, offset), triangle, kernel);
         for (int t = 0; t < LENGTH(tolerances) - is_single(m.type); t++) {
             name_case("%s, shape %d at %g, wavenumber %g", self->name, i % LENGTH(shapes), offset,
                       kernel.wavenumber);
@@ -130,10 +130,10 @@ static void triangles(const test *self)
 
 static void host_callback(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int dimensions = sized(1, 3); dimensions <= 3; dimensions++) {
-        const sheaf_points rows = cloud(&luck, sized(161, 70), dimensions, 0);
-        const sheaf_points cols = dimensions == 2 ? cloud(&luck, 230, dimensions, -0.3) : SAME_POINTS;
+        const sheaf_points rows = cloud(&rng, sized(161, 70), dimensions, 0);
+        const sheaf_points cols = dimensions == 2 ? cloud(&rng, 230, dimensions, -0.3) : SAME_POINTS;
         char what[32];
         snprintf(what, sizeof what, "%d dimensions", dimensions);
         expect_tolerances(self, tabulated(self, rows, cols), what);
@@ -142,8 +142,8 @@ static void host_callback(const test *self)
 
 static void device_callback(const test *self)
 {
-    chance luck = chance_for(self);
-    const sheaf_points rows = cloud(&luck, 70, 1, 0), cols = cloud(&luck, 53, 1, 0.2);
+    random_state rng = random_state_for(self);
+    const sheaf_points rows = cloud(&rng, 70, 1, 0), cols = cloud(&rng, 53, 1, 0.2);
     model m = tabulated(self, rows, cols);
     const matrix from_host = expect_compressed(&m);
     m.kernel.memory = SHEAF_DEVICE;
@@ -157,8 +157,8 @@ static void tree_options(const test *self)
 {
     static const int leaf_sizes[] = {8, 0, 33, 1024};
     static const double admissibilities[] = {100, 0, 0.3, 1};
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, 301, 2, 0), SAME_POINTS);
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, 301, 2, 0), SAME_POINTS);
     for (int i = 0; i < LENGTH(leaf_sizes); i++) {
         name_case("%s, leaf_size %d, admissibility %g", self->name, leaf_sizes[i], admissibilities[i]);
         m.options.leaf_size = leaf_sizes[i];
@@ -174,8 +174,8 @@ static void tree_options(const test *self)
 static void boxes(const test *self)
 {
     enum { COUNT = 200 };
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, COUNT, 1, 0), SAME_POINTS);
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, COUNT, 1, 0), SAME_POINTS);
     double(*intervals)[2] = scratch(COUNT * sizeof *intervals);
     const double *x = m.rows.coordinates;
     for (int j = 0; j < COUNT; j++) {
@@ -183,7 +183,7 @@ static void boxes(const test *self)
         intervals[j][0] = x[j] - reach;
         intervals[j][1] = x[j] + reach;
         for (int i = 0; i < COUNT; i++)
-            *at(m.a, i, j) += fabs(x[i] - x[j]) < reach && !draw_below(&luck, 20);
+            *at(m.a, i, j) += fabs(x[i] - x[j]) < reach && !draw_below(&rng, 20);
     }
     round_to(m.type, m.a);
     m.rows.boxes = intervals[0];
@@ -194,9 +194,8 @@ static void boxes(const test *self)
 /* One block that is many tiles long. Beside the comparison with all, it needs under half of its entries. */
 static void far_sets(const test *self)
 {
-    chance luck = chance_for(self);
-    const sheaf_points rows = cloud(&luck, sized(700, 270), 3, 0),
-                       cols = cloud(&luck, sized(290, 70), 3, 1.4);
+    random_state rng = random_state_for(self);
+    const sheaf_points rows = cloud(&rng, sized(700, 270), 3, 0), cols = cloud(&rng, sized(290, 70), 3, 1.4);
     model m = tabulated(self, rows, cols);
     for (int tight = 0; tight <= 1; tight++) {
         m.options.tolerance = tight ? tightest(m.type) : 1e-4;
@@ -212,8 +211,8 @@ static void far_sets(const test *self)
 static void reported_error(const test *self)
 {
     const double tolerances[] = {1e-2, 1e-4, is_single(self->type) ? 1e-5 : 1e-9};
-    chance luck = chance_for(self);
-    const sheaf_points points = cloud(&luck, sized(260, 70), 2, 0);
+    random_state rng = random_state_for(self);
+    const sheaf_points points = cloud(&rng, sized(260, 70), 2, 0);
     const model models[] = {
         built_in(self, points, SAME_POINTS, (sheaf_kernel){.kind = SHEAF_KERNEL_EXPONENTIAL, .length = 1}),
         tabulated(self, points, SAME_POINTS)};

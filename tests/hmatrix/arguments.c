@@ -27,9 +27,9 @@ static const double *spoiled(const double *values, int count, int place, double 
 
 static void bad_points(const test *self)
 {
-    chance luck = chance_for(self);
-    const sheaf_points rows = cloud(&luck, 30, 2, 0);
-    const model good = tabulated(self, rows, cloud(&luck, 20, 2, 0));
+    random_state rng = random_state_for(self);
+    const sheaf_points rows = cloud(&rng, 30, 2, 0);
+    const model good = tabulated(self, rows, cloud(&rng, 20, 2, 0));
     EXPECT_REFUSED(good, m.rows.size = 8, "rows.size");
     EXPECT_REFUSED(good, m.rows.count = -1, "count");
     EXPECT_REFUSED(good, m.rows.dimensions = 0, "dimensions");
@@ -46,14 +46,14 @@ static void bad_points(const test *self)
         EXPECT_REFUSED(mesh, m.rows.triangles = spoiled(mesh.rows.triangles, 108, 107, values[i]), "11");
     }
     EXPECT_REFUSED(mesh, m.rows.dimensions = 2, "dimensions");
-    EXPECT_REFUSED(mesh, m.rows = cloud(&luck, 12, 3, 0), "triangles");
+    EXPECT_REFUSED(mesh, m.rows = cloud(&rng, 12, 3, 0), "triangles");
 }
 
 static void bad_kernels(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_MATERN, .length = 1, .smoothness = 1, .shift = 1};
-    const model points = built_in(self, cloud(&luck, 9, 1, 0), SAME_POINTS, kernel);
+    const model points = built_in(self, cloud(&rng, 9, 1, 0), SAME_POINTS, kernel);
     EXPECT_REFUSED(points, m.type = SHEAF_I32, "type");
     EXPECT_REFUSED(points, m.type = 0, "type");
     EXPECT_REFUSED(points, m.kernel.size = 0, "kernel.size");
@@ -66,7 +66,7 @@ static void bad_kernels(const test *self)
     EXPECT_REFUSED(points, m.kernel.smoothness = 101, "smoothness");
     EXPECT_REFUSED(points, m.kernel.smoothness = NAN, "smoothness");
     EXPECT_REFUSED(points, m.kernel.shift = INFINITY, "shift");
-    EXPECT_REFUSED(points, m.cols = cloud(&luck, 9, 1, 0), "shift");
+    EXPECT_REFUSED(points, m.cols = cloud(&rng, 9, 1, 0), "shift");
     EXPECT_REFUSED(tabulated(self, points.rows, SAME_POINTS), m.kernel.memory = 2, "memory");
 
     const model waves = built_in(self, tube(6), SAME_POINTS, (sheaf_kernel){.kind = SHEAF_KERNEL_HELMHOLTZ});
@@ -79,8 +79,8 @@ static void bad_kernels(const test *self)
 
 static void bad_options(const test *self)
 {
-    chance luck = chance_for(self);
-    const model good = tabulated(self, cloud(&luck, 9, 1, 0), SAME_POINTS);
+    random_state rng = random_state_for(self);
+    const model good = tabulated(self, cloud(&rng, 9, 1, 0), SAME_POINTS);
     EXPECT_REFUSED(good, m.options.size = 16, "options.size");
     EXPECT_REFUSED(good, m.options.tolerance = 0.9 * tightest(m.type), "tolerance");
     EXPECT_REFUSED(good, m.options.tolerance = 1, "tolerance");
@@ -95,9 +95,9 @@ static void bad_options(const test *self)
 
 static void null_arguments(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     sheaf_context *ctx = self->ctx;
-    const sheaf_points rows = cloud(&luck, 9, 1, 0);
+    const sheaf_points rows = cloud(&rng, 9, 1, 0);
     const sheaf_kernel kernel = {.size = sizeof kernel, .kind = SHEAF_KERNEL_GAUSSIAN, .length = 1};
     sheaf_hmatrix *h = NULL;
     expect(sheaf_hmatrix_build(NULL, self->type, &rows, NULL, &kernel, NULL, &h) == SHEAF_BAD_ARGUMENT,
@@ -139,9 +139,9 @@ static void expect_operands_refused(sheaf_context *ctx, sheaf_hmatrix *h, const 
 
 static void bad_operands(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, 9, 1, 0), SAME_POINTS);
-    model oblong = tabulated(self, m.rows, cloud(&luck, 8, 1, 0));
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, 9, 1, 0), SAME_POINTS);
+    model oblong = tabulated(self, m.rows, cloud(&rng, 8, 1, 0));
     sheaf_context *ctx = self->ctx, *other = NULL;
     const double in[18] = {1};
     double out[18] = {7};

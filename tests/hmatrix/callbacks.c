@@ -79,11 +79,11 @@ static void rare_rows(const test *self)
     const rule rules[] = {{in_tasks, SMALL_COUNT, 100, .coupling = 0},
                           {in_tasks, LARGE_COUNT, 1000, .coupling = 0},
                           {in_tasks, LARGE_COUNT, 300, .coupling = 0.5}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < LENGTH(rules); k++) {
         rule r = rules[k];
         name_case("%s, one in %d of %d", self->name, r.period, r.count);
-        const sheaf_points points = cloud(&luck, r.count, 1, 0);
+        const sheaf_points points = cloud(&rng, r.count, 1, 0);
         r.x = points.coordinates;
         expect_columns(self, &r, points, SAME_POINTS, 7, r.period);
     }
@@ -99,11 +99,11 @@ static double between_plates(const rule *r, int i, int j)
 static void facing_plates(const test *self)
 {
     enum { COUNT = LARGE_COUNT };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     double(*x)[3] = scratch(2 * sizeof *x * COUNT);
     for (int i = 0; i < 2 * COUNT; i++)
         for (int k = 0; k < 3; k++)
-            x[i][k] = k ? draw_unit(&luck) : i < COUNT ? 0 : 30;
+            x[i][k] = k ? draw_unit(&rng) : i < COUNT ? 0 : 30;
     rule r = {between_plates, COUNT, .x = x[0]};
     expect_columns(self, &r, points_at(x[0], COUNT, 3), points_at(x[COUNT], COUNT, 3), 0, 1001);
     expect(r.asked < COUNT * COUNT / 4, "it took %lld entries", (long long)r.asked);

@@ -44,12 +44,12 @@ static void zero_block(const test *self)
 
 static void exact_ranks(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     model m = far_block(self, 150);
     for (int rank = 1; rank <= 40; rank = 3 * rank + 1) {
         name_case("%s, rank %d", self->name, rank);
-        const matrix u = draw_matrix(&luck, m.type, 150, rank);
-        m.a = product(u, draw_matrix(&luck, m.type, rank, 150));
+        const matrix u = draw_matrix(&rng, m.type, 150, rank);
+        m.a = product(u, draw_matrix(&rng, m.type, rank, 150));
         round_to(m.type, m.a);
         if (expect_compressed(&m).values && m.info.leaf_count == 1 && !m.info.dense_leaves)
             expect(m.info.largest_rank == rank, "it has rank %d", m.info.largest_rank);
@@ -59,12 +59,12 @@ static void exact_ranks(const test *self)
 }
 
 /* The double layer's entries vanish between points on one face of a cube. */
-static model double_layer(const test *self, chance *luck, int count)
+static model double_layer(const test *self, random_state *rng, int count)
 {
     double(*x)[3] = scratch(count * sizeof *x);
     for (int i = 0; i < count; i++)
         for (int k = 0; k < 3; k++)
-            x[i][k] = k == i % 3 ? i % 2 : draw_unit(luck);
+            x[i][k] = k == i % 3 ? i % 2 : draw_unit(rng);
     model m = tabulated(self, points_at(x[0], count, 3), SAME_POINTS);
     for (int j = 0; j < count; j++)
         for (int i = 0; i < count; i++) {
@@ -78,12 +78,12 @@ static model double_layer(const test *self, chance *luck, int count)
 static void hidden_parts(const test *self)
 {
     enum { COUNT = 600, DOUBLE_LAYER = 0, THREE_FIELDS, SPARSE_ROWS, HEAVY_ROWS, KINDS };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int kind = 0; kind < KINDS; kind++) {
         name_case("%s, kind %d", self->name, kind);
         scratch_block *mark = scratch_mark();
-        model m = kind == DOUBLE_LAYER ? double_layer(self, &luck, COUNT)
-                                       : tabulated(self, cloud(&luck, COUNT, 2, 0), SAME_POINTS);
+        model m = kind == DOUBLE_LAYER ? double_layer(self, &rng, COUNT)
+                                       : tabulated(self, cloud(&rng, COUNT, 2, 0), SAME_POINTS);
         for (int j = 0; j < COUNT; j++)
             for (int i = 0; i < COUNT; i++) {
                 const double factors[KINDS] = {1, i % 3 == j % 3, i % 20 == 0, i % 200 ? 1 : 1e7};
@@ -103,14 +103,14 @@ static void hidden_parts(const test *self)
 static void short_range(const test *self)
 {
     enum { COUNT = 800 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 4; turn++) {
         name_case("%s, turn %d", self->name, turn);
         scratch_block *mark = scratch_mark();
         const int dimensions = 2 + turn / 2;
         double *x = scratch(dimensions * sizeof *x * COUNT);
         for (int k = 0; k < dimensions * COUNT; k++)
-            x[k] = draw_unit(&luck);
+            x[k] = draw_unit(&rng);
         const sheaf_points points = points_at(x, COUNT, dimensions);
         const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_GAUSSIAN,
                                      .length = dimensions == 2 ? 0.025 : 0.045};
@@ -133,11 +133,11 @@ static void short_range(const test *self)
 /* No sample is likely to meet the entry. */
 static void hidden_entry(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 4; turn++) {
         name_case("%s, turn %d", self->name, turn);
         model m = far_block(self, 240);
-        const int row = draw_below(&luck, 240), col = draw_below(&luck, 240);
+        const int row = draw_below(&rng, 240), col = draw_below(&rng, 240);
         const double spike = (turn % 2 ? 2e-4 : 1) * frobenius_norm(m.a);
         m.a = turn == 2 ? zeros(240, 240) : m.a;
         *at(m.a, row, col) += spike;
@@ -149,9 +149,9 @@ static void hidden_entry(const test *self)
 
 static void incompressible(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, 200, 1, 0), SAME_POINTS);
-    m.a = draw_matrix(&luck, m.type, 200, 200);
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, 200, 1, 0), SAME_POINTS);
+    m.a = draw_matrix(&rng, m.type, 200, 200);
     if (expect_compressed(&m).values)
         expect(!m.info.low_rank_leaves && m.info.bytes < 1.2 * sheaf_type_size(m.type) * element_count(m.a),
                "it has %lld leaves of low rank, and %lld bytes", (long long)m.info.low_rank_leaves,
@@ -185,16 +185,16 @@ static void few_points(const test *self)
     static const int shapes[][2] = {{1, -1},  {2, -1}, {13, -1}, {1, 300},
                                     {300, 1}, {0, -1}, {0, 30},  {30, 0}};
     const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_GAUSSIAN, .length = 1};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < 2 * LENGTH(shapes); i++) {
         const int *sides = shapes[i / 2];
-        const sheaf_points rows = cloud(&luck, sides[0], 2, 0);
-        const sheaf_points cols = sides[1] < 0 ? SAME_POINTS : cloud(&luck, sides[1], 2, 0.5);
+        const sheaf_points rows = cloud(&rng, sides[0], 2, 0);
+        const sheaf_points cols = sides[1] < 0 ? SAME_POINTS : cloud(&rng, sides[1], 2, 0.5);
         model m = i % 2 ? tabulated(self, rows, cols) : built_in(self, rows, cols, kernel);
         name_case("%s, %dx%d, %s", self->name, m.a.rows, m.a.cols, i % 2 ? "callback" : "built in");
         const matrix h = expect_compressed(&m);
         for (int trans = SHEAF_NO_TRANS; h.values && trans <= SHEAF_CONJ_TRANS; trans++)
-            expect_product(&m, h, &luck, trans, 2);
+            expect_product(&m, h, &rng, trans, 2);
         model_end(&m);
     }
 }
@@ -203,8 +203,8 @@ static void few_points(const test *self)
 static void extreme_entries(const test *self)
 {
     static const double scales[] = {1e30, 1e-30, 1e300, 1e-300, 3e38, 1e-41};
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, 120, 2, 0), SAME_POINTS);
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, 120, 2, 0), SAME_POINTS);
     const matrix plain = m.a;
     const int64_t low_rank_leaves = build(&m) ? m.info.low_rank_leaves : 0;
     for (int i = 0; i < (is_single(m.type) ? 2 : LENGTH(scales)); i++) {
@@ -213,7 +213,7 @@ static void extreme_entries(const test *self)
         round_to(m.type, m.a);
         const matrix h = expect_compressed(&m);
         if (h.values && expect(m.info.low_rank_leaves >= low_rank_leaves / 2, "little is compressed"))
-            expect_product(&m, h, &luck, SHEAF_CONJ_TRANS, 1);
+            expect_product(&m, h, &rng, SHEAF_CONJ_TRANS, 1);
     }
 
     name_case("%s, rows of all scales", self->name);
@@ -229,12 +229,12 @@ static void extreme_entries(const test *self)
 static void extreme_coordinates(const test *self)
 {
     static const double scales[] = {1e59, 1e-59, 1};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(scales); i++) {
         name_case("%s, scale %g", self->name, scales[i]);
         double *x = scratch(2 * sizeof *x * 90);
         for (int k = 0; k < 2 * 90; k++)
-            x[k] = scales[i] == 1 ? 1e9 + draw_unit(&luck) : scales[i] * draw_unit(&luck);
+            x[k] = scales[i] == 1 ? 1e9 + draw_unit(&rng) : scales[i] * draw_unit(&rng);
         const sheaf_kernel kernel = {.kind = SHEAF_KERNEL_MATERN, .length = scales[i], .smoothness = 1.5};
         model m = built_in(self, points_at(x, 90, 2), SAME_POINTS, kernel);
         m.options.tolerance = tightest(m.type);
@@ -265,11 +265,11 @@ static void odd_meshes(const test *self)
 static void entries_not_finite(const test *self)
 {
     enum { NEAR, FAR_ROW, FAR_COLUMN, FAR_ENTRY, PLACES };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < 2 * PLACES; i++) {
         name_case("%s, place %d, %s", self->name, i / 2, i % 2 ? "infinite" : "NaN");
         const int place = i / 2;
-        model m = place == NEAR ? tabulated(self, cloud(&luck, 90, 1, 0), SAME_POINTS) : far_block(self, 90);
+        model m = place == NEAR ? tabulated(self, cloud(&rng, 90, 1, 0), SAME_POINTS) : far_block(self, 90);
         const number bad = i % 2 ? -INFINITY : is_complex(m.type) ? make_number(1, NAN) : NAN;
         for (int k = 0; k < 90; k++)
             *at(m.a, place == FAR_COLUMN ? k : 37, place == FAR_ROW ? k : 37) = bad;

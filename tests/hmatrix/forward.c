@@ -4,10 +4,11 @@
 
 enum { COUNT = 300 };
 
-static model covariance(const test *self, chance *luck, sheaf_kernel_kind kind, double length, double shift)
+static model covariance(const test *self, random_state *rng, sheaf_kernel_kind kind, double length,
+                        double shift)
 {
     const sheaf_kernel kernel = {.kind = kind, .length = length, .shift = shift};
-    const sheaf_points points = cloud(luck, COUNT, 1 + draw_below(luck, 3), 0);
+    const sheaf_points points = cloud(rng, COUNT, 1 + draw_below(rng, 3), 0);
     model m = unchecked(self, points, kernel);
     m.options.leaf_size = 20;
     m.a = kernel_matrix(SHEAF_C128, &points, &points, &kernel);
@@ -40,9 +41,9 @@ static matrix dense_solution(matrix a, matrix b)
 }
 
 /* A success must be right. The right-hand side is noise, or lies in the large eigenvalues' space. */
-static sheaf_status solve_and_compare(const model *m, chance *luck, bool smooth)
+static sheaf_status solve_and_compare(const model *m, random_state *rng, bool smooth)
 {
-    const matrix noise = draw_matrix(luck, m->type, COUNT, 1), b = smooth ? product(m->a, noise) : noise;
+    const matrix noise = draw_matrix(rng, m->type, COUNT, 1), b = smooth ? product(m->a, noise) : noise;
     round_to(m->type, b);
     solve_call call = default_solve();
     const sheaf_status status = try_solve(m, &call, b);
@@ -55,17 +56,17 @@ static sheaf_status solve_and_compare(const model *m, chance *luck, bool smooth)
 static void forward_error(const test *self)
 {
     static const double shifts[] = {3, 1e-2, 1e-4, 1e-6, 1e-10, 0};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     guarded_suspend(self->ctx, true); /* out_of_reach takes the same steps with it on */
     for (int turn = 0; turn < 2 * LENGTH(shifts) * settings.rounds; turn++) {
         scratch_block *mark = scratch_mark();
-        const double shift = shifts[turn / 2 % LENGTH(shifts)], length = 0.1 * pow(5, draw_unit(&luck));
+        const double shift = shifts[turn / 2 % LENGTH(shifts)], length = 0.1 * pow(5, draw_unit(&rng));
         const bool gaussian = turn % 2 && shift >= 1e-6;
         name_case("%s, turn %d, shift %g, length %.3g", self->name, turn, shift, length);
-        model m = covariance(self, &luck, gaussian ? SHEAF_KERNEL_GAUSSIAN : SHEAF_KERNEL_EXPONENTIAL, length,
+        model m = covariance(self, &rng, gaussian ? SHEAF_KERNEL_GAUSSIAN : SHEAF_KERNEL_EXPONENTIAL, length,
                              shift);
         if (build(&m)) {
-            const sheaf_status status = solve_and_compare(&m, &luck, draw_below(&luck, 2));
+            const sheaf_status status = solve_and_compare(&m, &rng, draw_below(&rng, 2));
             if (shift >= (is_single(m.type) ? 1 : 1e-10))
                 expect_ok(m.ctx, status);
         }
@@ -79,11 +80,11 @@ static void forward_error(const test *self)
 static void out_of_reach(const test *self)
 {
     static const char *const causes[] = {"precision", "memory", "without a shift"};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < LENGTH(causes); turn += 1 + is_single(self->type)) {
         name_case("%s, %s", self->name, causes[turn]);
         const double shifts[] = {is_single(self->type) ? 1e-4 : 1e-13, 1e-4, 0};
-        model m = covariance(self, &luck, SHEAF_KERNEL_GAUSSIAN, 0.2, shifts[turn]);
+        model m = covariance(self, &rng, SHEAF_KERNEL_GAUSSIAN, 0.2, shifts[turn]);
         if (turn == 1 && build(&m))
             m.options.memory_limit = m.info.bytes * 6 / 10;
         solve_call call = default_solve();
@@ -98,17 +99,17 @@ static void out_of_reach(const test *self)
 /* The same matrices come from a callback too, of which the library knows nothing. */
 static void preconditioner_choice(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 8; turn++) {
         scratch_block *mark = scratch_mark();
-        const double shift = is_single(self->type) ? 0.3 : pow(100, -draw_below(&luck, 3));
+        const double shift = is_single(self->type) ? 0.3 : pow(100, -draw_below(&rng, 3));
         name_case("%s, turn %d, shift %g", self->name, turn, shift);
-        model m = covariance(self, &luck, turn % 4 ? SHEAF_KERNEL_GAUSSIAN : SHEAF_KERNEL_EXPONENTIAL,
-                             0.03 * pow(20, draw_unit(&luck)), shift);
+        model m = covariance(self, &rng, turn % 4 ? SHEAF_KERNEL_GAUSSIAN : SHEAF_KERNEL_EXPONENTIAL,
+                             0.03 * pow(20, draw_unit(&rng)), shift);
         if (turn >= 4)
             m.kernel = tabulated(self, m.rows, SAME_POINTS).kernel;
         m.options.tolerance = is_single(m.type) ? 1e-6 : 1e-10;
-        const matrix b = draw_matrix(&luck, m.type, COUNT, 1);
+        const matrix b = draw_matrix(&rng, m.type, COUNT, 1);
         solve_call with = usual_solve(m.type, SHEAF_GMRES), without = with;
         without.preconditioner = SHEAF_NO_PRECONDITIONER;
         if (build(&m) && expect_ok(m.ctx, try_solve(&m, &with, b)) &&

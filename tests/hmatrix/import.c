@@ -11,13 +11,13 @@ typedef struct foreign {
     int count;
 } foreign;
 
-static foreign *no_leaves(const test *self, chance *luck, int order, bool permuted)
+static foreign *no_leaves(const test *self, random_state *rng, int order, bool permuted)
 {
     foreign *f = scratch(sizeof *f);
     f->m = (model){.ctx = self->ctx, .type = self->type, .a = zeros(order, order)};
     f->lod = permuted ? scratch(order * sizeof *f->lod) : NULL;
     for (int i = 0; permuted && i < order; i++) {
-        const int other = draw_below(luck, i + 1);
+        const int other = draw_below(rng, i + 1);
         f->lod[i] = f->lod[other];
         f->lod[other] = i + 1;
     }
@@ -31,11 +31,11 @@ static const void *typed_copy(sheaf_type type, matrix a)
     return values;
 }
 
-static void add_leaf(foreign *f, chance *luck, sheaf_leaf l)
+static void add_leaf(foreign *f, random_state *rng, sheaf_leaf l)
 {
     const bool dense = l.rank < 0;
-    const matrix a1 = draw_matrix(luck, f->m.type, l.cols, dense ? l.rows : l.rank);
-    const matrix a2 = draw_matrix(luck, f->m.type, l.rows, dense ? 0 : l.rank);
+    const matrix a1 = draw_matrix(rng, f->m.type, l.cols, dense ? l.rows : l.rank);
+    const matrix a2 = draw_matrix(rng, f->m.type, l.rows, dense ? 0 : l.rank);
     const matrix block = dense ? transformed(a1, SHEAF_TRANS) : product(a2, transformed(a1, SHEAF_TRANS));
     assert_true(f->count < MOST_LEAVES);
     f->leaves[f->count++] = (sheaf_hacapk_leaf){.ltmtx = dense ? DENSE : LOW_RANK,
@@ -53,19 +53,19 @@ static void add_leaf(foreign *f, chance *luck, sheaf_leaf l)
 }
 
 /* Cuts the block at drawn places, so that the leaves' rows follow no tree. Some leaves are left out. */
-static void add_leaves(foreign *f, chance *luck, sheaf_leaf l, int depth, int most_rank)
+static void add_leaves(foreign *f, random_state *rng, sheaf_leaf l, int depth, int most_rank)
 {
     if (!depth || l.rows < 2 || l.cols < 2) {
-        l.rank = draw_below(luck, 2) ? -1 : draw_below(luck, most_rank + 2) - 1;
-        if (draw_below(luck, 8))
-            add_leaf(f, luck, l);
+        l.rank = draw_below(rng, 2) ? -1 : draw_below(rng, most_rank + 2) - 1;
+        if (draw_below(rng, 8))
+            add_leaf(f, rng, l);
         return;
     }
-    const int top = 1 + draw_below(luck, l.rows - 1), left = 1 + draw_below(luck, l.cols - 1);
+    const int top = 1 + draw_below(rng, l.rows - 1), left = 1 + draw_below(rng, l.cols - 1);
     for (int k = 3; k >= 0; k--) {
         const sheaf_leaf part = {l.row + k % 2 * top, l.col + k / 2 * left, k % 2 ? l.rows - top : top,
                                  k / 2 ? l.cols - left : left, 0};
-        add_leaves(f, luck, part, depth - 1, most_rank);
+        add_leaves(f, rng, part, depth - 1, most_rank);
     }
 }
 
@@ -76,7 +76,7 @@ static sheaf_status try_import(foreign *f)
     return sheaf_hmatrix_import(m->ctx, m->type, m->a.rows, f->lod, f->leaves, f->count, &m->h);
 }
 
-static bool expect_imported(foreign *f, chance *luck)
+static bool expect_imported(foreign *f, random_state *rng)
 {
     model *m = &f->m;
     if (!expect_ok(m->ctx, try_import(f)) || !describe(m))
@@ -85,19 +85,19 @@ static bool expect_imported(foreign *f, chance *luck)
            "it is described with %lld leaves, norm %g and error %g", (long long)m->info.leaf_count,
            m->info.norm, m->info.error);
     for (int i = 0; i < sized(6, 3); i++)
-        expect_product(m, m->a, luck, SHEAF_NO_TRANS + i % 3, i % 2 ? 5 : 1);
+        expect_product(m, m->a, rng, SHEAF_NO_TRANS + i % 3, i % 2 ? 5 : 1);
     return true;
 }
 
 static void drawn_leaves(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < settings.rounds * sized(6, 1); turn++) {
         name_case("%s, turn %d", self->name, turn);
-        const int order = 20 + draw_below(&luck, sized(200, 60));
-        foreign *f = no_leaves(self, &luck, order, turn % 2 == 0);
-        add_leaves(f, &luck, (sheaf_leaf){.rows = order, .cols = order}, 2 + turn % 3, 9);
-        expect_imported(f, &luck);
+        const int order = 20 + draw_below(&rng, sized(200, 60));
+        foreign *f = no_leaves(self, &rng, order, turn % 2 == 0);
+        add_leaves(f, &rng, (sheaf_leaf){.rows = order, .cols = order}, 2 + turn % 3, 9);
+        expect_imported(f, &rng);
         model_end(&f->m);
     }
 }
@@ -105,25 +105,25 @@ static void drawn_leaves(const test *self)
 /* Each side, and a rank, spans several tiles. */
 static void large_leaves(const test *self)
 {
-    chance luck = chance_for(self);
-    foreign *f = no_leaves(self, &luck, sized(601, 331), true);
+    random_state rng = random_state_for(self);
+    foreign *f = no_leaves(self, &rng, sized(601, 331), true);
     const int order = f->m.a.rows, top = order - 270;
-    add_leaf(f, &luck, (sheaf_leaf){0, 0, top, order, -1});
-    add_leaf(f, &luck, (sheaf_leaf){top, 0, 1, order, 3});
-    add_leaf(f, &luck, (sheaf_leaf){top + 1, 0, 269, order - 1, sized(261, 67)});
-    add_leaf(f, &luck, (sheaf_leaf){top + 1, order - 1, 269, 1, -1});
-    expect_imported(f, &luck);
+    add_leaf(f, &rng, (sheaf_leaf){0, 0, top, order, -1});
+    add_leaf(f, &rng, (sheaf_leaf){top, 0, 1, order, 3});
+    add_leaf(f, &rng, (sheaf_leaf){top + 1, 0, 269, order - 1, sized(261, 67)});
+    add_leaf(f, &rng, (sheaf_leaf){top + 1, order - 1, 269, 1, -1});
+    expect_imported(f, &rng);
     model_end(&f->m);
 }
 
 static void bit_for_bit(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int depth = -1; depth <= 3; depth += 2) {
-        foreign *f = no_leaves(self, &luck, 90, true);
+        foreign *f = no_leaves(self, &rng, 90, true);
         if (depth > 0)
-            add_leaves(f, &luck, (sheaf_leaf){.rows = 90, .cols = 90}, depth, -1);
-        if (expect_imported(f, &luck))
+            add_leaves(f, &rng, (sheaf_leaf){.rows = 90, .cols = 90}, depth, -1);
+        if (expect_imported(f, &rng))
             expect(!relative_error(expanded(&f->m), f->m.a), "%d dense leaves have changed", f->count);
         model_end(&f->m);
     }
@@ -137,10 +137,10 @@ static void expect_refused(foreign *f, const char *words)
 
 static void bad_leaves(const test *self)
 {
-    chance luck = chance_for(self);
-    foreign *f = no_leaves(self, &luck, 10, true);
-    add_leaf(f, &luck, (sheaf_leaf){0, 0, 4, 10, -1});
-    add_leaf(f, &luck, (sheaf_leaf){4, 2, 6, 8, 2});
+    random_state rng = random_state_for(self);
+    foreign *f = no_leaves(self, &rng, 10, true);
+    add_leaf(f, &rng, (sheaf_leaf){0, 0, 4, 10, -1});
+    add_leaf(f, &rng, (sheaf_leaf){4, 2, 6, 8, 2});
     sheaf_hacapk_leaf *l = &f->leaves[1];
     const struct {
         int32_t *field, value;
@@ -177,22 +177,22 @@ static void bad_leaves(const test *self)
     }
     expect_error(f->m.ctx, sheaf_hmatrix_import(f->m.ctx, f->m.type, 10, NULL, NULL, 2, &f->m.h),
                  SHEAF_BAD_ARGUMENT, "leaves");
-    expect_imported(f, &luck);
+    expect_imported(f, &rng);
     model_end(&f->m);
 }
 
 /* The preconditioner inverts a matrix of dense leaves on the diagonal, whatever their sizes and order. */
 static void imported_solve(const test *self)
 {
-    chance luck = chance_for(self);
-    foreign *f = no_leaves(self, &luck, 200, true);
-    add_leaf(f, &luck, (sheaf_leaf){60, 60, 140, 140, -1});
-    add_leaf(f, &luck, (sheaf_leaf){0, 0, 1, 1, -1});
-    add_leaf(f, &luck, (sheaf_leaf){1, 1, 59, 59, -1});
+    random_state rng = random_state_for(self);
+    foreign *f = no_leaves(self, &rng, 200, true);
+    add_leaf(f, &rng, (sheaf_leaf){60, 60, 140, 140, -1});
+    add_leaf(f, &rng, (sheaf_leaf){0, 0, 1, 1, -1});
+    add_leaf(f, &rng, (sheaf_leaf){1, 1, 59, 59, -1});
     solve_call call = usual_solve(self->type, SHEAF_GMRES);
     call.options.tolerance = is_single(self->type) ? 1e-3 : 1e-9;
-    if (expect_imported(f, &luck) &&
-        expect_solution(&f->m, f->m.a, &call, draw_matrix(&luck, self->type, 200, 1)))
+    if (expect_imported(f, &rng) &&
+        expect_solution(&f->m, f->m.a, &call, draw_matrix(&rng, self->type, 200, 1)))
         expect(call.result.iterations <= 2, "it took %d iterations", call.result.iterations);
     model_end(&f->m);
 }

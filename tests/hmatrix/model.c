@@ -4,17 +4,17 @@
 
 enum { SMALL_LEAF = 12 };
 
-double draw_unit(chance *luck)
+double draw_unit(random_state *rng)
 {
-    return (double)(draw(luck) >> 11) * 0x1p-53;
+    return (double)(draw(rng) >> 11) * 0x1p-53;
 }
 
-matrix draw_matrix(chance *luck, sheaf_type type, int rows, int cols)
+matrix draw_matrix(random_state *rng, sheaf_type type, int rows, int cols)
 {
     const matrix a = zeros(rows, cols);
     for (size_t i = 0; i < element_count(a); i++) {
-        const double re = 2 * draw_unit(luck) - 1;
-        a.values[i] = make_number(re, 2 * draw_unit(luck) - 1);
+        const double re = 2 * draw_unit(rng) - 1;
+        a.values[i] = make_number(re, 2 * draw_unit(rng) - 1);
     }
     round_to(type, a);
     return a;
@@ -35,11 +35,11 @@ sheaf_points points_at(const double *coordinates, int count, int dimensions)
     return (sheaf_points){sizeof(sheaf_points), count, dimensions, .coordinates = coordinates};
 }
 
-sheaf_points cloud(chance *luck, int count, int dimensions, double start)
+sheaf_points cloud(random_state *rng, int count, int dimensions, double start)
 {
     double *coordinates = scratch(sizeof *coordinates * count * dimensions);
     for (int i = 0; i < count * dimensions; i++)
-        coordinates[i] = i % dimensions ? 0.1 * draw_unit(luck) : start + draw_unit(luck);
+        coordinates[i] = i % dimensions ? 0.1 * draw_unit(rng) : start + draw_unit(rng);
     return points_at(coordinates, count, dimensions);
 }
 
@@ -219,30 +219,30 @@ operand on_device(const model *m, const char *name, matrix x)
     return placed;
 }
 
-layout draw_plain_layout(chance *luck)
+layout draw_plain_layout(random_state *rng)
 {
-    layout l = draw_layout(luck, false, false);
+    layout l = draw_layout(rng, false, false);
     while (l.ragged)
-        l = draw_layout(luck, false, false);
+        l = draw_layout(rng, false, false);
     return l;
 }
 
-static number draw_factor(chance *luck, sheaf_type type)
+static number draw_factor(random_state *rng, sheaf_type type)
 {
-    const int choice = draw_below(luck, 6);
-    return choice < 2 ? choice : draw_matrix(luck, type, 1, 1).values[0];
+    const int choice = draw_below(rng, 6);
+    return choice < 2 ? choice : draw_matrix(rng, type, 1, 1).values[0];
 }
 
-void expect_product(const model *m, matrix dense, chance *luck, sheaf_transpose trans, int vectors)
+void expect_product(const model *m, matrix dense, random_state *rng, sheaf_transpose trans, int vectors)
 {
     scratch_block *mark = scratch_mark();
-    product_call call = {.trans = trans, .memory = draw_below(luck, 2)};
-    call.alpha = draw_factor(luck, m->type);
-    call.beta = draw_factor(luck, m->type);
-    call.x_layout = draw_plain_layout(luck);
-    call.y_layout = draw_plain_layout(luck);
-    const matrix op = transformed(dense, trans), x = draw_matrix(luck, m->type, op.cols, vectors),
-                 y = draw_matrix(luck, m->type, op.rows, vectors);
+    product_call call = {.trans = trans, .memory = draw_below(rng, 2)};
+    call.alpha = draw_factor(rng, m->type);
+    call.beta = draw_factor(rng, m->type);
+    call.x_layout = draw_plain_layout(rng);
+    call.y_layout = draw_plain_layout(rng);
+    const matrix op = transformed(dense, trans), x = draw_matrix(rng, m->type, op.cols, vectors),
+                 y = draw_matrix(rng, m->type, op.rows, vectors);
     /* A factor of 0 must keep its operand from being read. */
     const matrix found = multiplied(m, call, call.alpha != 0 ? x : filled(x.rows, x.cols, NAN),
                                     call.beta != 0 ? y : filled(y.rows, y.cols, NAN));

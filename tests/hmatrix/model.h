@@ -21,8 +21,8 @@ typedef struct model {
 
 #define SAME_POINTS ((sheaf_points){0})
 
-double draw_unit(chance *luck); /* from 0 to 1 */
-matrix draw_matrix(chance *luck, sheaf_type type, int rows, int cols);
+double draw_unit(random_state *rng); /* from 0 to 1 */
+matrix draw_matrix(random_state *rng, sheaf_type type, int rows, int cols);
 
 /* The second count is for SHEAF_TEST_SMALL. */
 int sized(int usual, int small);
@@ -31,7 +31,7 @@ double tightest(sheaf_type type);
 sheaf_points points_at(const double *coordinates, int count, int dimensions);
 
 /* In a box of 1 × 0.1 × 0.1 that starts at `start`. It is so long that even a few points have far blocks. */
-sheaf_points cloud(chance *luck, int count, int dimensions, double start);
+sheaf_points cloud(random_state *rng, int count, int dimensions, double start);
 
 /* A twisted tube of length 1 that widens, with six triangles to a ring. */
 sheaf_points tube(int count);
@@ -64,8 +64,8 @@ matrix applied(const model *m, sheaf_transpose trans, matrix x);
 matrix expanded(const model *m); /* H itself */
 
 /* Compares products of drawn vectors, in drawn layouts, with those of `dense`. */
-void expect_product(const model *m, matrix dense, chance *luck, sheaf_transpose trans, int vectors);
-layout draw_plain_layout(chance *luck);
+void expect_product(const model *m, matrix dense, random_state *rng, sheaf_transpose trans, int vectors);
+layout draw_plain_layout(random_state *rng);
 
 operand on_device(const model *m, const char *name, matrix x);
 

@@ -10,9 +10,9 @@ static const char *const family_names[FAMILIES] = {"rounded",       "parallel li
                                                    "rare sites",    "clumps",         "a line with strays",
                                                    "mostly rounded"};
 
-static double coordinate(family kind, chance *luck, int axis, const double *site, bool rare)
+static double coordinate(family kind, random_state *rng, int axis, const double *site, bool rare)
 {
-    const double x = draw_unit(luck);
+    const double x = draw_unit(rng);
     switch (kind) {
     case ROUNDED:
         return round(10 * x) / 10;
@@ -30,17 +30,17 @@ static double coordinate(family kind, chance *luck, int axis, const double *site
 }
 
 /* Half of the time they are turned off the axes. */
-static sheaf_points draw_points(family kind, chance *luck, int count, int dimensions)
+static sheaf_points draw_points(family kind, random_state *rng, int count, int dimensions)
 {
     double sites[SITE_COUNT][3], *x = scratch(sizeof *x * count * dimensions);
     for (int i = 0; i < 3 * SITE_COUNT; i++)
-        sites[i / 3][i % 3] = draw_unit(luck);
-    const double angle = draw_below(luck, 2) ? 0.6 : 0;
+        sites[i / 3][i % 3] = draw_unit(rng);
+    const double angle = draw_below(rng, 2) ? 0.6 : 0;
     for (double *p = x; p < x + count * dimensions; p += dimensions) {
-        const double *site = sites[(int)(SITE_COUNT * pow(draw_unit(luck), kind == RARE_SITES ? 6 : 1))];
-        const bool rare = !draw_below(luck, 50);
+        const double *site = sites[(int)(SITE_COUNT * pow(draw_unit(rng), kind == RARE_SITES ? 6 : 1))];
+        const bool rare = !draw_below(rng, 50);
         for (int k = 0; k < dimensions; k++)
-            p[k] = coordinate(kind, luck, k, site, rare);
+            p[k] = coordinate(kind, rng, k, site, rare);
         const number turned = make_number(p[0], p[1]) * cexp(I * angle);
         p[0] = creal(turned);
         p[1] = cimag(turned);
@@ -52,20 +52,19 @@ static sheaf_points draw_points(family kind, chance *luck, int count, int dimens
 static void point_families(const test *self)
 {
     enum { COUNT = 640 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int turns = self->type == SHEAF_F64 ? 3 * FAMILIES : FAMILIES / 2;
     for (int turn = 0; turn < turns * settings.rounds; turn++) {
         scratch_block *mark = scratch_mark();
-        const family kind = self->type == SHEAF_F64 ? turn % FAMILIES : draw_below(&luck, FAMILIES);
-        const int dimensions = 2 + !draw_below(&luck, 3);
+        const family kind = self->type == SHEAF_F64 ? turn % FAMILIES : draw_below(&rng, FAMILIES);
+        const int dimensions = 2 + !draw_below(&rng, 3);
         const sheaf_kernel kernel = {.kind = turn % 2 ? SHEAF_KERNEL_GAUSSIAN : SHEAF_KERNEL_EXPONENTIAL,
-                                     .length = 0.1 * pow(3, draw_below(&luck, 3))};
-        const sheaf_points rows = draw_points(kind, &luck, COUNT, dimensions);
-        model m =
-            built_in(self, rows,
-                     turn % 5 == 4 ? draw_points(kind, &luck, COUNT / 2, dimensions) : SAME_POINTS, kernel);
+                                     .length = 0.1 * pow(3, draw_below(&rng, 3))};
+        const sheaf_points rows = draw_points(kind, &rng, COUNT, dimensions);
+        model m = built_in(
+            self, rows, turn % 5 == 4 ? draw_points(kind, &rng, COUNT / 2, dimensions) : SAME_POINTS, kernel);
         m.options.leaf_size = 20;
-        m.options.tolerance = is_single(m.type) ? 1e-5 : pow(100, -3 - draw_below(&luck, 3));
+        m.options.tolerance = is_single(m.type) ? 1e-5 : pow(100, -3 - draw_below(&rng, 3));
         name_case("%s, turn %d, %s in %d dimensions, length %g", self->name, turn, family_names[kind],
                   dimensions, kernel.length);
         expect_compressed(&m);
@@ -89,16 +88,16 @@ static double row_error(matrix found, matrix wanted)
 static void small_scales(const test *self)
 {
     enum { COUNT = 400 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 6; turn++) {
         name_case("%s, turn %d", self->name, turn);
         scratch_block *mark = scratch_mark();
         const sheaf_transpose trans = turn % 2 ? SHEAF_TRANS : SHEAF_NO_TRANS;
-        model m = tabulated(self, cloud(&luck, COUNT, 2, 0), SAME_POINTS);
+        model m = tabulated(self, cloud(&rng, COUNT, 2, 0), SAME_POINTS);
         const matrix a = m.a;
         for (int i = 0; i < COUNT; i++) {
             const double factors[] = {m.rows.coordinates[2 * i] < 0.3 ? 1e-9 : 1, i % 70 ? 1 : 1e-5,
-                                      pow(1e-7, draw_unit(&luck))};
+                                      pow(1e-7, draw_unit(&rng))};
             for (int j = 0; j < COUNT; j++)
                 *at(a, i, j) *= factors[turn / 2];
         }
@@ -116,10 +115,10 @@ static void small_scales(const test *self)
 static void far_field(const test *self)
 {
     enum { COUNT = 120 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     double *x = scratch(3 * sizeof *x * COUNT);
     for (int i = 0; i < 3 * COUNT; i++)
-        x[i] = (i < 3 * COUNT / 2 ? 1 : 1e6) * (i % 3 ? 0.2 : 1) * draw_unit(&luck);
+        x[i] = (i < 3 * COUNT / 2 ? 1 : 1e6) * (i % 3 ? 0.2 : 1) * draw_unit(&rng);
     model m = built_in(self, points_at(x, COUNT, 3), tube(60), (sheaf_kernel){.kind = SHEAF_KERNEL_LAPLACE});
     const matrix h = expect_compressed(&m);
     const double error = h.values ? row_error(h, m.a) : 0;

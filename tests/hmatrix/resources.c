@@ -27,13 +27,13 @@ static double stored_elements(const sheaf_hmatrix_info *info)
 }
 
 /* The columns of a sample have about their share of the error, so they get twice the tolerance. */
-static void expect_sampled_columns(const model *m, chance *luck, double tolerance)
+static void expect_sampled_columns(const model *m, random_state *rng, double tolerance)
 {
     enum { SAMPLE = 16 };
     double *sources = scratch(3 * sizeof *sources * SAMPLE);
     const matrix units = zeros(m->a.cols, SAMPLE);
     for (int j = 0; j < SAMPLE; j++) {
-        const int col = draw_below(luck, m->a.cols);
+        const int col = draw_below(rng, m->a.cols);
         *at(units, col, j) = 1;
         for (int k = 0; k < 3; k++)
             sources[3 * j + k] = m->rows.coordinates[3 * col + k];
@@ -47,7 +47,7 @@ static void expect_sampled_columns(const model *m, chance *luck, double toleranc
 /* With the default options, every type is stored in single precision. */
 static void storage(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     model m = unchecked(self, sphere(3001), (sheaf_kernel){.kind = SHEAF_KERNEL_EXPONENTIAL, .length = 1});
     if (!build(&m))
         return;
@@ -57,21 +57,21 @@ static void storage(const test *self)
            values);
     expect(padding >= 0 && padding < 0.05 * bytes, "%.1f%% is padding", 100 * padding / bytes);
     expect(values < 0.4 * narrow * 3001 * 3001, "it has %.0f bytes", bytes);
-    expect_sampled_columns(&m, &luck, 1e-4);
+    expect_sampled_columns(&m, &rng, 1e-4);
     model_end(&m);
 }
 
 static void warm_products(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     ledger book;
     const test counted = with_ledger(self, &book);
-    model m = tabulated(&counted, cloud(&luck, 150, 2, 0), SAME_POINTS);
+    model m = tabulated(&counted, cloud(&rng, 150, 2, 0), SAME_POINTS);
     const bool built = build(&m);
     for (int i = 0; built && i < 6; i++) {
         const sheaf_transpose trans = SHEAF_NO_TRANS + i / 2;
         name_case("%s, trans %d, %d vectors", self->name, trans, i % 2 ? 6 : 1);
-        const matrix x = draw_matrix(&luck, m.type, 150, i % 2 ? 6 : 1), cold = applied(&m, trans, x);
+        const matrix x = draw_matrix(&rng, m.type, 150, i % 2 ? 6 : 1), cold = applied(&m, trans, x);
         operand xs = on_device(&m, "x", x), ys = on_device(&m, "y", zeros(150, x.cols));
         const int requests = book.requests;
         const int64_t earlier_waits = waits(m.ctx);
@@ -141,8 +141,8 @@ static void fail_in_turn(const test *self, model m)
 
 static void failed_allocations(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, 60, 1, 0), SAME_POINTS);
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, 60, 1, 0), SAME_POINTS);
     for (int i = 0; i < m.a.rows; i++)
         *at(m.a, i, i) += 16;
     m.options.checks_all = true;
@@ -193,10 +193,10 @@ static int watch(void *user, double done)
 
 static void stopped_builds(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     ledger book;
     const test counted = with_ledger(self, &book);
-    model m = tabulated(&counted, cloud(&luck, 100, 1, 0), SAME_POINTS);
+    model m = tabulated(&counted, cloud(&rng, 100, 1, 0), SAME_POINTS);
     watcher w = {0};
     m.options.progress = watch;
     m.options.user = &w;
@@ -218,8 +218,8 @@ static void stopped_builds(const test *self)
 /* What must wait is refused during a capture, and harms no later call. */
 static void pretended_capture(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = tabulated(self, cloud(&luck, 80, 1, 0), SAME_POINTS), other = m;
+    random_state rng = random_state_for(self);
+    model m = tabulated(self, cloud(&rng, 80, 1, 0), SAME_POINTS), other = m;
     const matrix h = expect_compressed(&m);
     if (!h.values)
         return;
@@ -234,7 +234,7 @@ static void pretended_capture(const test *self)
                  SHEAF_BAD_ARGUMENT, "capture");
     expect_error(m.ctx, try_build(&other), SHEAF_BAD_ARGUMENT, "capture");
     guarded_controls_of(m.ctx)->capturing = false;
-    expect_product(&m, h, &luck, SHEAF_TRANS, 1);
+    expect_product(&m, h, &rng, SHEAF_TRANS, 1);
     operand_free(&x, m.ctx);
     operand_free(&y, m.ctx);
     model_end(&other);

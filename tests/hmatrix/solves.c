@@ -50,16 +50,16 @@ bool expect_solution(const model *m, matrix dense, solve_call *call, matrix b)
                   call->result.residual);
 }
 
-static model covariance(const test *self, chance *luck, int count)
+static model covariance(const test *self, random_state *rng, int count)
 {
     const sheaf_kernel kernel = {
         .kind = SHEAF_KERNEL_MATERN, .length = 0.05, .smoothness = 1.5, .shift = 0.5};
-    return built_in(self, cloud(luck, count, 2, 0), SAME_POINTS, kernel);
+    return built_in(self, cloud(rng, count, 2, 0), SAME_POINTS, kernel);
 }
 
-static model unsymmetric(const test *self, chance *luck, int count)
+static model unsymmetric(const test *self, random_state *rng, int count)
 {
-    model m = tabulated(self, cloud(luck, count, 2, 0), SAME_POINTS);
+    model m = tabulated(self, cloud(rng, count, 2, 0), SAME_POINTS);
     for (int i = 0; i < count; i++)
         *at(m.a, i, i) += 8;
     round_to(m.type, m.a);
@@ -68,19 +68,19 @@ static model unsymmetric(const test *self, chance *luck, int count)
 
 static void solves(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int definite = 1; definite >= settings.small; definite--) {
-        model m = (definite ? covariance : unsymmetric)(self, &luck, sized(180, 40));
+        model m = (definite ? covariance : unsymmetric)(self, &rng, sized(180, 40));
         const matrix h = expect_compressed(&m);
         for (int i = 0; h.values && i < (settings.tiny ? 1 : 4 + 2 * definite); i++) {
             name_case("%s, %s, definite %d, preconditioner %d", self->name, method_names[i / 2], definite,
                       i % 2);
             solve_call call = usual_solve(m.type, i / 2);
             call.preconditioner = i % 2;
-            call.memory = draw_below(&luck, 2);
-            call.b_layout = draw_plain_layout(&luck);
-            call.x_layout = draw_plain_layout(&luck);
-            const matrix b = draw_matrix(&luck, m.type, h.rows, 1 + draw_below(&luck, sized(3, 1)));
+            call.memory = draw_below(&rng, 2);
+            call.b_layout = draw_plain_layout(&rng);
+            call.x_layout = draw_plain_layout(&rng);
+            const matrix b = draw_matrix(&rng, m.type, h.rows, 1 + draw_below(&rng, sized(3, 1)));
             if (!expect_solution(&m, h, &call, b))
                 continue;
             call.options.has_guess = true;
@@ -95,15 +95,15 @@ static void solves(const test *self)
 /* Each unknown has a unit of its own, which the diagonal blocks take out. */
 static void block_jacobi_helps(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = unsymmetric(self, &luck, 150);
+    random_state rng = random_state_for(self);
+    model m = unsymmetric(self, &rng, 150);
     for (int j = 0; j < m.a.cols; j++) {
-        const double unit = pow(100, draw_unit(&luck));
+        const double unit = pow(100, draw_unit(&rng));
         for (int i = 0; i < m.a.rows; i++)
             *at(m.a, i, j) *= unit;
     }
     round_to(m.type, m.a);
-    const matrix h = expect_compressed(&m), b = draw_matrix(&luck, m.type, 150, 1);
+    const matrix h = expect_compressed(&m), b = draw_matrix(&rng, m.type, 150, 1);
     solve_call with = usual_solve(m.type, SHEAF_GMRES), without = with;
     without.preconditioner = SHEAF_NO_PRECONDITIONER;
     if (h.values && expect_solution(&m, h, &with, b) && expect_solution(&m, h, &without, b))
@@ -115,8 +115,8 @@ static void block_jacobi_helps(const test *self)
 /* Two far unknowns appear only in each other's equations, which leaves two blocks with a row of zeros. */
 static void singular_blocks(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = unsymmetric(self, &luck, 100);
+    random_state rng = random_state_for(self);
+    model m = unsymmetric(self, &rng, 100);
     if (!build(&m))
         return;
     const int first = m.info.row_order[0], last = m.info.row_order[99];
@@ -128,7 +128,7 @@ static void singular_blocks(const test *self)
     const matrix h = expect_compressed(&m);
     solve_call call = usual_solve(m.type, SHEAF_GMRES);
     if (h.values)
-        expect_solution(&m, h, &call, draw_matrix(&luck, m.type, 100, 2));
+        expect_solution(&m, h, &call, draw_matrix(&rng, m.type, 100, 2));
     model_end(&m);
 }
 
@@ -136,11 +136,11 @@ static void singular_blocks(const test *self)
 static void two_sets(const test *self)
 {
     enum { COUNT = 110 };
-    chance luck = chance_for(self);
-    const sheaf_points rows = cloud(&luck, COUNT, 1, 0);
+    random_state rng = random_state_for(self);
+    const sheaf_points rows = cloud(&rng, COUNT, 1, 0);
     double *moved = scratch(COUNT * sizeof *moved);
     for (int i = 0; i < COUNT; i++)
-        moved[i] = rows.coordinates[i] + 0.02 * draw_unit(&luck);
+        moved[i] = rows.coordinates[i] + 0.02 * draw_unit(&rng);
     model m = tabulated(self, rows, points_at(moved, COUNT, 1));
     for (int i = 0; i < COUNT; i++)
         *at(m.a, i, i) += 8;
@@ -151,16 +151,16 @@ static void two_sets(const test *self)
     for (int i = 0; h.values && i < 2; i++) {
         solve_call call = usual_solve(m.type, i ? SHEAF_BICGSTAB : SHEAF_GMRES);
         call.preconditioner = i;
-        expect_solution(&m, h, &call, draw_matrix(&luck, m.type, COUNT, 1));
+        expect_solution(&m, h, &call, draw_matrix(&rng, m.type, COUNT, 1));
     }
     model_end(&m);
 }
 
 static void no_convergence(const test *self)
 {
-    chance luck = chance_for(self);
-    model m = covariance(self, &luck, 120);
-    const matrix h = expect_compressed(&m), b = draw_matrix(&luck, m.type, 120, 2);
+    random_state rng = random_state_for(self);
+    model m = covariance(self, &rng, 120);
+    const matrix h = expect_compressed(&m), b = draw_matrix(&rng, m.type, 120, 2);
     for (int method = SHEAF_GMRES; h.values && method <= SHEAF_CG; method++) {
         name_case("%s, %s", self->name, method_names[method]);
         solve_call call = usual_solve(m.type, method);
@@ -182,10 +182,10 @@ static void no_convergence(const test *self)
 
 static void smallest_solves(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < 4; i++) {
         name_case("%s, order %d, %d columns", self->name, i / 2, i % 2);
-        model m = unsymmetric(self, &luck, i / 2);
+        model m = unsymmetric(self, &rng, i / 2);
         solve_call call = usual_solve(m.type, SHEAF_GMRES);
         const matrix h = expect_compressed(&m);
         if (h.values)

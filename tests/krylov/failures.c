@@ -7,17 +7,17 @@
 
 static void limits(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (sheaf_method method = SHEAF_GMRES; method <= SHEAF_CG; method++) {
         name_case("%s %s", self->name, method_names[method]);
-        linear_system s = diagonal_system(self, &luck, method, 200, 1000);
+        linear_system s = diagonal_system(self, &rng, method, 200, 1000);
         s.options.most_iterations = 7;
         s.options.restart = 3;
         expect_unsolved(self, &s, "after 7 iterations: that is the limit");
         expect(s.result.iterations == 7 && s.result.residual < 1, "it reached %g after %d iterations",
                s.result.residual, s.result.iterations);
 
-        s = sample_system(self, &luck, method, 60, 1);
+        s = sample_system(self, &rng, method, 60, 1);
         s.options.tolerance = 1e-30;
         expect_unsolved(self, &s, "stagnates");
         expect(s.result.residual < RATIO_LIMIT * unit_roundoff(self->type) && s.result.iterations < 500,
@@ -27,15 +27,15 @@ static void limits(const test *self)
 
 static void unsuitable_matrices(const test *self)
 {
-    chance luck = chance_for(self);
-    linear_system s = diagonal_system(self, &luck, SHEAF_CG, 30, 5);
+    random_state rng = random_state_for(self);
+    linear_system s = diagonal_system(self, &rng, SHEAF_CG, 30, 5);
     *at(s.a.entries, 4, 0) = -3;
     expect_unsolved(self, &s, "the matrix is not positive definite");
     *at(s.a.entries, 4, 0) = 3;
     s.preconditioner.entries = filled(30, 1, -1);
     expect_unsolved(self, &s, "the preconditioner is not positive definite");
 
-    s = sample_system(self, &luck, SHEAF_BICGSTAB, 2, 1);
+    s = sample_system(self, &rng, SHEAF_BICGSTAB, 2, 1);
     s.a.entries = difference(filled(2, 2, 1), identity(2));
     s.b = unit_columns(2, 1);
     expect_unsolved(self, &s, "broke down");
@@ -46,7 +46,7 @@ static void unsuitable_matrices(const test *self)
 
     for (sheaf_method method = SHEAF_GMRES; method <= SHEAF_CG; method++) {
         name_case("%s %s, b outside the range", self->name, method_names[method]);
-        s = diagonal_system(self, &luck, method, 12, 3);
+        s = diagonal_system(self, &rng, method, 12, 3);
         s.b = filled(12, 1, 1);
         s.options.most_iterations = 100;
         *at(s.a.entries, 0, 0) = 0;
@@ -57,17 +57,17 @@ static void unsuitable_matrices(const test *self)
 /* Of rank 1 but for rounding, so a huge x may meet b by luck. */
 static void lucky_residuals(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int cases = settings.device == ON_CPU ? 1500 : 60; /* a GPU waits at each sum */
     for (int k = 0; k < cases * settings.rounds && !enough_complaints(); k++) {
         scratch_block *mark = scratch_mark();
         name_case("%s %s, case %d", self->name, method_names[k % METHODS], k);
-        linear_system s = sample_system(self, &luck, k % METHODS, 2, 1);
-        const double u[] = {(1 + draw_below(&luck, 9)) / 10.0, (1 + draw_below(&luck, 9)) / 10.0};
+        linear_system s = sample_system(self, &rng, k % METHODS, 2, 1);
+        const double u[] = {(1 + draw_below(&rng, 9)) / 10.0, (1 + draw_below(&rng, 9)) / 10.0};
         for (int e = 0; e < 4; e++)
             s.a.entries.values[e] = u[e / 2] * u[e % 2];
         round_to(self->type, s.a.entries);
-        s.b = scaled(unit_columns(2, 1), 1 + draw_below(&luck, 8));
+        s.b = scaled(unit_columns(2, 1), 1 + draw_below(&rng, 8));
         s.options.most_iterations = 50;
         expect_error(self->ctx, solve_system(self, &s), SHEAF_NO_CONVERGENCE, "did not converge");
         scratch_release(mark);
@@ -78,13 +78,13 @@ static void lucky_residuals(const test *self)
 static void penalized_rows(const test *self)
 {
     enum { N = 12 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     int solved = 0;
     for (int k = 0; k < 8 * METHODS; k++) {
         const int decades = (is_single(self->type) ? 2 : 4) * (1 + k / METHODS);
         const double penalty = pow(10, decades);
         name_case("%s %s, penalty %g", self->name, method_names[k % METHODS], penalty);
-        linear_system s = sample_system(self, &luck, k % METHODS, N, 1);
+        linear_system s = sample_system(self, &rng, k % METHODS, N, 1);
         s.a.entries = zeros(N, N);
         for (int i = 1; i < N; i++) {
             *at(s.a.entries, i, i) = 3;
@@ -106,8 +106,8 @@ static void penalized_rows(const test *self)
 /* The shadow e₁ sees nothing of the residual after one iteration. */
 static void cured_breakdown(const test *self)
 {
-    chance luck = chance_for(self);
-    linear_system s = sample_system(self, &luck, SHEAF_BICGSTAB, 3, 1);
+    random_state rng = random_state_for(self);
+    linear_system s = sample_system(self, &rng, SHEAF_BICGSTAB, 3, 1);
     s.a.entries = (matrix){3, 3, (number[]){1, 1, 1, 0, 2, 1, 0, 0, 5}};
     s.b = unit_columns(3, 1);
     expect_solved(self, &s);
@@ -116,10 +116,10 @@ static void cured_breakdown(const test *self)
 static void unrepresentable_solutions(const test *self)
 {
     const double large = is_single(self->type) ? 0x1p90 : 0x1p800;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 2 * METHODS; k++) {
         name_case("%s %s, x too %s", self->name, method_names[k % METHODS], k % 2 ? "small" : "large");
-        linear_system s = sample_system(self, &luck, k % METHODS, 10, 1);
+        linear_system s = sample_system(self, &rng, k % METHODS, 10, 1);
         s.a.entries = scaled(s.a.entries, k % 2 ? large : 1 / large);
         s.b = scaled(s.b, k % 2 ? 1 / large : large);
         expect_unsolved(self, &s, k % 2 ? "stagnates" : "not finite");
@@ -130,15 +130,15 @@ static void unrepresentable_solutions(const test *self)
 static void spoiled_operators(const test *self)
 {
     enum { N = 9 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 4 * METHODS; k++) {
         name_case("%s %s, case %d", self->name, method_names[k % METHODS], k);
-        linear_system s = sample_system(self, &luck, k % METHODS, N, 2);
+        linear_system s = sample_system(self, &rng, k % METHODS, N, 2);
         s.preconditioner.entries = jacobi(self->type, s.a.entries);
         expect_solved(self, &s);
         const matrix second = block_of(s.x, 0, 1, N, 1);
         map *spoiled = k / METHODS % 2 ? &s.preconditioner : &s.a;
-        spoiled->faulty_call = 1 + draw_below(&luck, 3);
+        spoiled->faulty_call = 1 + draw_below(&rng, 3);
         spoiled->excess = k < 2 * METHODS ? NAN : INFINITY;
         expect_unsolved(self, &s, "not finite");
         expect(strstr(sheaf_last_error(self->ctx), "in column 0"), "the message names no column");
@@ -149,10 +149,10 @@ static void spoiled_operators(const test *self)
 static void spoiled_operands(const test *self)
 {
     enum { N = 9 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 4; k++) {
         const bool guess = k >= 2;
-        linear_system s = sample_system(self, &luck, SHEAF_GMRES, N, 2);
+        linear_system s = sample_system(self, &rng, SHEAF_GMRES, N, 2);
         s.options.has_guess = guess;
         s.x = zeros(N, 2);
         *at(guess ? s.x : s.b, 3, 0) = k % 2 ? NAN : INFINITY;
@@ -167,9 +167,9 @@ static void spoiled_operands(const test *self)
 
 static void failing_callbacks(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (sheaf_method method = SHEAF_GMRES; method <= SHEAF_CG; method++) {
-        linear_system s = sample_system(self, &luck, method, 20, 1);
+        linear_system s = sample_system(self, &rng, method, 20, 1);
         s.preconditioner = (map){jacobi(self->type, s.a.entries), 2, .fault = SHEAF_UNSUPPORTED};
         expect_error(self->ctx, solve_system(self, &s), SHEAF_UNSUPPORTED, "the preconditioner failed");
         s.a = (map){s.a.entries, 1, .fault = SHEAF_CALLBACK_FAILED};

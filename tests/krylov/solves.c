@@ -3,9 +3,9 @@
 #include "support/ledger.h"
 #include "support/samples.h"
 
-static layout draw_single_layout(chance *luck)
+static layout draw_single_layout(random_state *rng)
 {
-    layout l = draw_layout(luck, !draw_below(luck, 4), false);
+    layout l = draw_layout(rng, !draw_below(rng, 4), false);
     l.host_sizes = l.ragged;
     return l;
 }
@@ -13,19 +13,19 @@ static layout draw_single_layout(chance *luck)
 static void drawn_systems(const test *self)
 {
     static const int sizes[] = {0, 1, 2, 3, 17, 64, 127, 128, 129}, restarts[] = {0, 1, 4, INT32_MAX};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < METHODS * LENGTH(sizes) * settings.rounds && !enough_complaints(); k++) {
         scratch_block *mark = scratch_mark();
-        const int n = sizes[k / METHODS % LENGTH(sizes)], columns = k % 7 ? 1 + draw_below(&luck, 2) : 0;
-        linear_system s = sample_system(self, &luck, k % METHODS, n, columns);
-        s.memory = draw_below(&luck, 2) ? SHEAF_HOST : SHEAF_DEVICE;
-        s.b_layout = draw_single_layout(&luck);
-        s.x_layout = draw_single_layout(&luck);
-        s.options.restart = DRAW_FROM(&luck, restarts);
-        s.options.has_guess = draw_below(&luck, 2);
+        const int n = sizes[k / METHODS % LENGTH(sizes)], columns = k % 7 ? 1 + draw_below(&rng, 2) : 0;
+        linear_system s = sample_system(self, &rng, k % METHODS, n, columns);
+        s.memory = draw_below(&rng, 2) ? SHEAF_HOST : SHEAF_DEVICE;
+        s.b_layout = draw_single_layout(&rng);
+        s.x_layout = draw_single_layout(&rng);
+        s.options.restart = DRAW_FROM(&rng, restarts);
+        s.options.has_guess = draw_below(&rng, 2);
         if (s.options.has_guess)
-            s.x = sample_entries((recipe){self->type, ORDINARY, draw(&luck)}, n, columns, 3);
-        if (draw_below(&luck, 2))
+            s.x = sample_entries((recipe){self->type, ORDINARY, draw(&rng)}, n, columns, 3);
+        if (draw_below(&rng, 2))
             s.preconditioner.entries = jacobi(self->type, s.a.entries);
         name_case("%s %s, case %d, %dx%d", self->name, method_names[k % METHODS], k, n, columns);
         expect_solved(self, &s);
@@ -36,26 +36,26 @@ static void drawn_systems(const test *self)
 /* Small whole numbers make b = A·x exact. A is within 1/2 of its diagonal, so its condition is at most 3. */
 static void forward_errors(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const double tolerance = is_single(self->type) ? 1e-5 : 1e-8;
     for (int k = 0; k < 12 * METHODS * settings.rounds && !enough_complaints(); k++) {
         scratch_block *mark = scratch_mark();
-        const int n = 1 + draw_below(&luck, 60);
+        const int n = 1 + draw_below(&rng, 60);
         name_case("%s %s, case %d, %d rows", self->name, method_names[k % METHODS], k, n);
-        linear_system s = sample_system(self, &luck, k % METHODS, n, 1);
+        linear_system s = sample_system(self, &rng, k % METHODS, n, 1);
         const matrix x = zeros(n, 1);
         for (int j = 0; j < n; j++) {
-            x.values[j] = j ? draw_below(&luck, 19) - 9 : 1;
+            x.values[j] = j ? draw_below(&rng, 19) - 9 : 1;
             for (int i = 0; i < j; i++) {
-                *at(s.a.entries, i, j) = draw_below(&luck, 2) ? 1 : is_complex(self->type) ? I : -1;
+                *at(s.a.entries, i, j) = draw_below(&rng, 2) ? 1 : is_complex(self->type) ? I : -1;
                 *at(s.a.entries, j, i) =
-                    k % METHODS == SHEAF_CG ? conj(*at(s.a.entries, i, j)) : draw_below(&luck, 2);
+                    k % METHODS == SHEAF_CG ? conj(*at(s.a.entries, i, j)) : draw_below(&rng, 2);
             }
             *at(s.a.entries, j, j) = 2 * n;
         }
-        s.a.entries = scaled(s.a.entries, ldexp(1, draw_below(&luck, 61) - 30));
+        s.a.entries = scaled(s.a.entries, ldexp(1, draw_below(&rng, 61) - 30));
         s.b = product(s.a.entries, x);
-        if (draw_below(&luck, 2))
+        if (draw_below(&rng, 2))
             s.preconditioner.entries = jacobi(self->type, s.a.entries);
         expect_solved(self, &s);
         const double error = frobenius_norm(difference(s.x, x)) / frobenius_norm(x);
@@ -67,11 +67,11 @@ static void forward_errors(const test *self)
 static void long_vectors(const test *self)
 {
     static const int sizes[] = {4096, 4097, 70001};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < METHODS * LENGTH(sizes); k++) {
         scratch_block *mark = scratch_mark();
         name_case("%s %s, %d rows", self->name, method_names[k % METHODS], sizes[k / METHODS]);
-        linear_system s = diagonal_system(self, &luck, k % METHODS, sizes[k / METHODS], 2), again = s;
+        linear_system s = diagonal_system(self, &rng, k % METHODS, sizes[k / METHODS], 2), again = s;
         expect_ok(self->ctx, sheaf_set_threads(self->ctx, 1));
         expect_solved(self, &s);
         expect_ok(self->ctx, sheaf_set_threads(self->ctx, 3));
@@ -85,10 +85,10 @@ static void long_vectors(const test *self)
 static void few_eigenvalues(const test *self)
 {
     enum { N = 90, DISTINCT = 4 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (sheaf_method method = SHEAF_GMRES; method <= SHEAF_CG; method++) {
         name_case("%s %s", self->name, method_names[method]);
-        linear_system s = diagonal_system(self, &luck, method, N, 1000);
+        linear_system s = diagonal_system(self, &rng, method, N, 1000);
         s.preconditioner.entries = zeros(N, 1);
         for (int i = 0; i < N; i++) {
             const number turn = method != SHEAF_CG && is_complex(self->type) ? I * (i % DISTINCT == 1) : 0;
@@ -105,8 +105,8 @@ static void few_eigenvalues(const test *self)
 static void cyclic_shift(const test *self)
 {
     enum { N = 45 };
-    chance luck = chance_for(self);
-    linear_system s = sample_system(self, &luck, SHEAF_GMRES, N, 1);
+    random_state rng = random_state_for(self);
+    linear_system s = sample_system(self, &rng, SHEAF_GMRES, N, 1);
     s.a.entries = zeros(N, N);
     s.b = unit_columns(N, 1);
     for (int j = 0; j < N; j++)
@@ -122,8 +122,8 @@ static void cyclic_shift(const test *self)
 static void graded_matrix(const test *self)
 {
     enum { N = 60 };
-    chance luck = chance_for(self);
-    linear_system s = diagonal_system(self, &luck, SHEAF_GMRES, N, 1);
+    random_state rng = random_state_for(self);
+    linear_system s = diagonal_system(self, &rng, SHEAF_GMRES, N, 1);
     for (int i = 0; i < N; i++)
         *at(s.a.entries, i, 0) = pow(is_single(self->type) ? 1e3 : 1e9, (double)i / (N - 1));
     round_to(self->type, s.a.entries);
@@ -134,10 +134,10 @@ static void graded_matrix(const test *self)
 
 static void nothing_to_do(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (sheaf_method method = SHEAF_GMRES; method <= SHEAF_CG; method++) {
         name_case("%s %s", self->name, method_names[method]);
-        linear_system s = sample_system(self, &luck, method, 20, 2);
+        linear_system s = sample_system(self, &rng, method, 20, 2);
         expect_solved(self, &s);
         const matrix solution = s.x;
         s.options.has_guess = 1;
@@ -155,11 +155,11 @@ static void extreme_scales(const test *self)
     static const int in_single[][2] = {{0, 120}, {0, -120}, {80, 0}, {-80, 0}, {80, 127}, {-80, -135}},
                      in_double[][2] = {{0, 1000}, {0, -1000},  {900, 0},
                                        {-900, 0}, {900, 1023}, {-900, -1060}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 2 * METHODS * LENGTH(in_single); k++) {
         const int *powers = (is_single(self->type) ? in_single : in_double)[k / METHODS / 2];
         name_case("%s %s, A 2^%d, b 2^%d", self->name, method_names[k % METHODS], powers[0], powers[1]);
-        linear_system s = sample_system(self, &luck, k % METHODS, 40, 1);
+        linear_system s = sample_system(self, &rng, k % METHODS, 40, 1);
         s.a.entries = scaled(s.a.entries, ldexp(1, powers[0]));
         s.b = scaled(s.b, ldexp(1, powers[1]));
         round_to(self->type, s.b);
@@ -172,8 +172,8 @@ static void extreme_scales(const test *self)
 /* The guess overflows at the scale of b. */
 static void distant_guess(const test *self)
 {
-    chance luck = chance_for(self);
-    linear_system s = sample_system(self, &luck, SHEAF_GMRES, 10, 1);
+    random_state rng = random_state_for(self);
+    linear_system s = sample_system(self, &rng, SHEAF_GMRES, 10, 1);
     const double scale = is_single(self->type) ? 0x1p100 : 0x1p1000;
     s.b = unscaled(s.b, scale);
     s.x = filled(10, 1, scale);
@@ -184,10 +184,10 @@ static void distant_guess(const test *self)
 /* One wrong product makes the recurrence converge to something else. */
 static void drifting_recurrence(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (sheaf_method method = SHEAF_GMRES; method <= SHEAF_CG; method++) {
         name_case("%s %s", self->name, method_names[method]);
-        linear_system s = sample_system(self, &luck, method, 50, 1);
+        linear_system s = sample_system(self, &rng, method, 50, 1);
         expect_solved(self, &s);
         const int usual = s.result.iterations;
         s.a.faulty_call = 1;
@@ -214,10 +214,10 @@ static int note(void *user, int32_t iteration, double residual)
 static void progress_and_waits(const test *self)
 {
     static const int waits_per_iteration[METHODS] = {4, 4, 2};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (sheaf_method method = SHEAF_GMRES; method <= SHEAF_CG; method++) {
         name_case("%s %s", self->name, method_names[method]);
-        linear_system s = diagonal_system(self, &luck, method, 500, 200);
+        linear_system s = diagonal_system(self, &rng, method, 500, 200);
         record seen = {0};
         s.options.progress = note;
         s.options.user = &seen;

@@ -5,34 +5,35 @@
 
 const char *const method_names[METHODS] = {"GMRES", "BiCGStab", "CG"};
 
-static linear_system system_of(const test *self, chance *luck, sheaf_method method, matrix a, int columns)
+static linear_system system_of(const test *self, random_state *rng, sheaf_method method, matrix a,
+                               int columns)
 {
     return (linear_system){.a = {.entries = a},
-                           .b =
-                               sample_entries((recipe){self->type, ORDINARY, draw(luck)}, a.rows, columns, 1),
+                           .b = sample_entries((recipe){self->type, ORDINARY, draw(rng)}, a.rows, columns, 1),
                            .memory = SHEAF_DEVICE,
                            .options = {.size = sizeof(sheaf_krylov_options), .method = method}};
 }
 
-linear_system sample_system(const test *self, chance *luck, sheaf_method method, int n, int columns)
+linear_system sample_system(const test *self, random_state *rng, sheaf_method method, int n, int columns)
 {
     int failure = 0;
-    const recipe r = {self->type, ORDINARY, draw(luck)};
+    const recipe r = {self->type, ORDINARY, draw(rng)};
     const matrix a = sample_definite(r, n, &failure), noise = sample_entries(r, n, n, 0.5 / sqrt(n + 1));
     for (int j = 0; method != SHEAF_CG && j < n; j++)
         for (int i = 0; i <= j; i++)
             *at(a, i, j) += *at(noise, i, j);
     round_to(self->type, a);
-    return system_of(self, luck, method, a, columns);
+    return system_of(self, rng, method, a, columns);
 }
 
-linear_system diagonal_system(const test *self, chance *luck, sheaf_method method, int n, double condition)
+linear_system diagonal_system(const test *self, random_state *rng, sheaf_method method, int n,
+                              double condition)
 {
     const matrix a = zeros(n, 1);
     for (int i = 0; i < n; i++)
         *at(a, i, 0) = 1 + (condition - 1) * i / max32(n - 1, 1);
     round_to(self->type, a);
-    return system_of(self, luck, method, a, 1);
+    return system_of(self, rng, method, a, 1);
 }
 
 matrix jacobi(sheaf_type type, matrix a)
@@ -74,7 +75,7 @@ static sheaf_batch on_device(sheaf_type type, const void *values, int64_t rows, 
     return batch;
 }
 
-static sheaf_status multiply(placed_map *p, meeting *m, const void *x, void *y)
+static sheaf_status multiply(placed_map *p, collective *m, const void *x, void *y)
 {
     const sheaf_batch *a = &p->rows.batch;
     const bool faulty = ++p->map->calls == p->map->faulty_call, diagonal = p->map->entries.cols == 1;
@@ -99,7 +100,7 @@ static sheaf_status multiply(placed_map *p, meeting *m, const void *x, void *y)
 static sheaf_status apply(void *user, sheaf_context *ctx, const void *x, void *y)
 {
     placed_map *p = user;
-    meeting m = {.ctx = ctx, .team = p->map->entries.cols == 1 ? NULL : p->system->team};
+    collective m = {.ctx = ctx, .team = p->map->entries.cols == 1 ? NULL : p->system->team};
     return team_end(&m, multiply(p, &m, x, y));
 }
 

@@ -29,9 +29,10 @@ typedef struct linear_system {
 } linear_system;
 
 /* A well-conditioned system that suits the method. */
-linear_system sample_system(const test *self, chance *luck, sheaf_method method, int n, int columns);
+linear_system sample_system(const test *self, random_state *rng, sheaf_method method, int n, int columns);
 /* A diagonal one, with entries from 1 to `condition`. */
-linear_system diagonal_system(const test *self, chance *luck, sheaf_method method, int n, double condition);
+linear_system diagonal_system(const test *self, random_state *rng, sheaf_method method, int n,
+                              double condition);
 /* The inverse of a square matrix's diagonal. */
 matrix jacobi(sheaf_type type, matrix a);
 

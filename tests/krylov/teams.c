@@ -31,11 +31,11 @@ static void solve_share(const test *self, const sheaf_team *team, void *job)
 static void team_solves(const test *self)
 {
     static const int32_t cuts[][2] = {{13, 27}, {0, 1}, {N, N}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < METHODS * 2; k++) {
         const int32_t *cut = cuts[(k + k / METHODS) % LENGTH(cuts)];
         name_case("%s %s, cut at %d and %d", self->name, method_names[k % METHODS], cut[0], cut[1]);
-        shared_solve shared = {sample_system(self, &luck, k % METHODS, N, 2),
+        shared_solve shared = {sample_system(self, &rng, k % METHODS, N, 2),
                                .starts = {0, cut[0], cut[1], N}};
         shared.system.options.restart = 6;
         if (k >= METHODS) {
@@ -110,11 +110,11 @@ static void fail_on_one_rank(const test *self, const sheaf_team *team, void *job
 
 static void team_failures(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < METHODS * 2; k++) {
         name_case("%s %s", self->name, method_names[k % METHODS]);
         shared_solve shared = {
-            sample_system(self, &luck, k % METHODS, N, 1), {0, 25, 25, N}, .culprit = k % 2 * 2};
+            sample_system(self, &rng, k % METHODS, N, 1), {0, 25, 25, N}, .culprit = k % 2 * 2};
         shared.system.preconditioner.entries = jacobi(self->type, shared.system.a.entries);
         run_ranks(self, RANKS, fail_on_one_rank, &shared);
     }

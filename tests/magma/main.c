@@ -13,7 +13,7 @@ static struct test {
 } tests[MOST_TESTS];
 static int test_count, complaints;
 static const char *current, *skipped_for;
-static uint64_t chance;
+static uint64_t random_state;
 
 magma_queue_t queue;
 long (*count_waits)(void);
@@ -117,8 +117,8 @@ void release_memory(void)
 
 double draw(void)
 {
-    chance = chance * 6364136223846793005U + 1442695040888963407U;
-    return (double)(chance >> 11) * 0x1p-53 - 0.5;
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (double)(random_state >> 11) * 0x1p-53 - 0.5;
 }
 
 static void run(const struct test *t)
@@ -126,7 +126,7 @@ static void run(const struct test *t)
     current = t->name;
     complaints = 0;
     skipped_for = NULL;
-    chance = 1;
+    random_state = 1;
     t->run();
     magma_queue_sync(queue);
     release_memory();

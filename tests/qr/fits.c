@@ -86,12 +86,12 @@ static void check_model(const test *self, const model *m, int rows, sheaf_order 
 
 static void ordinary_models(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(models); i++) {
         for (int k = 0; k < LENGTH(heights) - settings.small && heights[k] <= models[i].most_rows; k++) {
             scratch_block *mark = scratch_mark();
             check_model(self, &models[i], heights[k],
-                        draw_below(&luck, 2) ? SHEAF_ROW_MAJOR : SHEAF_COLUMN_MAJOR);
+                        draw_below(&rng, 2) ? SHEAF_ROW_MAJOR : SHEAF_COLUMN_MAJOR);
             scratch_release(mark);
         }
     }
@@ -113,13 +113,13 @@ static void dependent_columns(const test *self)
     static const int shapes[][3] = {{12, 8, 3},      {100, 40, 39},  {40, 100, 12}, {128, 40, 1},
                                     {200, 190, 100}, {1000, 40, 1},  {3, 20000, 1}, {5000, 50, 7},
                                     {400, 400, 1},   {600, 300, 150}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < (settings.small ? 4 : LENGTH(shapes)) * settings.rounds; i++) {
         const int rows = shapes[i % LENGTH(shapes)][0], cols = shapes[i % LENGTH(shapes)][1],
                   rank = shapes[i % LENGTH(shapes)][2];
         name_case("%s, %dx%d of rank %d", self->name, rows, cols, rank);
-        const matrix left = positive_entries(self->type, &luck, rows, rank),
-                     right = positive_entries(self->type, &luck, rank, cols);
+        const matrix left = positive_entries(self->type, &rng, rows, rank),
+                     right = positive_entries(self->type, &rng, rank, cols);
         const matrix a = rank == 1 ? filled(rows, cols, *left.values)
                                    : product(difference(left, filled(rows, rank, 0.5)),
                                              difference(right, filled(rank, cols, 0.5)));
@@ -148,34 +148,34 @@ static void negligible_column(const test *self)
 }
 
 /* Single precision must give what double does with the same numbers. */
-static void expect_fit_of_doubles(const test *self, matrix a, matrix b, chance *luck)
+static void expect_fit_of_doubles(const test *self, matrix a, matrix b, random_state *rng)
 {
     round_to(self->type, a);
     round_to(self->type, b);
     const least_squares due = lapack_gelsy(a, b, 1e-15);
-    const fit found = fit_by_default(self, a, b, draw_below(luck, 2) ? SHEAF_ROW_MAJOR : SHEAF_COLUMN_MAJOR);
+    const fit found = fit_by_default(self, a, b, draw_below(rng, 2) ? SHEAF_ROW_MAJOR : SHEAF_COLUMN_MAJOR);
     expect(found.rank == min32(a.rows, a.cols), "the rank is %d", found.rank);
     expect_near(self, "x", found.x, due.x,
                 RATIO_LIMIT * fmax(1, due.condition * 0x1p-53 / unit_roundoff(self->type)));
 }
 
-static matrix signed_entries(const test *self, chance *luck, int rows, int cols)
+static matrix signed_entries(const test *self, random_state *rng, int rows, int cols)
 {
-    return difference(positive_entries(self->type, luck, rows, cols), filled(rows, cols, 0.5));
+    return difference(positive_entries(self->type, rng, rows, cols), filled(rows, cols, 0.5));
 }
 
 /* The shortest x with given moments: A is [1; t; t²]. */
 static void moments(const test *self)
 {
     static const int grids[][2] = {{5000, 1}, {51, 1000}, {51, 10}, {6, 3000}, {129, 7}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < LENGTH(grids); k++) {
         name_case("%s, %d points %d apart", self->name, grids[k][0], grids[k][1]);
         const matrix a = zeros(3, grids[k][0]);
         for (int t = 0; t < a.cols; t++)
             for (int i = 0; i < a.rows; i++)
                 *at(a, i, t) = pow(t * grids[k][1], i) * (is_complex(self->type) && i == 1 ? I : 1);
-        expect_fit_of_doubles(self, a, product(a, signed_entries(self, &luck, a.cols, 2)), &luck);
+        expect_fit_of_doubles(self, a, product(a, signed_entries(self, &rng, a.cols, 2)), &rng);
     }
 }
 
@@ -186,24 +186,24 @@ static void weigh_row(matrix a, int row, double weight)
 }
 
 /* Two equations weigh far more than the rest. */
-static void check_constraints(const test *self, int rows, int cols, double weight, chance *luck)
+static void check_constraints(const test *self, int rows, int cols, double weight, random_state *rng)
 {
     name_case("%s, %dx%d, weight %g", self->name, rows, cols, weight);
-    const matrix a = signed_entries(self, luck, rows, cols), b = signed_entries(self, luck, rows, 2);
+    const matrix a = signed_entries(self, rng, rows, cols), b = signed_entries(self, rng, rows, 2);
     for (int i = rows - 2; i < rows; i++) {
         weigh_row(a, i, weight);
         weigh_row(b, i, weight);
     }
-    expect_fit_of_doubles(self, a, b, luck);
+    expect_fit_of_doubles(self, a, b, rng);
 }
 
 /* A has half its full rank and B is not in its range, so the weight decides what X is. */
-static void check_weighted_deficient(const test *self, int rows, int cols, double weight, chance *luck)
+static void check_weighted_deficient(const test *self, int rows, int cols, double weight, random_state *rng)
 {
     name_case("%s, %dx%d of half the rank, weight %g", self->name, rows, cols, weight);
     const int rank = min32(rows, cols) / 2;
-    const matrix left = signed_entries(self, luck, rows, rank),
-                 right = signed_entries(self, luck, rank, cols), b = signed_entries(self, luck, rows, 2);
+    const matrix left = signed_entries(self, rng, rows, rank), right = signed_entries(self, rng, rank, cols),
+                 b = signed_entries(self, rng, rows, 2);
     weigh_row(left, rows - 1, weight);
     weigh_row(b, rows - 1, weight);
     const matrix a = product(left, right);
@@ -218,11 +218,11 @@ static void check_weighted_deficient(const test *self, int rows, int cols, doubl
 
 static void check_weights(const test *self, const int (*shapes)[2], int count)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < count; k++) {
-        check_constraints(self, shapes[k][0], shapes[k][1], 1e6, &luck);
-        check_constraints(self, shapes[k][0], shapes[k][1], 1e8, &luck);
-        check_weighted_deficient(self, shapes[k][0], shapes[k][1], 1e8, &luck);
+        check_constraints(self, shapes[k][0], shapes[k][1], 1e6, &rng);
+        check_constraints(self, shapes[k][0], shapes[k][1], 1e8, &rng);
+        check_weighted_deficient(self, shapes[k][0], shapes[k][1], 1e8, &rng);
     }
 }
 

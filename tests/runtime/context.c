@@ -79,7 +79,7 @@ static void *work_alone(void *argument)
 {
     test *own = argument;
     const sheaf_status opened = open_context(&own->ctx);
-    chance luck = chance_for(own);
+    random_state rng = random_state_for(own);
     double *room = scratch(TOUR_ROOM * sizeof *room);
     for (int i = 0; i < TOUR_STOPS && expect_ok(own->ctx, opened); i++) {
         name_case("%s, %s", own->name, tour[i].name);
@@ -87,7 +87,7 @@ static void *work_alone(void *argument)
     }
     for (int i = 0; i < OPERATION_COUNT && expect_ok(own->ctx, opened); i++) {
         own->operation = operations[i];
-        trial t = trial_draw(own, &luck, i % 2 ? RAGGED : UNIFORM, 1 + draw_below(&luck, 150), 4);
+        trial t = trial_draw(own, &rng, i % 2 ? RAGGED : UNIFORM, 1 + draw_below(&rng, 150), 4);
         t.remark = " beside other threads";
         trial_finish(&t);
     }

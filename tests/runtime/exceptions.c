@@ -31,11 +31,11 @@ static int grave_traps(void)
 static void no_exceptions(const test *self)
 {
     static const int sizes[] = {3, 12, 40}, counts[] = {1, 701, 13};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     expect_ok(self->ctx, sheaf_set_threads(self->ctx, THREADS));
     for (int i = 0; i < LENGTH(sizes); i++) {
-        trial t = trial_draw(self, &luck, i == 2 ? RAGGED : UNIFORM, sizes[i], counts[i]);
-        const int traps = draw_below(&luck, 3) ? grave_traps() : 0;
+        trial t = trial_draw(self, &rng, i == 2 ? RAGGED : UNIFORM, sizes[i], counts[i]);
+        const int traps = draw_below(&rng, 3) ? grave_traps() : 0;
         if (trial_place(&t) && trial_upload(&t)) {
             set_traps(traps);
             expect_ok(t.ctx, trial_call(&t));

@@ -28,11 +28,11 @@ static void in_child(const test *self, test_function *work)
 static void use_everything(const test *self)
 {
     take_tour(self);
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     test own = *self;
     for (int i = 0; i < OPERATION_COUNT; i++) {
         own.operation = operations[i];
-        trial t = trial_draw(&own, &luck, UNIFORM, 40, 24);
+        trial t = trial_draw(&own, &rng, UNIFORM, 40, 24);
         trial_finish(&t);
     }
 }

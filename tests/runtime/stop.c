@@ -56,11 +56,11 @@ static void stopped_drivers(const test *self)
 /* A call that the flag does not stop has its usual result. */
 static void stopped_operation(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 2; turn++) {
-        trial t = trial_draw(self, &luck, turn ? RAGGED : UNIFORM, 40, 20);
+        trial t = trial_draw(self, &rng, turn ? RAGGED : UNIFORM, 40, 20);
         if (trial_place(&t) && trial_upload(&t)) {
-            timer alarm = {.nanoseconds = draw_below(&luck, 300000)};
+            timer alarm = {.nanoseconds = draw_below(&rng, 300000)};
             start_timer(t.ctx, &alarm);
             const sheaf_status status = trial_call(&t);
             end_timer(t.ctx, &alarm, status);

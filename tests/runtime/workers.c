@@ -40,10 +40,10 @@ static void count_share(void *state, int64_t share, int thread)
 
 static void *deal_shares(void *next_seed)
 {
-    chance luck = (chance)(*(atomic_int *)next_seed)++;
+    random_state rng = (random_state)(*(atomic_int *)next_seed)++;
     for (int turn = 0; turn < 300; turn++) {
-        tally t = {1 + draw_below(&luck, THREADS), .rounding = turn % 2 ? FE_TONEAREST : FE_UPWARD};
-        const int count = draw_below(&luck, MOST_SHARES);
+        tally t = {1 + draw_below(&rng, THREADS), .rounding = turn % 2 ? FE_TONEAREST : FE_UPWARD};
+        const int count = draw_below(&rng, MOST_SHARES);
         fesetround(t.rounding);
         run_shares(t.threads, count, count_share, &t);
         for (int share = 0; share < MOST_SHARES; share++)

@@ -54,7 +54,7 @@ typedef struct fault {
     int64_t value, least, most;
 } fault;
 
-static void expect_named(sheaf_context *ctx, chance *luck, fault f, int bits, int base)
+static void expect_named(sheaf_context *ctx, random_state *rng, fault f, int bits, int base)
 {
     static const char *const names[] = {"", "starts", "row_indices", "col_indices", "lengths"};
     form kind = plain_form(f.format);
@@ -73,7 +73,7 @@ static void expect_named(sheaf_context *ctx, chance *luck, fault f, int bits, in
                                 f.place, f.value + shift, f.least + shift);
     snprintf(words + length, sizeof words - length, f.least == f.most ? "," : " to %lld", f.most + shift);
     name_case("%s", form_name(kind));
-    placed a = place(ctx, host, luck);
+    placed a = place(ctx, host, rng);
     refused_by_all(ctx, a.matrix, words);
     unplace(ctx, &a, false);
 }
@@ -91,16 +91,16 @@ static void bad_indices(const test *self)
         {SHEAF_ELL, LENGTHS, 2, 4, 0, 3},       {SHEAF_ELL, LENGTHS, 0, -1, 0, 3},
         {SHEAF_SELL, STARTS, 1, 3, 0, 14},      {SHEAF_SELL, COL_INDICES, 10, 7, -1, 6},
         {SHEAF_BCSR, STARTS, 3, 8, 7, 7},       {SHEAF_BCSR, COL_INDICES, 1, 4, 0, 3}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < 2 * LENGTH(faults); i++)
-        expect_named(self->ctx, &luck, faults[i / 2], 32 << draw_below(&luck, 2), i % 2);
-    expect_named(self->ctx, &luck, (fault){SHEAF_CSR, COL_INDICES, 2, (1LL << 32) + 1, 0, 6}, 64, 0);
+        expect_named(self->ctx, &rng, faults[i / 2], 32 << draw_below(&rng, 2), i % 2);
+    expect_named(self->ctx, &rng, (fault){SHEAF_CSR, COL_INDICES, 2, (1LL << 32) + 1, 0, 6}, 64, 0);
 }
 
 /* Neighbours are swapped, or made equal. */
 static void known_order(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 9; turn++) {
         const listing l = example();
         const sheaf_format format = turn / 3;
@@ -110,7 +110,7 @@ static void known_order(const test *self)
             l.entries[first] = l.entries[second];
         if (turn % 3)
             l.entries[second] = own;
-        placed a = place(self->ctx, encoded(l, plain_form(format)), &luck);
+        placed a = place(self->ctx, encoded(l, plain_form(format)), &rng);
         a.matrix.known = SHEAF_CHECKED | SHEAF_SORTED;
         expect_ok(self->ctx, sheaf_sparse_check(self->ctx, &a.matrix));
         expect(a.matrix.known ==
@@ -130,9 +130,9 @@ static void known_order(const test *self)
 static void bad_descriptors(const test *self)
 {
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const sheaf_sparse host = encoded(example(), plain_form(SHEAF_CSR));
-    placed good = place(ctx, host, &luck);
+    placed good = place(ctx, host, &rng);
     REFUSED_WITH(a.type = SHEAF_I32, "type");
     REFUSED_WITH(a.format = 7, "a.format is 7");
     REFUSED_WITH(a.memory = 2, "a.memory is 2");
@@ -177,8 +177,8 @@ static void bad_conversions(const test *self)
                  {{.alignment = -1}, "options.alignment"},
                  {{.most_bytes = -1}, "options.most_bytes"}};
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
-    placed a = place(ctx, encoded(example(), plain_form(SHEAF_CSR)), &luck);
+    random_state rng = random_state_for(self);
+    placed a = place(ctx, encoded(example(), plain_form(SHEAF_CSR)), &rng);
     sheaf_sparse c;
     for (int i = 0; i < LENGTH(cases); i++) {
         sheaf_conversion options = cases[i].options;
@@ -199,10 +199,10 @@ static void bad_conversions(const test *self)
 static void bad_vectors(const test *self)
 {
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     form pair = plain_form(SHEAF_CSR);
     pair.members = 2;
-    placed p = place(ctx, encoded(example(), pair), &luck);
+    placed p = place(ctx, encoded(example(), pair), &rng);
     double *vectors = to_device(ctx, scratch(32 * sizeof *vectors), 32 * sizeof *vectors);
     const sheaf_batch x = vector_on_device(vectors, 7), y = vector_on_device(vectors + 16, 5);
     const sheaf_scalar one = sheaf_real(1);
@@ -229,9 +229,9 @@ static void bad_vectors(const test *self)
 static void bad_pairs(const test *self)
 {
     sheaf_context *ctx = self->ctx, *other = NULL;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const pairing sum = {false, 1, 1};
-    placed p = place(ctx, encoded(example(), plain_form(SHEAF_CSR)), &luck);
+    placed p = place(ctx, encoded(example(), plain_form(SHEAF_CSR)), &rng);
     sheaf_sparse *a = &p.matrix, b = *a, c;
     sheaf_sparse_plan *plan = NULL;
     refused(ctx, sheaf_sparse_product(ctx, NULL, a, a, &c), "a is 5 by 7, and b is 5 by 7");
@@ -268,11 +268,11 @@ static void blow_ups(const test *self)
 {
     enum { ORDER = 50000 };
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     listing l = with_room((listing){SHEAF_F64, ORDER, .cols = ORDER}, ORDER);
     for (int j = 0; j < ORDER; j++)
         add_entry(&l, 7, j, 1);
-    placed a = place(ctx, encoded(l, plain_form(SHEAF_COO)), &luck);
+    placed a = place(ctx, encoded(l, plain_form(SHEAF_COO)), &rng);
     sheaf_sparse c = {0};
     sheaf_conversion o = {sizeof o, .format = SHEAF_ELL};
     expect_error(ctx, sheaf_sparse_convert(ctx, &a.matrix, &o, &c), SHEAF_NO_MEMORY,
@@ -308,12 +308,12 @@ static void outer_product(const test *self)
 {
     enum { ORDER = 46341 };
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     listing l = with_room((listing){SHEAF_F64, ORDER, .cols = 1}, ORDER);
     for (int i = 0; i < ORDER; i++)
         add_entry(&l, i, 0, 1);
-    placed a = place(ctx, encoded(l, plain_form(SHEAF_CSR)), &luck),
-           b = place(ctx, encoded(flipped(l, SHEAF_TRANS), plain_form(SHEAF_CSR)), &luck);
+    placed a = place(ctx, encoded(l, plain_form(SHEAF_CSR)), &rng),
+           b = place(ctx, encoded(flipped(l, SHEAF_TRANS), plain_form(SHEAF_CSR)), &rng);
     sheaf_sparse c;
     sheaf_sparse_plan *plan = NULL;
     refused(ctx, sheaf_sparse_product(ctx, NULL, &a.matrix, &b.matrix, &c), "2147488281 entries");

@@ -20,12 +20,12 @@ static sheaf_sparse expect_converted(sheaf_context *ctx, const sheaf_sparse *a, 
     return result;
 }
 
-static void expect_round_trip(sheaf_context *ctx, chance *luck, listing l, form from, form to)
+static void expect_round_trip(sheaf_context *ctx, random_state *rng, listing l, form from, form to)
 {
     name_case("%dx%d with %d entries, %s to %s, trans %d, part %d", l.rows, l.cols, l.count, form_name(from),
               form_name(to), to.options.trans, to.options.part);
     const sheaf_sparse host = encoded(l, from);
-    placed a = place(ctx, host, luck);
+    placed a = place(ctx, host, rng);
     sheaf_sparse there = expect_converted(ctx, &a.matrix, decoded(&host, false), to), back = {0};
     if (there.storage && !complaint_count()) {
         const sheaf_sparse middle = fetched(ctx, &there);
@@ -37,33 +37,32 @@ static void expect_round_trip(sheaf_context *ctx, chance *luck, listing l, form 
     unplace(ctx, &a, false);
 }
 
-static void try_pair(const test *self, chance *luck, listing l, int pair, bool plain)
+static void try_pair(const test *self, random_state *rng, listing l, int pair, bool plain)
 {
-    form from = draw_form(luck, pair / FORMATS), to = draw_form(luck, pair % FORMATS);
+    form from = draw_form(rng, pair / FORMATS), to = draw_form(rng, pair % FORMATS);
     if (!plain) {
-        from.untidy = draw_below(luck, 2);
-        from.members = 1 + draw_below(luck, 3);
-        from.gap = draw_below(luck, 3);
-        to.options.trans = SHEAF_NO_TRANS + draw_below(luck, 3);
-        to.options.part = draw_below(luck, 2) ? SHEAF_PART_ALL : draw_below(luck, SHEAF_PART_ABOVE + 1);
+        from.untidy = draw_below(rng, 2);
+        from.members = 1 + draw_below(rng, 3);
+        from.gap = draw_below(rng, 3);
+        to.options.trans = SHEAF_NO_TRANS + draw_below(rng, 3);
+        to.options.part = draw_below(rng, 2) ? SHEAF_PART_ALL : draw_below(rng, SHEAF_PART_ABOVE + 1);
     }
-    expect_round_trip(self->ctx, luck, !plain && draw_below(luck, 2) ? disordered(luck, l) : l, from, to);
+    expect_round_trip(self->ctx, rng, !plain && draw_below(rng, 2) ? disordered(rng, l) : l, from, to);
 }
 
 /* A small run takes each format once as the source, and once as the target. */
 static void pairs_of_formats(const test *self)
 {
     static const int sides[] = {1, 2, 7, 16, 17, 32, 33, 70};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < (settings.small ? 1 : 3) * settings.rounds; turn++)
         for (int pair = 0; pair < FORMATS * FORMATS && !enough_complaints(); pair++) {
             if (settings.small && pair % FORMATS != (pair / FORMATS + 3 + turn) % FORMATS)
                 continue;
             scratch_block *mark = scratch_mark();
-            listing shape = {self->type, .rows = DRAW_FROM(&luck, sides)};
-            shape.cols = DRAW_FROM(&luck, sides);
-            try_pair(self, &luck, with_mean_length(&luck, shape, 1 + draw_below(&luck, 5)), pair,
-                     turn % 3 == 1);
+            listing shape = {self->type, .rows = DRAW_FROM(&rng, sides)};
+            shape.cols = DRAW_FROM(&rng, sides);
+            try_pair(self, &rng, with_mean_length(&rng, shape, 1 + draw_below(&rng, 5)), pair, turn % 3 == 1);
             scratch_release(mark);
         }
 }
@@ -71,25 +70,25 @@ static void pairs_of_formats(const test *self)
 static void empty_matrices(const test *self)
 {
     static const int shapes[][2] = {{0, 0}, {0, 5}, {5, 0}, {6, 9}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(shapes); i++)
         for (int pair = 0; pair < FORMATS * FORMATS; pair++)
-            try_pair(self, &luck, with_room((listing){self->type, shapes[i][0], .cols = shapes[i][1]}, 0),
+            try_pair(self, &rng, with_room((listing){self->type, shapes[i][0], .cols = shapes[i][1]}, 0),
                      pair, false);
 }
 
 /* Past the sizes at which sorts and prefix sums are shared out. */
 static void large_matrices(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const listing l =
-        disordered(&luck, with_mean_length(&luck, (listing){self->type, 20011, .cols = 70001}, 4));
+        disordered(&rng, with_mean_length(&rng, (listing){self->type, 20011, .cols = 70001}, 4));
     for (sheaf_format format = SHEAF_CSR; format < SHEAF_DENSE; format++) {
         scratch_block *mark = scratch_mark();
         form to = plain_form(format);
         to.options.block = format == SHEAF_BCSR ? 2 : 32;
         placed a =
-            place(self->ctx, encoded(l, plain_form(format == SHEAF_CSR ? SHEAF_COO : SHEAF_CSR)), &luck);
+            place(self->ctx, encoded(l, plain_form(format == SHEAF_CSR ? SHEAF_COO : SHEAF_CSR)), &rng);
         name_case("%s, to %s", self->name, form_name(to));
         sheaf_sparse result = expect_converted(self->ctx, &a.matrix, l, to);
         expect_ok(self->ctx, sheaf_sparse_free(self->ctx, &result));
@@ -102,29 +101,29 @@ static void large_matrices(const test *self)
 static void largest_sizes(const test *self)
 {
     static const int places[] = {0, 1, 65536, 1 << 30, INT32_MAX - 2, INT32_MAX - 1};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (sheaf_format format = SHEAF_CSR; format < SHEAF_DENSE; format++) {
         listing l =
             with_room((listing){self->type, format == SHEAF_COO ? INT32_MAX : 9, .cols = INT32_MAX}, 40);
         while (l.count < 40) {
-            const int row = DRAW_FROM(&luck, places) % l.rows, col = DRAW_FROM(&luck, places);
-            add_entry(&l, row, col, draw_value(&luck, l.type, false));
+            const int row = DRAW_FROM(&rng, places) % l.rows, col = DRAW_FROM(&rng, places);
+            add_entry(&l, row, col, draw_value(&rng, l.type, false));
         }
-        form from = plain_form(SHEAF_COO), to = draw_form(&luck, format);
+        form from = plain_form(SHEAF_COO), to = draw_form(&rng, format);
         from.options.base = 1;
         to.options.trans = format == SHEAF_CSC || format == SHEAF_COO ? SHEAF_TRANS : SHEAF_NO_TRANS;
-        expect_round_trip(self->ctx, &luck, l, from, to);
+        expect_round_trip(self->ctx, &rng, l, from, to);
     }
 }
 
 static void default_options(const test *self)
 {
-    chance luck = chance_for(self);
-    const listing l = with_mean_length(&luck, (listing){self->type, 40, .cols = 30}, 3);
+    random_state rng = random_state_for(self);
+    const listing l = with_mean_length(&rng, (listing){self->type, 40, .cols = 30}, 3);
     form from = plain_form(SHEAF_CSC);
     from.options.index_bits = 64;
     from.options.base = 1;
-    placed a = place(self->ctx, encoded(l, from), &luck);
+    placed a = place(self->ctx, encoded(l, from), &rng);
     for (sheaf_format format = SHEAF_CSR; format <= SHEAF_DENSE; format++) {
         const sheaf_conversion options = {sizeof options, .format = format};
         form to = plain_form(format);
@@ -145,12 +144,12 @@ static void dense_batch(const test *self)
 {
     const double values[2][4] = {{1, 0, 0, 0}, {0, 0, 2, 0}}, kept[] = {1, 0, 0, 2};
     const int32_t starts[] = {0, 2, 2}, cols[] = {0, 1};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     sheaf_sparse dense = sheaf_sparse_coo(SHEAF_F64, 2, 2, 4, NULL, NULL, values), result,
                  due = sheaf_sparse_csr(SHEAF_F64, 2, 2, 2, starts, cols, kept);
     dense.format = SHEAF_DENSE;
     dense.count = due.count = 2;
-    placed a = place(self->ctx, dense, &luck);
+    placed a = place(self->ctx, dense, &rng);
     if (expect_ok(self->ctx, sheaf_sparse_convert(self->ctx, &a.matrix, NULL, &result))) {
         const sheaf_sparse got = fetched(self->ctx, &result);
         expect_same_matrix(&got, &due);
@@ -160,14 +159,14 @@ static void dense_batch(const test *self)
 }
 
 /* Every real number is -0, subnormal, infinite, a NaN with a payload, or any bits at all. */
-static void fill_with_oddities(chance *luck, const sheaf_sparse *a)
+static void fill_with_oddities(random_state *rng, const sheaf_sparse *a)
 {
     const uint64_t doubles[] = {1ULL << 63, 1, 0xfffULL << 52, 0x7ff8000000012345, 0x7ff0000000012345};
     const uint32_t floats[] = {1U << 31, 1, 0x1ffU << 23, 0x7fc12345, 0x7f812345};
     const size_t size = is_single(a->type) ? sizeof *floats : sizeof *doubles;
     for (size_t i = 0; i < bytes_of(a, 0) / size; i++) {
-        const uint64_t any = draw(luck);
-        const int kind = draw_below(luck, LENGTH(floats) + 1);
+        const uint64_t any = draw(rng);
+        const int kind = draw_below(rng, LENGTH(floats) + 1);
         const void *odd = is_single(a->type) ? (const void *)(floats + kind) : doubles + kind;
         memcpy((char *)a->values + i * size, kind < LENGTH(floats) ? odd : &any, size);
     }
@@ -177,12 +176,12 @@ static void fill_with_oddities(chance *luck, const sheaf_sparse *a)
 static void kept_bits(const test *self)
 {
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int lengths[] = {9, 9, 9, 9, 9, 9};
-    const listing l = with_lengths(&luck, (listing){self->type, LENGTH(lengths), .cols = 9}, lengths);
+    const listing l = with_lengths(&rng, (listing){self->type, LENGTH(lengths), .cols = 9}, lengths);
     const sheaf_sparse host = encoded(l, plain_form(SHEAF_CSR));
-    fill_with_oddities(&luck, &host);
-    placed a = place(ctx, host, &luck);
+    fill_with_oddities(&rng, &host);
+    placed a = place(ctx, host, &rng);
     for (sheaf_format format = SHEAF_CSR; format < SHEAF_DENSE; format++) {
         const sheaf_conversion to = {sizeof to, format, .trans = SHEAF_TRANS},
                                from = {sizeof to, .trans = SHEAF_TRANS};
@@ -202,13 +201,13 @@ static void transfers(const test *self)
 {
     static const sheaf_memory route[] = {SHEAF_HOST, SHEAF_DEVICE, SHEAF_DEVICE, SHEAF_HOST};
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < 3 * FORMATS; turn++) {
-        form f = draw_form(&luck, turn % FORMATS);
+        form f = draw_form(&rng, turn % FORMATS);
         f.members = 1 + turn % 3;
-        f.gap = draw_below(&luck, 3);
+        f.gap = draw_below(&rng, 3);
         const listing shape = {self->type, turn < FORMATS ? 0 : 37, .cols = 21};
-        const sheaf_sparse host = encoded(disordered(&luck, with_mean_length(&luck, shape, 3)), f);
+        const sheaf_sparse host = encoded(disordered(&rng, with_mean_length(&rng, shape, 3)), f);
         sheaf_sparse a = host, copy;
         for (int i = 0; i < LENGTH(route); i++) {
             name_case("%s, %s, leg %d", self->name, form_name(f), i);

@@ -8,11 +8,11 @@ enum { GUARD = 256, NAN_BYTE = 0xff };
 
 static const char *const array_names[] = {"values", "starts", "row_indices", "col_indices", "lengths"};
 
-placed place(sheaf_context *ctx, sheaf_sparse host, chance *luck)
+placed place(sheaf_context *ctx, sheaf_sparse host, random_state *rng)
 {
     placed p = {host, .bytes = GUARD};
     size_t offsets[ARRAYS];
-    const int skew = draw_below(luck, 2) ? draw_below(luck, 4) : 0;
+    const int skew = draw_below(rng, 2) ? draw_below(rng, 4) : 0;
     for (int k = 0; k < ARRAYS; k++) {
         offsets[k] = p.bytes + skew * (k ? (size_t)host.index_bits / 8 : sheaf_type_size(host.type));
         p.bytes = (offsets[k] + bytes_of(&host, k)) / GUARD * GUARD + 2 * GUARD;

@@ -18,19 +18,19 @@ form plain_form(sheaf_format format)
                   .members = 1};
 }
 
-form draw_form(chance *luck, sheaf_format format)
+form draw_form(random_state *rng, sheaf_format format)
 {
     static const int heights[] = {1, 3, 8, 32, 32, 100}, sides[] = {1, 2, 3, 4, 5, 8}, steps[] = {1, 1, 3, 8};
     form f = plain_form(format);
     sheaf_conversion *o = &f.options;
-    o->order = draw_below(luck, 2);
-    o->index_bits = 32 << draw_below(luck, 2);
-    o->base = draw_below(luck, 2);
-    o->block = format == SHEAF_SELL ? DRAW_FROM(luck, heights) : DRAW_FROM(luck, sides);
-    o->alignment = DRAW_FROM(luck, steps);
-    o->diagonal_first = !draw_below(luck, 3);
-    o->with_row_indices = !draw_below(luck, 3);
-    o->with_lengths = draw_below(luck, 2);
+    o->order = draw_below(rng, 2);
+    o->index_bits = 32 << draw_below(rng, 2);
+    o->base = draw_below(rng, 2);
+    o->block = format == SHEAF_SELL ? DRAW_FROM(rng, heights) : DRAW_FROM(rng, sides);
+    o->alignment = DRAW_FROM(rng, steps);
+    o->diagonal_first = !draw_below(rng, 3);
+    o->with_row_indices = !draw_below(rng, 3);
+    o->with_lengths = draw_below(rng, 2);
     return f;
 }
 

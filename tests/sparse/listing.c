@@ -3,18 +3,18 @@
 
 #include <stdlib.h>
 
-static double draw_real(chance *luck, sheaf_type type, bool rough)
+static double draw_real(random_state *rng, sheaf_type type, bool rough)
 {
     if (!rough)
-        return draw_below(luck, 7) - 3;
-    const double value = (double)(draw(luck) >> 11) * 0x1p-52 - 1;
+        return draw_below(rng, 7) - 3;
+    const double value = (double)(draw(rng) >> 11) * 0x1p-52 - 1;
     return is_single(type) ? (float)value : value;
 }
 
-number draw_value(chance *luck, sheaf_type type, bool rough)
+number draw_value(random_state *rng, sheaf_type type, bool rough)
 {
-    const double re = draw_real(luck, type, rough);
-    return make_number(re, is_complex(type) ? draw_real(luck, type, rough) : 0);
+    const double re = draw_real(rng, type, rough);
+    return make_number(re, is_complex(type) ? draw_real(rng, type, rough) : 0);
 }
 
 sheaf_scalar scalar_of(number value)
@@ -49,7 +49,7 @@ static listing copied(listing l, int spare)
 }
 
 /* A row's entries are spread over a stretch of its columns. */
-listing with_lengths(chance *luck, listing shape, const int *lengths)
+listing with_lengths(random_state *rng, listing shape, const int *lengths)
 {
     int room = 0;
     for (int i = 0; i < shape.rows; i++)
@@ -59,42 +59,42 @@ listing with_lengths(chance *luck, listing shape, const int *lengths)
         const int length = min32(lengths[i], l.cols);
         if (!length)
             continue;
-        const int64_t span = draw_below(luck, 2) ? l.cols : length + draw_below(luck, l.cols - length + 1);
-        const int first = draw_below(luck, (int)(l.cols - span) + 1);
+        const int64_t span = draw_below(rng, 2) ? l.cols : length + draw_below(rng, l.cols - length + 1);
+        const int first = draw_below(rng, (int)(l.cols - span) + 1);
         for (int k = 0; k < length; k++) {
             const int from = (int)(k * span / length), to = (int)((k + 1) * span / length);
-            const int col = first + from + draw_below(luck, to - from);
-            add_entry(&l, i, col, draw_below(luck, 16) ? draw_value(luck, l.type, l.rough) : 0);
+            const int col = first + from + draw_below(rng, to - from);
+            add_entry(&l, i, col, draw_below(rng, 16) ? draw_value(rng, l.type, l.rough) : 0);
         }
     }
     return l;
 }
 
-listing with_mean_length(chance *luck, listing shape, int mean)
+listing with_mean_length(random_state *rng, listing shape, int mean)
 {
     int *lengths = scratch(shape.rows * sizeof *lengths);
     for (int i = 0; i < shape.rows; i++)
-        lengths[i] = draw_below(luck, 8) ? draw_below(luck, 2 * mean + 1) : 0;
-    return with_lengths(luck, shape, lengths);
+        lengths[i] = draw_below(rng, 8) ? draw_below(rng, 2 * mean + 1) : 0;
+    return with_lengths(rng, shape, lengths);
 }
 
-listing revalued(chance *luck, listing l)
+listing revalued(random_state *rng, listing l)
 {
     listing next = with_room(l, l.count);
     for (int i = 0; i < l.count; i++)
-        add_entry(&next, l.entries[i].row, l.entries[i].col, draw_value(luck, l.type, l.rough));
+        add_entry(&next, l.entries[i].row, l.entries[i].col, draw_value(rng, l.type, l.rough));
     return next;
 }
 
-listing disordered(chance *luck, listing l)
+listing disordered(random_state *rng, listing l)
 {
     listing mixed = copied(l, l.count / 4);
     while (mixed.count < l.count + l.count / 4) {
-        const entry twin = mixed.entries[draw_below(luck, mixed.count)];
-        add_entry(&mixed, twin.row, twin.col, draw_value(luck, l.type, l.rough));
+        const entry twin = mixed.entries[draw_below(rng, mixed.count)];
+        add_entry(&mixed, twin.row, twin.col, draw_value(rng, l.type, l.rough));
     }
     for (int i = 1; i < mixed.count; i++) {
-        entry *other = &mixed.entries[draw_below(luck, i + 1)];
+        entry *other = &mixed.entries[draw_below(rng, i + 1)];
         const entry own = mixed.entries[i];
         mixed.entries[i] = *other;
         *other = own;

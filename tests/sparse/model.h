@@ -27,7 +27,7 @@ typedef struct listing {
     entry *entries;
 } listing;
 
-number draw_value(chance *luck, sheaf_type type, bool rough);
+number draw_value(random_state *rng, sheaf_type type, bool rough);
 sheaf_scalar scalar_of(number value);
 /* Whether `got` is `due`, but for the rounding errors of a rough sum. */
 bool agrees(sheaf_type type, bool rough, number got, entry due);
@@ -36,12 +36,12 @@ listing with_room(listing model, int room); /* has no entries yet */
 void add_entry(listing *l, int row, int col, number value);
 
 /* These fill an empty listing, in order. Some values are zero. */
-listing with_lengths(chance *luck, listing shape, const int *lengths);
-listing with_mean_length(chance *luck, listing shape, int mean); /* some rows are empty */
+listing with_lengths(random_state *rng, listing shape, const int *lengths);
+listing with_mean_length(random_state *rng, listing shape, int mean); /* some rows are empty */
 
-listing revalued(chance *luck, listing l);
-listing disordered(chance *luck, listing l); /* shuffled, and with repeats */
-listing tidied(listing l);                   /* sorted, and with repeats added up */
+listing revalued(random_state *rng, listing l);
+listing disordered(random_state *rng, listing l); /* shuffled, and with repeats */
+listing tidied(listing l);                        /* sorted, and with repeats added up */
 listing flipped(listing l, sheaf_transpose trans);
 listing part_of(listing l, sheaf_part part);
 listing sum_of(number alpha, listing a, number beta, listing b);
@@ -58,7 +58,7 @@ typedef struct form {
 
 double member_factor(int64_t k);
 form plain_form(sheaf_format format);
-form draw_form(chance *luck, sheaf_format format);
+form draw_form(random_state *rng, sheaf_format format);
 const char *form_name(form f);
 
 int64_t index_at(const sheaf_sparse *a, const void *array, int64_t i);
@@ -85,7 +85,7 @@ typedef struct placed {
 } placed;
 
 /* A needed array that `host` lacks is filled like the guard zones. */
-placed place(sheaf_context *ctx, sheaf_sparse host, chance *luck);
+placed place(sheaf_context *ctx, sheaf_sparse host, random_state *rng);
 /* Frees it, and complains if the guard zones have changed, or an input has. */
 void unplace(sheaf_context *ctx, placed *p, bool is_output);
 sheaf_sparse fetched(sheaf_context *ctx, const sheaf_sparse *a);
@@ -109,7 +109,7 @@ sheaf_status combine(sheaf_context *ctx, pairing how, const sheaf_sparse_plan *p
                      const sheaf_sparse *b, sheaf_sparse *c);
 listing combined(pairing how, listing a, listing b);
 /* Factors whose product has a few rows of each class that a GPU tells apart. */
-void draw_mixed_factors(chance *luck, listing shape, listing *a, listing *b);
+void draw_mixed_factors(random_state *rng, listing shape, listing *a, listing *b);
 
 /* Adds a test that one type is enough for. */
 void add_sparse_case(const char *name, test_function *run);

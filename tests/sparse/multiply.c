@@ -13,18 +13,18 @@ typedef struct multiplication {
     layout x, y;
 } multiplication;
 
-static matrix draw_vectors(chance *luck, listing a, int rows, int vectors)
+static matrix draw_vectors(random_state *rng, listing a, int rows, int vectors)
 {
     const matrix x = zeros(rows, vectors);
     for (size_t i = 0; i < element_count(x); i++)
-        x.values[i] = draw_value(luck, a.type, a.rough);
+        x.values[i] = draw_value(rng, a.type, a.rough);
     return x;
 }
 
 /* NaN stands wherever nothing may be read. `a` is op(A). */
-static matrix draw_input(chance *luck, const multiplication *m, listing a)
+static matrix draw_input(random_state *rng, const multiplication *m, listing a)
 {
-    const matrix x = draw_vectors(luck, a, a.cols, m->vectors);
+    const matrix x = draw_vectors(rng, a, a.cols, m->vectors);
     const bool reads_more = m->form.options.format == SHEAF_BCSR || m->form.options.format == SHEAF_DENSE;
     bool *used = scratch(a.cols);
     for (int s = 0; s < a.count; s++)
@@ -72,7 +72,7 @@ static void name_multiplication(const multiplication *m)
               creal(m->alpha), cimag(m->alpha), creal(m->beta), cimag(m->beta), m->members, m->vectors, x, y);
 }
 
-static void expect_multiplied(sheaf_context *ctx, chance *luck, const multiplication *m)
+static void expect_multiplied(sheaf_context *ctx, random_state *rng, const multiplication *m)
 {
     if (enough_complaints())
         return;
@@ -81,12 +81,12 @@ static void expect_multiplied(sheaf_context *ctx, chance *luck, const multiplica
     const listing op = flipped(m->a, m->trans);
     matrix xs[MOST_MEMBERS], before[MOST_MEMBERS], after[MOST_MEMBERS];
     for (int k = 0; k < m->members; k++) {
-        xs[k] = k && m->x.addressing == SHARED ? xs[0] : draw_input(luck, m, op);
+        xs[k] = k && m->x.addressing == SHARED ? xs[0] : draw_input(rng, m, op);
         before[k] =
-            m->beta == 0 ? filled(op.rows, m->vectors, NAN) : draw_vectors(luck, op, op.rows, m->vectors);
+            m->beta == 0 ? filled(op.rows, m->vectors, NAN) : draw_vectors(rng, op, op.rows, m->vectors);
         after[k] = zeros(op.rows, m->vectors);
     }
-    placed a = place(ctx, encoded(m->a, m->form), luck);
+    placed a = place(ctx, encoded(m->a, m->form), rng);
     operand x = {"x", .layout = m->x}, y = {"y", .layout = m->y};
     bool good = operand_build(&x, ctx, op.type, SHEAF_DEVICE, xs, m->members) && operand_upload(&x, ctx) &&
                 operand_build(&y, ctx, op.type, SHEAF_DEVICE, before, m->members) &&
@@ -102,51 +102,51 @@ static void expect_multiplied(sheaf_context *ctx, chance *luck, const multiplica
     scratch_release(mark);
 }
 
-static layout draw_uniform_layout(chance *luck, bool may_share)
+static layout draw_uniform_layout(random_state *rng, bool may_share)
 {
-    layout l = draw_layout(luck, false, may_share);
+    layout l = draw_layout(rng, false, may_share);
     while (l.ragged)
-        l = draw_layout(luck, false, may_share);
+        l = draw_layout(rng, false, may_share);
     return l;
 }
 
-static multiplication draw_multiplication(chance *luck, listing a, sheaf_format format, int vectors)
+static multiplication draw_multiplication(random_state *rng, listing a, sheaf_format format, int vectors)
 {
-    multiplication m = {a, draw_form(luck, format), SHEAF_NO_TRANS, 1, .vectors = vectors, .members = 1};
-    while (draw_below(luck, 2) || m.alpha == 0)
-        m.alpha = draw_value(luck, a.type, a.rough);
-    m.beta = draw_below(luck, 2) ? draw_value(luck, a.type, a.rough) : 0;
-    m.x = draw_uniform_layout(luck, true);
-    m.y = draw_uniform_layout(luck, false);
+    multiplication m = {a, draw_form(rng, format), SHEAF_NO_TRANS, 1, .vectors = vectors, .members = 1};
+    while (draw_below(rng, 2) || m.alpha == 0)
+        m.alpha = draw_value(rng, a.type, a.rough);
+    m.beta = draw_below(rng, 2) ? draw_value(rng, a.type, a.rough) : 0;
+    m.x = draw_uniform_layout(rng, true);
+    m.y = draw_uniform_layout(rng, false);
     return m;
 }
 
-static void draw_batch(chance *luck, multiplication *m)
+static void draw_batch(random_state *rng, multiplication *m)
 {
-    m->members = 1 + draw_below(luck, MOST_MEMBERS);
-    m->form.members = draw_below(luck, 3) ? m->members : 1;
-    m->form.gap = draw_below(luck, 3);
+    m->members = 1 + draw_below(rng, MOST_MEMBERS);
+    m->form.members = draw_below(rng, 3) ? m->members : 1;
+    m->form.gap = draw_below(rng, 3);
 }
 
 static void formats(const test *self)
 {
     static const int sides[] = {1, 3, 31, 32, 33, 64, 130, 257}, means[] = {1, 2, 5, 12, 40};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int turns = settings.tiny ? 2 : settings.small ? 4 : 27;
     for (int turn = 0; turn < turns * settings.rounds; turn++)
         for (sheaf_format format = SHEAF_CSR; format <= SHEAF_DENSE; format++) {
             scratch_block *mark = scratch_mark();
-            listing a = {self->type, DRAW_FROM(&luck, sides), .rough = turn % 4 == 3};
-            a.cols = DRAW_FROM(&luck, sides);
-            a = with_mean_length(&luck, a, format == SHEAF_BCSR ? 3 : DRAW_FROM(&luck, means));
+            listing a = {self->type, DRAW_FROM(&rng, sides), .rough = turn % 4 == 3};
+            a.cols = DRAW_FROM(&rng, sides);
+            a = with_mean_length(&rng, a, format == SHEAF_BCSR ? 3 : DRAW_FROM(&rng, means));
             const int vectors = settings.small ? 1 + turn * 4 % 9 : 1 + turn % 9;
             multiplication m =
-                draw_multiplication(&luck, draw_below(&luck, 2) ? disordered(&luck, a) : a, format, vectors);
+                draw_multiplication(&rng, draw_below(&rng, 2) ? disordered(&rng, a) : a, format, vectors);
             m.trans = settings.small ? (turn < 2 ? SHEAF_NO_TRANS : SHEAF_TRANS + turn % 2)
                                      : SHEAF_NO_TRANS + turn / 9 % 3;
-            m.form.untidy = draw_below(&luck, 2);
-            draw_batch(&luck, &m);
-            expect_multiplied(self->ctx, &luck, &m);
+            m.form.untidy = draw_below(&rng, 2);
+            draw_batch(&rng, &m);
+            expect_multiplied(self->ctx, &rng, &m);
             scratch_release(mark);
         }
 }
@@ -156,7 +156,7 @@ typedef struct stretch {
     int rows, length;
 } stretch;
 
-static listing with_stretches(chance *luck, listing shape, const stretch *stretches)
+static listing with_stretches(random_state *rng, listing shape, const stretch *stretches)
 {
     for (const stretch *s = stretches; s->rows; s++) {
         shape.rows += s->rows;
@@ -166,7 +166,7 @@ static listing with_stretches(chance *luck, listing shape, const stretch *stretc
     for (const stretch *s = stretches; s->rows; s++)
         for (int i = 0; i < s->rows; i++)
             lengths[row++] = s->length;
-    return with_lengths(luck, shape, lengths);
+    return with_lengths(rng, shape, lengths);
 }
 
 /* A GPU cuts rows and entries into tiles of a thousand or two, so a row may span many tiles, and a tile may
@@ -179,21 +179,21 @@ static void uneven_rows(const test *self)
         {{5000, 0}, {3, 5000}, {1, 0}, {200, 30}, {7000, 0}, {9, 500}, {3000, 1}, {1, 5000}, {4500, 0}},
         {{1, 1}, {1, 100000}, {1, 30}, {2, 0}, {1, 5000}},
     };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < (settings.small ? 1 : LENGTH(mixtures)); i++) {
         scratch_block *mark = scratch_mark();
-        const listing a = with_stretches(&luck, (listing){.type = self->type}, mixtures[i]);
+        const listing a = with_stretches(&rng, (listing){.type = self->type}, mixtures[i]);
         for (int turn = 0; turn < (settings.tiny ? 2 : 3) * settings.rounds; turn++) {
-            multiplication m = draw_multiplication(&luck, a, SHEAF_CSR, turn % 3 == 1 ? (i < 3 ? 5 : 2) : 1);
+            multiplication m = draw_multiplication(&rng, a, SHEAF_CSR, turn % 3 == 1 ? (i < 3 ? 5 : 2) : 1);
             m.x.padding = m.y.padding = 0;
             if (turn % 3 == 2) { /* the same rows, but not together */
                 m.a = flipped(a, SHEAF_TRANS);
-                m.form.options.format = draw_below(&luck, 3);
+                m.form.options.format = draw_below(&rng, 3);
                 m.trans = SHEAF_CONJ_TRANS;
             }
             if (i < 2)
-                draw_batch(&luck, &m);
-            expect_multiplied(self->ctx, &luck, &m);
+                draw_batch(&rng, &m);
+            expect_multiplied(self->ctx, &rng, &m);
         }
         scratch_release(mark);
     }
@@ -203,25 +203,25 @@ static void uneven_rows(const test *self)
 static void many_rows(const test *self)
 {
     static const stretch stretches[] = {{3000, 3}, {2, 40}, {700, 0}, {2500, 7}, {0}};
-    chance luck = chance_for(self);
-    const listing a = with_stretches(&luck, (listing){self->type, .cols = 4099, .rough = true}, stretches);
+    random_state rng = random_state_for(self);
+    const listing a = with_stretches(&rng, (listing){self->type, .cols = 4099, .rough = true}, stretches);
     for (sheaf_format format = SHEAF_CSR; format < SHEAF_DENSE; format++) {
-        multiplication m = draw_multiplication(&luck, a, format, 1 + draw_below(&luck, 2));
+        multiplication m = draw_multiplication(&rng, a, format, 1 + draw_below(&rng, 2));
         m.form.options.block = format == SHEAF_BCSR ? 2 : 32;
-        m.trans = draw_below(&luck, 3) ? SHEAF_NO_TRANS : SHEAF_CONJ_TRANS;
-        expect_multiplied(self->ctx, &luck, &m);
+        m.trans = draw_below(&rng, 3) ? SHEAF_NO_TRANS : SHEAF_CONJ_TRANS;
+        expect_multiplied(self->ctx, &rng, &m);
     }
 }
 
 static void largest_blocks(const test *self)
 {
     static const int sides[] = {16, 33, 130};
-    chance luck = chance_for(self);
-    const listing a = with_mean_length(&luck, (listing){self->type, 150, .cols = 141}, 4);
+    random_state rng = random_state_for(self);
+    const listing a = with_mean_length(&rng, (listing){self->type, 150, .cols = 141}, 4);
     for (int i = 0; i < 2 * LENGTH(sides); i++) {
-        multiplication m = draw_multiplication(&luck, a, i % 2 ? SHEAF_SELL : SHEAF_BCSR, 1 + i / 2);
+        multiplication m = draw_multiplication(&rng, a, i % 2 ? SHEAF_SELL : SHEAF_BCSR, 1 + i / 2);
         m.form.options.block = i == 1 ? 1024 : sides[i / 2];
-        expect_multiplied(self->ctx, &luck, &m);
+        expect_multiplied(self->ctx, &rng, &m);
     }
 }
 
@@ -229,19 +229,19 @@ static void largest_blocks(const test *self)
 static void nothing_to_add(const test *self)
 {
     static const int shapes[][4] = {{7, 5, 0, 2}, {0, 5, 0, 2}, {7, 0, 0, 1}, {7, 5, 2, 0}, {7, 5, 2, 3}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(shapes); i++)
         for (sheaf_format format = SHEAF_CSR; format <= SHEAF_DENSE; format++) {
             const int *shape = shapes[i];
             const listing a =
-                with_mean_length(&luck, (listing){self->type, shape[0], .cols = shape[1]}, shape[2]);
+                with_mean_length(&rng, (listing){self->type, shape[0], .cols = shape[1]}, shape[2]);
             for (int s = 0; s < a.count; s++)
                 a.entries[s].value = NAN;
-            multiplication m = draw_multiplication(&luck, a, format, shape[3]);
+            multiplication m = draw_multiplication(&rng, a, format, shape[3]);
             m.alpha = i == LENGTH(shapes) - 1 ? 0 : m.alpha;
-            m.trans = SHEAF_NO_TRANS + draw_below(&luck, 3);
-            draw_batch(&luck, &m);
-            expect_multiplied(self->ctx, &luck, &m);
+            m.trans = SHEAF_NO_TRANS + draw_below(&rng, 3);
+            draw_batch(&rng, &m);
+            expect_multiplied(self->ctx, &rng, &m);
         }
 }
 
@@ -250,12 +250,12 @@ static void krylov_operator(const test *self)
 {
     enum { ORDER = 200 };
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     listing l = with_room((listing){self->type, ORDER, .cols = ORDER}, 3 * ORDER);
     for (int i = 0; i < ORDER; i++)
         for (int j = max32(0, i - 1); j < min32(ORDER, i + 2); j++)
-            add_entry(&l, i, j, i == j ? 20 : draw_value(&luck, l.type, false));
-    const matrix due = draw_vectors(&luck, l, ORDER, 1), image = zeros(ORDER, 1), got = zeros(ORDER, 1);
+            add_entry(&l, i, j, i == j ? 20 : draw_value(&rng, l.type, false));
+    const matrix due = draw_vectors(&rng, l, ORDER, 1), image = zeros(ORDER, 1), got = zeros(ORDER, 1);
     for (int s = 0; s < l.count; s++)
         image.values[l.entries[s].row] += l.entries[s].value * due.values[l.entries[s].col];
     const size_t bytes = ORDER * sheaf_type_size(l.type);
@@ -264,7 +264,7 @@ static void krylov_operator(const test *self)
     for (sheaf_format format = SHEAF_CSR; format <= SHEAF_DENSE; format++) {
         name_case("%s, format %d", self->name, format);
         const sheaf_batch x = sheaf_batch_strided(l.type, scratch(bytes), ORDER, 1, 1);
-        placed a = place(ctx, encoded(l, draw_form(&luck, format)), &luck);
+        placed a = place(ctx, encoded(l, draw_form(&rng, format)), &rng);
         const sheaf_operator op = sheaf_sparse_operator(&a.matrix);
         expect_ok(ctx, sheaf_sparse_check(ctx, &a.matrix));
         expect_ok(ctx, sheaf_krylov_solve(ctx, &op, NULL, &b, &x, NULL, NULL, NULL));

@@ -18,36 +18,36 @@ typedef struct routine {
     sheaf_sparse_plan *plan;
 } routine;
 
-static placed place_checked(sheaf_context *ctx, chance *luck, listing l, sheaf_format format)
+static placed place_checked(sheaf_context *ctx, random_state *rng, listing l, sheaf_format format)
 {
-    placed p = place(ctx, encoded(l, plain_form(format)), luck);
+    placed p = place(ctx, encoded(l, plain_form(format)), rng);
     expect_ok(ctx, sheaf_sparse_check(ctx, &p.matrix));
     return p;
 }
 
 /* `order` is that of a sparse matrix. Its values are rough, so the order of each sum shows. */
-static routine begin_routine(const test *self, chance *luck, int kind, int order)
+static routine begin_routine(const test *self, random_state *rng, int kind, int order)
 {
     name_case("%s, routine %d", self->name, kind);
     sheaf_context *ctx = self->ctx;
     const sheaf_format format = kind < FIRST_NUMERIC ? kind / 2 : SHEAF_CSR;
     const int side = format == SHEAF_DENSE ? 100 : format == SHEAF_BCSR ? order / 4 : order;
     const listing shape = {self->type, side, side, .rough = true};
-    listing a = with_mean_length(luck, shape, 6), b = with_mean_length(luck, shape, 4);
+    listing a = with_mean_length(rng, shape, 6), b = with_mean_length(rng, shape, 4);
     routine r = {ctx, kind, .how = {kind > FIRST_NUMERIC, 0.75, -1.25}};
     if (kind == ROUTINES - 1)
-        draw_mixed_factors(luck, (listing){self->type, .cols = 600000, .rough = true}, &a, &b);
-    r.a = place_checked(ctx, luck, a, format);
+        draw_mixed_factors(rng, (listing){self->type, .cols = 600000, .rough = true}, &a, &b);
+    r.a = place_checked(ctx, rng, a, format);
     if (kind < FIRST_NUMERIC) {
-        const listing column = with_mean_length(luck, (listing){self->type, side, 1, .rough = true}, 9);
-        r.b = place_checked(ctx, luck, column, SHEAF_DENSE);
-        r.c = place_checked(ctx, luck, column, SHEAF_DENSE);
+        const listing column = with_mean_length(rng, (listing){self->type, side, 1, .rough = true}, 9);
+        r.b = place_checked(ctx, rng, column, SHEAF_DENSE);
+        r.c = place_checked(ctx, rng, column, SHEAF_DENSE);
         return r;
     }
-    r.b = place_checked(ctx, luck, b, SHEAF_CSR);
+    r.b = place_checked(ctx, rng, b, SHEAF_CSR);
     sheaf_sparse c;
     assert_true(expect_ok(ctx, plan_pair(ctx, r.how, &r.a.matrix, &r.b.matrix, &c, &r.plan)));
-    r.c = place(ctx, c, luck);
+    r.c = place(ctx, c, rng);
     return r;
 }
 
@@ -90,10 +90,10 @@ static void end_routine(routine *r)
 static void same_bits_again(const test *self)
 {
     static const int threads[] = {1, 2, 7};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int kind = 0; kind < ROUTINES; kind++) {
         scratch_block *mark = scratch_mark();
-        routine r = begin_routine(self, &luck, kind, 12000);
+        routine r = begin_routine(self, &rng, kind, 12000);
         sheaf_sparse first;
         for (int i = 0; i < LENGTH(threads); i++) {
             expect_ok(r.ctx, sheaf_set_threads(r.ctx, threads[i]));
@@ -110,9 +110,9 @@ static void same_bits_again(const test *self)
 static void same_conversion(const test *self)
 {
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
-    const listing l = with_mean_length(&luck, (listing){self->type, 9000, 500, .rough = true}, 5);
-    placed a = place(ctx, encoded(disordered(&luck, disordered(&luck, l)), plain_form(SHEAF_COO)), &luck);
+    random_state rng = random_state_for(self);
+    const listing l = with_mean_length(&rng, (listing){self->type, 9000, 500, .rough = true}, 5);
+    placed a = place(ctx, encoded(disordered(&rng, disordered(&rng, l)), plain_form(SHEAF_COO)), &rng);
     sheaf_sparse results[2] = {0};
     for (int i = 0; i < 2; i++) {
         sheaf_sparse c = {0};
@@ -127,11 +127,11 @@ static void same_conversion(const test *self)
 
 static void warm_calls(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     ledger book;
     const test counted = with_ledger(self, &book);
     for (int kind = 0; kind < ROUTINES; kind++) {
-        routine r = begin_routine(&counted, &luck, kind, 500);
+        routine r = begin_routine(&counted, &rng, kind, 500);
         const sheaf_sparse cold = result_of(&r);
         const int requests = book.requests;
         const int64_t earlier_waits = waits(r.ctx);
@@ -148,8 +148,8 @@ static void warm_calls(const test *self)
 static void refused_captures(const test *self)
 {
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
-    routine r = begin_routine(self, &luck, FIRST_NUMERIC, 20);
+    random_state rng = random_state_for(self);
+    routine r = begin_routine(self, &rng, FIRST_NUMERIC, 20);
     const sheaf_sparse before = result_of(&r), *a = &r.a.matrix;
     sheaf_sparse c = *a;
     sheaf_sparse_plan *plan = NULL;
@@ -191,8 +191,8 @@ static sheaf_status take_step(sheaf_context *ctx, step which, const sheaf_sparse
  */
 static void failed_allocations(const test *self)
 {
-    chance luck = chance_for(self);
-    const listing l = disordered(&luck, with_mean_length(&luck, (listing){self->type, 30, .cols = 30}, 2));
+    random_state rng = random_state_for(self);
+    const listing l = disordered(&rng, with_mean_length(&rng, (listing){self->type, 30, .cols = 30}, 2));
     const listing due = product_of(sum_of(1, product_of(l, l), 1, l), l);
     const sheaf_sparse host = encoded(l, plain_form(SHEAF_COO));
     bool reached = true;
@@ -229,12 +229,12 @@ static void product_workspace(const test *self)
 {
     enum { ORDER = 4000, REACH = 50 };
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     listing l = with_room((listing){self->type, ORDER, .cols = ORDER}, ORDER * (2 * REACH + 1));
     for (int i = 0; i < ORDER; i++)
         for (int j = max32(0, i - REACH); j < min32(ORDER, i + REACH + 1); j++)
             add_entry(&l, i, j, 1);
-    placed a = place(ctx, encoded(l, plain_form(SHEAF_CSR)), &luck);
+    placed a = place(ctx, encoded(l, plain_form(SHEAF_CSR)), &rng);
     sheaf_sparse c = {0};
     expect_ok(ctx, sheaf_sparse_product(ctx, NULL, &a.matrix, &a.matrix, &c));
     expect(c.entries == ORDER * (4 * REACH + 1) - 2 * REACH * (2 * REACH + 1), "the band is wrong");
@@ -249,13 +249,13 @@ static void wide_workspace(const test *self)
 {
     static const int widths[] = {1 << 17, 1 << 20, 1 << 23, INT32_MAX};
     sheaf_context *ctx = self->ctx;
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     expect_ok(ctx, sheaf_set_threads(ctx, 64));
     for (int i = 0; i < LENGTH(widths); i++) {
-        const listing first = with_mean_length(&luck, (listing){self->type, 2000, .cols = 300}, 6),
-                      second = with_mean_length(&luck, (listing){self->type, 300, .cols = widths[i]}, 20);
-        placed a = place_checked(ctx, &luck, first, SHEAF_CSR),
-               b = place_checked(ctx, &luck, second, SHEAF_CSR);
+        const listing first = with_mean_length(&rng, (listing){self->type, 2000, .cols = 300}, 6),
+                      second = with_mean_length(&rng, (listing){self->type, 300, .cols = widths[i]}, 20);
+        placed a = place_checked(ctx, &rng, first, SHEAF_CSR),
+               b = place_checked(ctx, &rng, second, SHEAF_CSR);
         sheaf_sparse c = {0};
         expect_ok(ctx, sheaf_sparse_product(ctx, NULL, &a.matrix, &b.matrix, &c));
         expect(sheaf_workspace_size(ctx) <= bytes_of(&c, 0) + bytes_of(&c, 1) + bytes_of(&c, 3) + 64000000,

@@ -8,13 +8,13 @@ typedef struct construction {
 } construction;
 
 /* Orthonormal columns, for a power of 4 as `rows`. */
-static matrix hadamard_columns(sheaf_type type, chance *luck, int rows, int cols)
+static matrix hadamard_columns(sheaf_type type, random_state *rng, int rows, int cols)
 {
     const number phases[] = {1, -1, I, -I};
     const matrix q = zeros(rows, cols);
-    const int shuffle = draw_below(luck, rows);
+    const int shuffle = draw_below(rng, rows);
     for (int i = 0; i < rows; i++) {
-        const number phase = phases[draw_below(luck, is_complex(type) ? 4 : 2)] / sqrt(rows);
+        const number phase = phases[draw_below(rng, is_complex(type) ? 4 : 2)] / sqrt(rows);
         for (int j = 0; j < cols; j++)
             *at(q, i, j) = __builtin_parity(i & (j ^ shuffle)) ? -phase : phase;
     }
@@ -31,11 +31,12 @@ static matrix composed(matrix u, matrix values, int power, matrix v)
     return product(weighted, transformed(v, SHEAF_CONJ_TRANS));
 }
 
-static construction construct(const test *self, chance *luck, int rows, int cols, int rank, bool hermitian)
+static construction construct(const test *self, random_state *rng, int rows, int cols, int rank,
+                              bool hermitian)
 {
     name_case("%s, %dx%d of rank %d", self->name, rows, cols, rank);
-    construction c = {.u = hadamard_columns(self->type, luck, rows, rank), .values = zeros(rank, 1)};
-    c.v = hermitian ? c.u : hadamard_columns(self->type, luck, cols, rank);
+    construction c = {.u = hadamard_columns(self->type, rng, rows, rank), .values = zeros(rank, 1)};
+    c.v = hermitian ? c.u : hadamard_columns(self->type, rng, cols, rank);
     for (int j = 0; j < rank; j++)
         c.values.values[j] = rank - j;
     c.a = composed(c.u, c.values, 1, c.v);
@@ -61,10 +62,10 @@ static int shape_count(void)
 
 static void singular_triples(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < shape_count(); i++, literals_free(self->ctx)) {
         const int m = shapes[i][0], n = shapes[i][1], rank = shapes[i][2], k = min32(m, n);
-        const construction c = construct(self, &luck, m, n, rank, false);
+        const construction c = construct(self, &rng, m, n, rank, false);
         const sheaf_batch a = placed(self, self->type, c.a, SHEAF_ROW_MAJOR),
                           u = literal(self, self->type, m, k, 1, NULL),
                           vh = literal(self, self->type, k, n, 1, NULL),
@@ -83,10 +84,10 @@ static void singular_triples(const test *self)
 
 static void pseudo_inverses(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < shape_count(); i++, literals_free(self->ctx)) {
         const int m = shapes[i][0], n = shapes[i][1], rank = shapes[i][2];
-        const construction c = construct(self, &luck, m, n, rank, false);
+        const construction c = construct(self, &rng, m, n, rank, false);
         const sheaf_batch a = placed(self, self->type, c.a, SHEAF_COLUMN_MAJOR),
                           inverse = literal(self, self->type, n, m, 1, NULL),
                           ranks = literal_array(self, SHEAF_I32, 1), info = literal_array(self, SHEAF_I32, 1);
@@ -99,11 +100,11 @@ static void pseudo_inverses(const test *self)
 /* B is not in A's range, so the condition number counts twice. */
 static void shortest_solutions(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < shape_count(); i++) {
         const int m = shapes[i][0], rank = shapes[i][2];
-        const construction c = construct(self, &luck, m, shapes[i][1], rank, false);
-        const matrix b = difference(positive_entries(self->type, &luck, m, 2),
+        const construction c = construct(self, &rng, m, shapes[i][1], rank, false);
+        const matrix b = difference(positive_entries(self->type, &rng, m, 2),
                                     scaled(block_of(c.u, 0, rank - 2, m, 2), sqrt(m)));
         round_to(self->type, b);
         const matrix due = exact_inner_products(composed(c.u, c.values, -1, c.v), b);
@@ -116,9 +117,9 @@ static void shortest_solutions(const test *self)
 /* Also of D·A·D beside B = D², which has the same values, for a diagonal D that spans most of the range. */
 static void eigenpairs(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int n = 4; n <= (settings.small ? 64 : 256); n *= 4, literals_free(self->ctx)) {
-        const construction c = construct(self, &luck, n, n, n, true);
+        const construction c = construct(self, &rng, n, n, n, true);
         const sheaf_batch a = placed(self, self->type, scaled(c.a, -1), SHEAF_ROW_MAJOR),
                           vectors = literal(self, self->type, n, n, 1, NULL),
                           values = literal(self, real_type(self->type), n, 1, 1, NULL),
@@ -129,7 +130,7 @@ static void eigenpairs(const test *self)
 
         const matrix d = zeros(n, n);
         for (int j = 0; j < n; j++)
-            *at(d, j, j) = ldexp(1, draw_below(&luck, 41) - 20);
+            *at(d, j, j) = ldexp(1, draw_below(&rng, 41) - 20);
         const sheaf_batch graded = placed(self, self->type, scaled(product(d, product(c.a, d)), -1),
                                           SHEAF_ROW_MAJOR),
                           b = placed(self, self->type, product(d, d), SHEAF_ROW_MAJOR);

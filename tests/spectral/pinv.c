@@ -12,29 +12,29 @@ typedef struct known_inverse {
     matrix units, projected;
 } known_inverse;
 
-static number draw_number(chance *luck, bool complex_type)
+static number draw_number(random_state *rng, bool complex_type)
 {
-    const double re = (300 + draw_below(luck, 700)) / 999.0;
-    return make_number(re, complex_type ? draw_below(luck, 1000) / 999.0 : 0);
+    const double re = (300 + draw_below(rng, 700)) / 999.0;
+    return make_number(re, complex_type ? draw_below(rng, 1000) / 999.0 : 0);
 }
 
 /* u·vᴴ, where either may be constant. Rounding leaves its rank 1 only nearly. */
-static known_inverse outer_product(chance *luck, shape s, bool complex_type)
+static known_inverse outer_product(random_state *rng, shape s, bool complex_type)
 {
-    const matrix u = filled(s.m, 1, draw_number(luck, complex_type)), v = filled(s.n, 1, 1);
-    const int varied = draw_below(luck, 3);
+    const matrix u = filled(s.m, 1, draw_number(rng, complex_type)), v = filled(s.n, 1, 1);
+    const int varied = draw_below(rng, 3);
     for (int i = 0; varied > 1 && i < s.m; i++)
-        u.values[i] = draw_number(luck, complex_type);
+        u.values[i] = draw_number(rng, complex_type);
     for (int j = 0; varied && j < s.n; j++)
-        v.values[j] = draw_number(luck, complex_type);
+        v.values[j] = draw_number(rng, complex_type);
     return (known_inverse){product(u, transformed(v, SHEAF_CONJ_TRANS)), 1, v, v};
 }
 
 /* An intercept, and a column for each group. */
-static known_inverse one_hot(chance *luck, shape s, bool complex_type)
+static known_inverse one_hot(random_state *rng, shape s, bool complex_type)
 {
     const matrix a = zeros(s.m, s.n), projected = filled(s.n, 1, 2.0 / s.n);
-    const number entry = draw_number(luck, complex_type);
+    const number entry = draw_number(rng, complex_type);
     for (int i = 0; i < s.m; i++)
         *at(a, i, 0) = *at(a, i, 1 + i % (s.n - 1)) = entry;
     projected.values[0] = 2 - 2.0 / s.n;
@@ -57,11 +57,11 @@ static known_inverse powers(shape s, sheaf_type type)
     return (known_inverse){a, rank, units, units};
 }
 
-static known_inverse draw_known(chance *luck, int kind, shape s, sheaf_type type)
+static known_inverse draw_known(random_state *rng, int kind, shape s, sheaf_type type)
 {
     if (kind == 2)
         return powers(s, type);
-    return (kind ? one_hot : outer_product)(luck, s, is_complex(type));
+    return (kind ? one_hot : outer_product)(rng, s, is_complex(type));
 }
 
 static void expect_known(const trial *t, const problem *p, const known_inverse *k)
@@ -85,15 +85,15 @@ static void default_ranks(const test *self)
 {
     enum { KINDS = 3, COUNT = 2 * KINDS };
     static const shape shapes[] = {{5, 3, 0}, {12, 12, 0}, {128, 4, 0}, {1000, 40, 0}, {5000, 2, 0}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int turn = 0; turn < (settings.small ? 3 : LENGTH(shapes)); turn++) {
-        trial t = trial_draw(self, &luck, RAGGED, 3, COUNT);
+        trial t = trial_draw(self, &rng, RAGGED, 3, COUNT);
         t.memory = SHEAF_DEVICE;
         t.options.absolute = 0;
         t.options.relative = -1;
         known_inverse known[KINDS];
         for (int kind = 0; kind < KINDS; kind++) {
-            known[kind] = draw_known(&luck, kind, shapes[turn], self->type);
+            known[kind] = draw_known(&rng, kind, shapes[turn], self->type);
             round_to(self->type, known[kind].a);
             const bool wide = (turn + kind) % 2 && known[kind].a.rows > known[kind].a.cols && turn < 3;
             problem *p = &t.problems[2 * (size_t)kind];

@@ -4,9 +4,9 @@
 #include "support/spectra.h"
 
 /* Solves and judges a batch of copies of `a`. Returns whether it went well, and its values. */
-static bool find_values(const test *self, chance *luck, matrix a, bool with_vectors, matrix values)
+static bool find_values(const test *self, random_state *rng, matrix a, bool with_vectors, matrix values)
 {
-    trial t = trial_draw(self, luck, draw_below(luck, 3), 1, a.cols > 40 ? 1 : 2);
+    trial t = trial_draw(self, rng, draw_below(rng, 3), 1, a.cols > 40 ? 1 : 2);
     set_shapes(&t, (shape){a.rows, a.cols, 0});
     t.options.omitted = with_vectors ? 0 : ~0U;
     for (int i = 0; i < t.count; i++)
@@ -27,12 +27,12 @@ static double relative_error(matrix values, matrix due)
 }
 
 /* Each value must have LAPACK's ratio against itself, not against the largest. */
-static void expect_relative_accuracy(const test *self, chance *luck, matrix a, const char *kind)
+static void expect_relative_accuracy(const test *self, random_state *rng, matrix a, const char *kind)
 {
     round_to(self->type, a);
     const matrix due = lapack_singular_values(SHEAF_C128, a), values = zeros(due.rows, 1);
     for (int with_vectors = 0; with_vectors <= 1; with_vectors++)
-        if (find_values(self, luck, a, with_vectors, values))
+        if (find_values(self, rng, a, with_vectors, values))
             expect_ulps(self->type, relative_error(values, due), max32(a.rows, a.cols), kind);
 }
 
@@ -51,20 +51,20 @@ static void graded_bidiagonals(const test *self)
 {
     static const char *const kinds[] = {"a falling bidiagonal's values", "a rising bidiagonal's values",
                                         "a sagging bidiagonal's values", "a bulging bidiagonal's values"};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(orders) * settings.rounds; i++)
         for (int pattern = 0; pattern < LENGTH(kinds); pattern++) {
             const int n = orders[i % LENGTH(orders)];
             if (n > 100 && pattern != (int)self->type % LENGTH(kinds))
                 continue;
-            const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(&luck)}, n, 2, 1);
+            const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(&rng)}, n, 2, 1);
             const matrix a = zeros(n, n);
             for (int j = 0; j < n; j++) {
                 *at(a, j, j) = (1 + *at(entries, j, 0)) * grade(self->type, pattern, j, n);
                 if (j)
                     *at(a, j - 1, j) = (1 + *at(entries, j, 1)) * grade(self->type, pattern, j, n);
             }
-            expect_relative_accuracy(self, &luck, a, kinds[pattern]);
+            expect_relative_accuracy(self, &rng, a, kinds[pattern]);
         }
 }
 
@@ -72,14 +72,14 @@ static void graded_bidiagonals(const test *self)
  * those whose columns rise. */
 static void graded_columns(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < 2 * LENGTH(orders) * settings.rounds; i++) {
         const int n = orders[i / 2 % LENGTH(orders)], m = i % 2 ? 2 * n : n;
         const matrix scales = zeros(n, 1);
         for (int j = 0; j < n; j++)
             scales.values[j] = grade(self->type, 0, j, n);
-        const matrix a = sample_general((recipe){self->type, ORDINARY, draw(&luck)}, m, n, true);
-        expect_relative_accuracy(self, &luck, times_diagonal(a, scales), "a column-graded matrix's values");
+        const matrix a = sample_general((recipe){self->type, ORDINARY, draw(&rng)}, m, n, true);
+        expect_relative_accuracy(self, &rng, times_diagonal(a, scales), "a column-graded matrix's values");
     }
 }
 
@@ -87,10 +87,10 @@ static void graded_columns(const test *self)
 static void weak_bonds(const test *self)
 {
     enum { N = 48, WEAK = 6 };
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     const int digits = is_single(self->type) ? 24 : 53;
     for (int depth = digits / 2; depth < 2 * digits; depth += digits / 6) {
-        const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(&luck)}, N, 2, 1);
+        const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(&rng)}, N, 2, 1);
         const matrix a = zeros(N, N);
         for (int j = 0; j < N; j++) {
             const double scale = j < WEAK ? ldexp(1, -depth) : 1;
@@ -99,20 +99,20 @@ static void weak_bonds(const test *self)
                 *at(a, j, j + 1) = *at(a, j + 1, j) = (1 + creal(*at(entries, j, 1))) * scale;
         }
         round_to(self->type, a);
-        expect(find_values(self, &luck, a, true, zeros(N, 1)), "the bonds were 2^-%d", depth);
+        expect(find_values(self, &rng, a, true, zeros(N, 1)), "the bonds were 2^-%d", depth);
     }
 }
 
 /* A tridiagonal matrix that is graded, or split in a few places, or diagonal. */
-static matrix uneven_tridiagonal(const test *self, chance *luck, int n)
+static matrix uneven_tridiagonal(const test *self, random_state *rng, int n)
 {
-    const int kind = draw_below(luck, 6);
-    const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(luck)}, n, 2, 1),
+    const int kind = draw_below(rng, 6);
+    const matrix entries = sample_entries((recipe){self->type, ORDINARY, draw(rng)}, n, 2, 1),
                  a = zeros(n, n);
     for (int j = 0; j < n; j++) {
         const double scale = kind < 4 ? grade(self->type, kind, j, n) : 1;
         *at(a, j, j) = creal(*at(entries, j, 0)) * scale;
-        if (j && kind < 5 && draw_below(luck, 20))
+        if (j && kind < 5 && draw_below(rng, 20))
             *at(a, j, j - 1) = *at(a, j - 1, j) = creal(*at(entries, j, 1)) * scale;
     }
     round_to(self->type, a);
@@ -123,17 +123,17 @@ static matrix uneven_tridiagonal(const test *self, chance *luck, int n)
 static void uneven_company(const test *self)
 {
     static const int sides[] = {41, 58, 130};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < 2 * LENGTH(sides); k++) {
         const int n = sides[k / 2], count = n > 128 ? 64 : 11;
         if (n > 128 && (k % 2 || self->type != SHEAF_F64 || settings.small))
             continue;
-        trial t = trial_draw(self, &luck, PACKED, 1, count);
+        trial t = trial_draw(self, &rng, PACKED, 1, count);
         set_shapes(&t, (shape){n, n, 0});
         t.options.omitted = k % 2 ? 0 : ~0U;
         for (int i = 0; i < count; i++)
             if (i % 3)
-                t.problems[i].given = uneven_tridiagonal(self, &luck, n);
+                t.problems[i].given = uneven_tridiagonal(self, &rng, n);
         t.problems[3].flavour = WITH_NAN;
         bool same = trial_run(&t);
         for (int i = 0; same && n <= 128 && i < count; i += 2) {
@@ -148,7 +148,7 @@ static void uneven_company(const test *self)
 
 static void published(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < SMALL_PUBLISHED; i++) {
         const published_matrix p = read_published(i);
         const int n = p.a.rows;
@@ -156,7 +156,7 @@ static void published(const test *self)
         round_to(self->type, p.a);
         const bool affordable = n <= 200 || self->type == SHEAF_F64;
         for (int with_vectors = 0; n && affordable && with_vectors <= 1; with_vectors++)
-            if (find_values(self, &luck, p.a, with_vectors, values))
+            if (find_values(self, &rng, p.a, with_vectors, values))
                 expect_ulps(self->type, norm(transformed(difference(values, p.values), SHEAF_TRANS)),
                             norm(p.a) * n, p.name);
     }

@@ -82,14 +82,14 @@ static void used_workspace(const test *self)
 {
     test fresh = *self, other = *self;
     other.operation = &svd_operation;
-    chance luck = chance_for(self);
-    trial dirtying = trial_draw(&other, &luck, PACKED, 1, 600);
+    random_state rng = random_state_for(self);
+    trial dirtying = trial_draw(&other, &rng, PACKED, 1, 600);
     set_shapes(&dirtying, (shape){41, 40, 0});
     set_flavours(&dirtying, WITH_NAN);
     trial_finish(&dirtying);
 
     assert_int_equal(open_context(&fresh.ctx), SHEAF_OK);
-    trial first = trial_draw(&fresh, &luck, PACKED, 40, 512);
+    trial first = trial_draw(&fresh, &rng, PACKED, 40, 512);
     first.options.omitted = 0;
     trial again = trial_like(&first, first.count);
     again.ctx = self->ctx;
@@ -108,9 +108,9 @@ static void used_workspace(const test *self)
 /* Among ordinary ones: ones with an Inf, zeros, and a matrix of rank 2. */
 static void deficient_and_infinite(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (trial_style style = PACKED; style <= RAGGED; style++) {
-        trial t = trial_draw(self, &luck, style, 3, 7);
+        trial t = trial_draw(self, &rng, style, 3, 7);
         unshare(&t);
         set_shapes(&t, (shape){3, 3, 0});
         t.options.omitted = 0;
@@ -168,9 +168,9 @@ static void pencils(const test *self)
 static void indefinite_in_a_view(const test *self)
 {
     static const int sizes[] = {3, 20, 45, 135};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int i = 0; i < LENGTH(sizes); i++) {
-        trial t = trial_draw(self, &luck, (i + self->type) % 2 ? RAGGED : UNIFORM, sizes[i], 3);
+        trial t = trial_draw(self, &rng, (i + self->type) % 2 ? RAGGED : UNIFORM, sizes[i], 3);
         unshare(&t);
         layout *b = &t.operands[find_slot(t.operation, VALUES)].layout;
         b->viewed = true;

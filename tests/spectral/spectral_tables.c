@@ -23,10 +23,10 @@ static void matrix_kinds(const test *self)
                                    {64, 64, 0}, {130, 130, 0}, {100, 100, 0}, {260, 260, 0}};
     const bool thorough = self->type == SHEAF_F64 && self->operation->options & HAS_VECTORS;
     const int count = LENGTH(shapes) - (settings.device == ON_CUDA ? !thorough : thorough ? 3 : 4);
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < settings.rounds; round++)
         for (int i = 0; i < count; i++) {
-            trial t = trial_draw(self, &luck, draw_below(&luck, 3), 1, FLAVOURS - ENORMOUS);
+            trial t = trial_draw(self, &rng, draw_below(&rng, 3), 1, FLAVOURS - ENORMOUS);
             unshare(&t);
             set_shapes(&t, fitted(self, shapes[i]));
             for (int k = 0; k < t.count; k++)
@@ -37,9 +37,9 @@ static void matrix_kinds(const test *self)
 }
 
 /* One matrix, with all its vectors. */
-static void run_square(const test *self, chance *luck, int order)
+static void run_square(const test *self, random_state *rng, int order)
 {
-    trial t = trial_draw(self, luck, UNIFORM, 1, 1);
+    trial t = trial_draw(self, rng, UNIFORM, 1, 1);
     t.memory = SHEAF_DEVICE;
     set_shapes(&t, (shape){order, order, 0});
     t.options.omitted = 0;
@@ -51,11 +51,11 @@ static void run_square(const test *self, chance *luck, int order)
 static void shared_memory_edges(const test *self)
 {
     static const int kilobytes[] = {99, 227};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int k = 0; k < LENGTH(kilobytes); k++) {
         const int last = (int)sqrt(1024.0 * kilobytes[k] / (double)sheaf_type_size(self->type));
         for (int order = last + 1; order > last - 14; order -= settings.small ? 13 : 1)
-            run_square(self, &luck, order);
+            run_square(self, &rng, order);
     }
 }
 
@@ -65,12 +65,12 @@ static void mixed_shapes(const test *self)
     static const shape shapes[] = {
         {5, 5, 0},  {9, 3, 0},   {3, 9, 0},   {1, 1, 0},   {0, 4, 0},   {4, 0, 0},   {0, 0, 0},   {1, 37, 0},
         {37, 1, 0}, {33, 32, 0}, {32, 33, 0}, {40, 40, 0}, {17, 16, 0}, {140, 9, 0}, {9, 140, 0}, {2, 2, 0}};
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int round = 0; round < (settings.small ? 1 : 4) * settings.rounds; round++) {
-        trial t = trial_draw(self, &luck, RAGGED, 1, LENGTH(shapes));
+        trial t = trial_draw(self, &rng, RAGGED, 1, LENGTH(shapes));
         for (int i = 0; i < t.count; i++) {
             t.problems[i].shape = shapes[(i + 5 * round) % t.count];
-            t.problems[i].flavour = draw_below(&luck, 2) ? ORDINARY : DEFICIENT;
+            t.problems[i].flavour = draw_below(&rng, 2) ? ORDINARY : DEFICIENT;
         }
         t.options.extent = round % 2 ? SHEAF_THIN : SHEAF_FULL;
         t.options.omitted *= round / 2 % 2;
@@ -82,9 +82,9 @@ static void mixed_shapes(const test *self)
 /* Slots of the largest size, for so many members, are over a driver's budget. So it goes in runs. */
 static void many_runs(const test *self)
 {
-    chance luck = chance_for(self);
+    random_state rng = random_state_for(self);
     for (int host_sizes = 0; host_sizes <= 1; host_sizes++) {
-        trial t = trial_draw(self, &luck, RAGGED, 0, 1200);
+        trial t = trial_draw(self, &rng, RAGGED, 0, 1200);
         t.memory = SHEAF_DEVICE;
         t.options.omitted = 0;
         for (int i = 0; i < t.count; i++)
@@ -99,8 +99,8 @@ static void many_runs(const test *self)
 /* A GPU's block has fewer threads than this has rows. */
 static void past_512(const test *self)
 {
-    chance luck = chance_for(self);
-    run_square(self, &luck, 515);
+    random_state rng = random_state_for(self);
+    run_square(self, &rng, 515);
 }
 
 /* Without host sizes, even large members take the batched kernels. The first is past divide and conquer's
@@ -108,8 +108,8 @@ static void past_512(const test *self)
 static void blind_orders(const test *self)
 {
     static const int orders[] = {1250, 600, 300, 100, 30, 5};
-    chance luck = chance_for(self);
-    trial t = trial_draw(self, &luck, RAGGED, 0, LENGTH(orders));
+    random_state rng = random_state_for(self);
+    trial t = trial_draw(self, &rng, RAGGED, 0, LENGTH(orders));
     t.memory = SHEAF_DEVICE;
     t.options.omitted = 0;
     for (int i = 0; i < t.count; i++)
@@ -121,8 +121,8 @@ static void blind_orders(const test *self)
 
 static void order_1024(const test *self)
 {
-    chance luck = chance_for(self);
-    run_square(self, &luck, 1024);
+    random_state rng = random_state_for(self);
+    run_square(self, &rng, 1024);
     expect_spectral_workspace(self->ctx, sheaf_type_size(self->type) << 20);
 }
 

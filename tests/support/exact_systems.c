@@ -1,25 +1,25 @@
 #include "support/exact_systems.h"
 
 /* From -most to most, in each part. */
-static number draw_integer(chance *luck, int most, bool complex_type)
+static number draw_integer(random_state *rng, int most, bool complex_type)
 {
-    const int re = draw_below(luck, 2 * most + 1) - most;
-    return make_number(re, complex_type ? draw_below(luck, 2 * most + 1) - most : 0);
+    const int re = draw_below(rng, 2 * most + 1) - most;
+    return make_number(re, complex_type ? draw_below(rng, 2 * most + 1) - most : 0);
 }
 
-static matrix integers(chance *luck, int rows, int cols, int most, bool complex_type)
+static matrix integers(random_state *rng, int rows, int cols, int most, bool complex_type)
 {
     const matrix a = zeros(rows, cols);
     for (size_t i = 0; i < element_count(a); i++)
-        a.values[i] = draw_integer(luck, most, complex_type);
+        a.values[i] = draw_integer(rng, most, complex_type);
     return a;
 }
 
 /* One row is the sum of up to three others, so the left null vector is sparse. */
-static matrix dependent_row(chance *luck, int n, bool complex_type)
+static matrix dependent_row(random_state *rng, int n, bool complex_type)
 {
-    const matrix a = integers(luck, n, n, 999, complex_type);
-    const int row = draw_below(luck, n), terms = 1 + draw_below(luck, min32(3, n - 1));
+    const matrix a = integers(rng, n, n, 999, complex_type);
+    const int row = draw_below(rng, n), terms = 1 + draw_below(rng, min32(3, n - 1));
     for (int j = 0; j < n; j++) {
         *at(a, row, j) = 0;
         for (int k = 1; k <= terms; k++)
@@ -28,37 +28,37 @@ static matrix dependent_row(chance *luck, int n, bool complex_type)
     return a;
 }
 
-static matrix dependent_column(chance *luck, int n, bool complex_type)
+static matrix dependent_column(random_state *rng, int n, bool complex_type)
 {
-    return transformed(dependent_row(luck, n, complex_type), SHEAF_TRANS);
+    return transformed(dependent_row(rng, n, complex_type), SHEAF_TRANS);
 }
 
-static int draw_rank(chance *luck, int n)
+static int draw_rank(random_state *rng, int n)
 {
-    return draw_below(luck, 2) ? n - 1 : 1 + draw_below(luck, n - 1);
+    return draw_below(rng, 2) ? n - 1 : 1 + draw_below(rng, n - 1);
 }
 
-static matrix low_rank(chance *luck, int n, bool complex_type)
+static matrix low_rank(random_state *rng, int n, bool complex_type)
 {
-    const int rank = draw_rank(luck, n);
-    const matrix left = integers(luck, n, rank, 9, complex_type);
-    return product(left, integers(luck, rank, n, 9, complex_type));
+    const int rank = draw_rank(rng, n);
+    const matrix left = integers(rng, n, rank, 9, complex_type);
+    return product(left, integers(rng, rank, n, 9, complex_type));
 }
 
-static matrix gram_of_few(chance *luck, int n, bool complex_type)
+static matrix gram_of_few(random_state *rng, int n, bool complex_type)
 {
-    const matrix half = integers(luck, n, draw_rank(luck, n), 9, complex_type);
+    const matrix half = integers(rng, n, draw_rank(rng, n), 9, complex_type);
     return product(half, transformed(half, SHEAF_CONJ_TRANS));
 }
 
 /* Two rows of the factor are large and nearly equal. The pivot that should be zero then inherits its noise
  * from an earlier one, and need not be the last. */
-static matrix gram_of_twins(chance *luck, int n, bool complex_type)
+static matrix gram_of_twins(random_state *rng, int n, bool complex_type)
 {
-    const matrix half = integers(luck, n, n - 1, 9, complex_type);
+    const matrix half = integers(rng, n, n - 1, 9, complex_type);
     for (int j = 0; j < n - 1; j++) {
-        *at(half, 0, j) = draw_integer(luck, 60, complex_type);
-        *at(half, 1, j) = *at(half, 0, j) + draw_integer(luck, 1, false);
+        *at(half, 0, j) = draw_integer(rng, 60, complex_type);
+        *at(half, 1, j) = *at(half, 0, j) + draw_integer(rng, 1, false);
     }
     return product(half, transformed(half, SHEAF_CONJ_TRANS));
 }
@@ -72,27 +72,27 @@ static void add_rate(matrix a, int i, int j, int rate)
 
 /* A queue that drifts one way. Its stationary distribution falls off too steeply for any pivot to be small.
  */
-static matrix drifting_chain(chance *luck, int n, bool complex_type)
+static matrix drifting_chain(random_state *rng, int n, bool complex_type)
 {
     (void)complex_type;
     const matrix a = zeros(n, n);
-    const bool forward = draw_below(luck, 2);
+    const bool forward = draw_below(rng, 2);
     for (int i = 1; i < n; i++) {
-        add_rate(a, i - 1, i, (forward ? 3000 : 500) + draw_below(luck, 500));
-        add_rate(a, i, i - 1, (forward ? 500 : 3000) + draw_below(luck, 500));
+        add_rate(a, i - 1, i, (forward ? 3000 : 500) + draw_below(rng, 500));
+        add_rate(a, i, i - 1, (forward ? 500 : 3000) + draw_below(rng, 500));
     }
-    return draw_below(luck, 2) ? a : transformed(a, SHEAF_TRANS);
+    return draw_below(rng, 2) ? a : transformed(a, SHEAF_TRANS);
 }
 
 /* Of a path, or of a grid. */
-static matrix laplacian(chance *luck, int n, bool complex_type)
+static matrix laplacian(random_state *rng, int n, bool complex_type)
 {
     (void)complex_type;
     const matrix a = zeros(n, n);
-    const int width = draw_below(luck, 2) ? n : (int)sqrt(n);
+    const int width = draw_below(rng, 2) ? n : (int)sqrt(n);
     for (int i = 1; i < n; i++)
         for (int j = i - 1; j >= 0; j = j == i - 1 && width > 1 ? i - width : -1) {
-            const int weight = 1 + draw_below(luck, 999);
+            const int weight = 1 + draw_below(rng, 999);
             add_rate(a, i, j, weight);
             add_rate(a, j, i, weight);
         }
@@ -100,22 +100,22 @@ static matrix laplacian(chance *luck, int n, bool complex_type)
 }
 
 /* Wilkinson's: the last column doubles in each step. */
-static matrix doubling(chance *luck, int n, bool complex_type)
+static matrix doubling(random_state *rng, int n, bool complex_type)
 {
     const matrix a = zeros(n, n);
     for (int j = 0; j < n; j++) {
         *at(a, j, j) = 64;
         for (int i = j + 1; i < n; i++)
-            *at(a, i, j) = draw_below(luck, 4) - 63;
-        *at(a, j, n - 1) = 61 + draw_integer(luck, 9, complex_type);
+            *at(a, i, j) = draw_below(rng, 4) - 63;
+        *at(a, j, n - 1) = 61 + draw_integer(rng, 9, complex_type);
     }
     return a;
 }
 
 /* Wright's, from multiple shooting. An odd order ends with a row of the identity. */
-static matrix shooting(chance *luck, int n, bool complex_type)
+static matrix shooting(random_state *rng, int n, bool complex_type)
 {
-    (void)luck;
+    (void)rng;
     (void)complex_type;
     const matrix a = scaled(identity(n), 12);
     const int even = n / 2 * 2;
@@ -128,27 +128,27 @@ static matrix shooting(chance *luck, int n, bool complex_type)
     return a;
 }
 
-static matrix dominant_band(chance *luck, int n, bool complex_type)
+static matrix dominant_band(random_state *rng, int n, bool complex_type)
 {
     const matrix a = scaled(identity(n), 499);
     for (int i = 1; i < n; i++) {
-        *at(a, i, i - 1) = draw_integer(luck, 99, complex_type);
-        *at(a, i - 1, i) = draw_integer(luck, 99, complex_type);
+        *at(a, i, i - 1) = draw_integer(rng, 99, complex_type);
+        *at(a, i - 1, i) = draw_integer(rng, 99, complex_type);
     }
     return a;
 }
 
-static matrix dense(chance *luck, int n, bool complex_type)
+static matrix dense(random_state *rng, int n, bool complex_type)
 {
-    const matrix a = integers(luck, n, n, 99, complex_type);
+    const matrix a = integers(rng, n, n, 99, complex_type);
     for (int i = 0; i < n; i++)
         *at(a, i, (i + 1) % n) += 200 * (1 + (int)sqrt(n));
     return a;
 }
 
-static matrix definite(chance *luck, int n, bool complex_type)
+static matrix definite(random_state *rng, int n, bool complex_type)
 {
-    const matrix half = dominant_band(luck, n, complex_type);
+    const matrix half = dominant_band(rng, n, complex_type);
     return product(half, transformed(half, SHEAF_CONJ_TRANS));
 }
 
@@ -166,7 +166,7 @@ const exact_family exact_families[] = {{"dependent-row", dependent_row, true, fa
                                        {"definite", definite, false, true, 1}};
 const int exact_family_count = LENGTH(exact_families);
 
-exact_system sample_exact_system(const exact_family *family, chance seed, sheaf_type type, int order,
+exact_system sample_exact_system(const exact_family *family, random_state seed, sheaf_type type, int order,
                                  int cols, scaling scaled)
 {
     exact_system s = {family->make(&seed, order, is_complex(type)), zeros(order, cols), zeros(0, 0)};

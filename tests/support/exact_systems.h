@@ -7,7 +7,7 @@
 
 typedef struct exact_family {
     const char *name;
-    matrix (*make)(chance *luck, int order, bool complex_type);
+    matrix (*make)(random_state *rng, int order, bool complex_type);
     bool singular, hermitian;
     int least_order;
 } exact_family;
@@ -23,7 +23,7 @@ typedef struct exact_system {
 } exact_system;
 
 /* The scales spread over 100 decades, or 24 in single precision. */
-exact_system sample_exact_system(const exact_family *family, chance seed, sheaf_type type, int order,
+exact_system sample_exact_system(const exact_family *family, random_state seed, sheaf_type type, int order,
                                  int cols, scaling scaled);
 
 #endif

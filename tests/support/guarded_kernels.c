@@ -54,7 +54,7 @@ QR_KERNELS(GUARD_QR)
 SPECTRAL_KERNELS(GUARD_SPECTRAL)
 HMATRIX_KERNELS(GUARD_HMATRIX)
 DIRECT_KERNELS(GUARD_DIRECT)
-GUARDED_ENTRY(&cpu_backend, screen, screen_task)
+GUARDED_ENTRY(&cpu_backend, check_shapes, shapes_task)
 
 static side_range divided_sides(const sheaf_context *ctx, sheaf_type type)
 {
@@ -80,12 +80,12 @@ static sheaf_status divide_member(sheaf_context *ctx, const divide_task *task, i
     int32_t info = 0;
     for (int64_t j = 0; j < n; j++)
         set_number(type, z.values, j * n + j, 1, 0);
-    const iterate_task whole = {view_slice(task->d, i, 1),
-                                view_slice(task->e, i, 1),
-                                view_packed(type, NULL, 0, 0, 1),
-                                z,
-                                false,
-                                &info};
+    const iterate_task whole = {.d = view_slice(task->d, i, 1),
+                                .e = view_slice(task->e, i, 1),
+                                .left = view_packed(type, NULL, 0, 0, 1),
+                                .right = z,
+                                .bidiagonal = false,
+                                .info = &info};
     const sheaf_status status = cpu_backend.spectral->iterate(ctx, &whole);
     for (int32_t j = 0; j < n; j++)
         found[j] = real_entry(real, d.data, j);
@@ -295,7 +295,7 @@ static const qr_table guarded_qr = {.limits = guarded_qr_limits,
 
 void guarded_add_kernels(backend *table)
 {
-    table->screen = guarded_screen;
+    table->check_shapes = guarded_check_shapes;
     table->blas = &guarded_blas;
     table->factor = &guarded_factor_table;
     table->qr = &guarded_qr;

@@ -143,9 +143,9 @@ void *take_from_device(sheaf_context *ctx, void *memory, size_t bytes)
     return copy;
 }
 
-chance chance_for(const test *self)
+random_state random_state_for(const test *self)
 {
-    chance state = settings.seed;
+    random_state state = settings.seed;
     for (const char *letter = self->name; *letter; letter++)
         state = draw(&state) + (unsigned char)*letter;
     return state;

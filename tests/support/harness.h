@@ -1,4 +1,5 @@
-/* What every test uses: registration, a context on the device under test, complaints, memory and chance. */
+/* What every test uses: registration, a context on the device under test, complaints, memory and random
+ * numbers. */
 #ifndef SHEAF_TESTS_HARNESS_H
 #define SHEAF_TESTS_HARNESS_H
 
@@ -122,10 +123,10 @@ void *from_device(sheaf_context *ctx, const void *memory, size_t bytes);
 void *take_from_device(sheaf_context *ctx, void *memory, size_t bytes);
 
 /* SplitMix64. A test's first state depends on its name and the seed alone. */
-typedef uint64_t chance;
-chance chance_for(const test *self);
+typedef uint64_t random_state;
+random_state random_state_for(const test *self);
 
-static inline uint64_t draw(chance *state)
+static inline uint64_t draw(random_state *state)
 {
     uint64_t bits = *state += 0x9e3779b97f4a7c15;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
@@ -133,7 +134,7 @@ static inline uint64_t draw(chance *state)
     return bits ^ bits >> 31;
 }
 
-static inline int draw_below(chance *state, int limit)
+static inline int draw_below(random_state *state, int limit)
 {
     return (int)((draw(state) >> 32) * (uint64_t)limit >> 32);
 }

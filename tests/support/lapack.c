@@ -44,7 +44,7 @@ static matrix work_for(int side)
     return zeros(side < SHEAF_QR_BLOCK ? 8 * side + 8 : 40 * side + 5000, 1);
 }
 
-matrix lapack_latms(sheaf_type type, int rows, int cols, bool hermitian, double *values, chance seed)
+matrix lapack_latms(sheaf_type type, int rows, int cols, bool hermitian, double *values, random_state seed)
 {
     const matrix a = zeros(rows, cols);
     if (!element_count(a))

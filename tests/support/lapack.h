@@ -5,7 +5,7 @@
 #include "support/matrix.h"
 
 /* A real or complex matrix with the given singular values or eigenvalues, not rounded to `type`. */
-matrix lapack_latms(sheaf_type type, int rows, int cols, bool hermitian, double *values, chance seed);
+matrix lapack_latms(sheaf_type type, int rows, int cols, bool hermitian, double *values, random_state seed);
 
 /* Factors `a` in place. Returns the T factors, in blocks of SHEAF_QR_BLOCK; tau is on their diagonals. */
 matrix lapack_geqrt(matrix a);

@@ -5,27 +5,27 @@
 
 enum { NAN_BYTE = 0xff, TABLE_ALIGNMENT = 256 };
 
-layout draw_layout(chance *luck, bool ragged, bool may_share)
+layout draw_layout(random_state *rng, bool ragged, bool may_share)
 {
     static const int paddings[] = {0, 0, 1, 2, 5}, gaps[] = {0, 0, 1, 4, 7}, guards[] = {0, 64, 67};
     static const int slacks[] = {0, 0, 0, 3, 40, 200};
-    layout l = {.ragged = ragged || !draw_below(luck, 6)};
-    l.addressing = draw_below(luck, 4);
+    layout l = {.ragged = ragged || !draw_below(rng, 6)};
+    l.addressing = draw_below(rng, 4);
     if (l.addressing == SHARED && (l.ragged || !may_share))
         l.addressing = l.ragged ? POINTERS : STRIDED;
-    l.order = draw_below(luck, 2);
-    l.padding = DRAW_FROM(luck, paddings);
-    l.gap = DRAW_FROM(luck, gaps);
-    l.guard = DRAW_FROM(luck, guards);
-    l.skewed = draw_below(luck, 2);
-    l.viewed = !draw_below(luck, 4);
-    l.view_row = l.viewed * draw_below(luck, 4);
-    l.view_col = l.viewed * draw_below(luck, 4);
+    l.order = draw_below(rng, 2);
+    l.padding = DRAW_FROM(rng, paddings);
+    l.gap = DRAW_FROM(rng, gaps);
+    l.guard = DRAW_FROM(rng, guards);
+    l.skewed = draw_below(rng, 2);
+    l.viewed = !draw_below(rng, 4);
+    l.view_row = l.viewed * draw_below(rng, 4);
+    l.view_col = l.viewed * draw_below(rng, 4);
     if (l.ragged) {
-        l.host_sizes = draw_below(luck, 2);
-        l.slack = l.addressing == STRIDED ? 0 : DRAW_FROM(luck, slacks);
-        l.own_lds = l.padding && (l.slack || draw_below(luck, 2));
-        l.terse = draw_below(luck, 2);
+        l.host_sizes = draw_below(rng, 2);
+        l.slack = l.addressing == STRIDED ? 0 : DRAW_FROM(rng, slacks);
+        l.own_lds = l.padding && (l.slack || draw_below(rng, 2));
+        l.terse = draw_below(rng, 2);
     }
     return l;
 }

@@ -37,7 +37,7 @@ typedef struct operand {
     void **pointers;
 } operand;
 
-layout draw_layout(chance *luck, bool ragged, bool may_share);
+layout draw_layout(random_state *rng, bool ragged, bool may_share);
 void describe_layout(char *text, size_t size, layout l);
 
 /* Fills in `x`, whose name and layout are set, but does not upload it. */

@@ -3,52 +3,52 @@
 #include <stdio.h>
 #include <string.h>
 
-static sheaf_scalar draw_scalar(chance *luck, sheaf_type type, int zero_odds)
+static sheaf_scalar draw_scalar(random_state *rng, sheaf_type type, int zero_odds)
 {
     static const sheaf_scalar scalars[] = {{1, 0}, {1, 0}, {-1, 0}, {0.75, -0.5}, {-1.25, 0.25}};
-    sheaf_scalar scalar = draw_below(luck, zero_odds) ? DRAW_FROM(luck, scalars) : sheaf_real(0);
+    sheaf_scalar scalar = draw_below(rng, zero_odds) ? DRAW_FROM(rng, scalars) : sheaf_real(0);
     scalar.im *= is_complex(type);
     return scalar;
 }
 
-options draw_options(chance *luck, sheaf_type type)
+options draw_options(random_state *rng, sheaf_type type)
 {
     static const double tolerances[] = {0, 0, 1e-4, 1e-4, 0.6, 1}, rconds[] = {-1, -1, 1e-4};
     static const int firsts[] = {0, 0, 1, 5}, lengths[] = {0, 3, 20, INT32_MAX, INT32_MAX, INT32_MAX};
     static const int cuts[] = {0, 0, 0, 0, 1, 3, 20, 35, -2, -33};
     options o = {0};
-    o.trans = SHEAF_NO_TRANS + draw_below(luck, 3);
-    o.trans_b = SHEAF_NO_TRANS + draw_below(luck, 3);
-    o.side = SHEAF_LEFT + draw_below(luck, 2);
-    o.triangle = SHEAF_UPPER + draw_below(luck, 2);
-    o.diagonal = SHEAF_NON_UNIT + draw_below(luck, 2);
-    o.alpha = draw_scalar(luck, type, 16);
-    o.beta = draw_scalar(luck, type, 3);
-    o.threshold = 0.125 * draw_below(luck, 2);
-    o.pivoting = draw_below(luck, 4);
-    o.direction = SHEAF_FORWARD + draw_below(luck, 2);
-    o.storage = SHEAF_BY_COLUMNS + draw_below(luck, 2);
-    o.norm = SHEAF_NORM_MAX + draw_below(luck, 4);
-    o.tolerance = DRAW_FROM(luck, tolerances);
-    o.rcond = DRAW_FROM(luck, rconds);
-    o.whole = draw_below(luck, 2);
-    o.sign_x = draw_below(luck, 3) ? 1 : -1;
-    o.sign_y = draw_below(luck, 3) ? 1 : -1;
-    o.spaced = draw_below(luck, 4);
-    o.first = DRAW_FROM(luck, firsts);
-    o.end = o.first + DRAW_FROM(luck, lengths);
-    o.cut = DRAW_FROM(luck, cuts);
-    o.omitted = draw_below(luck, 256);
+    o.trans = SHEAF_NO_TRANS + draw_below(rng, 3);
+    o.trans_b = SHEAF_NO_TRANS + draw_below(rng, 3);
+    o.side = SHEAF_LEFT + draw_below(rng, 2);
+    o.triangle = SHEAF_UPPER + draw_below(rng, 2);
+    o.diagonal = SHEAF_NON_UNIT + draw_below(rng, 2);
+    o.alpha = draw_scalar(rng, type, 16);
+    o.beta = draw_scalar(rng, type, 3);
+    o.threshold = 0.125 * draw_below(rng, 2);
+    o.pivoting = draw_below(rng, 4);
+    o.direction = SHEAF_FORWARD + draw_below(rng, 2);
+    o.storage = SHEAF_BY_COLUMNS + draw_below(rng, 2);
+    o.norm = SHEAF_NORM_MAX + draw_below(rng, 4);
+    o.tolerance = DRAW_FROM(rng, tolerances);
+    o.rcond = DRAW_FROM(rng, rconds);
+    o.whole = draw_below(rng, 2);
+    o.sign_x = draw_below(rng, 3) ? 1 : -1;
+    o.sign_y = draw_below(rng, 3) ? 1 : -1;
+    o.spaced = draw_below(rng, 4);
+    o.first = DRAW_FROM(rng, firsts);
+    o.end = o.first + DRAW_FROM(rng, lengths);
+    o.cut = DRAW_FROM(rng, cuts);
+    o.omitted = draw_below(rng, 256);
     return o;
 }
 
-void draw_spectral_options(options *o, chance *luck)
+void draw_spectral_options(options *o, random_state *rng)
 {
     static const double absolutes[] = {0, 0, 0, 1e-4, 0.6}, relatives[] = {-1, -1, 1e-4, 0.3};
-    o->extent = SHEAF_THIN + draw_below(luck, 2);
-    o->absolute = DRAW_FROM(luck, absolutes);
-    o->relative = DRAW_FROM(luck, relatives);
-    o->omitted *= draw_below(luck, 2); /* most calls want all vectors */
+    o->extent = SHEAF_THIN + draw_below(rng, 2);
+    o->absolute = DRAW_FROM(rng, absolutes);
+    o->relative = DRAW_FROM(rng, relatives);
+    o->omitted *= draw_below(rng, 2); /* most calls want all vectors */
 }
 
 /* Takes the next digit of a combination's number, if the flag is in use. */

@@ -52,8 +52,8 @@ enum {
     ITERATES = 1 << 23 /* no option: it costs tens of factorizations, so it gets fewer large cases */
 };
 
-options draw_options(chance *luck, sheaf_type type);
-void draw_spectral_options(options *o, chance *luck);
+options draw_options(random_state *rng, sheaf_type type);
+void draw_spectral_options(options *o, random_state *rng);
 
 /* Sets the flags among `used` to their combination number `code`. False if there are not so many. */
 bool choose_flags(options *o, unsigned used, int code);

@@ -49,12 +49,12 @@ bool expect_near(const test *self, const char *what, matrix got, matrix due, dou
     return expect(ratio <= units, "%s is off by %.3g roundoffs, over %.3g", what, ratio, units);
 }
 
-matrix positive_entries(sheaf_type type, chance *luck, int rows, int cols)
+matrix positive_entries(sheaf_type type, random_state *rng, int rows, int cols)
 {
     const matrix a = zeros(rows, cols);
     for (size_t e = 0; e < element_count(a); e++) {
-        const double re = (double)draw(luck) * 0x1p-64;
-        a.values[e] = make_number(re, is_complex(type) ? (double)draw(luck) * 0x1p-64 : 0);
+        const double re = (double)draw(rng) * 0x1p-64;
+        a.values[e] = make_number(re, is_complex(type) ? (double)draw(rng) * 0x1p-64 : 0);
     }
     round_to(type, a);
     return a;

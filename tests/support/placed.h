@@ -15,7 +15,7 @@ matrix exact_inner_products(matrix a, matrix b);
 bool expect_near(const test *self, const char *what, matrix got, matrix due, double units);
 
 /* Has entries between 0 and 1, with imaginary parts if the type does, and is rounded to it. */
-matrix positive_entries(sheaf_type type, chance *luck, int rows, int cols);
+matrix positive_entries(sheaf_type type, random_state *rng, int rows, int cols);
 
 typedef struct fit {
     matrix x;

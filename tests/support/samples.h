@@ -41,7 +41,7 @@ extern const char *const flavour_names[];
 typedef struct recipe {
     sheaf_type type;
     flavour flavour;
-    chance seed;
+    random_state seed;
 } recipe;
 
 double flavour_scale(recipe r);

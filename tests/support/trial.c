@@ -66,18 +66,18 @@ int past_limits(const test *self)
     return 1 + max32(limits.solve, max32(limits.lu, limits.cholesky));
 }
 
-shape draw_shape(const operation *op, chance *luck, int size)
+shape draw_shape(const operation *op, random_state *rng, int size)
 {
     const int sides[] = {0, 1, 1, 1, 1, 2, 3, 4, 5, 17, 33, size, size};
     if (op->family == SYSTEM)
-        return (shape){size, DRAW_FROM(luck, sides), 0};
+        return (shape){size, DRAW_FROM(rng, sides), 0};
     if (op->family == SQUARE)
         return (shape){size, size, 0};
     int lengths[] = {size, size, size};
-    const int used = op->family == PRODUCT ? 3 : 2, kept = draw_below(luck, used);
+    const int used = op->family == PRODUCT ? 3 : 2, kept = draw_below(rng, used);
     for (int i = 0; i < used; i++)
-        if (i != kept && draw_below(luck, 3))
-            lengths[i] = draw_below(luck, 2) ? DRAW_FROM(luck, sides) : draw_below(luck, size + 1);
+        if (i != kept && draw_below(rng, 3))
+            lengths[i] = draw_below(rng, 2) ? DRAW_FROM(rng, sides) : draw_below(rng, size + 1);
     return (shape){lengths[0], lengths[1], used == 3 ? lengths[2] : 0};
 }
 
@@ -116,7 +116,7 @@ void pack_tightly(trial *t)
         }
 }
 
-static void draw_layouts(trial *t, chance *luck, trial_style style)
+static void draw_layouts(trial *t, random_state *rng, trial_style style)
 {
     for (int s = 0; s < slot_count(t->operation); s++) {
         const slot *argument = &t->operation->slots[s];
@@ -124,36 +124,35 @@ static void draw_layouts(trial *t, chance *luck, trial_style style)
         /* Pivots and the like are shared only with their factors, and need not be ragged beside them. */
         const bool follows = argument->kind >= PIVOTS;
         const bool may_share = !argument->output && (!follows || t->operands[0].layout.addressing == SHARED);
-        const bool ragged = style == RAGGED && (!follows || draw_below(luck, 2));
+        const bool ragged = style == RAGGED && (!follows || draw_below(rng, 2));
         if (style == PACKED || argument->kind >= INFO)
             *l = (layout){.guard = settings.small ? 0 : 64};
         else
-            *l = draw_layout(luck, ragged, may_share);
+            *l = draw_layout(rng, ragged, may_share);
     }
-    if (draw_below(luck, 4))
+    if (draw_below(rng, 4))
         set_host_sizes(t, t->operands[0].layout.host_sizes);
 }
 
-trial trial_draw(const test *self, chance *luck, trial_style style, int size, int count)
+trial trial_draw(const test *self, random_state *rng, trial_style style, int size, int count)
 {
     trial t = {
         .operation = self->operation, .ctx = self->ctx, .type = self->type, .count = count, .remark = ""};
     t.mark = scratch_mark();
-    t.memory = style == PACKED || draw_below(luck, 4) ? SHEAF_DEVICE : SHEAF_HOST;
-    t.options = draw_options(luck, t.type);
+    t.memory = style == PACKED || draw_below(rng, 4) ? SHEAF_DEVICE : SHEAF_HOST;
+    t.options = draw_options(rng, t.type);
     if (t.operation->options & ITERATES)
-        draw_spectral_options(&t.options, luck);
-    draw_layouts(&t, luck, style);
+        draw_spectral_options(&t.options, rng);
+    draw_layouts(&t, rng, style);
     t.problems = scratch(count * sizeof *t.problems);
-    const shape common = draw_shape(t.operation, luck, size);
-    const bool same_sides = t.operation->family == SYSTEM && draw_below(luck, 2);
-    const int largest = draw_below(luck, count);
+    const shape common = draw_shape(t.operation, rng, size);
+    const bool same_sides = t.operation->family == SYSTEM && draw_below(rng, 2);
+    const int largest = draw_below(rng, count);
     for (int i = 0; i < count; i++) {
         problem *p = &t.problems[i];
-        p->seed = draw(luck);
-        p->shape = style != RAGGED || i == largest
-                       ? common
-                       : draw_shape(t.operation, luck, draw_below(luck, size + 1));
+        p->seed = draw(rng);
+        p->shape = style != RAGGED || i == largest ? common
+                                                   : draw_shape(t.operation, rng, draw_below(rng, size + 1));
         if (same_sides)
             p->shape.n = common.n;
     }
@@ -336,7 +335,7 @@ bool expect_same_bits(const trial *t, int i, const problem *model)
 recipe recipe_for(const trial *t, const problem *p, int slot_index)
 {
     const problem *source = t->operands[slot_index].layout.addressing == SHARED ? &t->problems[0] : p;
-    chance seed = source->seed + slot_index;
+    random_state seed = source->seed + slot_index;
     return (recipe){t->type, p->flavour, draw(&seed)};
 }
 

@@ -48,7 +48,7 @@ typedef struct slot {
 typedef struct problem {
     shape shape;
     flavour flavour;
-    chance seed;
+    random_state seed;
     matrix given; /* if it has values, eigh and svd take this in place of a sample */
     matrix before[MOST_SLOTS], after[MOST_SLOTS];
     matrix meant; /* the matrix that the first argument stands for, without junk */
@@ -97,7 +97,7 @@ typedef enum trial_style { PACKED, UNIFORM, RAGGED } trial_style;
 
 /* Draws options, layouts and `count` ordinary problems. Their shapes are drawn around `size`: one for all, or
  * if RAGGED one each, up to it. Anything may be changed before trial_place. Trials end in reverse order. */
-trial trial_draw(const test *self, chance *luck, trial_style style, int size, int count);
+trial trial_draw(const test *self, random_state *rng, trial_style style, int size, int count);
 
 /* A trial with the options and layouts of `model`, and `count` copies of its first problem. */
 trial trial_like(const trial *model, int count);
@@ -106,7 +106,7 @@ trial trial_like(const trial *model, int count);
  * that fits no shared memory. */
 int past_limits(const test *self);
 
-shape draw_shape(const operation *op, chance *luck, int size);
+shape draw_shape(const operation *op, random_state *rng, int size);
 void set_shapes(trial *t, shape s);
 void set_flavours(trial *t, flavour f);
 void set_host_sizes(trial *t, bool given);

@@ -4,7 +4,7 @@
 
 #include "cpu/blas/kernels.h"
 #include "cpu/blas/long_product.h"
-#include "cpu/simd/outlet.h"
+#include "cpu/simd/streaming_store.h"
 
 /* Returns whether there is anything left to compute for the members. */
 INLINE bool prepare_multiplication(multiplication *m, const gemm_task *t, const member operands[3],
@@ -92,7 +92,7 @@ static void gemm_in_mixed_runs(job *j)
 }
 
 /* Whether C is only written, has no gaps, and is too long for a cache. Narrower vectors gain nothing. */
-INLINE bool suits_outlet(const multiplication *m, const sequence *c)
+INLINE bool suits_streaming(const multiplication *m, const sequence *c)
 {
     const int64_t bytes = (int64_t)m->c.rows * m->c.cols * REAL_BYTES;
     return X86_BITS == 512 && !m->u.reads && c->strided && c->stride == bytes && m->c.row_step == m->c.cols &&
@@ -108,11 +108,11 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
     const int64_t bytes = (int64_t)(operands[0].bytes + operands[1].bytes + operands[2].bytes),
                   end = j->work->end;
     const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, LONGEST_RUN);
-    const bool streams = suits_outlet(m, &operands[2]);
+    const bool streams = suits_streaming(m, &operands[2]);
     const ptrdiff_t entries = (ptrdiff_t)m->c.rows * m->c.cols;
     real buffer[GEMM_RUN_BYTES / REAL_BYTES + GEMM_RUN_SIDE * GEMM_RUN_SIDE + 2 * LINE_REALS] ALIGNED;
-    outlet out =
-        open_outlet(buffer, (real *)operands[2].first.data + (streams ? j->work->first * entries : 0));
+    streaming_store out =
+        begin_streaming(buffer, (real *)operands[2].first.data + (streams ? j->work->first * entries : 0));
     for (int64_t i = j->work->first; i < end; i += length) {
         clear_lookahead(&j->ahead);
         for (int o = 0; o < (streams ? 2 : 3) && i + 2 * length <= end; o++)
@@ -130,10 +130,10 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
             multiply_strip(&(strip_run){&m->u, &m->a, &strip, m->c.row_step, members, count}, &j->ahead);
         }
         if (streams)
-            pour(&out, count * entries);
+            stream_out(&out, count * entries);
     }
     if (streams)
-        close_outlet(&out);
+        end_streaming(&out);
 }
 
 /* If so, `m` becomes the shape of all members. */

@@ -1,5 +1,6 @@
-/* One matrix product. Vectors run along C's rows, which are contiguous. B passes through sheets, a strip of
- * columns at a time, unless it is small, real and lies as C does. A is read where it lies unless it is large.
+/* One matrix product. Vectors run along C's rows, which are contiguous. B passes through packed copies, a
+ * strip of columns at a time, unless it is small, real and lies as C does. A is read where it lies unless it
+ * is large.
  */
 #ifndef SHEAF_CPU_BLAS_MULTIPLY_H
 #define SHEAF_CPU_BLAS_MULTIPLY_H
@@ -11,15 +12,15 @@
 /* The strips of B that are copied at a time. */
 INLINE int32_t band_strips(void)
 {
-    return (int32_t)(GEMM_BAND_BYTES / (GEMM_DEPTH * sheet_row_step(TILE_COLS) * REAL_BYTES));
+    return (int32_t)(GEMM_BAND_BYTES / (GEMM_DEPTH * packed_row_step(TILE_COLS) * REAL_BYTES));
 }
 
 /* A band of B, and a block of A. */
 static size_t multiplication_bytes(int32_t terms)
 {
     const int32_t depth = min32(terms, GEMM_DEPTH);
-    return band_strips() * round_up(depth * sheet_row_step(TILE_COLS) * REAL_BYTES, 64) +
-           sheet_bytes(GEMM_HEIGHT, depth);
+    return band_strips() * round_up(depth * packed_row_step(TILE_COLS) * REAL_BYTES, 64) +
+           packed_bytes(GEMM_HEIGHT, depth);
 }
 
 /* How a sum enters C. */
@@ -70,7 +71,7 @@ INLINE void fetch_tile(tile_shape shape, const real *corner, ptrdiff_t step)
         fetch_span(row, row + shape.packs * PARTS * VECTOR_BYTES);
 }
 
-INLINE void update_tile(tile_shape shape, const update *u, tile *t, real *corner, ptrdiff_t step,
+INLINE void update_tile(tile_shape shape, const update *u, register_tile *t, real *corner, ptrdiff_t step,
                         int32_t rows)
 {
     UNROLLED
@@ -96,7 +97,7 @@ INLINE void multiply_tiles(int packs, int height, const strip_run *run, int32_t 
                               packs == 1 ? b.cols : LANES};
     const ptrdiff_t step = run->c_step;
     for (const places *at = run->members, *end = at + run->count; at < end; at++) {
-        tile t;
+        register_tile t;
         clear_tile(height, packs, &t);
         if (a.cols >= GEMM_FETCH_DEPTH)
             fetch_tile(shape, at->c + i * step, step);
@@ -171,16 +172,16 @@ static void multiply_rows(const multiplication *m, const matrix *a, const matrix
 INLINE matrix next_strip(const multiplication *m, int32_t col, int32_t end, bool in_place, char **scratch)
 {
     const matrix columns = block(&m->b, 0, col, REST, min32(next_packs(end - col) * LANES, end - col));
-    return in_place ? columns : take_sheet(scratch, columns.rows, columns.cols);
+    return in_place ? columns : take_packed(scratch, columns.rows, columns.cols);
 }
 
-/* Fills a sheet with B's entries from (row, col) on. */
-INLINE void load_strip(const multiplication *m, matrix sheet, int32_t row, int32_t col)
+/* Fills a packed copy with B's entries from (row, col) on. */
+INLINE void load_strip(const multiplication *m, matrix packed, int32_t row, int32_t col)
 {
-    const matrix source = block(&m->b, row, col, sheet.rows, sheet.cols);
-    load_sheet(&sheet, &source, false);
+    const matrix source = block(&m->b, row, col, packed.rows, packed.cols);
+    load_packed(&packed, &source, false);
     if (IS_COMPLEX && m->conjugates_b)
-        conjugate_sheet(&sheet, sheet.rows, sheet.cols);
+        conjugate_packed(&packed, packed.rows, packed.cols);
 }
 
 /* A product of at most GEMM_DEPTH terms whose A stays in the second-level cache as it lies. */
@@ -222,10 +223,10 @@ static void multiply_band(const multiplication *m, range rows, range cols, job *
         const range these = {(int32_t)i, (int32_t)min64(i + GEMM_HEIGHT, rows.end)};
         char *scratch = j->work->scratch;
         const matrix source = block(&m->a, these.first, 0, these.end - these.first, REST);
-        const matrix sheet = take_sheet(&scratch, GEMM_HEIGHT, source.cols);
-        const matrix a = copies_a ? block(&sheet, 0, 0, source.rows, REST) : source;
+        const matrix packed = take_packed(&scratch, GEMM_HEIGHT, source.cols);
+        const matrix a = copies_a ? block(&packed, 0, 0, source.rows, REST) : source;
         if (copies_a)
-            load_sheet(&a, &source, false);
+            load_packed(&a, &source, false);
         const bool copies_b = !in_place && i == rows.first;
         if (copies_b && has_contiguous_rows(&m->b))
             load_band(m, cols, scratch);

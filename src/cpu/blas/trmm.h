@@ -1,5 +1,6 @@
 /* The trmm kernel. As in trsm, an upper triangle is read backward as a lower one, and B passes through a
- * sheet or a stack. Its rows are replaced from the last to the first, each by its terms from left to right.
+ * packed copy or a stack. Its rows are replaced from the last to the first, each by its terms from left to
+ * right.
  */
 #ifndef SHEAF_CPU_BLAS_TRMM_H
 #define SHEAF_CPU_BLAS_TRMM_H
@@ -10,13 +11,13 @@
 
 static size_t trmm_scratch_bytes(int32_t rows, int32_t cols)
 {
-    return or_lane_scratch(sheet_bytes(min32(rows, cols), TILE_COLS));
+    return or_lane_scratch(packed_bytes(min32(rows, cols), TILE_COLS));
 }
 
 INLINE void multiply_triangle_tile(int packs, term kind, const matrix *lower, bool unit, const matrix *x,
                                    int32_t i, lookahead *ahead)
 {
-    tile t;
+    register_tile t;
     clear_tile(TILE_ROWS, packs, &t);
     accumulate(whole_packs(packs), kind, &t, lower, i, x, 0, i, ahead);
     const int32_t height = min32(TILE_ROWS, lower->rows - i);
@@ -77,12 +78,12 @@ static void trmm_member(job *j, int64_t i)
         const matrix columns = block(&piece, 0, col, n, next_packs(piece.cols - col) * LANES);
         width = columns.cols;
         char *scratch = j->work->scratch;
-        const matrix x = take_sheet(&scratch, n, width), ordered = t->lower ? x : upside_down(&x);
-        load_sheet(&x, &columns, false);
+        const matrix x = take_packed(&scratch, n, width), ordered = t->lower ? x : upside_down(&x);
+        load_packed(&x, &columns, false);
         if (alpha.re != 1 || alpha.im != 0)
-            scale_sheet(&x, alpha);
+            scale_packed(&x, alpha);
         multiply_triangle(t, &lower, &ordered, &j->ahead);
-        store_sheet(&x, &columns, false);
+        store_packed(&x, &columns, false);
     }
 }
 

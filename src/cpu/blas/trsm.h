@@ -1,5 +1,5 @@
-/* The trsm kernel. B passes through a sheet, a strip of columns at a time. The triangle is read where it
- * lies; an upper one is read backward, as a lower one. */
+/* The trsm kernel. B passes through a packed copy, a strip of columns at a time. The triangle is read where
+ * it lies; an upper one is read backward, as a lower one. */
 #ifndef SHEAF_CPU_BLAS_TRSM_H
 #define SHEAF_CPU_BLAS_TRSM_H
 
@@ -9,7 +9,7 @@
 static size_t trsm_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
-    return or_lane_scratch(sheet_bytes(n, TILE_COLS) + n * sizeof(divisor));
+    return or_lane_scratch(packed_bytes(n, TILE_COLS) + n * sizeof(divisor));
 }
 
 static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b, char *scratch,
@@ -20,7 +20,7 @@ static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b,
         fill(b, PART_ALL, 0);
         return;
     }
-    const matrix strip = take_sheet(&scratch, b->rows, min32(b->cols, TILE_COLS));
+    const matrix strip = take_packed(&scratch, b->rows, min32(b->cols, TILE_COLS));
     divisor *divisors = t->unit ? NULL : (divisor *)scratch;
     const triangle lower = {t->lower ? *a : reversed(a), divisors, t->a.conjugated};
     if (divisors)
@@ -33,11 +33,11 @@ static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b,
         const matrix columns = block(b, 0, j, REST, next_packs(b->cols - j) * LANES);
         width = columns.cols;
         const matrix x = block(&strip, 0, 0, REST, width), ordered = t->lower ? x : upside_down(&x);
-        load_sheet(&x, &columns, false);
+        load_packed(&x, &columns, false);
         if (alpha.re != 1 || alpha.im != 0)
-            scale_sheet(&x, alpha);
+            scale_packed(&x, alpha);
         substitute(&lower, &ordered, 0, ahead);
-        store_sheet(&x, &columns, false);
+        store_packed(&x, &columns, false);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Cholesky of one matrix, as A = Uᴴ·U in the upper triangle of a sheet, a tile's height at a time. */
+/* Cholesky of one matrix, as A = Uᴴ·U in the upper triangle of a packed copy, a tile's height at a time. */
 #ifndef SHEAF_CPU_FACTOR_CHOLESKY_H
 #define SHEAF_CPU_FACTOR_CHOLESKY_H
 

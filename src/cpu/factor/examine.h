@@ -56,20 +56,20 @@ static int32_t judge_pivots(const solve_task *t, const member *a, const matrix *
 static size_t examine_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
-    return doubting_bytes(n) + sheet_bytes(LANES, n) + sheet_bytes(n, 1) +
+    return doubting_bytes(n) + packed_bytes(LANES, n) + packed_bytes(n, 1) +
            round_up(n * (ptrdiff_t)sizeof(divisor), 64);
 }
 
-/* The probe by itself, for factors that are no sheet. */
+/* The probe by itself, for factors that are no packed copy. */
 static bool passes_alone(const matrix *u, bool positive, char *scratch)
 {
-    const matrix z = take_sheet(&scratch, u->rows, 1), turned = upside_down(&z);
+    const matrix z = take_packed(&scratch, u->rows, 1), turned = upside_down(&z);
     divisor *up = take(&scratch, u->rows * sizeof *up);
     const triangle backward = {reversed(u), up, false};
     lookahead idle;
     clear_lookahead(&idle);
     invert_diagonal(up, &backward.entries, false);
-    clear_sheet(&z);
+    clear_packed(&z);
     start_probe(&z, 0);
     substitute(&backward, &turned, 0, &idle);
     return passes_probe(u, false, &z, up, positive, scratch);

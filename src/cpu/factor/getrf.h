@@ -8,7 +8,7 @@
 static size_t getrf_scratch_bytes(int32_t rows, int32_t cols)
 {
     const size_t pivots = round_up(min32(rows, cols) * (ptrdiff_t)sizeof(int32_t), 64);
-    const size_t panel = sheet_bytes(min32(cols, PANEL_WIDTH), rows);
+    const size_t panel = packed_bytes(min32(cols, PANEL_WIDTH), rows);
     return or_lane_scratch(pivots + panel +
                            lu_scratch_bytes(min32(rows, WHOLE_ORDER), min32(cols, WHOLE_ORDER)));
 }
@@ -16,15 +16,15 @@ static size_t getrf_scratch_bytes(int32_t rows, int32_t cols)
 static void factor_in_place(const matrix *a, lu_state *state, char *scratch, lookahead *ahead)
 {
     if (a->cols <= PANEL_WIDTH) {
-        const matrix turned = transposed(a), panel = take_sheet(&scratch, a->cols, a->rows);
-        load_sheet(&panel, &turned, false);
+        const matrix turned = transposed(a), panel = take_packed(&scratch, a->cols, a->rows);
+        load_packed(&panel, &turned, false);
         factor_panel(&panel, 0, state);
-        store_sheet(&panel, &turned, false);
+        store_packed(&panel, &turned, false);
     } else {
-        const matrix sheet = take_lu_sheet(&scratch, a->rows, a->cols);
-        load_sheet(&sheet, a, false);
-        factor_lu(&sheet, state, scratch, ahead);
-        store_sheet(&sheet, a, false);
+        const matrix packed = take_packed_lu(&scratch, a->rows, a->cols);
+        load_packed(&packed, a, false);
+        factor_lu(&packed, state, scratch, ahead);
+        store_packed(&packed, a, false);
     }
 }
 

@@ -1,5 +1,5 @@
-/* LU of one matrix, in Crout's order. The matrix is a sheet, so rows are swapped by whole vectors. Each panel
- * is turned on its side while it is factored, so that the pivot search runs along vectors too. */
+/* LU of one matrix, in Crout's order. The matrix is a packed copy, so rows are swapped by whole vectors. Each
+ * panel is turned on its side while it is factored, so that the pivot search runs along vectors too. */
 #ifndef SHEAF_CPU_FACTOR_LU_H
 #define SHEAF_CPU_FACTOR_LU_H
 
@@ -134,10 +134,10 @@ OUT_OF_LINE scalar invert_with_care(const matrix *panel, int32_t c, int32_t star
     return d.inverse;
 }
 
-/* Factors a panel, given as a sheet of its transpose, that starts at row and column `start`. */
-OUT_OF_LINE void factor_panel(const matrix *sheet, int32_t start, lu_state *state)
+/* Factors a panel, given as a packed copy of its transpose, that starts at row and column `start`. */
+OUT_OF_LINE void factor_panel(const matrix *packed, int32_t start, lu_state *state)
 {
-    const matrix panel = *sheet;
+    const matrix panel = *packed;
     const int32_t steps = min32(panel.rows, panel.cols), tail = panel.cols % LANES;
     for (int32_t c = 0; tail && c < panel.rows; c++) { /* zeros never win a search */
         real *last = address(&panel, c, panel.cols - tail);
@@ -160,7 +160,7 @@ OUT_OF_LINE void factor_panel(const matrix *sheet, int32_t start, lu_state *stat
         if (row != c)
             swap_in_panel(&panel, c, row);
         if (RARELY(!(scalar_magnitude(pivot) > least && scalar_magnitude(pivot) <= REAL_MAX)))
-            inverse = invert_with_care(sheet, c, start, state);
+            inverse = invert_with_care(packed, c, start, state);
         UNROLLED
         for (int later = 0; later < PANEL_WIDTH; later++)
             if (later == panel.rows - c - 1)
@@ -168,26 +168,26 @@ OUT_OF_LINE void factor_panel(const matrix *sheet, int32_t start, lu_state *stat
     }
 }
 
-/* A sheet with room for whole packs of rows, which the panels' transpositions move. */
-INLINE matrix take_lu_sheet(char **scratch, int32_t rows, int32_t cols)
+/* A packed copy with room for whole packs of rows, which the panels' transpositions move. */
+INLINE matrix take_packed_lu(char **scratch, int32_t rows, int32_t cols)
 {
-    matrix sheet = take_sheet(scratch, (int32_t)round_up(rows, LANES), cols);
-    for (ptrdiff_t at = rows * sheet.row_step; at < sheet.rows * sheet.row_step; at += LANES)
-        store(sheet.data + at, splat(0));
-    sheet.rows = rows;
-    return sheet;
+    matrix packed = take_packed(scratch, (int32_t)round_up(rows, LANES), cols);
+    for (ptrdiff_t at = rows * packed.row_step; at < packed.rows * packed.row_step; at += LANES)
+        store(packed.data + at, splat(0));
+    packed.rows = rows;
+    return packed;
 }
 
-/* For take_lu_sheet and factor_lu together. */
+/* For take_packed_lu and factor_lu together. */
 static size_t lu_scratch_bytes(int32_t rows, int32_t cols)
 {
-    return sheet_bytes(round_up(rows, LANES), cols) + sheet_bytes(PANEL_WIDTH, rows);
+    return packed_bytes(round_up(rows, LANES), cols) + packed_bytes(PANEL_WIDTH, rows);
 }
 
 static void factor_lu(const matrix *a, lu_state *state, char *scratch, lookahead *ahead)
 {
     set_pace(ahead, tile_steps((float)a->rows * (float)a->cols * (float)min32(a->rows, a->cols) / 3));
-    const matrix side = take_sheet(&scratch, PANEL_WIDTH, a->rows);
+    const matrix side = take_packed(&scratch, PANEL_WIDTH, a->rows);
     for (int32_t j = 0; j < min32(a->rows, a->cols); j += PANEL_WIDTH) {
         const matrix columns = block(a, j, j, REST, PANEL_WIDTH);
         const matrix left = block(a, j, 0, REST, j), above = block(a, 0, j, j, PANEL_WIDTH);
@@ -195,12 +195,12 @@ static void factor_lu(const matrix *a, lu_state *state, char *scratch, lookahead
             subtract_product(&columns, &left, &above, false, ahead);
 
         const matrix panel = block(&side, 0, 0, columns.cols, columns.rows);
-        transpose_sheet(&panel, &columns);
+        transpose_packed(&panel, &columns);
         factor_panel(&panel, j, state);
         const int32_t end = j + min32(columns.rows, columns.cols);
         for (int32_t i = j; i < end; i++)
-            swap_sheet_rows(a, i, state->pivots[i]);
-        transpose_sheet(&columns, &panel);
+            swap_packed_rows(a, i, state->pivots[i]);
+        transpose_packed(&columns, &panel);
 
         if (j + PANEL_WIDTH < a->cols) {
             const triangle lower = {block(a, 0, 0, end, end), NULL, false};

@@ -8,7 +8,7 @@
 static size_t potrf_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
-    return or_lane_scratch(sheet_bytes(n, n) + n * sizeof(divisor));
+    return or_lane_scratch(packed_bytes(n, n) + n * sizeof(divisor));
 }
 
 static void potrf_member(job *j, int64_t i)
@@ -20,13 +20,13 @@ static void potrf_member(job *j, int64_t i)
     if (!failure && !a.skipped && a.rows) {
         const matrix given = matrix_of(&source), from = transposed(&given);
         const matrix lower = matrix_of(&a), upper = transposed(&lower);
-        const matrix sheet = take_sheet(&scratch, a.rows, a.rows);
-        load_sheet(&sheet, &from, true);
-        failure = factor_cholesky(&sheet, (divisor *)scratch, &j->ahead);
+        const matrix packed = take_packed(&scratch, a.rows, a.rows);
+        load_packed(&packed, &from, true);
+        failure = factor_cholesky(&packed, (divisor *)scratch, &j->ahead);
         if (!is_in_place(t))
             fill(&lower, failure ? PART_ALL : PART_UPPER, failure ? NAN : 0);
         if (is_in_place(t) || !failure)
-            store_sheet(&sheet, &upper, true);
+            store_packed(&packed, &upper, true);
     }
     report_failure(&t->task.report, i, failure);
 }

@@ -7,11 +7,11 @@
 #include "cpu/simd/transfer.h"
 #include "steps/doubt.h"
 
-/* Makes a column of a sheet g. */
-INLINE void start_probe(const matrix *sheet, int32_t col)
+/* Makes a column of a packed copy g. */
+INLINE void start_probe(const matrix *packed, int32_t col)
 {
-    for (int32_t i = 0; i < sheet->rows; i++)
-        set_entry(sheet, i, col, (scalar){probe_entry(i), 0});
+    for (int32_t i = 0; i < packed->rows; i++)
+        set_entry(packed, i, col, (scalar){probe_entry(i), 0});
 }
 
 typedef struct probe {
@@ -43,7 +43,7 @@ INLINE void add_probed_pack(bool first, bool last, const matrix *band, int32_t r
     }
 }
 
-/* `band` is a sheet of up to LANES rows of U from `top` on, and of its columns from there on. */
+/* `band` is a packed copy of up to LANES rows of U from `top` on, and of its columns from there on. */
 INLINE bool band_passes(const matrix *band, int32_t top, const probe *p)
 {
     const int32_t last = (band->cols - 1) & -LANES;
@@ -68,21 +68,21 @@ INLINE bool band_passes(const matrix *band, int32_t top, const probe *p)
     return passed;
 }
 
-/* Without the sheet for bands. */
+/* Without the packed copy for bands. */
 static size_t probe_bytes(int32_t order)
 {
-    return 2 * sheet_bytes(1, order);
+    return 2 * packed_bytes(1, order);
 }
 
-/* Whether U passes, given z as a column of a sheet, and the divisors of U's diagonal from the last to the
- * first. Unless U is a sheet, its bands go through one. */
-OUT_OF_LINE bool passes_probe(const matrix *upper, bool is_sheet, const matrix *solved, const divisor *up,
+/* Whether U passes, given z as a column of a packed copy, and the divisors of U's diagonal from the last to
+ * the first. Unless U is a packed copy, its bands go through one. */
+OUT_OF_LINE bool passes_probe(const matrix *upper, bool is_packed, const matrix *solved, const divisor *up,
                               bool positive, char *scratch)
 {
     const matrix u = *upper, z = *solved;
     const int32_t n = u.rows;
     const probe_limit limit = limit_of_probe(n, positive, IS_DOUBLE);
-    real *bounds = take_sheet(&scratch, 1, n).data, *slack = take_sheet(&scratch, 1, n).data;
+    real *bounds = take_packed(&scratch, 1, n).data, *slack = take_packed(&scratch, 1, n).data;
     store(bounds + ((n - 1) & -LANES), splat(0));
     for (int32_t i = 0; i < n; i++) {
         const real size = scalar_magnitude(entry(&z, i, 0));
@@ -93,10 +93,10 @@ OUT_OF_LINE bool passes_probe(const matrix *upper, bool is_sheet, const matrix *
     bool passed = true;
     for (int32_t top = 0; passed && top < n; top += LANES) {
         matrix band = block(&u, top, top, LANES, REST);
-        if (!is_sheet) {
+        if (!is_packed) {
             char *room = scratch;
-            const matrix source = band, copy = take_sheet(&room, band.rows, band.cols);
-            load_sheet(&copy, &source, false);
+            const matrix source = band, copy = take_packed(&room, band.rows, band.cols);
+            load_packed(&copy, &source, false);
             band = copy;
         }
         passed = band_passes(&band, top, &p);

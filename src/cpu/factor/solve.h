@@ -1,5 +1,5 @@
-/* The fused solve, inverse and determinant. The factors stay in a sheet, and X passes through another, a
- * strip of columns at a time. */
+/* The fused solve, inverse and determinant. The factors stay in a packed copy, and X passes through another,
+ * a strip of columns at a time. */
 #ifndef SHEAF_CPU_FACTOR_SOLVE_H
 #define SHEAF_CPU_FACTOR_SOLVE_H
 
@@ -13,7 +13,7 @@ static size_t solve_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
     const size_t list = round_up(n * (ptrdiff_t)sizeof(divisor), 64);
-    return or_lane_scratch(lu_scratch_bytes(n, n) + sheet_bytes(n, TILE_COLS + 1) + 3 * list +
+    return or_lane_scratch(lu_scratch_bytes(n, n) + packed_bytes(n, TILE_COLS + 1) + 3 * list +
                            doubting_bytes(n));
 }
 
@@ -23,13 +23,13 @@ typedef struct factored {
     triangle forward, backward;
 } factored;
 
-static bool sheet_is_finite(const matrix *sheet)
+static bool packed_is_finite(const matrix *packed)
 {
-    for (int32_t j = 0; j < sheet->cols; j += LANES) {
+    for (int32_t j = 0; j < packed->cols; j += LANES) {
         vector marks = splat(0);
-        for (int32_t i = 0; i < sheet->rows; i++)
-            marks = mark_not_finite(marks, load_pack(address(sheet, i, j), sheet->im));
-        if (marked_lanes(marks) & mask_bits(first_lanes(min32(LANES, sheet->cols - j))))
+        for (int32_t i = 0; i < packed->rows; i++)
+            marks = mark_not_finite(marks, load_pack(address(packed, i, j), packed->im));
+        if (marked_lanes(marks) & mask_bits(first_lanes(min32(LANES, packed->cols - j))))
             return false;
     }
     return true;
@@ -43,9 +43,9 @@ static void solve_columns(const factored *f, const matrix *strip, const matrix *
     if (identity_col >= 0)
         load_identity(strip, identity_col);
     else
-        load_sheet(strip, columns, false);
+        load_packed(strip, columns, false);
     for (int32_t i = 0; f->factors.pivots && i < strip->rows; i++)
-        swap_sheet_rows(strip, i, f->factors.pivots[i]);
+        swap_packed_rows(strip, i, f->factors.pivots[i]);
     substitute(&f->forward, strip, 0, ahead);
     matrix turned = upside_down(strip);
     if (probe_col >= 0) {
@@ -61,44 +61,44 @@ static void solve_columns(const factored *f, const matrix *strip, const matrix *
 static int32_t apply_factors(const solve_task *t, const factored *f, const member *a, const member *x,
                              char *scratch, lookahead *ahead)
 {
-    const matrix sides = matrix_of(x), sheet = take_sheet(&scratch, x->rows, min32(x->cols, TILE_COLS) + 1);
+    const matrix sides = matrix_of(x), packed = take_packed(&scratch, x->rows, min32(x->cols, TILE_COLS) + 1);
     int32_t j = 0;
     do {
         stop_point();
         const matrix columns = block(&sides, 0, j, REST, next_packs(x->cols - j) * LANES);
-        const matrix strip = block(&sheet, 0, 0, REST, columns.cols),
-                     z = block(&sheet, 0, columns.cols, REST, 1);
+        const matrix strip = block(&packed, 0, 0, REST, columns.cols),
+                     z = block(&packed, 0, columns.cols, REST, 1);
         solve_columns(f, &strip, &columns, t->goal == GOAL_INVERSE ? j : -1, j ? -1 : columns.cols, ahead);
         if (!j && !passes_probe(&f->factors.entries, true, &z, f->backward.divisors, t->positive, scratch)) {
             const int32_t doubt = examine_closely(t, a, x, &f->factors, scratch);
             if (doubt)
                 return doubt;
         }
-        if (!sheet_is_finite(&strip))
+        if (!packed_is_finite(&strip))
             return SHEAF_INFO_NOT_FINITE;
-        store_sheet(&strip, &columns, false);
+        store_packed(&strip, &columns, false);
         j += columns.cols;
     } while (j < x->cols);
     return 0;
 }
 
-/* The sheet gets U = Lᵀ, so A = Uᵀ·conj(U), and conj(A) = Uᴴ·U. */
+/* The packed copy gets U = Lᵀ, so A = Uᵀ·conj(U), and conj(A) = Uᴴ·U. */
 static int32_t solve_by_cholesky(const solve_task *t, const member *a, const member *x, char *scratch,
                                  lookahead *ahead)
 {
     const int32_t n = a->rows;
     const bool conjugated = t->a.conjugated;
-    const matrix lower = matrix_of(a), upper = transposed(&lower), sheet = take_sheet(&scratch, n, n);
+    const matrix lower = matrix_of(a), upper = transposed(&lower), packed = take_packed(&scratch, n, n);
     divisor *down = take(&scratch, n * sizeof *down), *up = take(&scratch, n * sizeof *up);
-    load_sheet(&sheet, &upper, true);
-    const int32_t failure = judge_pivots(t, a, &sheet, factor_cholesky(&sheet, down, ahead));
+    load_packed(&packed, &upper, true);
+    const int32_t failure = judge_pivots(t, a, &packed, factor_cholesky(&packed, down, ahead));
     if (failure)
         return failure;
     for (int32_t i = 0; i < n; i++)
         up[i] = down[n - 1 - i];
-    const factored f = {{sheet, NULL, 0, !conjugated},
-                        {transposed(&sheet), down, conjugated},
-                        {reversed(&sheet), up, !conjugated}};
+    const factored f = {{packed, NULL, 0, !conjugated},
+                        {transposed(&packed), down, conjugated},
+                        {reversed(&packed), up, !conjugated}};
     return apply_factors(t, &f, a, x, scratch, ahead);
 }
 
@@ -106,22 +106,23 @@ static int32_t solve_by_lu(const solve_task *t, int64_t i, const member *a, cons
                            lookahead *ahead)
 {
     const int32_t n = a->rows;
-    const matrix system = matrix_of(a), sheet = take_lu_sheet(&scratch, n, n);
+    const matrix system = matrix_of(a), packed = take_packed_lu(&scratch, n, n);
     lu_state state = {true, 0, take(&scratch, n * sizeof(int32_t)), 0, 0};
-    load_sheet(&sheet, &system, false);
-    factor_lu(&sheet, &state, scratch, ahead);
+    load_packed(&packed, &system, false);
+    factor_lu(&packed, &state, scratch, ahead);
     if (t->goal == GOAL_DETERMINANT) {
         bool odd = false;
         for (int32_t j = 0; j < n; j++)
             odd ^= state.pivots[j] != j;
-        write_determinant(t, i, state.failure, &sheet, odd);
+        write_determinant(t, i, state.failure, &packed, odd);
         return state.failure;
     }
-    const int32_t failure = judge_pivots(t, a, &sheet, state.failure);
+    const int32_t failure = judge_pivots(t, a, &packed, state.failure);
     if (failure)
         return failure;
     divisor *up = take(&scratch, n * sizeof *up);
-    const factored f = {{sheet, state.pivots, 0, false}, {sheet, NULL, false}, {reversed(&sheet), up, false}};
+    const factored f = {
+        {packed, state.pivots, 0, false}, {packed, NULL, false}, {reversed(&packed), up, false}};
     invert_diagonal(up, &f.backward.entries, false);
     return apply_factors(t, &f, a, x, scratch, ahead);
 }

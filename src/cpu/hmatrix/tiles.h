@@ -57,7 +57,7 @@ INLINE void fetch_ahead(streams *s, int columns, bool narrow)
 }
 
 /* Asks for this tile's inputs, which mostly come in runs, and for the list of the next. */
-INLINE void fetch_inputs(const tile *t, const real *z, int lines)
+INLINE void fetch_inputs(const panel_tile *t, const real *z, int lines)
 {
     for (int j = 0; j < t->cols; j += 16)
         fetch((uintptr_t)(t->inputs + t->cols) + j * sizeof *t->inputs);
@@ -66,7 +66,7 @@ INLINE void fetch_inputs(const tile *t, const real *z, int lines)
 }
 
 /* Adds columns j to j + columns − 1, times their inputs, to the sums. */
-INLINE void add_columns(const tile *t, const real *z, int j, int columns, int lines, bool narrow,
+INLINE void add_columns(const panel_tile *t, const real *z, int j, int columns, int lines, bool narrow,
                         real sums[][TILE_REALS])
 {
     const int height = aligned_rows(t->rows) * PARTS;
@@ -97,7 +97,7 @@ INLINE void add_columns(const tile *t, const real *z, int j, int columns, int li
     }
 }
 
-INLINE void multiply_plain(const tile *t, real *z, int lines, bool narrow)
+INLINE void multiply_plain(const panel_tile *t, real *z, int lines, bool narrow)
 {
     const int columns = HELD_TERMS / lines, reals = t->rows * PARTS;
     if (t->inputs)
@@ -133,7 +133,7 @@ INLINE void multiply_plain(const tile *t, real *z, int lines, bool narrow)
 }
 
 /* Stores the dot products of columns j to j + columns − 1 with the inputs. */
-INLINE void dot_columns(const tile *t, real *z, int j, int columns, int lines, bool narrow,
+INLINE void dot_columns(const panel_tile *t, real *z, int j, int columns, int lines, bool narrow,
                         real inputs[][TILE_REALS])
 {
     const int height = aligned_rows(t->rows) * PARTS;
@@ -160,7 +160,7 @@ INLINE void dot_columns(const tile *t, real *z, int j, int columns, int lines, b
 }
 
 /* The lines of a complex input x are x and −i·x. */
-INLINE void multiply_adjoint(const tile *t, real *z, int lines, bool narrow)
+INLINE void multiply_adjoint(const panel_tile *t, real *z, int lines, bool narrow)
 {
     const int columns = HELD_TERMS / lines, reals = t->rows * PARTS;
     const real *input = z + (ptrdiff_t)t->input * lines;
@@ -189,7 +189,7 @@ INLINE void multiply_tiles(const tiles_task *task, const share *work, int lines)
 {
     real *z = (real *)task->z;
     for (int64_t i = work->first; i < work->end; i++) {
-        const tile t = task->tiles[i];
+        const panel_tile t = task->tiles[i];
         const bool narrow = IS_DOUBLE && t.narrow;
         if (task->adjoint && narrow)
             multiply_adjoint(&t, z, lines, true);

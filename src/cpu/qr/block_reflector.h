@@ -1,5 +1,5 @@
-/* The larft and larfb kernels. V passes through a sheet, LARFB_HEIGHT rows at a time, where it gets its ones
- * and zeros. All else is products on the tile. */
+/* The larft and larfb kernels. V passes through a packed copy, LARFB_HEIGHT rows at a time, where it gets its
+ * ones and zeros. All else is products on the tile. */
 #ifndef SHEAF_CPU_QR_BLOCK_REFLECTOR_H
 #define SHEAF_CPU_QR_BLOCK_REFLECTOR_H
 
@@ -14,40 +14,40 @@ static size_t block_reflector_scratch_bytes(int32_t rows, int32_t cols)
 {
     (void)rows;
     (void)cols;
-    return 2 * sheet_bytes(LARFB_HEIGHT, SHEAF_QR_BLOCK + TILE_COLS) +
-           sheet_bytes(SHEAF_QR_BLOCK, SHEAF_QR_BLOCK) + sheet_bytes(SHEAF_QR_BLOCK, BAND_COLS) +
-           long_sums_bytes(sheet_bytes(SHEAF_QR_BLOCK, BAND_COLS));
+    return 2 * packed_bytes(LARFB_HEIGHT, SHEAF_QR_BLOCK + TILE_COLS) +
+           packed_bytes(SHEAF_QR_BLOCK, SHEAF_QR_BLOCK) + packed_bytes(SHEAF_QR_BLOCK, BAND_COLS) +
+           long_sums_bytes(packed_bytes(SHEAF_QR_BLOCK, BAND_COLS));
 }
 
 _Static_assert(PART_TERMS % LARFB_HEIGHT == 0, "a part of a long sum must end with a sheet of V");
 
-/* A sheet of sums over V's rows, which start as zeros. */
+/* A packed copy of sums over V's rows, which start as zeros. */
 typedef struct row_sums {
-    matrix sheet;
-    long_sums parts; /* of the sheet, if they are long; else of length 0 */
+    matrix packed;
+    long_sums parts; /* of the packed copy, if they are long; else of length 0 */
 } row_sums;
 
 static row_sums take_row_sums(char **scratch, int32_t rows, int32_t cols, int32_t terms)
 {
     char *start = *scratch;
-    row_sums sums = {.sheet = take_sheet(scratch, rows, cols)};
+    row_sums sums = {.packed = take_packed(scratch, rows, cols)};
     if (terms <= PLAIN_TERMS) {
-        clear_sheet(&sums.sheet);
+        clear_packed(&sums.packed);
         return sums;
     }
     *scratch = start;
-    sums.parts = take_long_sums(scratch, rows * sums.sheet.row_step);
+    sums.parts = take_long_sums(scratch, rows * sums.packed.row_step);
     return sums;
 }
 
-/* Follows the products with V's rows up to `done`. Once those are all, the sheet has the whole sums. */
+/* Follows the products with V's rows up to `done`. Once those are all, the packed copy has the whole sums. */
 static void end_rows(row_sums *sums, int64_t done, int32_t all)
 {
     if (!sums->parts.length || (done < all && done % PART_TERMS))
         return;
     add_parts(&sums->parts);
     if (done >= all)
-        sums->sheet.data = sums->parts.totals;
+        sums->packed.data = sums->parts.totals;
 }
 
 typedef struct trapezoid {
@@ -55,21 +55,22 @@ typedef struct trapezoid {
     bool conjugated;
 } trapezoid;
 
-/* Copies the block of V at (top, col) to a sheet, and returns the part of the sheet that it fills. */
-static matrix load_trapezoid(const matrix *sheet, const trapezoid *v, int32_t top, int32_t col)
+/* Copies the block of V at (top, col) to a packed copy, and returns the part of the packed copy that it
+ * fills. */
+static matrix load_trapezoid(const matrix *packed, const trapezoid *v, int32_t top, int32_t col)
 {
-    const matrix from = block(&v->entries, top, col, sheet->rows, sheet->cols);
-    const matrix to = block(sheet, 0, 0, from.rows, from.cols);
+    const matrix from = block(&v->entries, top, col, packed->rows, packed->cols);
+    const matrix to = block(packed, 0, 0, from.rows, from.cols);
     if (from.row_step > 0) {
-        load_sheet(&to, &from, false);
+        load_packed(&to, &from, false);
     } else {
-        clear_sheet(&to);
+        clear_packed(&to);
         for (int32_t i = 0; i < to.rows; i++)
             for (int32_t j = 0; j < to.cols; j++)
                 move_entry(INWARD, &to, &from, i, j);
     }
     if (v->conjugated)
-        conjugate_sheet(&to, to.rows, to.cols);
+        conjugate_packed(&to, to.rows, to.cols);
     for (int32_t i = 0; i < min32(to.rows, col + to.cols - top); i++)
         for (int32_t j = max32(0, top + i - col); j < to.cols; j++)
             set_entry(&to, i, j, (scalar){top + i == col + j, 0});
@@ -80,15 +81,15 @@ static matrix load_trapezoid(const matrix *sheet, const trapezoid *v, int32_t to
 static void form_gram_block(const matrix *t, const trapezoid *v, int32_t row, int32_t col, char *scratch,
                             lookahead *ahead)
 {
-    const matrix left = take_sheet(&scratch, LARFB_HEIGHT, min32(SHEAF_QR_BLOCK, t->rows - row));
-    const matrix right = take_sheet(&scratch, LARFB_HEIGHT, min32(SHEAF_QR_BLOCK, t->cols - col));
+    const matrix left = take_packed(&scratch, LARFB_HEIGHT, min32(SHEAF_QR_BLOCK, t->rows - row));
+    const matrix right = take_packed(&scratch, LARFB_HEIGHT, min32(SHEAF_QR_BLOCK, t->cols - col));
     row_sums gram = take_row_sums(&scratch, left.cols, right.cols, v->entries.rows);
     for (int64_t top = col; top < v->entries.rows; top += LARFB_HEIGHT) {
         const matrix b = load_trapezoid(&right, v, (int32_t)top, col);
         const matrix a = row == col ? b : load_trapezoid(&left, v, (int32_t)top, row);
         for (int32_t j = 0, width; j < right.cols; j += width) {
             width = next_packs(right.cols - j) * LANES;
-            const matrix sums = block(&gram.sheet, 0, j, REST, width), strip = block(&b, 0, j, REST, width);
+            const matrix sums = block(&gram.packed, 0, j, REST, width), strip = block(&b, 0, j, REST, width);
             const matrix needed = block(&a, 0, 0, REST, col + j + width - row), turned = transposed(&needed);
             subtract_product(&sums, &turned, &strip, true, ahead);
         }
@@ -96,7 +97,7 @@ static void form_gram_block(const matrix *t, const trapezoid *v, int32_t row, in
     }
     for (int32_t j = 0; j < right.cols; j++)
         for (int32_t i = 0; i < min32(left.cols, col + j - row); i++)
-            set_entry(t, row + i, col + j, entry(&gram.sheet, i, j));
+            set_entry(t, row + i, col + j, entry(&gram.packed, i, j));
 }
 
 /* Column j of T is tau(j) times the earlier triangle times the column of -Vᴴ·V that it replaces. */
@@ -158,26 +159,26 @@ static void expect_block(lookahead *ahead, const matrix *next, int32_t depth)
 static void pass_over_band(bool gathering, const trapezoid *v, row_sums *weights, const matrix *c,
                            char *scratch, lookahead *ahead)
 {
-    const matrix *w = &weights->sheet;
-    const matrix rows = take_sheet(&scratch, LARFB_HEIGHT, w->rows),
-                 sheet = take_sheet(&scratch, LARFB_HEIGHT, TILE_COLS);
+    const matrix *w = &weights->packed;
+    const matrix rows = take_packed(&scratch, LARFB_HEIGHT, w->rows),
+                 packed = take_packed(&scratch, LARFB_HEIGHT, TILE_COLS);
     for (int64_t top = 0; top < c->rows; top += LARFB_HEIGHT) {
         stop_point();
         const matrix factors = load_trapezoid(&rows, v, (int32_t)top, 0), turned = transposed(&factors);
         for (int32_t j = 0, width; j < c->cols; j += width) {
             const matrix given = block(c, (int32_t)top, j, LARFB_HEIGHT, next_packs(c->cols - j) * LANES);
             width = given.cols;
-            const matrix strip = block(&sheet, 0, 0, given.rows, width), sums = block(w, 0, j, REST, width);
+            const matrix strip = block(&packed, 0, 0, given.rows, width), sums = block(w, 0, j, REST, width);
             const bool last = j + width == c->cols && c->rows - top > LARFB_HEIGHT;
             const matrix next = block(c, (int32_t)top + (last ? LARFB_HEIGHT : 0), last ? 0 : j + width,
                                       LARFB_HEIGHT, TILE_COLS);
-            load_sheet(&strip, &given, false);
+            load_packed(&strip, &given, false);
             expect_block(ahead, &next, w->rows);
             if (gathering) {
                 subtract_product(&sums, &turned, &strip, true, ahead);
             } else {
                 subtract_product(&strip, &factors, &sums, false, ahead);
-                store_sheet(&strip, &given, false);
+                store_packed(&strip, &given, false);
             }
         }
         end_rows(weights, top + LARFB_HEIGHT, c->rows);
@@ -188,7 +189,7 @@ static void apply_block_reflector(const larfb_task *task, const trapezoid *v, co
                                   const matrix *c, char *scratch)
 {
     const int32_t k = v->entries.cols;
-    const matrix t = take_sheet(&scratch, k, k);
+    const matrix t = take_packed(&scratch, k, k);
     for (int32_t i = 0; i < k; i++)
         for (int32_t j = 0; j < k; j++)
             set_entry(&t, i, j, (task->lower ? j <= i : j >= i) ? entry(triangular, i, j) : (scalar){0, 0});
@@ -200,7 +201,7 @@ static void apply_block_reflector(const larfb_task *task, const trapezoid *v, co
         row_sums sums = take_row_sums(&rest, k, band.cols, band.rows),
                  weights = take_row_sums(&rest, k, band.cols, k);
         pass_over_band(true, v, &sums, &band, rest, &idle);
-        subtract_product(&weights.sheet, &t, &sums.sheet, task->t.conjugated, &idle);
+        subtract_product(&weights.packed, &t, &sums.packed, task->t.conjugated, &idle);
         pass_over_band(false, v, &weights, &band, rest, &idle);
     }
 }

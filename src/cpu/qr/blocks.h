@@ -26,7 +26,7 @@ static size_t blocked_scratch_bytes(int32_t rows, int32_t cols)
     const int32_t count = (int32_t)round_up(min32(rows, cols), STRIP_COLS);
     return or_lane_scratch(columns_bytes(rows, count) +
                            round_up(count / TILE_ROWS * (ptrdiff_t)sizeof(coupling), 64) +
-                           sheet_bytes(round_up(rows, LANES), STRIP_COLS));
+                           packed_bytes(round_up(rows, LANES), STRIP_COLS));
 }
 
 INLINE blocks take_blocks(char *scratch, int32_t rows, int32_t reflectors)
@@ -35,7 +35,7 @@ INLINE blocks take_blocks(char *scratch, int32_t rows, int32_t reflectors)
     blocks b;
     b.v = take_columns(&scratch, rows, count);
     b.couplings = take(&scratch, count / TILE_ROWS * sizeof(coupling));
-    b.strip = take_sheet(&scratch, (int32_t)round_up(rows, LANES), STRIP_COLS);
+    b.strip = take_packed(&scratch, (int32_t)round_up(rows, LANES), STRIP_COLS);
     return b;
 }
 
@@ -113,7 +113,7 @@ OUT_OF_LINE void couple_block(const blocks *b, int32_t first, int32_t count, con
 }
 
 /* Turns Vᴴ·C into Tᴴ·Vᴴ·C if `adjoint`, and else into T·Vᴴ·C. */
-INLINE void weigh_tile(int packs, bool adjoint, tile *t, const coupling *g)
+INLINE void weigh_tile(int packs, bool adjoint, register_tile *t, const coupling *g)
 {
     UNROLLED
     for (int step = 0; step < TILE_ROWS; step++) {
@@ -135,7 +135,7 @@ INLINE void weigh_tile(int packs, bool adjoint, tile *t, const coupling *g)
 }
 
 /* The tile becomes conj(A)·B, by long sums. */
-INLINE void gather_long_tile(int packs, tile *t, const matrix *a, const matrix *b, lookahead *ahead)
+INLINE void gather_long_tile(int packs, register_tile *t, const matrix *a, const matrix *b, lookahead *ahead)
 {
     long_pack_sum totals[TILE_ROWS][TILE_PACKS];
     for (int32_t k = 0; k == 0 || k < a->cols; k += PART_TERMS) {
@@ -162,7 +162,7 @@ INLINE void reflect_tile(int packs, bool is_long, bool adjoint, const blocks *b,
     const matrix *all = &b->v.entries;
     const matrix v = {address(all, first, first), all->col_step, 1, all->im, TILE_ROWS, c->rows - first};
     const matrix rows = block(c, first, 0, REST, REST);
-    tile t;
+    register_tile t;
     if (is_long) {
         gather_long_tile(packs, &t, &v, &rows, ahead);
     } else {
@@ -199,14 +199,14 @@ OUT_OF_LINE void reflect_long_tile(int packs, bool adjoint, const blocks *b, int
     WITH_PACKS(packs, reflect_tile, true, adjoint, b, first, c, ahead);
 }
 
-/* C = Q·C or Qᴴ·C for a sheet C, and the Q of the blocks that start within `used`. */
-OUT_OF_LINE void apply_blocks(const blocks *b, range used, bool adjoint, const matrix *sheet,
+/* C = Q·C or Qᴴ·C for a packed copy C, and the Q of the blocks that start within `used`. */
+OUT_OF_LINE void apply_blocks(const blocks *b, range used, bool adjoint, const matrix *packed,
                               lookahead *ahead)
 {
     const int32_t count = (int32_t)divide_up(used.end - used.first, TILE_ROWS);
-    for (int32_t j = 0, packs; j < sheet->cols; j += packs * LANES) {
-        packs = next_packs(sheet->cols - j);
-        const matrix c = block(sheet, 0, j, REST, REST);
+    for (int32_t j = 0, packs; j < packed->cols; j += packs * LANES) {
+        packs = next_packs(packed->cols - j);
+        const matrix c = block(packed, 0, j, REST, REST);
         for (int32_t step = 0; step < count; step++) {
             const int32_t first = used.first + (adjoint ? step : count - 1 - step) * TILE_ROWS;
             if (c.rows > PLAIN_TERMS)

@@ -11,18 +11,18 @@ enum { COLUMN_GROUP = 4 };
 
 typedef struct columns {
     matrix entries;
-    bool padded; /* the transpose of a sheet, with zeros after each column; else the caller's matrix */
+    bool padded; /* the transpose of a packed copy, with zeros after each column; else the caller's matrix */
 } columns;
 
 INLINE size_t columns_bytes(int32_t height, int32_t count)
 {
-    return sheet_bytes(count, height);
+    return packed_bytes(count, height);
 }
 
 INLINE columns take_columns(char **scratch, int32_t height, int32_t count)
 {
-    const matrix sheet = take_sheet(scratch, count, height);
-    return (columns){transposed(&sheet), true};
+    const matrix packed = take_packed(scratch, count, height);
+    return (columns){transposed(&packed), true};
 }
 
 INLINE columns some_columns(const columns *c, int32_t first, int32_t count)
@@ -52,15 +52,15 @@ INLINE pack read_above(const matrix *a, ptrdiff_t i, int32_t j, int32_t end)
 
 static void clear_columns(const columns *c)
 {
-    const matrix sheet = transposed(&c->entries);
-    clear_sheet(&sheet);
+    const matrix packed = transposed(&c->entries);
+    clear_packed(&packed);
 }
 
 /* For padded columns of m's height. */
 static void load_columns(const columns *c, const matrix *m)
 {
-    const matrix sheet = transposed(&c->entries), from = transposed(m);
-    load_sheet(&sheet, &from, false);
+    const matrix packed = transposed(&c->entries), from = transposed(m);
+    load_packed(&packed, &from, false);
     const int32_t last = m->rows & -LANES;
     for (int32_t j = 0; last < m->rows && !has_contiguous_rows(&from) && j < m->cols; j++)
         write_column(true, &c->entries, last, j, read_above(&c->entries, last, j, m->rows));
@@ -68,8 +68,8 @@ static void load_columns(const columns *c, const matrix *m)
 
 static void store_columns(const columns *c, const matrix *m)
 {
-    const matrix sheet = transposed(&c->entries), to = transposed(m);
-    store_sheet(&sheet, &to, false);
+    const matrix packed = transposed(&c->entries), to = transposed(m);
+    store_packed(&packed, &to, false);
 }
 
 INLINE bool is_worth_copying(int32_t rows, int32_t cols)

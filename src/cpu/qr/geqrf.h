@@ -29,7 +29,7 @@ static void factor_strip(const blocks *b, const matrix *strip, const matrix *a, 
         const columns panel = some_columns(&b->v, first, width);
         const matrix to = transposed(&panel.entries), from = block(&b->strip, 0, j, REST, width);
         const matrix result = block(a, 0, first, REST, width);
-        transpose_sheet(&to, &from);
+        transpose_packed(&to, &from);
         factor_panel(&b->v, tau, first, first + width);
         store_columns(&panel, &result);
         if (first >= count || first + width == a->cols)
@@ -46,17 +46,17 @@ static void factor_by_strips(const matrix *a, const matrix *tau, char *scratch, 
     const int32_t m = a->rows, count = min32(m, a->cols);
     const blocks b = take_blocks(scratch, m, count);
     const matrix padding = block(&b.strip, m, 0, REST, REST);
-    clear_sheet(&padding);
+    clear_packed(&padding);
     set_pace(ahead, tile_steps((float)count * (float)max32(m - count / 2, 0) *
                                (float)max32(a->cols - count / 2, 0)));
     for (int32_t col = 0; col < a->cols; col += STRIP_COLS) {
         const matrix given = block(a, 0, col, REST, STRIP_COLS), strip = block(&b.strip, 0, 0, m, given.cols);
-        load_sheet(&strip, &given, false);
+        load_packed(&strip, &given, false);
         apply_blocks(&b, (range){0, min32(col, count)}, true, &strip, ahead);
         if (col < count)
             factor_strip(&b, &strip, a, col, tau, ahead);
         else
-            store_sheet(&strip, &given, false);
+            store_packed(&strip, &given, false);
     }
 }
 

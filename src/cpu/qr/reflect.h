@@ -8,10 +8,10 @@
 
 static void load_blocks(const blocks *b, const matrix *v, const matrix *tau, bool conjugated)
 {
-    const matrix sheet = transposed(&b->v.entries);
+    const matrix packed = transposed(&b->v.entries);
     load_columns(&b->v, v);
     if (conjugated)
-        conjugate_sheet(&sheet, v->cols, v->rows);
+        conjugate_packed(&packed, v->cols, v->rows);
     for (int32_t first = 0; first < v->cols; first += TILE_ROWS)
         couple_block(b, first, v->cols, tau, conjugated);
 }
@@ -36,11 +36,11 @@ static void reflect_member(job *j, int64_t i)
         if (t->goal == FORM_Q)
             load_identity(&strip, col);
         else
-            load_sheet(&strip, &result, false);
+            load_packed(&strip, &result, false);
         /* Later reflectors would meet only zeros in the identity's columns. */
         const range used = {0, t->goal == FORM_Q ? min32(count, col + width) : count};
         apply_blocks(&b, used, t->goal == APPLY_Q_ADJOINT, &strip, &j->ahead);
-        store_sheet(&strip, &result, false);
+        store_packed(&strip, &result, false);
     }
 }
 

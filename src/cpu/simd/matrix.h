@@ -1,6 +1,6 @@
-/* One matrix, either the caller's or a sheet.
+/* One matrix, either the caller's or a packed copy.
  *
- * A sheet is a working copy in scratch. Its rows are aligned and padded to whole packs, and a complex row is
+ * A packed copy lies in scratch. Its rows are aligned and padded to whole packs, and a complex row is
  * its real parts followed by its imaginary parts. */
 #ifndef SHEAF_CPU_SIMD_MATRIX_H
 #define SHEAF_CPU_SIMD_MATRIX_H
@@ -77,14 +77,14 @@ INLINE ptrdiff_t round_up(ptrdiff_t count, int multiple)
 }
 
 /* Rows that are a large power of two apart would share a few sets of the cache. */
-INLINE ptrdiff_t sheet_row_step(int32_t cols)
+INLINE ptrdiff_t packed_row_step(int32_t cols)
 {
     const ptrdiff_t reals = round_up(cols, LANES) * PARTS;
     return reals * REAL_BYTES % 256 ? reals : reals + 64 / REAL_BYTES;
 }
 
-/* Enough for any sheet of at most these sizes. */
-INLINE size_t sheet_bytes(ptrdiff_t rows, int32_t cols)
+/* Enough for any packed copy of at most these sizes. */
+INLINE size_t packed_bytes(ptrdiff_t rows, int32_t cols)
 {
     return (size_t)round_up(rows * (round_up(cols, LANES) * PARTS * REAL_BYTES + 64), 64);
 }
@@ -97,9 +97,9 @@ INLINE void *take(char **scratch, size_t bytes)
     return taken;
 }
 
-INLINE matrix take_sheet(char **scratch, int32_t rows, int32_t cols)
+INLINE matrix take_packed(char **scratch, int32_t rows, int32_t cols)
 {
-    const ptrdiff_t step = sheet_row_step(cols);
+    const ptrdiff_t step = packed_row_step(cols);
     return (matrix){take(scratch, rows * step * REAL_BYTES), step, 1, round_up(cols, LANES), rows, cols};
 }
 

@@ -1,5 +1,5 @@
 /* The register tile under every operation on one matrix: a few rows by a few packs of the result stay in
- * registers while scalars of the left factor, in any layout, multiply rows of a sheet.
+ * registers while scalars of the left factor, in any layout, multiply rows of a packed copy.
  *
  * Every entry takes its terms one at a time, in the order of the textbook algorithm. So its bits do not
  * depend on the tiling, and are the ones that the kernels with a matrix in each lane give. */
@@ -8,7 +8,8 @@
 
 #include "cpu/simd/lookahead.h"
 
-/* The sums, one row of the sheet and one scalar fill the 32 registers of AVX-512 or the 16 of the others. */
+/* The sums, one row of the packed copy and one scalar fill the 32 registers of AVX-512 or the 16 of the
+ * others. */
 enum {
     MANY_REGISTERS = VECTOR_BYTES == 64,
     TILE_ROWS = MANY_REGISTERS && !IS_COMPLEX ? 8 : 4,
@@ -18,9 +19,9 @@ enum {
     TILE_COLS = TILE_PACKS * LANES
 };
 
-typedef struct tile {
+typedef struct register_tile {
     pack sums[TILE_ROWS][TILE_PACKS];
-} tile;
+} register_tile;
 
 /* Calls function(packs, ...) with a constant for `packs`. */
 #define WITH_PACKS(packs, function, ...)                                                                     \
@@ -43,18 +44,18 @@ INLINE void tile_offsets(ptrdiff_t offsets[TILE_ROWS], int32_t rows, ptrdiff_t s
         offsets[r] = min32(r, rows - 1) * step;
 }
 
-INLINE void load_tile(int packs, tile *t, const real *corner, const matrix *sheet, int32_t rows)
+INLINE void load_tile(int packs, register_tile *t, const real *corner, const matrix *packed, int32_t rows)
 {
     UNROLLED
     for (int r = 0; r < TILE_ROWS; r++) {
         UNROLLED
         for (int p = 0; p < packs; p++)
-            t->sums[r][p] = load_pack(corner + p * LANES, sheet->im);
-        corner += r + 1 < rows ? sheet->row_step : 0;
+            t->sums[r][p] = load_pack(corner + p * LANES, packed->im);
+        corner += r + 1 < rows ? packed->row_step : 0;
     }
 }
 
-INLINE void clear_tile(int height, int packs, tile *t)
+INLINE void clear_tile(int height, int packs, register_tile *t)
 {
     UNROLLED
     for (int r = 0; r < height; r++) {
@@ -98,9 +99,9 @@ INLINE float tile_steps(float multiply_adds)
     return multiply_adds * (1.0F / (TILE_ROWS * TILE_COLS));
 }
 
-/* Takes in the first `depth` terms of row `i` on of a, times column `j` on of the sheet b. */
-INLINE void accumulate(tile_shape shape, term kind, tile *t, const matrix *a, int32_t i, const matrix *b,
-                       int32_t j, int32_t depth, lookahead *ahead)
+/* Takes in the first `depth` terms of row `i` on of a, times column `j` on of the packed copy b. */
+INLINE void accumulate(tile_shape shape, term kind, register_tile *t, const matrix *a, int32_t i,
+                       const matrix *b, int32_t j, int32_t depth, lookahead *ahead)
 {
     ptrdiff_t offsets[TILE_ROWS];
     tile_offsets(offsets, a->rows - i, a->row_step);
@@ -127,7 +128,7 @@ INLINE void accumulate(tile_shape shape, term kind, tile *t, const matrix *a, in
 INLINE void subtract_tile(int packs, term kind, const matrix *c, const matrix *a, const matrix *b, int32_t i,
                           int32_t j, lookahead *ahead)
 {
-    tile t;
+    register_tile t;
     real *corner = c->data + i * c->row_step + j;
     load_tile(packs, &t, corner, c, a->rows - i);
     accumulate(whole_packs(packs), kind, &t, a, i, b, j, a->cols, ahead);
@@ -141,7 +142,7 @@ INLINE void subtract_tile(int packs, term kind, const matrix *c, const matrix *a
     }
 }
 
-/* C -= A·B, or conj(A)·B, for sheets B and C. */
+/* C -= A·B, or conj(A)·B, for packed copies B and C. */
 OUT_OF_LINE void subtract_product(const matrix *c, const matrix *a, const matrix *b, bool conjugated,
                                   lookahead *ahead)
 {
@@ -167,7 +168,7 @@ INLINE void substitute_tile(int packs, term kind, const triangle *lower, const m
                             int32_t j, lookahead *ahead)
 {
     const matrix *a = &lower->entries;
-    tile t;
+    register_tile t;
     real *corner = x->data + i * x->row_step + j;
     load_tile(packs, &t, corner, x, a->rows - i);
     accumulate(whole_packs(packs), kind, &t, a, i, x, j, i, ahead);
@@ -195,7 +196,7 @@ INLINE void substitute_tile(int packs, term kind, const triangle *lower, const m
     }
 }
 
-/* X = L⁻¹·X for a sheet X whose rows above `first` are solved already. */
+/* X = L⁻¹·X for a packed copy X whose rows above `first` are solved already. */
 OUT_OF_LINE void substitute(const triangle *lower, const matrix *x, int32_t first, lookahead *ahead)
 {
     for (int32_t j = 0, packs; j < x->cols; j += packs * LANES) {
@@ -218,10 +219,10 @@ static inline void invert_diagonal(divisor *divisors, const matrix *a, bool conj
     }
 }
 
-INLINE void swap_sheet_rows(const matrix *sheet, int32_t one, int32_t other)
+INLINE void swap_packed_rows(const matrix *packed, int32_t one, int32_t other)
 {
-    real *first = sheet->data + one * sheet->row_step, *second = sheet->data + other * sheet->row_step;
-    const ptrdiff_t cols = sheet->cols, im = sheet->im;
+    real *first = packed->data + one * packed->row_step, *second = packed->data + other * packed->row_step;
+    const ptrdiff_t cols = packed->cols, im = packed->im;
     for (ptrdiff_t j = 0; j < cols; j += LANES) {
         const pack x = load_pack(first + j, im), y = load_pack(second + j, im);
         store_pack(first + j, im, y);

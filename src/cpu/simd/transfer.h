@@ -1,5 +1,5 @@
-/* Copies between the caller's matrices and sheets, in either order. Nothing outside the matrix, or outside
- * the triangle that is asked for, is read or written. */
+/* Copies between the caller's matrices and packed copies, in either order. Nothing outside the matrix, or
+ * outside the triangle that is asked for, is read or written. */
 #ifndef SHEAF_CPU_SIMD_TRANSFER_H
 #define SHEAF_CPU_SIMD_TRANSFER_H
 
@@ -111,29 +111,29 @@ INLINE void move_pack(direction way, real *entries, real *place, ptrdiff_t im, i
         write_entries(entries, load_pack(place, im), count);
 }
 
-INLINE void move_entry(direction way, const matrix *sheet, const matrix *m, int32_t i, int32_t j)
+INLINE void move_entry(direction way, const matrix *packed, const matrix *m, int32_t i, int32_t j)
 {
     if (way == INWARD)
-        set_entry(sheet, i, j, entry(m, i, j));
+        set_entry(packed, i, j, entry(m, i, j));
     else
-        set_entry(m, i, j, entry(sheet, i, j));
+        set_entry(m, i, j, entry(packed, i, j));
 }
 
 /* Entry by entry, for the triangle of columns `first` to `first + LANES - 1` that meets the diagonal. */
-INLINE void move_corner(direction way, const matrix *sheet, const matrix *m, int32_t first)
+INLINE void move_corner(direction way, const matrix *packed, const matrix *m, int32_t first)
 {
     const int32_t end = min32(first + LANES, m->cols);
     for (int32_t i = first; i < end; i++) {
         if (way == INWARD)
-            store_pack(address(sheet, i, first), sheet->im, zeros());
+            store_pack(address(packed, i, first), packed->im, zeros());
         for (int32_t j = i; j < end; j++)
-            move_entry(way, sheet, m, i, j);
+            move_entry(way, packed, m, i, j);
     }
 }
 
 /* A last pack that is not full repeats the last column on the way in. On the way out it overlaps the one
  * before it where it can. */
-INLINE void move_columns(direction way, const matrix *sheet, const matrix *m, bool upper)
+INLINE void move_columns(direction way, const matrix *packed, const matrix *m, bool upper)
 {
     for (ptrdiff_t j = 0; j < m->cols; j += LANES) {
         const int32_t first = (int32_t)(way == OUTWARD && !upper && j ? min64(j, m->cols - LANES) : j);
@@ -141,25 +141,25 @@ INLINE void move_columns(direction way, const matrix *sheet, const matrix *m, bo
         if (way == OUTWARD && width < LANES) {
             for (int32_t l = first; l < m->cols; l++)
                 for (int32_t i = 0; i < rows; i++)
-                    move_entry(way, sheet, m, i, l);
+                    move_entry(way, packed, m, i, l);
         } else {
             real *lines[LANES];
             UNROLLED
             for (int l = 0; l < LANES; l++)
                 lines[l] = address(m, 0, first + min32(l, width - 1));
-            move_across(way, lines, 0, rows, sheet->data + first, sheet->row_step, sheet->im);
+            move_across(way, lines, 0, rows, packed->data + first, packed->row_step, packed->im);
         }
         if (upper)
-            move_corner(way, sheet, m, first);
+            move_corner(way, packed, m, first);
     }
 }
 
 /* A row that starts or ends within a pack moves that end by a whole pack which overlaps its neighbour. */
-INLINE void move_rows(direction way, const matrix *sheet, const matrix *m, bool upper)
+INLINE void move_rows(direction way, const matrix *packed, const matrix *m, bool upper)
 {
-    const ptrdiff_t cols = m->cols, whole = cols & -LANES, im = sheet->im;
+    const ptrdiff_t cols = m->cols, whole = cols & -LANES, im = packed->im;
     for (int32_t i = 0; i < m->rows; i++) {
-        real *line = m->data + i * m->row_step, *row = sheet->data + i * sheet->row_step;
+        real *line = m->data + i * m->row_step, *row = packed->data + i * packed->row_step;
         ptrdiff_t j = 0;
         if (upper && i % LANES) {
             j = round_up(i, LANES);
@@ -169,7 +169,7 @@ INLINE void move_rows(direction way, const matrix *sheet, const matrix *m, bool 
                 move_pack(way, line + i * PARTS, row + i, im, LANES);
             else
                 for (int32_t k = i; k < min64(j, cols); k++)
-                    move_entry(way, sheet, m, i, k);
+                    move_entry(way, packed, m, i, k);
         } else if (upper) {
             j = i;
         }
@@ -184,28 +184,28 @@ INLINE void move_rows(direction way, const matrix *sheet, const matrix *m, bool 
     }
 }
 
-/* Copies m, or the upper triangle of a square m, to the top left of a sheet. The rest of each pack that it
- * touches gets zeros or copies of m's entries. */
-OUT_OF_LINE void load_sheet(const matrix *to, const matrix *from, bool upper)
+/* Copies m, or the upper triangle of a square m, to the top left of a packed copy. The rest of each pack that
+ * it touches gets zeros or copies of m's entries. */
+OUT_OF_LINE void load_packed(const matrix *to, const matrix *from, bool upper)
 {
-    const matrix sheet = *to, m = *from;
+    const matrix packed = *to, m = *from;
     if (has_contiguous_rows(&m))
-        move_rows(INWARD, &sheet, &m, upper);
+        move_rows(INWARD, &packed, &m, upper);
     else
-        move_columns(INWARD, &sheet, &m, upper);
+        move_columns(INWARD, &packed, &m, upper);
 }
 
-OUT_OF_LINE void store_sheet(const matrix *from, const matrix *to, bool upper)
+OUT_OF_LINE void store_packed(const matrix *from, const matrix *to, bool upper)
 {
-    const matrix sheet = *from, m = *to;
+    const matrix packed = *from, m = *to;
     if (has_contiguous_rows(&m))
-        move_rows(OUTWARD, &sheet, &m, upper);
+        move_rows(OUTWARD, &packed, &m, upper);
     else
-        move_columns(OUTWARD, &sheet, &m, upper);
+        move_columns(OUTWARD, &packed, &m, upper);
 }
 
-/* One block of a sheet becomes the transpose of another. Both are whole packs high and wide. */
-OUT_OF_LINE void transpose_sheet(const matrix *target, const matrix *source)
+/* One block of a packed copy becomes the transpose of another. Both are whole packs high and wide. */
+OUT_OF_LINE void transpose_packed(const matrix *target, const matrix *source)
 {
     const matrix to = *target, from = *source;
     for (int p = 0; p < PARTS; p++) {
@@ -226,37 +226,37 @@ OUT_OF_LINE void transpose_sheet(const matrix *target, const matrix *source)
     }
 }
 
-static inline void scale_sheet(const matrix *sheet, scalar factor)
+static inline void scale_packed(const matrix *packed, scalar factor)
 {
-    for (int32_t i = 0; i < sheet->rows; i++) {
-        for (int32_t j = 0; j < sheet->cols; j += LANES) {
-            real *place = address(sheet, i, j);
-            store_pack(place, sheet->im, product(broadcast(factor), load_pack(place, sheet->im)));
+    for (int32_t i = 0; i < packed->rows; i++) {
+        for (int32_t j = 0; j < packed->cols; j += LANES) {
+            real *place = address(packed, i, j);
+            store_pack(place, packed->im, product(broadcast(factor), load_pack(place, packed->im)));
         }
     }
 }
 
-static inline void clear_sheet(const matrix *sheet)
+static inline void clear_packed(const matrix *packed)
 {
-    for (int32_t i = 0; i < sheet->rows; i++)
-        for (ptrdiff_t j = 0; j < sheet->cols; j += LANES)
-            store_pack(address(sheet, i, j), sheet->im, zeros());
+    for (int32_t i = 0; i < packed->rows; i++)
+        for (ptrdiff_t j = 0; j < packed->cols; j += LANES)
+            store_pack(address(packed, i, j), packed->im, zeros());
 }
 
 /* The identity's columns from `first_col` on. */
 static inline void load_identity(const matrix *strip, int32_t first_col)
 {
-    clear_sheet(strip);
+    clear_packed(strip);
     for (int32_t j = 0; j < min32(strip->cols, strip->rows - first_col); j++)
         *address(strip, first_col + j, j) = 1;
 }
 
-/* Negates the imaginary parts in the first `rows` × `cols` of a sheet. */
-static inline void conjugate_sheet(const matrix *sheet, int32_t rows, int32_t cols)
+/* Negates the imaginary parts in the first `rows` × `cols` of a packed copy. */
+static inline void conjugate_packed(const matrix *packed, int32_t rows, int32_t cols)
 {
     for (int32_t i = 0; IS_COMPLEX && i < rows; i++)
         for (int32_t j = 0; j < cols; j += LANES)
-            store(address(sheet, i, j) + sheet->im, -load(address(sheet, i, j) + sheet->im));
+            store(address(packed, i, j) + packed->im, -load(address(packed, i, j) + packed->im));
 }
 
 #endif

@@ -81,8 +81,12 @@ sheaf_status sort_by_digits(sheaf_context *ctx, sort_task *task)
         const int32_t left = task->bits - p.shift;
         p.bits = (int32_t)divide_up(left, divide_up(left, DIGIT_BITS));
         sort_by_digit(&p, runs);
-        *task = (sort_task){task->spare_keys, task->spare_slots, task->keys,
-                            task->slots,      task->count,       task->bits};
+        *task = (sort_task){.keys = task->spare_keys,
+                            .slots = task->spare_slots,
+                            .spare_keys = task->keys,
+                            .spare_slots = task->slots,
+                            .count = task->count,
+                            .bits = task->bits};
     }
     ctx->top = mark;
     return SHEAF_OK;

@@ -48,14 +48,14 @@ typedef struct rotated {
 } rotated;
 
 /* The sweeps that the vectors have yet to take, and the columns that they span. */
-typedef struct backlog {
+typedef struct rotation_log {
     range *sweeps, span;
     turn *left, *right;
     real *strip;
     ptrdiff_t sweep_count, turn_count;
-} backlog;
+} rotation_log;
 
-INLINE void list_sweep(backlog *log, int32_t low, int32_t high)
+INLINE void list_sweep(rotation_log *log, int32_t low, int32_t high)
 {
     log->sweeps[log->sweep_count++] = (range){low, high + 1};
     log->span = (range){min32(log->span.first, low), max32(log->span.end, high + 1)};
@@ -73,7 +73,7 @@ static size_t iteration_bytes(int32_t n)
            (size_t)n * (STRIP_REALS * REAL_BYTES + sizeof(int32_t)) + 5 * 64;
 }
 
-INLINE void rotate_strip(int height, const backlog *log, const turn *turns)
+INLINE void rotate_strip(int height, const rotation_log *log, const turn *turns)
 {
     for (const range *sweep = log->sweeps, *end = sweep + log->sweep_count; sweep < end; sweep++) {
         real *column = log->strip + (ptrdiff_t)sweep->first * STRIP_REALS;
@@ -97,7 +97,7 @@ INLINE void rotate_strip(int height, const backlog *log, const turn *turns)
     }
 }
 
-INLINE void move_strip(bool inward, const backlog *log, real *top, ptrdiff_t step, size_t bytes)
+INLINE void move_strip(bool inward, const rotation_log *log, real *top, ptrdiff_t step, size_t bytes)
 {
     for (ptrdiff_t j = log->span.first; j < log->span.end; j++) {
         real *own = log->strip + j * STRIP_REALS, *given = top + j * step;
@@ -107,9 +107,9 @@ INLINE void move_strip(bool inward, const backlog *log, real *top, ptrdiff_t ste
     }
 }
 
-OUT_OF_LINE void rotate_columns(const rotated *vectors, const backlog *waiting, const turn *turns)
+OUT_OF_LINE void rotate_columns(const rotated *vectors, const rotation_log *waiting, const turn *turns)
 {
-    const backlog log = *waiting;
+    const rotation_log log = *waiting;
     const rotated v = *vectors;
     ptrdiff_t i = 0;
     for (; i + STRIP_REALS <= v.length; i += STRIP_REALS) {
@@ -129,7 +129,7 @@ OUT_OF_LINE void rotate_columns(const rotated *vectors, const backlog *waiting, 
 
 /* Sweeps until the list is full, and returns true, or until the end. The list starts n turns into its room,
  * since a sweep counts its turns from row 0. */
-INLINE bool fill_backlog(chase *state, bool bidiagonal, int32_t n, backlog *log)
+INLINE bool fill_log(chase *state, bool bidiagonal, int32_t n, rotation_log *log)
 {
     chase c = *state;
     bool more = true;
@@ -151,7 +151,7 @@ INLINE bool fill_backlog(chase *state, bool bidiagonal, int32_t n, backlog *log)
 OUT_OF_LINE int32_t iterate(real *d, real *e, int32_t n, bool bidiagonal, const rotated *left,
                             const rotated *right, char *scratch)
 {
-    backlog log;
+    rotation_log log;
     log.strip = take(&scratch, (size_t)n * STRIP_REALS * REAL_BYTES);
     log.sweeps = take(&scratch, most_turns(n) * sizeof(range));
     log.left = (turn *)take(&scratch, most_turns(n) * sizeof(turn)) + n;
@@ -159,7 +159,7 @@ OUT_OF_LINE int32_t iterate(real *d, real *e, int32_t n, bool bidiagonal, const 
     chase c = start_chase(d, e, take(&scratch, n * sizeof(int32_t)), n, bidiagonal);
     for (bool more = true; more;) {
         stop_point();
-        more = bidiagonal ? fill_backlog(&c, true, n, &log) : fill_backlog(&c, false, n, &log);
+        more = bidiagonal ? fill_log(&c, true, n, &log) : fill_log(&c, false, n, &log);
         rotate_columns(right, &log, log.right);
         if (bidiagonal)
             rotate_columns(left, &log, log.left);

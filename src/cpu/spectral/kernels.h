@@ -26,7 +26,7 @@ enum {
     /* They wait until they amount to this many full sweeps, which repays copying the strip. */
     WAITING_SWEEPS = 48,
     /* From this shorter side on, members that are too large for lanes still share their iteration. They get
-     * this much of the second-level cache, and so shorter backlogs. Fewer members than the least gain
+     * this much of the second-level cache, and so shorter rotation logs. Fewer members than the least gain
      * nothing. */
     TOGETHER_ORDER = 24,
     TOGETHER_BYTES = 768 << 10,

@@ -26,7 +26,7 @@ INLINE size_t kept_bytes(int32_t m, int32_t n, bool hermitian)
 INLINE size_t passing_bytes(int32_t m, int32_t n, bool full)
 {
     return round_up((n / TILE_ROWS + 1) * (ptrdiff_t)sizeof(coupling), 64) +
-           sheet_bytes(round_up(m, LANES), STRIP_COLS) + (m > n ? strips_bytes(m, full ? m : n) : 0);
+           packed_bytes(round_up(m, LANES), STRIP_COLS) + (m > n ? strips_bytes(m, full ? m : n) : 0);
 }
 
 /* For any member within these bounds, which may be tall even if they are square. */
@@ -44,14 +44,14 @@ OUT_OF_LINE void expand_reflectors(const columns *v, const matrix *tau, const co
     const int32_t count = v->entries.cols, height = (int32_t)round_up(v->entries.rows, LANES);
     blocks b = {.v = *v};
     b.couplings = take(&scratch, (count / TILE_ROWS + 1) * sizeof(coupling));
-    b.strip = take_sheet(&scratch, height, STRIP_COLS);
+    b.strip = take_packed(&scratch, height, STRIP_COLS);
     for (int32_t first = 0; first < count; first += TILE_ROWS)
         couple_block(&b, first, count, tau, false);
     for (int32_t col = (c->entries.cols - 1) / STRIP_COLS * STRIP_COLS; col >= 0; col -= STRIP_COLS) {
         const matrix result = block(&c->entries, 0, col, REST, STRIP_COLS), lines = transposed(&result);
         const matrix padded = block(&b.strip, 0, 0, REST, result.cols);
         const matrix strip = block(&padded, 0, 0, result.rows, REST);
-        clear_sheet(&padded);
+        clear_packed(&padded);
         for (int32_t j = col; j < col + strip.cols; j++) {
             if (!seed || j >= count)
                 *address(&strip, j, j - col) = 1;
@@ -60,7 +60,7 @@ OUT_OF_LINE void expand_reflectors(const columns *v, const matrix *tau, const co
                     set_entry(&strip, i, j - col, entry(&seed->entries, i, j));
         }
         apply_blocks(&b, (range){0, seed ? count : col + strip.cols}, false, &strip, ahead);
-        transpose_sheet(&lines, &padded);
+        transpose_packed(&lines, &padded);
     }
 }
 

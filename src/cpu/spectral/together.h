@@ -5,7 +5,7 @@
 
 #include "cpu/spectral/member.h"
 
-/* The diagonals, a sweep's turns, and the strip that the backlogs share. */
+/* The diagonals, a sweep's turns, and the strip that the rotation logs share. */
 INLINE size_t lane_iteration_bytes(int32_t n)
 {
     return (size_t)n * (2 * sizeof(vector) + 2 * sizeof(lane_turn) + STRIP_REALS * REAL_BYTES) + 5 * 64;
@@ -24,7 +24,7 @@ static int most_together(const spectrum_job *own, const member *a)
     const int32_t m = max32(a->rows, a->cols), n = min32(a->rows, a->cols);
     if (!own->vectors)
         return LANES;
-    const size_t each = kept_bytes(m, n, t->hermitian) + lane_backlog_bytes(n, !t->hermitian);
+    const size_t each = kept_bytes(m, n, t->hermitian) + lane_log_bytes(n, !t->hermitian);
     const size_t shared = lane_iteration_bytes(n) + passing_bytes(m, n, t->full);
     return (int)min64(LANES, (int64_t)((together_bytes(m, n) - shared) / each));
 }
@@ -38,7 +38,7 @@ OUT_OF_LINE unsigned solve_together(job *j, const group *g, unsigned *left)
     char *scratch = j->work->scratch;
     vector *d = take(&scratch, n * sizeof(vector)), *e = take(&scratch, n * sizeof(vector));
     real *strip = take(&scratch, (size_t)n * STRIP_REALS * REAL_BYTES);
-    lane_backlogs all = {.bidiagonal = !own->task->hermitian, .n = n};
+    lane_logs all = {.bidiagonal = !own->task->hermitian, .n = n};
     all.left_turns = take(&scratch, n * sizeof(lane_turn));
     all.right_turns = take(&scratch, n * sizeof(lane_turn));
     for (int32_t i = 0; i < n; i++) {
@@ -64,13 +64,13 @@ OUT_OF_LINE unsigned solve_together(job *j, const group *g, unsigned *left)
             e[i][l] = members[l].r.e[i];
         }
         if (own->vectors)
-            all.logs[l] = take_lane_backlog(&rest, n, all.bidiagonal, strip);
+            all.logs[l] = take_lane_log(&rest, n, all.bidiagonal, strip);
         all.left[l] = rotated_columns(&members[l].s.long_vectors);
         all.right[l] = rotated_columns(&members[l].s.short_vectors);
         origins[all.count++] = origin;
     }
 
-    const lane_diagonals diagonals = {d, e, .backlogs = own->vectors ? &all : NULL};
+    const lane_diagonals diagonals = {d, e, .logs = own->vectors ? &all : NULL};
     const unsigned capped =
         all.bidiagonal ? iterate_lanes(&diagonals, n, true) : iterate_lanes(&diagonals, n, false);
     unsigned failed = 0;

@@ -8,7 +8,7 @@
 namespace
 {
 
-constexpr int THREADS = 128, TILE_COLS = 32, TILE = TILE_COLS * ODD_PITCH<32>;
+constexpr int THREADS = 128, TILE_COLS = 32, TILE = TILE_COLS * ODD_PITCH<WARP_SIZE>;
 
 /* Sets one row of a tile of B, whose diagonal crosses it in column `diagonal`. */
 template <int RUN, typename T>
@@ -74,12 +74,12 @@ __global__ __launch_bounds__(THREADS) void assign_kernel(const __grid_constant__
             matrix<T> from = a.block(top, left, W, TILE_COLS);
             if (from.rows <= 0 || from.cols <= 0)
                 from.rows = from.cols = 0;
-            if (W == 32 && turns_round(task)) {
-                T *tile = shared_memory<T>() + threadIdx.x / 32 * TILE;
+            if (W == WARP_SIZE && turns_round(task)) {
+                T *tile = shared_memory<T>() + threadIdx.x / WARP_SIZE * TILE;
                 __syncwarp();
-                start_tile<32>(tile, ODD_PITCH<32>, from, false);
+                start_tile<WARP_SIZE>(tile, ODD_PITCH<WARP_SIZE>, from, false);
                 await_tiles();
-                from = tile_like<32>(tile, from);
+                from = tile_like<WARP_SIZE>(tile, from);
             }
             assign_row<(W == 4                      ? 4
                         : sizeof(T) == 16 || W == 8 ? 8
@@ -116,9 +116,10 @@ sheaf_status blas_kernels<T>::assign(sheaf_context *ctx, const assign_task &give
             task.only && side <= SMALL_SIDE ? 4 : min32(side, b.rows), [&](auto width) {
                 constexpr int W = width.value;
                 const int64_t tiles =
-                    divide_up(min32(side, b.rows), 32) * divide_up(min32(side, b.cols), TILE_COLS);
+                    divide_up(min32(side, b.rows), WARP_SIZE) * divide_up(min32(side, b.cols), TILE_COLS);
                 const int most_tiles = int(max64(1, min64(task.only ? tiles / 64 : tiles, MOST_BLOCKS)));
-                const size_t bytes = W == 32 && turns_round(task) ? THREADS / 32 * TILE * sizeof(T) : 0;
+                const size_t bytes =
+                    W == WARP_SIZE && turns_round(task) ? THREADS / WARP_SIZE * TILE * sizeof(T) : 0;
                 return launch(ctx, assign_kernel<T, W>,
                               shape_for(ctx, members, divide_up(members.count * most_tiles, THREADS / W),
                                         THREADS, bytes),

@@ -51,9 +51,9 @@ __global__ __maxnreg__(SIDE == 16
                                                                     const int run, const int64_t volume_limit)
 {
     const class_overlap overlap(members);
-    const int64_t length = members.length(), warps = gridDim.x * (THREADS / 32);
-    for (int64_t first = (blockIdx.x * (THREADS / 32) + threadIdx.x / 32) * int64_t(run); first < length;
-         first += warps * run) {
+    const int64_t length = members.length(), warps = gridDim.x * (THREADS / WARP_SIZE);
+    for (int64_t first = (blockIdx.x * (THREADS / WARP_SIZE) + threadIdx.x / WARP_SIZE) * int64_t(run);
+         first < length; first += warps * run) {
         const int count = SIDE > 16 ? 1 : int(min64(run, length - first));
         const gemm_operands<T> own(task, members[first + min(lane_in_group(), count - 1)],
                                    combine.reads_inputs, volume_limit);
@@ -61,7 +61,7 @@ __global__ __maxnreg__(SIDE == 16
         for (int lane = 0; lane < count; lane++) {
             const gemm_operands<T> o = SIDE > 16 ? own : own.from_lane(lane);
             if (!o.matches)
-                fill_with_nan(o.c, lane_in_group(), 32);
+                fill_with_nan(o.c, lane_in_group(), WARP_SIZE);
             constexpr int COLS = sizeof(T) == 16 ? 16 : SIDE;
 #pragma unroll 1
             for (int left = 0; o.matches && left < (COLS < SIDE ? o.c.cols : min(o.c.cols, 1));
@@ -81,7 +81,7 @@ sheaf_status launch_warps(sheaf_context *ctx, const gemm_task &task, const work 
     /* Runs only where they leave the card enough warps. */
     const int run = int(max64(
         1, min64(SIDE > 16 ? 1 : GEMM_RUN, members.count / (gpu_of(ctx).multiprocessors * GEMM_RUN_WARPS))));
-    const int64_t blocks = divide_up(members.count, run * (THREADS / 32));
+    const int64_t blocks = divide_up(members.count, run * (THREADS / WARP_SIZE));
     return launch(ctx, gemm_warp_kernel<T, SIDE>, shape_for(ctx, members, blocks, THREADS, 0), task, members,
                   product_factors<T>(task), run, volume_limit);
 }

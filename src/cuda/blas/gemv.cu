@@ -169,7 +169,7 @@ template <typename T, bool SMALL>
 __global__ __launch_bounds__(THREADS, SMALL && sizeof(T) < 16 ? 8 : 4) void gemv_warp_kernel(
     const __grid_constant__ gemv_task task, const work members, const product_factors<T> combine)
 {
-    for_each_by_group<32>(members, [&](int64_t i, bool) {
+    for_each_by_group<WARP_SIZE>(members, [&](int64_t i, bool) {
         const gemv_operands<T> o(task, i, true, combine.reads_inputs);
         if (SMALL)
             prefetch_matrix(o.a);
@@ -197,16 +197,17 @@ DEVICE int split_bits(const matrix<T> &a, const lane_grid<T, SUMS, LONG> &lanes)
 }
 
 template <typename T, int SUMS, bool LONG>
-__global__ __launch_bounds__(32 * MOST_WARPS, RUNNING_WARPS / MOST_WARPS) void gemv_block_kernel(
+__global__ __launch_bounds__(WARP_SIZE *MOST_WARPS, RUNNING_WARPS / MOST_WARPS) void gemv_block_kernel(
     const __grid_constant__ gemv_task task, const work members, const product_factors<T> combine,
     const int most_shares)
 {
     constexpr int DEPTH = TERMS<T> * MOST_SUMS / SUMS;
-    T(*parts)[32 * SUMS] = shared_memory<T[32 * SUMS]>();
+    T(*parts)[WARP_SIZE * SUMS] = shared_memory<T[WARP_SIZE * SUMS]>();
     for_each_shared<BLOCK>(members, most_shares, [&](int64_t i, bool, int share, int shares) {
         const gemv_operands<T> o(task, i, true, combine.reads_inputs);
         const lane_grid<T, SUMS, LONG> lanes(o.a, task.a.row_major);
-        const int warp = threadIdx.x / 32, warps = blockDim.x / 32, bits = split_bits(o.a, lanes);
+        const int warp = threadIdx.x / WARP_SIZE, warps = blockDim.x / WARP_SIZE,
+                  bits = split_bits(o.a, lanes);
         if (!bits)
             return multiply_tiles<DEPTH>(o, lanes, task.a.conjugated, combine, share * warps + warp,
                                          shares * warps);
@@ -253,10 +254,10 @@ sheaf_status blas_kernels<T>::gemv(sheaf_context *ctx, const gemv_task &task)
             return launch(ctx,
                           view_is_ragged(&a) && side <= SMALL_SIDE ? gemv_warp_kernel<T, true>
                                                                    : gemv_warp_kernel<T, false>,
-                          shape_for(ctx, members, divide_up(members.count, THREADS / 32), THREADS, 0), task,
-                          members, combine);
+                          shape_for(ctx, members, divide_up(members.count, THREADS / WARP_SIZE), THREADS, 0),
+                          task, members, combine);
         const int64_t rows = min32(side, a.rows), bytes = rows * min32(side, a.cols) * sizeof(T);
-        const auto tiles = [&](int sums) { return divide_up(rows, a.row_major ? sums : 32 * sums); };
+        const auto tiles = [&](int sums) { return divide_up(rows, a.row_major ? sums : WARP_SIZE * sums); };
         int sums = MOST_SUMS;
         while (sums > 1 && !a.row_major && tiles(sums / 2) <= idle_shares)
             sums /= 2;
@@ -267,8 +268,8 @@ sheaf_status blas_kernels<T>::gemv(sheaf_context *ctx, const gemv_task &task)
             return launch(ctx,
                           min32(side, a.cols) > PLAIN_GEMV_TERMS<T> ? gemv_block_kernel<T, size.value, true>
                                                                     : gemv_block_kernel<T, size.value, false>,
-                          shape_for(ctx, members, members.count * most_shares, 32 * warps,
-                                    warps * 32 * sums * sizeof(T)),
+                          shape_for(ctx, members, members.count * most_shares, WARP_SIZE * warps,
+                                    warps * WARP_SIZE * sums * sizeof(T)),
                           task, members, combine, most_shares);
         });
     });

@@ -39,7 +39,7 @@ template <typename Within, typename Between, typename T, typename Size>
 DEVICE real_of<T> gather(const matrix<T> &a, bool row_major, Size size)
 {
     using R = real_of<T>;
-    __shared__ R by_warp[MOST_THREADS / 32];
+    __shared__ R by_warp[MOST_THREADS / WARP_SIZE];
     const int bits = row_major ? 0 : min(5, bits_for((a.rows + 3u) / 4)), lanes = 1 << bits;
     Between columns;
     for (int64_t first = 0; first < a.cols; first += blockDim.x >> bits) {
@@ -50,12 +50,13 @@ DEVICE real_of<T> gather(const matrix<T> &a, bool row_major, Size size)
             column.add(size(a(i, int(j))));
         columns.add(gather_lanes<Within>(column.total, 1, lanes));
     }
-    const R total = gather_lanes<Between>(columns.total, lanes, 32);
+    const R total = gather_lanes<Between>(columns.total, lanes, WARP_SIZE);
     __syncthreads();
     if (!lane_in_group())
-        by_warp[threadIdx.x / 32] = total;
+        by_warp[threadIdx.x / WARP_SIZE] = total;
     __syncthreads();
-    return gather_lanes<Between>(lane_in_group() < blockDim.x / 32 ? by_warp[lane_in_group()] : R(0), 1, 32);
+    return gather_lanes<Between>(lane_in_group() < blockDim.x / WARP_SIZE ? by_warp[lane_in_group()] : R(0),
+                                 1, WARP_SIZE);
 }
 
 template <typename T>
@@ -91,7 +92,7 @@ sheaf_status blas_kernels<T>::norm(sheaf_context *ctx, const norm_task &task)
 {
     constexpr int CLASSES[] = {64, 256};
     return for_each_class(ctx, task.a, CLASSES[0], CLASSES, [&](const work &members, int side) {
-        const int threads = side <= CLASSES[0] ? 32 : side <= CLASSES[1] ? 256 : MOST_THREADS;
+        const int threads = side <= CLASSES[0] ? WARP_SIZE : side <= CLASSES[1] ? 256 : MOST_THREADS;
         return launch(ctx, norm_kernel<T>, shape_for(ctx, members, members.count, threads, 0), task, members);
     });
 }

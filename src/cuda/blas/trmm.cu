@@ -39,7 +39,7 @@ template <typename T, int ROWS>
 __global__ __launch_bounds__(THREADS) void trmm_kernel(const __grid_constant__ trsm_task task,
                                                        const work members, const int strips)
 {
-    for_each_shared<32>(members, strips, [&](int64_t i, bool, int share, int shares) {
+    for_each_shared<WARP_SIZE>(members, strips, [&](int64_t i, bool, int share, int shares) {
         const members_at<2> at(i, task.a, task.b);
         if (at.of[0].skipped || is_empty(&at.of[1]) || !trsm_matches(&at.of[0], &at.of[1], task.partial))
             return;
@@ -63,8 +63,8 @@ sheaf_status blas_kernels<T>::trmm(sheaf_context *ctx, const trsm_task &task)
         return SHEAF_OK;
     const work members = all_members(view_is_ragged(&task.a) ? task.a : task.b);
     return launch(ctx, task.b.rows <= 16 ? trmm_kernel<T, 16> : trmm_kernel<T, 32>,
-                  shape_for(ctx, members, divide_up(members.count * strips, THREADS / 32), THREADS, 0), task,
-                  members, strips);
+                  shape_for(ctx, members, divide_up(members.count * strips, THREADS / WARP_SIZE), THREADS, 0),
+                  task, members, strips);
 }
 
 template struct blas_kernels<compiled_type>;

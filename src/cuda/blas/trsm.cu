@@ -44,8 +44,7 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(N == 32 ? 48 :
     for_each_shared<W>(members, strips, [&](int64_t i, bool present, int share, int shares) {
         const trsm_operands<T> o(task, i, present, trsm_shape::SMALL, 0, 0);
 #pragma unroll 1
-        for (int64_t left = int64_t(share) * W; __any_sync(ALL_LANES, left < o.b.cols);
-             left += int64_t(shares) * W)
+        for (int64_t left = int64_t(share) * W; any_lane(left < o.b.cols); left += int64_t(shares) * W)
             solve_strip<T, N>(task, alpha, o.a, o.b.block(0, min64(left, o.b.cols), N, W),
                               group_memory<W, T>(2 * TILE_SIZE<T, N>));
     });
@@ -62,7 +61,7 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(8)) void trsm_
         T *tile = needs_transposing<T, N>(task.a) ? group_memory<W, T>(TILE_SIZE<T, N>) : nullptr;
         const int cols = warp_max(o.b.cols);
         /* Only a whole warp has more than one block. */
-        for (int top = 0; top < (W == 32 ? o.a.rows : 1); top += N)
+        for (int top = 0; top < (W == WARP_SIZE ? o.a.rows : 1); top += N)
             for (int left = 0; left <= top; left += N) {
                 const matrix<T> block = o.a.block(top, left, N, N);
                 const bool diagonal = left == top, own_row = lane < block.rows;

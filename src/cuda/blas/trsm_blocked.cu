@@ -13,15 +13,16 @@ namespace
 {
 
 constexpr int THREADS = 128, SIDE = 64, GROUPS = SIDE / 8, PITCH = SIDE + 2, WARP_COLS = 16,
-              STRIP = THREADS / 32 * WARP_COLS;
+              STRIP = THREADS / WARP_SIZE * WARP_COLS;
 
 template <typename T>
 DEVICE void stage_tile(T *tile, const matrix<T> &a, bool lower)
 {
-    const int warp = threadIdx.x / 32, top = warp % 2 * 32, left = warp / 2 * 32;
+    const int warp = threadIdx.x / WARP_SIZE, top = warp % 2 * WARP_SIZE, left = warp / 2 * WARP_SIZE;
     __syncthreads();
     if (top < a.rows && left < a.cols && !(lower && left > top))
-        start_tile<32>(tile + top + left * PITCH, PITCH, a.block(top, left, 32, 32), lower && top == left);
+        start_tile<WARP_SIZE>(tile + top + left * PITCH, PITCH, a.block(top, left, WARP_SIZE, WARP_SIZE),
+                              lower && top == left);
 }
 
 /* Eight rows of the warp's columns, as this lane holds them: [column g or g + 8][row 2q or 2q + 1]. */
@@ -176,7 +177,7 @@ __global__ __maxnreg__(sizeof(T) == 16 ? 255
         const trsm_operands<T> o(task, i, true, trsm_shape::BLOCKED, 0, 0);
 #pragma unroll 1
         for (int64_t left = int64_t(share) * STRIP; left < o.b.cols; left += int64_t(shares) * STRIP) {
-            const int first = int(min64(left + threadIdx.x / 32 * WARP_COLS, o.b.cols));
+            const int first = int(min64(left + threadIdx.x / WARP_SIZE * WARP_COLS, o.b.cols));
 #pragma unroll 1
             for (int top = 0; top < o.b.rows; top += SIDE)
                 solve_rows(task, alpha, o.a, o.b.block(0, first, o.b.rows, WARP_COLS), top);

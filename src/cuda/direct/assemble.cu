@@ -4,7 +4,7 @@
 namespace
 {
 
-constexpr int WARPS = DIRECT_THREADS / 32;
+constexpr int WARPS = DIRECT_THREADS / WARP_SIZE;
 /* Loads cannot pass the stores, so they are bundled. */
 constexpr int RUN = 4;
 
@@ -17,12 +17,12 @@ DEVICE void assemble_column(const front_in<T> &f, void *all_updates, int j)
         return min(i, j) < f.pivots ? f.factor(i, j)
                                     : update[i - f.pivots + int64_t(j - f.pivots) * f.updates];
     };
-    for (int i = top + lane; i < f.side; i += 32)
+    for (int i = top + lane; i < f.side; i += WARP_SIZE)
         in_row(i) = T{};
     __syncwarp();
     const entry_place *places = f.tables.places + f.own.first_entry;
     for (int e = first_from(&places->col, 2, f.own.entries, j) + lane;
-         e < f.own.entries && places[e].col == j; e += 32)
+         e < f.own.entries && places[e].col == j; e += WARP_SIZE)
         if (places[e].row >= top)
             in_row(places[e].row) = f.entries()[e];
     FOR_EACH_CHILD (c, f.tables.fronts, f.number) {
@@ -33,17 +33,17 @@ DEVICE void assemble_column(const front_in<T> &f, void *all_updates, int j)
             continue;
         const lane_array<T> terms = f.update_of(child, all_updates) + int64_t(k) * child.updates;
         __syncwarp();
-        for (int first = (f.w.positive ? k : 0) + lane; first < child.updates; first += 32 * RUN) {
+        for (int first = (f.w.positive ? k : 0) + lane; first < child.updates; first += WARP_SIZE * RUN) {
             T *places_of[RUN], sums[RUN];
 #pragma unroll
             for (int r = 0; r < RUN; r++) {
-                const int i = first + 32 * r < child.updates ? first + 32 * r : first;
+                const int i = first + WARP_SIZE * r < child.updates ? first + WARP_SIZE * r : first;
                 places_of[r] = &in_row(rows[i]);
                 sums[r] = *places_of[r] + terms[i];
             }
 #pragma unroll
             for (int r = 0; r < RUN; r++)
-                if (first + 32 * r < child.updates)
+                if (first + WARP_SIZE * r < child.updates)
                     *places_of[r] = sums[r];
         }
     }
@@ -55,7 +55,7 @@ __global__ __launch_bounds__(DIRECT_THREADS) void assemble_kernel(const __grid_c
 {
     for (int64_t item = blockIdx.x; item < task.stage.count * shares; item += gridDim.x) {
         const front_in<T> f(task.wave, task.stage.jobs[item / shares], 0);
-        const int j = int(item % shares) * WARPS + int(threadIdx.x / 32);
+        const int j = int(item % shares) * WARPS + int(threadIdx.x / WARP_SIZE);
         if (j < f.side)
             assemble_column(f, task.updates, j);
     }

@@ -47,9 +47,9 @@ __device__ __noinline__ int change_pivot(panel_memory<T> &shared, int k, int pla
     shared.sizes[place] = size;
     __syncthreads();
     int best = k;
-    for (int i = k + 1 + lane_in_group(); i < int(blockDim.x); i += 32)
+    for (int i = k + 1 + lane_in_group(); i < int(blockDim.x); i += WARP_SIZE)
         best = shared.sizes[i] > shared.sizes[best] ? i : best;
-    best = join_lanes(best, 1, 32, [&](int a, int b) {
+    best = join_lanes(best, 1, WARP_SIZE, [&](int a, int b) {
         return shared.sizes[max(a, b)] > shared.sizes[min(a, b)] ? max(a, b) : min(a, b);
     });
     best = shared.sizes[best] > 2 * shared.sizes[k] ? best : k;
@@ -77,7 +77,7 @@ template <typename T>
 DEVICE void store_pivot_rows(const front_in<T> &f, const panel_memory<T> &shared, int first, int width)
 {
     const int k = lane_in_group();
-    for (int j = threadIdx.x / 32; j < width; j += blockDim.x / 32) {
+    for (int j = threadIdx.x / WARP_SIZE; j < width; j += blockDim.x / WARP_SIZE) {
         if (k > j)
             continue;
         const T x = shared.rows[k][j - k];
@@ -289,9 +289,10 @@ sheaf_status factor_panel(sheaf_context *ctx, const fronts_task &task, span bloc
 {
     constexpr int N = PANEL<T>;
     const int height = task.wave.positive ? N : min32(block.end, task.stage.pivots) - first;
-    TRY(launch(ctx, panel_kernel<T>,
-               {task.stage.count, int(divide_up(height, 32)) * 32, sizeof(panel_memory<T>), true}, task,
-               block, first));
+    TRY(launch(
+        ctx, panel_kernel<T>,
+        {task.stage.count, int(divide_up(height, WARP_SIZE)) * WARP_SIZE, sizeof(panel_memory<T>), true},
+        task, block, first));
     const int shares = shares_for(task.stage, divide_up(task.stage.side - first, EDGE_THREADS));
     TRY(launch(ctx, edges_kernel<T>,
                {task.stage.count * shares * (task.wave.positive ? 1 : 2), EDGE_THREADS,

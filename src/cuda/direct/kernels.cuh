@@ -37,7 +37,7 @@ constexpr int64_t WAVE_FACTOR_BYTES = 512 << 20;
 /* The threads of a block that can use `wanted`: a power of 2, and at least a warp. */
 inline int threads_for(int64_t wanted)
 {
-    int threads = 32;
+    int threads = WARP_SIZE;
     while (threads < wanted && threads < DIRECT_THREADS)
         threads *= 2;
     return threads;

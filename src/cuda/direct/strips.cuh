@@ -30,12 +30,12 @@ struct strip_in : system_in {
     DEVICE V joined(V x, F join) const
     {
         V *parts = shared_memory<V>();
-        x = join_lanes(x, w.width, 32, join);
+        x = join_lanes(x, w.width, WARP_SIZE, join);
         __syncthreads();
         if (lane_in_group() < w.width)
-            parts[threadIdx.x / 32 * w.width + lane] = x;
+            parts[threadIdx.x / WARP_SIZE * w.width + lane] = x;
         __syncthreads();
-        for (unsigned warp = 1; warp < blockDim.x / 32 && is_first(); warp++)
+        for (unsigned warp = 1; warp < blockDim.x / WARP_SIZE && is_first(); warp++)
             x = join(x, parts[warp * w.width + lane]);
         return x;
     }
@@ -50,7 +50,7 @@ struct strip_in : system_in {
 };
 
 template <typename V>
-constexpr size_t join_bytes = DIRECT_THREADS / 32 * INTERLEAVED_SYSTEMS * sizeof(V);
+constexpr size_t join_bytes = DIRECT_THREADS / WARP_SIZE *INTERLEAVED_SYSTEMS * sizeof(V);
 
 template <typename F>
 DEVICE void for_each_strip(const wave &w, int columns, const bool *active, F act)

@@ -24,18 +24,6 @@ DEVICE T from_shared_cache(const T *from)
         return __ldcg(from);
 }
 
-DEVICE int acquire(const int *count)
-{
-    int seen;
-    asm volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(seen) : "l"(count) : "memory");
-    return seen;
-}
-
-DEVICE void release(int *count, int value)
-{
-    asm volatile("st.release.gpu.global.s32 [%0], %1;" ::"l"(count), "r"(value) : "memory");
-}
-
 /* The last reflector: its entries for this lane's row, and for this warp's columns. */
 template <typename T>
 struct held_reflector {
@@ -46,7 +34,7 @@ struct held_reflector {
 template <typename T>
 DEVICE void take_step(chase_memory<T> &shared, T *square, bool first, held_reflector<T> &h)
 {
-    const int i = lane_in_group(), warp = threadIdx.x / 32, left = warp * COLUMNS;
+    const int i = lane_in_group(), warp = threadIdx.x / WARP_SIZE, left = warp * COLUMNS;
     T *const bulge = square - BAND * BAND_STEP + i, *const cleared =
                                                         bulge + (first ? BAND - 1 : 0) * BAND_STEP;
     T b[COLUMNS], d[COLUMNS], y = {};
@@ -67,7 +55,7 @@ DEVICE void take_step(chase_memory<T> &shared, T *square, bool first, held_refle
     y = -(h.tau * sum_of_warps(shared.of_bulge));
     const T x = shared.first_column[i] + y;
     const reflector<T> next =
-        balanced_reflector(shuffle(x, 0), lane_sum(i ? add_square(real_of<T>(0), x) : 0, 32));
+        balanced_reflector(shuffle(x, 0), lane_sum(i ? add_square(real_of<T>(0), x) : 0, WARP_SIZE));
     h.tau = next.tau;
     h.own = i ? x * next.scale : from_real<T>(1);
     T p = {}, dots[COLUMNS];
@@ -84,7 +72,7 @@ DEVICE void take_step(chase_memory<T> &shared, T *square, bool first, held_refle
     p = h.tau * sum_of_warps(shared.of_square);
     T overlap = conjugate(h.own) * p;
 #pragma unroll
-    for (int distance = 1; distance < 32; distance *= 2) {
+    for (int distance = 1; distance < WARP_SIZE; distance *= 2) {
         overlap = overlap + shuffle(overlap, i ^ distance);
 #pragma unroll
         for (T &dot : dots)
@@ -107,8 +95,8 @@ DEVICE void take_step(chase_memory<T> &shared, T *square, bool first, held_refle
 /* counts[0] deals out the sweeps, so the one that a block waits for is always under way. counts[s + 1] is the
  * steps of sweep s. */
 template <typename T>
-__global__ __launch_bounds__(WARPS * 32) void chase_kernel(const __grid_constant__ chase_task task,
-                                                           int *const counts)
+__global__ __launch_bounds__(WARPS *WARP_SIZE) void chase_kernel(const __grid_constant__ chase_task task,
+                                                                 int *const counts)
 {
     chase_memory<T> &shared = *shared_memory<chase_memory<T>>();
     for (;;) {
@@ -122,14 +110,14 @@ __global__ __launch_bounds__(WARPS * 32) void chase_kernel(const __grid_constant
         int ahead = sweep ? 0 : REST;
 #pragma unroll 1
         for (int step = 0, row = sweep + 1; row < task.n; step++, row += BAND) {
-            while (threadIdx.x == 32 && ahead < step + 2)
+            while (threadIdx.x == WARP_SIZE && ahead < step + 2)
                 ahead = acquire(counts + sweep);
             __syncthreads();
             take_step(shared, static_cast<T *>(task.band) + int64_t(row) * (BAND_STEP + 1), !step, h);
             __syncthreads();
             if (threadIdx.x == 64)
                 release(counts + sweep + 1, row + BAND < task.n ? step + 1 : REST);
-            if (task.reflectors && threadIdx.x < 32)
+            if (task.reflectors && threadIdx.x < WARP_SIZE)
                 static_cast<T *>(task.reflectors)[reflector_place(task.n, sweep, step) + threadIdx.x] =
                     threadIdx.x ? h.own : h.tau;
         }
@@ -144,9 +132,9 @@ sheaf_status eigen_kernels<T>::chase(sheaf_context *ctx, const chase_task &task)
     const workspace_scope scope(ctx);
     void *counts = nullptr;
     TRY(workspace_take(ctx, task.n * sizeof(int), &counts));
-    TRY(checked(ctx, cudaMemsetAsync(counts, 0, task.n * sizeof(int), stream_of(ctx))));
-    return launch(ctx, chase_kernel<T>, {task.n / (2 * BAND) + 2, WARPS * 32, sizeof(chase_memory<T>)}, task,
-                  static_cast<int *>(counts));
+    TRY(fill_bytes(ctx, counts, 0, task.n * sizeof(int)));
+    return launch(ctx, chase_kernel<T>, {task.n / (2 * BAND) + 2, WARPS * WARP_SIZE, sizeof(chase_memory<T>)},
+                  task, static_cast<int *>(counts));
 }
 
 template struct eigen_kernels<compiled_type>;

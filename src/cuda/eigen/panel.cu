@@ -47,7 +47,7 @@ DEVICE T collect(T sum, const T *sums)
 {
     constexpr int RUN = 32 / sizeof(T);
 #pragma unroll 1
-    for (unsigned first = threadIdx.x / 32; first < gridDim.x; first += RUN * WARPS) {
+    for (unsigned first = threadIdx.x / WARP_SIZE; first < gridDim.x; first += RUN * WARPS) {
         T parts[RUN];
         for (bool missing = true; missing;) {
             missing = false;
@@ -82,14 +82,14 @@ DEVICE void extend_t(panel_memory<T> &shared, int j)
 }
 
 template <typename T>
-__global__ __launch_bounds__(WARPS * 32,
+__global__ __launch_bounds__(WARPS *WARP_SIZE,
                              PANEL_BLOCKS_EACH) void panel_kernel(const __grid_constant__ panel_task task,
                                                                   T *const exchange)
 {
     constexpr int ROWS = PANEL_WARP_ROWS<T>;
     panel_memory<T> &shared = *shared_memory<panel_memory<T>>();
     const matrix<T> panel = matrix_of<T>(view_member(&task.a, 0)), v = matrix_of<T>(view_member(&task.v, 0));
-    const int col = lane_in_group(), warp = threadIdx.x / 32,
+    const int col = lane_in_group(), warp = threadIdx.x / WARP_SIZE,
               first_row = BAND + (blockIdx.x * WARPS + warp) * ROWS;
     const bool present = first_row < panel.rows, keeps_t = !blockIdx.x && warp == WARPS - 1;
     T a[ROWS] = {}, top[TOP_ROWS], own_scale = {}; /* a column is scaled only at the end */
@@ -172,11 +172,13 @@ sheaf_status eigen_kernels<T>::panel(sheaf_context *ctx, const panel_task &task)
     const workspace_scope scope(ctx);
     void *exchange = nullptr;
     TRY(workspace_take(ctx, bytes, &exchange));
-    TRY(checked(ctx, cudaMemsetAsync(exchange, -1, bytes, stream_of(ctx))));
-    return launch(
-        ctx, panel_kernel<T>,
-        {.blocks = blocks, .threads = WARPS * 32, .shared_bytes = sizeof(panel_memory<T>), .together = true},
-        task, static_cast<T *>(exchange));
+    TRY(fill_bytes(ctx, exchange, -1, bytes));
+    return launch(ctx, panel_kernel<T>,
+                  {.blocks = blocks,
+                   .threads = WARPS * WARP_SIZE,
+                   .shared_bytes = sizeof(panel_memory<T>),
+                   .together = true},
+                  task, static_cast<T *>(exchange));
 }
 
 template struct eigen_kernels<compiled_type>;

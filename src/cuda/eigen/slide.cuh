@@ -27,12 +27,12 @@ DEVICE int line_of(int place)
 }
 
 /* Sums for columns g and g + 8 of the strip. */
-struct tile {
+struct mma_tile {
     double of[2][2];
 
     /* Eight steps of k. b(k) is the other factor's entry for this lane's line. */
     template <typename B>
-    DEVICE void add(const tile &from, B b)
+    DEVICE void add(const mma_tile &from, B b)
     {
 #pragma unroll
         for (int e = 0; e < 2; e++)
@@ -45,7 +45,7 @@ struct tile {
 struct strip {
     double *columns[2]; /* at this lane's rows; NULL past the edge */
 
-    DEVICE void load(tile (&to)[TILES], int block_row) const
+    DEVICE void load(mma_tile (&to)[TILES], int block_row) const
     {
         const bool swapped = lane_in_group<4>() >= 2;
 #pragma unroll
@@ -56,7 +56,7 @@ struct strip {
         }
     }
 
-    DEVICE void store(const tile (&from)[TILES], int block_row) const
+    DEVICE void store(const mma_tile (&from)[TILES], int block_row) const
     {
         const bool swapped = lane_in_group<4>() >= 2;
 #pragma unroll
@@ -110,7 +110,7 @@ DEVICE void start_block(block_memory &to, const slide_task &task, int group, int
         reflector_place(task.n, group * BAND, step) - blocks_before(task.n, task.first) * BAND * BAND;
     const int i = lane_in_group();
 #pragma unroll 4
-    for (int j = threadIdx.x / 32; j < BAND; j += blockDim.x / 32) {
+    for (int j = threadIdx.x / WARP_SIZE; j < BAND; j += blockDim.x / WARP_SIZE) {
         if (i)
             start_copy(&to.v[j][1 + j + i],
                        static_cast<const double *>(task.reflectors) + start + j * BAND + i);
@@ -119,11 +119,11 @@ DEVICE void start_block(block_memory &to, const slide_task &task, int group, int
 }
 
 template <bool ADJOINT>
-DEVICE void reflect(const block_memory &h, tile (&top)[TILES], tile (&bottom)[TILES])
+DEVICE void reflect(const block_memory &h, mma_tile (&top)[TILES], mma_tile (&bottom)[TILES])
 {
     const int own = line_of(lane_in_group() / 4);
-    const auto rows = [&](int a) -> tile & { return a < TILES ? top[a] : bottom[a - TILES]; };
-    tile w[TILES] = {}, y[TILES] = {};
+    const auto rows = [&](int a) -> mma_tile & { return a < TILES ? top[a] : bottom[a - TILES]; };
+    mma_tile w[TILES] = {}, y[TILES] = {};
 #pragma unroll
     for (int down = 0; down <= TILES; down++)
 #pragma unroll
@@ -144,7 +144,7 @@ DEVICE void reflect(const block_memory &h, tile (&top)[TILES], tile (&bottom)[TI
 }
 
 template <bool ADJOINT>
-__global__ __launch_bounds__(MOST_WARPS * 32) void slide_kernel(const __grid_constant__ slide_task task)
+__global__ __launch_bounds__(MOST_WARPS *WARP_SIZE) void slide_kernel(const __grid_constant__ slide_task task)
 {
     block_memory *const blocks = shared_memory<block_memory>();
     for (int e = threadIdx.x; e < 2 * BAND * 2 * BAND; e += blockDim.x) {
@@ -153,13 +153,14 @@ __global__ __launch_bounds__(MOST_WARPS * 32) void slide_kernel(const __grid_con
     }
     __syncthreads();
     const matrix<double> c = matrix_of<double>(view_member(&task.c, 0));
-    const int64_t col = (int64_t(blockIdx.x) * blockDim.x + threadIdx.x) / 32 * STRIP + lane_in_group() / 4;
+    const int64_t col =
+        (int64_t(blockIdx.x) * blockDim.x + threadIdx.x) / WARP_SIZE * STRIP + lane_in_group() / 4;
     strip own;
     for (int k = 0; k < 2; k++)
         own.columns[k] = col + 8 * k < c.cols ? c.address(2 * lane_in_group<4>(), int(col) + 8 * k) : nullptr;
 
     /* `leaving` is the half that the next block does not share. */
-    tile leaving[TILES], staying[TILES], coming[TILES];
+    mma_tile leaving[TILES], staying[TILES], coming[TILES];
     block_cursor<ADJOINT> next(task);
     start_block(blocks[0], task, next.group, next.step);
     bool fresh = true;
@@ -195,7 +196,7 @@ sheaf_status slide(sheaf_context *ctx, const slide_task *task)
     const int warps =
         int(max64(FEWEST_WARPS, min64(MOST_WARPS, divide_up(strips, gpu_of(ctx).multiprocessors))));
     return launch(ctx, task->adjoint ? slide_kernel<true> : slide_kernel<false>,
-                  {divide_up(strips, warps), 32 * warps, 2 * sizeof(block_memory)}, *task);
+                  {divide_up(strips, warps), WARP_SIZE * warps, 2 * sizeof(block_memory)}, *task);
 }
 
 } // namespace

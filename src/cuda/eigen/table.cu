@@ -31,7 +31,7 @@ __global__ __launch_bounds__(THREADS) void step_kernel(const eigen_step step,
 sheaf_status for_each(sheaf_context *ctx, int step, const eigen_job *job, int32_t count)
 {
     /* Nodes that shared a warp would wait for each other's branches. */
-    const int lanes = step >= LOAD_BAND || step == DEFLATE_NODE ? 32 : 1;
+    const int lanes = step >= LOAD_BAND || step == DEFLATE_NODE ? WARP_SIZE : 1;
     return launch(ctx, step_kernel, {divide_up(int64_t(count) * lanes, THREADS), THREADS}, eigen_step(step),
                   *job, count, lanes);
 }
@@ -58,7 +58,7 @@ __global__ __launch_bounds__(THREADS) void bisect_kernel(const __grid_constant__
                                                          double *found)
 {
     double bound = 0;
-    for (int i = lane_in_group(); i < task.n; i += 32)
+    for (int i = lane_in_group(); i < task.n; i += WARP_SIZE)
         bound = fmax(bound, fabs(task.d[i]) + fabs(task.e[i]) + (i ? fabs(task.e[i - 1]) : 0));
     bound = lanes_max(bound) * (1 + 0x1p-20);
     const int place = int((int64_t(blockIdx.x) * THREADS + threadIdx.x) / CUTS), lane = lane_in_group<CUTS>();

@@ -20,7 +20,7 @@ DEVICE cholesky_failure cholesky_across_lanes(T (&a)[N], int first, T *lines)
 {
     using R = real_of<T>;
     const int own = lane_in_group<W>() + first;
-    const unsigned warp_steps = __reduce_or_sync(ALL_LANES, bit_range(first, N));
+    const unsigned warp_steps = warp_or(bit_range(first, N));
     R own_pivot = 1;
 #pragma unroll
     for (int k = 0; k < N; k++) {
@@ -33,7 +33,7 @@ DEVICE cholesky_failure cholesky_across_lanes(T (&a)[N], int first, T *lines)
         if (own < N)
             line[own] = KEEP && own == k ? from_real<T>(inverse) : conjugate(a[k]);
         __syncwarp();
-        if (W == 32 || k >= first) /* what this makes of the upper triangle is never used */
+        if (W == WARP_SIZE || k >= first) /* what this makes of the upper triangle is never used */
             read_line<N>(line, k + 1, N, [&](int j, T l) { a[j] = add_product(a[j], -a[k], l); });
     }
     const bool finite = is_finite(own_pivot), good = finite && own_pivot > 0;
@@ -62,17 +62,18 @@ struct blocked_cholesky {
     static DEVICE void load_updated(T (&row)[NB], const matrix<T> &a, bool conjugated, const matrix<T> &l,
                                     int top, int left, int cols, T *tile)
     {
-        const matrix<T> source = a.block(top, left, 32, cols), staged = tile_like<32>(tile, source);
-        start_tile<32>(tile, ODD_PITCH<32>, source, top == left);
+        const matrix<T> source = a.block(top, left, WARP_SIZE, cols),
+                        staged = tile_like<WARP_SIZE>(tile, source);
+        start_tile<WARP_SIZE>(tile, ODD_PITCH<WARP_SIZE>, source, top == left);
         if (left) {
-            product_tile<T, 32, NB, 8> product;
-            product.add(l.block(top, 0, 32, left), conjugated, l.block(left, 0, NB, left).transposed(),
+            product_tile<T, WARP_SIZE, NB, 8> product;
+            product.add(l.block(top, 0, WARP_SIZE, left), conjugated, l.block(left, 0, NB, left).transposed(),
                         !conjugated);
             await_tiles();
-            product.subtract_from([&](int i) { return tile + i; }, ODD_PITCH<32>);
+            product.subtract_from([&](int i) { return tile + i; }, ODD_PITCH<WARP_SIZE>);
         }
         await_tiles();
-        read_row<ODD_PITCH<32>>(row, staged, lane_in_group(), NB - cols, top == left);
+        read_row<ODD_PITCH<WARP_SIZE>>(row, staged, lane_in_group(), NB - cols, top == left);
         __syncwarp();
 #pragma unroll
         for (int k = 0; k < NB; k++)
@@ -84,18 +85,19 @@ struct blocked_cholesky {
     static DEVICE cholesky_failure factor(const matrix<T> &a, bool conjugated, const matrix<T> &l, int warps,
                                           char *memory)
     {
-        const int warp = threadIdx.x / 32, n = a.rows;
+        const int warp = threadIdx.x / WARP_SIZE, n = a.rows;
         cholesky_failure *verdict = reinterpret_cast<cholesky_failure *>(memory);
         T *diagonal = reinterpret_cast<T *>(memory + 16), *tile = diagonal + NB * PITCH + warp * WARP_TILE;
         for (int left = 0, cols = (n - 1) % NB + 1; left < n; left += cols, cols = NB) {
             const int first = NB - cols;
-            int top = warp < warps ? left + 32 * warp : n;
-            for (bool opening = true; opening || top < n; opening = false, top += 32 * warps) {
+            int top = warp < warps ? left + WARP_SIZE * warp : n;
+            for (bool opening = true; opening || top < n; opening = false, top += WARP_SIZE * warps) {
                 T row[NB];
                 if (top < n)
                     load_updated(row, a, conjugated, l, top, left, cols, tile);
                 if (top == left) {
-                    const cholesky_failure failure = cholesky_across_lanes<32, true>(row, first, diagonal);
+                    const cholesky_failure failure =
+                        cholesky_across_lanes<WARP_SIZE, true>(row, first, diagonal);
                     if (threadIdx.x == 0)
                         *verdict = failure;
                 }
@@ -107,8 +109,8 @@ struct blocked_cholesky {
                     substitute_in_thread<PITCH, true>(row, diagonal, first, NB, [&](int j, T x) {
                         return x * real_part(diagonal[j * PITCH + j]);
                     });
-                store_rows<32>(row, l.block(top, left, 32, cols), lane_in_group(), first, top == left,
-                               l.has_contiguous_columns() ? nullptr : tile);
+                store_rows<WARP_SIZE>(row, l.block(top, left, WARP_SIZE, cols), lane_in_group(), first,
+                                      top == left, l.has_contiguous_columns() ? nullptr : tile);
             }
             const cholesky_failure failure = *verdict;
             __syncthreads();

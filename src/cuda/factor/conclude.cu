@@ -15,9 +15,9 @@ DEVICE bool is_all_finite(matrix<T> x)
     if (!x.has_contiguous_columns())
         x = x.transposed();
     bool finite = true;
-    for (int64_t j = threadIdx.x / 32; j < x.cols; j += THREADS / 32)
+    for (int64_t j = threadIdx.x / WARP_SIZE; j < x.cols; j += THREADS / WARP_SIZE)
 #pragma unroll 4
-        for (int64_t i = lane_in_group(); i < x.rows; i += 32)
+        for (int64_t i = lane_in_group(); i < x.rows; i += WARP_SIZE)
             finite &= is_finite(x(i, j));
     return __syncthreads_and(finite);
 }
@@ -38,12 +38,12 @@ __global__ __launch_bounds__(THREADS) void conclude_kernel(const __grid_constant
                 failure = SHEAF_INFO_NOT_FINITE;
             if (failure && !is_doubt(failure))
                 fill_with_nan(o.x, threadIdx.x, THREADS);
-        } else if (threadIdx.x < 32) {
+        } else if (threadIdx.x < WARP_SIZE) {
             const matrix<int32_t> pivots = matrix_of<int32_t>(view_member(&end.pivots, i));
             determinant<T> product;
-            for (int j = threadIdx.x; j < o.a.rows; j += 32)
+            for (int j = threadIdx.x; j < o.a.rows; j += WARP_SIZE)
                 product.multiply(factors(j, j), pivots(j, 0) != j + 1);
-            product.template store<32>(task, i, failure, true);
+            product.template store<WARP_SIZE>(task, i, failure, true);
         }
         __syncthreads();
         if (threadIdx.x == 0)

@@ -2,7 +2,7 @@
  *
  * Rows never move: each thread tracks its row's position. A matrix of fewer than N columns lies at the end of
  * the registers, and the steps before it are jumped over, so it costs no more than in a kernel of its own
- * size. A team is the set of threads that hold one matrix. It finds the pivot and hands that row round. */
+ * size. A group is the set of threads that hold one matrix. It finds the pivot and hands that row round. */
 #pragma once
 
 #include "backend/factor.h"
@@ -35,7 +35,7 @@ __device__ __noinline__ unsigned break_tie(T x, bool candidate, unsigned key)
 template <int BITS>
 DEVICE bool is_close(unsigned key, unsigned top)
 {
-    return __builtin_expect(__any_sync(ALL_LANES, (key ^ top) - 1 < (1u << BITS) - 1), false);
+    return __builtin_expect(any_lane((key ^ top) - 1 < (1u << BITS) - 1), false);
 }
 
 /* The position of the group's largest candidate, and of equals the first; 2^BITS - 1 if there is none. One
@@ -53,8 +53,8 @@ DEVICE int largest_position(T x, bool candidate, int position)
 
 /* Part of a warp. The pivot row goes round by shuffles, which serve all the warp's groups at once. */
 template <typename T, int N, int W>
-struct lane_team {
-    static constexpr bool OWNS_WARP = W == 32;
+struct lane_pivoting {
+    static constexpr bool OWNS_WARP = W == WARP_SIZE;
     int source;
 
     DEVICE int choose(const T (&a)[N], int k, bool candidate, int position, bool)
@@ -76,8 +76,8 @@ struct lane_team {
     }
 };
 
-/* The base of teams whose pivot row lies in shared memory, where a broadcast moves 16 bytes. Every thread of
- * such a team inverts its own candidate during the search, so the pivot's inverse arrives with the row. */
+/* The base of groups whose pivot row lies in shared memory, where a broadcast moves 16 bytes. Every thread of
+ * such a group inverts its own candidate during the search, so the pivot's inverse arrives with the row. */
 template <typename T, int N>
 struct shared_row {
     static constexpr bool OWNS_WARP = true;
@@ -104,15 +104,15 @@ struct shared_row {
 
 /* A whole warp, with two offers that it uses in turn. */
 template <typename T, int N>
-struct warp_team : shared_row<T, N> {
+struct warp_pivoting : shared_row<T, N> {
     using typename shared_row<T, N>::offer;
     offer *offers;
 
-    DEVICE explicit warp_team(void *memory) : offers(static_cast<offer *>(memory)) {}
+    DEVICE explicit warp_pivoting(void *memory) : offers(static_cast<offer *>(memory)) {}
     DEVICE int choose(const T (&a)[N], int k, bool candidate, int position, bool)
     {
         const T inverse = reciprocal(a[k]);
-        const int chosen = largest_position<32, 6>(a[k], candidate, position);
+        const int chosen = largest_position<WARP_SIZE, 6>(a[k], candidate, position);
         this->best = offers + k % 2;
         if (position == chosen) {
             write_line(offers[k % 2].row, a, k);
@@ -126,27 +126,30 @@ struct warp_team : shared_row<T, N> {
 /* The first `warps` warps of a block. Each offers its best row before the barrier, so a step needs only one.
  */
 template <typename T, int N>
-struct block_team : shared_row<T, N> {
+struct block_pivoting : shared_row<T, N> {
     using typename shared_row<T, N>::offer;
     static constexpr int WARP_BITS = 5, LAST_WARP = (1 << WARP_BITS) - 1;
     offer *offers, *own,
         *watched; /* two per warp: the first warp's, this warp's, and those that this lane judges */
     int warps;
 
-    static __host__ DEVICE size_t shared_bytes(int rows) { return 2 * divide_up(rows, 32) * sizeof(offer); }
+    static __host__ DEVICE size_t shared_bytes(int rows)
+    {
+        return 2 * divide_up(rows, WARP_SIZE) * sizeof(offer);
+    }
 
-    /* The block's other warps come here too, from sit_out. A barrier for the team alone would do, but
+    /* The block's other warps come here too, from sit_out. A barrier for the group alone would do, but
      * compute-sanitizer loses track of a block after one. */
-    static DEVICE void meet() { asm volatile("bar.sync 1;" ::: "memory"); }
+    static DEVICE void barrier() { second_barrier(); }
     static DEVICE void sit_out(int steps)
     {
 #pragma unroll 1
         for (int step = 0; step < steps; step++)
-            meet();
+            barrier();
     }
 
-    DEVICE block_team(void *memory, int count)
-        : offers(static_cast<offer *>(memory)), own(offers + threadIdx.x / 32 * 2),
+    DEVICE block_pivoting(void *memory, int count)
+        : offers(static_cast<offer *>(memory)), own(offers + threadIdx.x / WARP_SIZE * 2),
           watched(offers + 2 * min(lane_in_group(), count - 1)), warps(count)
     {
     }
@@ -154,27 +157,28 @@ struct block_team : shared_row<T, N> {
     DEVICE int choose(const T (&a)[N], int k, bool candidate, int position, bool searching)
     {
         const T inverse = computed_now(reciprocal(a[k]));
-        const int chosen = searching ? largest_position<32, POSITION_BITS>(a[k], candidate, position) : k;
+        const int chosen =
+            searching ? largest_position<WARP_SIZE, POSITION_BITS>(a[k], candidate, position) : k;
         offer &mine = own[k % 2];
         if (position == chosen) {
             write_line(mine.row, a, k);
             mine.inverse = inverse;
-            mine.key = (leading_bits(a[k]) | LAST_WARP) - threadIdx.x / 32;
+            mine.key = (leading_bits(a[k]) | LAST_WARP) - threadIdx.x / WARP_SIZE;
             mine.position = position;
         }
         if (chosen == LAST_POSITION && lane_in_group() == 0)
             mine.key = 0;
-        meet();
+        barrier();
         this->best = offers + k % 2;
         if (warps == 1 || !searching)
             return chosen;
 
         const offer &other = watched[k % 2];
         const unsigned key = other.key;
-        unsigned top = group_max<32>(key);
+        unsigned top = group_max<WARP_SIZE>(key);
         if (is_close<WARP_BITS>(key, top))
-            top = break_tie<32>(other.row[k], key,
-                                (LAST_POSITION - other.position) << WARP_BITS | (key & LAST_WARP));
+            top = break_tie<WARP_SIZE>(other.row[k], key,
+                                       (LAST_POSITION - other.position) << WARP_BITS | (key & LAST_WARP));
         this->best += 2 * (~top & LAST_WARP);
         return this->best->position;
     }
@@ -198,7 +202,7 @@ struct pivot_rule {
     }
 };
 
-/* What every thread of a team knows about the pivots so far. */
+/* What every thread of a group knows about the pivots so far. */
 struct pivot_record {
     int failure = 0, replaced = 0;
 };
@@ -234,28 +238,27 @@ struct row_place {
 /* Eliminates `steps` columns of a matrix that starts in register `first`. This thread holds row `row`, or
  * none from `rows` on. Failures count from `offset`. Inside, positions count from `first` too, so that step k
  * pivots on k. */
-template <typename T, int N, typename Team>
-DEVICE row_place eliminate(T (&a)[N], Team team, int row, int rows, int first, int steps,
+template <typename T, int N, typename Pivoting>
+DEVICE row_place eliminate(T (&a)[N], Pivoting pivoting, int row, int rows, int first, int steps,
                            const pivot_rule<T> &rule, pivot_record &record, int offset)
 {
     const unsigned own_steps = bit_range(first, steps);
-    const unsigned warp_steps = __reduce_or_sync(ALL_LANES, own_steps),
-                   reach = rule.pivoting ? LAST_POSITION : 0;
+    const unsigned warp_steps = warp_or(own_steps), reach = rule.pivoting ? LAST_POSITION : 0;
     const int start = row + first;
     int position = row < rows ? start : NOWHERE, swapped_with = start;
 #pragma unroll
     for (int k = 0; k < N; k++) {
         if (!(warp_steps >> k & 1))
             continue;
-        const bool active = Team::OWNS_WARP || own_steps >> k & 1;
+        const bool active = Pivoting::OWNS_WARP || own_steps >> k & 1;
         const int chosen =
-            team.choose(a, k, active && unsigned(position - k) <= reach, position, rule.pivoting);
+            pivoting.choose(a, k, active && unsigned(position - k) <= reach, position, rule.pivoting);
         position = position == chosen ? k : active && position == k ? chosen : position;
         swapped_with = active && start == k ? chosen : swapped_with;
 
         const bool below = active && position > k;
-        const T pivot = team.pivot(a, k);
-        T inverse = team.inverse(pivot);
+        const T pivot = pivoting.pivot(a, k);
+        T inverse = pivoting.inverse(pivot);
         if (__builtin_expect(active && !rule.is_ordinary(pivot), false)) {
             const mended_pivot<T> mended = mend_pivot(pivot, rule.threshold, record, offset + k - first + 1);
             a[k] = position == k ? mended.value : below ? a[k] * mended.divide.scale : a[k];
@@ -264,21 +267,21 @@ DEVICE row_place eliminate(T (&a)[N], Team team, int row, int rows, int first, i
         }
         if (below)
             a[k] = a[k] * inverse;
-        team.subtract(a, k, below);
+        pivoting.subtract(a, k, below);
     }
     return {position - first, swapped_with - first};
 }
 
-/* The team of a small matrix; `memory` has room for two offers. */
+/* The group of a small matrix; `memory` has room for two offers. */
 template <int W, int N, typename T>
-DEVICE auto small_team(T *memory)
+DEVICE auto small_pivoting(T *memory)
 {
 
-    if constexpr (W == 32)
-        return warp_team<T, N>(memory);
+    if constexpr (W == WARP_SIZE)
+        return warp_pivoting<T, N>(memory);
     else
 
-        return lane_team<T, N, W>{};
+        return lane_pivoting<T, N, W>{};
 }
 
 /* Reports member i of a getrf_task. One thread calls it. */

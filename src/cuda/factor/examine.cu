@@ -25,7 +25,7 @@ DEVICE bool passes_probe(const matrix<T> &u, bool positive, T *z)
         for (int corner = (n - 1) / NB * NB; corner >= top; corner -= NB) {
             T line[NB];
             read_row(line, u.block(0, corner, min(corner + NB, n), NB), row, 0, false);
-            if (unsigned(corner - first) < 32) {
+            if (unsigned(corner - first) < WARP_SIZE) {
 #pragma unroll
                 for (int j = NB - 1; j >= 0; j--) {
                     const T known = shuffle(probe.unknown(), corner - first + j);
@@ -38,7 +38,7 @@ DEVICE bool passes_probe(const matrix<T> &u, bool positive, T *z)
             __syncthreads();
 #pragma unroll
             for (int j = NB - 1; j >= 0; j--)
-                if (first + 32 <= corner)
+                if (first + WARP_SIZE <= corner)
                     probe.subtract(line[j], z[corner + j]);
         }
         passed &= probe.passes(n, positive);

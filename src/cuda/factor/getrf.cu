@@ -24,7 +24,8 @@ __launch_bounds__(LU_LIMIT) void getrf_blocked_kernel(const __grid_constant__ ge
 template <typename T>
 static sheaf_status getrf_blocked(sheaf_context *ctx, const getrf_task &task, const work &members, int side)
 {
-    const int rows = max32(1, min32(side, task.a.rows)), threads = 32 * int(divide_up(rows, 32));
+    const int rows = max32(1, min32(side, task.a.rows)),
+              threads = WARP_SIZE * int(divide_up(rows, WARP_SIZE));
     return launch(ctx, getrf_blocked_kernel<T>,
                   shape_for(ctx, members, members.count, threads, blocked_lu<T>::shared_bytes(rows)), task,
                   members);

@@ -16,7 +16,7 @@ static __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>()) void
 
         T row[N];
         load_rows<W>(row, o.a, first, false, tile);
-        const row_place place = eliminate(row, small_team<W, N>(memory), lane, o.a.rows, first, steps,
+        const row_place place = eliminate(row, small_pivoting<W, N>(memory), lane, o.a.rows, first, steps,
                                           pivot_rule<T>(task), o.record, 0);
         store_rows<W>(row, o.a, place.position, first, false, tile);
         if (task.pivoting && lane < steps)

@@ -23,7 +23,7 @@ struct candidate {
 
     DEVICE candidate best_of_warp() const
     {
-        const unsigned top = group_max<32>(high), rest = group_max<32>(high == top ? low : 0);
+        const unsigned top = group_max<WARP_SIZE>(high), rest = group_max<WARP_SIZE>(high == top ? low : 0);
         return {top, rest, warp_min(high == top && low == rest ? row : NO_ROW)};
     }
 };
@@ -32,7 +32,7 @@ template <typename T>
 __global__ __launch_bounds__(THREADS) void getrf_tall_kernel(const __grid_constant__ getrf_task task,
                                                              const work members)
 {
-    __shared__ unsigned offers[THREADS / 32][3];
+    __shared__ unsigned offers[THREADS / WARP_SIZE][3];
     __shared__ T pivot_row[TALL_PANEL];
     for_each_by_block(members, [&](int64_t member_index) {
         getrf_operands<T> o(task, member_index);
@@ -46,8 +46,8 @@ __global__ __launch_bounds__(THREADS) void getrf_tall_kernel(const __grid_consta
         for (int j = 0; j < min(a.rows, a.cols); j++) {
             best = best.best_of_warp();
             if (lane == 0)
-                offers[thread / 32][0] = best.high, offers[thread / 32][1] = best.low,
-                                offers[thread / 32][2] = best.row;
+                offers[thread / WARP_SIZE][0] = best.high, offers[thread / WARP_SIZE][1] = best.low,
+                                offers[thread / WARP_SIZE][2] = best.row;
             __syncthreads();
             best = candidate{offers[lane][0], offers[lane][1], int(offers[lane][2])}.best_of_warp();
             const int chosen = rule.pivoting ? best.row : j;

@@ -12,10 +12,10 @@
 template <typename T>
 struct blocked_lu {
     static constexpr int NB = WIDE_PANEL<T>;
-    using team = block_team<T, NB>;
+    using pivoting = block_pivoting<T, NB>;
 
     panel<T, NB> columns;
-    typename team::offer *offers;
+    typename pivoting::offer *offers;
     uint16_t *order; /* position -> slot, now; followed by that of each panel, from its first row on */
     int rows;
     pivot_record record;
@@ -25,15 +25,15 @@ struct blocked_lu {
     {
         const int64_t panels = divide_up(rows, NB),
                       entries = rows + panels * rows - panels * (panels - 1) / 2 * NB;
-        return panel<T, NB>::shared_bytes(rows) + team::shared_bytes(rows) +
+        return panel<T, NB>::shared_bytes(rows) + pivoting::shared_bytes(rows) +
                divide_up(entries * sizeof(uint16_t), 16) * 16;
     }
 
     DEVICE blocked_lu(char *memory, int row_count) : columns(memory), rows(row_count)
     {
         memory += panel<T, NB>::shared_bytes(rows);
-        offers = reinterpret_cast<typename team::offer *>(memory);
-        order = reinterpret_cast<uint16_t *>(memory + team::shared_bytes(rows));
+        offers = reinterpret_cast<typename pivoting::offer *>(memory);
+        order = reinterpret_cast<uint16_t *>(memory + pivoting::shared_bytes(rows));
     }
 
     DEVICE void start_order() const
@@ -53,15 +53,15 @@ struct blocked_lu {
     template <typename F>
     DEVICE void eliminate_panel(int left, int cols, const pivot_rule<T> &rule, F on_pivot)
     {
-        const int height = rows - left, warps = (height + 31) / 32, steps = min(height, cols),
-                  thread = threadIdx.x;
+        const int height = rows - left, warps = (height + WARP_SIZE - 1) / WARP_SIZE,
+                  steps = min(height, cols), thread = threadIdx.x;
         bool swapped = false;
-        if (thread < 32 * warps) {
+        if (thread < WARP_SIZE * warps) {
             const int slot = thread < height ? order[left + thread] : rows;
             T row[NB];
             read_row<1>(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
             const row_place place =
-                eliminate(row, team(offers, warps), thread, height, NB - cols, steps, rule, record, left);
+                eliminate(row, pivoting(offers, warps), thread, height, NB - cols, steps, rule, record, left);
             write_row<1>(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
             if (thread < height)
                 order_at(left)[place.position] = order[left + place.position] = slot;
@@ -69,7 +69,7 @@ struct blocked_lu {
                 on_pivot(left + thread, left + place.swapped_with);
             swapped = thread < steps && place.swapped_with != thread;
         } else
-            team::sit_out(steps);
+            pivoting::sit_out(steps);
         swaps += __syncthreads_count(swapped);
     }
 

@@ -32,14 +32,14 @@ struct resident_shape {
     size_t shared_bytes() const
     {
         return rows * (pitch * sizeof(T) + sizeof(divisor<T>) + sizeof(int)) +
-               max64(block_team<T, NB>::shared_bytes(rows),
+               max64(block_pivoting<T, NB>::shared_bytes(rows),
                      solves ? examining_bytes(rows, traits<T>::is_complex) : 0);
     }
 
     /* Where few blocks fit a multiprocessor, more warps than the rows need speed up the loads and updates. */
     int threads() const
     {
-        return 32 * int(divide_up(max32(1, rows), shared_bytes() > CROWDED_BYTES ? 16 : 32));
+        return WARP_SIZE * int(divide_up(max32(1, rows), shared_bytes() > CROWDED_BYTES ? 16 : WARP_SIZE));
     }
 };
 
@@ -75,10 +75,10 @@ struct resident_lu {
     DEVICE void pair_with(const matrix<T> &m, int left, bool lower, Row row, F move) const
     {
         constexpr int RUN = 8;
-        const int lane = lane_in_group(), warp = threadIdx.x / 32, warps = blockDim.x / 32;
+        const int lane = lane_in_group(), warp = threadIdx.x / WARP_SIZE, warps = blockDim.x / WARP_SIZE;
         if (m.has_contiguous_columns()) {
 #pragma unroll 1
-            for (int i = lane; i < m.rows; i += 32) {
+            for (int i = lane; i < m.rows; i += WARP_SIZE) {
                 const int length = lower ? i + 1 : m.cols;
                 T *here = values + row(i) + left, *there = m.address(i, 0);
 #pragma unroll 1
@@ -92,7 +92,7 @@ struct resident_lu {
             }
         } else {
 #pragma unroll 1
-            for (int j = lane; j < m.cols; j += 32)
+            for (int j = lane; j < m.cols; j += WARP_SIZE)
 #pragma unroll 4
                 for (int i = warp; i < m.rows; i += warps)
                     if (!lower || i >= j)
@@ -106,8 +106,8 @@ struct resident_lu {
         pair_with(
             m, left, lower, [&](int i) { return i * pitch; },
             [](T *here, const T *there) { start_copy(here, there); });
-        for (int i = m.rows + threadIdx.x / 32; i < padded_rows(); i += blockDim.x / 32)
-            for (int j = lane_in_group(); j < width; j += 32)
+        for (int i = m.rows + threadIdx.x / WARP_SIZE; i < padded_rows(); i += blockDim.x / WARP_SIZE)
+            for (int j = lane_in_group(); j < width; j += WARP_SIZE)
                 values[i * pitch + left + j] = T{};
         for (int j = m.cols; int(threadIdx.x) < m.rows && j < width; j++)
             values[threadIdx.x * pitch + left + j] = T{};
@@ -138,14 +138,14 @@ struct resident_lu {
     template <typename F>
     DEVICE void eliminate_panel(int left, int steps, const pivot_rule<T> &rule, F on_pivot)
     {
-        const int height = rows - left, warps = (height + 31) / 32, thread = threadIdx.x;
+        const int height = rows - left, warps = (height + WARP_SIZE - 1) / WARP_SIZE, thread = threadIdx.x;
         bool swapped = false;
-        if (thread < 32 * warps) {
+        if (thread < WARP_SIZE * warps) {
             const int offset = order[left + min(thread, height - 1)];
             T *line = values + offset + left, row[NB];
             read_line<NB>(line, 0, NB, [&](int j, T value) { row[j] = value; });
-            const row_place place = eliminate(row, block_team<T, NB>(offers, warps), thread, height, 0, steps,
-                                              rule, record, left);
+            const row_place place = eliminate(row, block_pivoting<T, NB>(offers, warps), thread, height, 0,
+                                              steps, rule, record, left);
             if (thread < height) {
                 write_line(line, row, 0);
                 order[left + place.position] = offset;
@@ -154,7 +154,7 @@ struct resident_lu {
                 on_pivot(left + thread, left + place.swapped_with);
             swapped = place.swapped_with != thread;
         } else
-            block_team<T, NB>::sit_out(steps);
+            block_pivoting<T, NB>::sit_out(steps);
         swaps += __syncthreads_count(swapped);
     }
 
@@ -202,7 +202,8 @@ struct resident_lu {
     {
         const int g = lane_in_group() / 4, q = lane_in_group<4>();
 #pragma unroll 1
-        for (int first = top + threadIdx.x / 32 * 16; first < bottom; first += blockDim.x / 32 * 16) {
+        for (int first = top + threadIdx.x / WARP_SIZE * 16; first < bottom;
+             first += blockDim.x / WARP_SIZE * 16) {
             T *lines[] = {&at(first + g, 0), &at(first + g + 8, 0)}, a[4][2];
             const T *solved[4];
             read_line<4>(order + corner + 4 * q, 0, 4,

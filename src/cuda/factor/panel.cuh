@@ -79,7 +79,7 @@ struct panel {
                             int cols) const
     {
         constexpr int COLS = sizeof(T) == 16 ? 2 : 4;
-        const int lane = lane_in_group<NB>(), warp_col = threadIdx.x / 32 * (32 / NB) * COLS;
+        const int lane = lane_in_group<NB>(), warp_col = threadIdx.x / WARP_SIZE * (WARP_SIZE / NB) * COLS;
         if (warp_col >= cols)
             return;
         T row[NB];
@@ -116,7 +116,8 @@ struct panel {
             return;
         constexpr int ROWS = sizeof(T) * NB > 128 ? 16 : 32;
 #pragma unroll 1
-        for (int top = NB + threadIdx.x / 32 * ROWS; top < columns.rows; top += blockDim.x / 32 * ROWS) {
+        for (int top = NB + threadIdx.x / WARP_SIZE * ROWS; top < columns.rows;
+             top += blockDim.x / WARP_SIZE * ROWS) {
             matrix<T> below = columns.block(top, 0, ROWS, NB);
             below.cols = NB;
             product_tile<T, ROWS, NB, sizeof(T) == 16 ? NB / 2 : NB> product;

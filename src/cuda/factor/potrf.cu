@@ -59,9 +59,9 @@ DEVICE void clear_upper(const matrix<T> &l)
 {
     const bool down = l.has_contiguous_columns();
     const matrix<T> lines = down ? l : l.transposed();
-    for (int j = threadIdx.x / 32; j < l.cols; j += blockDim.x / 32)
+    for (int j = threadIdx.x / WARP_SIZE; j < l.cols; j += blockDim.x / WARP_SIZE)
 #pragma unroll 1
-        for (int i = (down ? 0 : j + 1) + lane_in_group(); i < (down ? j : l.rows); i += 32)
+        for (int i = (down ? 0 : j + 1) + lane_in_group(); i < (down ? j : l.rows); i += WARP_SIZE)
             lines(i, j) = T{};
 }
 
@@ -72,7 +72,7 @@ __global__ __maxnreg__(168) void potrf_blocked_kernel(const __grid_constant__ ei
     for_each_by_block(members, [&](int64_t i) {
         const potrf_operands<T> o(job, i);
         const cholesky_failure failure =
-            blocked_cholesky<T>::factor(o.a, false, o.l, blockDim.x / 32, shared_memory<char>());
+            blocked_cholesky<T>::factor(o.a, false, o.l, blockDim.x / WARP_SIZE, shared_memory<char>());
         if (!job.in_place)
             failure.index ? fill_with_nan(o.l, threadIdx.x, blockDim.x) : clear_upper(o.l);
         if (threadIdx.x == 0)
@@ -97,8 +97,8 @@ sheaf_status potrf_blocked(sheaf_context *ctx, const either_task &job, const wor
     const int warps = min32(CHOLESKY_WARPS, int(divide_up(side, CHOLESKY_ROWS_PER_WARP)));
     return launch(
         ctx, potrf_blocked_kernel<T>,
-        shape_for(ctx, members, members.count, 32 * warps, blocked_cholesky<T>::shared_bytes(warps)), job,
-        members);
+        shape_for(ctx, members, members.count, WARP_SIZE * warps, blocked_cholesky<T>::shared_bytes(warps)),
+        job, members);
 }
 
 template <typename T>

@@ -91,7 +91,7 @@ DEVICE bool may_have_grown(int k, int order, T pivot, T first, T second)
 template <typename T>
 DEVICE bool has_grown(const solve_task &task, int64_t i, int k, T pivot)
 {
-    asm volatile("" : "+l"(i)); /* so that A's address is found anew, and keeps no registers until here */
+    i = computed_now(i); /* so that A's address is found anew, and keeps no registers until here */
     const member a = view_member(&task.a, i);
     return column_is_under(&a, k, double(magnitude(pivot)) * reciprocal(float(growth_limit(a.rows))));
 }

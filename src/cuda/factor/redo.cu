@@ -33,11 +33,11 @@ __global__ __launch_bounds__(MOST_THREADS) void redo_kernel(const __grid_constan
         return;
     char *room = memory.slots ? memory.start<false>() : memory.start<true>();
 #pragma unroll 1
-    for (int64_t start = first; start < end; start += 32) {
+    for (int64_t start = first; start < end; start += WARP_SIZE) {
         const int32_t own = start + lane_in_group() < end ? info[start + lane_in_group()] : 0;
         __syncthreads();
 #pragma unroll 1
-        for (unsigned open = group_ballot<32>(is_doubt(own)); open; open &= open - 1) {
+        for (unsigned open = warp_ballot(is_doubt(own)); open; open &= open - 1) {
             const int lane = __ffs(open) - 1;
             settle_doubt(task, start + lane, shuffle(own, lane), room, blockDim.x);
         }
@@ -53,7 +53,7 @@ sheaf_status factor_kernels<T>::redo(sheaf_context *ctx, const redo_task &step)
     const int order = min32(min32(task.a.rows, task.a.cols), step.room ? REST : view_bound(&task.a));
     if (view_bound(&task.a) <= SMALL_SIDE) /* their kernel has done it */
         return SHEAF_OK;
-    const int threads = min32(MOST_THREADS, 32 * int(divide_up(max32(order, 1), 32)));
+    const int threads = min32(MOST_THREADS, WARP_SIZE * int(divide_up(max32(order, 1), WARP_SIZE)));
     scratch<char> memory = {step.room, redo_bytes(task.a.type, task.goal, order, task.x.cols)};
     const bool in_shared = !step.room && memory.elements <= MOST_SHARED_BYTES;
     const workspace_scope scope(ctx);

@@ -16,5 +16,5 @@ DEVICE void settle_doubt(const solve_task &task, int64_t i, int doubt, char *roo
         fill_with_nan(matrix_of<compiled_type>(at.of[1]), thread_rank(threads), threads);
     if (!thread_rank(threads))
         task.report.info[i] = failure > 0 ? task.report.base + failure : failure;
-    meet(threads);
+    barrier(threads);
 }

@@ -38,8 +38,8 @@ __global__ __maxnreg__(128) void getrf_resident_kernel(const __grid_constant__ g
 template <typename T>
 DEVICE void complete_hermitian(const resident_lu<T> &lu, bool conjugated)
 {
-    for (int i = threadIdx.x / 32; i < lu.rows; i += blockDim.x / 32)
-        for (int j = lane_in_group(); j <= i; j += 32) {
+    for (int i = threadIdx.x / WARP_SIZE; i < lu.rows; i += blockDim.x / WARP_SIZE)
+        for (int j = lane_in_group(); j <= i; j += WARP_SIZE) {
             const T value = conjugate(lu.at(i, j), conjugated);
             lu.at(i, j) = value;
             lu.at(j, i) = i == j ? from_real<T>(real_part(value)) : conjugate(value);
@@ -52,7 +52,7 @@ template <typename T>
 DEVICE int first_not_positive(const resident_lu<T> &lu)
 {
     int first = lu.rows;
-    for (int j = lane_in_group(); j < first; j += 32)
+    for (int j = lane_in_group(); j < first; j += WARP_SIZE)
         if (!is_finite(lu.at(j, j)) || real_part(lu.at(j, j)) <= 0)
             first = j;
     first = warp_min(first);
@@ -96,7 +96,7 @@ DEVICE bool row_passes(const resident_lu<T> &lu, int probe_col, bool positive)
         bounds[row] = bound;
     __syncthreads();
 #pragma unroll 1
-    for (int corner = threadIdx.x / 32 * 32; corner < padded; corner += NB) {
+    for (int corner = threadIdx.x / WARP_SIZE * WARP_SIZE; corner < padded; corner += NB) {
         R known[NB];
         read_line<NB>(bounds + corner, 0, NB, [&](int j, R x) { known[j] = x; });
         read_line<NB>(line + corner, 0, NB, [&](int j, T entry) {
@@ -175,11 +175,11 @@ DEVICE bool solve_member(const solve_task &task, int64_t i, const resident_shape
     resident_lu<T> lu(shape, o.a.rows);
     const int failure = o.a.rows ? factor_and_solve<PASS>(task, i, o, lu, strip_width) : o.failure;
     if (PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
-        if (threadIdx.x < 32) {
+        if (threadIdx.x < WARP_SIZE) {
             determinant<T> product;
-            for (int j = threadIdx.x; j < lu.rows; j += 32)
+            for (int j = threadIdx.x; j < lu.rows; j += WARP_SIZE)
                 product.multiply(lu.at(j, j), j == 0 && lu.swaps % 2);
-            product.template store<32>(task, i, failure, o.owned);
+            product.template store<WARP_SIZE>(task, i, failure, o.owned);
         }
     } else if (failure && !is_doubt(failure))
         fill_with_nan(o.x, threadIdx.x, blockDim.x);

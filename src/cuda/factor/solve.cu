@@ -19,7 +19,7 @@ struct factor_slots {
 /* The warps that share a Cholesky factorization. Their tiles take the place of the panel. */
 __host__ DEVICE int cholesky_warps(int side)
 {
-    return min32(8, int(divide_up(side, 32)));
+    return min32(8, int(divide_up(side, WARP_SIZE)));
 }
 
 template <typename T>
@@ -35,7 +35,8 @@ template <bool POSITIVE, typename T>
 DEVICE bool row_passes(const blocked_lu<T> &lu, const matrix<T> &factors, int col)
 {
     using R = real_of<T>;
-    const int n = factors.rows, row = min(int(threadIdx.x), n - 1), first = threadIdx.x / 32 * 32;
+    const int n = factors.rows, row = min(int(threadIdx.x), n - 1),
+              first = threadIdx.x / WARP_SIZE * WARP_SIZE;
     R *bounds = reinterpret_cast<R *>(lu.columns.solved);
     row_probe<T> probe = probe_for(factors(row, row), make_divisor(factors(row, row)));
     const R bound = probe.take(lu.columns.at(lu.order[row], col), POSITIVE);
@@ -43,7 +44,7 @@ DEVICE bool row_passes(const blocked_lu<T> &lu, const matrix<T> &factors, int co
         bounds[row] = bound;
     __syncthreads();
     constexpr int RUN = 128 / sizeof(T) < 16 ? 8 : 16;
-    const int end = POSITIVE ? min(first + 32, n) : n;
+    const int end = POSITIVE ? min(first + WARP_SIZE, n) : n;
 #pragma unroll 1
     for (int start = POSITIVE ? 0 : first; start < end; start += RUN) {
         T line[RUN];
@@ -133,11 +134,11 @@ DEVICE void solve_member(const solve_task &task, int64_t i, const factor_slots<T
     }
 
     if (!POSITIVE && PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
-        if (threadIdx.x < 32) {
+        if (threadIdx.x < WARP_SIZE) {
             determinant<T> product;
-            for (int j = threadIdx.x; j < n; j += 32)
+            for (int j = threadIdx.x; j < n; j += WARP_SIZE)
                 product.multiply(factors(j, j), j == 0 && lu.swaps % 2);
-            product.template store<32>(task, i, failure, o.owned);
+            product.template store<WARP_SIZE>(task, i, failure, o.owned);
         }
     } else {
         bool failed = __syncthreads_or(failure || (!POSITIVE && has_growth(task, i, factors)));
@@ -169,7 +170,7 @@ __global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_co
 template <typename T>
 sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const work &members, int side)
 {
-    const int threads = 32 * int(divide_up(side, 32));
+    const int threads = WARP_SIZE * int(divide_up(side, WARP_SIZE));
     factor_slots<T> slots = {nullptr, threads, threads * side};
     const int64_t slot_bytes = slots.elements * sizeof(T);
     const int64_t running = int64_t(gpu_of(ctx).multiprocessors) * (LU_LIMIT / threads);

@@ -41,7 +41,7 @@ struct small_factors {
             return failure | earlier;
         } else {
             pivot_record record = {computed_now(earlier)};
-            const row_place place = eliminate(row, small_team<W, N>(tile), lane, order, first, order,
+            const row_place place = eliminate(row, small_pivoting<W, N>(tile), lane, order, first, order,
                                               pivot_rule<T>(true), record, 0);
             int *origins = reinterpret_cast<int *>(tile + N * PITCH);
             __syncwarp();
@@ -218,7 +218,7 @@ struct redo_plan {
 __device__ __noinline__ void redo_members(const solve_task &task, const work &members, int per_block,
                                           redo_plan plan)
 {
-    const int warp = threadIdx.x / 32, lane = lane_in_group();
+    const int warp = threadIdx.x / WARP_SIZE, lane = lane_in_group();
     const int64_t length = warp < plan.warps ? members.length() : 0;
 #pragma unroll 1
     for (int64_t first = int64_t(blockIdx.x) * per_block; first < length;
@@ -226,9 +226,9 @@ __device__ __noinline__ void redo_members(const solve_task &task, const work &me
         const bool own = lane < per_block && first + lane < length && lane % plan.warps == warp;
         const int info = own ? task.report.info[members[first + lane]] : 0;
 #pragma unroll 1
-        for (unsigned open = group_ballot<32>(is_doubt(info)); open; open &= open - 1)
+        for (unsigned open = warp_ballot(is_doubt(info)); open; open &= open - 1)
             settle_doubt(task, members[first + __ffs(open) - 1], shuffle(info, __ffs(open) - 1),
-                         shared_memory<char>() + warp * plan.room, 32);
+                         shared_memory<char>() + warp * plan.room, WARP_SIZE);
     }
 }
 
@@ -237,7 +237,7 @@ DEVICE void solve_with_care(const solve_task &task, const work &members, redo_pl
 {
     for_each_by_group<LANES<N>>(members, [&](int64_t i, bool present) {
         present = present && task.report.info[i] == STANDS_OUT;
-        if (__any_sync(ALL_LANES, present))
+        if (any_lane(present))
             solve_member<T, N, POSITIVE, MANY, pass::CAREFUL>(task, i, present, {task, i, present});
     });
     __syncthreads();
@@ -269,7 +269,7 @@ sheaf_status factor_kernels<T>::solve_small(sheaf_context *ctx, const solve_task
         launch_shape shape = small_shape<T, LANES<N>>(ctx, members, members.count, elements);
         const int room = int(redo_bytes(task.a.type, task.goal, side, task.x.cols));
         shape.shared_bytes = max64(shape.shared_bytes, room);
-        const redo_plan plan = {min32(shape.threads / 32, int(shape.shared_bytes / room)), room};
+        const redo_plan plan = {min32(shape.threads / WARP_SIZE, int(shape.shared_bytes / room)), room};
         return launch(ctx,
                       task.positive ? solve_small_kernel<T, N, true, many.value>
                                     : solve_small_kernel<T, N, false, many.value>,

@@ -18,13 +18,13 @@ DEVICE bool swap_some(const matrix<T> &strip, const matrix<int32_t> &pivots, int
     const int lane = lane_in_group<W>();
     const unsigned group = bit_range(lane_in_group() - lane, W);
     const int targets[] = {start + lane, lane < count ? int(pivots(start + lane, 0) - 1u) : 0};
-    if (__any_sync(group, unsigned(targets[1]) >= unsigned(strip.rows)))
+    if (any_lane(unsigned(targets[1]) >= unsigned(strip.rows), group))
         return false;
     int sources[] = {targets[0], targets[1]};
     bool repeated = unsigned(targets[1] - start) < unsigned(count); /* then another lane moves that row */
     for (int step = 0; step < count; step++) {
         const int k = reverse ? step : count - 1 - step, row = start + k,
-                  other = __shfl_sync(group, targets[1], k, W);
+                  other = shuffle<W>(targets[1], k, group);
         repeated |= k < lane && other == targets[1];
         for (int &source : sources)
             source = source == row ? other : source == other ? row : source;

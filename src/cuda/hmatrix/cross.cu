@@ -21,7 +21,7 @@ DEVICE double largest_part(T x)
 /* Sets values[i] = make(i), and measures them. The place is not `skipped`, unless that element is not finite.
  */
 template <typename T, typename F>
-DEVICE measure make_and_measure(const crew<false> &all, T *values, int length, int skipped, F make)
+DEVICE measure make_and_measure(const thread_group<false> &all, T *values, int length, int skipped, F make)
 {
     using wide = std::conditional_t<traits<T>::is_complex, complex<double>, double>;
     double own = -1, sum = 0;
@@ -48,8 +48,8 @@ DEVICE measure make_and_measure(const crew<false> &all, T *values, int length, i
 
 /* Takes row `pivot` of `across` times the earlier columns of `along` off its next column. */
 template <typename T>
-DEVICE measure residual_line(const crew<false> &all, T *along, int length, const T *across, int other_length,
-                             int pivot, int rank, int skipped)
+DEVICE measure residual_line(const thread_group<false> &all, T *along, int length, const T *across,
+                             int other_length, int pivot, int rank, int skipped)
 {
     T *line = along + int64_t(rank) * length;
     return make_and_measure(all, line, length, skipped, [&](int i) {
@@ -62,7 +62,7 @@ DEVICE measure residual_line(const crew<false> &all, T *along, int length, const
 }
 
 template <typename T>
-DEVICE void take_step(const crew<false> &all, cross_step step, cross &c)
+DEVICE void take_step(const thread_group<false> &all, cross_step step, cross &c)
 {
     const picks rows = c.sample.rows, cols = c.sample.cols;
     T *u = reinterpret_cast<T *>(c.u), *v = reinterpret_cast<T *>(c.v),
@@ -91,7 +91,7 @@ DEVICE void take_step(const crew<false> &all, cross_step step, cross &c)
 template <typename T>
 __global__ __launch_bounds__(MOST_THREADS) void cross_kernel(const cross_task task)
 {
-    const crew<false> all = {int(threadIdx.x), int(blockDim.x)};
+    const thread_group<false> all = {int(threadIdx.x), int(blockDim.x)};
     for (int64_t i = blockIdx.x; i < task.count; i += gridDim.x) {
         if (task.blocks[i].state != CROSSING)
             continue;
@@ -110,7 +110,7 @@ __global__ __launch_bounds__(MOST_THREADS) void cross_kernel(const cross_task ta
 template <typename T>
 __global__ __launch_bounds__(MOST_THREADS) void compare_kernel(const compare_task task)
 {
-    const crew<false> all = {int(threadIdx.x), int(blockDim.x)};
+    const thread_group<false> all = {int(threadIdx.x), int(blockDim.x)};
     const auto rounded = [](T x) { return converted<T>(converted<narrow_of<T>>(x)); };
     for (int64_t i = blockIdx.x; i < task.count; i += gridDim.x) {
         const comparison c = task.comparisons[i];
@@ -134,7 +134,7 @@ __global__ __launch_bounds__(MOST_THREADS) void compare_kernel(const compare_tas
 /* A thread per four elements, which keeps the reductions a small part. */
 launch_shape shape_of(int64_t count, int64_t longest)
 {
-    return {count, int(min64(MOST_THREADS, divide_up(longest, 128) * 32)), PARTIAL_BYTES};
+    return {count, int(min64(MOST_THREADS, divide_up(longest, 128) * WARP_SIZE)), PARTIAL_BYTES};
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 
 #include "backend/hmatrix.h"
 #include "cuda/kernels.cuh"
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 
 #include <type_traits>
 

@@ -31,10 +31,11 @@ DEVICE quad<S> stream_in(const quad<S> *from)
 }
 
 template <typename T, typename S, int WIDTH>
-DEVICE void multiply_tile(const tile &t, T *z, T *near)
+DEVICE void multiply_tile(const panel_tile &t, T *z, T *near)
 {
     constexpr int RUN = (WIDTH == 1 ? 128 : 64) / sizeof(quad<S>);
-    const int lane = lane_in_group(), quads = aligned_rows(t.rows) / TILE_ALIGNMENT, groups = 32 / quads;
+    const int lane = lane_in_group(), quads = aligned_rows(t.rows) / TILE_ALIGNMENT,
+              groups = WARP_SIZE / quads;
     const int step = groups * quads, end = lane < step ? t.cols : 0;
     const quad<S> *next = reinterpret_cast<const quad<S> *>(t.values) + lane;
     quad<S> held[RUN];
@@ -43,21 +44,21 @@ DEVICE void multiply_tile(const tile &t, T *z, T *near)
         for (int k = 0; k < RUN; k++, next += step)
             held[k] = j + k * groups < end ? stream_in(next) : quad<S>{};
     };
-    int slots[TILE_COLS / 32];
+    int slots[TILE_COLS / WARP_SIZE];
 #pragma unroll
-    for (int k = 0; k < TILE_COLS / 32; k++)
-        slots[k] = 32 * k + lane >= t.cols ? -1
-                   : t.inputs              ? __ldcs(t.inputs + 32 * k + lane)
-                                           : t.input + 32 * k + lane;
+    for (int k = 0; k < TILE_COLS / WARP_SIZE; k++)
+        slots[k] = WARP_SIZE * k + lane >= t.cols ? -1
+                   : t.inputs                     ? __ldcs(t.inputs + WARP_SIZE * k + lane)
+                                                  : t.input + WARP_SIZE * k + lane;
     fetch(lane / quads);
 
     follow_last_step();
 #pragma unroll
-    for (int k = 0; k < TILE_COLS / 32; k++)
+    for (int k = 0; k < TILE_COLS / WARP_SIZE; k++)
 #pragma unroll
         for (int w = 0; w < WIDTH; w++)
             if (slots[k] >= 0)
-                start_copy(near + (32 * k + lane) * WIDTH + w, z + int64_t(slots[k]) * WIDTH + w);
+                start_copy(near + (WARP_SIZE * k + lane) * WIDTH + w, z + int64_t(slots[k]) * WIDTH + w);
     await_copies();
     __syncwarp();
 
@@ -80,7 +81,7 @@ DEVICE void multiply_tile(const tile &t, T *z, T *near)
     for (int e = 0; e < TILE_ALIGNMENT * WIDTH; e++)
         near[lane * TILE_ALIGNMENT * WIDTH + e] = sums[e / WIDTH][e % WIDTH];
     __syncwarp();
-    for (int e = lane; e < t.rows * WIDTH; e += 32) {
+    for (int e = lane; e < t.rows * WIDTH; e += WARP_SIZE) {
         T sum = near[e];
         for (int group = 1; group < groups; group++)
             sum = sum + near[group * quads * TILE_ALIGNMENT * WIDTH + e];
@@ -90,15 +91,15 @@ DEVICE void multiply_tile(const tile &t, T *z, T *near)
 
 /* A lane takes a column. */
 template <typename T, typename S, int WIDTH>
-DEVICE void multiply_adjoint(const tile &t, T *z, T *near)
+DEVICE void multiply_adjoint(const panel_tile &t, T *z, T *near)
 {
     const int lane = lane_in_group(), quads = aligned_rows(t.rows) / TILE_ALIGNMENT;
     follow_last_step();
-    for (int e = lane; e < quads * TILE_ALIGNMENT * WIDTH; e += 32)
+    for (int e = lane; e < quads * TILE_ALIGNMENT * WIDTH; e += WARP_SIZE)
         near[e] = e < t.rows * WIDTH ? z[int64_t(t.input) * WIDTH + e] : T{};
     __syncwarp();
 #pragma unroll 1
-    for (int j = lane; j < t.cols; j += 32) {
+    for (int j = lane; j < t.cols; j += WARP_SIZE) {
         const quad<S> *column = reinterpret_cast<const quad<S> *>(t.values) + j * quads;
         T sums[WIDTH] = {};
 #pragma unroll 4
@@ -119,13 +120,13 @@ template <typename T, int WIDTH, bool ADJOINT>
 __global__ __launch_bounds__(THREADS,
                              WIDTH == 1 && sizeof(T) < 16 ? 10 : 1) void tiles_kernel(const tiles_task task)
 {
-    const int64_t i = int64_t(blockIdx.x) * (THREADS / 32) + threadIdx.x / 32;
+    const int64_t i = int64_t(blockIdx.x) * (THREADS / WARP_SIZE) + threadIdx.x / WARP_SIZE;
     if (i >= task.count)
         return;
-    const tile t = task.tiles[i];
+    const panel_tile t = task.tiles[i];
     __builtin_assume(__isGlobal(t.values));
     T *z = reinterpret_cast<T *>(task.z),
-      *near = shared_memory<T>() + threadIdx.x / 32 * (ADJOINT ? TILE_ROWS : TILE_COLS) * WIDTH;
+      *near = shared_memory<T>() + threadIdx.x / WARP_SIZE * (ADJOINT ? TILE_ROWS : TILE_COLS) * WIDTH;
     const auto multiply = [&](auto stored) {
         if constexpr (ADJOINT)
             multiply_adjoint<T, decltype(stored), WIDTH>(t, z, near);
@@ -143,7 +144,7 @@ template <typename T>
 __global__ __launch_bounds__(THREADS) void sums_kernel(const sums_task task)
 {
     constexpr int RUN = 8;
-    const int64_t i = int64_t(blockIdx.x) * (THREADS / 32) + threadIdx.x / 32;
+    const int64_t i = int64_t(blockIdx.x) * (THREADS / WARP_SIZE) + threadIdx.x / WARP_SIZE;
     if (i >= task.count)
         return;
     const slot_sum s = task.sums[i];
@@ -157,14 +158,14 @@ __global__ __launch_bounds__(THREADS) void sums_kernel(const sums_task task)
         int64_t sources = early;
 #pragma unroll 1
         for (int first = 0; first < s.count; first += RUN) {
-            if (first && first % 32 == 0)
+            if (first && first % WARP_SIZE == 0)
                 sources = source_of(first + lane);
             T terms[RUN][2];
 #pragma unroll
             for (int k = 0; k < RUN; k++) {
-                const T *from = z + shuffle(sources, first % 32 + k) + e;
+                const T *from = z + shuffle(sources, first % WARP_SIZE + k) + e;
                 terms[k][0] = first + k < s.count && e < length ? from[0] : T{};
-                terms[k][1] = first + k < s.count && e + 32 < length ? from[32] : T{};
+                terms[k][1] = first + k < s.count && e + WARP_SIZE < length ? from[WARP_SIZE] : T{};
             }
 #pragma unroll
             for (int k = 0; k < 2 * RUN; k++)
@@ -172,8 +173,8 @@ __global__ __launch_bounds__(THREADS) void sums_kernel(const sums_task task)
         }
 #pragma unroll
         for (int k = 0; k < 2; k++)
-            if (e + 32 * k < length)
-                z[int64_t(s.output) * task.width + e + 32 * k] = sums[k];
+            if (e + WARP_SIZE * k < length)
+                z[int64_t(s.output) * task.width + e + WARP_SIZE * k] = sums[k];
     }
 }
 
@@ -182,10 +183,10 @@ template <typename Task, typename Item>
 sheaf_status launch_by_warps(sheaf_context *ctx, void (*kernel)(Task), Task task, const Item *Task::*items,
                              size_t bytes)
 {
-    constexpr int64_t SLICE = MOST_BLOCKS * (THREADS / 32);
+    constexpr int64_t SLICE = MOST_BLOCKS * (THREADS / WARP_SIZE);
     for (int64_t left = task.count; left > 0; left -= task.count, task.*items += task.count) {
         task.count = min64(left, SLICE);
-        TRY(launch(ctx, kernel, {divide_up(task.count, THREADS / 32), THREADS, bytes, true}, task));
+        TRY(launch(ctx, kernel, {divide_up(task.count, THREADS / WARP_SIZE), THREADS, bytes, true}, task));
     }
     return SHEAF_OK;
 }
@@ -199,7 +200,8 @@ sheaf_status hmatrix_kernels<T>::tiles(sheaf_context *ctx, const tiles_task &tas
         constexpr int WIDTH = width.value;
         return launch_by_warps(
             ctx, task.adjoint ? tiles_kernel<T, WIDTH, true> : tiles_kernel<T, WIDTH, false>, task,
-            &tiles_task::tiles, THREADS / 32 * (task.adjoint ? TILE_ROWS : TILE_COLS) * WIDTH * sizeof(T));
+            &tiles_task::tiles,
+            THREADS / WARP_SIZE * (task.adjoint ? TILE_ROWS : TILE_COLS) * WIDTH * sizeof(T));
     });
 }
 

@@ -308,7 +308,7 @@ const backend table = {
     .download = download,
     .await_slot = [](sheaf_context *ctx,
                      int slot) { return checked(ctx, cudaEventSynchronize(gpu_of(ctx).slot_done[slot])); },
-    .screen = screen_members,
+    .check_shapes = check_shapes,
     .blas = &gpu_blas,
     .factor = &gpu_factor,
     .qr = &gpu_qr,

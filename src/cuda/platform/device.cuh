@@ -41,6 +41,11 @@ inline cudaStream_t stream_of(const sheaf_context *ctx)
 
 sheaf_status checked(sheaf_context *ctx, cudaError_t error);
 
+inline sheaf_status fill_bytes(sheaf_context *ctx, void *memory, int byte, size_t count)
+{
+    return checked(ctx, cudaMemsetAsync(memory, byte, count, stream_of(ctx)));
+}
+
 /* The thread's current GPU, or -1 after an error. */
 int current_gpu();
 

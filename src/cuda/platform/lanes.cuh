@@ -1,51 +1,43 @@
-/* Groups of W neighbouring lanes, each with a matrix of its own. All 32 lanes must call these together. */
+/* Groups of W neighbouring lanes, each with a matrix of its own. All lanes must call these together. */
 #pragma once
 
 #include "cuda/tiles/scalar.cuh"
 
-template <int W = 32>
+template <int W = WARP_SIZE>
 DEVICE int lane_in_group()
 {
     return threadIdx.x % W;
 }
 
-/* `length` bits from bit `first` on, as far as they fit. */
-DEVICE unsigned bit_range(int first, int length)
-{
-    unsigned mask;
-    asm("bmsk.clamp.b32 %0, %1, %2;" : "=r"(mask) : "r"(first), "r"(length));
-    return mask;
-}
-
-template <int W = 32, typename T>
-DEVICE T shuffle(T x, int lane)
+template <int W = WARP_SIZE, typename T>
+DEVICE T shuffle(T x, int lane, unsigned lanes = ALL_LANES)
 {
     if constexpr (traits<T>::is_complex)
-        return {shuffle<W>(x.re, lane), shuffle<W>(x.im, lane)};
+        return {shuffle<W>(x.re, lane, lanes), shuffle<W>(x.im, lane, lanes)};
     else
-        return __shfl_sync(ALL_LANES, x, lane, W);
+        return __shfl_sync(lanes, x, lane, W);
 }
 
 /* Bit i tells whether `condition` holds in the group's lane i. */
 template <int W>
 DEVICE unsigned group_ballot(bool condition)
 {
-    const unsigned votes = __ballot_sync(ALL_LANES, condition);
-    if constexpr (W == 32)
+    const unsigned votes = warp_ballot(condition);
+    if constexpr (W == WARP_SIZE)
         return votes;
     else
-        return votes >> (threadIdx.x & (32 - W)) & ((1u << W) - 1);
+        return votes >> (threadIdx.x & (WARP_SIZE - W)) & ((1u << W) - 1);
 }
 
 template <int W>
 DEVICE unsigned group_max(unsigned x)
 {
-    if constexpr (W == 32)
+    if constexpr (W == WARP_SIZE)
         x = __reduce_max_sync(ALL_LANES, x);
     else {
 #pragma unroll
         for (int distance = 1; distance < W; distance *= 2)
-            x = max(x, __shfl_xor_sync(ALL_LANES, x, distance));
+            x = max(x, shuffle_across(x, distance));
     }
     return x;
 }
@@ -71,15 +63,4 @@ DEVICE T lane_sum(T x, int lanes)
 DEVICE int bits_for(int n)
 {
     return n > 1 ? 32 - __clz(n - 1) : 0;
-}
-
-/* The extremes of a value that is equal within each group, for loops that the whole warp must run. */
-DEVICE int warp_max(int x)
-{
-    return __reduce_max_sync(ALL_LANES, x);
-}
-
-DEVICE int warp_min(int x)
-{
-    return __reduce_min_sync(ALL_LANES, x);
 }

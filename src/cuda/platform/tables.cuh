@@ -13,7 +13,7 @@
 /* For a family's list, in a file where `family` is its struct of kernels. */
 #define KERNEL_BY_TYPE(name, task_type, scalar_type) .name = BY_TYPE(family, name, task->scalar_type),
 
-sheaf_status screen_members(sheaf_context *ctx, const struct screen_task *task);
+sheaf_status check_shapes(sheaf_context *ctx, const struct shapes_task *task);
 
 extern const struct blas_table gpu_blas;
 extern const struct factor_table gpu_factor;

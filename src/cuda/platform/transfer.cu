@@ -32,7 +32,7 @@ sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *task)
 }
 
 /* A member has `shares` blocks, whose warps take turns at pieces of its columns. */
-constexpr int CONVERTED_ROWS = 256, WARPS = THREADS / 32;
+constexpr int CONVERTED_ROWS = 256, WARPS = THREADS / WARP_SIZE;
 
 __global__ __launch_bounds__(THREADS) void convert_kernel(const __grid_constant__ convert_task task,
                                                           const int64_t shares)
@@ -40,11 +40,11 @@ __global__ __launch_bounds__(THREADS) void convert_kernel(const __grid_constant_
     for (int64_t item = blockIdx.x; item < task.to.count * shares; item += gridDim.x) {
         const conversion c = conversion_of(&task, item / shares);
         const int64_t pieces = divide_up(c.rows, CONVERTED_ROWS) * c.cols;
-        for (int64_t piece = item % shares * WARPS + threadIdx.x / 32; piece < pieces;
+        for (int64_t piece = item % shares * WARPS + threadIdx.x / WARP_SIZE; piece < pieces;
              piece += shares * WARPS) {
             const int64_t top = piece / c.cols * CONVERTED_ROWS;
-            convert_rows(&task, item / shares, &c, piece % c.cols, top + threadIdx.x % 32,
-                         min64(top + CONVERTED_ROWS, c.rows), 32);
+            convert_rows(&task, item / shares, &c, piece % c.cols, top + threadIdx.x % WARP_SIZE,
+                         min64(top + CONVERTED_ROWS, c.rows), WARP_SIZE);
         }
     }
 }

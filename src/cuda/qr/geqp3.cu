@@ -36,7 +36,7 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void geqp3_kernel(const __grid
             await_copies();
             __syncthreads();
         }
-        const int rank = job.factor(team::of_block());
+        const int rank = job.factor(whole_block());
         if (SHARED)
             copy_matrix(a, job.a, false);
 #pragma unroll 1

@@ -7,7 +7,7 @@ namespace
 {
 
 template <typename T, int W>
-__global__ __launch_bounds__(32 * qr_panel<T, W>::MOST_WARPS) void geqrf_panel_kernel(
+__global__ __launch_bounds__(WARP_SIZE *qr_panel<T, W>::MOST_WARPS) void geqrf_panel_kernel(
     const __grid_constant__ geqrf_task task, const work members)
 {
     for_each_by_block(members, [&](int64_t i) {
@@ -20,7 +20,7 @@ __global__ __launch_bounds__(32 * qr_panel<T, W>::MOST_WARPS) void geqrf_panel_k
         for (int k = 0; k < o.a.cols; k++)
             panel.take_step(k, k);
         if (__syncthreads_or(panel.column.needs_scaling))
-            return void(factor_anywhere<T>({o.a, o.tau}, team::of_block()));
+            return void(factor_anywhere<T>({o.a, o.tau}, whole_block()));
         panel.store(o.a);
         if (threadIdx.x < o.a.cols)
             o.tau(threadIdx.x, 0) = panel.column.tau;
@@ -33,7 +33,7 @@ __global__ __launch_bounds__(1024) void geqrf_tall_kernel(const __grid_constant_
 {
     for_each_by_block(members, [&](int64_t i) {
         const qr_operands<T> o(task, i);
-        householder<T>{o.a, o.tau}.factor(team::of_block());
+        householder<T>{o.a, o.tau}.factor(whole_block());
     });
 }
 
@@ -52,7 +52,7 @@ sheaf_status qr_kernels<T>::geqrf(sheaf_context *ctx, const geqrf_task &task)
                 constexpr int W = width.value;
                 if (qr_panel<T, W>::warps_for(side) > qr_panel<T, W>::MOST_WARPS)
                     return launch(ctx, geqrf_tall_kernel<T>,
-                                  shape_for(ctx, members, members.count, 32 * W, 0), task, members);
+                                  shape_for(ctx, members, members.count, WARP_SIZE * W, 0), task, members);
                 return launch(ctx, geqrf_panel_kernel<T, W>, qr_panel<T, W>::shape(ctx, members, side), task,
                               members);
             });

@@ -72,9 +72,9 @@ __global__ __launch_bounds__(
                           [](const T *in_tile, T *element) { *element = *in_tile; });
         if (done && lane < o.steps())
             o.tau(lane, 0) = column.tau;
-        for (unsigned left = __ballot_sync(ALL_LANES, !done && !lane); left; left &= left - 1) {
+        for (unsigned left = warp_ballot(!done && !lane); left; left &= left - 1) {
             const qr_operands<T> hard(task, shuffle(i, __ffs(left) - 1));
-            factor_anywhere<T>({hard.a, hard.tau}, {lane_in_group(), 32});
+            factor_anywhere<T>({hard.a, hard.tau}, whole_warp());
         }
     });
 }

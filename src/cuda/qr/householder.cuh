@@ -1,10 +1,11 @@
 /* Householder QR of a matrix that stays where it lies, in shared or global memory: of any size and scale,
  * with or without pivoting. A few lanes take each column. Their number follows from the matrix alone, so the
- * bits do not depend on the size of the team. */
+ * bits do not depend on the size of the group. */
 #pragma once
 
 #include "cuda/tiles/long_sum.cuh"
 #include "cuda/tiles/squares.cuh"
+#include "cuda/tiles/thread_group.cuh"
 #include "cuda/tuning.cuh"
 
 /* H = I - tau·v·vᴴ, with Hᴴ·(alpha, x) = (beta, 0) and v = (1, x·scale). */
@@ -27,14 +28,6 @@ struct reflector {
     }
 };
 
-/* One warp, or the whole block. */
-struct team {
-    int thread, threads;
-
-    DEVICE static team of_block() { return {int(threadIdx.x), int(blockDim.x)}; }
-    DEVICE void sync() const { threads == 32 ? __syncwarp() : __syncthreads(); }
-};
-
 __host__ DEVICE int column_lane_bits(int rows)
 {
     return rows <= 64 ? 2 : rows <= 128 ? 3 : rows <= 256 ? 4 : 5;
@@ -43,7 +36,8 @@ __host__ DEVICE int column_lane_bits(int rows)
 /* Enough for half the columns at once, which is what the steps have on average. */
 inline int householder_threads(int rows, int64_t cols)
 {
-    return 32 * int(max64(1, min64(HOUSEHOLDER_THREADS / 32, divide_up(cols << column_lane_bits(rows), 64))));
+    return WARP_SIZE * int(max64(1, min64(HOUSEHOLDER_THREADS / WARP_SIZE,
+                                          divide_up(cols << column_lane_bits(rows), 64))));
 }
 
 /* A lane's long sum over rows `first`, first + step and so on, below `end`. add(sum, from, to) adds a part of
@@ -87,12 +81,12 @@ DEVICE real_of<T> column_norm(const matrix<T> &column, int first, int bits)
 
 /* Calls act(j, bits) for columns first .. end - 1, with 2^bits lanes each. Warps stay together, so j may pass
  * the end. */
-template <typename F>
-DEVICE void for_each_column(const team &all, int rows, int first, int end, F act)
+template <bool SMALL, typename F>
+DEVICE void for_each_column(const thread_group<SMALL> &all, int rows, int first, int end, F act)
 {
     const int bits = column_lane_bits(rows);
 #pragma unroll 1
-    for (int j = first + (all.thread >> bits); j - (lane_in_group() >> bits) < end; j += all.threads >> bits)
+    for (int j = first + (all.rank >> bits); j - (lane_in_group() >> bits) < end; j += all.size >> bits)
         act(j, bits);
 }
 
@@ -164,18 +158,19 @@ struct householder {
         R best = 0;
         int place = INT32_MAX;
 #pragma unroll 1
-        for (int j = k + lane_in_group(); j < a.cols; j += 32)
+        for (int j = k + lane_in_group(); j < a.cols; j += WARP_SIZE)
             if (place == INT32_MAX || norms[j] > best || norms[j] != norms[j]) {
                 best = norms[j];
                 place = j;
             }
-        bool leads = high_bits(best) == group_max<32>(high_bits(best));
-        leads &= low_bits(best) == group_max<32>(leads ? low_bits(best) : 0);
+        bool leads = high_bits(best) == group_max<WARP_SIZE>(high_bits(best));
+        leads &= low_bits(best) == group_max<WARP_SIZE>(leads ? low_bits(best) : 0);
         return warp_min(leads ? place : INT32_MAX);
     }
 
     /* Makes reflector k of column `pivot`, which trades places with column k. Returns its tau. */
-    DEVICE T make_reflector(const team &all, int k, int pivot) const
+    template <bool SMALL>
+    DEVICE T make_reflector(const thread_group<SMALL> &all, int k, int pivot) const
     {
         const T alpha = a(k, pivot);
         R tail = 0;
@@ -186,12 +181,12 @@ struct householder {
         const reflector<T> h(alpha * size.scale, tail);
         all.sync();
 #pragma unroll 1
-        for (int i = (pivot == k ? k : 0) + all.thread; i < a.rows; i += all.threads) {
+        for (int i = (pivot == k ? k : 0) + all.rank; i < a.rows; i += all.size) {
             const T x = a(i, pivot);
             a(i, pivot) = a(i, k);
             a(i, k) = i < k ? x : i > k ? x * size.scale * h.scale : from_real<T>(size.unscaled(h.beta));
         }
-        if (!all.thread) {
+        if (!all.rank) {
             tau(k, 0) = h.tau;
             if (norms) {
                 const int moved = order[k];
@@ -215,14 +210,15 @@ struct householder {
             norms[j] = is_spent ? 0 : norm;
     }
 
-    /* Returns the number of steps taken, or -1 if pivoting met a norm that is not finite. The team must have
+    /* Returns the number of steps taken, or -1 if pivoting met a norm that is not finite. The group must have
      * synchronized, and does so again at the end. */
-    DEVICE int factor(const team &all) const
+    template <bool SMALL>
+    DEVICE int factor(const thread_group<SMALL> &all) const
     {
         if (norms) {
             for_each_column(all, a.rows, 0, a.cols, [&](int j, int bits) {
                 const R norm = column_norm(column(min(j, a.cols - 1)), 0, bits);
-                if (j < a.cols && !(all.thread & ((1 << bits) - 1))) {
+                if (j < a.cols && !(all.rank & ((1 << bits) - 1))) {
                     norms[j] = norm;
                     order[j] = j;
                     if (spent)
@@ -251,7 +247,7 @@ struct householder {
                 rest = j < a.cols ? rest : 1;
                 rest = lane_sum(rest, 1 << bits);
                 const bool safe = squares<R>::is_safe(rest);
-                const R scaled = __all_sync(ALL_LANES, safe) ? 0 : column_norm(column(j), k + 1, bits);
+                const R scaled = all_lanes(safe) ? 0 : column_norm(column(j), k + 1, bits);
                 if (j < a.cols)
                     set_norm(j, k + 1, bits, safe ? sqrt(rest) : scaled);
             });
@@ -262,8 +258,8 @@ struct householder {
 };
 
 /* For the callers that need it rarely, or in global memory. */
-template <typename T>
-__device__ __noinline__ int factor_anywhere(const householder<T> job, const team all)
+template <typename T, bool SMALL>
+__device__ __noinline__ int factor_anywhere(const householder<T> job, const thread_group<SMALL> all)
 {
     return job.factor(all);
 }

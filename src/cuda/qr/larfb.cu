@@ -77,7 +77,7 @@ __global__ __launch_bounds__(THREADS, (sizeof(T) == 16 || (LONG && sizeof(T) == 
                                            : 4)) void larfb_kernel(const __grid_constant__ larfb_task task,
                                                                    const work members, const int strips)
 {
-    for_each_shared<32>(members, strips, [&](int64_t i, bool, int share, int shares) {
+    for_each_shared<WARP_SIZE>(members, strips, [&](int64_t i, bool, int share, int shares) {
         const members_at<3> at(i, task.v, task.t, task.c);
         matrix<T> v = matrix_of<T>(at.of[0], !at.of[0].skipped), t = matrix_of<T>(at.of[1]),
                   c = matrix_of<T>(at.of[2]);
@@ -95,8 +95,8 @@ sheaf_status launch_strips(sheaf_context *ctx, const larfb_task &task)
     const work members = all_members(view_is_ragged(&task.v) ? task.v : task.c);
     return launch(
         ctx, task.v.rows > PLAIN_REFLECTOR_ROWS<T> ? larfb_kernel<T, K, true> : larfb_kernel<T, K, false>,
-        shape_for(ctx, members, divide_up(members.count * strips, THREADS / 32), THREADS, 0), task, members,
-        strips);
+        shape_for(ctx, members, divide_up(members.count * strips, THREADS / WARP_SIZE), THREADS, 0), task,
+        members, strips);
 }
 
 } // namespace

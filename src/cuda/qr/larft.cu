@@ -77,8 +77,8 @@ template <typename T, int N, bool LONG>
 __global__ __launch_bounds__(THREADS) void larft_kernel(const __grid_constant__ larft_task task,
                                                         const work members)
 {
-    T *gram = shared_memory<T>() + threadIdx.x / 32 * N * PITCH<T, N>;
-    for_each_by_group<32>(members, [&](int64_t member, bool) {
+    T *gram = shared_memory<T>() + threadIdx.x / WARP_SIZE * N * PITCH<T, N>;
+    for_each_by_group<WARP_SIZE>(members, [&](int64_t member, bool) {
         const members_at<3> at(member, task.v, task.tau, task.t);
         matrix<T> v = matrix_of<T>(at.of[0], !at.of[0].skipped), tau = matrix_of<T>(at.of[1]),
                   t = matrix_of<T>(at.of[2]);
@@ -114,7 +114,7 @@ sheaf_status qr_kernels<T>::larft(sheaf_context *ctx, const larft_task &task)
 {
     const work members = all_members(task.v);
     return with_class<16, 32>(min32(task.v.rows, task.v.cols), [&](auto size) {
-        constexpr int N = size.value, WARPS = THREADS / 32;
+        constexpr int N = size.value, WARPS = THREADS / WARP_SIZE;
         return launch(
             ctx, task.v.rows > PLAIN_REFLECTOR_ROWS<T> ? larft_kernel<T, N, true> : larft_kernel<T, N, false>,
             shape_for(ctx, members, divide_up(members.count, WARPS), THREADS,

@@ -44,15 +44,15 @@ DEVICE double extend(T *x, double size, const matrix<T> &r, int k, double unit, 
 {
     T alpha = {};
 #pragma unroll 1
-    for (int i = lane_in_group(); i < k; i += 32)
+    for (int i = lane_in_group(); i < k; i += WARP_SIZE)
         alpha = add_product(alpha, conjugate(x[i]), r(i, k));
-    alpha = lane_sum(alpha, 32);
+    alpha = lane_sum(alpha, WARP_SIZE);
     const real_of<T> gamma = real_part(r(k, k));
     const estimate next = extend_estimate(size, modulus(alpha) / unit, fabs(gamma) / unit, largest);
     const T keep =
         (is_zero(alpha) ? from_real<T>(1) : sign_of(gamma < 0 ? -alpha : alpha)) * real_of<T>(next.keep);
 #pragma unroll 1
-    for (int i = lane_in_group(); i <= k; i += 32)
+    for (int i = lane_in_group(); i <= k; i += WARP_SIZE)
         x[i] = i < k ? x[i] * keep : from_real<T>(next.add);
     return next.size;
 }
@@ -86,7 +86,7 @@ DEVICE int find_rank(const problem<T> &p, int steps, const rank_rule &rule)
     if (steps <= 1 || (steps < 60 && magnitude(r(steps - 1, steps - 1)) >
                                          rule.rcond * margin * double(1ll << steps) * magnitude(r(0, 0))))
         return steps;
-    if (threadIdx.x < 32)
+    if (threadIdx.x < WARP_SIZE)
         if (const int found = estimate_rank(r, p.largest, p.smallest, rule); !threadIdx.x)
             rank = found;
     __syncthreads();
@@ -98,14 +98,14 @@ template <typename T>
 DEVICE void substitute(const matrix<T> &u, const matrix<T> &y)
 {
 #pragma unroll 1
-    for (int j = threadIdx.x / 32; j < y.cols; j += blockDim.x / 32)
+    for (int j = threadIdx.x / WARP_SIZE; j < y.cols; j += blockDim.x / WARP_SIZE)
 #pragma unroll 1
         for (int k = u.rows - 1; k >= 0; k--) {
             const divisor<real_of<T>> by = make_divisor(real_part(u(k, k)));
             const T x = y(k, j) * by.scale * by.inverse;
             __syncwarp();
 #pragma unroll 1
-            for (int i = lane_in_group(); i <= k; i += 32)
+            for (int i = lane_in_group(); i <= k; i += WARP_SIZE)
                 y(i, j) = i < k ? add_product(y(i, j), u(i, k), -x) : x;
             __syncwarp();
         }
@@ -117,16 +117,16 @@ DEVICE void substitute(const matrix<T> &u, const matrix<T> &y)
 template <typename T>
 __device__ __noinline__ void solve_shortest(const matrix<T> m, const matrix<T> tau, const matrix<T> y)
 {
-    const team all = team::of_block();
+    const auto all = whole_block();
     const int rank = m.rows;
-    for_each_element(m.block(0, 0, rank, rank), all.thread, all.threads, [&](int i, int j) {
+    for_each_element(m.block(0, 0, rank, rank), all.rank, all.size, [&](int i, int j) {
         if (i > j)
             m(i, j) = T{};
     });
     __syncthreads();
     householder<T>{m.transposed(), tau}.factor(all);
     substitute(m.block(0, 0, rank, rank).reversed(), y.block(0, 0, rank, y.cols).upside_down());
-    for_each_element(y, all.thread, all.threads,
+    for_each_element(y, all.rank, all.size,
                      [&](int i, int j) { y(i, j) = i < rank ? conjugate(y(i, j)) : T{}; });
     __syncthreads();
     for_each_column(all, y.rows, 0, y.cols, [&](int j, int bits) {
@@ -166,9 +166,9 @@ DEVICE int balance(const matrix<T> &m, unsigned *largest)
 #pragma unroll 1
     for (int j = threadIdx.x >> bits; j < m.cols; j += blockDim.x >> bits)
 #pragma unroll 1
-        for (int i = threadIdx.x & ((1 << bits) - 1); i < m.rows; i += 32)
+        for (int i = threadIdx.x & ((1 << bits) - 1); i < m.rows; i += WARP_SIZE)
             own = max(own, high_bits(m(i, j)));
-    if (own = group_max<32>(own); !lane_in_group())
+    if (own = group_max<WARP_SIZE>(own); !lane_in_group())
         atomicMax(largest, own);
     __syncthreads();
     const int power = field::bias - int(*largest >> field::shift);
@@ -189,7 +189,7 @@ DEVICE bool measure_residuals(const matrix<real_of<T>> &residuals, const matrix<
     using R = real_of<T>;
     bool finite = true;
 #pragma unroll 1
-    for (int j = threadIdx.x / 32; j < y.cols; j += blockDim.x / 32) {
+    for (int j = threadIdx.x / WARP_SIZE; j < y.cols; j += blockDim.x / WARP_SIZE) {
         const squares<R> rest = scaled_squares<R>([&](R scale) {
             return column_squares(y.block(0, j, y.rows, 1), rank, 5, scale) +
                    (b.rows > y.rows ? column_squares(b.block(0, j, b.rows, 1), y.rows, 5, scale) : 0);
@@ -213,7 +213,7 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid
         const auto [a, b, x, residuals, wanted] = lstsq_operands<T>(task, i);
         if (!wanted)
             return;
-        const team all = team::of_block();
+        const auto all = whole_block();
         room<T> space = {memory.template start<SHARED>()};
         problem<T> p(space, a.rows, a.cols, b.cols);
         const rank_rule rule = rank_rule_for(task.rcond, !exponents<T>::wide, b.rows, a.cols);
@@ -223,8 +223,8 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid
 
         copy_matrix(p.qr.a, a, SHARED);
         copy_matrix(p.qr.b, b.block(0, 0, a.rows, b.cols), SHARED);
-        if (all.thread < 2)
-            p.sizes[all.thread] = 0;
+        if (all.rank < 2)
+            p.sizes[all.rank] = 0;
         await_copies();
         __syncthreads();
         const matrix<T> y = p.y, rhs = p.qr.b;
@@ -245,9 +245,9 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid
         }
         bool finite = measure_residuals(residuals, rhs, b, rank, b_power) && steps >= 0;
 #pragma unroll 1
-        for (int j = all.thread / 32; j < y.cols; j += all.threads / 32)
+        for (int j = all.rank / WARP_SIZE; j < y.cols; j += all.size / WARP_SIZE)
 #pragma unroll 1
-            for (int row = lane_in_group(); row < y.rows; row += 32) {
+            for (int row = lane_in_group(); row < y.rows; row += WARP_SIZE) {
                 const T value =
                     a_power == b_power ? y(row, j) : times_power_of_two(y(row, j), a_power - b_power);
                 finite &= is_finite(value);
@@ -256,10 +256,10 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid
 
         finite = __syncthreads_and(finite);
         if (!finite) {
-            fill_with_nan(x, all.thread, all.threads);
-            fill_with_nan(residuals, all.thread, all.threads);
+            fill_with_nan(x, all.rank, all.size);
+            fill_with_nan(residuals, all.rank, all.size);
         }
-        if (!all.thread) {
+        if (!all.rank) {
             task.ranks[i] = finite ? rank : 0;
             task.info[i] = finite ? 0 : SHEAF_INFO_NOT_FINITE;
         }

@@ -87,7 +87,7 @@ DEVICE bool finish(const lstsq_operands<T> &o, double rcond, real_of<T> corner, 
     size = add_square(lane_sum(j < 0 ? size : 0, W), corner);
     inverse_size = add_square(lane_sum(j < 0 ? inverse_size : 0, W), reciprocal(corner));
     rcond = fmax(rcond, rcond_by_size(!exponents<T>::wide, o.b.rows, n));
-    if (!__all_sync(ALL_LANES, finite && double(size) * inverse_size * rcond * rcond < 0.25))
+    if (!all_lanes(finite && double(size) * inverse_size * rcond * rcond < 0.25))
         return false;
     const int col = threadIdx.x < W ? j : -1;
     write_row(z, o.x.transposed(), col, 0, false);
@@ -97,7 +97,7 @@ DEVICE bool finish(const lstsq_operands<T> &o, double rcond, real_of<T> corner, 
 }
 
 template <typename T, int W>
-__global__ __launch_bounds__(32 * qr_panel<T, W>::MOST_WARPS) void lstsq_panel_kernel(
+__global__ __launch_bounds__(WARP_SIZE *qr_panel<T, W>::MOST_WARPS) void lstsq_panel_kernel(
     const __grid_constant__ lstsq_task task, const work members)
 {
     for_each_by_block(members, [&](int64_t i) {
@@ -107,7 +107,7 @@ __global__ __launch_bounds__(32 * qr_panel<T, W>::MOST_WARPS) void lstsq_panel_k
         if (solved) {
             qr_panel<T, W> panel;
             const real_of<T> corner = reduce(panel, o.a, o.b), rest = remainder(panel, o.a.cols);
-            solved = !__syncthreads_or(panel.column.needs_scaling) && threadIdx.x < 32 &&
+            solved = !__syncthreads_or(panel.column.needs_scaling) && threadIdx.x < WARP_SIZE &&
                      finish<T, W>(o, task.rcond, corner, rest);
         }
         if (o.wanted && !threadIdx.x) {

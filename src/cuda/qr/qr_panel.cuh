@@ -8,17 +8,18 @@
 
 template <typename T, int W>
 struct qr_panel {
-    static constexpr int HEIGHT = 32, HALF = HEIGHT / 2, MOST_WARPS = QR_PANEL_ELEMENTS<T> / (32 * HEIGHT);
+    static constexpr int HEIGHT = 32, HALF = HEIGHT / 2,
+                         MOST_WARPS = QR_PANEL_ELEMENTS<T> / (WARP_SIZE * HEIGHT);
     /* A warp's tile holds half of each lane's rows on their way in or out, and between those its groups'
      * lines. */
-    static constexpr int PITCH = ODD_PITCH<HALF>, TILE = 32 * PITCH, LINE = HEIGHT + PACK<T>;
+    static constexpr int PITCH = ODD_PITCH<HALF>, TILE = WARP_SIZE * PITCH, LINE = HEIGHT + PACK<T>;
 
     /* A lane's rows in the panel. */
     struct alignas(16) part {
         T *start;
         int rows, step;
     };
-    static constexpr int WARP_ELEMENTS = TILE + 32 * PACK<T>;
+    static constexpr int WARP_ELEMENTS = TILE + WARP_SIZE * PACK<T>;
 
     struct memory {
         T heads[2][W], sums[2][MOST_WARPS][W]; /* by the parity of the step */
@@ -27,17 +28,17 @@ struct qr_panel {
 
     qr_column<T, HEIGHT> column;
 
-    static int64_t warps_for(int rows) { return max64(1, divide_up(divide_up(rows, HEIGHT) * W, 32)); }
+    static int64_t warps_for(int rows) { return max64(1, divide_up(divide_up(rows, HEIGHT) * W, WARP_SIZE)); }
     static launch_shape shape(const sheaf_context *ctx, const work &members, int rows)
     {
-        return shape_for(ctx, members, members.count, 32 * warps_for(rows),
+        return shape_for(ctx, members, members.count, WARP_SIZE * warps_for(rows),
                          sizeof(memory) + warps_for(rows) * WARP_ELEMENTS * sizeof(T));
     }
 
     DEVICE static memory &shared() { return *shared_memory<memory>(); }
     DEVICE static T *tile()
     {
-        return reinterpret_cast<T *>(&shared() + 1) + threadIdx.x / 32 * WARP_ELEMENTS;
+        return reinterpret_cast<T *>(&shared() + 1) + threadIdx.x / WARP_SIZE * WARP_ELEMENTS;
     }
     DEVICE static part *parts() { return reinterpret_cast<part *>(tile() + TILE); }
     DEVICE static T *line() { return tile() + lane_in_group() / W * LINE; }
@@ -88,11 +89,11 @@ struct qr_panel {
      * the bits. */
     DEVICE static T add_groups(T x, int k)
     {
-        const int lane = lane_in_group<W>(), warps = blockDim.x / 32;
+        const int lane = lane_in_group<W>(), warps = blockDim.x / WARP_SIZE;
         T(*sums)[W] = shared().sums[k % 2];
-        x = join_lanes(x, W, 32, [](T a, T b) { return a + b; });
+        x = join_lanes(x, W, WARP_SIZE, [](T a, T b) { return a + b; });
         if (lane_in_group() < W)
-            sums[threadIdx.x / 32][lane] = x;
+            sums[threadIdx.x / WARP_SIZE][lane] = x;
         __syncthreads();
         const auto from = [&](int warp) { return warp < warps ? sums[warp][lane] : T{}; };
         T total = {};

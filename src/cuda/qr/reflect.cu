@@ -60,8 +60,7 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(16)) void refl
         const int count = warp_max(v.cols), lane = lane_in_group<N>();
         T *turn = N * sizeof(T) > 32 && !task.c.row_major ? tile : nullptr;
 
-        for (int64_t left = int64_t(share) * N; __any_sync(ALL_LANES, left < c.rows);
-             left += int64_t(shares) * N) {
+        for (int64_t left = int64_t(share) * N; any_lane(left < c.rows); left += int64_t(shares) * N) {
             const matrix<T> strip = c.block(int(min64(left, c.rows)), 0, N, N);
             T column[N];
             if (task.goal != FORM_Q)

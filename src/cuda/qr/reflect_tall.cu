@@ -12,7 +12,7 @@ constexpr int PANELS = 4, COLS = 2;
 
 template <typename T, int N>
 struct column_pair {
-    static constexpr int ROWS = sizeof(T) == 16 ? 8 : 16, LANES = N / ROWS, PAIRS = 32 / LANES,
+    static constexpr int ROWS = sizeof(T) == 16 ? 8 : 16, LANES = N / ROWS, PAIRS = WARP_SIZE / LANES,
                          WARP_COLS = PAIRS * COLS;
     static constexpr int PANEL = N / PANELS, PITCH = N + 2; /* each tau follows its reflector */
 
@@ -52,8 +52,8 @@ struct column_pair {
         }
 #pragma unroll
         for (int j = 0; j < COLS; j++)
-            factors[j] = -(conjugate(line[N], adjoint) *
-                           join_lanes(sums[j][0] + sums[j][1], PAIRS, 32, [](T a, T b) { return a + b; }));
+            factors[j] = -(conjugate(line[N], adjoint) * join_lanes(sums[j][0] + sums[j][1], PAIRS, WARP_SIZE,
+                                                                    [](T a, T b) { return a + b; }));
 #pragma unroll
         for (int e = FIRST * COLS; e < ROWS * COLS; e++)
             x[e % COLS][e / COLS] = add_product(x[e % COLS][e / COLS], v[e / COLS], factors[e % COLS]);
@@ -78,9 +78,10 @@ struct column_pair {
         const bool down = v.has_contiguous_columns();
         __syncthreads();
 #pragma unroll 1
-        for (int line = threadIdx.x / 32; line < (down ? count : N - top); line += blockDim.x / 32)
+        for (int line = threadIdx.x / WARP_SIZE; line < (down ? count : N - top);
+             line += blockDim.x / WARP_SIZE)
 #pragma unroll 1
-            for (int along = lane_in_group(); along < (down ? N - top : count); along += 32) {
+            for (int along = lane_in_group(); along < (down ? N - top : count); along += WARP_SIZE) {
                 const int i = top + (down ? along : line), j = down ? line : along, row = i - (N - v.rows);
                 if (row > first + j)
                     start_copy(lines + j * PITCH + i, v.address(row, first + j));
@@ -107,12 +108,12 @@ __global__ __maxnreg__(128) void reflect_tall_kernel(const __grid_constant__ ref
         const matrix<T> tau = matrix_of<T>(at.of[1]);
         v.rows = c.rows = min(v.rows, c.rows);
         v.cols = min(min(v.rows, v.cols), column_length(tau));
-        const int width = blockDim.x / 32 * pair::WARP_COLS;
+        const int width = blockDim.x / WARP_SIZE * pair::WARP_COLS;
 
 #pragma unroll 1
         for (int strip = c.rows && c.cols ? (c.cols - 1) / width - share : -1; strip >= 0; strip -= shares) {
             const int64_t left = int64_t(strip) * width,
-                          warp_left = left + threadIdx.x / 32 * pair::WARP_COLS,
+                          warp_left = left + threadIdx.x / WARP_SIZE * pair::WARP_COLS,
                           own_left = warp_left + lane_in_group<pair::PAIRS>() * COLS;
             const int needed = forming ? int(min64(v.cols, left + width)) : v.cols;
             const int warp_needs = warp_left >= c.cols ? 0
@@ -150,7 +151,7 @@ sheaf_status qr_kernels<T>::reflect_tall(sheaf_context *ctx, const reflect_task 
         const int warps = int(max64(2, min64(divide_up(task.c.cols, pair::WARP_COLS), size.value / 16)));
         const int strips = task.goal == FORM_Q ? 1 : int(divide_up(task.c.cols, warps * pair::WARP_COLS));
         return launch(ctx, reflect_tall_kernel<T, size.value>,
-                      shape_for(ctx, members, members.count * strips, 32 * warps,
+                      shape_for(ctx, members, members.count * strips, WARP_SIZE * warps,
                                 pair::PANEL * pair::PITCH * sizeof(T)),
                       task, members, strips);
     });

@@ -3,7 +3,7 @@
 
 #include "backend/sparse.h"
 #include "cuda/kernels.cuh"
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 
 template <typename T>
 struct sparse_kernels {
@@ -90,7 +90,7 @@ struct result_row {
 inline int row_lanes(int64_t entries, int64_t rows)
 {
     int lanes = 4;
-    while (lanes < 32 && lanes * rows < entries)
+    while (lanes < WARP_SIZE && lanes * rows < entries)
         lanes *= 2;
     return lanes;
 }

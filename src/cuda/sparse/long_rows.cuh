@@ -9,7 +9,7 @@ constexpr int WINDOW = 1 << 18, WINDOW_WORDS = WINDOW / 64, LONG_ROW_THREADS = 2
 
 template <typename T, bool NUMERIC>
 struct long_row {
-    static constexpr int THREADS = LONG_ROW_THREADS, WARPS = THREADS / 32, RUN = 4;
+    static constexpr int THREADS = LONG_ROW_THREADS, WARPS = THREADS / WARP_SIZE, RUN = 4;
 
     struct memory {
         char partials[PARTIAL_BYTES];
@@ -22,7 +22,7 @@ struct long_row {
 
     const pair_task &task;
     memory &near;
-    crew<false> all;
+    thread_group<false> all;
     stretch a;
     int low, width; /* the window */
     bool whole;     /* it holds the whole row */
@@ -90,13 +90,13 @@ struct long_row {
      */
     DEVICE int count_marks(int earlier) const
     {
-        const int words = (width + 63) / 64, share = (words + THREADS - 1) / THREADS * 32,
-                  lane = lane_in_group(), warp = all.rank / 32;
+        const int words = (width + 63) / 64, share = (words + THREADS - 1) / THREADS * WARP_SIZE,
+                  lane = lane_in_group(), warp = all.rank / WARP_SIZE;
         const int first = warp * share, end = min(words, first + share);
         int own = 0, total = 0;
-        for (int i = first + lane; i < end; i += 32)
+        for (int i = first + lane; i < end; i += WARP_SIZE)
             own += __popcll(near.marks[i]);
-        own = __reduce_add_sync(ALL_LANES, own);
+        own = warp_sum(own);
         if (!lane)
             near.warp_totals[warp] = own;
         all.sync();
@@ -104,16 +104,16 @@ struct long_row {
             earlier += w < warp ? near.warp_totals[w] : 0;
             total += near.warp_totals[w];
         }
-        for (int i = first + lane; NUMERIC && i - lane < end; i += 32) {
+        for (int i = first + lane; NUMERIC && i - lane < end; i += WARP_SIZE) {
             const int marks = i < end ? __popcll(near.marks[i]) : 0;
             int sum = marks;
 #pragma unroll
-            for (int distance = 1; distance < 32; distance *= 2)
-                if (const int lower = __shfl_up_sync(ALL_LANES, sum, distance); lane >= distance)
+            for (int distance = 1; distance < WARP_SIZE; distance *= 2)
+                if (const int lower = shuffle_up(sum, distance); lane >= distance)
                     sum += lower;
             if (i < end)
                 near.before[i] = earlier + sum - marks;
-            earlier += shuffle(sum, 31);
+            earlier += shuffle(sum, WARP_SIZE - 1);
         }
         all.sync();
         return total;
@@ -173,9 +173,8 @@ struct long_row {
                     continue;
                 if (e + 1 < count && all.rank < near.lengths[e + 1]) {
                     const int64_t slot = near.firsts[e + 1] + all.rank;
-                    asm volatile("prefetch.global.L1 [%0]; prefetch.global.L1 [%1];" ::"l"(
-                                     column_address(task.b, slot)),
-                                 "l"(values_of<T>(task.b) + slot));
+                    prefetch_to_l1(column_address(task.b, slot));
+                    prefetch_to_l1(values_of<T>(task.b) + slot);
                 }
                 all.sync();
                 add_row(result, e);

@@ -87,7 +87,7 @@ DEVICE void count_merged_row(const pair_task &task, int64_t row, bool present, i
 {
     const stretch a = row_of(task.a, row, present);
     const bool few = a.length <= MERGED_WAYS;
-    int64_t length = __all_sync(ALL_LANES, few) ? 0 : count_products(task, {a.first, few ? 0 : a.length});
+    int64_t length = all_lanes(few) ? 0 : count_products(task, {a.first, few ? 0 : a.length});
     merge m(task, {a.first, few ? a.length : 0});
 #pragma unroll
     for (const int products : m.left)
@@ -107,8 +107,8 @@ template <typename T>
 struct merged_output {
     static constexpr int RUN = 16; /* more would take the cache from B */
 
-    T values[32][RUN + 1];
-    int cols[32][RUN + 1];
+    T values[WARP_SIZE][RUN + 1];
+    int cols[WARP_SIZE][RUN + 1];
 };
 
 template <typename T>
@@ -151,7 +151,7 @@ DEVICE void write_merged_row(const pair_task &task, int64_t row, bool present, i
         }
         __syncwarp();
 #pragma unroll 4
-        for (int owner = lane / RUN, e = lane % RUN; owner < 32; owner += 32 / RUN) {
+        for (int owner = lane / RUN, e = lane % RUN; owner < WARP_SIZE; owner += WARP_SIZE / RUN) {
             const int64_t slot = shuffle(room.first, owner) + first + e;
             if (first + e < shuffle(room.length, owner)) {
                 store_index(&task.c, task.c.col_indices, slot, near.cols[owner][e] + task.c.base);

@@ -38,7 +38,7 @@ __global__ __launch_bounds__(ROW_THREADS) void cut_kernel(const __grid_constant_
     for_each_row(tiles.count + 1, SEARCH_LANES, [&](int64_t tile, bool present) {
         const int64_t goal = tile * TILE_ITEMS;
         int64_t low = 0, high = min64(a.rows, goal);
-        while (__any_sync(ALL_LANES, low < high)) {
+        while (any_lane(low < high)) {
             const int64_t step = (high - low) / (SEARCH_LANES + 1) + 1,
                           probe = low + (lane_in_group<SEARCH_LANES>() + 1) * step;
             low += step *
@@ -70,9 +70,9 @@ DEVICE void sum_rows(const T *products, const int *edges, int count, F done)
         const int first = k < count ? edges[k] : 0, end = k < count ? edges[k + 1] : 0;
         const bool is_long = end - first > LONGEST_SHARE << bits;
         T sum = add_up(first + lane, is_long ? 0 : end, lanes);
-        for (unsigned left = __ballot_sync(ALL_LANES, is_long && !lane); left; left &= left - 1) {
+        for (unsigned left = warp_ballot(is_long && !lane); left; left &= left - 1) {
             const int owner = __ffs(left) - 1;
-            const T whole = add_up(shuffle(first, owner) + lane_in_group(), shuffle(end, owner), 32);
+            const T whole = add_up(shuffle(first, owner) + lane_in_group(), shuffle(end, owner), WARP_SIZE);
             sum = lane_in_group() == owner ? whole : sum;
         }
         if (k < count && !lane)

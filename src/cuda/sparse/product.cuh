@@ -29,9 +29,9 @@ sheaf_status launch_row_classes(sheaf_context *ctx, const pair_task &task, const
             continue;
         const int slots = c < hashed ? 2 * HASHED_CLASSES<NUMERIC>[c] : 0, lanes = c == hashed
                                                                                        ? LONG_ROW_THREADS
-                                                                                   : c ? 32
+                                                                                   : c ? WARP_SIZE
                                                                                        : 8;
-        const int threads = c == hashed ? LONG_ROW_THREADS : c < 2 ? 64 : 32;
+        const int threads = c == hashed ? LONG_ROW_THREADS : c < 2 ? 64 : WARP_SIZE;
         const size_t bytes = c == hashed ? sizeof(typename long_row<T, NUMERIC>::memory)
                                          : threads / lanes * slots * hash_table<T, NUMERIC>::SLOT_BYTES;
         const int64_t resident =
@@ -43,8 +43,8 @@ sheaf_status launch_row_classes(sheaf_context *ctx, const pair_task &task, const
         if (c == hashed)
             TRY(launch(ctx, long_rows_kernel<T, NUMERIC>, shape, task, rows));
         else
-            TRY(launch(ctx, c ? hashed_rows_kernel<T, 32, NUMERIC> : hashed_rows_kernel<T, 8, NUMERIC>, shape,
-                       task, rows, bounds, slots));
+            TRY(launch(ctx, c ? hashed_rows_kernel<T, WARP_SIZE, NUMERIC> : hashed_rows_kernel<T, 8, NUMERIC>,
+                       shape, task, rows, bounds, slots));
         overlapping = true;
     }
     return SHEAF_OK;

@@ -24,8 +24,7 @@ struct side_walk {
             shared = other_place < other_row.length && column_of(other, other_row.first + other_place) == col;
         }
         const int lane = lane_in_group() & (lanes - 1);
-        const unsigned votes =
-            __ballot_sync(ALL_LANES, shared) >> (lane_in_group() - lane) & bit_range(0, lanes);
+        const unsigned votes = warp_ballot(shared) >> (lane_in_group() - lane) & bit_range(0, lanes);
         place = i + (other_place - shared_so_far - __popc(votes & bit_range(0, lane)));
         shared_so_far += __popc(votes);
     }

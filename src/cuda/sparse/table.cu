@@ -16,7 +16,7 @@ __global__ __launch_bounds__(ROW_THREADS) void step_kernel(const __grid_constant
         own = min64(own, STEP(&job, i));
     if (!least)
         return;
-    own = join_lanes(own, 1, 32, [](long long a, long long b) { return min(a, b); });
+    own = join_lanes(own, 1, WARP_SIZE, [](long long a, long long b) { return min(a, b); });
     if (!lane_in_group() && own != NOTHING_FOUND)
         atomicMin(least, own);
 }

@@ -3,7 +3,7 @@
  * other multiplies those from the root down, on a strip of columns, and makes each entry of U as it needs it.
  * Both work in double precision for every type. */
 #include "cuda/spectral/kernels.cuh"
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 #include "cuda/tiles/product.cuh"
 #include "steps/balance.h"
 
@@ -66,7 +66,7 @@ struct merger {
         return PARTIAL_BYTES + space.used * sizeof(double);
     }
 
-    DEVICE void merge_level_of(const crew<false> &all, int size)
+    DEVICE void merge_level_of(const thread_group<false> &all, int size)
     {
         job.level.size = size;
         const auto step = [&](int count, auto act) {
@@ -81,7 +81,7 @@ struct merger {
         step(job.n, [](const merge_job *own, int i) { rank_root(own, i); });
     }
 
-    DEVICE void keep_level(const crew<false> &all, tree_entry *entries) const
+    DEVICE void keep_level(const thread_group<false> &all, tree_entry *entries) const
     {
         const merge_level &level = job.level;
         all.share(0, job.n, [&](int i) {
@@ -118,8 +118,9 @@ struct merger {
 
 __global__ __maxnreg__(128) void merge_kernel(const __grid_constant__ divide_task task, const work members)
 {
-    for_each_by_crew<place::SHARED>(
-        members, crew_plan<double>{}, [&](int64_t i, bool, const crew<false> &all, room<double> space) {
+    for_each_by_thread_group<place::SHARED>(
+        members, group_plan<double>{},
+        [&](int64_t i, bool, const thread_group<false> &all, room<double> space) {
             const members_at<3> at(i, task.d, task.e, task.tree);
             const int n = task.info[i] ? 0 : at.of[0].rows;
             const sheaf_type type = task.d.type;
@@ -206,7 +207,7 @@ struct strip {
         spare = from;
         const int g = lane_in_group() / 4, q = lane_in_group<4>(), span = max(size, 16);
 #pragma unroll 1
-        for (int top = threadIdx.x / 32 * 16; top < n; top += blockDim.x / 32 * 16) {
+        for (int top = threadIdx.x / WARP_SIZE * 16; top < n; top += blockDim.x / WARP_SIZE * 16) {
             const tree_entry rows[] = {entries[min(top + g, n - 1)], entries[min(top + g + 8, n - 1)]};
             product_tile<double, 16, WIDTH, 4> tile;
             const int first = top & -span, end = min(n, first + span);
@@ -257,8 +258,8 @@ struct strip {
         };
         __syncthreads();
         if (to.row_step == 1)
-            for (int c = threadIdx.x / 32; c < cols; c += blockDim.x / 32)
-                for (int i = lane_in_group(); i < rows; i += 32)
+            for (int c = threadIdx.x / WARP_SIZE; c < cols; c += blockDim.x / WARP_SIZE)
+                for (int i = lane_in_group(); i < rows; i += WARP_SIZE)
                     put(i, c);
         else if (const int c = threadIdx.x % WIDTH; c < cols)
             for (int i = threadIdx.x / WIDTH; i < rows; i += blockDim.x / WIDTH)
@@ -267,8 +268,8 @@ struct strip {
 };
 
 template <int WIDTH>
-__global__ __launch_bounds__(CREW_THREADS, 1) void expand_kernel(const __grid_constant__ divide_task task,
-                                                                 const work members, const int strips)
+__global__ __launch_bounds__(GROUP_THREADS, 1) void expand_kernel(const __grid_constant__ divide_task task,
+                                                                  const work members, const int strips)
 {
     if (!members.list)
         follow_last_step();

@@ -14,7 +14,7 @@ template <typename T, place WHERE>
 struct resident {
     static constexpr bool SMALL = WHERE == place::WARP;
 
-    iteration<T, turn_log<false, SMALL ? 4 : 8>, SMALL> chase;
+    iteration<T, rotation_log<false, SMALL ? 4 : 8>, SMALL> chase;
     T *tau;
     matrix<T> f;
 
@@ -40,11 +40,11 @@ struct resident {
 template <typename T, place WHERE>
 __global__ __maxnreg__(sizeof(T) < 16 ? 96 : 128) void eigh_kernel(const __grid_constant__ spectrum_task task,
                                                                    const work members,
-                                                                   const crew_plan<T> plan)
+                                                                   const group_plan<T> plan)
 {
     constexpr bool SMALL = WHERE == place::WARP;
-    for_each_by_crew<WHERE>(
-        members, plan, [&](int64_t i, bool present, const crew<SMALL> &all, room<T> space) {
+    for_each_by_thread_group<WHERE>(
+        members, plan, [&](int64_t i, bool present, const thread_group<SMALL> &all, room<T> space) {
             const member a = view_member(&task.a, i);
             const bool wanted = present && !a.skipped;
             const int n = wanted && is_square(&a) ? a.rows : 0;
@@ -76,13 +76,13 @@ template <typename T>
 sheaf_status spectral_kernels<T>::whole(sheaf_context *ctx, const spectrum_task &task)
 {
     return for_each_class(
-        ctx, task.a, CREW_CLASSES[0], RESIDENT_EIGH_CLASSES, [&](const work &members, int side) {
+        ctx, task.a, GROUP_CLASSES[0], RESIDENT_EIGH_CLASSES, [&](const work &members, int side) {
             if (side <= SMALL_SIDE)
                 return launch_in_warps(ctx, eigh_kernel<T, place::WARP>, task, members,
-                                       resident<T, place::WARP>::elements(side), crew_width(side));
+                                       resident<T, place::WARP>::elements(side), group_width(side));
             const size_t bytes = PARTIAL_BYTES + resident<T, place::SHARED>::elements(side) * sizeof(T);
             return launch(ctx, eigh_kernel<T, place::SHARED>,
-                          shape_for(ctx, members, members.count, 32 + row_threads(side), bytes), task,
+                          shape_for(ctx, members, members.count, WARP_SIZE + row_threads(side), bytes), task,
                           members, {});
         });
 }

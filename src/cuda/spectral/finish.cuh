@@ -1,8 +1,8 @@
 /* The last step of eigenvalues and the SVD: order, signs, scale and rank. A thread finds one value's place,
- * a few find its vector's sign, and then the crew copies the vectors out. */
+ * a few find its vector's sign, and then the group copies the vectors out. */
 #pragma once
 
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 
 /* Where a column of the result comes from. */
 template <typename T>
@@ -22,10 +22,11 @@ __host__ DEVICE origin<T> *lay_out(room<T> &space, int64_t n, real_of<T> **keys)
 
 /* Completes the n origins. The lanes of a column read whole sectors of it. */
 template <typename T, bool SMALL>
-DEVICE void find_signs(const crew<SMALL> &all, const matrix<T> &vectors, origin<T> *origins, int n)
+DEVICE void find_signs(const thread_group<SMALL> &all, const matrix<T> &vectors, origin<T> *origins, int n)
 {
     using R = real_of<T>;
-    const int bits = all.size >= 32 ? 2 : all.size >= 16, lanes = 1 << bits, lane = all.rank & (lanes - 1);
+    const int bits = all.size >= WARP_SIZE ? 2 : all.size >= 16, lanes = 1 << bits,
+              lane = all.rank & (lanes - 1);
     const int longest = all.longest(vectors.rows ? n : 0);
 #pragma unroll 1
     for (int first = 0; first < longest; first += all.size >> bits) {
@@ -52,7 +53,7 @@ DEVICE void find_signs(const crew<SMALL> &all, const matrix<T> &vectors, origin<
 template <typename T, bool SMALL>
 struct outcome {
     const spectrum_task &task;
-    const crew<SMALL> &all;
+    const thread_group<SMALL> &all;
     const origin<T> *origins;
     two_power<real_of<T>> unscaled;
     int n, rank, failure;
@@ -102,7 +103,7 @@ struct outcome {
 
 /* Member i of a finish_task, whose A is `a`. `d` is empty unless the member is `wanted`. */
 template <typename T, bool SMALL, typename F>
-DEVICE void finish_member(const crew<SMALL> &all, room<T> space, const spectrum_task &task, int64_t i,
+DEVICE void finish_member(const thread_group<SMALL> &all, room<T> space, const spectrum_task &task, int64_t i,
                           const member &a, bool wanted, const matrix<real_of<T>> &d,
                           const matrix<T> &short_vectors, F long_vectors, int power, int failure)
 {

@@ -1,10 +1,10 @@
-/* The QR iteration. One thread chases the bulges, and logs the turns of a few sweeps. The crew then applies
+/* The QR iteration. One thread chases the bulges, and logs the turns of a few sweeps. The group then applies
  * them all in one pass, a thread per row: each sweep follows one column behind the last, so a row passes
  * through the registers once. In a block, one warp writes the next log while the others apply this one. */
 #pragma once
 
 #include "cuda/kernels.cuh"
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 
 using real = real_of<compiled_type>;
 
@@ -12,8 +12,7 @@ static DEVICE real inverse_root_of_normal(real x)
 {
     if constexpr (sizeof(real) == 4)
         return inverse_root(x);
-    double guess;
-    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(double(x)));
+    const double guess = approximate_inverse_root(x);
     const double error = fma(-(x * guess), guess, 1.0);
     return fma(guess * error, fma(error, 0.375, 0.5), guess);
 }
@@ -25,9 +24,7 @@ SWEEP_INLINE real rough_reciprocal(real x)
 {
     if constexpr (sizeof(real) == 4)
         return __fdividef(1, x);
-    double guess;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(double(x)));
-    return guess;
+    return approximate_reciprocal(double(x));
 }
 
 SWEEP_INLINE rotation make_rotation(real f, real g)
@@ -52,12 +49,6 @@ DEVICE T add_multiple(T sum, T x, real y)
         return fma(x, y, sum);
 }
 
-/* The block's barrier, which its warps may reach at different places. */
-DEVICE void meet()
-{
-    asm volatile("barrier.sync 0;" ::: "memory");
-}
-
 /* A block of this size idles every fourth warp, which leaves the chase its quarter of the multiprocessor. */
 constexpr int SPARING_THREADS = 640;
 
@@ -69,7 +60,7 @@ struct span {
 /* A log has a line for each time: the turn of each sweep, for each side. Sweep s reaches column i at time i +
  * s. */
 template <bool BIDIAGONAL, int SWEEPS>
-struct turn_log {
+struct rotation_log {
     static constexpr int RUN = SWEEPS < 4 ? 2 : 4, LINE = (BIDIAGONAL ? 2 : 1) * SWEEPS;
 
     turn *turns;
@@ -158,13 +149,13 @@ struct iteration {
     }
 };
 
-/* Diagonalizes own.d and own.e, of n rows, and turns vectors(0) and, if BIDIAGONAL, vectors(1). The crew must
- * have synchronized. Its first thread learns whether the iteration converged. */
+/* Diagonalizes own.d and own.e, of n rows, and turns vectors(0) and, if BIDIAGONAL, vectors(1). The group
+ * must have synchronized. Its first thread learns whether the iteration converged. */
 template <typename T, bool BIDIAGONAL, int SWEEPS, bool SMALL, typename F>
-DEVICE bool iterate_member(const crew<SMALL> &all,
-                           const iteration<T, turn_log<BIDIAGONAL, SWEEPS>, SMALL> &own, int n, F vectors)
+DEVICE bool iterate_member(const thread_group<SMALL> &all,
+                           const iteration<T, rotation_log<BIDIAGONAL, SWEEPS>, SMALL> &own, int n, F vectors)
 {
-    using log = turn_log<BIDIAGONAL, SWEEPS>;
+    using log = rotation_log<BIDIAGONAL, SWEEPS>;
     const auto apply = [&](const log &from, span turned, int first, int threads) {
 #pragma unroll 1
         for (int side = 0; side <= BIDIAGONAL && turned.low < turned.high; side++) {
@@ -177,25 +168,25 @@ DEVICE bool iterate_member(const crew<SMALL> &all,
 
     bool converged = true;
     const bool spares = all.size == SPARING_THREADS;
-    if (SMALL || threadIdx.x < 32) {
+    if (SMALL || threadIdx.x < WARP_SIZE) {
         chase c = start_chase(own.d, own.e, own.starts, all.rank ? 0 : n, BIDIAGONAL);
         for (int round = 0;; round ^= !SMALL) {
             const log next = {own.turns + round * log::length(n)};
-            const span turned = next.write(c, SMALL ? all.size : 32);
+            const span turned = next.write(c, SMALL ? all.size : WARP_SIZE);
             if (SMALL)
                 apply(next, turned, all.rank, all.size);
             else if (!all.rank)
                 own.spans[round] = turned;
-            SMALL ? __syncwarp() : meet();
-            if (__all_sync(ALL_LANES, turned.low >= turned.high))
+            SMALL ? __syncwarp() : divergent_barrier();
+            if (all_lanes(turned.low >= turned.high))
                 break;
         }
         converged = c.steps_left >= 0;
     } else
-        for (int round = 0; meet(), own.spans[round].low < own.spans[round].high; round ^= 1)
-            if (!spares || all.rank / 32 % 4)
+        for (int round = 0; divergent_barrier(), own.spans[round].low < own.spans[round].high; round ^= 1)
+            if (!spares || all.rank / WARP_SIZE % 4)
                 apply({own.turns + round * log::length(n)}, own.spans[round],
-                      all.rank - 32 - (spares ? all.rank / 128 * 32 : 0),
-                      spares ? all.size / 4 * 3 : all.size - 32);
+                      all.rank - WARP_SIZE - (spares ? all.rank / 128 * WARP_SIZE : 0),
+                      spares ? all.size / 4 * 3 : all.size - WARP_SIZE);
     return converged;
 }

@@ -1,4 +1,4 @@
-/* All steps of the smallest eigenproblems and SVDs in one kernel. A thread takes a member, as a crew of one,
+/* All steps of the smallest eigenproblems and SVDs in one kernel. A thread takes a member, as a group of one,
  * and works in shared memory. An SVD that Jacobi's method cannot settle takes the usual steps there. */
 #include "cuda/spectral/finish.cuh"
 #include "cuda/spectral/jacobi.cuh"
@@ -12,7 +12,7 @@ namespace
 /* F ends as the vectors: the only ones if HERMITIAN, and else the left ones. */
 template <typename T, int N, bool HERMITIAN>
 struct tiny_problem {
-    using chase = iteration<T, turn_log<true, 1>, true>;
+    using chase = iteration<T, rotation_log<true, 1>, true>;
 
     matrix<T> f, right;
     matrix<real> d;
@@ -61,7 +61,7 @@ struct tiny_problem {
     }
 
     /* For a whole warp, in which n is 0 for the members that are done. Returns whether it has converged. */
-    DEVICE bool solve_by_steps(const crew<true> &one, room<T> space, int n, bool has_vectors) const
+    DEVICE bool solve_by_steps(const thread_group<true> &one, room<T> space, int n, bool has_vectors) const
     {
         space.take(reinterpret_cast<uintptr_t>(space.take(0)) / sizeof(T) % 2); /* turns are aligned */
         const chase own(space, N);
@@ -82,12 +82,13 @@ struct tiny_problem {
 };
 
 template <typename T, int N, bool HERMITIAN>
-__global__ __launch_bounds__(SMALL_CREW_BLOCK) void jacobi_kernel(const __grid_constant__ spectrum_task task,
-                                                                  const work members, const crew_plan<T> plan)
+__global__ __launch_bounds__(SMALL_GROUP_BLOCK) void jacobi_kernel(const __grid_constant__ spectrum_task task,
+                                                                   const work members,
+                                                                   const group_plan<T> plan)
 {
-    const crew_plan<T> alone = {plan.memory, 1};
-    for_each_by_crew<place::WARP>(
-        members, alone, [&](int64_t i, bool present, const crew<true> &one, room<T> space) {
+    const group_plan<T> alone = {plan.memory, 1};
+    for_each_by_thread_group<place::WARP>(
+        members, alone, [&](int64_t i, bool present, const thread_group<true> &one, room<T> space) {
             const member a = view_member(&task.a, i);
             const bool wanted = present && !a.skipped, has_vectors = task.left.rows || task.right.rows;
             const tiny_problem<T, N, HERMITIAN> own(space, wanted ? a.rows : 0);
@@ -95,7 +96,7 @@ __global__ __launch_bounds__(SMALL_CREW_BLOCK) void jacobi_kernel(const __grid_c
                 prepare_member(one, a, present, HERMITIAN, task.a.conjugated, own.f);
             bool done = copy.failure || own.solve_in_registers();
             if constexpr (!HERMITIAN)
-                if (__any_sync(ALL_LANES, !done))
+                if (any_lane(!done))
                     done = own.solve_by_steps(one, space, done ? 0 : a.rows, has_vectors);
             finish_member(
                 one, space, task, i, a, wanted, own.d, has_vectors ? own.right : own.right.block(0, 0, 0, 0),
@@ -106,7 +107,7 @@ __global__ __launch_bounds__(SMALL_CREW_BLOCK) void jacobi_kernel(const __grid_c
 template <typename T, bool HERMITIAN>
 sheaf_status launch_jacobi(sheaf_context *ctx, const spectrum_task &task)
 {
-    return for_each_class(ctx, task.a, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int) {
+    return for_each_class(ctx, task.a, GROUP_CLASSES[0], GROUP_CLASSES, [&](const work &members, int) {
         return with_class<3, JACOBI_SIDE>(task.a.rows, [&](auto size) {
             return launch_in_warps(ctx, jacobi_kernel<T, size.value, HERMITIAN>, task, members,
                                    tiny_problem<T, size.value, HERMITIAN>::elements(), 1);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/factor.h"
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 
 template <typename T>
 struct balanced_copy {
@@ -12,8 +12,8 @@ struct balanced_copy {
 
 /* One member of a prepare_task, into the corner of `room`. */
 template <typename T, bool SMALL>
-DEVICE balanced_copy<T> prepare_member(const crew<SMALL> &all, const member &m, bool present, bool hermitian,
-                                       bool conjugated, const matrix<T> &room)
+DEVICE balanced_copy<T> prepare_member(const thread_group<SMALL> &all, const member &m, bool present,
+                                       bool hermitian, bool conjugated, const matrix<T> &room)
 {
     using field = exponents<T>;
     const matrix<T> given = matrix_of<T>(m, present && !m.skipped && (!hermitian || is_square(&m)));

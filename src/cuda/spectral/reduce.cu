@@ -8,11 +8,11 @@ namespace
 
 template <typename T, place WHERE>
 __global__
-__launch_bounds__(CREW_THREADS) void tridiagonalize_kernel(const __grid_constant__ reduce_task task,
-                                                           const work members, const crew_plan<T> plan)
+__launch_bounds__(GROUP_THREADS) void tridiagonalize_kernel(const __grid_constant__ reduce_task task,
+                                                            const work members, const group_plan<T> plan)
 {
-    for_each_by_crew<WHERE>(
-        members, plan, [&](int64_t member, bool present, const crew<false> &all, room<T> space) {
+    for_each_by_thread_group<WHERE>(
+        members, plan, [&](int64_t member, bool present, const thread_group<false> &all, room<T> space) {
             const reduction<T> o = reduction_of<T>(task, member, present);
             const update_and_product<T, WHERE> s(space, o.f.rows);
             tridiagonalize_member(all, o, o.working_matrix(all, space, WHERE != place::ANY), s);
@@ -20,15 +20,15 @@ __launch_bounds__(CREW_THREADS) void tridiagonalize_kernel(const __grid_constant
 }
 
 template <typename T>
-__global__ __launch_bounds__(CREW_THREADS) void bidiagonalize_kernel(const __grid_constant__ reduce_task task,
-                                                                     const work members,
-                                                                     const crew_plan<T> plan)
+__global__
+__launch_bounds__(GROUP_THREADS) void bidiagonalize_kernel(const __grid_constant__ reduce_task task,
+                                                           const work members, const group_plan<T> plan)
 {
-    for_each_by_crew<place::ANY>(members, plan,
-                                 [&](int64_t member, bool present, const crew<false> &all, room<T> space) {
-                                     const reduction<T> o = reduction_of<T>(task, member, present);
-                                     bidiagonalize_member<place::ANY>(all, o, space.take(o.f.rows));
-                                 });
+    for_each_by_thread_group<place::ANY>(
+        members, plan, [&](int64_t member, bool present, const thread_group<false> &all, room<T> space) {
+            const reduction<T> o = reduction_of<T>(task, member, present);
+            bidiagonalize_member<place::ANY>(all, o, space.take(o.f.rows));
+        });
 }
 
 } // namespace
@@ -36,14 +36,15 @@ __global__ __launch_bounds__(CREW_THREADS) void bidiagonalize_kernel(const __gri
 template <typename T>
 sheaf_status spectral_kernels<T>::tridiagonalize(sheaf_context *ctx, const reduce_task &task)
 {
-    return for_each_class(ctx, task.f, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int side) {
+    return for_each_class(ctx, task.f, GROUP_CLASSES[0], GROUP_CLASSES, [&](const work &members, int side) {
         if (side <= TILED_SIDE<T>)
             return reduce_tiles(ctx, task, true, members, side);
         room<T> near = {}, far = {};
         const int splits = update_and_product<T, place::SHARED>(near, side).splits;
         (void)update_and_product<T, place::ANY>(far, side);
         /* A full block has all the registers. Two of half the size take turns with the memory instead. */
-        const int threads = min32(side <= 256 ? CREW_THREADS / 2 : CREW_THREADS, splits * row_threads(side));
+        const int threads =
+            min32(side <= 256 ? GROUP_THREADS / 2 : GROUP_THREADS, splits * row_threads(side));
         return launch_in_blocks(ctx, tridiagonalize_kernel<T, place::SHARED>,
                                 tridiagonalize_kernel<T, place::ANY>, task, task.f, members,
                                 {far.used, near.used + int64_t(side) * (side | 1), threads});
@@ -53,7 +54,7 @@ sheaf_status spectral_kernels<T>::tridiagonalize(sheaf_context *ctx, const reduc
 template <typename T>
 sheaf_status spectral_kernels<T>::bidiagonalize(sheaf_context *ctx, const reduce_task &task)
 {
-    return for_each_class(ctx, task.f, CREW_CLASSES[0], CREW_CLASSES, [&](const work &members, int side) {
+    return for_each_class(ctx, task.f, GROUP_CLASSES[0], GROUP_CLASSES, [&](const work &members, int side) {
         if (side <= TILED_SIDE<T>)
             return reduce_tiles(ctx, task, false, members, side);
         if (side <= STREAMED_SIDE<T>)

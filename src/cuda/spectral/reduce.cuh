@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/qr/householder.cuh"
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 
 /* The largest matrix that half of a multiprocessor's registers hold, and the longest column that a warp holds
  * three times over. */
@@ -25,7 +25,7 @@ struct reduction {
     /* F, or a copy of it in the room. The pitch is odd, so that rows and columns both spread over the banks.
      */
     template <bool SMALL>
-    DEVICE matrix<T> working_matrix(const crew<SMALL> &all, room<T> &space, bool resident) const
+    DEVICE matrix<T> working_matrix(const thread_group<SMALL> &all, room<T> &space, bool resident) const
     {
         if (!resident)
             return f;
@@ -45,8 +45,8 @@ struct reduction {
     /* Step k of a bidiagonal reduction. `across`, with the v in u, is the transpose's reflector, which acts
      * on A as its conjugate. */
     template <bool SMALL>
-    DEVICE void keep_step(const crew<SMALL> &all, int k, const reflector<T> &down, const reflector<T> &across,
-                          const T *u) const
+    DEVICE void keep_step(const thread_group<SMALL> &all, int k, const reflector<T> &down,
+                          const reflector<T> &across, const T *u) const
     {
         all.share(0, k + 1 < f.rows ? f.rows : 0,
                   [&](int j) { keep_right(j, k + 1, j > k ? conjugate(u[j]) : T{}); });
@@ -70,9 +70,9 @@ DEVICE reduction<T> reduction_of(const reduce_task &task, int64_t i, bool presen
     return o;
 }
 
-/* Turns u[first .. end) into the v of its reflector. The crew synchronizes at both ends. */
+/* Turns u[first .. end) into the v of its reflector. The group synchronizes at both ends. */
 template <typename T, bool SMALL>
-DEVICE reflector<T> make_reflector(const crew<SMALL> &all, T *u, int first, int end)
+DEVICE reflector<T> make_reflector(const thread_group<SMALL> &all, T *u, int first, int end)
 {
     using R = real_of<T>;
     all.sync();
@@ -165,14 +165,17 @@ struct update_and_product {
     }
 
     /* Leaves A·u in the first n parts, for the rows and columns after k. */
-    DEVICE void pass(const crew<SMALL> &all, const matrix<T> &a, int k) const
+    DEVICE void pass(const thread_group<SMALL> &all, const matrix<T> &a, int k) const
     {
-        const int skipped = SMALL ? 0 : (k + 1) / 32 * 32, rows = SMALL ? n : (n - skipped + 31) / 32 * 32;
+        const int skipped = SMALL ? 0 : (k + 1) / WARP_SIZE * WARP_SIZE,
+                  rows = SMALL ? n : (n - skipped + WARP_SIZE - 1) / WARP_SIZE * WARP_SIZE;
         const int grain = n <= SAME_BITS_SIDE ? 8 : 16,
                   width = SMALL ? n : ((n - k - 2) / (grain * splits) + 1) * grain;
         all.share(0, SMALL ? n : splits * rows, [&](int item) {
-            const int split = SMALL ? 0 : item / 32 & (splits - 1), first = k + 1 + split * width;
-            const int i = SMALL ? item : skipped + (item / 32 >> bits_for(splits)) * 32 + item % 32;
+            const int split = SMALL ? 0 : item / WARP_SIZE & (splits - 1), first = k + 1 + split * width;
+            const int i =
+                SMALL ? item
+                      : skipped + (item / WARP_SIZE >> bits_for(splits)) * WARP_SIZE + item % WARP_SIZE;
             if (i <= k || i >= n)
                 return;
             T sum = {};
@@ -200,7 +203,7 @@ struct update_and_product {
 
 /* Reduces `a`, which is o.f or a copy of it. */
 template <typename T, place WHERE, bool SMALL>
-DEVICE void tridiagonalize_member(const crew<SMALL> &all, const reduction<T> &o, const matrix<T> &a,
+DEVICE void tridiagonalize_member(const thread_group<SMALL> &all, const reduction<T> &o, const matrix<T> &a,
                                   const update_and_product<T, WHERE> &s)
 {
     const int n = a.rows, steps = all.longest(n);
@@ -238,8 +241,8 @@ DEVICE void tridiagonalize_member(const crew<SMALL> &all, const reduction<T> &o,
 /* Applies Hᴴ, with the v in u, to rows `top` on of the columns of m from `left` on. A thread takes a column,
  * or a warp does where columns are long and contiguous. */
 template <place WHERE, typename T, bool SMALL>
-DEVICE void reflect_columns(const crew<SMALL> &all, const matrix<T> &m, int top, int left, const T *u, T tau,
-                            bool by_warps)
+DEVICE void reflect_columns(const thread_group<SMALL> &all, const matrix<T> &m, int top, int left, const T *u,
+                            T tau, bool by_warps)
 {
     const auto reflect = [&](int j, int lane, int lanes) {
         const auto each = [&](bool writes, auto act) {
@@ -259,14 +262,14 @@ DEVICE void reflect_columns(const crew<SMALL> &all, const matrix<T> &m, int top,
         all.share(left, m.cols, [&](int j) { reflect(j, 0, 1); });
     else
 #pragma unroll 1
-        for (int j = left + all.rank / 32; j < m.cols; j += all.size / 32)
-            reflect(j, lane_in_group(), 32);
+        for (int j = left + all.rank / WARP_SIZE; j < m.cols; j += all.size / WARP_SIZE)
+            reflect(j, lane_in_group(), WARP_SIZE);
     all.sync();
 }
 
 /* Reduces o.f in place. `u` has room for a column. */
 template <place WHERE, typename T, bool SMALL>
-DEVICE void bidiagonalize_member(const crew<SMALL> &all, const reduction<T> &o, T *u)
+DEVICE void bidiagonalize_member(const thread_group<SMALL> &all, const reduction<T> &o, T *u)
 {
     const int n = o.f.rows, steps = all.longest(n);
     all.share(0, n, [&](int i) { o.keep_right(i, 0, T{}); });
@@ -287,7 +290,7 @@ DEVICE void bidiagonalize_member(const crew<SMALL> &all, const reduction<T> &o, 
 
 /* Replaces the reflectors in m, which start in column `first` and have their ones, by their product. */
 template <place WHERE, typename T, bool SMALL>
-DEVICE void form_product(const crew<SMALL> &all, const matrix<T> &m, const T *tau, int first)
+DEVICE void form_product(const thread_group<SMALL> &all, const matrix<T> &m, const T *tau, int first)
 {
 #pragma unroll 1
     for (int k = all.longest(m.rows) - 1; k >= first; k--) {

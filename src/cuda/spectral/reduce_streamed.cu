@@ -24,23 +24,23 @@ struct stream {
 
     DEVICE void pass(const matrix<T> &a, int k, T tau) const
     {
-        const int top = k / 16 * 16 + lane_in_group(), warp = threadIdx.x / 32;
-        const unsigned inside = bit_range(0, (n - top + 31) / 32) & ~unsigned(top < k);
+        const int top = k / 16 * 16 + lane_in_group(), warp = threadIdx.x / WARP_SIZE;
+        const unsigned inside = bit_range(0, (n - top + WARP_SIZE - 1) / WARP_SIZE) & ~unsigned(top < k);
         T sums[ROWS] = {};
 #pragma unroll 1
         for (int j = k + 1 + warp; j < n; j += ROWS) {
             T *const column = a.address(top, j), x[ROWS], overlaps[2] = {};
 #pragma unroll
             for (int r = 0; r < ROWS; r++)
-                x[r] = inside >> r & 1 ? column[32 * r] : T{};
+                x[r] = inside >> r & 1 ? column[WARP_SIZE * r] : T{};
             const T pending = w[j];
 #pragma unroll
             for (int r = 0; r < ROWS; r++)
                 if (inside >> r & 1) {
-                    x[r] = add_product(x[r], y[top + 32 * r], pending);
-                    overlaps[r % 2] = add_product(overlaps[r % 2], conjugate(u[top + 32 * r]), x[r]);
+                    x[r] = add_product(x[r], y[top + WARP_SIZE * r], pending);
+                    overlaps[r % 2] = add_product(overlaps[r % 2], conjugate(u[top + WARP_SIZE * r]), x[r]);
                 }
-            const T factor = -(conjugate(tau) * lane_sum(overlaps[0] + overlaps[1], 32));
+            const T factor = -(conjugate(tau) * lane_sum(overlaps[0] + overlaps[1], WARP_SIZE));
             const T head = shuffle(x[0], k % 16) + factor, weight = j > k + 1 ? conjugate(head) : T{};
             __syncwarp();
             if (!lane_in_group())
@@ -48,14 +48,14 @@ struct stream {
 #pragma unroll
             for (int r = 0; r < ROWS; r++)
                 if (inside >> r & 1) {
-                    column[32 * r] = x[r] = add_product(x[r], u[top + 32 * r], factor);
+                    column[WARP_SIZE * r] = x[r] = add_product(x[r], u[top + WARP_SIZE * r], factor);
                     sums[r] = add_product(sums[r], x[r], weight);
                 }
         }
 #pragma unroll
         for (int r = 0; r < ROWS; r++)
             if (inside >> r & 1)
-                shares[warp * n + top + 32 * r] = sums[r];
+                shares[warp * n + top + WARP_SIZE * r] = sums[r];
     }
 
     /* Row i of A·conj(v), for the reflector from the right. The shares of a tiny row may have underflowed. */
@@ -77,10 +77,10 @@ struct stream {
 
 template <typename T, int ROWS>
 __global__ __maxnreg__(128) void stream_kernel(const __grid_constant__ reduce_task task, const work members,
-                                               const crew_plan<T> plan)
+                                               const group_plan<T> plan)
 {
-    for_each_by_crew<place::SHARED>(
-        members, plan, [&](int64_t member, bool present, const crew<false> &all, room<T> space) {
+    for_each_by_thread_group<place::SHARED>(
+        members, plan, [&](int64_t member, bool present, const thread_group<false> &all, room<T> space) {
             const reduction<T> o = reduction_of<T>(task, member, present);
             const int n = o.f.rows;
             const stream<T, ROWS> s(space, n);
@@ -110,11 +110,11 @@ sheaf_status spectral_kernels<T>::stream_columns(sheaf_context *ctx, const reduc
                                                  const work &members, int side)
 {
     return with_class<256, STREAMED_SIDE<T>>(side, [&](auto size) {
-        constexpr int ROWS = size.value / 32;
+        constexpr int ROWS = size.value / WARP_SIZE;
         room<T> space = {};
         (void)stream<T, ROWS>(space, side);
         return launch_in_blocks(ctx, stream_kernel<T, ROWS>, stream_kernel<T, ROWS>, task, task.f, members,
-                                {space.used, 0, 32 * ROWS});
+                                {space.used, 0, WARP_SIZE * ROWS});
     });
 }
 

@@ -9,10 +9,10 @@ namespace
 {
 
 template <typename T, int G, int S>
-struct tile {
+struct thread_tile {
     using R = real_of<T>;
     static constexpr int N = G * S, THREADS = G * G;
-    static constexpr bool SMALL = THREADS < 32;
+    static constexpr bool SMALL = THREADS < WARP_SIZE;
 
     struct memory {
         T x[N]; /* the row or column that the next reflector comes from */
@@ -20,14 +20,14 @@ struct tile {
         R d[N], e[N];
     };
 
-    const crew<SMALL> &all;
+    const thread_group<SMALL> &all;
     const reduction<T> &o;
     memory &shared;
     const int rank = threadIdx.x % THREADS, down = rank % G, across = rank / G, offset = N - o.f.rows;
     T a[S][S]; /* a[r][c] lies in row r·G + down and column c·G + across */
 
-    /* Returns the place of the first step. The crews of a warp start together, and a step on the padding adds
-     * zeros, so none of the matrix's own may be negative. */
+    /* Returns the place of the first step. The groups of a warp start together, and a step on the padding
+     * adds zeros, so none of the matrix's own may be negative. */
     DEVICE int load()
     {
         const int first = N - all.longest(o.f.rows);
@@ -75,7 +75,7 @@ struct tile {
             alpha = shared.x[j];
             tail = lane_sum(sums[0] + sums[1], G);
             size.sum = add_square(tail, alpha);
-            if (__builtin_expect(again || __all_sync(ALL_LANES, squares<R>::is_safe(size.sum)), true))
+            if (__builtin_expect(again || all_lanes(squares<R>::is_safe(size.sum)), true))
                 break;
             size.scale = squares<R>::scale_for(size.sum);
             all.sync();
@@ -212,12 +212,13 @@ struct tile {
 };
 
 template <typename T, int G, int S, bool HERMITIAN>
-__global__ __launch_bounds__(G *G < SMALL_CREW_BLOCK ? SMALL_CREW_BLOCK : G * G) void tile_kernel(
-    const __grid_constant__ reduce_task task, const work members, const crew_plan<T> plan)
+__global__ __launch_bounds__(G *G < SMALL_GROUP_BLOCK ? SMALL_GROUP_BLOCK : G * G) void tile_kernel(
+    const __grid_constant__ reduce_task task, const work members, const group_plan<T> plan)
 {
-    using own_tile = tile<T, G, S>;
-    for_each_by_crew<own_tile::SMALL ? place::WARP : place::SHARED>(
-        members, plan, [&](int64_t member, bool present, const crew<own_tile::SMALL> &all, room<T> space) {
+    using own_tile = thread_tile<T, G, S>;
+    for_each_by_thread_group<own_tile::SMALL ? place::WARP : place::SHARED>(
+        members, plan,
+        [&](int64_t member, bool present, const thread_group<own_tile::SMALL> &all, room<T> space) {
             const reduction<T> o = reduction_of<T>(task, member, present);
             own_tile own = {all, o, *space.template take<typename own_tile::memory>(0)};
             own.template reduce<HERMITIAN>(own.load());
@@ -229,10 +230,10 @@ template <typename T, int N>
 sheaf_status launch_tiles(sheaf_context *ctx, const reduce_task &task, bool hermitian, const work &members)
 {
     constexpr int S = N <= 16 || sizeof(T) == 16 ? 4 : 8, G = N / S;
-    constexpr int ELEMENTS = sizeof(typename tile<T, G, S>::memory) / sizeof(T);
-    const crew_kernel<T, reduce_task> kernel =
+    constexpr int ELEMENTS = sizeof(typename thread_tile<T, G, S>::memory) / sizeof(T);
+    const group_kernel<T, reduce_task> kernel =
         hermitian ? tile_kernel<T, G, S, true> : tile_kernel<T, G, S, false>;
-    if (tile<T, G, S>::SMALL)
+    if (thread_tile<T, G, S>::SMALL)
         return launch_in_warps(ctx, kernel, task, members, ELEMENTS, G * G);
     return launch_in_blocks(ctx, kernel, kernel, task, task.f, members, {ELEMENTS, 0, G * G});
 }

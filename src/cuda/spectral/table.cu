@@ -1,13 +1,13 @@
 /* The table of backend/spectral.h. */
 #include "cuda/platform/tables.cuh"
 #include "cuda/spectral/kernels.cuh"
-#include "cuda/tiles/crew.cuh"
+#include "cuda/tiles/group_launch.cuh"
 
 template <typename T>
 using family = spectral_kernels<T>;
 
 const spectral_table gpu_spectral = {
-    /* On a batch of one size the separate steps are faster, since each has its own shape of crew. */
+    /* On a batch of one size the separate steps are faster, since each has its own shape of group. */
     .whole_side =
         [](const spectrum_task *task) {
             return task->hermitian && view_is_ragged(&task->a) ? RESIDENT_EIGH_SIDE : 0;

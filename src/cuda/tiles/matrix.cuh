@@ -31,16 +31,6 @@ DEVICE int column_length(const matrix<T> &m)
     return m.cols ? m.rows : 0;
 }
 
-/* start + step·k for a small k, as one multiply-add. Left to itself, the compiler makes a chain of 64-bit
- * sums. */
-template <typename T>
-DEVICE T *stepped(T *start, int step, int k)
-{
-    int64_t bytes;
-    asm("mul.wide.s32 %0, %1, %2;" : "=l"(bytes) : "r"(step), "r"(k * int(sizeof(T))));
-    return (T *)((const char *)start + bytes);
-}
-
 /* Member i of N views. All their arrays are read before any of them is waited for. */
 template <int N>
 struct members_at {
@@ -117,54 +107,14 @@ DEVICE void write_line(T *line, const T (&a)[N], int from)
         }
 }
 
-/* Starts a copy from global to shared memory. await_copies ends those of the calling thread. */
-template <typename T>
-DEVICE void start_copy(T *to, const T *from)
-{
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(unsigned(__cvta_generic_to_shared(to))),
-                 "l"(from), "n"(sizeof(T))
-                 : "memory");
-}
-
-/* The same if `wanted`; else `from` is not read, and a zero arrives. */
-template <typename T>
-DEVICE void start_copy_or_zero(T *to, const T *from, bool wanted)
-{
-    asm volatile(
-        "{ .reg .pred skip; setp.eq.b32 skip, %3, 0; cp.async.ca.shared.global [%0], [%1], %2, skip; }" ::"r"(
-            unsigned(__cvta_generic_to_shared(to))),
-        "l"(from), "n"(sizeof(T)), "r"(int(wanted))
-        : "memory");
-}
-
-DEVICE void await_copies()
-{
-    asm volatile("cp.async.wait_all;" ::: "memory");
-}
-
-/* A step may start in the tail of the one before, if it calls this first. So may the next in its own. */
-DEVICE void follow_last_step()
-{
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
-#endif
-}
-
-DEVICE void prefetch(const void *address)
-{
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
 /* Starts a small matrix without padding on its way into L2. For a whole warp. */
 template <typename T>
 DEVICE void prefetch_matrix(const matrix<T> &m)
 {
-#if __CUDA_ARCH__ >= 900
     const uintptr_t start = (uintptr_t(m.data) + 15) / 16 * 16,
                     end = uintptr_t(m.data + m.rows * m.cols) / 16 * 16;
     if (!lane_in_group() && start < end && m.address(m.rows - 1, m.cols - 1) + 1 == m.data + m.rows * m.cols)
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(unsigned(end - start)));
-#endif
+        prefetch_range(start, unsigned(end - start));
 }
 
 /* Calls move(element of the tile, element of m) for all of m or its lower triangle, with the group's lanes

@@ -6,22 +6,6 @@
 
 #include "cuda/tiles/matrix.cuh"
 
-/* sum += a·b for a 16×8 block over four steps of k. */
-DEVICE void tensor_product(double &top0, double &top1, double &bottom0, double &bottom1, double a_top,
-                           double a_bottom, double b)
-{
-#if __CUDA_ARCH__ >= 900
-    asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3},{%4,%5},{%6},{%0,%1,%2,%3};"
-        : "+d"(top0), "+d"(top1), "+d"(bottom0), "+d"(bottom1)
-        : "d"(a_top), "d"(a_bottom), "d"(b));
-#else
-    asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1},{%4},{%6},{%0,%1};\n"
-        "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2,%3},{%5},{%6},{%2,%3};"
-        : "+&d"(top0), "+&d"(top1), "+&d"(bottom0), "+&d"(bottom1)
-        : "d"(a_top), "d"(a_bottom), "d"(b));
-#endif
-}
-
 DEVICE void tensor_product(double (&top)[2], double (&bottom)[2], double a_top, double a_bottom, double b)
 {
     tensor_product(top[0], top[1], bottom[0], bottom[1], a_top, a_bottom, b);

@@ -2,12 +2,7 @@
  * different size classes give the same bits. */
 #pragma once
 
-#include <cstdint>
-#include <cuda_runtime.h>
-
-#define DEVICE __device__ __forceinline__
-
-constexpr unsigned ALL_LANES = ~0u;
+#include "cuda/platform/ptx.cuh"
 
 template <typename R>
 struct alignas(2 * sizeof(R)) complex {
@@ -209,15 +204,13 @@ DEVICE bool is_zero(T x)
 /* 1/x by Newton's iteration, for an x between `tiny` and `huge`: a division without its special cases. */
 DEVICE float reciprocal(float x)
 {
-    float guess;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(x));
+    const float guess = approximate_reciprocal(x);
     return fma(guess, fma(-x, guess, 1.0f), guess);
 }
 
 DEVICE double reciprocal(double x)
 {
-    double guess;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+    double guess = approximate_reciprocal(x);
     const double error = fma(-x, guess, 1.0);
     guess = fma(guess, fma(error, error, error), guess);
     return fma(guess, fma(-x, guess, 1.0), guess);
@@ -279,21 +272,8 @@ DEVICE float inverse_root(float x)
     return fma(0.5f * guess, fma(-(x * guess), guess, 1.0f), guess);
 }
 
-/* Keeps the compiler from moving x's computation down to its use, or from sharing it with an equal one. */
-template <typename T>
-DEVICE T computed_now(T x)
+template <typename R>
+DEVICE complex<R> computed_now(complex<R> x)
 {
-    if constexpr (traits<T>::is_complex)
-        x = {computed_now(x.re), computed_now(x.im)};
-    else if constexpr (exponents<T>::wide)
-        asm volatile("" : "+d"(x));
-    else
-        asm volatile("" : "+f"(x));
-    return x;
-}
-
-DEVICE int computed_now(int x)
-{
-    asm volatile("" : "+r"(x));
-    return x;
+    return {computed_now(x.re), computed_now(x.im)};
 }

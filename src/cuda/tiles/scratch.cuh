@@ -47,7 +47,7 @@ DEVICE void copy_matrix(const matrix<T> &to, const matrix<T> &from, bool into_sh
 #pragma unroll 1
     for (int j = threadIdx.x >> bits; j < source.cols; j += blockDim.x >> bits)
 #pragma unroll 1
-        for (int i = threadIdx.x & ((1 << bits) - 1); i < source.rows; i += 32)
+        for (int i = threadIdx.x & ((1 << bits) - 1); i < source.rows; i += WARP_SIZE)
             if (into_shared)
                 start_copy(target.address(i, j), source.address(i, j));
             else

@@ -9,7 +9,7 @@ template <int N>
 constexpr int LANES = N <= 4    ? 4
                       : N <= 8  ? 8
                       : N <= 16 ? 16
-                                : 32;
+                                : WARP_SIZE;
 
 /* The pitch of a tile whose columns are read by read_line. The pack after each column is free. */
 template <typename T, int N>
@@ -25,7 +25,7 @@ template <typename T, int N>
 constexpr int small_blocks(int more = 0)
 {
     const int registers = N * int(sizeof(T)) / 4 + SPARE_REGISTERS + (traits<T>::is_complex ? 16 : 0) + more;
-    return (registers > 256 ? 2 : 512 / registers) * 4 * 32 /
+    return (registers > 256 ? 2 : 512 / registers) * 4 * WARP_SIZE /
            SMALL_THREADS<N>; /* each quarter of a multiprocessor has 512 a lane */
 }
 

@@ -49,7 +49,7 @@ DEVICE squares<R> scaled_squares(F add_up)
 #pragma unroll 1
     for (bool again = false;; again = true) {
         s.sum = add_up(s.scale);
-        if (again || __all_sync(ALL_LANES, squares<R>::is_safe(s.sum)))
+        if (again || all_lanes(squares<R>::is_safe(s.sum)))
             return s;
         s.scale = squares<R>::scale_for(s.sum);
     }

@@ -107,7 +107,7 @@ struct staged_product {
     product_tile<T, ROWS / 2, COLS / 2, DEPTH> tile;
 
     /* Where this warp's tile starts in the block's. */
-    static DEVICE int top() { return threadIdx.x / 32 % 2 * (ROWS / 2); }
+    static DEVICE int top() { return threadIdx.x / WARP_SIZE % 2 * (ROWS / 2); }
     static DEVICE int left() { return threadIdx.x / 64 * (COLS / 2); }
 
     DEVICE void add_stage(const T *stage, int steps, const left_slab &a, bool conjugate_a,
@@ -135,11 +135,11 @@ struct staged_product {
         for (int stage = 0; stage < 2; stage++) {
             a.start_next(current + stage * STAGE, steps - stage * DEPTH);
             b.start_next(current + stage * STAGE + left_slab::SIZE, steps - stage * DEPTH);
-            asm volatile("cp.async.commit_group;" ::: "memory");
+            end_copy_group();
         }
 #pragma unroll 1
         for (; steps > 0; steps -= DEPTH) {
-            asm volatile("cp.async.wait_group 1;" ::: "memory");
+            await_older_copy_groups();
             __syncthreads();
             T x[PARTS + 1][ROWS / 16], y[PARTS + 1][COLS / 16];
 #pragma unroll
@@ -154,7 +154,7 @@ struct staged_product {
                 a.start_next(spare, steps - 2 * DEPTH, part, PARTS);
                 b.start_next(spare + left_slab::SIZE, steps - 2 * DEPTH, part, PARTS);
             }
-            asm volatile("cp.async.commit_group;" ::: "memory");
+            end_copy_group();
             T *const used = current;
             current = next, next = spare, spare = used;
         }
@@ -181,7 +181,7 @@ struct staged_product {
             T *stage = shared_memory<T>() + (done / DEPTH & 1) * STAGE;
             const int steps_left = int(steps - max64(done, 0));
             if (done >= 0) {
-                asm volatile("cp.async.wait_group 1;" ::: "memory");
+                await_older_copy_groups();
                 __syncthreads();
                 if (busy)
                     add_stage(stage, steps_left, from_a, conjugate_a, from_b, conjugate_b);
@@ -191,7 +191,7 @@ struct staged_product {
                 from_a.start_next(stage, unread);
                 from_b.start_next(stage + left_slab::SIZE, unread);
             }
-            asm volatile("cp.async.commit_group;" ::: "memory");
+            end_copy_group();
         }
     }
 };

@@ -28,8 +28,8 @@ inline work all_members(const view &v)
 inline launch_shape shape_for(const sheaf_context *ctx, const work &members, int64_t wanted, int threads,
                               size_t shared_bytes)
 {
-    const int64_t plenty =
-        int64_t(gpu_of(ctx).multiprocessors) * (members.list ? SORTED_WARPS : UNSORTED_WARPS) * 32 / threads;
+    const int64_t plenty = int64_t(gpu_of(ctx).multiprocessors) *
+                           (members.list ? SORTED_WARPS : UNSORTED_WARPS) * WARP_SIZE / threads;
     return {members.blind ? min64(wanted, plenty) : wanted, threads, shared_bytes, members.overlapping};
 }
 
@@ -40,17 +40,13 @@ struct class_overlap {
 
     DEVICE explicit class_overlap(const work &members) : listed(members.list)
     {
-#if __CUDA_ARCH__ >= 900
         if (listed)
-            asm volatile("griddepcontrol.launch_dependents;");
-#endif
+            let_next_kernel_start();
     }
     DEVICE ~class_overlap()
     {
-#if __CUDA_ARCH__ >= 900
         if (listed && blockIdx.x == gridDim.x - 1)
-            asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
+            await_last_kernel();
     }
 };
 

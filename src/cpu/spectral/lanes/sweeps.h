@@ -7,13 +7,13 @@
 #define SHEAF_CPU_SPECTRAL_LANES_SWEEPS_H
 
 #include "cpu/simd/stack.h"
-#include "cpu/spectral/lanes/backlogs.h"
+#include "cpu/spectral/lanes/rotation_logs.h"
 
 /* Negligible entries of e are zeros, and so is e(n - 1). The vectors have n rows, or none. */
 typedef struct lane_diagonals {
     vector *d, *e;
     matrix left, right;
-    lane_backlogs *backlogs; /* for vectors that lie in no stack; may be NULL */
+    lane_logs *logs; /* for vectors that lie in no stack; may be NULL */
 } lane_diagonals;
 
 typedef struct lane_rotation {
@@ -45,8 +45,8 @@ INLINE lane_rotation make_lane_rotation(vector f, vector g)
 INLINE void rotate_lanes(const lane_diagonals *t, bool left, int32_t n, int32_t i, lane_rotation r)
 {
     const matrix *v = left ? &t->left : &t->right;
-    if (t->backlogs)
-        (left ? t->backlogs->left_turns : t->backlogs->right_turns)[i] = (lane_turn){r.c, r.s};
+    if (t->logs)
+        (left ? t->logs->left_turns : t->logs->right_turns)[i] = (lane_turn){r.c, r.s};
     if (!v->rows)
         return;
     real *x = v->data + i * v->col_step, *y = x + v->col_step;
@@ -243,8 +243,8 @@ INLINE unsigned iterate_lanes(const lane_diagonals *t, int32_t n, bool bidiagona
         } else {
             tridiagonal_lane_sweep(t, n, &s);
         }
-        if (t->backlogs)
-            hand_out_turns(t->backlogs, end);
+        if (t->logs)
+            hand_out_turns(t->logs, end);
     }
     return 0;
 }

@@ -1,6 +1,6 @@
-/* Hands the rotations of a sweep in lanes to the backlogs of members whose vectors lie apart. */
-#ifndef SHEAF_CPU_SPECTRAL_LANES_BACKLOGS_H
-#define SHEAF_CPU_SPECTRAL_LANES_BACKLOGS_H
+/* Hands the rotations of a sweep in lanes to the rotation logs of members whose vectors lie apart. */
+#ifndef SHEAF_CPU_SPECTRAL_LANES_ROTATION_LOGS_H
+#define SHEAF_CPU_SPECTRAL_LANES_ROTATION_LOGS_H
 
 #include "cpu/spectral/iterate.h"
 
@@ -8,14 +8,14 @@ typedef struct lane_turn {
     vector c, s;
 } lane_turn;
 
-typedef struct lane_backlogs {
+typedef struct lane_logs {
     int count;
     bool bidiagonal;
     int32_t n;
     lane_turn *left_turns, *right_turns; /* of the last sweep */
-    backlog logs[LANES];
+    rotation_log logs[LANES];
     rotated left[LANES], right[LANES];
-} lane_backlogs;
+} lane_logs;
 
 /* Late sweeps are short, so there is room for more of them than of full ones. */
 enum { LISTED_SWEEPS = 4 * WAITING_LANE_SWEEPS };
@@ -25,14 +25,14 @@ INLINE size_t lane_turns_bytes(int32_t n)
     return (size_t)round_up((ptrdiff_t)WAITING_LANE_SWEEPS * n * (ptrdiff_t)sizeof(turn), 64);
 }
 
-INLINE size_t lane_backlog_bytes(int32_t n, bool bidiagonal)
+INLINE size_t lane_log_bytes(int32_t n, bool bidiagonal)
 {
     return LISTED_SWEEPS * sizeof(range) + (bidiagonal ? 2 : 1) * lane_turns_bytes(n);
 }
 
-INLINE backlog take_lane_backlog(char **scratch, int32_t n, bool bidiagonal, real *strip)
+INLINE rotation_log take_lane_log(char **scratch, int32_t n, bool bidiagonal, real *strip)
 {
-    backlog log = {.span = {n, 0}, .strip = strip};
+    rotation_log log = {.span = {n, 0}, .strip = strip};
     log.sweeps = take(scratch, LISTED_SWEEPS * sizeof(range));
     log.left = log.right = take(scratch, lane_turns_bytes(n));
     if (bidiagonal)
@@ -40,9 +40,9 @@ INLINE backlog take_lane_backlog(char **scratch, int32_t n, bool bidiagonal, rea
     return log;
 }
 
-static void work_off(lane_backlogs *all, int l)
+static void work_off(lane_logs *all, int l)
 {
-    backlog *log = &all->logs[l];
+    rotation_log *log = &all->logs[l];
     rotate_columns(&all->right[l], log, log->right);
     if (all->bidiagonal)
         rotate_columns(&all->left[l], log, log->left);
@@ -50,7 +50,7 @@ static void work_off(lane_backlogs *all, int l)
     log->span = (range){all->n, 0};
 }
 
-INLINE bool turns_nothing(const lane_backlogs *all, int l, int32_t i)
+INLINE bool turns_nothing(const lane_logs *all, int l, int32_t i)
 {
     const lane_turn *right = &all->right_turns[i], *left = all->bidiagonal ? &all->left_turns[i] : right;
     return right->c[l] == 1 && right->s[l] == 0 && left->c[l] == 1 && left->s[l] == 0;
@@ -64,7 +64,7 @@ INLINE void copy_lane_turns(turn *to, const lane_turn *from, int l, int32_t coun
 }
 
 /* After a sweep that ended in row `end`. */
-OUT_OF_LINE void hand_out_turns(lane_backlogs *all, int32_t end)
+OUT_OF_LINE void hand_out_turns(lane_logs *all, int32_t end)
 {
     for (int l = 0; l < all->count; l++) {
         int32_t low = 0, high = end;
@@ -74,7 +74,7 @@ OUT_OF_LINE void hand_out_turns(lane_backlogs *all, int32_t end)
             continue;
         while (turns_nothing(all, l, low))
             low++;
-        backlog *log = &all->logs[l];
+        rotation_log *log = &all->logs[l];
         if (log->sweep_count == LISTED_SWEEPS ||
             log->turn_count + (high - low) > (ptrdiff_t)WAITING_LANE_SWEEPS * all->n)
             work_off(all, l);

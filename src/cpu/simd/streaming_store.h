@@ -1,25 +1,25 @@
 /* A way to memory past the caches, for a long contiguous result. It is formed in a small buffer and leaves in
  * whole lines, which need not be read before they are written. */
-#ifndef SHEAF_CPU_SIMD_OUTLET_H
-#define SHEAF_CPU_SIMD_OUTLET_H
+#ifndef SHEAF_CPU_SIMD_STREAMING_STORE_H
+#define SHEAF_CPU_SIMD_STREAMING_STORE_H
 
 #include "cpu/simd/lookahead.h"
 
 enum { LINE_REALS = CACHE_LINE / REAL_BYTES };
 
 /* The reals from `first` to `end` wait to go to `to`, and have its place within a line. */
-typedef struct outlet {
+typedef struct streaming_store {
     real *buffer, *first, *end, *to;
-} outlet;
+} streaming_store;
 
 /* The buffer is aligned to a line, and two lines longer than any portion. */
-INLINE outlet open_outlet(real *buffer, real *to)
+INLINE streaming_store begin_streaming(real *buffer, real *to)
 {
     real *first = buffer + (uintptr_t)to % CACHE_LINE / REAL_BYTES;
-    return (outlet){buffer, first, first, to};
+    return (streaming_store){buffer, first, first, to};
 }
 
-INLINE void pour_plainly(outlet *o, ptrdiff_t count)
+INLINE void store_plainly(streaming_store *o, ptrdiff_t count)
 {
     memcpy(o->to, o->first, (size_t)count * REAL_BYTES);
     o->first += count;
@@ -27,13 +27,13 @@ INLINE void pour_plainly(outlet *o, ptrdiff_t count)
 }
 
 /* Takes the `count` reals that have been written from o->end on. */
-INLINE void pour(outlet *o, ptrdiff_t count)
+INLINE void stream_out(streaming_store *o, ptrdiff_t count)
 {
     o->end += count;
     if (o->end - o->buffer < LINE_REALS)
         return;
     if (RARELY(o->first != o->buffer))
-        pour_plainly(o, o->buffer + LINE_REALS - o->first);
+        store_plainly(o, o->buffer + LINE_REALS - o->first);
     for (; o->end - o->first >= LINE_REALS; o->first += LINE_REALS, o->to += LINE_REALS) {
         UNROLLED
         for (int i = 0; i < LINE_REALS; i += LANES)
@@ -44,9 +44,9 @@ INLINE void pour(outlet *o, ptrdiff_t count)
     o->first = o->buffer;
 }
 
-INLINE void close_outlet(outlet *o)
+INLINE void end_streaming(streaming_store *o)
 {
-    pour_plainly(o, o->end - o->first);
+    store_plainly(o, o->end - o->first);
     finish_stores();
 }
 
