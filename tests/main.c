@@ -187,6 +187,7 @@ static void add_tests(void)
     add_case_tests();
     add_edge_tests();
     add_forward_tests();
+    add_determinant_tests();
     add_qr_case_tests();
     add_fit_tests();
     add_long_sum_tests();

@@ -104,7 +104,9 @@ SHEAF_API sheaf_status sheaf_inverse(sheaf_context *ctx, const sheaf_batch *a, c
 
 /* The determinant, as det A = sign·exp(log_abs), leaving A as it is. `sign` has A's type and modulus 1;
  * `log_abs` is real, of A's precision. A pivot that is exactly zero gives 0 and -infinity, with info as for
- * sheaf_getrf; a negative info gives NaN. A 0×0 matrix has determinant 1. */
+ * sheaf_getrf; a negative info gives NaN. A 0×0 matrix has determinant 1. Where bad scaling, growth or
+ * cancellation leaves a pivot that is far smaller than U's largest entry, the matrix is scaled and factored
+ * again in double precision. If that shows it to be regular, a zero pivot does not count. */
 SHEAF_API sheaf_status sheaf_logdet(sheaf_context *ctx, const sheaf_batch *a, void *sign, void *log_abs,
                                     int32_t *info);
 

@@ -73,8 +73,7 @@ SHEAF_API sheaf_status sheaf_larfb(sheaf_context *ctx, sheaf_side side, sheaf_tr
  * In single precision the columns' units and length do not matter: a column is dropped only if it depends on
  * the others to within about max(4, min(m, n)/2) epsilons, or if NumPy, which works in double precision,
  * would drop it. An A of over 128 rows, and a quarter more rows than columns, is then solved in double
- * precision. So is an ill-conditioned one, whose rank then ignores the rows' units too. On a GPU that holds
- * only for wide matrices whose sizes the host knows.
+ * precision. So is an ill-conditioned one, whose rank then ignores the rows' units too.
  *
  * `residuals`, unless NULL, is a batch of real columns of r rows, and gets each ‖A·x - b‖. info is
  * SHEAF_INFO_NOT_FINITE if A, B or X is not finite; X and the residuals are then NaN, and the rank is 0. */

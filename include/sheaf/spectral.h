@@ -17,6 +17,7 @@ extern "C" {
 #endif
 
 typedef enum sheaf_extent { SHEAF_THIN = 181, SHEAF_FULL = 182 } sheaf_extent;
+typedef enum sheaf_tolerance_kind { SHEAF_ABSOLUTE = 185, SHEAF_RELATIVE = 186 } sheaf_tolerance_kind;
 
 /* The symmetric or Hermitian eigenproblem A·x = λ·x. Only the named triangle of the n×n A is used, and not
  * the diagonal's imaginary parts. The values ascend. `vectors`, unless NULL, is n×n and gets an orthonormal
@@ -57,6 +58,15 @@ SHEAF_API sheaf_status sheaf_svd_truncated(sheaf_context *ctx, const sheaf_batch
  * of its largest is inverted again, in double precision. */
 SHEAF_API sheaf_status sheaf_pinv(sheaf_context *ctx, const sheaf_batch *a, double absolute, double relative,
                                   const sheaf_batch *inverse, int32_t *ranks, int32_t *info);
+
+/* sheaf_svd_truncated without vectors, and sheaf_pinv, with one tolerance for each matrix. Those lie where A
+ * does. One that is negative or not finite fails its matrix with SHEAF_INFO_NOT_FINITE. */
+SHEAF_API sheaf_status sheaf_rank_each(sheaf_context *ctx, const sheaf_batch *a, sheaf_tolerance_kind kind,
+                                       const double *tolerances, const sheaf_batch *values, int32_t *ranks,
+                                       int32_t *info);
+SHEAF_API sheaf_status sheaf_pinv_each(sheaf_context *ctx, const sheaf_batch *a, sheaf_tolerance_kind kind,
+                                       const double *tolerances, const sheaf_batch *inverse, int32_t *ranks,
+                                       int32_t *info);
 
 #ifdef __cplusplus
 }

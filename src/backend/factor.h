@@ -38,7 +38,7 @@ typedef enum solve_goal {
 
 /* Factors the square A without changing it, and uses the factors at once. The failure is getrf's, or potrf's
  * with SHEAF_INFO_NOT_FINITE for a pivot that is not finite; failing those, SHEAF_INFO_NOT_FINITE if X is not
- * finite. After a failure X is NaN. A goal that has an X may end in a doubt instead, and X is then as it was:
+ * finite. After a failure X is NaN. A member may end in a doubt instead, and X is then as it was:
  * see doubt.h. */
 typedef struct solve_task {
     view a, x;
@@ -60,7 +60,7 @@ typedef struct swap_task {
 
 /* Ends a solve_task that a driver carried out in steps, given the `factors` of task.a and the failures so
  * far. X is checked and filled with NaN, unless it is in doubt; or the determinant is formed from `factors`
- * and `pivots`. */
+ * and `pivots`, or doubted. */
 typedef struct conclude_task {
     solve_task task;
     view factors, pivots;

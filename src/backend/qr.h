@@ -76,6 +76,9 @@ typedef struct qr_limits {
 typedef struct qr_table {
     qr_limits (*limits)(const sheaf_context *ctx, sheaf_type type);
     QR_KERNELS(KERNEL_POINTER)
+    /* What qr/lstsq_redo.c does, in one kernel, for the floats whose entry of `ranks` is under their shorter
+     * side. It may be NULL. */
+    sheaf_status (*redo_lstsq)(sheaf_context *ctx, const lstsq_task *task);
 } qr_table;
 
 #endif

@@ -14,7 +14,8 @@ typedef struct spectrum_task {
     /* If there are ranks, sheaf_svd_truncated. Then a failure makes NaN of all that the outputs have. */
     int32_t *ranks;
     double absolute, relative;
-    bool inverts; /* the columns of `right` are divided by their values */
+    const double *factors; /* if given, member i has factors[i] times those tolerances */
+    bool inverts;          /* the columns of `right` are divided by their values */
     int32_t *info;
 } spectrum_task;
 
@@ -111,17 +112,39 @@ typedef struct spectral_table {
      * It may be NULL. */
     int32_t jacobi_side;
     sheaf_status (*jacobi)(sheaf_context *ctx, const spectrum_task *task);
+
+    /* What spectral/pinv_redo.c does, in one kernel, for as many elements as a square of `redo_side`. It may
+     * be NULL. */
+    int32_t redo_side;
+    sheaf_status (*redo_pinv)(sheaf_context *ctx, const spectrum_task *task);
 } spectral_table;
 
 /* A vector's sign is set by its first entry whose squared modulus is at least this share of the largest. */
 #define LEADING_SHARE 0.81
 
-/* The values over this count toward the rank. `largest` and the result are scaled by 2^power. */
-SHARED_INLINE double rank_threshold(const spectrum_task *task, int32_t longer, double largest, int power)
+SHARED_INLINE double epsilon_of(sheaf_type type)
 {
-    const double epsilon = real_type(task->a.type) == SHEAF_F32 ? 0x1p-23 : 0x1p-52;
-    return fmax(ldexp(task->absolute, power),
-                largest * (task->relative < 0 ? longer * epsilon : task->relative));
+    return real_type(type) == SHEAF_F32 ? 0x1p-23 : 0x1p-52;
 }
+
+/* The values of member i over this count toward the rank. `largest` and the result are scaled by 2^power. It
+ * is negative if the member's tolerance is that, or is not finite. */
+SHARED_INLINE double rank_threshold(const spectrum_task *task, int64_t i, int32_t longer, double largest,
+                                    int power)
+{
+    const double factor = task->factors ? task->factors[i] : 1;
+    if (!isfinite(factor) || factor < 0)
+        return -1;
+    const double relative = task->relative < 0 ? longer * epsilon_of(task->a.type) : task->relative;
+    return fmax(ldexp(factor * task->absolute, power), largest * (factor * relative));
+}
+
+/* In the default pseudo-inverse, values up to this many epsilons of the largest never count. In double
+ * precision that is 1e-15, as in NumPy. */
+#define LEAST_EPSILONS (1e-15 / 0x1p-52)
+
+/* An SVD's rounding errors stay under this many epsilons of the largest value, at any size, since long sums
+ * are compensated. Matrices of equal rows come nearest, with about a third of it. */
+enum { NOISE_EPSILONS = 128 };
 
 #endif

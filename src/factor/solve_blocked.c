@@ -70,8 +70,8 @@ static sheaf_status solve_run(sheaf_context *ctx, const void *job, run r)
 /* Only where the host does the work can it look without waiting. */
 static bool may_have_doubts(const sheaf_context *ctx, const solve_task *task)
 {
-    if (task->goal == GOAL_DETERMINANT || ctx->backend->upload)
-        return task->goal != GOAL_DETERMINANT;
+    if (ctx->backend->upload)
+        return true;
     int32_t any = 0;
     for (int64_t i = 0; i < task->a.count; i++)
         any |= is_doubt(task->report.info[i]);

@@ -9,6 +9,9 @@
 
 #include <math.h>
 
+/* The largest A that a kernel solves again. */
+enum { REDONE_ELEMENTS = 1 << 16 };
+
 lstsq_task lstsq_of_run(lstsq_task task, const run *r)
 {
     task.a = r->a;
@@ -138,18 +141,6 @@ static sheaf_status solve_once(sheaf_context *ctx, lstsq_task task, double rcond
     return in_runs(ctx, task.a, (run_steps){slot_elements, solve_balanced}, &task);
 }
 
-/* Floats that have full rank at this rcond keep two digits or more, whatever the weights of their rows.
- * Kernels are fast only where a bound proves that rank, and it overshoots the more, the larger and squarer A
- * is. A ragged batch has one value for all shapes, so that no member's bits depend on the bounds. */
-static double trusted_rcond(const view *a)
-{
-    if (view_is_ragged(a))
-        return 0x1p-16;
-    const double most = 0x1p-14, shorter = min32(a->rows, a->cols), longer = max32(1, view_bound(a));
-    const double overshoot = exp2(shorter * shorter / longer / 3);
-    return fmin(most, fmax(most / overshoot, rcond_by_size(true, a->rows, a->cols)));
-}
-
 static sheaf_status redo_stretch(sheaf_context *ctx, const void *job, run r)
 {
     const lstsq_task task = lstsq_of_run(*(const lstsq_task *)job, &r);
@@ -159,17 +150,21 @@ static sheaf_status redo_stretch(sheaf_context *ctx, const void *job, run r)
     return ragged || !wide ? redo_lstsq(ctx, task, DEFICIENT_OTHERS) : SHEAF_OK;
 }
 
-/* As far as the host can tell. */
-static bool has_wide_member(const view *a)
+/* Solves the floats again that lack full rank, on a device that must not be waited for. The driver's launches
+ * cost a multiple of a small member's first pass, even if they find nothing to do. So a kernel takes all that
+ * one block can do as fast. */
+static sheaf_status redo_unseen(sheaf_context *ctx, lstsq_task task)
 {
-    if (!view_is_ragged(a))
-        return a->rows < a->cols;
-    for (int64_t i = 0; view_has_host_shapes(a) && i < a->count; i++) {
-        const member shape = view_host_shape(a, i);
-        if (shape.rows < shape.cols)
-            return true;
+    const qr_table *table = ctx->backend->qr;
+    const view a = task.a;
+    if (table->redo_lstsq && (int64_t)a.rows * a.cols <= REDONE_ELEMENTS)
+        return table->redo_lstsq(ctx, &task);
+    if (table->redo_lstsq && view_is_ragged(&a)) {
+        task.a = view_block(view_select(a, -1, SAME_BITS_SIDE), 0, 0, SAME_BITS_SIDE, SAME_BITS_SIDE);
+        TRY(table->redo_lstsq(ctx, &task));
+        task.a = view_select(a, SAME_BITS_SIDE, REST);
     }
-    return false;
+    return redo_stretch(ctx, &task, (run){.count = a.count, .a = task.a});
 }
 
 enum { A, B, X, RANKS, INFO, RESIDUALS };
@@ -193,15 +188,10 @@ static sheaf_status run_lstsq(sheaf_context *ctx, const view *operands, const vo
                        .info = (int32_t *)operands[INFO].values};
     if (!needs_doubles(&task))
         return solve_once(ctx, task, task.rcond);
-    if (host_sees_ranks(ctx, &a)) {
-        TRY(solve_once(ctx, task, trusted_rcond(&a)));
+    TRY(solve_once(ctx, task, TRUSTED_RCOND));
+    if (host_sees_ranks(ctx, &a))
         return in_deficient_stretches(ctx, a, task.ranks, redo_stretch, &task);
-    }
-    /* A second pass that is always launched costs a multiple of the first, so only wide members get it. Among
-     * others they cannot have an rcond of their own, so all are solved again. */
-    const bool wide = has_wide_member(&a), ragged = view_is_ragged(&a);
-    TRY(solve_once(ctx, task, wide && !ragged ? trusted_rcond(&a) : task.rcond));
-    return wide ? redo_lstsq(ctx, task, ragged ? ALL_WIDE : DEFICIENT_WIDE) : SHEAF_OK;
+    return redo_unseen(ctx, task);
 }
 
 sheaf_status sheaf_lstsq(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *b, const sheaf_batch *x,

@@ -19,7 +19,7 @@ sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors,
 sheaf_status round_solutions(sheaf_context *ctx, view selection, const lstsq_task *from,
                              const lstsq_task *to);
 
-typedef enum lstsq_members { ALL_WIDE, DEFICIENT_WIDE, DEFICIENT_OTHERS } lstsq_members;
+typedef enum lstsq_members { DEFICIENT_WIDE, DEFICIENT_OTHERS } lstsq_members;
 
 /* Solves those members of a task in single precision again, with the default rank. */
 sheaf_status redo_lstsq(sheaf_context *ctx, lstsq_task task, lstsq_members members);

@@ -59,8 +59,7 @@ static sheaf_status choose_members(sheaf_context *ctx, const lstsq_task *task, l
 {
     const view a = task->a;
     TRY(list_sizes(ctx, a, room->rows, room->cols));
-    if (members != ALL_WIDE)
-        TRY(keep_deficient(ctx, a, task->ranks, room->rows, room->cols));
+    TRY(keep_deficient(ctx, a, task->ranks, room->rows, room->cols));
     if (!view_is_ragged(&a))
         return SHEAF_OK;
     if (members == DEFICIENT_OTHERS)

@@ -39,6 +39,25 @@ static sheaf_status redo_stretch(sheaf_context *ctx, const void *job, run r)
     return redo_pseudo_inverse(ctx, spectrum_of_run(*(const spectrum_task *)job, &r));
 }
 
+/* On a device that must not be waited for. The driver's launches cost a multiple of a small member's first
+ * pass, even if they find nothing to do, so a kernel takes those members. */
+static sheaf_status redo_unseen(sheaf_context *ctx, spectrum_task task)
+{
+    const spectral_table *table = ctx->backend->spectral;
+    const view a = task.a;
+    const int32_t side = table->redo_side;
+    if (!table->redo_pinv)
+        return redo_pseudo_inverse(ctx, task);
+    if (view_bound(&a) <= side || (!view_is_ragged(&a) && (int64_t)a.rows * a.cols <= side * side))
+        return table->redo_pinv(ctx, &task);
+    if (view_is_ragged(&a)) {
+        task.a = view_block(view_select(a, -1, side), 0, 0, side, side);
+        TRY(table->redo_pinv(ctx, &task));
+        task.a = view_select(a, side, REST);
+    }
+    return redo_pseudo_inverse(ctx, task);
+}
+
 sheaf_status find_pseudo_inverse(sheaf_context *ctx, spectrum_task task)
 {
     const view *a = &task.a;
@@ -52,5 +71,5 @@ sheaf_status find_pseudo_inverse(sheaf_context *ctx, spectrum_task task)
     TRY(invert_at(ctx, task, NOISE_EPSILONS * epsilon));
     if (host_sees_ranks(ctx, a))
         return in_deficient_stretches(ctx, *a, task.ranks, redo_stretch, &task);
-    return redo_pseudo_inverse(ctx, task);
+    return redo_unseen(ctx, task);
 }

@@ -169,6 +169,7 @@ spectrum_task spectrum_of_run(spectrum_task task, const run *r)
     task.left = run_slice(r, task.left);
     task.right = run_slice(r, task.right);
     task.ranks = task.ranks ? task.ranks + r->first : NULL;
+    task.factors = task.factors ? task.factors + r->first : NULL;
     task.info += r->first;
     return task;
 }

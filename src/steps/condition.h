@@ -24,6 +24,8 @@ typedef struct rank_rule {
 /* The default rcond, and the same for floats that a driver has converted to doubles. */
 #define DEFAULT_RCOND (-1.0)
 #define DEFAULT_RCOND_OF_FLOATS (-2.0)
+/* For the first pass over floats: a member that then lacks full rank is solved again. */
+#define TRUSTED_RCOND (-3.0)
 
 /* NumPy's default. A matrix whose condition is well under its inverse has full rank by any default rule. */
 SHARED_INLINE double rcond_by_size(bool single, int32_t rows, int32_t cols)
@@ -31,11 +33,32 @@ SHARED_INLINE double rcond_by_size(bool single, int32_t rows, int32_t cols)
     return max32(rows, cols) * (single ? 0x1p-23 : 0x1p-52);
 }
 
+/* Floats that have full rank at this rcond keep two digits or more, whatever the weights of their rows.
+ * Kernels are fast only where a bound proves that rank, and it overshoots the more, the larger and squarer A
+ * is. */
+SHARED_INLINE double trusted_rcond(int32_t rows, int32_t cols)
+{
+    const float shorter = (float)min32(rows, cols), longer = (float)max32(1, max32(rows, cols));
+    const float overshoot = shorter * shorter / (3 * longer);
+    const double most = 0x1p-14, lowered = overshoot < 9 ? most / (1 << (int)overshoot) : 0;
+    return fmin(most, fmax(lowered, rcond_by_size(true, rows, cols)));
+}
+
+/* A condition well under the inverse of this proves full rank. */
+SHARED_INLINE double rcond_to_prove(double rcond, bool single, int32_t rows, int32_t cols)
+{
+    return rcond >= 0               ? rcond
+           : rcond == TRUSTED_RCOND ? trusted_rcond(rows, cols)
+                                    : rcond_by_size(single, rows, cols);
+}
+
 /* The rule for sheaf_lstsq's `rcond`. NumPy solves floats in double precision, so their units and their
  * number do not cost it a column. By default neither do they here, though columns that depend on each other
  * to within single precision still count once. */
 SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, int32_t cols)
 {
+    if (rcond == TRUSTED_RCOND)
+        rcond = trusted_rcond(rows, cols);
     const double in_double = rcond_by_size(false, rows, cols), steps = min32(rows, cols), epsilon = 0x1p-23;
     rank_rule rule = {rcond < 0 ? in_double : rcond, false, 0, 0, 0};
     if (rcond >= 0 || !(single || rcond == DEFAULT_RCOND_OF_FLOATS))

@@ -6,7 +6,9 @@
  * 2. A member that stands out is examined in O(n²), by steps/examine.h. Most are only badly scaled, and go
  * on.
  * 3. The rest keep their X as it was, and get a doubt in place of a failure. The `redo` kernel then solves
- *    them by steps/redo.h, which alone calls a matrix singular. */
+ *    them by steps/redo.h, which alone calls a matrix singular.
+ *
+ * A determinant has no probe, and goes to step 3 if its U is uneven: see `uneven_ratio`. */
 #ifndef SHEAF_STEPS_DOUBT_H
 #define SHEAF_STEPS_DOUBT_H
 
@@ -85,6 +87,22 @@ enum { FIRST_GROWING_PIVOT = 4 };
 SHARED_INLINE int swamping_bits(bool is_double)
 {
     return is_double ? 22 : 10;
+}
+
+/* U is uneven if an entry is over this many times the smallest pivot, each by its larger part. Rounding that
+ * entry may have cost the pivot most of its digits, whether by scaling, growth or cancellation. */
+SHARED_INLINE float uneven_ratio(bool is_double)
+{
+    return is_double ? 0x1p32F : 0x1p13F;
+}
+
+/* What becomes of a factorization's failure in a determinant. A doubt about a pivot past the last means that
+ * none was zero. */
+SHARED_INLINE int32_t determinant_doubt(int32_t failure, int32_t order, bool uneven)
+{
+    if (failure == SHEAF_INFO_BAD_SHAPE || !(failure || uneven))
+        return failure;
+    return doubt_about(failure > 0 ? failure : order + 1);
 }
 
 /* The room of the two steps, in bytes. Each is a multiple of 16. */

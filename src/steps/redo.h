@@ -4,6 +4,7 @@
 #ifndef SHEAF_STEPS_REDO_H
 #define SHEAF_STEPS_REDO_H
 
+#include "steps/determinant.h"
 #include "steps/examine.h"
 #include "steps/rook.h"
 
@@ -254,14 +255,41 @@ STEP void copy_a(factored_system *s, void *room)
     barrier(s->threads);
 }
 
+/* Puts a permutation in order, and returns whether that took an odd number of swaps. */
+STEP bool sort_by_swaps(int32_t *list, int32_t length)
+{
+    bool odd = false;
+    ROLLED
+    for (int32_t i = 0; i < length; i++)
+        for (; list[i] != i; odd = !odd)
+            swap_numbers(list, i, list[i]);
+    return odd;
+}
+
+/* det A = ±∏ uₖₖ, over the powers that scaled it. The rows and columns lose their order. */
+STEP void store_redone_determinant(const factored_system *s, const solve_task *task, int64_t i)
+{
+    barrier(s->threads);
+    if (thread_rank(s->threads))
+        return;
+    const bool odd = sort_by_swaps(s->rows, s->order) != sort_by_swaps(s->cols, s->order);
+    pivot_product product = {wide_of(odd ? -1 : 1, 0), 0};
+    ROLLED
+    for (int32_t k = 0; k < s->order; k++) {
+        take_in_pivot(&product, pivot_at(s, k));
+        product.exponent -= s->row_powers[k] + s->col_powers[k];
+    }
+    store_determinant(task, i, product);
+}
+
 /* A wildly scaled matrix is not called singular before the last attempt, whose scaling does not depend on
  * A's. */
 enum { DEFINITENESS, BY_LARGEST, BY_FOREST };
 
-/* `room` has redo_bytes. Returns the failure, in all threads, and leaves it to the caller to fill X with NaN.
- */
-STEP int32_t redo_member(const solve_task *task, const member *a, const member *x, int32_t doubt, char *room,
-                         int32_t threads)
+/* Member i is `a` and `x`, and `room` has redo_bytes. Returns the failure, in all threads, and leaves it to
+ * the caller to store that in X or the determinant. */
+STEP int32_t redo_member(const solve_task *task, int64_t i, const member *a, const member *x, int32_t doubt,
+                         char *room, int32_t threads)
 {
     const int32_t n = a->rows, width = redo_strip(n, x->cols);
     factored_system s = system_in(take_bytes(&room, examining_bytes(n, IS_COMPLEX)), a, task, threads);
@@ -278,7 +306,7 @@ STEP int32_t redo_member(const solve_task *task, const member *a, const member *
     rook r = {&s, factors, 0, s.col_powers + n};
 
     /* In double precision, the first solve has already found the pivots positive. */
-    int32_t spread = 0;
+    int32_t spread = 0, outcome = min32(doubted_pivot(doubt), n);
     ROLLED
     for (int attempt = task->positive && !IS_DOUBLE ? DEFINITENESS : BY_LARGEST; attempt <= BY_FOREST;
          attempt++) {
@@ -291,14 +319,22 @@ STEP int32_t redo_member(const solve_task *task, const member *a, const member *
         const int32_t failure = factor_by_rook(&r, attempt == DEFINITENESS);
         if (attempt == DEFINITENESS && failure)
             return failure;
-        if (attempt == DEFINITENESS || failure || !is_regular(&s, spread >= WILD_SPREAD))
+        if (attempt == DEFINITENESS || failure)
+            continue;
+        const bool regular = is_regular(&s, spread >= WILD_SPREAD);
+        /* A determinant of 0 stands only if one of the factorizations has found a pivot of 0. */
+        if (task->goal == GOAL_DETERMINANT && (regular || doubted_pivot(doubt) > n)) {
+            store_redone_determinant(&s, task, i);
+            outcome = 0;
+        }
+        if (!regular)
             continue;
         if (!solve_strips(&r, &strip, x->cols, spread))
             return SHEAF_INFO_NOT_FINITE;
         if (strip.first == x->cols)
             return 0;
     }
-    return doubted_pivot(doubt);
+    return outcome;
 }
 
 #endif

@@ -234,9 +234,7 @@ static void weighted_wide(const test *self)
 
 static void weighted_tall(const test *self)
 {
-    static const int shapes[][2] = {{8, 8}, {12, 4}, {60, 10}, {128, 6}, {300, 10}, {150, 140}};
-    if (is_single(self->type) && settings.device != ON_CPU)
-        skip_because("only the CPU solves tall and square floats again");
+    static const int shapes[][2] = {{8, 8}, {12, 4}, {60, 10}, {128, 6}, {300, 10}, {150, 140}, {7000, 10}};
     check_weights(self, shapes, LENGTH(shapes) - settings.small);
 }
 

@@ -84,7 +84,8 @@ static void expect_known(const trial *t, const problem *p, const known_inverse *
 static void default_ranks(const test *self)
 {
     enum { KINDS = 3, COUNT = 2 * KINDS };
-    static const shape shapes[] = {{5, 3, 0}, {12, 12, 0}, {128, 4, 0}, {1000, 40, 0}, {5000, 2, 0}};
+    static const shape shapes[] = {{5, 3, 0},   {12, 12, 0},   {128, 4, 0},
+                                   {64, 50, 0}, {1000, 40, 0}, {5000, 2, 0}};
     random_state rng = random_state_for(self);
     for (int turn = 0; turn < (settings.small ? 3 : LENGTH(shapes)); turn++) {
         trial t = trial_draw(self, &rng, RAGGED, 3, COUNT);
@@ -125,8 +126,41 @@ static void workspace_bound(const test *self)
     expect_entries(self, "ranks", &ranks, NUMBERS(1), 0);
 }
 
+/* diag(4, 2, 1, 1, …) at five tolerances, of which two are invalid. The orders reach each way to an SVD. */
+static void tolerance_for_each(const test *self)
+{
+    static const int orders[] = {3, 9, 70};
+    const sheaf_type real = is_single(self->type) ? SHEAF_F32 : SHEAF_F64;
+    for (int turn = 0; turn < 2 * LENGTH(orders); turn++) {
+        const int n = orders[turn / 2];
+        const sheaf_tolerance_kind kind = turn % 2 ? SHEAF_RELATIVE : SHEAF_ABSOLUTE;
+        const double unit = kind == SHEAF_RELATIVE ? 0.25 : 1;
+        const matrix d = identity(n), first = zeros(n, n);
+        *at(d, 0, 0) = 4;
+        *at(d, 1, 1) = 2;
+        *at(first, 0, 0) = 0.25;
+        const sheaf_batch a = literal(self, self->type, n, n, 5, d.values),
+                          values = literal(self, real, n, 1, 5, NULL);
+        const sheaf_batch each = literal(self, SHEAF_F64, 5, 1, 1, NUMBERS(3 * unit, 0, NAN, 1.5 * unit, -1));
+        const sheaf_batch ranks = literal(self, SHEAF_I32, 5, 1, 1, NULL),
+                          info = literal(self, SHEAF_I32, 5, 1, 1, NULL);
+        sheaf_batch x = literal(self, self->type, n, n, 5, NULL);
+        for (int inverts = 0; inverts < 2; inverts++) {
+            expect_ok(self->ctx, (inverts ? sheaf_pinv_each : sheaf_rank_each)(
+                                     self->ctx, &a, kind, each.values, inverts ? &x : &values, ranks.values,
+                                     info.values));
+            expect_entries(self, "ranks", &ranks, NUMBERS(1, n, 0, 2, 0), 0);
+            expect_entries(self, "info", &info,
+                           NUMBERS(0, 0, SHEAF_INFO_NOT_FINITE, 0, SHEAF_INFO_NOT_FINITE), 0);
+        }
+        x.count = 1;
+        expect_entries(self, "the first inverse", &x, first.values, 2);
+    }
+}
+
 void add_pinv_tests(void)
 {
+    add_for_types("pinv", "tolerance-for-each", tolerance_for_each);
     add_for_operation(&pinv_operation, "default-ranks", default_ranks);
     if (!settings.small)
         add_test("resources", "pinv-workspace-bound", SHEAF_F32, workspace_bound);

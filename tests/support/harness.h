@@ -62,6 +62,7 @@ void add_resource_tests(void);
 void add_case_tests(void);
 void add_edge_tests(void);
 void add_forward_tests(void);
+void add_determinant_tests(void);
 void add_qr_case_tests(void);
 void add_fit_tests(void);
 void add_long_sum_tests(void);

@@ -1,54 +1,60 @@
-/* The determinant from LU factors, as a product with a separate exponent, which needs only one logarithm. */
+/* The determinant from LU factors. */
 #ifndef SHEAF_CPU_FACTOR_DETERMINANT_H
 #define SHEAF_CPU_FACTOR_DETERMINANT_H
 
-#include "backend/factor.h"
 #include "cpu/simd/matrix.h"
-#include "steps/grid.h"
+#include "steps/determinant.h"
+#include "steps/doubt.h"
 
-/* x, or x over a power of two that is added to *exponent, so that it can be multiplied and squared. */
-static wide_scalar moderated(wide_scalar x, int64_t *exponent)
+/* Over a ratio, which cannot overflow as a multiple could. */
+#define UNEVEN_SHARE ((real)1 / uneven_ratio(IS_DOUBLE))
+
+INLINE vector largest_of(vector so_far, const real *from, ptrdiff_t count)
 {
-    const double re = fabs(x.re), im = fabs(x.im), size = re > im ? re : im;
-    if (size > 0x1p-400 && size < 0x1p400)
-        return x;
-    int power = 0;
-    (void)frexp(size, &power);
-    *exponent += power;
-    return (wide_scalar){ldexp(x.re, -power), ldexp(x.im, -power)};
+    for (; count >= LANES; count -= LANES, from += LANES)
+        so_far = maximum(so_far, absolute(load(from)));
+    return count ? maximum(so_far, absolute(load_first(from, (int)count))) : so_far;
 }
 
-static real times_power(double x, int64_t exponent)
+/* `factors` is a packed copy, or has contiguous rows or columns. */
+static bool is_uneven(const matrix *factors)
 {
-    return (real)(exponent ? ldexp(x, (int)max64(INT32_MIN, min64(exponent, INT32_MAX))) : x);
-}
-
-/* Writes member i's result. After a failure `factors` is not read. */
-static void write_determinant(const solve_task *t, int64_t i, int32_t failure, const matrix *factors,
-                              bool odd)
-{
-    real *sign = (real *)t->sign + i * PARTS, *log_abs = t->log_abs;
-    if (failure) {
-        store_scalar(sign, 1, failure > 0 ? (scalar){0, 0} : (scalar){NAN, NAN});
-        if (log_abs)
-            log_abs[i] = failure > 0 ? -INFINITY : NAN;
-        return;
+    const bool split = factors->im != 1, by_rows = split || has_contiguous_rows(factors);
+    vector largest = splat(0);
+    double least = INFINITY;
+    for (int32_t k = 0; k < factors->rows; k++) {
+        const real *line = address(factors, by_rows ? k : 0, k);
+        const ptrdiff_t length = by_rows ? factors->cols - k : k + 1;
+        largest = largest_of(largest, line, split ? length : length * PARTS);
+        if (IS_COMPLEX && split)
+            largest = largest_of(largest, line + factors->im, length);
+        const scalar pivot = entry(factors, k, k);
+        const double size = larger_of(fabs(pivot.re), fabs(pivot.im));
+        least = size < least ? size : least;
     }
-    wide_scalar total = {odd ? -1 : 1, 0};
-    int64_t exponent = 0;
+    return largest_lane(largest)[0] * UNEVEN_SHARE > least;
+}
+
+static void write_determinant(const solve_task *t, int64_t i, const matrix *factors, bool odd)
+{
+    pivot_product product = {{odd ? -1 : 1, 0}, 0};
     for (int32_t j = 0; j < factors->rows; j++) {
         const scalar pivot = entry(factors, j, j);
-        const wide_scalar x = moderated((wide_scalar){pivot.re, pivot.im}, &exponent);
-        total = moderated(wide_product(total, x), &exponent);
+        take_in_pivot(&product, wide_of(pivot.re, pivot.im));
     }
-    if (!log_abs) {
-        store_scalar(sign, 1, (scalar){times_power(total.re, exponent), times_power(total.im, exponent)});
-        return;
-    }
-    const double modulus = IS_COMPLEX ? sqrt(total.re * total.re + total.im * total.im) : fabs(total.re);
-    const double log_of_two = 0.693147180559945309417;
-    store_scalar(sign, 1, (scalar){(real)(total.re / modulus), (real)(total.im / modulus)});
-    log_abs[i] = (real)(log(modulus) + (double)exponent * log_of_two);
+    store_determinant(t, i, product);
+}
+
+/* Returns member i's failure or doubt. After a failure `factors` is not read. */
+static int32_t conclude_determinant(const solve_task *t, int64_t i, int32_t failure, const matrix *factors,
+                                    bool odd)
+{
+    failure = determinant_doubt(failure, factors->rows, !failure && is_uneven(factors));
+    if (failure)
+        store_failed_determinant(t, i, failure);
+    else
+        write_determinant(t, i, factors, odd);
+    return failure;
 }
 
 #endif

@@ -25,8 +25,10 @@ static __attribute__((flatten)) void run_redo(const void *task, const share *wor
         if (a.skipped)
             continue;
         const int32_t failure =
-            redo_member(t, &a, &x, *info, r->room ? r->room + i * slot : work->scratch, 1);
-        if (failure)
+            redo_member(t, i, &a, &x, *info, r->room ? r->room + i * slot : work->scratch, 1);
+        if (failure && t->goal == GOAL_DETERMINANT)
+            store_failed_determinant(t, i, failure);
+        else if (failure)
             fill_with_nan(&x, PART_ALL);
         *info = failure > 0 ? t->report.base + failure : failure;
     }

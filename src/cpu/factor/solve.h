@@ -114,8 +114,7 @@ static int32_t solve_by_lu(const solve_task *t, int64_t i, const member *a, cons
         bool odd = false;
         for (int32_t j = 0; j < n; j++)
             odd ^= state.pivots[j] != j;
-        write_determinant(t, i, state.failure, &packed, odd);
-        return state.failure;
+        return conclude_determinant(t, i, state.failure, &packed, odd);
     }
     const int32_t failure = judge_pivots(t, a, &packed, state.failure);
     if (failure)
@@ -139,7 +138,7 @@ static void solve_member(job *j, int64_t i)
         failure = t->positive ? solve_by_cholesky(t, &a, &x, scratch, &j->ahead)
                               : solve_by_lu(t, i, &a, &x, scratch, &j->ahead);
     else if (!has_x && (failure || !a.skipped))
-        write_determinant(t, i, failure, &system, false);
+        (void)conclude_determinant(t, i, failure, &system, false);
     if (failure && has_x && !is_doubt(failure))
         fill_with_nan(&x, PART_ALL);
     report_failure(&t->report, i, failure);

@@ -47,7 +47,7 @@ static sheaf_status swap_rows(sheaf_context *ctx, const swap_task *t)
 static sheaf_status conclude(sheaf_context *ctx, const conclude_task *t)
 {
     const view *a = &t->task.a;
-    const double entries = t->task.goal == GOAL_DETERMINANT ? a->rows : area(&t->task.x);
+    const double entries = t->task.goal == GOAL_DETERMINANT ? area(a) / 2 : area(&t->task.x);
     return spread(ctx, &kernels(ctx, a->type)->conclude, t, a, entries, 0);
 }
 

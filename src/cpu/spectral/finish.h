@@ -53,7 +53,11 @@ OUT_OF_LINE void cut_at_rank(const spectrum_task *task, int64_t i, const real *s
                              int power)
 {
     const member a = view_shape(&task->a, &task->a.sizes, i);
-    const double threshold = rank_threshold(task, max32(a.rows, a.cols), count ? sorted[0] : 0, power);
+    const double threshold = rank_threshold(task, i, max32(a.rows, a.cols), count ? sorted[0] : 0, power);
+    if (threshold < 0) {
+        report_no_spectrum(task, i, SHEAF_INFO_NOT_FINITE);
+        return;
+    }
     int32_t rank = count;
     while (rank && sorted[rank - 1] <= threshold)
         rank--;

@@ -38,7 +38,10 @@ __global__ __launch_bounds__(THREADS) void conclude_kernel(const __grid_constant
                 failure = SHEAF_INFO_NOT_FINITE;
             if (failure && !is_doubt(failure))
                 fill_with_nan(o.x, threadIdx.x, THREADS);
-        } else if (threadIdx.x < WARP_SIZE) {
+        } else
+            failure =
+                determinant_doubt(failure, o.a.rows, is_uneven(factors.block(0, 0, o.a.rows, o.a.rows)));
+        if (task.goal == GOAL_DETERMINANT && threadIdx.x < WARP_SIZE) {
             const matrix<int32_t> pivots = matrix_of<int32_t>(view_member(&end.pivots, i));
             determinant<T> product;
             for (int j = threadIdx.x; j < o.a.rows; j += WARP_SIZE)

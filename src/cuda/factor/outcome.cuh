@@ -3,6 +3,7 @@
 
 #include "backend/factor.h"
 #include "cuda/tiles/matrix.cuh"
+#include "steps/doubt.h"
 #include <initializer_list>
 
 /* Finding a member in general takes a third of the instructions of a 4×4 solve. Where the members are alike
@@ -51,6 +52,39 @@ struct solve_operands {
     }
 };
 
+/* See `uneven_ratio`. The sizes are high_bits. */
+template <typename T>
+DEVICE bool is_uneven(unsigned largest, unsigned least_pivot)
+{
+    using field = exponents<T>;
+    const unsigned power =
+        (high_bits(uneven_ratio(field::wide)) >> exponents<float>::shift) - exponents<float>::bias;
+    return int(largest - least_pivot) > int(power << field::shift);
+}
+
+/* The same for a block, where each warp reads some of U's rows by at(i, j). It synchronizes. */
+template <typename T, typename F>
+DEVICE bool has_uneven_rows(int n, F at)
+{
+    unsigned largest = 0;
+    int least = INT32_MAX;
+    for (int k = lane_in_group(); k < n; k += WARP_SIZE)
+        least = min(least, int(high_bits(at(k, k))));
+#pragma unroll 2
+    for (int i = threadIdx.x / WARP_SIZE; i < n; i += blockDim.x / WARP_SIZE)
+#pragma unroll 2
+        for (int j = i + lane_in_group(); j < n; j += WARP_SIZE)
+            largest = max(largest, high_bits(at(i, j)));
+    return __syncthreads_or(is_uneven<T>(largest, warp_min(least)));
+}
+
+template <typename T>
+DEVICE bool is_uneven(const matrix<T> &factors)
+{
+    return has_uneven_rows<T>(factors.rows,
+                              factors.has_contiguous_columns() ? factors.transposed().reversed() : factors);
+}
+
 /* A product of pivots, as a number near 1 and a power of 2. */
 template <typename T>
 struct determinant {
@@ -75,7 +109,8 @@ struct determinant {
         fraction = near_one(fraction * near_one(swapped ? -pivot : pivot));
     }
 
-    /* Multiplies the group's parts, and stores the result for member i if `wanted`. */
+    /* Multiplies the group's parts, and stores the result for member i if `wanted`: NaN after a failure or
+     * doubt. */
     template <int W>
     DEVICE void store(const solve_task &task, int64_t i, int failure, bool wanted)
     {
@@ -89,11 +124,9 @@ struct determinant {
             return;
         const T value = task.log_abs ? sign_of(fraction) : times_power_of_two(fraction, exponent);
         /* Adding zero drops the sign of a zero part, which depends on the group's width. */
-        static_cast<T *>(task.sign)[i] = failure > 0 ? T{} : failure ? not_a_number<T>() : value + T{};
+        static_cast<T *>(task.sign)[i] = failure ? not_a_number<T>() : value + T{};
         if (task.log_abs)
             static_cast<R *>(task.log_abs)[i] =
-                failure > 0 ? -INFINITY
-                : failure   ? NAN
-                            : fma(double(exponent), M_LN2, log(double(modulus(fraction))));
+                failure ? NAN : fma(double(exponent), M_LN2, log(double(modulus(fraction))));
     }
 };

@@ -173,8 +173,11 @@ DEVICE bool solve_member(const solve_task &task, int64_t i, const resident_shape
 {
     const solve_operands<T> o(task, i);
     resident_lu<T> lu(shape, o.a.rows);
-    const int failure = o.a.rows ? factor_and_solve<PASS>(task, i, o, lu, strip_width) : o.failure;
+    int failure = o.a.rows ? factor_and_solve<PASS>(task, i, o, lu, strip_width) : o.failure;
     if (PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
+        __syncthreads();
+        failure = determinant_doubt(
+            failure, lu.rows, has_uneven_rows<T>(lu.rows, [&](int row, int col) { return lu.at(row, col); }));
         if (threadIdx.x < WARP_SIZE) {
             determinant<T> product;
             for (int j = threadIdx.x; j < lu.rows; j += WARP_SIZE)

@@ -134,6 +134,8 @@ DEVICE void solve_member(const solve_task &task, int64_t i, const factor_slots<T
     }
 
     if (!POSITIVE && PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
+        __syncthreads();
+        failure = determinant_doubt(failure, n, is_uneven(factors));
         if (threadIdx.x < WARP_SIZE) {
             determinant<T> product;
             for (int j = threadIdx.x; j < n; j += WARP_SIZE)

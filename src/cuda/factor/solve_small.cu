@@ -90,6 +90,18 @@ struct small_factors {
         return order ? doubt_after(failure, order, POSITIVE, IS_DOUBLE) : failure;
     }
 
+    DEVICE bool has_uneven_upper() const
+    {
+        const int lane = lane_in_group<W>();
+        unsigned largest = 0;
+#pragma unroll(N <= 16 ? N : 4)
+        for (int j = 0; j < N; j++)
+            if (lane <= j && j < order)
+                largest = max(largest, high_bits(tile[j * PITCH + lane]));
+        largest = group_max<W>(largest);
+        return group_ballot<W>(lane < order && is_uneven<T>(largest, high_bits(pivot())));
+    }
+
     DEVICE bool passes(const row_probe<T> &probe) const
     {
         return !group_ballot<W>(lane_in_group<W>() < order && !probe.passes(N, POSITIVE));
@@ -181,6 +193,7 @@ DEVICE bool solve_member(const solve_task &task, int64_t i, bool present, const 
     int failure = factors.factor(o.a, task.a, o.failure);
 
     if (MANY && !POSITIVE && PASS == pass::HASTY && task.goal == GOAL_DETERMINANT) {
+        failure = determinant_doubt(failure, o.a.rows, factors.has_uneven_upper());
         determinant<T> product;
         if (lane < o.a.rows)
             product.multiply(factors.pivot(), factors.swapped);

@@ -23,7 +23,7 @@ DEVICE double largest_part(T x)
 template <typename T, typename F>
 DEVICE measure make_and_measure(const thread_group<false> &all, T *values, int length, int skipped, F make)
 {
-    using wide = std::conditional_t<traits<T>::is_complex, complex<double>, double>;
+    using wide = widened<T>;
     double own = -1, sum = 0;
     int place = 0;
     all.share(0, length, [&](int i) {
@@ -111,7 +111,7 @@ template <typename T>
 __global__ __launch_bounds__(MOST_THREADS) void compare_kernel(const compare_task task)
 {
     const thread_group<false> all = {int(threadIdx.x), int(blockDim.x)};
-    const auto rounded = [](T x) { return converted<T>(converted<narrow_of<T>>(x)); };
+    const auto rounded = [](T x) { return converted<T>(converted<narrowed<T>>(x)); };
     for (int64_t i = blockIdx.x; i < task.count; i += gridDim.x) {
         const comparison c = task.comparisons[i];
         T *values = reinterpret_cast<T *>(c.entries.values);

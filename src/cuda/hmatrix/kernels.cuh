@@ -14,18 +14,6 @@ struct hmatrix_kernels {
 
 sheaf_status fill_entries(sheaf_context *ctx, const fill_task *task);
 
-template <typename T>
-using narrow_of = std::conditional_t<traits<T>::is_complex, complex<float>, float>;
-
-template <typename To, typename From>
-DEVICE To converted(From x)
-{
-    if constexpr (traits<To>::is_complex)
-        return {real_of<To>(x.re), real_of<To>(x.im)};
-    else
-        return To(x);
-}
-
 /* For arrays of which several blocks share each, where `largest` bounds their lengths. */
 struct sharing {
     int threads, shares;

@@ -25,7 +25,7 @@ __global__ __launch_bounds__(128) void move_kernel(const move_task task, const s
             const int col = int(e / m.rows), row = int(e - int64_t(col) * m.rows);
             const int64_t offset = panel_offset(&m.panel, m.row + row, m.col + col);
             if (m.panel.narrow)
-                move_element<narrow_of<T>>(plain(row, col), m.panel.values, offset, task.back);
+                move_element<narrowed<T>>(plain(row, col), m.panel.values, offset, task.back);
             else
                 move_element<T>(plain(row, col), m.panel.values, offset, task.back);
         }

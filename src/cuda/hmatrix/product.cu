@@ -134,7 +134,7 @@ __global__ __launch_bounds__(THREADS,
             multiply_tile<T, decltype(stored), WIDTH>(t, z, near);
     };
     if (sizeof(real_of<T>) == 8 && t.narrow)
-        multiply(narrow_of<T>{});
+        multiply(narrowed<T>{});
     else
         multiply(T{});
 }

@@ -15,4 +15,5 @@ static qr_limits limits(const sheaf_context *, sheaf_type type)
     });
 }
 
-const qr_table gpu_qr = {.limits = limits, QR_KERNELS(KERNEL_BY_TYPE)};
+const qr_table gpu_qr = {.limits = limits,
+                         QR_KERNELS(KERNEL_BY_TYPE).redo_lstsq = BY_TYPE(family, redo_lstsq, task->a.type)};

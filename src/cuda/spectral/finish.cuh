@@ -120,7 +120,8 @@ DEVICE void finish_member(const thread_group<SMALL> &all, room<T> space, const s
     largest = all.largest(largest);
     const two_power<R> unscaled(-power);
     failure = failure || is_finite(unscaled(largest)) ? failure : SHEAF_INFO_NOT_FINITE;
-    const double threshold = task.ranks ? rank_threshold(&task, max(a.rows, a.cols), largest, power) : 0;
+    const double threshold = task.ranks ? rank_threshold(&task, i, max(a.rows, a.cols), largest, power) : 0;
+    failure = failure || threshold >= 0 ? failure : SHEAF_INFO_NOT_FINITE;
     int rank = 0;
     all.share(0, failure ? 0 : n, [&](int j) {
         int place = 0;

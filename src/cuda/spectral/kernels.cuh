@@ -4,10 +4,15 @@
 #include "backend/spectral.h"
 #include "cuda/kernels.cuh"
 
+/* Above this side Jacobi's method loses to the driver, whose launches then cost little beside the first pass.
+ */
+constexpr int REDONE_PINV_SIDE = 64;
+
 template <typename T>
 struct spectral_kernels {
     SPECTRAL_KERNELS(DECLARE_KERNEL)
     static sheaf_status jacobi(sheaf_context *ctx, const spectrum_task &task);
+    static sheaf_status redo_pinv(sheaf_context *ctx, const spectrum_task &task);
 
     /* Parts of the reductions, by size class. */
     static sheaf_status reduce_tiles(sheaf_context *ctx, const reduce_task &task, bool hermitian,

@@ -18,4 +18,6 @@ const spectral_table gpu_spectral = {
     .line_bytes = 128,
     .jacobi_side = JACOBI_SIDE,
     .jacobi = BY_TYPE(family, jacobi, task->a.type),
+    .redo_side = REDONE_PINV_SIDE,
+    .redo_pinv = BY_TYPE(family, redo_pinv, task->a.type),
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/platform/ptx.cuh"
+#include <type_traits>
 
 template <typename R>
 struct alignas(2 * sizeof(R)) complex {
@@ -31,6 +32,23 @@ __host__ DEVICE T make_scalar(double re, double im = 0)
         return {real_of<T>(re), real_of<T>(im)};
     else
         return T(re);
+}
+
+/* T in double precision, and in single. */
+template <typename T>
+using widened = std::conditional_t<traits<T>::is_complex, complex<double>, double>;
+
+template <typename T>
+using narrowed = std::conditional_t<traits<T>::is_complex, complex<float>, float>;
+
+/* x in another precision. */
+template <typename To, typename From>
+DEVICE To converted(From x)
+{
+    if constexpr (traits<From>::is_complex)
+        return make_scalar<To>(x.re, x.im);
+    else
+        return To(x);
 }
 
 template <typename T>

@@ -72,6 +72,25 @@ INLINE unsigned solve_tiny(int n, job *j, const group *g)
     return solve_stack(true, n, 1, scratch, pivots, j, g);
 }
 
+INLINE vector larger_part(pack x)
+{
+    return IS_COMPLEX ? maximum(absolute(x.re), absolute(x.im)) : absolute(x.re);
+}
+
+/* As is_uneven. */
+INLINE unsigned uneven_lanes(const matrix *factors)
+{
+    vector largest = splat(0), negated_least = splat(-INFINITY);
+    for (int32_t j = 0; j < factors->cols; j++) {
+        vector own = larger_part(get(address(factors, j, j)));
+        negated_least = maximum(negated_least, -own);
+        for (int32_t i = 0; i < j; i++)
+            own = maximum(own, larger_part(get(address(factors, i, j))));
+        largest = maximum(largest, own);
+    }
+    return mask_bits(GREATER(largest * UNEVEN_SHARE, -negated_least));
+}
+
 static unsigned determinant_group(job *j, const group *g)
 {
     const solve_task *t = j->task;
@@ -79,15 +98,16 @@ static unsigned determinant_group(job *j, const group *g)
     matrix a = stack_at(j->work->scratch, n, n);
     int_vector pivots[LANE_ORDER];
     load_stack(false, &a, g, 0, PART_ALL);
-    const unsigned declined =
+    unsigned declined =
         factor_lu_lanes(false, &a, &(lane_lu){true, false, TINY, address(&a, 0, n), pivots}, &j->ahead);
+    declined |= uneven_lanes(&a);
     if (RARELY(declined))
         return declined;
     unsigned odd = 0;
     for (int32_t k = 0; k < n; k++)
         odd ^= ~mask_bits(equal_ints(pivots[k], (int_vector){0} + k));
     for (int l = 0; l < g->count; l++, a.data++)
-        write_determinant(t, g->members[l], 0, &a, odd >> l & 1);
+        write_determinant(t, g->members[l], &a, odd >> l & 1);
     report_success(&t->report, g);
     return 0;
 }

@@ -7,12 +7,6 @@
 #include "cpu/qr/lanes/householder.h"
 #include "steps/condition.h"
 
-/* What a group must meet, which is no less than the rule of the rank asks. */
-INLINE double rcond_of(const lstsq_task *t, const member *a, const member *b)
-{
-    return t->rcond < 0 ? rcond_by_size(!IS_DOUBLE, b->rows, a->cols) : t->rcond;
-}
-
 static bool lstsq_suits_lanes(const void *task, const member *a, const member *b)
 {
     const lstsq_task *t = task;
@@ -128,7 +122,7 @@ static unsigned lstsq_group(job *j, const group *g)
     vector squares, marks = splat(0);
     for (int32_t c = 0; c < cols; c++)
         declined |= checked_lane_squares(&squares, address(&b, 0, c), m);
-    const double rcond = rcond_of(t, &g->shapes[0], &g->shapes[1]);
+    const double rcond = rcond_to_prove(t->rcond, !IS_DOUBLE, g->shapes[1].rows, g->shapes[0].cols);
     declined |= m < n ? solve_wide_lanes(&both, m, rcond, j, g) : solve_tall_lanes(&both, n, rcond, j, g);
     for (int32_t c = 0; c < cols; c++) {
         declined |= checked_lane_squares(&squares, address(&b, rank, c), m - rank);
