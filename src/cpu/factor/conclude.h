@@ -39,7 +39,8 @@ static void conclude_member(const conclude_task *c, int64_t i)
 
     if (!has_x) {
         const member pivots = view_member(&c->pivots, i);
-        *info = conclude_determinant(t, i, *info, &factors, !*info && has_odd_swaps(&pivots, a.rows));
+        const int32_t failure = *info > 0 ? *info - t->report.base : *info;
+        *info = conclude_determinant(t, i, failure, &factors, !*info && has_odd_swaps(&pivots, a.rows));
         return;
     }
     if (!*info && !matrix_is_finite(&solution))

@@ -39,8 +39,8 @@ __global__ __launch_bounds__(THREADS) void conclude_kernel(const __grid_constant
             if (failure && !is_doubt(failure))
                 fill_with_nan(o.x, threadIdx.x, THREADS);
         } else
-            failure =
-                determinant_doubt(failure, o.a.rows, is_uneven(factors.block(0, 0, o.a.rows, o.a.rows)));
+            failure = determinant_doubt(failure > 0 ? failure - task.report.base : failure, o.a.rows,
+                                        is_uneven(factors.block(0, 0, o.a.rows, o.a.rows)));
         if (task.goal == GOAL_DETERMINANT && threadIdx.x < WARP_SIZE) {
             const matrix<int32_t> pivots = matrix_of<int32_t>(view_member(&end.pivots, i));
             determinant<T> product;
