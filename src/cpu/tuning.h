@@ -99,8 +99,6 @@ enum {
     /* This many multiply-adds take up to a tenth of a second. A share has no more, so a call can be stopped.
      */
     UNBROKEN_WORK = 1 << 27,
-    /* The BLAS takes as long for this many on each thread, and still runs at its full speed. */
-    UNBROKEN_BLAS_WORK = INT32_MAX,
     /* Shares are multiples of the most lanes that a vector has, so that groups are full. */
     SHARE_GRAIN = 16,
     /* Pieces of one matrix are multiples of this many rows or columns: whole tiles, mostly. */

@@ -205,7 +205,7 @@ def test_pickles_name_only_what_is_public():
     assert names - {"_reconstruct", "_frombuffer"} == {"sheaf", "sheaf.sparse"}
 
 
-@pytest.mark.parametrize("shape", [(2900, 260, 750), (260, 2900, 750), (140, 130, 31000)])
+@pytest.mark.parametrize("shape", [(2900, 520, 750), (520, 2900, 750), (280, 130, 31000)])
 def test_products_that_the_blas_takes_in_parts(shape):
     m, n, k = shape
     draw = np.random.default_rng(m).integers

@@ -35,6 +35,33 @@ static void blas_threads(const test *self)
     control.set(usual);
 }
 
+/* The product has too much work for one call of the BLAS, and its sums are cut. The BLAS keeps to one thread,
+ * so that only Sheaf could change a bit. */
+static void blas_parts(const test *self)
+{
+    enum { SIDE = 512, TERMS = 4200 };
+    assert_true(dependency_open(&blas_library));
+    const thread_control control = find_thread_control(&blas_library);
+    if (!control.get)
+        skip_because("this BLAS has no control of its threads");
+    random_state rng = random_state_for(self);
+    const size_t count = 2 * (size_t)SIDE * TERMS, bytes = sizeof(float[2]) * SIDE * SIDE;
+    float *values = scratch(count * sizeof *values), *results[] = {scratch(bytes), scratch(bytes)};
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)draw_below(&rng, 1000) / 999;
+    const sheaf_batch a = sheaf_batch_strided(self->type, values, SIDE, TERMS, 1);
+    const int usual = control.get();
+    control.set(1);
+    for (int k = 0; k < LENGTH(results); k++) {
+        const sheaf_batch c = sheaf_batch_strided(self->type, results[k], SIDE, SIDE, 1);
+        expect_ok(self->ctx, sheaf_set_threads(self->ctx, k ? 16 : 1));
+        expect_ok(self->ctx, sheaf_gemm(self->ctx, SHEAF_NO_TRANS, SHEAF_TRANS, sheaf_real(1), &a, &a,
+                                        sheaf_real(0), &c));
+    }
+    control.set(usual);
+    expect(!memcmp((char *)results[0], (char *)results[1], bytes), "the bits depend on the threads");
+}
+
 static void affinity(const test *self)
 {
     if (getenv("OMP_NUM_THREADS") || omp_get_num_places())
@@ -112,6 +139,8 @@ void add_limit_tests(void)
     if (settings.device != ON_CPU)
         return;
     add_test("process", "blas-threads", SHEAF_I32, blas_threads);
+    if (!settings.small)
+        add_typed(NULL, "process", "blas-parts", SHEAF_C64, blas_parts);
     add_test("process", "affinity", SHEAF_I32, affinity);
     add_test("process", "cgroups", SHEAF_I32, cgroups);
 }
