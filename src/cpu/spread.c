@@ -1,10 +1,8 @@
 #include "cpu/spread.h"
 
-#include "runtime/stop.h"
 #include "runtime/workers.h"
 
 #include <math.h>
-#include <stdatomic.h>
 
 static size_t larger(size_t a, size_t b)
 {
@@ -62,30 +60,17 @@ typedef struct division {
     int32_t pieces;
     char *scratch;
     size_t bytes; /* of each thread's scratch */
-    const int *stop_flag;
-    atomic_bool stopped;
 } division;
-
-typedef struct assignment {
-    const division *whole;
-    share part;
-} assignment;
-
-static void run_kernel(void *state)
-{
-    const assignment *own = state;
-    own->whole->operation->run(own->whole->task, &own->part);
-}
 
 static void run_share_of(void *state, int64_t s, int thread)
 {
-    division *d = state;
+    const division *d = state;
     const int64_t first = s / d->pieces * d->length;
-    assignment own = {d,
-                      {first, min64(first + d->length, d->count), (int32_t)(s % d->pieces), d->pieces,
-                       d->bytes ? d->scratch + thread * d->bytes : NULL}};
-    if (!run_stoppable(d->stop_flag, run_kernel, &own))
-        d->stopped = true;
+    d->operation->run(d->task, &(share){.first = first,
+                                        .end = min64(first + d->length, d->count),
+                                        .piece = (int32_t)(s % d->pieces),
+                                        .pieces = d->pieces,
+                                        .scratch = d->bytes ? d->scratch + thread * d->bytes : NULL});
 }
 
 /* The work of a ragged batch is known only by its bounds, so its kernels look at the stop flag themselves. */
@@ -103,8 +88,7 @@ static sheaf_status run_in_shares(sheaf_context *ctx, division *d, const view *a
     const bool in_pieces = threads > 1 && d->operation->divisible && has_few_members(a, threads);
     d->pieces = in_pieces ? PIECES_PER_THREAD * threads : 1;
     d->length = in_pieces ? a->count : share_length(a, threads, work);
-    run_shares(threads, divide_up(a->count, d->length) * d->pieces, run_share_of, d);
-    return d->stopped ? report_stop(ctx) : SHEAF_OK;
+    return run_stoppable_shares(ctx, threads, divide_up(a->count, d->length) * d->pieces, run_share_of, d);
 }
 
 sheaf_status spread(sheaf_context *ctx, const kernel *operation, const void *task, const view *a,
@@ -120,8 +104,8 @@ sheaf_status spread(sheaf_context *ctx, const kernel *operation, const void *tas
         TRY(workspace_take(ctx, threads * bytes, &scratch));
     sheaf_status status = SHEAF_OK;
     if (threads > 1 || (ctx->stop_flag && work > THREAD_WORK)) {
-        division d = {operation,          task,           a->count,
-                      .scratch = scratch, .bytes = bytes, .stop_flag = ctx->stop_flag};
+        division d = {
+            .operation = operation, .task = task, .count = a->count, .scratch = scratch, .bytes = bytes};
         status = run_in_shares(ctx, &d, a, threads, work);
     } else
         operation->run(task, &(share){0, a->count, 0, 1, scratch});

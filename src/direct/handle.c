@@ -177,9 +177,6 @@ void sheaf_direct_destroy(sheaf_direct *direct)
 {
     if (!direct)
         return;
-    sheaf_context *ctx = direct->ctx;
-    const bool entered = context_enter(ctx) == SHEAF_OK;
+    ENTER_TO_RELEASE(direct->ctx);
     release_direct(direct);
-    if (entered)
-        (void)context_leave(ctx, SHEAF_OK);
 }

@@ -92,10 +92,8 @@ sheaf_status sheaf_tridiagonalize_band(sheaf_context *ctx, sheaf_triangle triang
 void sheaf_reflectors_destroy(sheaf_reflectors *q)
 {
     if (q && q->memory) {
-        const bool entered = context_enter(q->ctx) == SHEAF_OK;
+        ENTER_TO_RELEASE(q->ctx);
         device_release(q->ctx, q->memory);
-        if (entered)
-            (void)context_leave(q->ctx, SHEAF_OK);
     }
     free(q);
 }

@@ -217,12 +217,12 @@ sheaf_status judge(linear_system *s, column *c, bool stuck)
     sheaf_context *ctx = s->collective->ctx;
     trial t = {.system = s, .ctx = ctx, .eigenvalue = fmax(0, s->h->oracle.formula.shift)};
     const sheaf_status status = hold_trial(&t, c, stuck);
-    const bool entered = context_enter(ctx) == SHEAF_OK;
+    ENTER_TO_RELEASE(ctx);
     buffer_release(ctx, &t.vectors[0]);
     buffer_release(ctx, &t.vectors[1]);
     RELEASE(ctx, t.x);
     RELEASE(ctx, t.product);
     RELEASE(ctx, t.entries);
     RELEASE(ctx, t.requests);
-    return entered ? context_leave(ctx, status) : status;
+    return status;
 }

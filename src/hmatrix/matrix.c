@@ -98,7 +98,7 @@ void sheaf_hmatrix_destroy(sheaf_hmatrix *h)
     if (!h)
         return;
     sheaf_context *ctx = h->ctx;
-    const bool entered = context_enter(ctx) == SHEAF_OK;
+    ENTER_TO_RELEASE(ctx);
     for (int k = 0; k < 2; k++) {
         RELEASE(ctx, h->orders[k]);
         RELEASE(ctx, h->places[k]);
@@ -115,8 +115,6 @@ void sheaf_hmatrix_destroy(sheaf_hmatrix *h)
     plan_release(ctx, &h->plain);
     plan_release(ctx, &h->adjoint);
     jacobi_release(ctx, &h->jacobi);
-    if (entered)
-        (void)context_leave(ctx, SHEAF_OK);
     free(h);
 }
 

@@ -131,6 +131,15 @@ static sheaf_status solve(const char *function, linear_system *s, sheaf_precondi
     return status;
 }
 
+static void release_system(sheaf_context *ctx, linear_system *s)
+{
+    ENTER_TO_RELEASE(ctx);
+    buffer_release(ctx, &s->b);
+    buffer_release(ctx, &s->x);
+    buffer_release(ctx, &s->whole);
+    RELEASE(ctx, s->order);
+}
+
 sheaf_status sheaf_hmatrix_solve(sheaf_context *ctx, sheaf_hmatrix *h, sheaf_preconditioner preconditioner,
                                  const sheaf_batch *b, const sheaf_batch *x,
                                  const sheaf_krylov_options *options, sheaf_krylov_result *result)
@@ -139,10 +148,6 @@ sheaf_status sheaf_hmatrix_solve(sheaf_context *ctx, sheaf_hmatrix *h, sheaf_pre
     collective m = {ctx, h ? team_of(h) : NULL, false};
     linear_system s = {.h = h, .collective = &m};
     const sheaf_status status = solve(__func__, &s, preconditioner, b, x, options, result);
-    const bool entered = context_enter(ctx) == SHEAF_OK;
-    buffer_release(ctx, &s.b);
-    buffer_release(ctx, &s.x);
-    buffer_release(ctx, &s.whole);
-    RELEASE(ctx, s.order);
-    return team_end(&m, entered ? context_leave(ctx, status) : status);
+    release_system(ctx, &s);
+    return team_end(&m, status);
 }

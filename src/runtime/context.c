@@ -123,6 +123,12 @@ sheaf_status context_leave(sheaf_context *ctx, sheaf_status status)
     return status;
 }
 
+void leave_if_entered(sheaf_context *const *ctx)
+{
+    if (*ctx)
+        (void)context_leave(*ctx, SHEAF_OK);
+}
+
 void sheaf_destroy(sheaf_context *ctx)
 {
     if (context_hold(ctx) != SHEAF_OK)

@@ -65,6 +65,13 @@ void context_release(sheaf_context *const *ctx);
 sheaf_status context_enter(sheaf_context *ctx);
 sheaf_status context_leave(sheaf_context *ctx, sheaf_status status);
 
+/* The same bracket for releasing memory, which must go on even if the context cannot be entered. It ends with
+ * the block. */
+#define ENTER_TO_RELEASE(ctx)                                                                                \
+    __attribute__((cleanup(leave_if_entered), unused)) sheaf_context *const entered_context =                \
+        context_enter(ctx) == SHEAF_OK ? (ctx) : NULL
+void leave_if_entered(sheaf_context *const *ctx);
+
 /* Records the message and returns `status`. */
 __attribute__((format(printf, 3, 4))) sheaf_status fail(sheaf_context *ctx, sheaf_status status,
                                                         const char *format, ...);

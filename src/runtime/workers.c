@@ -3,9 +3,10 @@
 #define _GNU_SOURCE /* NOLINT: CPU_SET, pthread_attr_setaffinity_np */
 #include "runtime/workers.h"
 
+#include "runtime/context.h"
 #include "runtime/exceptions.h"
 #include "runtime/process.h"
-#include "runtime/view.h"
+#include "runtime/stop.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -176,4 +177,43 @@ void run_shares(int threads, int64_t count, share_work *work, void *state)
     else
         for (int64_t share = 0; share < count; share++)
             work(state, share, 0);
+}
+
+typedef struct stoppable_job {
+    job shares;
+    const int *stop_flag;
+    atomic_bool stopped;
+} stoppable_job;
+
+typedef struct turn {
+    job *shares;
+    int thread;
+} turn;
+
+/* The flag is read before a share is drawn, so that none is drawn and then left out. */
+static void draw_shares(void *state)
+{
+    const turn *own = state;
+    job *j = own->shares;
+    for (int64_t share = j->next++; share < j->count; share = j->next++) {
+        j->work(j->state, share, own->thread);
+        stop_point();
+    }
+}
+
+static void take_turn(void *state, int64_t number, int thread)
+{
+    (void)number;
+    stoppable_job *all = state;
+    if (!run_stoppable(all->stop_flag, draw_shares, &(turn){&all->shares, thread}))
+        all->stopped = true;
+}
+
+sheaf_status run_stoppable_shares(sheaf_context *ctx, int threads, int64_t count, share_work *work,
+                                  void *state)
+{
+    stoppable_job all = {.shares = {.work = work, .state = state, .count = count},
+                         .stop_flag = ctx->stop_flag};
+    run_shares(threads, min64(max32(threads, 1), count), take_turn, &all);
+    return all.stopped ? report_stop(ctx) : SHEAF_OK;
 }

@@ -164,10 +164,8 @@ void sheaf_sparse_plan_destroy(sheaf_sparse_plan *plan)
 {
     if (!plan)
         return;
-    const bool entered = context_enter(plan->ctx) == SHEAF_OK;
+    ENTER_TO_RELEASE(plan->ctx);
     device_release(plan->ctx, plan->starts);
-    if (entered)
-        (void)context_leave(plan->ctx, SHEAF_OK);
     free(plan);
 }
 

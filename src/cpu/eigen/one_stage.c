@@ -3,6 +3,7 @@
  * LAPACK's routines, these steps can be stopped. */
 #include "cpu/eigen/steps.h"
 #include "cpu/vendor/blas.h"
+#include "steps/eigen_steps.h"
 
 #include <complex.h>
 #include <math.h>
@@ -16,22 +17,6 @@ static const sheaf_scalar ZERO = {0, 0}, ONE = {1, 0}, MINUS_ONE = {-1, 0};
 static sheaf_scalar scalar_of(double complex x)
 {
     return (sheaf_scalar){creal(x), cimag(x)};
-}
-
-static double part_at(sheaf_type type, const char *x, int64_t k)
-{
-    return real_type(type) == SHEAF_F32 ? ((const float *)x)[k] : ((const double *)x)[k];
-}
-
-static double complex load(sheaf_type type, const char *x)
-{
-    return part_at(type, x, 0) + (is_complex(type) ? part_at(type, x, 1) * I : 0);
-}
-
-static void store(sheaf_type type, char *x, double complex value)
-{
-    const float narrow[] = {(float)creal(value), (float)cimag(value)};
-    memcpy(x, real_type(type) == SHEAF_F32 ? (const void *)narrow : &value, (size_t)element_size(type));
 }
 
 static char *entry_of(const view *v, int64_t row, int64_t col)
@@ -59,20 +44,22 @@ static double complex make_reflector(sheaf_type type, int32_t length, char *x, c
 {
     const int parts = is_complex(type) ? 2 : 1;
     const double least = real_type(type) == SHEAF_F32 ? 0x1p-100 : 0x1p-400;
-    const double complex alpha = load(type, x);
+    const sheaf_scalar head = number_at(type, x, 0);
+    const double complex alpha = head.re + head.im * I;
     double tail = 0;
 #pragma omp simd reduction(+ : tail)
     for (int32_t k = parts; k < parts * length; k++)
-        tail += part_at(type, x, k) * part_at(type, x, k);
+        tail += real_entry(type, x, k) * real_entry(type, x, k);
     memset(v, 0, (size_t)length * element_size(type));
     *beta = creal(alpha);
     if (tail + cimag(alpha) * cimag(alpha) < least * least)
         return 0;
     *beta = -copysign(hypot(cabs(alpha), sqrt(tail)), creal(alpha));
     _Alignas(double) char scale[sizeof(sheaf_scalar)];
-    store(type, scale, 1 / (alpha - *beta));
+    const double complex inverse = 1 / (alpha - *beta);
+    set_number(type, scale, 0, creal(inverse), cimag(inverse));
     blas_gemv(type, length, 1, ONE, (blas_matrix){x, length, 'N'}, scale, ONE, v);
-    store(type, v, 1);
+    set_number(type, v, 0, 1, 0);
     return (*beta - alpha) / *beta;
 }
 
@@ -86,8 +73,10 @@ typedef struct reduction {
 static void update_column(const reduction *r, int32_t j, int32_t done)
 {
     const view *a = &r->task->a;
-    for (int32_t k = 0; k < 2 * done; k++)
-        store(a->type, entry_of(&r->swapped, k ^ 1, 0), conj(load(a->type, entry_of(&r->p, j, k))));
+    for (int32_t k = 0; k < 2 * done; k++) {
+        const sheaf_scalar x = number_at(a->type, entry_of(&r->p, j, k), 0);
+        set_number(a->type, r->swapped.values, k ^ 1, x.re, -x.im);
+    }
     if (done)
         blas_gemv(a->type, a->rows - j, 2 * (int64_t)done, MINUS_ONE, block_of(&r->p, j, 0, 'N'),
                   r->swapped.values, ONE, entry_of(a, j, j));
@@ -116,7 +105,7 @@ static void reduce_column(const reduction *r, int32_t j, int32_t done)
     const one_stage_task *t = r->task;
     const int32_t length = t->a.rows - j - 1;
     update_column(r, j, done);
-    t->d[j] = creal(load(t->a.type, entry_of(&t->a, j, j)));
+    t->d[j] = real_entry(t->a.type, entry_of(&t->a, j, j), 0);
     t->e[j] = 0;
     if (!length)
         return;
@@ -164,7 +153,8 @@ static sheaf_status apply_block(sheaf_context *ctx, const one_stage_task *t, int
     TRY(blas_gemm(ctx, (blas_product){type, count, count, length, ONE, ZERO, adjoint, v, triangle}));
     for (int32_t k = 0; k < count; k++) {
         const double complex tau = t->tau[first + k].re + t->tau[first + k].im * I;
-        store(type, entry_of(u, k, k), tau != 0 ? 1 / tau : 1);
+        const double complex pivot = tau != 0 ? 1 / tau : 1;
+        set_number(type, entry_of(u, k, k), 0, creal(pivot), cimag(pivot));
     }
     TRY(blas_gemm(ctx, (blas_product){type, count, cols, length, ONE, ZERO, adjoint, z, weights}));
     blas_trsm(type, count, cols, triangle, weights);

@@ -2,7 +2,6 @@
 #include "cpu/eigen/steps.h"
 #include "cpu/instruction_sets.h"
 #include "cpu/spectral/kernels.h"
-#include "runtime/stop.h"
 #include "runtime/workers.h"
 #include "steps/eigen_steps.h"
 
@@ -20,20 +19,15 @@ typedef struct chasing {
     const sheaf_context *ctx;
     const chase_task *task;
     atomic_int *rounds_done;
-    atomic_bool stopped;
 } chasing;
 
 /* Groups start in order, so the one that a thread waits for is always under way. */
 static void chase_group(void *state, int64_t g, int thread)
 {
     (void)thread;
-    chasing *all = state;
-    const instruction_set *set = instructions_of(all->ctx);
-    if (is_raised(all->ctx->stop_flag)) {
-        all->stopped = true;
-        all->rounds_done[g] = REST;
-    } else
-        set->spectral[all->task->type]->chase_group(all->task, (int32_t)g, all->rounds_done);
+    const chasing *all = state;
+    instructions_of(all->ctx)->spectral[all->task->type]->chase_group(all->task, (int32_t)g,
+                                                                      all->rounds_done);
 }
 
 static sheaf_status chase(sheaf_context *ctx, const chase_task *task)
@@ -45,27 +39,22 @@ static sheaf_status chase(sheaf_context *ctx, const chase_task *task)
     chasing all = {ctx, task, .rounds_done = memory};
     for (int32_t g = 0; g < groups; g++)
         atomic_init(&all.rounds_done[g], 0);
-    run_shares(min32(ctx->threads, task->n / BAND / CHASED_SWEEPS), groups, chase_group, &all);
+    const int threads = min32(ctx->threads, task->n / BAND / CHASED_SWEEPS);
+    const sheaf_status status = run_stoppable_shares(ctx, threads, groups, chase_group, &all);
     ctx->top = top;
-    return all.stopped ? report_stop(ctx) : SHEAF_OK;
+    return status;
 }
 
 typedef struct stepping {
-    const sheaf_context *ctx;
     eigen_step step;
     const eigen_job *job;
     int32_t count;
-    atomic_bool stopped;
 } stepping;
 
 static void take_steps(void *state, int64_t s, int thread)
 {
     (void)thread;
-    stepping *all = state;
-    if (is_raised(all->ctx->stop_flag)) {
-        all->stopped = true;
-        return;
-    }
+    const stepping *all = state;
     const int32_t first = (int32_t)s * SHARE_GRAIN, end = min32(first + SHARE_GRAIN, all->count);
     for (int32_t i = first; i < end; i++)
         take_eigen_step(all->step, all->job, i);
@@ -74,9 +63,9 @@ static void take_steps(void *state, int64_t s, int thread)
 static sheaf_status for_each(sheaf_context *ctx, int step, const eigen_job *job, int32_t count)
 {
     const bool repays = step >= LOAD_BAND && (double)count * job->n > THREAD_WORK;
-    stepping all = {ctx, (eigen_step)step, job, .count = count};
-    run_shares(repays ? ctx->threads : 1, divide_up(count, SHARE_GRAIN), take_steps, &all);
-    return all.stopped ? report_stop(ctx) : SHEAF_OK;
+    stepping all = {.step = (eigen_step)step, .job = job, .count = count};
+    return run_stoppable_shares(ctx, repays ? ctx->threads : 1, divide_up(count, SHARE_GRAIN), take_steps,
+                                &all);
 }
 
 const eigen_table cpu_eigen = {.limits = limits,

@@ -2,7 +2,6 @@
  * number of threads changes no bit. */
 #include "cpu/sparse/kernels.h"
 #include "cpu/spread.h"
-#include "runtime/stop.h"
 #include "runtime/workers.h"
 
 #include <stdatomic.h>
@@ -102,24 +101,18 @@ static sheaf_status multiply(sheaf_context *ctx, const sparse_multiply_task *t)
 }
 
 typedef struct row_shares {
-    const sheaf_context *ctx;
     row_kernel *run;
     const pair_task *task;
     int64_t length, cols, bytes; /* a share has `length` rows */
     int32_t value_size;
     accumulator *accumulators; /* each is set at its thread's first share */
     char *memory;
-    atomic_bool stopped;
 } row_shares;
 
 static void take_rows(void *state, int64_t s, int thread)
 {
-    row_shares *all = state;
+    const row_shares *all = state;
     accumulator *own = &all->accumulators[thread];
-    if (is_raised(all->ctx->stop_flag)) {
-        all->stopped = true;
-        return;
-    }
     if (!own->sums)
         *own = empty_accumulator(all->memory + thread * all->bytes, all->cols, all->value_size);
     all->run(all->task, own, s * all->length, min64((s + 1) * all->length, all->task->a.rows));
@@ -139,10 +132,10 @@ static sheaf_status spread_rows(sheaf_context *ctx, row_kernel *run, const pair_
     TRY(workspace_take(ctx, threads * sizeof(accumulator), &accumulators));
     TRY(workspace_take(ctx, (size_t)(threads * bytes), &memory));
     memset(accumulators, 0, threads * sizeof(accumulator));
-    row_shares all = {ctx, run, t, length, cols, bytes, value_size, accumulators, .memory = memory};
-    run_shares(threads, shares, take_rows, &all);
+    row_shares all = {run, t, length, cols, bytes, value_size, accumulators, .memory = memory};
+    const sheaf_status status = run_stoppable_shares(ctx, threads, shares, take_rows, &all);
     ctx->top = mark;
-    return all.stopped ? report_stop(ctx) : SHEAF_OK;
+    return status;
 }
 
 static double sum_steps(const pair_task *t)
