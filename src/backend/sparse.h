@@ -41,6 +41,13 @@ typedef struct pair_task {
     int64_t *starts;
 } pair_task;
 
+#define SPARSE_KERNELS(X)                                                                                    \
+    X(multiply, sparse_multiply_task, a.type)                                                                \
+    X(count_sum, pair_task, a.type)                                                                          \
+    X(sum, pair_task, a.type)                                                                                \
+    X(count_product, pair_task, a.type)                                                                      \
+    X(product, pair_task, a.type)
+
 typedef struct sparse_table {
     /* Calls the step for 0 to count - 1, in any order. If `least` is given, in host memory, it waits for the
      * least result. */
@@ -51,12 +58,7 @@ typedef struct sparse_table {
     sheaf_status (*sort)(sheaf_context *ctx, sort_task *task);
 
     bool scatters;
-    sheaf_status (*multiply)(sheaf_context *ctx, const sparse_multiply_task *task);
-
-    sheaf_status (*count_sum)(sheaf_context *ctx, const pair_task *task);
-    sheaf_status (*sum)(sheaf_context *ctx, const pair_task *task);
-    sheaf_status (*count_product)(sheaf_context *ctx, const pair_task *task);
-    sheaf_status (*product)(sheaf_context *ctx, const pair_task *task);
+    SPARSE_KERNELS(KERNEL_POINTER)
 } sparse_table;
 
 #endif

@@ -27,10 +27,14 @@ SHARED_INLINE void set_pointer(const pointers_task *task, int64_t i)
 
 typedef enum event_action { EVENT_DESTROY, EVENT_RECORD, EVENT_WAIT, EVENT_SYNCHRONIZE } event_action;
 
+/* Each kernel serves all types. */
+#define TRANSFER_KERNELS(X)                                                                                  \
+    X(copy_lines, lines_task, )                                                                              \
+    X(set_pointers, pointers_task, )                                                                         \
+    X(convert, convert_task, )
+
 typedef struct transfer_table {
-    sheaf_status (*copy_lines)(sheaf_context *ctx, const lines_task *task);
-    sheaf_status (*set_pointers)(sheaf_context *ctx, const pointers_task *task);
-    sheaf_status (*convert)(sheaf_context *ctx, const convert_task *task);
+    TRANSFER_KERNELS(KERNEL_POINTER)
 
     /* All NULL on a device without streams. */
     sheaf_status (*create_event)(sheaf_context *ctx, void **event);

@@ -89,8 +89,7 @@ static sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *t)
     return SHEAF_OK;
 }
 
-static const transfer_table transfers = {
-    .copy_lines = copy_lines, .set_pointers = set_pointers, .convert = convert};
+static const transfer_table transfers = {TRANSFER_KERNELS(KERNEL_BY_NAME)};
 
 static sheaf_status check_shapes(sheaf_context *ctx, const shapes_task *t)
 {

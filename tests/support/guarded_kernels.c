@@ -46,6 +46,8 @@ static qr_limits guarded_qr_limits(const sheaf_context *ctx, sheaf_type type)
 #define GUARD_SPECTRAL(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.spectral, name, task_type)
 #define GUARD_HMATRIX(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.hmatrix, name, task_type)
 #define GUARD_DIRECT(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.direct, name, task_type)
+#define GUARD_SPARSE(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.sparse, name, task_type)
+#define GUARD_TRANSFER(name, task_type, scalar_type) GUARDED_ENTRY(cpu_backend.transfer, name, task_type)
 #define GUARDED_BY_NAME(name, task_type, scalar_type) .name = guarded_##name,
 
 BLAS_KERNELS(GUARD_BLAS)
@@ -54,6 +56,8 @@ QR_KERNELS(GUARD_QR)
 SPECTRAL_KERNELS(GUARD_SPECTRAL)
 HMATRIX_KERNELS(GUARD_HMATRIX)
 DIRECT_KERNELS(GUARD_DIRECT)
+SPARSE_KERNELS(GUARD_SPARSE)
+TRANSFER_KERNELS(GUARD_TRANSFER)
 GUARDED_ENTRY(&cpu_backend, check_shapes, shapes_task)
 
 static side_range divided_sides(const sheaf_context *ctx, sheaf_type type)
@@ -125,12 +129,7 @@ static const spectral_table guarded_spectral = {SPECTRAL_KERNELS(GUARDED_BY_NAME
                                                 .jacobi_side = 4,
                                                 .jacobi = guarded_whole};
 
-GUARDED_ENTRY(cpu_backend.transfer, copy_lines, lines_task)
-GUARDED_ENTRY(cpu_backend.transfer, set_pointers, pointers_task)
-GUARDED_ENTRY(cpu_backend.transfer, convert, convert_task)
-
-static const transfer_table guarded_transfer = {
-    .copy_lines = guarded_copy_lines, .set_pointers = guarded_set_pointers, .convert = guarded_convert};
+static const transfer_table guarded_transfer = {TRANSFER_KERNELS(GUARDED_BY_NAME)};
 
 GUARDED_ENTRY(cpu_backend.hmatrix, fill, fill_task)
 
@@ -231,7 +230,7 @@ static sheaf_status multiply_by_slots(sheaf_context *ctx, sparse_multiply_task t
     return status;
 }
 
-static sheaf_status guarded_multiply(sheaf_context *ctx, const sparse_multiply_task *task)
+static sheaf_status multiply_by_rows(sheaf_context *ctx, const sparse_multiply_task *task)
 {
     const sheaf_format format = task->a.format;
     const bool padded = format == SHEAF_ELL || format == SHEAF_SELL || format == SHEAF_BCSR;
@@ -240,25 +239,17 @@ static sheaf_status guarded_multiply(sheaf_context *ctx, const sparse_multiply_t
     expect(task->a.entries && task->y.count && task->y.rows && task->y.cols &&
                (task->alpha.re != 0 || task->alpha.im != 0),
            "the sparse product got nothing to add");
+    if (!task->slots)
+        return guarded_multiply(ctx, task);
     guarded_unlock(ctx);
-    return guarded_lock(ctx, task->slots ? multiply_by_slots(ctx, *task)
-                                         : cpu_backend.sparse->multiply(ctx, task));
+    return guarded_lock(ctx, multiply_by_slots(ctx, *task));
 }
-
-GUARDED_ENTRY(cpu_backend.sparse, count_sum, pair_task)
-GUARDED_ENTRY(cpu_backend.sparse, sum, pair_task)
-GUARDED_ENTRY(cpu_backend.sparse, count_product, pair_task)
-GUARDED_ENTRY(cpu_backend.sparse, product, pair_task)
 
 /* As on a GPU, nothing is scattered. */
 static const sparse_table guarded_sparse = {.for_each = guarded_for_each,
                                             .scan = guarded_scan,
                                             .sort = guarded_sort,
-                                            .multiply = guarded_multiply,
-                                            .count_sum = guarded_count_sum,
-                                            .sum = guarded_sum,
-                                            .count_product = guarded_count_product,
-                                            .product = guarded_product};
+                                            SPARSE_KERNELS(GUARDED_BY_NAME).multiply = multiply_by_rows};
 
 /* The CPU's kernels take more than a GPU's, so these check what they are given. */
 static void expect_within(const char *kernel, const view *a, int32_t rows, int32_t cols)

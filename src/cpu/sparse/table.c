@@ -174,8 +174,4 @@ const sparse_table cpu_sparse = {.for_each = for_each,
                                  .scan = scan,
                                  .sort = sort_by_digits,
                                  .scatters = true,
-                                 .multiply = multiply,
-                                 .count_sum = count_sum,
-                                 .sum = sum,
-                                 .count_product = count_product,
-                                 .product = product};
+                                 SPARSE_KERNELS(KERNEL_BY_NAME)};

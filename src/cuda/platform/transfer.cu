@@ -97,10 +97,7 @@ sheaf_status make_current(sheaf_context *ctx)
 } // namespace
 
 const transfer_table gpu_transfer = {
-    .copy_lines = copy_lines,
-    .set_pointers = set_pointers,
-    .convert = convert,
-    .create_event = create_event,
+    TRANSFER_KERNELS(KERNEL_BY_NAME).create_event = create_event,
     .use_event = use_event,
     .use_blocking_stream = use_blocking_stream,
     .make_current = make_current,

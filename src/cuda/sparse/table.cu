@@ -78,15 +78,11 @@ sheaf_status count_product(sheaf_context *ctx, const pair_task *task)
     return launch_row_classes<float, false>(ctx, *task, bounds);
 }
 
+constexpr auto multiply = BY_TYPE(sparse_kernels, multiply, task->a.type);
+constexpr auto sum = BY_TYPE(sparse_kernels, sum, task->a.type);
+constexpr auto product = BY_TYPE(sparse_kernels, product, task->a.type);
+
 } // namespace
 
 const sparse_table gpu_sparse = {
-    .for_each = for_each,
-    .scan = scan_integers,
-    .sort = sort_by_keys,
-    .multiply = BY_TYPE(sparse_kernels, multiply, task->a.type),
-    .count_sum = count_sum,
-    .sum = BY_TYPE(sparse_kernels, sum, task->a.type),
-    .count_product = count_product,
-    .product = BY_TYPE(sparse_kernels, product, task->a.type),
-};
+    .for_each = for_each, .scan = scan_integers, .sort = sort_by_keys, SPARSE_KERNELS(KERNEL_BY_NAME)};
