@@ -47,6 +47,7 @@ OUTPUTS = {
     "sheaf_hmatrix_solve": "x",
     "sheaf_krylov_solve": "x",
     "sheaf_sparse_multiply": "y",
+    "sheaf_sparse_multiply_planned": "y",
     "sheaf_direct_solve": "x",
     "sheaf_sparse_solve": "x",
 }

@@ -67,8 +67,8 @@ SHEAF_API sheaf_status sheaf_sparse_convert(sheaf_context *ctx, const sheaf_spar
  * A's values and X are not.
  *
  * A warm call on a checked matrix only queues its work. A GPU goes by the rows of op(A). Where the format
- * does not have those together, each call sorts the entries first, so convert the matrix for repeated
- * products. */
+ * does not have those together, each call sorts the entries first, so for repeated products convert the
+ * matrix, or use sheaf_sparse_plan_multiply. */
 SHEAF_API sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose trans, sheaf_scalar alpha,
                                              const sheaf_sparse *a, const sheaf_batch *x, sheaf_scalar beta,
                                              const sheaf_batch *y);
@@ -77,8 +77,8 @@ SHEAF_API sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose
  * should be checked. */
 SHEAF_API sheaf_operator sheaf_sparse_operator(const sheaf_sparse *a);
 
-/* The symbolic step of a sum or a product: the length of each row of the result. It belongs to its context.
- */
+/* What repeated calls need to know of their patterns. Destroy it before its context. That of a sum or a
+ * product holds the length of each row of the result, and serves its own context only. */
 typedef struct sheaf_sparse_plan sheaf_sparse_plan;
 
 /* These make a plan, and describe the result in *c, without arrays: CSR, with A's base and the wider of the
@@ -102,6 +102,27 @@ SHEAF_API sheaf_status sheaf_sparse_sum(sheaf_context *ctx, const sheaf_sparse_p
                                         sheaf_sparse *c);
 SHEAF_API sheaf_status sheaf_sparse_product(sheaf_context *ctx, const sheaf_sparse_plan *plan,
                                             const sheaf_sparse *a, const sheaf_sparse *b, sheaf_sparse *c);
+
+/* A plan for products of op(A) with vectors. It copies A's pattern, sorted by the rows of op(A) if the device
+ * needs that, and reads no value. It waits. Then any context on the same device may use it, several at once.
+ *
+ * With a NULL `storage` the plan allocates. Otherwise it lies in that device memory of the caller's, which
+ * has the size that sheaf_sparse_plan_bytes gives, and is aligned to 8 bytes. Such a plan may outlast its
+ * context, and destroying it does not wait. */
+SHEAF_API sheaf_status sheaf_sparse_plan_multiply(sheaf_context *ctx, sheaf_transpose trans,
+                                                  const sheaf_sparse *a, void *storage,
+                                                  sheaf_sparse_plan **plan);
+SHEAF_API sheaf_status sheaf_sparse_plan_bytes(sheaf_context *ctx, sheaf_transpose trans,
+                                               const sheaf_sparse *a, int64_t *bytes);
+
+/* sheaf_sparse_multiply, with the same bits, on the plan's pattern and the values that `a` has now. `a` has
+ * the format, size and entries that were planned, and any type, count and stride; its starts and indices are
+ * not read. One plan serves both SHEAF_TRANS and SHEAF_CONJ_TRANS. A warm call only queues its work, and can
+ * be captured in a graph. */
+SHEAF_API sheaf_status sheaf_sparse_multiply_planned(sheaf_context *ctx, const sheaf_sparse_plan *plan,
+                                                     sheaf_transpose trans, sheaf_scalar alpha,
+                                                     const sheaf_sparse *a, const sheaf_batch *x,
+                                                     sheaf_scalar beta, const sheaf_batch *y);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,8 @@
 #include "release.h"
 #include "status.h"
 
+#define PLAN_NAME "sheaf_sparse_plan"
+
 static void **array_of(sheaf_sparse *a, int k)
 {
     void **const arrays[] = {&a->values, &a->starts, &a->row_indices, &a->col_indices};
@@ -52,20 +54,71 @@ PyObject *sparse_check(PyObject *Py_UNUSED(module), PyObject *arguments)
     return answer;
 }
 
+PyObject *sparse_plan_bytes(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule = NULL, *tuple = NULL, *answer = NULL;
+    sheaf_transpose trans = SHEAF_NO_TRANS;
+    if (!PyArg_ParseTuple(arguments, "OiO", &capsule, &trans, &tuple))
+        return NULL;
+    sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
+    held_matrix a = {0};
+    if (ctx && open_matrix(&a, tuple)) {
+        int64_t bytes = 0;
+        const sheaf_status status = sheaf_sparse_plan_bytes(ctx, trans, &a.matrix, &bytes);
+        answer =
+            status == SHEAF_OK ? PyLong_FromLongLong(bytes) : raise_status(status, sheaf_last_error(ctx));
+    }
+    operands_close(&a.held);
+    return answer;
+}
+
+static void destroy_plan(PyObject *capsule)
+{
+    sheaf_sparse_plan_destroy(PyCapsule_GetPointer(capsule, PLAN_NAME));
+}
+
+PyObject *sparse_plan(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule = NULL, *tuple = NULL, *memory = NULL, *answer = NULL;
+    sheaf_transpose trans = SHEAF_NO_TRANS;
+    if (!PyArg_ParseTuple(arguments, "OiOO", &capsule, &trans, &tuple, &memory))
+        return NULL;
+    sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
+    held_matrix a = {0};
+    array storage;
+    if (ctx && open_matrix(&a, tuple) && hold_array(&a.held, &storage, memory)) {
+        sheaf_sparse_plan *plan = NULL;
+        release released = release_interpreter(ctx, (double)a.matrix.entries);
+        const sheaf_status status = sheaf_sparse_plan_multiply(ctx, trans, &a.matrix, storage.data, &plan);
+        regain_interpreter(released);
+        answer = status == SHEAF_OK ? PyCapsule_New(plan, PLAN_NAME, destroy_plan)
+                                    : raise_status(status, sheaf_last_error(ctx));
+        if (!answer)
+            sheaf_sparse_plan_destroy(plan);
+    }
+    operands_close(&a.held);
+    return answer;
+}
+
 PyObject *sparse_multiply(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    PyObject *capsule = NULL, *tuple = NULL, *input = NULL, *output = NULL, *answer = NULL;
+    PyObject *capsule = NULL, *planned = NULL, *tuple = NULL, *input = NULL, *output = NULL, *answer = NULL;
     sheaf_transpose trans = SHEAF_NO_TRANS;
-    if (!PyArg_ParseTuple(arguments, "OiOOO", &capsule, &trans, &tuple, &input, &output))
+    if (!PyArg_ParseTuple(arguments, "OOiOOO", &capsule, &planned, &trans, &tuple, &input, &output))
+        return NULL;
+    const sheaf_sparse_plan *plan = NULL;
+    if (planned != Py_None && !(plan = PyCapsule_GetPointer(planned, PLAN_NAME)))
         return NULL;
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     held_matrix a = {0};
     sheaf_batch x, y;
     if (ctx && open_matrix(&a, tuple) && operand_open(&x, &a.held, input) &&
         operand_open(&y, &a.held, output)) {
+        const sheaf_scalar one = sheaf_real(1), zero = sheaf_real(0);
         release released = release_interpreter(ctx, (double)a.matrix.entries + numbers_in(&y));
         const sheaf_status status =
-            sheaf_sparse_multiply(ctx, trans, sheaf_real(1), &a.matrix, &x, sheaf_real(0), &y);
+            plan ? sheaf_sparse_multiply_planned(ctx, plan, trans, one, &a.matrix, &x, zero, &y)
+                 : sheaf_sparse_multiply(ctx, trans, one, &a.matrix, &x, zero, &y);
         regain_interpreter(released);
         answer = none_or_raise(ctx, status);
     }

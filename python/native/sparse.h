@@ -17,6 +17,8 @@ typedef struct held_matrix {
 bool open_matrix(held_matrix *m, PyObject *tuple);
 
 PyObject *sparse_check(PyObject *module, PyObject *arguments);
+PyObject *sparse_plan_bytes(PyObject *module, PyObject *arguments);
+PyObject *sparse_plan(PyObject *module, PyObject *arguments);
 PyObject *sparse_multiply(PyObject *module, PyObject *arguments);
 PyObject *sparse_convert(PyObject *module, PyObject *arguments);
 PyObject *sparse_combine(PyObject *module, PyObject *arguments);

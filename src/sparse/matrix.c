@@ -202,6 +202,22 @@ static int64_t aligned_bytes(int64_t bytes)
     return bytes < 0 ? 0 : bytes / ARRAY_ALIGNMENT * ARRAY_ALIGNMENT + ARRAY_ALIGNMENT;
 }
 
+int64_t storage_bytes(const sheaf_sparse *a, extras with)
+{
+    int64_t total = 0;
+    for (int k = 0; k < ARRAY_COUNT; k++)
+        total += aligned_bytes(array_bytes(a, k, with));
+    return total;
+}
+
+void lay_out_sparse(sheaf_sparse *a, extras with, char *memory)
+{
+    for (int k = 0; k < ARRAY_COUNT; k++) {
+        *array_of(a, k) = array_bytes(a, k, with) < 0 ? NULL : memory;
+        memory += aligned_bytes(array_bytes(a, k, with));
+    }
+}
+
 double sparse_bytes(const sheaf_sparse *a, extras with)
 {
     const double values = (double)a->entries * (double)max64(1, a->count);
@@ -237,18 +253,13 @@ sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, e
     if (needed > MOST_ENTRIES || (on_host && !host_has_room(needed)))
         return refuse_memory(c, name, a, needed);
 
-    int64_t total = 0;
-    for (int k = 0; k < ARRAY_COUNT; k++)
-        total += aligned_bytes(array_bytes(a, k, with));
+    const int64_t total = storage_bytes(a, with);
     void *memory = NULL;
     if (lies_apart(ctx, a) ? !(memory = aligned_alloc(ARRAY_ALIGNMENT, (size_t)total))
                            : device_allocate(ctx, (size_t)total, &memory) != SHEAF_OK)
         return refuse_memory(c, name, a, needed);
-    char *next = a->storage = memory;
-    for (int k = 0; k < ARRAY_COUNT; k++) {
-        *array_of(a, k) = array_bytes(a, k, with) < 0 ? NULL : next;
-        next += aligned_bytes(array_bytes(a, k, with));
-    }
+    a->storage = memory;
+    lay_out_sparse(a, with, memory);
     return SHEAF_OK;
 }
 
@@ -294,22 +305,26 @@ sheaf_status sheaf_sparse_free(sheaf_context *ctx, sheaf_sparse *a)
     return context_leave(ctx, status);
 }
 
-static sheaf_status transfer(const call *c, sheaf_sparse a, sheaf_sparse *copy)
+sheaf_status copy_arrays(sheaf_context *ctx, sheaf_sparse from, sheaf_sparse to)
 {
-    sheaf_context *ctx = c->ctx;
-    TRY(allocate_sparse(c, "the copy", copy, extras_of(&a)));
-    const bool from_host = a.memory == SHEAF_HOST, to_host = copy->memory == SHEAF_HOST;
+    const bool from_host = from.memory == SHEAF_HOST, to_host = to.memory == SHEAF_HOST;
     for (int k = 0; k < ARRAY_COUNT; k++) {
-        const int64_t bytes = array_bytes(&a, k, extras_of(&a));
+        const int64_t bytes = array_bytes(&to, k, extras_of(&to));
         if (bytes > 0 && from_host && to_host)
-            memcpy(*array_of(copy, k), *array_of(&a, k), (size_t)bytes);
+            memcpy(*array_of(&to, k), *array_of(&from, k), (size_t)bytes);
         else if (bytes > 0)
-            TRY(ctx->backend->copy_bytes(ctx, *array_of(copy, k), *array_of(&a, k), (size_t)bytes,
+            TRY(ctx->backend->copy_bytes(ctx, *array_of(&to, k), *array_of(&from, k), (size_t)bytes,
                                          from_host ? TO_DEVICE
                                          : to_host ? TO_HOST
                                                    : ON_DEVICE));
     }
     return SHEAF_OK;
+}
+
+static sheaf_status transfer(const call *c, sheaf_sparse a, sheaf_sparse *copy)
+{
+    TRY(allocate_sparse(c, "the copy", copy, extras_of(&a)));
+    return copy_arrays(c->ctx, a, *copy);
 }
 
 sheaf_status sheaf_sparse_transfer(sheaf_context *ctx, const sheaf_sparse *a, sheaf_memory memory,

@@ -36,7 +36,7 @@ static sheaf_status sort_by_rows(sheaf_context *ctx, sparse_multiply_task *task)
                       .transposed = task->transposed,
                       .lines_only = true,
                       .square = 1,
-                      .lines = task->y.rows,
+                      .lines = task->transposed ? a->cols : a->rows,
                       .distinct = a->entries};
     TRY(sort_slots(ctx, &job));
     TRY(take_integers(ctx, job.lines + 1, &job.line_starts));
@@ -46,8 +46,10 @@ static sheaf_status sort_by_rows(sheaf_context *ctx, sparse_multiply_task *task)
     *a = (sheaf_sparse){.type = a->type,
                         .format = SHEAF_CSR,
                         .index_bits = 64,
-                        .rows = task->y.rows,
-                        .cols = task->x.rows,
+                        .rows = job.lines,
+                        .cols = task->transposed ? a->rows : a->cols,
+                        .memory = a->memory,
+                        .known = SHEAF_CHECKED,
                         .entries = a->entries,
                         .count = a->count,
                         .stride = a->stride,
@@ -57,6 +59,26 @@ static sheaf_status sort_by_rows(sheaf_context *ctx, sparse_multiply_task *task)
     task->transposed = false;
     task->slots = job.slots;
     return SHEAF_OK;
+}
+
+arrangement arrangement_for(const sheaf_context *ctx, const sheaf_sparse *a, bool transposed)
+{
+    const bool has_rows = a->format == SHEAF_CSC ? transposed : a->format != SHEAF_COO && !transposed;
+    if (ctx->backend->sparse->scatters || has_rows || a->format == SHEAF_DENSE)
+        return AS_IT_LIES;
+    const bool in_order = a->format == SHEAF_COO && !transposed && a->known & SHEAF_SORTED;
+    return in_order && a->entries < INT32_MAX ? WITH_STARTS : SORTED_BY_ROWS;
+}
+
+sheaf_status arrange_pattern(sheaf_context *ctx, sparse_multiply_task *task)
+{
+    sheaf_sparse *a = &task->a;
+    const arrangement way = arrangement_for(ctx, a, task->transposed);
+    if (task->transposed && a->format <= SHEAF_COO) {
+        *a = flipped(*a);
+        task->transposed = false;
+    }
+    return way == AS_IT_LIES ? SHEAF_OK : way == WITH_STARTS ? add_starts(ctx, a) : sort_by_rows(ctx, task);
 }
 
 /* For a dense A, and for one that adds nothing. */
@@ -80,7 +102,6 @@ static sheaf_status multiply_dense(sheaf_context *ctx, const sparse_multiply_tas
 static sheaf_status multiply(const call *c, sparse_multiply_task task)
 {
     sheaf_context *ctx = c->ctx;
-    const sparse_table *table = ctx->backend->sparse;
     sheaf_sparse *a = &task.a;
     TRY(check_indices(c, "a", a));
     if (!task.y.count || !task.y.rows || !task.y.cols)
@@ -89,16 +110,8 @@ static sheaf_status multiply(const call *c, sparse_multiply_task task)
     const bool counts = a->entries && task.x.rows && (task.alpha.re != 0 || task.alpha.im != 0);
     if (a->format == SHEAF_DENSE || !counts)
         return multiply_dense(ctx, &task, counts);
-
-    if (task.transposed && a->format <= SHEAF_COO) {
-        *a = flipped(*a);
-        task.transposed = false;
-    }
-    if (!table->scatters && a->format == SHEAF_COO && a->known & SHEAF_SORTED && a->entries < INT32_MAX)
-        TRY(add_starts(ctx, a));
-    if (!table->scatters && (task.transposed || a->format == SHEAF_CSC || a->format == SHEAF_COO))
-        TRY(sort_by_rows(ctx, &task));
-    return table->multiply(ctx, &task);
+    TRY(arrange_pattern(ctx, &task));
+    return ctx->backend->sparse->multiply(ctx, &task);
 }
 
 /* As much from the batch's first entry on as has no gaps, if the host can tell where that lies. */
@@ -133,8 +146,34 @@ static sheaf_status check_vectors(call *c, const sheaf_sparse *a, bool transpose
             return refuse(c, "%s has %d rows, but a has %" PRId64 " %s", c->names[k], v->rows,
                           by_rows ? a->rows : a->cols, by_rows ? "rows" : "columns");
     }
-    TRY(check_apart(c, "y", first_span(c, &c->operands[1]), "a", a));
     return check_equal(c, 1, COLS, 0, COLS);
+}
+
+sheaf_status pose_multiply(call *c, sheaf_transpose trans, sheaf_scalar alpha, const sheaf_sparse *a,
+                           const sheaf_batch *x, sheaf_scalar beta, const sheaf_batch *y,
+                           sparse_multiply_task *task)
+{
+    TRY(call_begin(c, c->ctx, c->function, "x", x, READ));
+    TRY(call_add(c, "y", y, UPDATED));
+    TRY(check_flag(c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
+    TRY(check_scalar(c, "alpha", alpha));
+    TRY(check_scalar(c, "beta", beta));
+    *task = (sparse_multiply_task){.a = *a,
+                                   .transposed = trans != SHEAF_NO_TRANS,
+                                   .conjugated = trans == SHEAF_CONJ_TRANS,
+                                   .x = c->operands[0],
+                                   .y = c->operands[1],
+                                   .alpha = alpha,
+                                   .beta = beta};
+    TRY(check_vectors(c, a, task->transposed));
+    return check_overlaps(c);
+}
+
+sheaf_status run_multiply(const call *c, const sparse_multiply_task *task)
+{
+    TRY(check_apart(c, "y", first_span(c, &task->y), "a", &task->a));
+    TRY(context_enter(c->ctx));
+    return context_leave(c->ctx, multiply(c, *task));
 }
 
 sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose trans, sheaf_scalar alpha,
@@ -142,24 +181,11 @@ sheaf_status sheaf_sparse_multiply(sheaf_context *ctx, sheaf_transpose trans, sh
                                    const sheaf_batch *y)
 {
     call c;
+    sparse_multiply_task task;
     TRY(begin_sparse(&c, ctx, __func__, "a", a));
     TRY(check_arrays(&c, "a", a, false));
-    TRY(call_begin(&c, ctx, __func__, "x", x, READ));
-    TRY(call_add(&c, "y", y, UPDATED));
-    TRY(check_flag(&c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
-    TRY(check_scalar(&c, "alpha", alpha));
-    TRY(check_scalar(&c, "beta", beta));
-    TRY(check_vectors(&c, a, trans != SHEAF_NO_TRANS));
-    TRY(check_overlaps(&c));
-    TRY(context_enter(ctx));
-    return context_leave(ctx, multiply(&c, (sparse_multiply_task){.a = *a,
-                                                                  .transposed = trans != SHEAF_NO_TRANS,
-                                                                  .conjugated = trans == SHEAF_CONJ_TRANS,
-                                                                  .slots = NULL,
-                                                                  .x = c.operands[0],
-                                                                  .y = c.operands[1],
-                                                                  .alpha = alpha,
-                                                                  .beta = beta}));
+    TRY(pose_multiply(&c, trans, alpha, a, x, beta, y, &task));
+    return run_multiply(&c, &task);
 }
 
 static sheaf_status apply(void *user, sheaf_context *ctx, const void *x, void *y)

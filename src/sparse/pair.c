@@ -2,16 +2,6 @@
 #include "sparse/sparse.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
-struct sheaf_sparse_plan {
-    sheaf_context *ctx;
-    bool is_product;
-    int64_t sizes[2][3]; /* each operand's rows, columns and entries */
-    int64_t entries;
-    int32_t known;   /* of the result */
-    int64_t *starts; /* in device memory */
-};
 
 /* The operands as sorted CSR. */
 typedef struct pair {
@@ -68,6 +58,11 @@ static sheaf_status end_pair(pair *p, sheaf_status status)
     return status;
 }
 
+static plan_kind kind_of(const pair *p)
+{
+    return p->is_product ? PLAN_PRODUCT : PLAN_SUM;
+}
+
 static size_t plan_bytes(const pair *p)
 {
     return (size_t)(p->given[0]->rows + 1) * sizeof(int64_t);
@@ -80,30 +75,30 @@ static pair_task task_of(const pair *p, const sheaf_sparse_plan *plan, const she
                        .c = *c,
                        .alpha = p->factors[0],
                        .beta = p->factors[1],
-                       .starts = plan->starts};
+                       .starts = plan->memory};
 }
 
-static sheaf_status count_rows(const pair *p, void *memory, sheaf_sparse_plan *plan, sheaf_sparse *c)
+static sheaf_status count_rows(const pair *p, int64_t *starts, sheaf_sparse_plan *plan, sheaf_sparse *c)
 {
     sheaf_context *ctx = p->call.ctx;
     const sparse_table *table = ctx->backend->sparse;
     const sheaf_sparse *a = p->given[0], *b = p->given[1];
-    *plan = (sheaf_sparse_plan){ctx,
-                                p->is_product,
-                                {{a->rows, a->cols, a->entries}, {b->rows, b->cols, b->entries}},
-                                .starts = memory};
+    *plan = (sheaf_sparse_plan){.ctx = ctx,
+                                .kind = kind_of(p),
+                                .memory = starts,
+                                .sizes = {{a->rows, a->cols, a->entries}, {b->rows, b->cols, b->entries}}};
     *c = sheaf_sparse_csr(a->type, a->rows, b->cols, 0, NULL, NULL, NULL);
     c->memory = a->memory;
     c->base = a->base;
     c->index_bits = max32(a->index_bits, b->index_bits);
     const pair_task task = task_of(p, plan, c);
-    TRY(ctx->backend->zero_bytes(ctx, plan->starts + c->rows, sizeof *plan->starts));
+    TRY(ctx->backend->zero_bytes(ctx, starts + c->rows, sizeof *starts));
     if (c->rows)
         TRY((p->is_product ? table->count_product : table->count_sum)(ctx, &task));
-    TRY(add_up_counts(ctx, plan->starts, c->rows, &plan->entries));
+    TRY(add_up_counts(ctx, starts, c->rows, &plan->entries));
     c->entries = c->stride = plan->entries;
     plan->known = SHEAF_CHECKED | SHEAF_SORTED;
-    return check_evenness(ctx, plan->starts, 64, c->rows, c->entries, &plan->known);
+    return check_evenness(ctx, starts, 64, c->rows, c->entries, &plan->known);
 }
 
 static sheaf_status fill_rows(const pair *p, const sheaf_sparse_plan *plan, sheaf_sparse *c)
@@ -111,20 +106,20 @@ static sheaf_status fill_rows(const pair *p, const sheaf_sparse_plan *plan, shea
     sheaf_context *ctx = p->call.ctx;
     const sparse_table *table = ctx->backend->sparse;
     const pair_task task = task_of(p, plan, c);
-    TRY(for_each(ctx, STEP_write_start, &(sparse_job){.result = *c, .counts = plan->starts}, c->rows + 1));
+    TRY(for_each(ctx, STEP_write_start, &(sparse_job){.result = *c, .counts = plan->memory}, c->rows + 1));
     if (c->entries)
         TRY((p->is_product ? table->product : table->sum)(ctx, &task));
     c->known = plan->known;
     return SHEAF_OK;
 }
 
-static sheaf_status make_plan(pair *p, sheaf_sparse_plan *plan, sheaf_sparse *c)
+static sheaf_status make_plan(pair *p, sheaf_sparse_plan **made, sheaf_sparse *c)
 {
     void *memory = NULL;
-    TRY(refuse_capture(&p->call, "make a plan"));
+    TRY(new_plan(&p->call, kind_of(p), made));
     TRY(sort_operands(p));
     TRY(device_allocate(p->call.ctx, plan_bytes(p), &memory));
-    return count_rows(p, memory, plan, c);
+    return count_rows(p, memory, *made, c);
 }
 
 static sheaf_status plan_pair(pair *p, sheaf_context *ctx, const char *function, sheaf_sparse *c,
@@ -135,17 +130,10 @@ static sheaf_status plan_pair(pair *p, sheaf_context *ctx, const char *function,
     TRY(begin_pair(p, ctx, function, c));
     if (!plan)
         return context_leave(ctx, refuse(&p->call, "plan is NULL"));
-    sheaf_sparse_plan *made = calloc(1, sizeof *made);
-    if (!made)
-        return context_leave(ctx, fail(ctx, SHEAF_NO_MEMORY, "out of host memory"));
-    made->ctx = ctx;
+    sheaf_sparse_plan *made = NULL;
     sheaf_sparse shape = {0};
-    const sheaf_status status = deliver_sparse(ctx, end_pair(p, make_plan(p, made, &shape)), &shape, c);
-    if (status == SHEAF_OK)
-        *plan = made;
-    else
-        sheaf_sparse_plan_destroy(made);
-    return status;
+    const sheaf_status status = deliver_sparse(ctx, end_pair(p, make_plan(p, &made, &shape)), &shape, c);
+    return deliver_plan(status, made, plan);
 }
 
 sheaf_status sheaf_sparse_plan_sum(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_sparse *b,
@@ -158,15 +146,6 @@ sheaf_status sheaf_sparse_plan_product(sheaf_context *ctx, const sheaf_sparse *a
                                        sheaf_sparse *c, sheaf_sparse_plan **plan)
 {
     return plan_pair(&(pair){.is_product = true, .given = {a, b}}, ctx, __func__, c, plan);
-}
-
-void sheaf_sparse_plan_destroy(sheaf_sparse_plan *plan)
-{
-    if (!plan)
-        return;
-    ENTER_TO_RELEASE(plan->ctx);
-    device_release(plan->ctx, plan->starts);
-    free(plan);
 }
 
 static sheaf_status take_both_steps(pair *p, sheaf_sparse *c)
@@ -184,10 +163,9 @@ static sheaf_status take_both_steps(pair *p, sheaf_sparse *c)
 static sheaf_status follow_plan(pair *p, const sheaf_sparse_plan *plan, sheaf_sparse *c)
 {
     const call *own = &p->call;
+    TRY(check_plan_kind(own, plan, kind_of(p)));
     if (plan->ctx != own->ctx)
         return refuse(own, "the plan belongs to another context");
-    if (plan->is_product != p->is_product)
-        return refuse(own, "the plan is for a %s", plan->is_product ? "product" : "sum");
     for (int k = 0; k < 2; k++)
         if (plan->sizes[k][0] != p->given[k]->rows || plan->sizes[k][1] != p->given[k]->cols ||
             plan->sizes[k][2] != p->given[k]->entries)

@@ -9,6 +9,35 @@
 enum { VALUES, STARTS, ROW_INDICES, COL_INDICES, LENGTHS, ARRAY_COUNT };
 enum { MOST_BLOCK = 1024 };
 
+typedef enum plan_kind { PLAN_SUM, PLAN_PRODUCT, PLAN_MULTIPLY } plan_kind;
+
+struct sheaf_sparse_plan {
+    sheaf_context *ctx; /* it may be gone if there is no `memory` */
+    plan_kind kind;
+    void *memory; /* on the device, if the plan has allocated any */
+    union {
+        struct {                 /* of a sum or a product, whose `memory` has the result's starts */
+            int64_t sizes[2][3]; /* each operand's rows, columns and entries */
+            int64_t entries;
+            int32_t known; /* of the result */
+        };
+        struct { /* of products with vectors */
+            char device[sizeof((sheaf_context *)0)->name];
+            sheaf_sparse given; /* its arrays are not read again */
+            bool transposed;
+            sparse_multiply_task task; /* without values and vectors */
+        };
+    };
+};
+
+/* plan.c */
+
+/* For a call that has entered its context. */
+sheaf_status new_plan(const call *c, plan_kind kind, sheaf_sparse_plan **made);
+/* After a failure, it destroys what was made. */
+sheaf_status deliver_plan(sheaf_status status, sheaf_sparse_plan *made, sheaf_sparse_plan **plan);
+sheaf_status check_plan_kind(const call *c, const sheaf_sparse_plan *plan, plan_kind kind);
+
 /* matrix.c */
 
 /* Starts a call, and checks a descriptor's fields. */
@@ -40,12 +69,31 @@ double sparse_bytes(const sheaf_sparse *a, extras with);
 /* Refuses workspace that the host would grant, but could not provide. */
 sheaf_status check_workspace(sheaf_context *ctx, double bytes);
 sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with);
+/* Gives the matrix its arrays, one after another, in storage_bytes of memory. */
+void lay_out_sparse(sheaf_sparse *a, extras with, char *memory);
+int64_t storage_bytes(const sheaf_sparse *a, extras with);
+/* Into the arrays that `to` has, which are as long as those of `from`. */
+sheaf_status copy_arrays(sheaf_context *ctx, sheaf_sparse from, sheaf_sparse to);
 void release_sparse(sheaf_context *ctx, sheaf_sparse *a);
 /* Ends a call that makes a matrix: after a failure it is released, and *result stays as it is. */
 sheaf_status deliver_sparse(sheaf_context *ctx, sheaf_status status, sheaf_sparse *made,
                             sheaf_sparse *result);
 
-/* multiply.c: if `op` comes from sheaf_sparse_operator, its matrix must suit the call's first operand. */
+/* multiply.c */
+
+/* How the back end takes op(A). The last two make CSR of it, and only the last needs slots. */
+typedef enum arrangement { AS_IT_LIES, WITH_STARTS, SORTED_BY_ROWS } arrangement;
+arrangement arrangement_for(const sheaf_context *ctx, const sheaf_sparse *a, bool transposed);
+/* Brings the task's checked matrix into a form that the kernel takes. New arrays lie in the workspace. */
+sheaf_status arrange_pattern(sheaf_context *ctx, sparse_multiply_task *task);
+/* Adds x and y to a call that has begun with `a`, checks them, and states the task. */
+sheaf_status pose_multiply(call *c, sheaf_transpose trans, sheaf_scalar alpha, const sheaf_sparse *a,
+                           const sheaf_batch *x, sheaf_scalar beta, const sheaf_batch *y,
+                           sparse_multiply_task *task);
+/* Refuses a y that overlaps the matrix, enters the context, and multiplies. */
+sheaf_status run_multiply(const call *c, const sparse_multiply_task *task);
+
+/* If `op` comes from sheaf_sparse_operator, its matrix must suit the call's first operand. */
 sheaf_status check_sparse_operator(const call *c, const char *name, const sheaf_operator *op);
 
 /* check.c */

@@ -146,6 +146,6 @@ def make_holder(name):
     return {"scipy": Holder, "cupy": CupyHolder, "torch": TorchHolder}[name]()
 
 
-def go_by_rows(monkeypatch):
+def go_by_plan(monkeypatch):
     """Makes the host's products take a GPU's way."""
-    monkeypatch.setattr(_products, "goes_by_rows", lambda pattern: True)
+    monkeypatch.setattr(_products, "goes_by_plan", lambda pattern: True)

@@ -11,7 +11,7 @@ import scipy.sparse.linalg
 from conftest import BUILD
 from samples import adjoint, assert_close, draw
 from sheaf.sparse import Matrix
-from sparse_samples import FORMATS, TYPES, go_by_rows, sample
+from sparse_samples import FORMATS, TYPES, go_by_plan, sample
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Sparse .* (beta state|implicitly disabled)", "ignore:The default value for `spmatrix`"
@@ -25,10 +25,10 @@ def variants(a, dense):
     return (a, dense), (a.T, dense.swapaxes(-1, -2)), (a.H, adjoint(dense)), (a.conj(), dense.conj())
 
 
-@pytest.fixture(params=["as it lies", "by rows"])
+@pytest.fixture(params=["as it lies", "by plan"])
 def either_way(request, monkeypatch):
-    if request.param == "by rows":
-        go_by_rows(monkeypatch)
+    if request.param == "by plan":
+        go_by_plan(monkeypatch)
 
 
 @pytest.mark.parametrize(("dtype", "index_type"), list(zip(TYPES, ["i4", "i8", "i8", "i4"], strict=True)))

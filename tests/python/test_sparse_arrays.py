@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import scipy.sparse
+import sheaf
 from conftest import BUILD, ON_GPU
 from samples import assert_close, peak_bytes
 from sheaf.sparse import Matrix, _algebra, _products
-from sparse_samples import FORMATS, Holder, go_by_rows, make_holder, sample, untidy
+from sparse_samples import FORMATS, Holder, go_by_plan, make_holder, sample, untidy
 
 pytestmark = pytest.mark.filterwarnings("ignore:Sparse .* (beta state|implicitly disabled)")
 WRAPPED = ["csr", "csc", "coo", "bsr"]
@@ -104,11 +105,11 @@ def test_raw_arrays_of_any_kind():
     assert Matrix(np.array(expected).T).toarray().T.tolist() == expected
 
 
-@pytest.mark.parametrize("by_rows", [False, True])
+@pytest.mark.parametrize("by_plan", [False, True])
 @pytest.mark.parametrize("form", WRAPPED)
-def test_new_values_are_seen(holder, monkeypatch, form, by_rows):
-    if by_rows:
-        go_by_rows(monkeypatch)
+def test_new_values_are_seen(holder, monkeypatch, form, by_plan):
+    if by_plan:
+        go_by_plan(monkeypatch)
     dense = sample(8, 8, complex)
     given = holder.sparse(dense, form)
     a, x = Matrix(given), holder.put(X)
@@ -121,14 +122,26 @@ def test_new_values_are_seen(holder, monkeypatch, form, by_rows):
 
 
 @pytest.mark.parametrize("form", WRAPPED)
-def test_repeated_products_sort_once(holder, monkeypatch, form):
-    go_by_rows(monkeypatch)
-    sorts, sort = [], _products._sort_by_rows
-    monkeypatch.setattr(_products, "_sort_by_rows", lambda *arguments: sorts.append(1) or sort(*arguments))
-    a, x = Matrix(holder.sparse(sample(8, 8), form)), holder.put(X)
-    for _ in range(3):
-        a.T @ (a @ x)
-    assert len(sorts) == 2
+def test_repeated_products_plan_once(holder, monkeypatch, form):
+    go_by_plan(monkeypatch)
+    plans, make = [], _products._make_plan
+    monkeypatch.setattr(_products, "_make_plan", lambda *arguments: plans.append(1) or make(*arguments))
+    dense = sample(8, 8)
+    shared, x = Matrix(holder.sparse(dense, form)), holder.put(X)
+    for a, needed in (shared, 2), (shared.copy(), 2 if form == "coo" else 1):
+        plans.clear()
+        for _ in range(3):
+            assert_close(holder.get(a.T @ (a @ x)), dense.T @ dense @ X)
+        assert len(plans) == needed
+
+
+def test_a_plan_outlasts_its_context(holder, monkeypatch):
+    go_by_plan(monkeypatch)
+    dense = sample(8, 8)
+    a, x = Matrix(holder.sparse(dense, "csc")), holder.put(X)
+    a @ x
+    sheaf.release_workspace()
+    assert_close(holder.get(a @ x), dense @ X)
 
 
 @pytest.mark.parametrize("change", ["sort_indices", "sum_duplicates", "eliminate_zeros"])
@@ -177,7 +190,7 @@ def test_a_bad_index_is_named_whenever_it_was_written(holder, form, which, bad):
 
 
 def test_new_indices_are_seen_after_a_check(holder, monkeypatch):
-    go_by_rows(monkeypatch)
+    go_by_plan(monkeypatch)
     rows, x = holder.put(np.array([0, 1])), holder.put(np.array([1.0, 10.0]))
     a = Matrix.coo(holder.put(np.array([1.0, 2.0])), rows, holder.put(np.array([0, 1])), (2, 2))
     assert holder.get(a @ x).tolist() == [1, 20]

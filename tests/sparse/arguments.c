@@ -2,6 +2,7 @@
 #include "sparse/model.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { STARTS = 1, ROW_INDICES, COL_INDICES, LENGTHS };
 
@@ -41,6 +42,8 @@ static void refused_by_all(sheaf_context *ctx, sheaf_sparse a, const char *words
     refused(ctx, multiply(ctx, &a, vector_on_device(vectors, 7), vector_on_device(vectors + 7, 5)), words);
     refused(ctx, sheaf_sparse_convert(ctx, &a, NULL, &c), words);
     refused(ctx, sheaf_sparse_plan_sum(ctx, &a, &a, &c, &plan), words);
+    if (!strstr(words, "values")) /* which this plan does not read */
+        refused(ctx, sheaf_sparse_plan_multiply(ctx, SHEAF_TRANS, &a, NULL, &plan), words);
     refused(ctx, combine(ctx, (pairing){false, 1, 1}, NULL, &a, &a, &c), words);
     refused(ctx, sheaf_sparse_check(ctx, &a), words);
     expect(c.rows == 77 && !c.storage && !plan, "a failed call has a result");

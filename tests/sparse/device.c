@@ -136,5 +136,6 @@ void add_sparse_tests(void)
     if (settings.small)
         return;
     add_sparse_argument_tests();
+    add_sparse_plan_tests();
     add_sparse_resource_tests();
 }

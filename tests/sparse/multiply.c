@@ -2,6 +2,8 @@
 #include "sparse/model.h"
 #include "support/operand.h"
 
+#include <string.h>
+
 enum { MOST_MEMBERS = 3 };
 
 typedef struct multiplication {
@@ -72,6 +74,33 @@ static void name_multiplication(const multiplication *m)
               creal(m->alpha), cimag(m->alpha), creal(m->beta), cimag(m->beta), m->members, m->vectors, x, y);
 }
 
+/* The plan gets no values, and the product no indices. The caller's storage lies between guard zones. */
+static bool multiply_by_plan(sheaf_context *ctx, random_state *rng, const multiplication *m, sheaf_sparse a,
+                             const sheaf_batch *x, const sheaf_batch *y)
+{
+    enum { GUARD = 264, FILLING = 0xa5 };
+    if (draw_below(rng, 2))
+        expect_ok(ctx, sheaf_sparse_check(ctx, &a));
+    sheaf_sparse pattern = a;
+    pattern.values = a.starts = a.row_indices = a.col_indices = a.lengths = NULL;
+    const sheaf_transpose planned =
+        m->trans == SHEAF_NO_TRANS ? SHEAF_NO_TRANS : SHEAF_TRANS + draw_below(rng, 2);
+    int64_t bytes = 0;
+    expect_ok(ctx, sheaf_sparse_plan_bytes(ctx, planned, &pattern, &bytes));
+    const size_t whole = bytes + 2 * GUARD;
+    char *image = memset(scratch(whole), FILLING, whole), *live = to_device(ctx, image, whole);
+    sheaf_sparse_plan *plan = NULL;
+    const bool good =
+        expect_ok(ctx, sheaf_sparse_plan_multiply(ctx, planned, &pattern,
+                                                  draw_below(rng, 2) ? live + GUARD : NULL, &plan)) &&
+        expect_ok(ctx, sheaf_sparse_multiply_planned(ctx, plan, m->trans, scalar_of(m->alpha), &a, x,
+                                                     scalar_of(m->beta), y));
+    sheaf_sparse_plan_destroy(plan);
+    const char *after = take_from_device(ctx, live, whole);
+    return good && expect(!memcmp(after, image, GUARD) && !memcmp(after + GUARD + bytes, image, GUARD),
+                          "the plan reaches past its storage");
+}
+
 static void expect_multiplied(sheaf_context *ctx, random_state *rng, const multiplication *m)
 {
     if (enough_complaints())
@@ -79,12 +108,13 @@ static void expect_multiplied(sheaf_context *ctx, random_state *rng, const multi
     scratch_block *mark = scratch_mark();
     name_multiplication(m);
     const listing op = flipped(m->a, m->trans);
-    matrix xs[MOST_MEMBERS], before[MOST_MEMBERS], after[MOST_MEMBERS];
+    matrix xs[MOST_MEMBERS], before[MOST_MEMBERS], after[MOST_MEMBERS], planned[MOST_MEMBERS];
     for (int k = 0; k < m->members; k++) {
         xs[k] = k && m->x.addressing == SHARED ? xs[0] : draw_input(rng, m, op);
         before[k] =
             m->beta == 0 ? filled(op.rows, m->vectors, NAN) : draw_vectors(rng, op, op.rows, m->vectors);
         after[k] = zeros(op.rows, m->vectors);
+        planned[k] = zeros(op.rows, m->vectors);
     }
     placed a = place(ctx, encoded(m->a, m->form), rng);
     operand x = {"x", .layout = m->x}, y = {"y", .layout = m->y};
@@ -96,6 +126,12 @@ static void expect_multiplied(sheaf_context *ctx, random_state *rng, const multi
                 operand_fetch(&x, ctx, NULL) && operand_fetch(&y, ctx, after);
     for (int k = 0; good && k < m->members; k++)
         good = expect_member(m, op, k, xs[k], before[k], after[k]);
+    good = good && operand_upload(&y, ctx) && multiply_by_plan(ctx, rng, m, a.matrix, &x.batch, &y.batch) &&
+           operand_fetch(&y, ctx, planned);
+    for (int k = 0; good && k < m->members; k++)
+        good = expect(!memcmp((char *)planned[k].values, (char *)after[k].values,
+                              element_count(after[k]) * sizeof(number)),
+                      "y[%d] has other bits with a plan", k);
     operand_free(&x, ctx);
     operand_free(&y, ctx);
     unplace(ctx, &a, false);

@@ -172,7 +172,7 @@ class Matrix:
     def check(self) -> None:
         """Reads the indices anew, and names a bad one. A GPU's products need this to see a change."""
         pattern, values = self._stored
-        pattern.by_rows.clear()
+        pattern.plans.clear()
         pattern.snapshot = None
         pattern.check(values)
 

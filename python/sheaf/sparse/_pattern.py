@@ -14,7 +14,7 @@ from .._contexts import Context, current_context
 from .._libraries import Array, Library
 
 if TYPE_CHECKING:
-    from ._products import ByRows
+    from ._products import Plan
 
 FORMATS = ["csr", "csc", "coo", "ell", "sell", "bsr", "dense"]  # in the order of sparse.h
 FLIPPED = {"csr": "csc", "csc": "csr", "coo": "coo"}  # the format that the transpose has in the same arrays
@@ -59,7 +59,7 @@ class Pattern:
     recheck: bool = True  # false if they have promised not to
     has_relatives: bool = False  # whether it has been given other values too
     snapshot: Pattern | None = field(default=None, init=False)  # see `unshared`
-    by_rows: dict[bool, ByRows] = field(default_factory=dict, init=False)  # of the matrix and its transpose
+    plans: dict[bool, Plan] = field(default_factory=dict, init=False)  # of the matrix and its transpose
 
     @property
     def square(self) -> int:
@@ -157,7 +157,7 @@ class Pattern:
     def share(self) -> None:
         if self.recheck and not self.shared:
             self.shared = True
-            self.by_rows.clear()
+            self.plans.clear()
 
     def flipped(self) -> Pattern:
         """The transpose, in the same arrays, for the length of a call."""
