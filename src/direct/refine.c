@@ -1,5 +1,4 @@
-/* Iterative refinement, and GMRES where that stalls. A step is kept only if it lowers the error, and each
- * lane stops by itself.
+/* Iterative refinement, and GMRES where that stalls.
  *
  * A solution is first brought to a small normwise backward error, both of A and of Â. That overlooks
  * equations whose terms are small, so then it goes on to a small componentwise one. The latter cannot lead
@@ -18,7 +17,8 @@ enum {
 };
 
 typedef struct phase {
-    bool componentwise;
+    solver *s;
+    bool componentwise, by_gmres;
     double target, safe;
 } phase;
 
@@ -32,115 +32,122 @@ static double error_in(const phase *p, const lane_error *m)
     return p->componentwise ? larger(normwise_error(m), m->strict) : normwise_error(m);
 }
 
-static sheaf_status measure(const solver *s, const phase *p, const void *x)
+static sheaf_status measure(const phase *p, const void *x)
 {
-    TRY(find_residual(s, s->b, x, s->residual));
-    return p->componentwise ? add_floors(s, x, p->target) : SHEAF_OK;
+    TRY(find_residual(p->s, p->s->b, x, p->s->residual));
+    return p->componentwise ? add_floors(p->s, x, p->target) : SHEAF_OK;
 }
 
-/* Adds the correction in s->trial to x where that helps. A lane stays busy while it gains a factor of 2. */
-static sheaf_status try_correction(solver *s, const phase *p, double enough, progress *lanes)
+static sheaf_status find_correction(const phase *p)
 {
+    solver *s = p->s;
+    if (!p->by_gmres) {
+        for (int64_t l = 0; l < s->lanes; l++)
+            s->progress[l].refinements += s->busy[l];
+        return apply_inverse(s, s->residual, s->trial);
+    }
+    if (p->componentwise && !s->units)
+        TRY(take_vector(s, &s->units));
+    TRY(measure(p, s->x));
+    return correct_by_gmres(s, p->target);
+}
+
+static sheaf_status try_correction(void *user)
+{
+    const phase *p = user;
+    solver *s = p->s;
+    TRY(choose_groups(s));
+    if (!s->trial)
+        TRY(take_vector(s, &s->trial));
+    TRY(find_correction(p));
     for (int64_t l = 0; l < s->lanes; l++)
         s->weights[l] = real_weights(s->busy[l], 1);
     TRY(add_multiples(s, s->trial, s->x, s->trial));
-    TRY(measure(s, p, s->trial));
+    TRY(measure(p, s->trial));
+    for (int64_t l = 0; l < s->lanes; l++)
+        if (s->busy[l])
+            s->errors[l].of_trial = error_in(p, &s->measures[l]);
+    return SHEAF_OK;
+}
+
+static void keep_measures(const solver *s, int64_t lane, double error)
+{
+    s->progress[lane].norms = s->measures[lane];
+    s->errors[lane].of_x = error;
+}
+
+static sheaf_status accept_correction(void *user)
+{
+    const solver *s = ((const phase *)user)->s;
     for (int64_t l = 0; l < s->lanes; l++) {
-        const double error = s->busy[l] ? error_in(p, &s->measures[l]) : NAN;
-        const bool better = error < lanes[l].error;
-        s->busy[l] = error < lanes[l].error / 2 && error > enough;
-        s->weights[l] = real_weights(better, !better);
-        if (better) {
-            lanes[l].error = error;
-            lanes[l].norms = s->measures[l];
-        }
+        const system_error e = s->errors[l];
+        s->weights[l] = real_weights(e.improved, !e.improved);
+        if (e.improved)
+            keep_measures(s, l, e.of_trial);
     }
     return add_multiples(s, s->trial, s->x, s->x);
 }
 
-static sheaf_status refine(solver *s, const phase *p, progress *lanes)
+/* Takes the lanes whose error is over `bound`, for as long as they gain a factor of 2. Without GMRES, their
+ * residual must be in s->residual. */
+static sheaf_status refine_lanes(phase p, bool by_gmres, double bound)
 {
-    for (int round = 0; round < MOST_REFINEMENTS; round++) {
-        bool any = false;
-        TRY(choose_groups(s, &any));
-        if (!any)
-            break;
-        if (!s->trial)
-            TRY(take_vector(s, &s->trial));
-        for (int64_t l = 0; l < s->lanes; l++)
-            lanes[l].refinements += s->busy[l];
-        TRY(apply_inverse(s, s->residual, s->trial));
-        TRY(try_correction(s, p, p->target, lanes));
-    }
-    return SHEAF_OK;
+    solver *s = p.s;
+    p.by_gmres = by_gmres;
+    for (int64_t l = 0; l < s->lanes; l++)
+        s->busy[l] = s->errors[l].of_x > bound;
+    return refine(&(refinement){.count = s->lanes,
+                                .busy = s->busy,
+                                .errors = s->errors,
+                                .most_rounds = by_gmres ? MOST_CYCLES : MOST_REFINEMENTS,
+                                .gain = 0.5,
+                                .enough = by_gmres ? p.safe : p.target,
+                                .user = &p,
+                                .correct = try_correction,
+                                .accept = accept_correction});
 }
 
-static sheaf_status go_on_by_gmres(solver *s, const phase *p, progress *lanes)
+static sheaf_status improve(phase p, double bound)
 {
-    for (int cycle = 0; cycle < MOST_CYCLES; cycle++) {
-        bool any = false;
-        TRY(choose_groups(s, &any));
-        if (!any)
-            break;
-        if (p->componentwise && !s->units)
-            TRY(take_vector(s, &s->units));
-        TRY(measure(s, p, s->x));
-        TRY(correct_by_gmres(s, p->target, lanes));
-        TRY(try_correction(s, p, p->safe, lanes));
-    }
-    return SHEAF_OK;
-}
-
-/* For the lanes whose error is over `bound`. Their residual must be in s->residual. */
-static sheaf_status improve(solver *s, const phase *p, double bound, progress *lanes)
-{
-    bool any = false;
-    for (int64_t l = 0; l < s->lanes; l++)
-        any |= s->busy[l] = lanes[l].error > bound;
-    if (!any)
-        return SHEAF_OK;
-    TRY(refine(s, p, lanes));
-    for (int64_t l = 0; l < s->lanes; l++)
-        s->busy[l] = lanes[l].error > p->safe;
-    return go_on_by_gmres(s, p, lanes);
+    TRY(refine_lanes(p, false, bound));
+    return refine_lanes(p, true, p.safe);
 }
 
 /* Takes the lanes on from their normwise error. Those whose componentwise one looks large are measured again,
  * with floors. In the end the lenient error counts. */
-static sheaf_status go_on_componentwise(solver *s, phase p, bool unrefined, progress *lanes)
+static sheaf_status go_on_componentwise(phase p, bool unrefined)
 {
+    solver *s = p.s;
     bool any = false;
     p.componentwise = true;
     for (int64_t l = 0; l < s->lanes; l++) {
-        lanes[l].error = larger(lanes[l].error, lanes[l].norms.strict);
-        any |= s->busy[l] = lanes[l].error > p.safe;
+        s->errors[l].of_x = larger(s->errors[l].of_x, s->progress[l].norms.strict);
+        any |= s->busy[l] = s->errors[l].of_x > p.safe;
     }
     if (!any)
         return SHEAF_OK;
     for (int64_t l = 0; l < s->lanes; l++)
-        s->measures[l] = lanes[l].norms;
-    TRY(choose_groups(s, &any));
+        s->measures[l] = s->progress[l].norms;
+    TRY(choose_groups(s));
     TRY(add_floors(s, s->x, p.target));
-    for (int64_t l = 0; l < s->lanes; l++) {
-        lanes[l].norms = s->measures[l];
-        lanes[l].error = error_in(&p, &s->measures[l]);
-    }
-    if (!unrefined)
-        TRY(improve(s, &p, p.safe, lanes));
     for (int64_t l = 0; l < s->lanes; l++)
-        lanes[l].error = larger(normwise_error(&lanes[l].norms), lanes[l].norms.lenient);
+        keep_measures(s, l, error_in(&p, &s->measures[l]));
+    if (!unrefined)
+        TRY(improve(p, p.safe));
+    for (int64_t l = 0; l < s->lanes; l++)
+        s->errors[l].of_x = larger(normwise_error(&s->progress[l].norms), s->progress[l].norms.lenient);
     return SHEAF_OK;
 }
 
-sheaf_status solve_and_refine(solver *s, const sheaf_direct_options *options, progress *lanes)
+sheaf_status solve_and_refine(solver *s, const sheaf_direct_options *options)
 {
-    const phase p = {.target = options->tolerance / MARGIN, .safe = options->tolerance / SAFE_MARGIN};
+    const phase p = {.s = s, .target = options->tolerance / MARGIN, .safe = options->tolerance / SAFE_MARGIN};
     TRY(apply_inverse(s, s->b, s->x));
-    TRY(measure(s, &p, s->x));
+    TRY(measure(&p, s->x));
     for (int64_t l = 0; l < s->lanes; l++)
-        lanes[l] =
-            s->busy[l] ? (progress){error_in(&p, &s->measures[l]), .norms = s->measures[l]} : (progress){0};
+        if (s->busy[l])
+            keep_measures(s, l, error_in(&p, &s->measures[l]));
     if (!options->unrefined)
-        TRY(improve(s, &p, p.target, lanes));
-    return go_on_componentwise(s, p, options->unrefined, lanes);
+        TRY(improve(p, p.target));
+    return go_on_componentwise(p, options->unrefined);
 }

@@ -96,11 +96,11 @@ static bool judge_vector(verdict *v, const candidate *c, int round)
 }
 
 /* Adds the correction, and makes up for the shrinking so far. */
-static sheaf_status take_step(solver *s, bool by_gmres, const candidate *found, progress *lanes)
+static sheaf_status take_step(solver *s, bool by_gmres, const candidate *found)
 {
     for (int64_t l = 0; l < s->lanes; l++)
-        lanes[l].error = backward_error(s->measures[l].scaled);
-    TRY(by_gmres ? correct_by_gmres(s, NULL_BOUND * epsilon_of(s->plan->wave.type), lanes)
+        s->errors[l].of_x = backward_error(s->measures[l].scaled);
+    TRY(by_gmres ? correct_by_gmres(s, NULL_BOUND * epsilon_of(s->plan->wave.type))
                  : apply_inverse(s, s->residual, s->trial));
     for (int64_t l = 0; l < s->lanes; l++) {
         const double scale = s->busy[l] ? unit_scale(found[l].size) : 0;
@@ -112,14 +112,12 @@ static sheaf_status take_step(solver *s, bool by_gmres, const candidate *found, 
 static sheaf_status search_null_vectors(solver *s, sheaf_direct *direct)
 {
     sheaf_context *ctx = s->c->ctx;
-    progress *lanes = TAKE(&s->memory, s->lanes, progress);
     candidate *found = TAKE(&s->memory, s->lanes, candidate);
-    if (s->memory.failed)
+    if (!found)
         return lack_host_memory(s->c);
     for (int64_t l = 0; l < s->lanes; l++)
         s->busy[l] = system_of(s, l) >= 0 && is_suspect(&direct->verdicts[system_of(s, l)]);
-    bool any = false;
-    TRY(choose_groups(s, &any));
+    TRY(choose_groups(s));
     s->trial = s->b; /* there is no right side */
     const exchange_task probe = {.wave = s->plan->wave, .passage = PASS_PROBE, .vector = s->x, .columns = 1};
     TRY(ctx->backend->direct->exchange(ctx, &probe));
@@ -128,10 +126,10 @@ static sheaf_status search_null_vectors(solver *s, sheaf_direct *direct)
         TRY(measure_vectors(s, round > 0, found));
         for (int64_t l = 0; l < s->lanes; l++)
             s->busy[l] = s->busy[l] && judge_vector(&direct->verdicts[system_of(s, l)], &found[l], round);
-        TRY(choose_groups(s, &any));
-        if (!any || round == PLAIN_STEPS + GMRES_STEPS)
+        TRY(choose_groups(s));
+        if (!s->any_busy || round == PLAIN_STEPS + GMRES_STEPS)
             break;
-        TRY(take_step(s, round >= PLAIN_STEPS, found, lanes));
+        TRY(take_step(s, round >= PLAIN_STEPS, found));
     }
     for (int64_t l = 0; l < s->lanes; l++)
         if (system_of(s, l) >= 0 && direct->verdicts[system_of(s, l)].suspicion)

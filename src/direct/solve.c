@@ -38,24 +38,24 @@ static bool is_huge(const sheaf_direct *direct, error_norms n)
     return n.right_side < pivot_bounds_for(direct->type).small * n.matrix * n.solution;
 }
 
-static void record_lane(const sheaf_direct *direct, const progress *lane, verdict *v,
+static void record_lane(const sheaf_direct *direct, const progress *lane, double error, verdict *v,
                         sheaf_direct_outcome *outcome)
 {
     outcome->refinements = max32(outcome->refinements, lane->refinements);
     outcome->iterations = max32(outcome->iterations, lane->iterations);
-    const bool solved = lane->error < direct->options.tolerance;
+    const bool solved = error < direct->options.tolerance;
     outcome->backward_error =
-        fmax(outcome->backward_error, solved ? backward_error(lane->norms.plain) : lane->error);
-    outcome->componentwise_error = larger(outcome->componentwise_error, lane->error);
+        fmax(outcome->backward_error, solved ? backward_error(lane->norms.plain) : error);
+    outcome->componentwise_error = larger(outcome->componentwise_error, error);
     if (!v->suspicion && is_huge(direct, lane->norms.scaled))
         v->suspicion = HUGE_SOLUTION;
     if (solved && !is_null_vector(direct, v, lane->norms.scaled))
         return;
     v->doubted |= !direct->options.unrefined && isfinite(lane->norms.scaled.right_side);
     if (!outcome->info || outcome->info == SHEAF_INFO_NO_CONVERGENCE)
-        outcome->info = solved               ? SHEAF_INFO_SINGULAR
-                        : isnan(lane->error) ? SHEAF_INFO_NOT_FINITE
-                                             : SHEAF_INFO_NO_CONVERGENCE;
+        outcome->info = solved         ? SHEAF_INFO_SINGULAR
+                        : isnan(error) ? SHEAF_INFO_NOT_FINITE
+                                       : SHEAF_INFO_NO_CONVERGENCE;
 }
 
 static sheaf_status solve_columns(const request *r, solver *s, int32_t first_column)
@@ -63,17 +63,13 @@ static sheaf_status solve_columns(const request *r, solver *s, int32_t first_col
     sheaf_direct *direct = r->direct;
     sheaf_context *ctx = s->c->ctx;
     const wave *w = &s->plan->wave;
-    progress *lanes = TAKE(&s->memory, s->lanes, progress);
-    if (!lanes)
-        return lack_host_memory(s->c);
     for (int64_t l = 0; l < s->lanes; l += w->width) {
         const group *g = &s->plan->groups[l / w->width % w->group_count];
         for (int32_t k = 0; k < g->systems; k++)
             s->busy[l + k] = is_open(direct, g->system + k);
     }
-    bool any = false;
-    TRY(choose_groups(s, &any));
-    if (!any)
+    TRY(choose_groups(s));
+    if (!s->any_busy)
         return SHEAF_OK;
 
     exchange_task task = {.wave = *w,
@@ -85,22 +81,17 @@ static sheaf_status solve_columns(const request *r, solver *s, int32_t first_col
                           .transposed = r->transposed,
                           .conjugated = r->conjugated};
     TRY(ctx->backend->direct->exchange(ctx, &task));
-    TRY(solve_and_refine(s, &direct->options, lanes));
-    task = (exchange_task){.wave = *w,
-                           .passage = PASS_OUT,
-                           .outer = r->x,
-                           .vector = s->x,
-                           .first_column = first_column,
-                           .columns = s->columns,
-                           .transposed = r->transposed,
-                           .conjugated = r->conjugated};
+    TRY(solve_and_refine(s, &direct->options));
+    task.passage = PASS_OUT;
+    task.outer = r->x;
+    task.vector = s->x;
     TRY(ctx->backend->direct->exchange(ctx, &task));
     for (int64_t l = 0; l < s->lanes; l += w->width) {
         const group *g = &s->plan->groups[l / w->width % w->group_count];
         for (int32_t k = 0; k < g->systems; k++)
             if (is_open(direct, g->system + k))
-                record_lane(direct, &lanes[l + k], &direct->verdicts[g->system + k],
-                            &r->outcomes[g->member + k]);
+                record_lane(direct, &s->progress[l + k], s->errors[l + k].of_x,
+                            &direct->verdicts[g->system + k], &r->outcomes[g->member + k]);
     }
     return SHEAF_OK;
 }

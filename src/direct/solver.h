@@ -4,8 +4,15 @@
 #define SHEAF_DIRECT_SOLVER_H
 
 #include "direct/direct.h"
+#include "krylov/refine.h"
 
 #include <math.h>
+
+/* How far a lane has come. */
+typedef struct progress {
+    lane_error norms; /* of x */
+    int32_t refinements, iterations;
+} progress;
 
 typedef struct solver {
     const call *c;
@@ -17,6 +24,8 @@ typedef struct solver {
 
     /* On the host, for each lane. The operations may leave out lanes that are not busy. */
     bool *busy;
+    system_error *errors; /* the backward errors that count */
+    progress *progress;
     lane_error *measures;
     sheaf_scalar *sums;
     weight_pair *weights;
@@ -30,7 +39,8 @@ typedef struct solver {
     bool *sent_active;
 
     void *fetched;
-    bool *active, all_active; /* for each group */
+    bool *active; /* for each group */
+    bool any_busy, all_active;
 } solver;
 
 /* vectors.c */
@@ -43,8 +53,8 @@ sheaf_status take_vector(const solver *s, void **vector);
 
 /* The system of a lane, or -1 where the group has none. */
 int64_t system_of(const solver *s, int64_t lane);
-/* Call it after changing `busy`. */
-sheaf_status choose_groups(solver *s, bool *any);
+/* Call it after changing `busy`. It sets `any_busy`. */
+sheaf_status choose_groups(solver *s);
 
 /* x = M⁻¹·b, for the product M of the factors. They may be one vector. */
 sheaf_status apply_inverse(const solver *s, const void *b, void *x);
@@ -70,21 +80,14 @@ static inline weight_pair real_weights(double of_a, double of_b)
     return (weight_pair){{of_a, 0}, {of_b, 0}};
 }
 
-/* How far a lane has come. */
-typedef struct progress {
-    double error; /* the backward error that counts */
-    lane_error norms;
-    int32_t refinements, iterations;
-} progress;
-
 /* refine.c: solves for s->b in the busy lanes. */
-sheaf_status solve_and_refine(solver *s, const sheaf_direct_options *options, progress *lanes);
+sheaf_status solve_and_refine(solver *s, const sheaf_direct_options *options);
 
 /* singular.c: searches the wave's suspects for null vectors. */
 sheaf_status search_suspects(const call *c, sheaf_direct *direct, const wave_plan *plan);
 
-/* gmres.c: s->trial becomes a correction for s->residual, which has just been measured, that aims at an error
- * of `target`. */
-sheaf_status correct_by_gmres(solver *s, double target, progress *lanes);
+/* arnoldi.c: s->trial becomes a correction for s->residual, which has just been measured, that aims at an
+ * error of `target`. */
+sheaf_status correct_by_gmres(solver *s, double target);
 
 #endif

@@ -49,6 +49,8 @@ sheaf_status open_solver(solver *s, const call *c, const wave_plan *plan, int32_
     const solver_bytes bytes = bytes_of(w, columns);
     *s = (solver){c, plan, columns, transposed, .lanes = (int64_t)columns * w->group_count * w->width};
     s->busy = TAKE(&s->memory, s->lanes, bool);
+    s->errors = TAKE(&s->memory, s->lanes, system_error);
+    s->progress = TAKE(&s->memory, s->lanes, progress);
     s->measures = TAKE(&s->memory, s->lanes, lane_error);
     s->sums = TAKE(&s->memory, s->lanes, sheaf_scalar);
     s->weights = TAKE(&s->memory, s->lanes, weight_pair);
@@ -91,10 +93,10 @@ int64_t system_of(const solver *s, int64_t lane)
     return lane % w->width < g->systems ? g->system + lane % w->width : -1;
 }
 
-sheaf_status choose_groups(solver *s, bool *any)
+sheaf_status choose_groups(solver *s)
 {
     const wave *w = &s->plan->wave;
-    *any = false;
+    s->any_busy = false;
     s->all_active = true;
     for (int32_t g = 0; g < w->group_count; g++) {
         bool active = false;
@@ -102,11 +104,11 @@ sheaf_status choose_groups(solver *s, bool *any)
             for (int32_t l = 0; l < w->width; l++)
                 active |= s->busy[(column * w->group_count + g) * w->width + l];
         s->active[g] = active;
-        *any |= active;
+        s->any_busy |= active;
         s->all_active &= active;
     }
-    return *any && !s->all_active ? send_bytes(s->c->ctx, s->sent_active, s->active, w->group_count)
-                                  : SHEAF_OK;
+    return s->any_busy && !s->all_active ? send_bytes(s->c->ctx, s->sent_active, s->active, w->group_count)
+                                         : SHEAF_OK;
 }
 
 static const bool *active_of(const solver *s)

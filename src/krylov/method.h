@@ -1,4 +1,4 @@
-/* A solve goes in rounds. In each, a method finds a correction from its own recurrences; refine.c then takes
+/* A solve goes in rounds. In each, a method finds a correction from its own recurrences; rounds.c then takes
  * the true residual, and starts the next round from that. */
 #ifndef SHEAF_KRYLOV_METHOD_H
 #define SHEAF_KRYLOV_METHOD_H
@@ -44,7 +44,7 @@ sheaf_status bicgstab_round(solver *s);
 sheaf_status cg_round(solver *s);
 
 /* Solves for RIGHT_SIDE, from the guess in SOLUTION if there is one. */
-sheaf_status refine(solver *s);
+sheaf_status solve_column(solver *s);
 
 /* Counts an iteration that has left this share of the round's residual, and may end the round. */
 sheaf_status count_iteration(solver *s, double share);

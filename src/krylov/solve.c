@@ -126,7 +126,7 @@ static sheaf_status solve_columns(const call *c, solver *s, sheaf_krylov_result 
         TRY(space_load(s->space, RIGHT_SIDE, c, B, column));
         if (s->options.has_guess)
             TRY(space_load(s->space, SOLUTION, c, X, column));
-        const sheaf_status status = refine(s);
+        const sheaf_status status = solve_column(s);
         result->iterations = max32(result->iterations, s->iterations);
         TRY(status);
         TRY(space_store(s->space, SOLUTION, c, X, column));

@@ -35,9 +35,11 @@ sheaf_status space_grow(space *s, int32_t count, int32_t most)
     const int32_t end = (int32_t)min64(most, max64(count, 2 * (int64_t)s->capacity));
     free(s->transit);
     free(s->sums);
+    free(s->factors);
     s->transit = malloc(((size_t)end + 1) * (size_t)s->chunks * sizeof(number));
     s->sums = malloc((2 * (size_t)end + RANGES) * sizeof *s->sums);
-    if (!s->transit || !s->sums)
+    s->factors = malloc((size_t)end * sizeof *s->factors);
+    if (!s->transit || !s->sums || !s->factors)
         return fail(s->ctx, SHEAF_NO_MEMORY, "out of host memory");
     void *memory = NULL;
     TRY(sheaf_malloc(s->ctx, &memory, bytes_of(s, (int64_t)(end - s->capacity) * padded_length(s))));
@@ -52,6 +54,7 @@ void space_free(space *s)
         (void)sheaf_free(s->ctx, s->slabs[i].memory);
     free(s->transit);
     free(s->sums);
+    free(s->factors);
 }
 
 static const slab *slab_of(const space *s, int32_t v)

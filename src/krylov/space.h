@@ -7,11 +7,9 @@
 #define SHEAF_KRYLOV_SPACE_H
 
 #include "call/call.h"
+#include "krylov/gmres.h"
 #include "runtime/team.h"
-#include <complex.h>
 #include <sheaf/krylov.h>
-
-typedef double complex number;
 
 enum {
     LONGEST_CHUNK = 4096, /* a million rows give each multiprocessor two, and the host few to add */
@@ -34,6 +32,7 @@ typedef struct space {
     slab slabs[MOST_SLABS];
     void *transit; /* on the host: an element for each chunk of each vector, and of one more */
     double *sums;
+    number *factors; /* one for each vector, for the methods to use */
 } space;
 
 space space_of(collective *team, sheaf_type type, int32_t n);
