@@ -8,6 +8,7 @@
 
 #include "backend/blas.h"
 #include "runtime/context.h"
+#include <math.h>
 #include <sheaf/dense.h>
 
 sheaf_status blocked_trsm(sheaf_context *ctx, trsm_task task);
@@ -62,6 +63,20 @@ static inline sheaf_status set_whole(sheaf_context *ctx, view selection, view a,
                                                           .diagonal = CONSTANT,
                                                           .above = CONSTANT,
                                                           .on_diagonal = diagonal});
+}
+
+/* Fills the members whose `info` is not 0 with NaN. */
+static inline sheaf_status mark_failed(sheaf_context *ctx, view a, const int32_t *info)
+{
+    const sheaf_scalar nan = {NAN, is_complex(a.type) ? NAN : 0};
+    return ctx->backend->blas->assign(ctx, &(assign_task){.a = a,
+                                                          .b = a,
+                                                          .below = CONSTANT,
+                                                          .diagonal = CONSTANT,
+                                                          .above = CONSTANT,
+                                                          .off_diagonal = nan,
+                                                          .on_diagonal = nan,
+                                                          .only = info});
 }
 
 static inline sheaf_status zero_counts(sheaf_context *ctx, int32_t *counts, int64_t count)

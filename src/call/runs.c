@@ -69,7 +69,7 @@ static sheaf_status follow(sheaf_context *ctx, plan p)
     return SHEAF_OK;
 }
 
-static sheaf_status fetch_sizes(sheaf_context *ctx, view *a, int32_t *memory)
+sheaf_status fetch_sizes(sheaf_context *ctx, view *a, int32_t *memory)
 {
     const int32_t *const from[] = {a->sizes.rows, a->sizes.cols, a->sizes.lds};
     const int32_t **const to[] = {&a->host_sizes.rows, &a->host_sizes.cols, &a->host_sizes.lds};

@@ -23,6 +23,9 @@ sheaf_status in_runs(sheaf_context *ctx, view a, run_steps steps, const void *jo
 /* The same with another budget than workspace_budget. */
 sheaf_status in_runs_within(sheaf_context *ctx, view a, int64_t budget, run_steps steps, const void *job);
 
+/* Gives `a` the host's copy of its sizes, in `memory`, which has three numbers for each member. It waits. */
+sheaf_status fetch_sizes(sheaf_context *ctx, view *a, int32_t *memory);
+
 static inline view run_slice(const run *r, view v)
 {
     return view_slice(v, r->first, r->count);

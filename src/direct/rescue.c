@@ -1,6 +1,7 @@
 /* One matching serves all systems of a pattern, and all their later values. A system that it fails gets an
  * analysis of its own, from the copy of its entries. */
 #include "direct/direct.h"
+#include "runtime/host_values.h"
 
 #include <string.h>
 
@@ -14,11 +15,6 @@ typedef struct patients {
     pattern_tables tables;
     int32_t *rows, *cols;
 } patients;
-
-static double real_at(sheaf_type type, const void *reals, int64_t i)
-{
-    return real_type(type) == SHEAF_F32 ? ((const float *)reals)[i] : ((const double *)reals)[i];
-}
 
 static sheaf_status fetch_coordinates(const call *c, pool *work, const analysis *pattern, patients *list)
 {

@@ -1,5 +1,6 @@
 /* The public solves, and each system's outcome. */
 #include "blas/blas.h"
+#include "call/runs.h"
 #include "direct/solver.h"
 #include "sparse/sparse.h"
 
@@ -156,15 +157,7 @@ static sheaf_status mark_failures(const request *r)
         infos ? send_bytes(r->c->ctx, failed, infos, count * (int64_t)sizeof *infos) : lack_host_memory(r->c);
     pool_drain(&work);
     TRY(status);
-    const sheaf_scalar nan = {NAN, is_complex(r->x.type) ? NAN : 0};
-    return r->c->ctx->backend->blas->assign(r->c->ctx, &(assign_task){.a = r->x,
-                                                                      .b = r->x,
-                                                                      .below = CONSTANT,
-                                                                      .diagonal = CONSTANT,
-                                                                      .above = CONSTANT,
-                                                                      .off_diagonal = nan,
-                                                                      .on_diagonal = nan,
-                                                                      .only = failed});
+    return mark_failed(r->c->ctx, r->x, failed);
 }
 
 static sheaf_status solve_all(const request *r)
@@ -190,29 +183,21 @@ static sheaf_status run_solve(sheaf_context *ctx, const view *operands, const vo
 }
 
 /* The solve waits anyway, so sizes that lie on the device only are fetched. */
-static sheaf_status fetch_sizes(const call *c, pool *work, view *v)
+static sheaf_status learn_sizes(const call *c, pool *work, view *v)
 {
     if (view_has_host_shapes(v))
         return SHEAF_OK;
-    const int32_t *const arrays[] = {v->sizes.rows, v->sizes.cols, v->sizes.lds};
-    const int32_t **const copies[] = {&v->host_sizes.rows, &v->host_sizes.cols, &v->host_sizes.lds};
-    for (int k = 0; k < 3; k++) {
-        if (!arrays[k])
-            continue;
-        int32_t *copy = TAKE(work, v->count, int32_t);
-        TRY(copy ? sheaf_copy_to_host(c->ctx, copy, arrays[k], (size_t)v->count * sizeof *copy)
-                 : lack_host_memory(c));
-        *copies[k] = copy;
-    }
-    return SHEAF_OK;
+    int32_t *sizes = TAKE(work, 3 * v->count, int32_t);
+    TRY(sizes ? context_enter(c->ctx) : lack_host_memory(c));
+    return context_leave(c->ctx, fetch_sizes(c->ctx, v, sizes));
 }
 
 /* Also finds the most columns. */
 static sheaf_status check_shapes(call *c, pool *work, request *r)
 {
     view *b = &c->operands[0], *x = &c->operands[1];
-    TRY(fetch_sizes(c, work, b));
-    TRY(fetch_sizes(c, work, x));
+    TRY(learn_sizes(c, work, b));
+    TRY(learn_sizes(c, work, x));
     int64_t first = 0;
     for (const analysis *p = r->direct->patterns; p < r->direct->patterns + r->direct->count; p++) {
         const int64_t count =

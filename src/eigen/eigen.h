@@ -132,7 +132,6 @@ sheaf_status balance_numbers(sheaf_context *ctx, sheaf_type type, void *numbers,
  * `room` has a double for each. */
 sheaf_status write_values(sheaf_context *ctx, tridiagonal t, double *numbers, int32_t first, int32_t count,
                           view to, carver room);
-sheaf_status mark_failure(sheaf_context *ctx, tridiagonal t, view output);
 
 /* divide.c: T's values replace t.d, and `z` gets its vectors from number `first` on, with zeros up to z.ld.
  */

@@ -118,16 +118,3 @@ sheaf_status write_values(sheaf_context *ctx, tridiagonal t, double *numbers, in
     TRY(take_steps(ctx, WRITE_VALUE, &job, count));
     return to.rows ? copy_whole(ctx, own, to) : SHEAF_OK;
 }
-
-sheaf_status mark_failure(sheaf_context *ctx, tridiagonal t, view output)
-{
-    const sheaf_scalar nan = {NAN, is_complex(output.type) ? NAN : 0};
-    return ctx->backend->blas->assign(ctx, &(assign_task){.a = output,
-                                                          .b = output,
-                                                          .below = CONSTANT,
-                                                          .diagonal = CONSTANT,
-                                                          .above = CONSTANT,
-                                                          .off_diagonal = nan,
-                                                          .on_diagonal = nan,
-                                                          .only = t.info});
-}

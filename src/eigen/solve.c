@@ -185,12 +185,12 @@ sheaf_status solve_large(collective *m, const eigenproblem *p)
         TRY(solve_in_stages(m, &s));
     TRY(write_values(ctx, s.t, s.t.d, p->first, p->count, p->values, s.late));
     if (p->values.rows)
-        TRY(mark_failure(ctx, s.t, p->values));
+        TRY(mark_failed(ctx, p->values, s.t.info));
     if (p->vectors.cols) {
         TRY(take_steps(ctx, TURN_SIGN, &(eigen_job){.type = s.z.type, p->a.n, 0, s.z.ld, s.z.values},
                        s.z.cols));
         TRY(copy_whole(ctx, s.z, p->vectors));
-        TRY(mark_failure(ctx, s.t, p->vectors));
+        TRY(mark_failed(ctx, p->vectors, s.t.info));
     }
     if (p->info)
         TRY(ctx->backend->copy_bytes(ctx, p->info, s.t.info, sizeof *p->info, ON_DEVICE));

@@ -44,8 +44,8 @@ static sheaf_status run_reduction(sheaf_context *ctx, const view *operands, cons
     TRY(reduce_to_tridiagonal(ctx, &a, &q, t, room));
     TRY(write_values(ctx, t, t.d, 0, a.n, d, room));
     TRY(write_values(ctx, t, t.e, 0, a.n - 1, e, room));
-    TRY(mark_failure(ctx, t, d));
-    TRY(mark_failure(ctx, t, e));
+    TRY(mark_failed(ctx, d, t.info));
+    TRY(mark_failed(ctx, e, t.info));
     return ctx->backend->copy_bytes(ctx, info, t.info, sizeof *info, ON_DEVICE);
 }
 

@@ -3,8 +3,6 @@
 #include "call/call.h"
 #include "factor/factor.h"
 
-#include <math.h>
-
 static sheaf_status by_halves(sheaf_context *ctx, potrf_task task, int32_t leaf)
 {
     if (view_bound(&task.a) <= leaf)
@@ -85,15 +83,7 @@ static sheaf_status run_cholesky(sheaf_context *ctx, const view *operands, const
 
     TRY(copy_triangle(ctx, SHEAF_LOWER, source, task.a));
     TRY(blocked_potrf(ctx, task));
-    const sheaf_scalar nan = {NAN, is_complex(source.type) ? NAN : 0};
-    return ctx->backend->blas->assign(ctx, &(assign_task){.a = task.a,
-                                                          .b = task.a,
-                                                          .below = CONSTANT,
-                                                          .diagonal = CONSTANT,
-                                                          .above = CONSTANT,
-                                                          .off_diagonal = nan,
-                                                          .on_diagonal = nan,
-                                                          .only = task.report.info});
+    return mark_failed(ctx, task.a, task.report.info);
 }
 
 static sheaf_status begin(call *c, sheaf_context *ctx, const char *function, sheaf_triangle triangle,

@@ -2,20 +2,8 @@
 #ifndef SHEAF_HMATRIX_HOST_H
 #define SHEAF_HMATRIX_HOST_H
 
-#include "runtime/view.h"
-#include <complex.h>
+#include "runtime/host_values.h"
 #include <math.h>
-
-static inline double real_at(sheaf_type type, const void *values, int64_t i)
-{
-    return real_type(type) == SHEAF_F32 ? ((const float *)values)[i] : ((const double *)values)[i];
-}
-
-static inline double complex element_at(sheaf_type type, const void *values, int64_t i)
-{
-    return is_complex(type) ? real_at(type, values, 2 * i) + I * real_at(type, values, 2 * i + 1)
-                            : real_at(type, values, i);
-}
 
 static inline double magnitude(double complex x)
 {

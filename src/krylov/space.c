@@ -1,5 +1,6 @@
 #include "krylov/space.h"
 #include "runtime/exceptions.h"
+#include "runtime/host_values.h"
 
 #include "blas/blas.h"
 #include <math.h>
@@ -126,11 +127,6 @@ static sheaf_scalar scalar_of(number x)
     return (sheaf_scalar){creal(x), cimag(x)};
 }
 
-static double transit_real(const space *s, int64_t i)
-{
-    return real_type(s->type) == SHEAF_F32 ? ((const float *)s->transit)[i] : ((const double *)s->transit)[i];
-}
-
 static sheaf_status upload_factors(space *s, view to, const number *factors)
 {
     if (to.rows <= 1)
@@ -237,8 +233,8 @@ sheaf_status space_measure(space *s, int32_t v, double *norm, number *products, 
     memset(sums, 0, (size_t)(reals + RANGES) * sizeof *sums);
     for (int32_t chunk = 0; chunk < s->chunks; chunk++) {
         for (int64_t i = 0; i < reals; i++)
-            sums[i] += transit_real(s, chunk * reals + i);
-        add_square(sums + reals, transit_real(s, s->chunks * reals + chunk));
+            sums[i] += real_at(s->type, s->transit, chunk * reals + i);
+        add_square(sums + reals, real_at(s->type, s->transit, s->chunks * reals + chunk));
     }
     TRY(team_sum(s->team, sums, reals + RANGES));
     for (int64_t j = 0; j < count; j++)

@@ -1,6 +1,8 @@
 /* Systems that need more than their factors, those that cannot be solved, and misuse. */
 #include "direct/systems.h"
 
+#include <stdlib.h>
+
 enum { INTERLEAVED = 19 }; /* enough systems for any back end's lanes, and some over */
 
 static const sheaf_direct_options defaults = {0};
@@ -116,6 +118,54 @@ static void bad_neighbours(const test *self)
         }
         sheaf_direct_destroy(f.direct);
     }
+}
+
+/* A grid whose neighbours are joined by about −1. */
+static listing grid(random_state *rng, sheaf_type type, double diagonal)
+{
+    enum { SIDE = 12, N = SIDE * SIDE };
+    listing l = with_room((listing){type, N, N, .rough = true}, 5 * N);
+    for (int i = 0; i < N; i++)
+        for (int j = 0; j < N; j++)
+            if (abs(i / SIDE - j / SIDE) + abs(i % SIDE - j % SIDE) <= 1)
+                add_entry(&l, i, j, i == j ? diagonal : 1e-4 * draw_value(rng, type, true) - 1);
+    return l;
+}
+
+/* Pivots just too large to be replaced leave factors that need GMRES. Then every other system gets easy
+ * values again. */
+static void iterating_neighbours(const test *self)
+{
+    random_state rng = random_state_for(self);
+    const family all = {INTERLEAVED, scratch(INTERLEAVED * sizeof *all.members)};
+    for (int k = 0; k < all.count; k++)
+        all.members[k] = grid(&rng, self->type, 5);
+    factored f = factor_families(self->ctx, NULL, &all, 1, defaults);
+    const matrix *b = draw_right_sides(&f, &rng, 1);
+    for (int k = 0; k < all.count; k++)
+        all.members[k] = grid(&rng, self->type, 3e-12);
+    refactor_family(&f, &rng, all);
+    solve_for(&f, &rng, SHEAF_NO_TRANS, b);
+    const matrix *before = f.solutions;
+    int steps[INTERLEAVED], changes = 0;
+    for (int k = 0; k < all.count; k++) {
+        const double error = true_backward_error(all.members[k], SHEAF_NO_TRANS, f.solutions[k], b[k]);
+        expect(!f.outcomes[k].info && error < 1e-13, "system %d has an error of %g", k, error);
+        steps[k] = f.outcomes[k].iterations;
+        changes += k && steps[k] && steps[k - 1] && steps[k] != steps[k - 1] && !f.outcomes[k].reanalysed;
+    }
+    expect(changes > 3, "only %d systems took other steps of GMRES than their neighbour", changes);
+    for (int k = 1; k < all.count; k += 2)
+        all.members[k] = grid(&rng, self->type, 5);
+    refactor_family(&f, &rng, all);
+    solve_for(&f, &rng, SHEAF_NO_TRANS, b);
+    for (int k = 0; k < all.count; k++)
+        if (k % 2)
+            expect(!f.outcomes[k].iterations, "system %d took steps of GMRES", k);
+        else
+            expect(f.outcomes[k].iterations == steps[k] && same_bits(f.solutions[k], before[k]),
+                   "system %d has changed", k);
+    sheaf_direct_destroy(f.direct);
 }
 
 /* 1 on the diagonal and 0 on a ring beside it, or the reverse. */
@@ -322,6 +372,8 @@ void add_direct_failure_tests(void)
     add_for_types("direct", "known-systems", known_systems);
     add_for_types("direct", "drifted-values", drifted_values);
     add_for_types("direct", "reported-errors", reported_errors);
+    add_typed(NULL, "direct", "iterating-neighbours", SHEAF_F64, iterating_neighbours);
+    add_typed(NULL, "direct", "iterating-neighbours", SHEAF_C128, iterating_neighbours);
     add_test("direct", "patterns-of-ones", SHEAF_F64, patterns_of_ones);
     add_test("direct", "wrong-lengths", SHEAF_F64, wrong_lengths);
     add_test("direct", "misuse", SHEAF_F64, misuse);
