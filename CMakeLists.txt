@@ -76,6 +76,7 @@ if(SHEAF_CUDA)
     find_package(CUDAToolkit REQUIRED)
 endif()
 include(cmake/dependency.cmake)
+include(cmake/describe.cmake)
 include(cmake/fortran.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,10 +1,6 @@
-# The module `sheaf`. Most of it is generated from the public headers.
-file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/sheaf/*.h)
-file(GLOB generator CONFIGURE_DEPENDS generate/*.py)
-add_custom_command(OUTPUT types.f90 c.f90 functions.f90
-                   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generate/bindings.py
-                           ${PROJECT_SOURCE_DIR}/include/sheaf ${CMAKE_CURRENT_BINARY_DIR}
-                   DEPENDS ${headers} ${generator} VERBATIM)
+# The module `sheaf`. Most of it is generated from the public headers and their description.
+generate_from_description(${Python3_EXECUTABLE} generate/bindings.py ${CMAKE_CURRENT_BINARY_DIR} types.f90 c.f90
+                          functions.f90)
 
 add_library(sheaf_fortran SHARED types.f90 c.f90 functions.f90 arguments.f90 kinds.F90 sections.f90 sheaf.f90
             mpi.c)

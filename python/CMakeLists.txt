@@ -7,8 +7,10 @@ elseif(NOT Python_FOUND)
     return()
 endif()
 
-add_library(sheaf_python MODULE native/array.c native/direct.c native/hmatrix.c native/list.c native/module.c
-            native/operand.c native/operations.c native/release.c native/sparse.c)
+generate_from_description(${Python_EXECUTABLE} generate/table.py ${CMAKE_CURRENT_BINARY_DIR}/table.c table.c)
+file(GLOB sources CONFIGURE_DEPENDS native/*.c)
+add_library(sheaf_python MODULE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/table.c)
+target_include_directories(sheaf_python PRIVATE native)
 if(Python_SOABI MATCHES "^cpython-[0-9]+t")
     # Free-threaded Python has no stable ABI.
     set(suffix .${Python_SOABI}.so)

@@ -7,7 +7,8 @@ from itertools import product
 
 from declarations import bound_functions, fortran_type, result_type
 from headers import Function, Interface, Variable
-from operands import DEVICE_ARRAYS, INCREMENTS, INTEGER, LISTS, OPTIONAL, OUTPUTS, REAL, is_among
+from operands import DEVICE_ARRAYS, INCREMENTS, LISTS, is_among, role_of, takes_arrays
+from roles import Element, Use
 from source import block, module, procedure
 
 
@@ -66,7 +67,7 @@ def choices(applies: bool) -> list[bool]:
 def forms(f: Function) -> list[Form]:
     lists = choices(any(map(is_info, f.parameters)))
     found = [Form(None, *choice) for choice in product(lists, choices(any(map(is_size, f.parameters))))]
-    if f.name in OUTPUTS:
+    if takes_arrays(f.name):
         widths = choices(any(is_size(p) and p.name not in INCREMENTS for p in f.parameters))
         found += [Form(kind, True, narrow) for kind, narrow in product(REAL_KIND, widths)]
     return found
@@ -74,18 +75,21 @@ def forms(f: Function) -> list[Form]:
 
 def array_dummy(f: Function, p: Variable, number: str, written: bool) -> str:
     """With `contiguous`, the compiler packs a section and unpacks it again."""
-    optional = ", optional" if is_among(OPTIONAL, f.name, p.name) else ""
+    optional = ", optional" if role_of(f.name, p.name).optional else ""
     return f"{number}, contiguous, target{optional}, intent({'inout' if written else 'in'}) :: {p.name}(..)"
 
 
 def native_argument(f: Function, p: Variable, kind: Kind) -> Argument | None:
     """An argument that differs where arrays stand for batches."""
-    own = INDEX if p.name in INTEGER else REAL_KIND[kind] if p.name in REAL else kind
+    role = role_of(f.name, p.name)
+    own = {Element.OWN: kind, Element.REAL: REAL_KIND[kind], Element.DOUBLE: D}.get(role.element, INDEX)
+    written = role.use is not Use.READ
     if p.base == "sheaf_batch":
-        dummy = array_dummy(f, p, own.number, p.name in OUTPUTS[f.name].split())
+        dummy = array_dummy(f, p, own.number, written)
         return Argument(dummy, f"add_array(record, '{p.name}', {own.code}, {p.name})", True)
-    if p.base == "void":
-        return Argument(array_dummy(f, p, own.number, True), f"add_list(record, '{p.name}', {p.name})", True)
+    if p.stars and p.base in ("void", "double"):
+        dummy = array_dummy(f, p, own.number, not p.const)
+        return Argument(dummy, f"add_list(record, '{p.name}', {p.name})", True)
     if p.base == "sheaf_scalar":
         parts = f"real({p.name}, c_double), aimag(cmplx({p.name}, kind=c_double))"
         return Argument(f"{kind.number}, intent(in) :: {p.name}", f"sheaf_scalar({parts})")

@@ -42,6 +42,11 @@ SHEAF_API sheaf_status sheaf_herk(sheaf_context *ctx, sheaf_triangle triangle, s
 SHEAF_API sheaf_status sheaf_copy(sheaf_context *ctx, sheaf_triangle triangle, sheaf_transpose trans,
                                   const sheaf_batch *a, const sheaf_batch *b);
 
+/* B = the Hermitian matrix that the named triangle of the square A stands for. The diagonal's imaginary parts
+ * are not used. */
+SHEAF_API sheaf_status sheaf_copy_hermitian(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
+                                            const sheaf_batch *b);
+
 /* Sets the diagonal of A to `diagonal`, and the rest of the named triangle, or of SHEAF_WHOLE, to `rest`. */
 SHEAF_API sheaf_status sheaf_set(sheaf_context *ctx, sheaf_triangle triangle, sheaf_scalar rest,
                                  sheaf_scalar diagonal, const sheaf_batch *a);

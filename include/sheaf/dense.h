@@ -98,6 +98,12 @@ SHEAF_API sheaf_status sheaf_solve(sheaf_context *ctx, const sheaf_batch *a, con
 SHEAF_API sheaf_status sheaf_solve_positive(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
                                             const sheaf_batch *b, int32_t *info);
 
+/* Solves op(A)·X = B as sheaf_trsm does, but looks for failures, like LAPACK's trtrs. info = j means that
+ * A(j, j) is exactly zero, and SHEAF_INFO_NOT_FINITE that X is not finite. A failed system's X is NaN. */
+SHEAF_API sheaf_status sheaf_solve_triangular(sheaf_context *ctx, sheaf_triangle triangle,
+                                              sheaf_transpose trans, sheaf_diagonal diagonal,
+                                              const sheaf_batch *a, const sheaf_batch *b, int32_t *info);
+
 /* Writes A⁻¹ to `inverse`, which may be A itself. info is as for sheaf_solve; a failed inverse is NaN. */
 SHEAF_API sheaf_status sheaf_inverse(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *inverse,
                                      int32_t *info);

@@ -16,8 +16,15 @@ extern "C" {
 
 typedef enum sheaf_storage { SHEAF_BY_COLUMNS = 161, SHEAF_BY_ROWS = 162 } sheaf_storage;
 
-/* QR: overwrites the m×n A with the R of A = Q·R, whose diagonal is real, and below it the k = min(m, n)
- * reflectors of Q. `tau` has at least k rows. NaN or infinity in A reaches its factors. */
+/* A = Q·R for an m×n A, which stays as it is. `r` has n columns and at least min(m, n) rows, and gets zeros
+ * below R. `q`, unless NULL, has m rows and at most as many columns, and gets Q's first. R's diagonal is
+ * real, with the signs of sheaf_geqrf. NaN or infinity in A reaches its factors. With a `permutation`, it is
+ * A·P = Q·R, as in sheaf_geqp3. */
+SHEAF_API sheaf_status sheaf_qr(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *q,
+                                const sheaf_batch *r, const sheaf_batch *permutation);
+
+/* QR in place: overwrites the m×n A with the R of A = Q·R, whose diagonal is real, and below it the k =
+ * min(m, n) reflectors of Q. `tau` has at least k rows. NaN or infinity in A reaches its factors. */
 SHEAF_API sheaf_status sheaf_geqrf(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *tau);
 
 /* The same, with two more results, each unless NULL:
@@ -33,7 +40,7 @@ SHEAF_API sheaf_status sheaf_geqrt(sheaf_context *ctx, const sheaf_batch *a, con
  * It stops after ranks[i] steps, once no remaining column has a norm over `tolerance` times that of A's
  * largest column. The later tau are then 0, and the block from row and column ranks[i] on, counted from 0,
  * holds the remainder, which is not triangular. info is SHEAF_INFO_NOT_FINITE if A or the norm of a column
- * is not finite; the rank is then 0, and the factors mean nothing. */
+ * is not finite; the rank is then 0, A becomes NaN, and the other results mean nothing. */
 SHEAF_API sheaf_status sheaf_geqp3(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *permutation,
                                    const sheaf_batch *tau, double tolerance, int32_t *ranks, int32_t *info);
 

@@ -26,6 +26,15 @@ SHEAF_API sheaf_status sheaf_fill_pointers(sheaf_context *ctx, void **pointers, 
 SHEAF_API sheaf_status sheaf_shift_pointers(sheaf_context *ctx, void **pointers, void *const *from,
                                             int64_t shift, int64_t count);
 
+/* Queues indices[i] += shift in device memory, as between pivots that count from 1 and from 0. A sum past
+ * 32 bits wraps round. */
+SHEAF_API sheaf_status sheaf_shift_indices(sheaf_context *ctx, int32_t *indices, int32_t shift,
+                                           int64_t count);
+
+/* Waits for the queued work, and sets *found to 1 if an entry of `info` in device memory is not 0, or else to
+ * 0. Only that flag comes to the host. */
+SHEAF_API sheaf_status sheaf_find_failure(sheaf_context *ctx, const int32_t *info, int64_t count, int *found);
+
 /* An event marks a point in a context's work. On a GPU it is a cudaEvent_t, and on the CPU NULL. */
 SHEAF_API sheaf_status sheaf_event_create(sheaf_context *ctx, void **event);
 SHEAF_API sheaf_status sheaf_event_destroy(sheaf_context *ctx, void *event);

@@ -1,8 +1,9 @@
-/* sheaf._native: contexts, and one entry to the dense operations. _native.pyi describes it. */
+/* sheaf._native: contexts, and the functions of the other files. _native.pyi describes it. */
+#include "dense.h"
 #include "direct.h"
 #include "hmatrix.h"
+#include "hooks.h"
 #include "list.h"
-#include "operations.h"
 #include "release.h"
 #include "sparse.h"
 #include "status.h"
@@ -117,62 +118,6 @@ static PyObject *is_batch(PyObject *Py_UNUSED(module), PyObject *object)
     return answer;
 }
 
-/* Whether `info` may hold a failure. Only the host's memory is looked at. */
-static bool may_have_failed(const sheaf_batch *info)
-{
-    if (info->type != SHEAF_I32 || info->row_counts)
-        return false;
-    int32_t any = info->memory != SHEAF_HOST;
-    for (int64_t i = 0; info->memory == SHEAF_HOST && i < info->count; i++)
-        any |= ((const int32_t *)info->values)[i];
-    return any;
-}
-
-static bool read_options(double *options, PyObject *tuple)
-{
-    const Py_ssize_t count = PyTuple_Size(tuple);
-    for (Py_ssize_t k = 0; k < count && k < MOST_OPTIONS; k++)
-        options[k] = PyFloat_AsDouble(PyTuple_GetItem(tuple, k));
-    return !PyErr_Occurred();
-}
-
-static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
-    PyObject *capsule = NULL, *numbers = NULL, *objects = NULL;
-    const char *name = NULL;
-    int waits = 0;
-    double options[MOST_OPTIONS] = {0};
-    if (!PyArg_ParseTuple(arguments, "OpsO!O!", &capsule, &waits, &name, &PyTuple_Type, &numbers,
-                          &PyList_Type, &objects) ||
-        !read_options(options, numbers))
-        return NULL;
-    const Py_ssize_t wanted = PyList_Size(objects);
-    if (wanted < 1 || wanted > MOST_OPERANDS)
-        return PyErr_Format(PyExc_ValueError, "%s has %zd operands", name, wanted);
-    sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
-
-    sheaf_batch batches[MOST_OPERANDS] = {0};
-    held_buffers held;
-    held.count = 0;
-    bool opened = ctx != NULL;
-    for (Py_ssize_t k = 0; opened && k < wanted; k++)
-        opened = operand_open(&batches[k], &held, PyList_GetItem(objects, k));
-
-    PyObject *answer = NULL;
-    if (opened) {
-        release released = release_interpreter(ctx, numbers_in(&batches[0]) + numbers_in(&batches[1]) +
-                                                        numbers_in(&batches[2]));
-        sheaf_status status = operation_run(ctx, name, options, batches);
-        if (status == SHEAF_OK && waits)
-            status = sheaf_synchronize(ctx);
-        const bool failed = status == SHEAF_OK && may_have_failed(&batches[wanted - 1]);
-        regain_interpreter(released);
-        answer = status == SHEAF_OK ? PyBool_FromLong(failed) : raise_status(status, sheaf_last_error(ctx));
-    }
-    operands_close(&held);
-    return answer;
-}
-
 static PyObject *version(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
 {
     return PyUnicode_FromString(sheaf_version());
@@ -186,7 +131,8 @@ static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
                                   {"queue_upload", queue_upload, METH_VARARGS, NULL},
                                   {"survey", survey, METH_VARARGS, NULL},
                                   {"is_batch", is_batch, METH_O, NULL},
-                                  {"run", run, METH_VARARGS, NULL},
+                                  {"connect", hooks_connect, METH_O, NULL},
+                                  {"join", dense_join, METH_O, NULL},
                                   {"hmatrix_build", hmatrix_build, METH_VARARGS, NULL},
                                   {"hmatrix_describe", hmatrix_describe, METH_O, NULL},
                                   {"hmatrix_multiply", hmatrix_multiply, METH_VARARGS, NULL},
@@ -205,11 +151,11 @@ static PyMethodDef functions[] = {{"create", create, METH_O, NULL},
                                   {"version", version, METH_NOARGS, NULL},
                                   {0}};
 
-static PyModuleDef_Slot slots[] = {
+static PyModuleDef_Slot slots[] = {{Py_mod_exec, (__extension__(void *) dense_add_to)},
 #ifdef Py_GIL_DISABLED
-    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+                                   {Py_mod_gil, Py_MOD_GIL_NOT_USED},
 #endif
-    {0}};
+                                   {0}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "sheaf._native", .m_methods = functions,
                                  .m_slots = slots};

@@ -8,12 +8,13 @@ the same library and device. A list of arrays, or a `Ragged`, is one batch of mi
 [array([2.]), array([3., 5.])]
 """
 
-from . import _native, sparse
+from . import _hooks, _native, sparse
 from ._contexts import release_workspace, set_threads
 from ._errors import BatchError, ConvergenceError
-from ._factors import cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
+from ._factors import cho_factor, cho_solve, cholesky, lu_factor, lu_solve, solve_triangular
 from ._hmatrix import HMatrix, SolveResult
 from ._linalg import SlogdetResult, det, inv, matmul, matvec, slogdet, solve
+from ._norms import norm
 from ._qr import QRResult, lstsq, qr
 from ._ragged import Ragged
 from ._ranks import matrix_rank, pinv
@@ -29,6 +30,7 @@ __all__ = [
     "SVDResult",
     "SlogdetResult",
     "SolveResult",
+    "cho_factor",
     "cho_solve",
     "cholesky",
     "det",
@@ -41,6 +43,7 @@ __all__ = [
     "matmul",
     "matrix_rank",
     "matvec",
+    "norm",
     "pinv",
     "qr",
     "release_workspace",
@@ -53,3 +56,4 @@ __all__ = [
     "svdvals",
 ]
 __version__ = _native.version()
+_native.connect(_hooks)

@@ -11,9 +11,6 @@ from weakref import ref
 from . import _native
 from ._libraries import Library
 
-NO_TRANS, TRANS, CONJ_TRANS, UPPER, LOWER, NON_UNIT = 111, 112, 113, 121, 122, 131  # from dense.h
-THIN, FULL = 181, 182  # from spectral.h
-Options = tuple[float, ...]
 NEEDS_WARM_UP = (
     "this call needs a warm-up to be captured: "
     "make it once before the capture, in this thread and with the same shapes"
@@ -44,18 +41,11 @@ class Context:
 
     def follow_stream(self) -> None:
         if stream := self.library.stream(self.device):
-            _native.set_stream(self.handle, stream.owner, stream.handle)
+            if stream.handle != self.stream or stream.owner is not None:
+                _native.set_stream(self.handle, stream.owner, stream.handle)
             self.stream, self.capturing = stream.handle, stream.capturing
             if self.capturing:
                 keep_for_graphs(self)  # its workspace must outlast the thread
-
-    def run(self, name: str, options: Options, operands: list[object]) -> bool:
-        """Returns whether the last operand, if it is `info`, may hold a failure."""
-        try:
-            return _native.run(self.handle, self.library.waits, name, options, operands)
-        except ValueError:
-            with needing_warm_up(self):  # only now, since entering it takes a microsecond
-                raise
 
 
 @contextmanager

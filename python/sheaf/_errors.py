@@ -62,6 +62,10 @@ def member_name(index: tuple[int, ...]) -> str:
     return "the matrix" if not index else str(index[0] if len(index) == 1 else index)
 
 
+def overflow_message(index: tuple[int, ...]) -> str:
+    return f"{f'result{list(index)}' if index else 'the result'} is not finite: it overflowed"
+
+
 def raise_failures(
     info: NDArray[Any], cause: str, ranks: NDArray[Any] | None = None, diagnose: Diagnosis | None = None
 ) -> None:

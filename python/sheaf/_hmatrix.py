@@ -11,12 +11,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _native
-from ._batches import DType, floating
-from ._contexts import CONJ_TRANS, NO_TRANS, TRANS, Context
+from ._contexts import Context
 from ._errors import ConvergenceError
 from ._kernels import Function, has_complex_entries, read_kernel, read_points
-from ._libraries import Array, Library, library_of
-from ._options import choice, positive
+from ._libraries import Array, DType, Library, floating, library_of
+from ._options import CONJ_TRANS, NO_TRANS, TRANS, choice, positive
 from ._turns import Turns
 
 TYPES = {"f": 1, "d": 2, "F": 3, "D": 4}  # from batch.h

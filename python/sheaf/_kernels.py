@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._batches import DType
-from ._libraries import Array, library_of
+from ._libraries import Array, DType, library_of
 
 Function = Callable[[NDArray[np.int64], NDArray[np.int64]], Array]
 

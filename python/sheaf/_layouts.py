@@ -76,13 +76,18 @@ class Layout:
     def empty(self, library: Library, dtype: np.dtype[Any], like: Array) -> Array:
         return library.empty((int(self.offsets[-1]),), dtype, like)
 
-    def relative(self, rows: NDArray[Any], cols: NDArray[Any] | None = None) -> Layout:
+    @cached_property
+    def sides(self) -> tuple[bytes, bytes | None]:
+        return self.rows.tobytes(), None if self.vectors else self.cols.tobytes()
+
+    def relative(self, rows: bytes, cols: bytes | None) -> Layout:
         """The layout of a result. Recent ones are remembered, so that a repeated call uploads no table."""
         for known in self, *self._relatives:
-            same_cols = known.vectors if cols is None else not known.vectors and (known.cols == cols).all()
-            if same_cols and (known.rows == rows).all():
+            if known.sides == (rows, cols):
                 return known
-        layout = Layout(rows, cols)
+        layout = Layout(
+            np.frombuffer(rows, np.int32), None if cols is None else np.frombuffer(cols, np.int32)
+        )
         self._relatives = layout, *self._relatives[: MOST_RELATIVES - 1]
         return layout
 

@@ -16,13 +16,23 @@ from . import _native
 from ._inputs import require_exact, to_numpy, whole_limit
 
 Array = Any  # the four libraries share no type; in public functions, also a list or a Ragged
+DType = np.dtype[Any]
 Survey = tuple[bytearray, int] | None
 
 
 class Stream(NamedTuple):
-    owner: object
+    owner: object  # None if the stream lasts anyway
     handle: int
     capturing: bool
+
+
+@cache
+def floating(dtype: DType, argument: str) -> DType:
+    if dtype.kind in "biu":
+        return np.dtype(float)
+    if dtype.char not in "fdFD":
+        raise TypeError(f"{argument} has type {dtype}, but must be float32, float64, complex or integer")
+    return np.dtype(dtype.char)
 
 
 class Library:
@@ -40,8 +50,8 @@ class Library:
     def device(self, x: Array) -> str:
         return "cpu"
 
-    def dtype(self, x: Array) -> np.dtype[Any]:
-        dtype: np.dtype[Any] = x.dtype
+    def dtype(self, x: Array) -> DType:
+        dtype: DType = x.dtype
         return dtype
 
     def is_contiguous(self, x: Array) -> bool:
@@ -56,18 +66,18 @@ class Library:
     def may_overlap(self, x: Array, y: Array) -> bool:
         return bool(self.xp.may_share_memory(x, y))
 
-    def widest(self, dtype: np.dtype[Any]) -> np.dtype[Any]:
+    def widest(self, dtype: DType) -> DType:
         """The nearest type that the library has."""
         return dtype
 
-    def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
+    def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
         return self.xp.empty(shape, dtype)
 
-    def cast(self, x: Array, dtype: np.dtype[Any]) -> Array:
+    def cast(self, x: Array, dtype: DType) -> Array:
         """A new array in C order."""
         return x.astype(dtype, order="C")
 
-    def copy(self, x: Array, dtype: np.dtype[Any], argument: str = "an operand") -> Array:
+    def copy(self, x: Array, dtype: DType, argument: str = "an operand") -> Array:
         """The same, but it refuses to round an integer. Only those of a long type need a look."""
         source, result = self.dtype(x), self.cast(x, dtype)
         if source.kind in "iu" and dtype.kind in "fc":
@@ -92,12 +102,6 @@ class Library:
     def split(self, x: Array, lengths: NDArray[Any]) -> list[Array]:
         """Consecutive runs along the first axis."""
         return [x[first:end] for first, end in pairwise([0, *np.cumsum(lengths).tolist()])]
-
-    def take(self, x: Array, indices: Array, axis: int) -> Array:
-        return x.take(indices, axis)
-
-    def stable_order(self, x: Array) -> Array:
-        return self.xp.argsort(x, kind="stable")
 
     def from_host(self, x: Array, like: Array) -> Array:
         """Does not wait for the work that is queued."""
@@ -136,9 +140,6 @@ class CuPy(Library):
     def is_writable(self, x: Array) -> bool:
         return True
 
-    def stable_order(self, x: Array) -> Array:
-        return self.xp.argsort(x)  # its only sort
-
     def from_host(self, x: Array, like: Array) -> Array:
         return self.xp.asarray(x)
 
@@ -157,12 +158,12 @@ class CuPy(Library):
 
 
 @cache
-def _numpy_type(dtype: object) -> np.dtype[Any]:
+def _numpy_type(dtype: object) -> DType:
     return np.dtype(str(dtype).removeprefix("torch."))
 
 
 @cache
-def _torch_type(dtype: np.dtype[Any]) -> object:
+def _torch_type(dtype: DType) -> object:
     return getattr(sys.modules["torch"], dtype.name)
 
 
@@ -195,16 +196,16 @@ class PyTorch(Library):
             self._refuse_transformed(x, argument)
         if hasattr(x, "get_mask"):
             raise TypeError(f"{argument} is a masked tensor, which Sheaf does not take: fill it first")
-        if x.device.type not in ("cpu", "cuda"):
+        if not (x.is_cuda or x.is_cpu):
             raise ValueError(f"{argument} is on {x.device}, but Sheaf runs on cpu and cuda")
         if x.layout != self.xp.strided or x.dtype == self.xp.bfloat16:
             raise TypeError(f"{argument} is a {x.layout} tensor of {x.dtype}, which Sheaf does not take")
-        return x.resolve_conj().resolve_neg()
+        return x.resolve_conj().resolve_neg() if x.is_conj() or x.is_neg() else x
 
     def device(self, x: Array) -> str:
-        return str(x.device)
+        return "cpu" if x.is_cpu else f"cuda:{x.get_device()}"
 
-    def dtype(self, x: Array) -> np.dtype[Any]:
+    def dtype(self, x: Array) -> DType:
         return _numpy_type(x.dtype)
 
     def is_contiguous(self, x: Array) -> bool:
@@ -214,16 +215,16 @@ class PyTorch(Library):
         return not x.is_inference() or bool(self.xp.is_inference_mode_enabled())
 
     def note_change(self, x: Array) -> None:
-        x.view(-1)[:0].zero_()  # raises its version, so a graph that has saved it refuses to go backward
+        self.xp.autograd.graph.increment_version(x)  # so a graph that has saved it refuses to go backward
 
     def may_overlap(self, x: Array, y: Array) -> bool:
         a, b = x.untyped_storage(), y.untyped_storage()
         return bool(a.data_ptr() < b.data_ptr() + b.nbytes() and b.data_ptr() < a.data_ptr() + a.nbytes())
 
-    def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
+    def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
         return like.new_empty(shape, dtype=_torch_type(dtype))
 
-    def cast(self, x: Array, dtype: np.dtype[Any]) -> Array:
+    def cast(self, x: Array, dtype: DType) -> Array:
         return self.empty(x.shape, dtype, x).copy_(x)
 
     def flatten(self, arrays: Sequence[Array]) -> Array:
@@ -231,12 +232,6 @@ class PyTorch(Library):
 
     def split(self, x: Array, lengths: NDArray[Any]) -> list[Array]:
         return list(x.split_with_sizes(lengths.tolist()))
-
-    def take(self, x: Array, indices: Array, axis: int) -> Array:
-        return x.index_select(axis, indices)
-
-    def stable_order(self, x: Array) -> Array:
-        return self.xp.argsort(x, stable=True)
 
     def from_host(self, x: Array, like: Array) -> Array:
         tensor = self.xp.from_numpy(x)
@@ -263,10 +258,12 @@ class PyTorch(Library):
         return _native.survey(tuple(self.export(self.accept(x, argument)) for x in members), None)
 
     def stream(self, device: str) -> Stream:
-        cuda = self.xp.cuda
-        with cuda.device(int(device.removeprefix("cuda:"))):
-            stream = cuda.current_stream()
-            return Stream(stream, stream.cuda_stream, cuda.is_current_stream_capturing())
+        """The public way to these facts takes longer than a small product."""
+        core, number = self.xp._C, int(device[len("cuda:") :])
+        if core._cuda_getDevice() != number:
+            with self.xp.cuda.device(number):
+                return self.stream(device)
+        return Stream(None, core._cuda_getCurrentRawStream(number), core._cuda_isCurrentStreamCapturing())
 
 
 class Jax(Library):
@@ -291,14 +288,14 @@ class Jax(Library):
     def is_writable(self, x: Array) -> bool:
         return False
 
-    def widest(self, dtype: np.dtype[Any]) -> np.dtype[Any]:
-        widest: np.dtype[Any] = sys.modules["jax"].dtypes.canonicalize_dtype(dtype)
+    def widest(self, dtype: DType) -> DType:
+        widest: DType = sys.modules["jax"].dtypes.canonicalize_dtype(dtype)
         return widest
 
-    def empty(self, shape: tuple[int, ...], dtype: np.dtype[Any], like: Array) -> Array:
+    def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
         return self.xp.empty(shape, dtype, device=like.device)
 
-    def cast(self, x: Array, dtype: np.dtype[Any]) -> Array:
+    def cast(self, x: Array, dtype: DType) -> Array:
         return self.xp.array(x, dtype, copy=True)
 
     def from_host(self, x: Array, like: Array) -> Array:

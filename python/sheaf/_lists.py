@@ -2,54 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from ._contexts import NO_TRANS, Context, current_context
 from ._layouts import MOST_SIDE, Layout, Table
-from ._libraries import NUMPY, Array, Library, library_of
+from ._libraries import NUMPY, Array, library_of
 
 
-class Scattered:
-    """A list whose members the library reads where they lie. `values` is the first, for type and device."""
-
-    __slots__ = "batch_shape", "layout", "library", "members", "sides", "table", "values"
-    listed = True
-
-    def __init__(self, library: Library, members: tuple[Array, ...], table: Table) -> None:
-        self.library, self.members, self.table, self.values = library, members, table, members[0]
-        rows, cols = table.words.reshape(-1, len(members))[2:4]
-        self.layout = Layout(rows, cols if self.values.ndim == 2 else None)
-        self.batch_shape: tuple[int, ...] = (len(members),)
-        self.sides: tuple[Any, ...] = self.layout.rows, self.layout.cols
-
-    def export(self, context: Context) -> object:
-        return self.table.operand(context, self.values)
-
-    def member(self, index: tuple[int, ...]) -> Array:
-        return self.members[index[0]]
-
-    def pack(self) -> tuple[Array, Layout]:
-        library, layout = self.library, self.layout
-        context = current_context(library, library.device(self.values))
-        values = layout.empty(library, library.dtype(self.values), self.values)
-        context.run("copy", (NO_TRANS,), [self.export(context), layout.table.operand(context, values)])
-        return values, layout
+def is_list_of_arrays(x: Array) -> bool:
+    """Such a list is a ragged batch, while nested lists of numbers are one array."""
+    return isinstance(x, list | tuple) and (not x or len(getattr(x[0], "shape", ())) > 0)
 
 
-def survey(members: Sequence[Array], argument: str) -> Scattered | None:
-    """None unless the members are floating-point arrays of one kind, type, device and order."""
-    members = tuple(members)
+def survey(members: tuple[Array, ...], argument: str) -> Table | None:
+    """Their pointers, if the members are floating-point arrays of one kind, type, device and order."""
     kinds = set(map(type, members))
     if len(kinds) != 1:
         return None
     library = library_of(kinds.pop())
     dtype = library.dtype(library.accept(members[0], argument))
     found = library.survey(members, argument) if dtype.char in "fdFD" else None
-    if not found:
-        return None
-    return Scattered(library, members, Table(np.frombuffer(found[0], np.int32), found[1]))
+    return Table(np.frombuffer(found[0], np.int32), found[1]) if found else None
 
 
 def concatenate(members: Sequence[Array], argument: str) -> tuple[Array, Layout]:

@@ -1,8 +1,12 @@
 """An array is a buffer or a DLPack capsule. native/operand.h describes operands, tables and their forms."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from types import ModuleType
+from typing import Any, TypeVar
 
+import numpy as np
+
+from ._contexts import Context
 from ._kernels import Kernel, Points
 from .sparse._pattern import Descriptor
 
@@ -25,10 +29,21 @@ def queue_upload(context: object, target: object, source: object, /) -> None: ..
 def survey(members: tuple[object, ...], exchange: object, /) -> tuple[bytearray, int] | None: ...
 def is_batch(array: object, /) -> bool: ...
 
-# Returns whether the last operand, if it is `info`, may hold a failure.
-def run(
-    context: object, wait: bool, name: str, options: tuple[float, ...], operands: list[object], /
-) -> bool: ...
+# The extension calls back what native/hooks.h lists.
+def connect(hooks: ModuleType, /) -> None: ...
+
+# The context, type and batch shape that these stacks or ragged batches have in common.
+def join(operands: dict[str, Any], /) -> tuple[Context, np.dtype[Any], tuple[int, ...]]: ...
+
+# The headers' constants, and a function for each operation of include/describe, all without their prefix.
+# A function takes the operands that it reads, and returns those that it writes, but for `info`. Its keywords
+# are its options, a flag for each optional result, and:
+#   check      raise BatchError for a failure in `info`
+#   overwrite  an input may become a result
+#   out        the place for the result, or a tuple with a place or None for each
+#   keep       return ragged results as `Packed`, for the next call
+#   names      of the inputs, for messages
+dense: Any
 
 # The options are the fields of sheaf_hmatrix_options up to memory_limit. The matrix keeps its context alive.
 def hmatrix_build(

@@ -2,6 +2,11 @@
 
 from collections.abc import Sequence
 
+from ._native import dense
+
+NO_TRANS, TRANS, CONJ_TRANS = dense.NO_TRANS, dense.TRANS, dense.CONJ_TRANS
+UPPER, LOWER = dense.UPPER, dense.LOWER
+
 
 def positive(name: str, value: float | None) -> float:
     """The library takes 0 for its default."""

@@ -1,12 +1,15 @@
 """QR and least squares."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._batches import INT32, Call, Stack, Whole, holds_vectors, require_equal, to_batch
-from ._contexts import TRANS
+from . import _native
 from ._libraries import Array
+from ._native import dense
+from ._options import TRANS
+from ._ragged import Packed, finished
 
 
 class QRResult(NamedTuple):
@@ -14,13 +17,16 @@ class QRResult(NamedTuple):
     R: Array
 
 
-def qr(a: Array, mode: str = "reduced") -> Any:  # noqa: ANN401 (the mode decides)
+def qr(a: Array, mode: str = "reduced", *, pivoting: bool = False, out: Array = None) -> Any:  # noqa: ANN401 (the mode decides)
     """The factors of a = Q @ R, for `a` of shape (..., m, n). With k = min(m, n), the modes give:
 
     "reduced"   Q (..., m, k) and R (..., k, n)
     "complete"  Q (..., m, m) and R (..., m, n)
     "r"         R (..., k, n) alone
     "raw"       h (..., n, m) and tau (..., k): LAPACK's reflectors and R, transposed as in NumPy
+
+    With `pivoting`, the columns are taken largest first, so that R's diagonal descends. As in SciPy, the
+    result then ends with their order P, of shape (..., n): a[:, P] = Q @ R.
 
     The call never waits for a GPU. NaN or infinity in a matrix reaches its factors.
 
@@ -30,38 +36,26 @@ def qr(a: Array, mode: str = "reduced") -> Any:  # noqa: ANN401 (the mode decide
     """
     if mode not in ("reduced", "complete", "r", "raw"):
         raise ValueError(f'mode is {mode!r}, but must be "reduced", "complete", "r" or "raw"')
-    a = to_batch(a, "a")
-    call = Call({"a": a})
-    m, n = a.sides
-    k = np.minimum(m, n)
-    factors, tau = call.update(a), call.new(a, k)
-    if mode == "raw":
-        h = call.new(a, n, m)
-        call.run("geqrf", (), factors, tau)
-        call.run("copy", (TRANS,), factors, h)
-        return h.result(), tau.result()
-
-    inner = m if mode == "complete" else k
-    r = call.new(a, inner, n)
-    call.run("geqrt", (), factors, tau, r)
-    if mode == "r":
-        return r.result()
-    q = factors if np.array_equal(inner, n) else call.new(a, m, inner)
-    call.run("orgqr", (), factors, tau, q)
-    return QRResult(q.result(), r.result())
+    if mode != "raw":
+        found = dense.qr(a, q=mode != "r", complete=mode == "complete", permutation=pivoting, out=out)
+        return found if pivoting or mode == "r" else QRResult(*found)
+    if pivoting:
+        raise ValueError('mode "raw" has no pivoting')
+    h, tau = (None, None) if out is None else out
+    factors, tau = dense.geqrf(a, keep=True, out=(None, tau))
+    return dense.copy(factors, trans=TRANS, out=h), finished(tau)
 
 
-def _squares(call: Call, x: Whole) -> Whole:
+def _squares(x: Array) -> Array:
     """Of every entry, as a product of 1×1 matrices."""
-    library, entries = call.library, x.values[..., None, None]
-    factor = Stack(library, entries)
-    product = Stack(library, library.empty(entries.shape, library.dtype(entries), entries))
-    call.run("gemm", (), factor, factor, product)
-    return x.like(product.numbers())
+    if isinstance(x, Packed):
+        return x.like(_squares(x.values)).result()
+    entries = x[..., None, None]
+    return dense.gemm(entries, entries)[..., 0, 0]
 
 
 def lstsq(
-    a: Array, b: Array, rcond: float | None = None, *, check: bool = True
+    a: Array, b: Array, rcond: float | None = None, *, check: bool = True, out: Array = None
 ) -> tuple[Array, Array, Array, None]:
     """The shortest x that minimizes ‖a @ x - b‖, for `a` of shape (..., m, n) and `b` (m,) or (..., m, k).
 
@@ -77,6 +71,8 @@ def lstsq(
     `residuals` has shape (..., k), and holds the squared norms of the columns of a @ x - b. NumPy leaves it
     empty unless rank = n < m. Here that holds for a single matrix with check=True; a batch always has them.
 
+    `out` is the place for x.
+
     A system that is not finite raises `BatchError`; with check=False the call does not wait, and that
     system's solution is NaN.
 
@@ -84,20 +80,16 @@ def lstsq(
     >>> x, int(rank)
     (array([1., 1.]), 1)
     """
-    a, b = to_batch(a, "a"), to_batch(b, "b", -1)
-    call = Call({"a": a, "b": b}, check)
-    require_equal("b", b, "a", a, other_axis=0)
-    precision = np.finfo(call.dtype)
-    if rcond is not None and np.isnan(rcond):
+    if rcond is not None and math.isnan(rcond):
         raise ValueError("rcond is NaN")
-    cutoff = -1.0 if rcond is None else float(precision.eps if rcond < 0 else rcond)
-    (m, n), k = a.sides, b.sides[1]
-    x = call.new(b, n) if holds_vectors(b) else call.new(b, n, k)
-    norms = call.new(b, k, dtype=precision.dtype)
-    ranks, info = call.per_matrix(INT32), call.per_matrix(INT32)
-    if call.run("lstsq", (cutoff,), call.read(a), call.read(b), x, norms, ranks, info) and check:
-        call.check(info, "not finite")
-    residuals, rank = _squares(call, norms).result(), ranks.numbers()
-    if check and not call.shape and not int(rank) == n < m:
-        residuals = residuals[:0]
-    return x.result(), residuals, rank, None
+    if rcond is not None and rcond < 0:
+        rcond = float(np.finfo(_native.join({"a": a, "b": b})[1]).eps)
+    cutoff = -1.0 if rcond is None else rcond
+    x, norms, rank = dense.lstsq(
+        a, b, rcond=cutoff, residuals=True, check=check, keep=True, out=(out, None, None)
+    )
+    residuals = _squares(norms)
+    if check and not rank.shape:
+        m, n = a.shape if hasattr(a, "shape") else (len(a), len(x))
+        residuals = residuals if int(rank) == n < m else residuals[:0]
+    return finished(x), residuals, rank, None

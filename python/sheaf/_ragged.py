@@ -1,4 +1,6 @@
-"""Batches of mixed sizes."""
+"""Batches of mixed sizes: what users hold, and what the extension works on."""
+
+from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Sequence
@@ -6,9 +8,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._layouts import MOST_SIDE, Layout
-from ._libraries import Array, library_of
+from ._contexts import Context
+from ._layouts import MOST_SIDE, Layout, Table
+from ._libraries import Array, DType, library_of
 from ._lists import concatenate, survey
+from ._native import dense
 
 
 class Ragged(Sequence[Array]):
@@ -26,11 +30,11 @@ class Ragged(Sequence[Array]):
     _layout: Layout
 
     def __init__(self, members: Sequence[Array]) -> None:
-        scattered = survey(members, "members")
-        self._values, self._layout = scattered.pack() if scattered else concatenate(members, "members")
+        packed = from_list(members, "members").packed()
+        self._values, self._layout = packed.values, packed.layout
 
     @classmethod
-    def from_flat(cls, values: Array, sizes: ArrayLike) -> "Ragged":
+    def from_flat(cls, values: Array, sizes: ArrayLike) -> Ragged:
         """Wraps a flat array, without a copy if it is contiguous.
 
         `sizes` has a row for each member: (rows, columns) for matrices, or (length,) for vectors.
@@ -100,3 +104,74 @@ def wrap(values: Array, layout: Layout) -> Ragged:
     ragged = Ragged.__new__(Ragged)
     ragged._values, ragged._layout = values, layout
     return ragged
+
+
+class Packed:
+    """A Ragged, or if `listed` a list that has been packed like one."""
+
+    __slots__ = "layout", "library", "listed", "values", "vectors"
+
+    def __init__(self, values: Array, layout: Layout, listed: bool) -> None:
+        self.library, self.values, self.layout = library_of(type(values)), values, layout
+        self.listed, self.vectors = listed, layout.vectors
+
+    def export(self, context: Context) -> object:
+        return self.layout.table.operand(context, self.values)
+
+    def arrays(self) -> Sequence[Array]:
+        return (self.values,)
+
+    def member(self, index: tuple[int, ...]) -> Array:
+        return wrap(self.values, self.layout)[index[0]]
+
+    def packed(self) -> Packed:
+        return self
+
+    def like(self, values: Array) -> Packed:
+        return Packed(values, self.layout, self.listed)
+
+    def copied(self, dtype: DType, argument: str) -> Packed:
+        return self.like(self.library.copy(self.packed().values, dtype, argument))
+
+    def new(self, dtype: DType, rows: bytes, cols: bytes | None) -> Packed:
+        """A result of this kind. Its members have these sides, as int32, or are vectors."""
+        layout = self.layout.relative(rows, cols)
+        return Packed(layout.empty(self.library, dtype, self.values), layout, self.listed)
+
+    def result(self) -> Ragged | list[Array]:
+        return self.layout.split(self.library, self.values) if self.listed else wrap(self.values, self.layout)
+
+
+class Scattered(Packed):
+    """A list whose members the library reads where they lie. `values` is the first, for type and device."""
+
+    __slots__ = "members", "table"
+
+    def __init__(self, members: tuple[Array, ...], table: Table) -> None:
+        words, first = table.words.reshape(-1, len(members)), members[0]
+        super().__init__(first, Layout(words[2], words[3] if first.ndim == 2 else None), listed=True)
+        self.members, self.table = members, table
+
+    def export(self, context: Context) -> object:
+        return self.table.operand(context, self.values)
+
+    def arrays(self) -> Sequence[Array]:
+        return self.members
+
+    def member(self, index: tuple[int, ...]) -> Array:
+        return self.members[index[0]]
+
+    def packed(self) -> Packed:
+        packed: Packed = dense.copy(self, keep=True)
+        return packed
+
+
+def from_list(members: Sequence[Array], argument: str) -> Packed:
+    members = tuple(members)
+    table = survey(members, argument)
+    return Scattered(members, table) if table else Packed(*concatenate(members, argument), listed=True)
+
+
+def finished(x: Array) -> Array:
+    """A result that was kept for the next call, as users get it."""
+    return x.result() if isinstance(x, Packed) else x

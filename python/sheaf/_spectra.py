@@ -4,11 +4,14 @@ import operator
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ._batches import INT32, Batch, Call, Whole, require_equal, square_call, to_batch, triangle
-from ._contexts import CONJ_TRANS, FULL, LOWER, THIN, UPPER, Options
+from ._hooks import take
+from ._layouts import MOST_SIDE
 from ._libraries import Array
+from ._native import dense
+from ._options import LOWER, UPPER
+from ._ragged import Packed
+
+_TRIANGLES = {"L": LOWER, "l": LOWER, "U": UPPER, "u": UPPER}
 
 
 class EighResult(NamedTuple):
@@ -22,75 +25,55 @@ class SVDResult(NamedTuple):
     Vh: Array
 
 
-def new_values(call: Call, a: Batch) -> Whole:
-    return call.new(a, np.minimum(*a.sides), dtype=np.finfo(call.dtype).dtype)
+def completed(a: Array, argument: str) -> Array:
+    """The Hermitian matrices that the lower triangles of `a` stand for."""
+    return dense.copy_hermitian(a, triangle=LOWER, keep=True, names=(argument,))
 
 
-def decompose(call: Call, name: str, options: Options, *operands: Batch, check: bool) -> None:
-    """Adds `info` to the operands. Only the generalized eigenproblem has pivots that can fail."""
-    info = call.per_matrix(INT32)
-    if call.run(name, options, *operands, info) and check:
-        call.check(info, "paired with a b that is not positive definite")
-
-
-def svd_operand(a: Batch, argument: str, hermitian: bool, check: bool) -> tuple[Call, Batch]:
-    """The call and its input: `a`, or the Hermitian matrices that its lower triangles stand for."""
-    call = (square_call if hermitian else Call)({argument: a}, check)
-    a = call.read(a)
-    if not hermitian:
-        return call, a
-    completed = call.new(a, *a.sides)
-    call.run("copy", (CONJ_TRANS,), a, completed)
-    call.run("copy_lower", (), a, completed)
-    if call.dtype.kind == "c":
-        call.run("clear_imaginary_diagonal", (), a, completed)
-    return call, completed
-
-
-def _value_range(subset: Sequence[int], orders: Array) -> tuple[int, int]:
+def _value_range(subset: Sequence[int], a: Array) -> tuple[int, int]:
     """The first index, and the one after the last."""
     try:
         low, high = map(operator.index, subset)
     except (TypeError, ValueError):
         raise TypeError(f"subset_by_index is {subset!r}, but must be two integers") from None
-    order = np.min(orders, initial=np.iinfo(INT32).max)
+    order = a.layout.rows.min(initial=MOST_SIDE) if isinstance(a, Packed) else (MOST_SIDE, *a.shape)[-1]
     if not 0 <= low <= high < order:
         raise ValueError(f"subset_by_index is [{low}, {high}], but needs 0 <= low <= high < {order}")
     return low, high + 1
 
 
-def _new_spectrum(call: Call, a: Batch, count: Array, with_vectors: bool) -> list[Whole]:
-    values = call.new(a, count, dtype=np.finfo(call.dtype).dtype)
-    return [values, call.new(a, a.sides[0], count)] if with_vectors else [values]
+def _cut(x: Array, first: int, end: int) -> Array:
+    """A copy of those columns, or entries of vectors."""
+    if not isinstance(x, Packed):
+        return dense.copy(x[..., None, first:end])[..., 0, :]
+    if not len(x.layout.rows):
+        return x.result()
+    cut = dense.copy([member[..., first:end] for member in x.result()], keep=True)
+    return Packed(cut.values, cut.layout, x.listed).result()
 
 
 def _eigenproblem(
-    a: Array, b: Array, uplo: str, subset: Sequence[int] | None, with_vectors: bool, check: bool
-) -> list[Array]:
+    a: Array, b: Array, uplo: str, subset: Sequence[int] | None, vectors: bool, check: bool, out: Array
+) -> Array:
     if not isinstance(uplo, str):
         raise TypeError('UPLO must be "L" or "U": pass a second matrix as b=')
-    if uplo.upper() not in ("L", "U"):
+    if (triangle := _TRIANGLES.get(uplo)) is None:
         raise ValueError(f'UPLO is {uplo!r}, but must be "L" or "U"')
-    a = to_batch(a, "a")
-    inputs = {"a": a} if b is None else {"a": a, "b": to_batch(b, "b")}
-    call = square_call(inputs, check)
-    call.parts = dict.fromkeys(inputs, triangle(uplo.upper() == "L"))
-    if b is not None:
-        require_equal("b", inputs["b"], "b", inputs["b"])
-    orders = a.sides[0]
-    first, end = (0, 0) if subset is None else _value_range(subset, orders)
-    count = orders if subset is None else 0 * orders + end - first
-    ranged = subset is not None and b is None
-    name = "eigh_range" if ranged else "eigh" if b is None else "eigh_generalized"
-    outputs = _new_spectrum(call, a, count if ranged else orders, with_vectors)
-    options = (LOWER if uplo.upper() == "L" else UPPER, first, end)
-    operands = *map(call.read, inputs.values()), *outputs
-    decompose(call, name if with_vectors else f"{name}_values", options, *operands, check=check)
-    if subset is not None and not ranged:
-        found, outputs = outputs, _new_spectrum(call, a, count, with_vectors)
-        for corner, source, target in zip(((first, 0), (0, first)), found, outputs, strict=False):
-            call.run("copy_block", corner, source, target)
-    return [x.result() for x in outputs]
+    if subset is None and b is None:
+        return dense.eigh(a, triangle=triangle, vectors=vectors, check=check, out=out)
+    if subset is None:
+        return dense.eigh_generalized(a, b, triangle=triangle, vectors=vectors, check=check, out=out)
+    _, values, ragged = take(a, "a", "matrices")
+    a = ragged or values
+    first, end = _value_range(subset, a)
+    if b is None:
+        return dense.eigh_range(
+            a, triangle=triangle, first=first, end=end, vectors=vectors, check=check, out=out
+        )
+    if out is not None:
+        raise ValueError("out does not go with both b and subset_by_index")
+    found = dense.eigh_generalized(a, b, triangle=triangle, vectors=vectors, check=check, keep=True)
+    return [_cut(x, first, end) for x in found] if vectors else _cut(found, first, end)
 
 
 def eigh(
@@ -100,6 +83,7 @@ def eigh(
     b: Array = None,
     subset_by_index: Sequence[int] | None = None,
     check: bool = True,
+    out: Array = None,
 ) -> EighResult:
     """The ascending eigenvalues of Hermitian matrices `a`, of shape (..., n, n), and columns of vectors.
 
@@ -116,7 +100,7 @@ def eigh(
     (array([1., 3.]), array([[ 0.707,  0.707],
            [-0.707,  0.707]]))
     """
-    return EighResult(*_eigenproblem(a, b, UPLO, subset_by_index, with_vectors=True, check=check))
+    return EighResult(*_eigenproblem(a, b, UPLO, subset_by_index, True, check, out))
 
 
 def eigvalsh(
@@ -126,13 +110,14 @@ def eigvalsh(
     b: Array = None,
     subset_by_index: Sequence[int] | None = None,
     check: bool = True,
+    out: Array = None,
 ) -> Array:
     """The eigenvalues of `eigh`, without the work for vectors.
 
     >>> sheaf.eigvalsh(np.array([[2, 1j], [-1j, 2]]), b=2 * np.eye(2))
     array([0.5, 1.5])
     """
-    return _eigenproblem(a, b, UPLO, subset_by_index, with_vectors=False, check=check)[0]
+    return _eigenproblem(a, b, UPLO, subset_by_index, False, check, out)
 
 
 def svd(
@@ -142,6 +127,7 @@ def svd(
     hermitian: bool = False,
     *,
     check: bool = True,
+    out: Array = None,
 ) -> Any:  # noqa: ANN401 (compute_uv decides)
     """The factors of a = U @ diag(S) @ Vh, for `a` of shape (..., m, n), where k = min(m, n) values descend.
 
@@ -153,22 +139,21 @@ def svd(
     >>> s, u.shape, vh.shape
     (array([3., 2.]), (3, 2), (2, 2))
     """
-    call, a = svd_operand(to_batch(a, "a"), "a", hermitian, check)
-    values = new_values(call, a)
+    a = completed(a, "a") if hermitian else a
     if not compute_uv:
-        decompose(call, "svd_values", (), a, values, check=check)
-        return values.result()
-    m, n = a.sides
-    k = np.minimum(m, n)
-    u, vh = call.new(a, m, m if full_matrices else k), call.new(a, n if full_matrices else k, n)
-    decompose(call, "svd", (FULL if full_matrices else THIN,), a, values, u, vh, check=check)
-    return SVDResult(u.result(), values.result(), vh.result())
+        return dense.svd(a, check=check, out=out)
+    if out is not None:
+        u, values, vh = out
+        out = values, u, vh
+    extent = dense.FULL if full_matrices else dense.THIN
+    values, u, vh = dense.svd(a, extent=extent, u=True, vh=True, check=check, out=out)
+    return SVDResult(u, values, vh)
 
 
-def svdvals(x: Array, /, *, check: bool = True) -> Array:
+def svdvals(x: Array, /, *, check: bool = True, out: Array = None) -> Array:
     """The singular values of `svd`, without the work for vectors.
 
     >>> sheaf.svdvals([np.array([[3.0, 4.0]]), np.diag([1.0, -2.0])])
     [array([5.]), array([2., 1.])]
     """
-    return svd(x, compute_uv=False, check=check)
+    return dense.svd(x, check=check, out=out)

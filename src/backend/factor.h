@@ -60,10 +60,12 @@ typedef struct swap_task {
 
 /* Ends a solve_task that a driver carried out in steps, given the `factors` of task.a and the failures so
  * far. X is checked and filled with NaN, unless it is in doubt; or the determinant is formed from `factors`
- * and `pivots`, or doubted. */
+ * and `pivots`, or doubted. With `finds_zero_pivots`, the failure so far is the first zero on the diagonal of
+ * `factors`. */
 typedef struct conclude_task {
     solve_task task;
     view factors, pivots;
+    bool finds_zero_pivots;
 } conclude_task;
 
 /* Comes between that driver's factorization and its substitution, and leaves the failures and doubts of a

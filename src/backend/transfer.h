@@ -25,12 +25,28 @@ SHARED_INLINE void set_pointer(const pointers_task *task, int64_t i)
     task->to[i] = (task->from ? task->from[i] : 0) + task->offset + (uintptr_t)i * task->step;
 }
 
+/* indices[i] += shift, modulo 2³². */
+typedef struct indices_task {
+    uint32_t *indices;
+    uint32_t shift;
+    int64_t count;
+} indices_task;
+
+/* Sets *found to 1 if an entry of `info` is not 0, and else leaves it. It lies in pinned memory. */
+typedef struct failures_task {
+    const int32_t *info;
+    int64_t count;
+    int *found;
+} failures_task;
+
 typedef enum event_action { EVENT_DESTROY, EVENT_RECORD, EVENT_WAIT, EVENT_SYNCHRONIZE } event_action;
 
 /* Each kernel serves all types. */
 #define TRANSFER_KERNELS(X)                                                                                  \
     X(copy_lines, lines_task, )                                                                              \
     X(set_pointers, pointers_task, )                                                                         \
+    X(shift_indices, indices_task, )                                                                         \
+    X(find_failure, failures_task, )                                                                         \
     X(convert, convert_task, )
 
 typedef struct transfer_table {

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+enum { A, B };
+
 /* A task that fills the named triangle, or the whole, in one way. */
 static assign_task filling_of(sheaf_triangle triangle, filling way)
 {
@@ -31,7 +33,6 @@ static sheaf_status run_assign(sheaf_context *ctx, const view *operands, const v
 sheaf_status sheaf_copy(sheaf_context *ctx, sheaf_triangle triangle, sheaf_transpose trans,
                         const sheaf_batch *a, const sheaf_batch *b)
 {
-    enum { A, B };
     call c;
     TRY(call_begin(&c, ctx, __func__, "a", a, READ));
     TRY(call_add_placed(&c, "b", b, triangle == SHEAF_WHOLE ? WRITTEN : UPDATED,
@@ -41,6 +42,32 @@ sheaf_status sheaf_copy(sheaf_context *ctx, sheaf_triangle triangle, sheaf_trans
     TRY(require_equal(&c, B, ROWS, A, trans == SHEAF_NO_TRANS ? ROWS : COLS));
     TRY(require_equal(&c, B, COLS, A, trans == SHEAF_NO_TRANS ? COLS : ROWS));
     return call_run_clipped(&c, run_assign, &(assign_options){filling_of(triangle, COPIED), trans, B}, NULL);
+}
+
+/* With L for the lower triangle, of A or else of Aᴴ: B = L, and then Lᴴ above a diagonal that is made real.
+ */
+static sheaf_status run_copy_hermitian(sheaf_context *ctx, const view *operands, const void *options)
+{
+    const view b = operands[B];
+    const view lower =
+        *(const sheaf_triangle *)options == SHEAF_LOWER ? operands[A] : view_adjoint(operands[A]);
+    const blas_table *table = ctx->backend->blas;
+    TRY(table->assign(ctx, &(assign_task){.a = lower, .b = b, .below = COPIED, .diagonal = COPIED}));
+    return table->assign(
+        ctx, &(assign_task){.a = view_adjoint(lower), .b = b, .diagonal = MADE_REAL, .above = COPIED});
+}
+
+sheaf_status sheaf_copy_hermitian(sheaf_context *ctx, sheaf_triangle triangle, const sheaf_batch *a,
+                                  const sheaf_batch *b)
+{
+    call c;
+    TRY(call_begin(&c, ctx, __func__, "a", a, READ));
+    TRY(call_add(&c, "b", b, WRITTEN));
+    TRY(check_flag(&c, "triangle", triangle, SHEAF_UPPER, SHEAF_LOWER));
+    TRY(require_square(&c));
+    TRY(require_equal(&c, B, ROWS, A, ROWS));
+    TRY(require_equal(&c, B, COLS, A, COLS));
+    return call_run_clipped(&c, run_copy_hermitian, &triangle, NULL);
 }
 
 sheaf_status sheaf_set(sheaf_context *ctx, sheaf_triangle triangle, sheaf_scalar rest, sheaf_scalar diagonal,

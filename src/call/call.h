@@ -83,6 +83,9 @@ sheaf_status require_square(call *c);
 /* The operand is one column, as long as the other's side. */
 sheaf_status require_column(call *c, int operand, int other, axis other_side, relation length);
 
+/* Makes ctx->pinned at least this long. No work that uses it outlasts its call. */
+sheaf_status reserve_pinned(sheaf_context *ctx, size_t bytes);
+
 /* Runs a driver on host operands, chunk by chunk. */
 sheaf_status run_staged(const call *c, driver *run, const void *options);
 

@@ -219,19 +219,6 @@ static sheaf_status end_chunk(const call *c, chunk *current, int slot)
     return SHEAF_OK;
 }
 
-static sheaf_status reserve_pinned(sheaf_context *ctx, size_t bytes)
-{
-    if (ctx->pinned_bytes >= bytes)
-        return SHEAF_OK;
-    if (ctx->pinned)
-        ctx->backend->release_pinned(ctx, ctx->pinned);
-    ctx->pinned = ctx->backend->allocate_pinned(ctx, bytes);
-    ctx->pinned_bytes = ctx->pinned ? bytes : 0;
-    if (!ctx->pinned)
-        return fail(ctx, SHEAF_NO_MEMORY, "out of memory: cannot pin %zu bytes on the host", bytes);
-    return SHEAF_OK;
-}
-
 static sheaf_status run_chunks(const call *c, int slots, int64_t slot_bytes, char *device, driver *run,
                                const void *options)
 {

@@ -1,9 +1,22 @@
 /* Pinned memory, queued copies, arrays of pointers, and events. */
 #include "backend/transfer.h"
-#include "runtime/context.h"
+#include "call/call.h"
 #include <sheaf/transfer.h>
 
 #include <inttypes.h>
+
+sheaf_status reserve_pinned(sheaf_context *ctx, size_t bytes)
+{
+    if (ctx->pinned_bytes >= bytes)
+        return SHEAF_OK;
+    if (ctx->pinned)
+        ctx->backend->release_pinned(ctx, ctx->pinned);
+    ctx->pinned = ctx->backend->allocate_pinned(ctx, bytes);
+    ctx->pinned_bytes = ctx->pinned ? bytes : 0;
+    if (!ctx->pinned)
+        return fail(ctx, SHEAF_NO_MEMORY, "out of memory: cannot pin %zu bytes on the host", bytes);
+    return SHEAF_OK;
+}
 
 sheaf_status sheaf_malloc_pinned(sheaf_context *ctx, void **memory, size_t bytes)
 {
@@ -103,6 +116,40 @@ sheaf_status sheaf_shift_pointers(sheaf_context *ctx, void **pointers, void *con
                                 .step = 0,
                                 .count = count};
     return context_leave(ctx, set_pointers(ctx, __func__, task, true));
+}
+
+sheaf_status sheaf_shift_indices(sheaf_context *ctx, int32_t *indices, int32_t shift, int64_t count)
+{
+    TRY(context_enter(ctx));
+    const indices_task task = {.indices = (uint32_t *)indices, .shift = (uint32_t)shift, .count = count};
+    sheaf_status status = check_pointers(ctx, __func__, "indices", indices, count);
+    if (status == SHEAF_OK && count)
+        status = ctx->backend->transfer->shift_indices(ctx, &task);
+    return context_leave(ctx, status);
+}
+
+static sheaf_status find_failure(sheaf_context *ctx, const int32_t *info, int64_t count, int *found)
+{
+    if (!found)
+        return fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_find_failure: found is NULL");
+    TRY(check_pointers(ctx, "sheaf_find_failure", "info", info, count));
+    if (device_is_capturing(ctx))
+        return fail(ctx, SHEAF_BAD_ARGUMENT, "sheaf_find_failure: cannot wait during a graph capture");
+    if (ctx->backend->allocate_pinned)
+        TRY(reserve_pinned(ctx, sizeof *found));
+    const failures_task task = {.info = info, .count = count, .found = ctx->pinned ? ctx->pinned : found};
+    *task.found = 0;
+    if (count)
+        TRY(ctx->backend->transfer->find_failure(ctx, &task));
+    TRY(device_wait(ctx));
+    *found = *task.found;
+    return SHEAF_OK;
+}
+
+sheaf_status sheaf_find_failure(sheaf_context *ctx, const int32_t *info, int64_t count, int *found)
+{
+    TRY(context_enter(ctx));
+    return context_leave(ctx, find_failure(ctx, info, count, found));
 }
 
 sheaf_status sheaf_event_create(sheaf_context *ctx, void **event)

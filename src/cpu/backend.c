@@ -89,6 +89,24 @@ static sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *t)
     return SHEAF_OK;
 }
 
+static sheaf_status shift_indices(sheaf_context *ctx, const indices_task *t)
+{
+    (void)ctx;
+    for (int64_t i = 0; i < t->count; i++)
+        t->indices[i] += t->shift;
+    return SHEAF_OK;
+}
+
+static sheaf_status find_failure(sheaf_context *ctx, const failures_task *t)
+{
+    (void)ctx;
+    int32_t any = 0;
+    for (int64_t i = 0; i < t->count; i++)
+        any |= t->info[i];
+    *t->found |= any != 0;
+    return SHEAF_OK;
+}
+
 static const transfer_table transfers = {TRANSFER_KERNELS(KERNEL_BY_NAME)};
 
 static sheaf_status check_shapes(sheaf_context *ctx, const shapes_task *t)

@@ -1,4 +1,4 @@
-/* Solves with factors that are already there. */
+/* Solves with factors, or a triangle, that are already there. */
 #include "blas/blas.h"
 #include "call/call.h"
 #include "factor/factor.h"
@@ -28,7 +28,7 @@ sheaf_status substitute_cholesky(sheaf_context *ctx, view lower, view b)
     return blocked_trsm(ctx, (trsm_task){.a = view_adjoint(lower), .b = b, .alpha = ONE, .lower = false});
 }
 
-enum { FACTORS, B, PIVOTS };
+enum { FACTORS, B, PIVOTS, INFO = PIVOTS };
 
 typedef struct getrs_options {
     sheaf_transpose trans;
@@ -72,4 +72,45 @@ sheaf_status sheaf_potrs(sheaf_context *ctx, sheaf_triangle triangle, const shea
     TRY(check_square(&c));
     TRY(check_equal(&c, B, ROWS, FACTORS, ROWS));
     return call_run(&c, run_potrs, &triangle);
+}
+
+typedef struct triangular_options {
+    sheaf_transpose trans;
+    bool lower, unit; /* of op(A) */
+    int32_t base;
+} triangular_options;
+
+static sheaf_status run_triangular(sheaf_context *ctx, const view *operands, const void *options)
+{
+    const triangular_options *o = options;
+    const view a = operands[FACTORS], b = operands[B];
+    int32_t *info = (int32_t *)operands[INFO].values;
+    TRY(zero_counts(ctx, info, a.count));
+    TRY(blocked_trsm(
+        ctx,
+        (trsm_task){.a = view_op(a, o->trans), .b = b, .alpha = ONE, .lower = o->lower, .unit = o->unit}));
+    const solve_task solved = {
+        .a = a, .x = b, .goal = GOAL_SOLUTION, .report = {.info = info, .base = o->base}};
+    return ctx->backend->factor->conclude(
+        ctx, &(conclude_task){.task = solved, .factors = a, .finds_zero_pivots = !o->unit});
+}
+
+sheaf_status sheaf_solve_triangular(sheaf_context *ctx, sheaf_triangle triangle, sheaf_transpose trans,
+                                    sheaf_diagonal diagonal, const sheaf_batch *a, const sheaf_batch *b,
+                                    int32_t *info)
+{
+    call c;
+    TRY(call_begin(&c, ctx, __func__, "a", a, READ));
+    TRY(call_add(&c, "b", b, UPDATED));
+    TRY(call_add_array(&c, "info", info, SHEAF_I32));
+    TRY(check_flag(&c, "triangle", triangle, SHEAF_UPPER, SHEAF_LOWER));
+    TRY(check_flag(&c, "trans", trans, SHEAF_NO_TRANS, SHEAF_CONJ_TRANS));
+    TRY(check_flag(&c, "diagonal", diagonal, SHEAF_NON_UNIT, SHEAF_UNIT));
+    TRY(check_square(&c));
+    TRY(check_equal(&c, B, ROWS, FACTORS, ROWS));
+    const triangular_options options = {.trans = trans,
+                                        .lower = (triangle == SHEAF_LOWER) == (trans == SHEAF_NO_TRANS),
+                                        .unit = diagonal == SHEAF_UNIT,
+                                        .base = c.operands[FACTORS].col};
+    return call_run(&c, run_triangular, &options);
 }

@@ -137,7 +137,8 @@ static sheaf_status run_geqp3(sheaf_context *ctx, const view *operands, const vo
                              .tolerance = *(const double *)options,
                              .ranks = (int32_t *)operands[RANKS].values,
                              .info = (int32_t *)operands[INFO].values};
-    return ctx->backend->qr->geqp3(ctx, &task);
+    TRY(ctx->backend->qr->geqp3(ctx, &task));
+    return mark_failed(ctx, task.a, task.info);
 }
 
 sheaf_status sheaf_geqp3(sheaf_context *ctx, const sheaf_batch *a, const sheaf_batch *permutation,

@@ -164,6 +164,43 @@ const operation trsm_operation = {"trsm",
                                   call_trsm,
                                   judge_trsm};
 
+/* SINGULAR puts zeros on the diagonal, from one column on. NaN and infinity go into B. */
+static void pose_solve_triangular(const trial *t, problem *p)
+{
+    const options *o = &t->options;
+    recipe first = recipe_for(t, p, 0);
+    const int order = p->shape.m;
+    const double scale = flavour_scale(first), size = o->diagonal == SHEAF_UNIT ? 1 : scale;
+    const matrix a = sample_dominant(first, order, order, size);
+    for (int j = 0; j < order && p->flavour == SUBNORMAL; j++)
+        *at(a, j, j) = size;
+    if (p->flavour == SINGULAR && order && o->diagonal == SHEAF_NON_UNIT)
+        p->failure = 1 + draw_below(&first.seed, order);
+    for (int j = p->failure - 1; j >= 0 && j < order; j += 2)
+        *at(a, j, j) = 0;
+    p->meant = transformed(triangle_of(a, order, order, o->triangle, o->diagonal), o->trans);
+    p->before[0] = with_junk(first, a, o->triangle, o->diagonal);
+    p->before[1] = sample_entries(recipe_for(t, p, 1), order, p->shape.n, scale);
+    if (!is_finite_problem(p) && order && p->shape.n) {
+        spoil(first, p->before[1]);
+        p->failure = SHEAF_INFO_NOT_FINITE;
+    }
+}
+
+static sheaf_status call_solve_triangular(sheaf_context *ctx, const options *o, const sheaf_batch *x)
+{
+    return sheaf_solve_triangular(ctx, o->triangle, o->trans, o->diagonal, &x[0], &x[1], x[2].values);
+}
+
+const operation solve_triangular_operation = {
+    .name = "solve_triangular",
+    .family = SYSTEM,
+    .options = HAS_TRIANGLE | HAS_TRANS | HAS_DIAGONAL,
+    .slots = {{"a", VALUES, false}, {"b", VALUES, true}, {"info", INFO, true}},
+    .pose = pose_solve_triangular,
+    .call = call_solve_triangular,
+    .judge = judge_solution};
+
 static void pose_trmm(const trial *t, problem *p)
 {
     pose_triangular(t, p, 1);

@@ -66,6 +66,37 @@ const operation copy_operation = {"copy",
                                   call_copy,
                                   judge_copy};
 
+static bool judge_meant(const trial *t, const problem *p)
+{
+    (void)t;
+    return expect_equal(p->after[1], p->meant);
+}
+
+static void pose_copy_hermitian(const trial *t, problem *p)
+{
+    const matrix a = p->meant = sample_spoiled(t, p);
+    for (int j = 0; j < a.cols; j++) {
+        *at(a, j, j) = creal(*at(a, j, j));
+        for (int i = 0; i < j; i++)
+            *at(a, i, j) = conj(*at(a, j, i));
+    }
+    p->before[0] = hermitian_with_junk(recipe_for(t, p, 0), a, t->options.triangle);
+    p->before[1] = unwritten(p, a.rows, a.cols);
+}
+
+static sheaf_status call_copy_hermitian(sheaf_context *ctx, const options *o, const sheaf_batch *x)
+{
+    return sheaf_copy_hermitian(ctx, o->triangle, &x[0], &x[1]);
+}
+
+const operation copy_hermitian_operation = {.name = "copy_hermitian",
+                                            .family = SQUARE,
+                                            .options = HAS_TRIANGLE,
+                                            .slots = {{"a", VALUES, false}, {"b", VALUES, true}},
+                                            .pose = pose_copy_hermitian,
+                                            .call = call_copy_hermitian,
+                                            .judge = judge_meant};
+
 static void pose_one(const trial *t, problem *p)
 {
     p->before[0] = sample_spoiled(t, p);

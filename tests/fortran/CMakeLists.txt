@@ -9,11 +9,7 @@ add_compile_options("$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-O0;-fcheck=bounds;-Wn
 add_library(fortran_harness STATIC harness.f90)
 target_link_libraries(fortran_harness PUBLIC sheaf_fortran)
 
-file(GLOB inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/sheaf/*.h ${PROJECT_SOURCE_DIR}/fortran/generate/*.py)
-add_custom_command(OUTPUT facts.c layouts.f90
-                   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/layouts.py
-                           ${PROJECT_SOURCE_DIR}/include/sheaf ${CMAKE_CURRENT_BINARY_DIR}
-                   DEPENDS layouts.py ${inputs} VERBATIM)
+generate_from_description(${Python3_EXECUTABLE} layouts.py ${CMAKE_CURRENT_BINARY_DIR} facts.c layouts.f90)
 add_executable(sheaf-fortran-tests descriptors.f90 facts.c kinds.F90 layouts.f90 main.f90 misuse.f90)
 target_link_libraries(sheaf-fortran-tests PRIVATE fortran_harness)
 foreach(device cpu cuda)

@@ -98,7 +98,8 @@ C_EXAMPLES = {
     "interface-0": ("int64_t starts[] = {0};", "a.stride == 10300 && corner.view_rows == 8"),
     "solvers-0": ("", "NEAR(found[9], 0.5) && result.iterations == 1"),
     "sparse-0": ("found[9] = 3;", "NEAR(other[9], 6)"),
-    "sparse-1": (SPARSE, "NEAR(((double *)c.values)[9], 4)"),
+    "sparse-1": (f"{SPARSE} found[9] = 3; (void)b;", "NEAR(other[9], 6)"),
+    "sparse-2": (SPARSE, "NEAR(((double *)c.values)[9], 4)"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.linalg
 import sheaf
 from hypothesis import given
 from hypothesis import strategies as st
@@ -185,3 +186,18 @@ def test_matvec_of_mixed_sizes(library, container):
     products = sheaf.matvec(*(container([library.put(y) for y in members]) for members in (a, x)))
     for actual, matrix, vector in zip(products, a, x, strict=True):
         assert_close(library.get(actual), matrix @ vector)
+
+
+@pytest.mark.parametrize("mode", MODES[:3])
+@pytest.mark.parametrize("dtype", "fD")
+def test_pivoting_is_scipys(library, mode, dtype):
+    shapes = [(5, 3), (2, 6), (40, 35), (150, 20)]
+    a = [(draw(np.random.default_rng(2), x, dtype) * 1.2 ** np.arange(x[1])).astype(dtype) for x in shapes]
+    results = sheaf.qr([library.put(x) for x in a], mode, pivoting=True)
+    for i, matrix in enumerate(a):
+        expected = scipy.linalg.qr(matrix, mode="full" if mode == "complete" else "economic", pivoting=True)
+        alone = sheaf.qr(library.put(matrix), mode, pivoting=True)
+        for *factors, order in [x[i] for x in results], alone:
+            assert library.get(order).tolist() == expected[2].tolist()
+            for actual, due in zip(factors[::-1], expected[1::-1], strict=False):
+                assert_close(library.get(actual), due)

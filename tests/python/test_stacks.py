@@ -208,3 +208,16 @@ def test_wild_scales_lift_no_noise_out_of_the_zeros_of_an_inverse(library, dtype
     expected = np.linalg.inv(plain.swapaxes(1, 2)).swapaxes(1, 2) / scales.swapaxes(1, 2)
     error = abs(library.get(sheaf.inv(library.put(plain * scales))) - expected)
     assert (error.max(1) < 1e-6 * abs(expected).max(1)).all()
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_cho_factor_goes_with_scipys(lower):
+    a = np.array([[4, 2j, 0], [-2j, 5, 1], [0, 1, 3]])
+    given = np.where(np.tri(3, dtype=bool) if lower else np.tri(3, dtype=bool).T, a, np.nan)
+    factors = sheaf.cho_factor(given, lower, overwrite_a=True)
+    assert factors[0] is given
+    assert factors[1] is lower
+    for solve in sheaf.cho_solve, scipy.linalg.cho_solve:
+        np.testing.assert_allclose(solve(factors, a), np.eye(3), atol=1e-15)
+    with pytest.raises(sheaf.BatchError, match=r"not positive definite \(pivot 1\)"):
+        sheaf.cho_factor(-a, lower)

@@ -210,8 +210,10 @@ static bool judge_geqp3(const trial *t, const problem *p)
         !expect(rank >= 0 && rank <= (no_steps ? 0 : steps_of(p->shape)), "the rank is %d", rank))
         return false;
     const matrix permuted = zeros(p->shape.m, p->shape.n);
-    return p->failure || (expect_permutation(p, permuted) && expect_factors(t, p, permuted, rank) &&
-                          expect_pivots(t, p, permuted, rank));
+    if (p->failure)
+        return expect(all_nan(p->after[0]), "a is not all NaN after a failure");
+    return expect_permutation(p, permuted) && expect_factors(t, p, permuted, rank) &&
+           expect_pivots(t, p, permuted, rank);
 }
 
 const operation geqp3_operation = {"geqp3",
@@ -225,3 +227,91 @@ const operation geqp3_operation = {"geqp3",
                                    pose_geqp3,
                                    call_geqp3,
                                    judge_geqp3};
+
+/* With a cut, Q is square, unless that would take long to judge. */
+static void pose_qr(const trial *t, problem *p)
+{
+    const int inner = t->options.cut && p->shape.m <= 200 ? p->shape.m : steps_of(p->shape);
+    p->before[0] = sample_rectangle(recipe_for(t, p, 0), p->shape.m, p->shape.n);
+    p->before[1] = unwritten(p, inner, p->shape.n);
+    p->before[2] = unwritten(p, p->shape.m, inner);
+}
+
+static sheaf_status call_qr(sheaf_context *ctx, const options *o, const sheaf_batch *x)
+{
+    return sheaf_qr(ctx, &x[0], unless_omitted(o, x, 2), &x[1], NULL);
+}
+
+/* Without Q, the columns of R must be as long as A's. */
+static bool expect_product(const trial *t, const problem *p, matrix a, int r_slot)
+{
+    const matrix r = p->after[r_slot], q = p->after[r_slot + 1];
+    if (!all_finite(a))
+        return expect(!all_finite(r) || is_omitted(t, r_slot + 1) || !all_finite(q),
+                      "the factors are finite");
+    if (!expect(norm(difference(r, triangle_of(r, r.rows, r.cols, SHEAF_UPPER, SHEAF_NON_UNIT))) == 0,
+                "r is not triangular"))
+        return false;
+    const matrix unit_a = copy_of(a), unit_r = copy_of(r);
+    double worst = 0;
+    for (int j = 0; j < a.cols; j++) {
+        const double size = column_norm(a, j) + smallest_normal(t->type) * (steps_of(p->shape) + 1);
+        for (int i = 0; i < a.rows; i++)
+            *at(unit_a, i, j) /= size;
+        for (int i = 0; i < r.rows; i++)
+            *at(unit_r, i, j) /= size;
+        worst =
+            worse(worst, ratio_of(t->type, fabs(column_norm(unit_a, j) - column_norm(unit_r, j)), a.rows));
+    }
+    if (is_omitted(t, r_slot + 1))
+        return expect_ratio(worst, "the lengths of r's columns");
+    const matrix error = difference(product(q, unit_r), unit_a),
+                 gram = product(transformed(q, SHEAF_CONJ_TRANS), q);
+    for (int j = 0; j < a.cols; j++)
+        worst = worse(worst, ratio_of(t->type, column_norm(error, j), a.rows));
+    return expect_ratio(worst, "A - Q·R") &&
+           expect_ratio(ratio_of(t->type, norm(difference(gram, identity(q.cols))), a.rows), "I - Qᴴ·Q");
+}
+
+static bool judge_qr(const trial *t, const problem *p)
+{
+    return expect_product(t, p, p->before[0], 1);
+}
+
+const operation qr_operation = {.name = "qr",
+                                .family = RECTANGLE,
+                                .options = HAS_CUT,
+                                .slots = {{"a", VALUES, false}, {"r", VALUES, true}, {"q", BASES, true}},
+                                .pose = pose_qr,
+                                .call = call_qr,
+                                .judge = judge_qr};
+
+static void pose_pivoted_qr(const trial *t, problem *p)
+{
+    pose_qr(t, p);
+    p->before[3] = p->before[2];
+    p->before[2] = p->before[1];
+    p->before[1] = filled(room_for(t, p, PIVOTS).n, 1, UNWRITTEN);
+}
+
+static sheaf_status call_pivoted_qr(sheaf_context *ctx, const options *o, const sheaf_batch *x)
+{
+    return sheaf_qr(ctx, &x[0], unless_omitted(o, x, 3), &x[2], &x[1]);
+}
+
+static bool judge_pivoted_qr(const trial *t, const problem *p)
+{
+    const matrix permuted = zeros(p->shape.m, p->shape.n);
+    if (!all_finite(p->before[0]))
+        return expect(!all_finite(p->after[2]), "r is finite");
+    return expect_permutation(p, permuted) && expect_product(t, p, permuted, 2);
+}
+
+const operation pivoted_qr_operation = {
+    .name = "pivoted_qr",
+    .family = RECTANGLE,
+    .options = HAS_CUT,
+    .slots = {{"a", VALUES, false}, {"permutation", PIVOTS, true}, {"r", VALUES, true}, {"q", BASES, true}},
+    .pose = pose_pivoted_qr,
+    .call = call_pivoted_qr,
+    .judge = judge_pivoted_qr};

@@ -78,6 +78,43 @@ static void pointers(const test *self)
     expect(!a[COUNT] && !b[COUNT], "a pointer past the end was set");
 }
 
+static void indices(const test *self)
+{
+    enum { COUNT = 1001 };
+    sheaf_context *ctx = self->ctx;
+    const size_t bytes = (COUNT + 1) * sizeof(int32_t);
+    int32_t *given = scratch(bytes);
+    for (int i = 0; i <= COUNT; i++)
+        given[i] = i;
+    int32_t *on_device = to_device(ctx, given, bytes);
+    const int64_t before = waits(ctx);
+    expect_ok(ctx, sheaf_shift_indices(ctx, on_device, -3, COUNT));
+    expect(waits(ctx) == before, "the call waited");
+    expect_ok(ctx, sheaf_shift_indices(ctx, NULL, 1, 0));
+    expect_error(ctx, sheaf_shift_indices(ctx, NULL, 1, 1), SHEAF_BAD_ARGUMENT, "indices is NULL");
+    const int32_t *shifted = take_from_device(ctx, on_device, bytes);
+    for (int i = 0; i <= COUNT; i++)
+        expect(shifted[i] == (i < COUNT ? i - 3 : i), "index %d is %d", i, shifted[i]);
+}
+
+static void failures(const test *self)
+{
+    enum { COUNT = 300001 };
+    sheaf_context *ctx = self->ctx;
+    int32_t *info = memset(scratch(COUNT * sizeof *info), 0, COUNT * sizeof *info);
+    int found = 1;
+    info[COUNT - 1] = SHEAF_INFO_NOT_FINITE;
+    int32_t *on_device = to_device(ctx, info, COUNT * sizeof *info);
+    const int64_t counts[] = {COUNT, COUNT - 1, COUNT, 0};
+    for (int k = 0; k < 4; k++) {
+        expect_ok(ctx, sheaf_find_failure(ctx, on_device, counts[k], &found));
+        expect(found == (counts[k] == COUNT), "%d was found in round %d", found, k);
+    }
+    expect_error(ctx, sheaf_find_failure(ctx, NULL, 1, &found), SHEAF_BAD_ARGUMENT, "info is NULL");
+    expect_error(ctx, sheaf_find_failure(ctx, on_device, 1, NULL), SHEAF_BAD_ARGUMENT, "found is NULL");
+    expect_ok(ctx, sheaf_free(ctx, on_device));
+}
+
 /* One context fills memory, and an event hands it to another. */
 static void events(const test *self)
 {
@@ -137,6 +174,8 @@ void add_transfer_tests(void)
     add_test("transfer", "pinned-memory", SHEAF_I32, pinned_memory);
     add_test("transfer", "lines", SHEAF_I32, lines);
     add_test("transfer", "pointers", SHEAF_I32, pointers);
+    add_test("transfer", "indices", SHEAF_I32, indices);
+    add_test("transfer", "failures", SHEAF_I32, failures);
     add_test("transfer", "events", SHEAF_I32, events);
     add_test("transfer", "current-gpu", SHEAF_I32, current_gpu);
     if (settings.device == ON_CUDA)

@@ -3,44 +3,8 @@
 #include "backend/factor.h"
 #include "runtime/context.h"
 
-const operation *const operations[OPERATION_COUNT] = {&gemm_operation,
-                                                      &trsm_operation,
-                                                      &getrf_operation,
-                                                      &nopivot_operation,
-                                                      &getrs_operation,
-                                                      &potrf_operation,
-                                                      &potrs_operation,
-                                                      &solve_operation,
-                                                      &positive_operation,
-                                                      &inverse_operation,
-                                                      &in_place_operation,
-                                                      &logdet_operation,
-                                                      &gemv_operation,
-                                                      &geqrf_operation,
-                                                      &geqrt_operation,
-                                                      &geqp3_operation,
-                                                      &ormqr_operation,
-                                                      &orgqr_operation,
-                                                      &orgqr_in_place_operation,
-                                                      &larft_operation,
-                                                      &larfb_operation,
-                                                      &lstsq_operation,
-                                                      &trmm_operation,
-                                                      &syrk_operation,
-                                                      &herk_operation,
-                                                      &copy_operation,
-                                                      &set_operation,
-                                                      &laswp_operation,
-                                                      &norm_operation,
-                                                      &cholesky_operation,
-                                                      &cholesky_in_place_operation,
-                                                      &det_operation,
-                                                      &eigh_operation,
-                                                      &eigh_in_place_operation,
-                                                      &generalized_operation,
-                                                      &svd_operation,
-                                                      &truncated_operation,
-                                                      &pinv_operation};
+#define OPERATION_ADDRESS(name) &name##_operation,
+const operation *const operations[OPERATION_COUNT] = {OPERATIONS(OPERATION_ADDRESS)};
 
 int slot_count(const operation *op)
 {

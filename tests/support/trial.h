@@ -5,6 +5,7 @@
 #define SHEAF_TESTS_TRIAL_H
 
 #include "support/operand.h"
+#include "support/operations.h"
 #include "support/options.h"
 #include "support/samples.h"
 
@@ -79,16 +80,10 @@ struct operation {
     bool (*judge)(const trial *, const problem *);
 };
 
-extern const operation gemm_operation, trsm_operation, getrf_operation, nopivot_operation, getrs_operation,
-    potrf_operation, potrs_operation, solve_operation, positive_operation, inverse_operation,
-    in_place_operation, logdet_operation, gemv_operation, geqrf_operation, geqrt_operation, geqp3_operation,
-    ormqr_operation, orgqr_operation, orgqr_in_place_operation, larft_operation, larfb_operation,
-    lstsq_operation, trmm_operation, syrk_operation, herk_operation, copy_operation, set_operation,
-    laswp_operation, norm_operation, cholesky_operation, cholesky_in_place_operation, det_operation,
-    eigh_operation, eigh_in_place_operation, generalized_operation, svd_operation, truncated_operation,
-    pinv_operation;
-
-enum { OPERATION_COUNT = 38 };
+#define DECLARE_OPERATION(name) extern const operation name##_operation;
+#define NUMBER_OPERATION(name) name##_number,
+OPERATIONS(DECLARE_OPERATION)
+enum { OPERATIONS(NUMBER_OPERATION) OPERATION_COUNT };
 extern const operation *const operations[OPERATION_COUNT];
 
 /* PACKED is the plain strided batch in device memory. The others draw each argument's layout, and the memory.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _native
-from .._contexts import NO_TRANS
 from .._layouts import MOST_SIDE
 from .._libraries import Array
+from .._options import NO_TRANS
 from ._pattern import CHECKED, FLIPPED, FORMATS, SORTED, Descriptor, Pattern
 
 PARTS = ["all", "lower", "upper", "diagonal", "below", "above"]  # in the order of sparse.h

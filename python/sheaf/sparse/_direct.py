@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .. import _native
-from .._batches import Batch, Call, Stack, Whole, holds_vectors, to_batch, whole
-from .._contexts import CONJ_TRANS, NO_TRANS, TRANS, Context, keep_for_graphs, needing_warm_up
-from .._errors import NOT_FINITE, member_name, raise_failures
+from .._contexts import Context, keep_for_graphs, needing_warm_up
+from .._errors import NOT_FINITE, member_name, overflow_message, raise_failures
 from .._libraries import Array, library_of
-from .._options import choice, is_positive_definite, positive
+from .._options import CONJ_TRANS, NO_TRANS, TRANS, choice, is_positive_definite, positive
 from .._turns import Turns
 from ._algebra import Stored
 from ._matrix import Matrix
+from ._operands import Batch, Stack, conformed, new_like, to_batch
 from ._systems import System, as_columns, is_list_of_matrices, read_matrices, renew
 
 ORDERINGS = ["auto", "metis", "amd", "natural", "given"]  # in the order of direct.h
@@ -163,22 +163,21 @@ class Factors:
         size = f"{count:,} system{'s' * (count != 1)}, {self.dtype}"
         return f"<sparse.Factors of {size} on {self.device}, {self.nnz:,} entries>"
 
-    def _operand(self, x: Batch, name: str) -> tuple[Call, Batch]:
+    def _operand(self, x: Batch, name: str) -> tuple[Context, Batch]:
         """In the factors' type, and with a member for each system."""
-        call = Call({name: x})
-        if call.library is not self._library:
-            raise TypeError(f"{name} is from {call.library.name}, but a is from {self._library.name}")
-        if call.device != self.device:
-            raise ValueError(f"{name} is on {call.device}, but a is on {self.device}")
-        if call.dtype.kind == "c" and self.dtype.kind != "c":
+        context, dtype, _ = _native.join({name: x.values if isinstance(x, Stack) else x})
+        if context.library is not self._library:
+            raise TypeError(f"{name} is from {context.library.name}, but a is from {self._library.name}")
+        if context.device != self.device:
+            raise ValueError(f"{name} is on {context.device}, but a is on {self.device}")
+        if dtype.kind == "c" and self.dtype.kind != "c":
             raise TypeError(f"{name} is complex, but the factors are real")
-        call.dtype, call.shape = self.dtype, self._batch_shape
-        return call, call.read(x)
+        return context, conformed(x, self.dtype, self._batch_shape, name)
 
     def _factor(self, matrices: list[Matrix], stored: list[Stored], check: bool) -> None:
-        call, values = self._operand(as_columns(stored), "values")
+        context, values = self._operand(as_columns(stored), "values")
         with self._turn(waits=check):
-            _native.direct_refactor(self._handle, values.export(call.context))
+            _native.direct_refactor(self._handle, values.export(context))
             self._matrices = matrices
         if check:
             self._raise_failures(self.outcomes())
@@ -200,15 +199,15 @@ class Factors:
         return outcomes.reshape(self._batch_shape)
 
     def _read_right_side(self, b: Array) -> Batch:
-        x = to_batch(b, "b", -1)
+        x = to_batch(b, "b")
         if not isinstance(x, Stack):
-            if x.batch_shape != self._batch_shape:
-                raise ValueError(f"b has {x.batch_shape[0]} members, but a's batch is {self._batch_shape}")
+            if (count := len(x.layout.rows),) != self._batch_shape:
+                raise ValueError(f"b has {count} members, but a's batch is {self._batch_shape}")
             return x
         shape = tuple(x.result().shape)
         if self._batch_shape and len(shape) == 2:
-            x = Stack(x.library, x.values[..., None], -1)
-        if x.batch_shape not in ((), self._batch_shape, (1,) * len(self._batch_shape)):
+            x = Stack(x.library, x.values[..., None], vectors=True)
+        if tuple(x.values.shape[:-2]) not in ((), self._batch_shape, (1,) * len(self._batch_shape)):
             wanted = (
                 "(n,), ({0}, n) or ({0}, n, k)".format(*self._batch_shape)
                 if self._batch_shape
@@ -217,17 +216,15 @@ class Factors:
             raise ValueError(f"b has shape {shape}, but must have {wanted}")
         return x
 
-    def _solve(self, b: Batch, trans: int) -> tuple[Whole, Outcomes]:
-        call, b = self._operand(b, "b")
-        x = call.new(b, *b.sides[: 1 if holds_vectors(b) else 2])
+    def _solve(self, b: Batch, trans: int) -> tuple[Batch, Outcomes]:
+        context, b = self._operand(b, "b")
+        x = new_like(b)
         outcomes = np.zeros(prod(self._batch_shape), OUTCOME)
         with self._turn(waits=True):
-            _native.direct_solve(
-                self._handle, outcomes, trans, b.export(call.context), x.export(call.context)
-            )
+            _native.direct_solve(self._handle, outcomes, trans, b.export(context), x.export(context))
         return x, outcomes.reshape(self._batch_shape)
 
-    def _solve_by_parts(self, b: Whole, trans: int) -> tuple[Whole, Outcomes]:
+    def _solve_by_parts(self, b: Batch, trans: int) -> tuple[Batch, Outcomes]:
         """A complex right-hand side for real factors."""
         (re, first), (im, second) = (self._solve(b.like(x), trans) for x in (b.values.real, b.values.imag))
         is_worse = (first["info"] == 0) & ~(second["componentwise_error"] <= first["componentwise_error"])
@@ -245,7 +242,7 @@ class Factors:
         code = (NO_TRANS, TRANS, CONJ_TRANS)[choice("trans", trans, ["N", "T", "H"])]
         b = self._read_right_side(b)
         splits = b.library.dtype(b.values).kind == "c" and self.dtype.kind != "c"
-        x, outcomes = self._solve_by_parts(whole(b), code) if splits else self._solve(b, code)
+        x, outcomes = self._solve_by_parts(b.packed(), code) if splits else self._solve(b, code)
         if check:
             self._raise_failures(outcomes, b)
         return (x.result(), outcomes) if full_output else x.result()
@@ -259,7 +256,7 @@ class Factors:
         place = str(list(index)) if index else ""
         if not np.isfinite(b.library.to_host(b.member(index))).all():
             return f"b{place} is not finite"
-        return f"{'result' if index else 'the result'}{place} is not finite: it overflowed"
+        return overflow_message(index)
 
     def _raise_failures(self, outcomes: Outcomes, b: Batch | None = None) -> None:
         raise_failures(outcomes["info"], "singular", outcomes["rank"], partial(self._diagnose, b))
@@ -304,7 +301,7 @@ def solve(a: Array, b: Array, *, check: bool = True, full_output: bool = False, 
     array([1., 1.])
     """
     matrices = list(read_matrices(a).values())
-    precision = np.finfo(Call({"b": to_batch(b, "b", -1)}).dtype).dtype
+    precision = np.finfo(_native.join({"b": b})[1]).dtype
     options.setdefault("dtype", reduce(np.promote_types, (x.dtype for x in matrices), precision))
     factors = factor(matrices if is_list_of_matrices(a) else matrices[0], check=False, **options)
     return factors.solve(b, check=check, full_output=full_output)

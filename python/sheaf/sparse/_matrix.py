@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._batches import Call, DType, Stack
-from .._contexts import CONJ_TRANS, NO_TRANS, TRANS
-from .._libraries import Array, library_of
+from .. import _native
+from .._libraries import Array, DType, library_of
+from .._options import CONJ_TRANS, NO_TRANS, TRANS
 from . import _reading, _writing
 from ._algebra import BLOCKS, Stored, combine, convert
 from ._integers import holds_integers, largest, require_exact
@@ -307,11 +307,9 @@ class Matrix:
         return _writing.to_torch(self._given_away(), device)
 
     def _combine(self, other: Matrix, is_product: bool, beta: float = 1) -> Matrix:
-        operands = {"a": self, "b": other}
-        stacks = {n: Stack(x._stored.pattern.library, x._stored.values[None]) for n, x in operands.items()}
         if self.ndim == 3 or other.ndim == 3:
             raise ValueError("a batch has no sparse sum or product: work on its members or its values")
-        call = Call({**stacks})
+        context, dtype, _ = _native.join({"a": self._stored.values, "b": other._stored.values})
         if self.shape[1] != other.shape[0] if is_product else self.shape != other.shape:
             raise ValueError(f"a has shape {self.shape} and b has {other.shape}, which does not match")
         whole = self._whole and other._whole
@@ -325,8 +323,8 @@ class Matrix:
         b = other._plain(is_checked=other._stored.pattern is self._stored.pattern)
         a, b = (
             x
-            if call.library.dtype(x.values) == call.dtype
-            else Stored(x.pattern, call.library.copy(x.values, call.dtype))
+            if context.library.dtype(x.values) == dtype
+            else Stored(x.pattern, context.library.copy(x.values, dtype))
             for x in (a, b)
         )
         return _matrix(combine(a, b, is_product, beta), whole=whole)
@@ -343,12 +341,7 @@ class Matrix:
                 "a product", self._total() * largest(x), lambda: self._moduli()._multiply(abs(x), from_left)
             )
         flips = from_left and x.ndim > 1
-        columns = (
-            Stack(library, x[:, None], -1)
-            if x.ndim == 1
-            else Stack(library, x.swapaxes(-1, -2) if flips else x)
-        )
-        y = multiply(self._stored, self._transposed, self._conjugated, columns).result()
+        y = multiply(self._stored, self._transposed, self._conjugated, x.swapaxes(-1, -2) if flips else x)
         return y.swapaxes(-1, -2) if flips else y
 
     def __matmul__(self, x: Array) -> Array:

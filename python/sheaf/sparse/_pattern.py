@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .. import _native
-from .._batches import DType
 from .._contexts import Context, current_context
-from .._libraries import Array, Library
+from .._libraries import Array, DType, Library
 
 if TYPE_CHECKING:
     from ._products import Plan

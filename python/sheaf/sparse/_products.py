@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _native
-from .._batches import Call, Stack
-from .._contexts import CONJ_TRANS, NEEDS_WARM_UP, NO_TRANS, TRANS, Context, keep_for_graphs, needing_warm_up
+from .._contexts import NEEDS_WARM_UP, Context, keep_for_graphs, needing_warm_up
 from .._libraries import Array, Library
+from .._options import CONJ_TRANS, NO_TRANS, TRANS
 from ._algebra import Stored
+from ._operands import as_input
 from ._pattern import CHECKED, Pattern
 
 WORD = np.dtype(np.int64)
@@ -55,13 +56,14 @@ def _plan_for(a: Stored, transposed: bool, context: Context) -> Plan | None:
     return plan
 
 
-def multiply(a: Stored, transposed: bool, conjugated: bool, x: Stack) -> Stack:
+def multiply(a: Stored, transposed: bool, conjugated: bool, x: Array) -> Array:
     pattern, values = a
     library, rows = pattern.library, pattern.shape[transposed]
-    call = Call({"the matrix": Stack(library, values[..., None, :]), "x": x})
-    if values.ndim == 2 and len(values) != 1 and call.shape != (len(values),):
-        raise ValueError(f"x's batch is {x.batch_shape}, but the matrix's is ({len(values)},)")
-    context, known, plan = call.context, None, None
+    columns = x[:, None] if x.ndim == 1 else x
+    context, dtype, shape = _native.join({"the matrix": values[..., None, :], "x": columns})
+    if values.ndim == 2 and len(values) != 1 and shape != (len(values),):
+        raise ValueError(f"x's batch is {tuple(x.shape[:-2])}, but the matrix's is ({len(values)},)")
+    known, plan = None, None
     if goes_by_plan(pattern):
         plan = _plan_for(a, transposed, context)
         if context.capturing:
@@ -70,14 +72,15 @@ def multiply(a: Stored, transposed: bool, conjugated: bool, x: Stack) -> Stack:
         if not pattern.is_in_bounds():
             pattern.check(values)
         known = CHECKED
-    if library.dtype(values) != call.dtype:
-        values = library.copy(values, call.dtype)
+    if library.dtype(values) != dtype:
+        values = library.copy(values, dtype)
     if conjugated and not transposed:
         values = conjugate(library, values)
 
     trans = (CONJ_TRANS if conjugated else TRANS) if transposed else NO_TRANS
-    y = Stack(library, library.empty((*call.shape, rows, x.sides[1]), call.dtype, values), x.axis)
-    operands = pattern.describe(values, known), call.read(x).export(context), y.export(context)
+    y = library.empty((*shape, rows, columns.shape[-1]), dtype, values)
+    columns = as_input(library, columns, dtype, shape, "x")
+    operands = pattern.describe(values, known), library.export(columns), library.export(y)
     with needing_warm_up(context):
         _native.sparse_multiply(context.handle, plan.handle if plan else None, trans, *operands)
-    return y
+    return y[..., 0] if x.ndim == 1 else y

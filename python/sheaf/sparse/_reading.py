@@ -7,9 +7,8 @@ from operator import index
 
 import numpy as np
 
-from .._batches import floating
 from .._layouts import MOST_SIDE
-from .._libraries import Array, Library, library_of
+from .._libraries import Array, Library, floating, library_of
 from ._algebra import Stored, convert
 from ._pattern import CHECKED, MOST_BLOCK, Pattern
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from .._batches import Batch, Stack, to_batch
 from .._libraries import Array
-from .._ragged import Ragged
+from .._ragged import Ragged, from_list
 from ._algebra import Stored
 from ._matrix import Matrix, _is_sparse, _matrix
+from ._operands import Batch, Stack
 from ._pattern import Pattern
 
 
@@ -105,5 +105,5 @@ def renew(systems: list[System], values: Array, listed: bool) -> list[Matrix]:
 def as_columns(stored: list[Stored]) -> Batch:
     """A member for each system."""
     if len(stored) > 1:
-        return to_batch([values for _, values in stored], "values", -1)
+        return from_list([values for _, values in stored], "values")
     return Stack(stored[0].pattern.library, stored[0].values[..., None])

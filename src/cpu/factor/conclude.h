@@ -43,6 +43,9 @@ static void conclude_member(const conclude_task *c, int64_t i)
         *info = conclude_determinant(t, i, failure, &factors, !*info && has_odd_swaps(&pivots, a.rows));
         return;
     }
+    for (int32_t j = 0; c->finds_zero_pivots && !*info && j < a.rows; j++)
+        if (is_zero(entry(&factors, j, j)))
+            *info = t->report.base + j + 1;
     if (!*info && !matrix_is_finite(&solution))
         *info = SHEAF_INFO_NOT_FINITE;
     if (*info && !is_doubt(*info))

@@ -7,7 +7,7 @@
 namespace
 {
 
-constexpr int THREADS = 1024;
+constexpr int THREADS = 1024, ENTRIES_PER_WARP = 512;
 
 template <typename T>
 DEVICE bool is_all_finite(matrix<T> x)
@@ -15,11 +15,23 @@ DEVICE bool is_all_finite(matrix<T> x)
     if (!x.has_contiguous_columns())
         x = x.transposed();
     bool finite = true;
-    for (int64_t j = threadIdx.x / WARP_SIZE; j < x.cols; j += THREADS / WARP_SIZE)
+    for (int64_t j = threadIdx.x / WARP_SIZE; j < x.cols; j += blockDim.x / WARP_SIZE)
 #pragma unroll 4
         for (int64_t i = lane_in_group(); i < x.rows; i += WARP_SIZE)
             finite &= is_finite(x(i, j));
     return __syncthreads_and(finite);
+}
+
+/* The column, from 1, of the first zero on the diagonal, or 0. Each warp finds it by itself. */
+template <typename T>
+DEVICE int first_zero_pivot(const matrix<T> &factors, int n)
+{
+    int later = 0; /* the columns from it on */
+    for (int j = lane_in_group(); j < n; j += WARP_SIZE)
+        if (is_zero(factors(j, j)))
+            later = max(later, n - j);
+    later = warp_max(later);
+    return later ? n - later + 1 : 0;
 }
 
 template <typename T>
@@ -34,10 +46,12 @@ __global__ __launch_bounds__(THREADS) void conclude_kernel(const __grid_constant
         const matrix<T> factors = matrix_of<T>(view_member(&end.factors, i));
         int failure = o.failure ? o.failure : task.report.info[i];
         if (task.goal != GOAL_DETERMINANT) {
+            if (const int zero = end.finds_zero_pivots && !failure ? first_zero_pivot(factors, o.a.rows) : 0)
+                failure = task.report.base + zero;
             if (!is_all_finite(o.x) && !failure)
                 failure = SHEAF_INFO_NOT_FINITE;
             if (failure && !is_doubt(failure))
-                fill_with_nan(o.x, threadIdx.x, THREADS);
+                fill_with_nan(o.x, threadIdx.x, blockDim.x);
         } else
             failure = determinant_doubt(failure > 0 ? failure - task.report.base : failure, o.a.rows,
                                         is_uneven(factors.block(0, 0, o.a.rows, o.a.rows)));
@@ -60,7 +74,10 @@ template <typename T>
 sheaf_status factor_kernels<T>::conclude(sheaf_context *ctx, const conclude_task &task)
 {
     const work members = all_members(task.task.a);
-    return launch(ctx, conclude_kernel<T>, shape_for(ctx, members, members.count, THREADS, 0), task, members);
+    const int64_t entries = int64_t(task.task.a.rows) *
+                            (task.task.goal == GOAL_DETERMINANT ? task.task.a.cols : task.task.x.cols);
+    const int threads = int(min64(THREADS, (entries / ENTRIES_PER_WARP + 1) * WARP_SIZE));
+    return launch(ctx, conclude_kernel<T>, shape_for(ctx, members, members.count, threads, 0), task, members);
 }
 
 template struct factor_kernels<compiled_type>;

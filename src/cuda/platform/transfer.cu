@@ -31,6 +31,34 @@ sheaf_status set_pointers(sheaf_context *ctx, const pointers_task *task)
     return launch(ctx, pointers_kernel, {divide_up(task->count, THREADS), THREADS}, *task);
 }
 
+__global__ __launch_bounds__(THREADS) void indices_kernel(const indices_task task)
+{
+    const int64_t step = int64_t(gridDim.x) * THREADS;
+    for (int64_t i = int64_t(blockIdx.x) * THREADS + threadIdx.x; i < task.count; i += step)
+        task.indices[i] += task.shift;
+}
+
+sheaf_status shift_indices(sheaf_context *ctx, const indices_task *task)
+{
+    return launch(ctx, indices_kernel, {divide_up(task->count, THREADS), THREADS}, *task);
+}
+
+__global__ __launch_bounds__(THREADS) void failures_kernel(const failures_task task)
+{
+    int32_t any = 0;
+    const int64_t step = int64_t(gridDim.x) * THREADS;
+    for (int64_t i = int64_t(blockIdx.x) * THREADS + threadIdx.x; i < task.count; i += step)
+        any |= task.info[i];
+    if (__syncthreads_or(any) && !threadIdx.x)
+        *task.found = 1;
+}
+
+sheaf_status find_failure(sheaf_context *ctx, const failures_task *task)
+{
+    const int64_t blocks = min64(divide_up(task->count, THREADS), 4 * gpu_of(ctx).multiprocessors);
+    return launch(ctx, failures_kernel, {blocks, THREADS}, *task);
+}
+
 /* A member has `shares` blocks, whose warps take turns at pieces of its columns. */
 constexpr int CONVERTED_ROWS = 256, WARPS = THREADS / WARP_SIZE;
 
