@@ -36,8 +36,8 @@ SHARED_INLINE bool rule_holds(const shape_rule *rule, const member *own, const m
     return rule->at_least ? size >= demand : size == demand;
 }
 
-/* Fails the members that break a rule, or are invalid in any operand. Their outputs become NaN (0 for
- * integers), and `info`, unless NULL, SHEAF_INFO_BAD_SHAPE. */
+/* Fails the members that break a rule, or are invalid or skipped in any operand. Their outputs become NaN (0
+ * for integers), and `info`, unless NULL, SHEAF_INFO_BAD_SHAPE. */
 typedef struct shapes_task {
     view operands[MOST_OPERANDS];
     bool outputs[MOST_OPERANDS];
@@ -49,8 +49,10 @@ typedef struct shapes_task {
 SHARED_INLINE void check_member_shapes(const shapes_task *task, int64_t i)
 {
     bool valid = true;
-    for (int k = 0; k < task->operand_count; k++)
-        valid = valid && !view_shape(&task->operands[k], &task->operands[k].sizes, i).invalid;
+    for (int k = 0; valid && k < task->operand_count; k++) {
+        const member m = view_shape(&task->operands[k], &task->operands[k].sizes, i);
+        valid = !m.invalid && !m.skipped;
+    }
     for (int k = 0; valid && k < task->rule_count; k++) {
         const shape_rule *rule = &task->rules[k];
         const view *a = &task->operands[rule->operand], *b = &task->operands[rule->other];

@@ -57,7 +57,7 @@ sheaf_status list_sizes(sheaf_context *ctx, view a, int32_t *rows, int32_t *cols
 /* Keeps the members in which the side of `more` is at least that of `less`. */
 sheaf_status keep_at_least(sheaf_context *ctx, view more, axis side, view less, axis other_side,
                            int32_t *rows, int32_t *cols);
-/* Keeps those whose rank is not full. */
+/* Keeps those whose rank is not full, unless `a` skips them. */
 sheaf_status keep_deficient(sheaf_context *ctx, view a, const int32_t *ranks, int32_t *rows, int32_t *cols);
 
 /* Whether the host can tell those members without waiting. */
