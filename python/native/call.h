@@ -58,6 +58,9 @@ typedef struct call {
 void call_start(call *c, const operation *op);
 void call_end(call *c);
 
+/* dense.c: takes a started call, whose options are set, to its end. Returns its results, or NULL. */
+PyObject *call_finish(call *c, PyObject *const *inputs, Py_ssize_t count);
+
 /* Gives a new reference, or NULL, to the call to hold until its end, and returns it. */
 PyObject *call_hold(call *c, PyObject *object);
 

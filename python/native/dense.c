@@ -146,19 +146,24 @@ static PyObject *results(call *c)
     return tuple;
 }
 
+PyObject *call_finish(call *c, PyObject *const *inputs, Py_ssize_t count)
+{
+    const bool fine = take_inputs(c, inputs, count) && call_join(c) && call_check_sides(c) && check_exactness(c) &&
+                      call_prepare(c) && run(c) && call_look_for_failures(c);
+    PyObject *answer = fine ? results(c) : NULL;
+    call_end(c);
+    return answer;
+}
+
 /* `number` is the operation's place in the table. */
 static PyObject *call_operation(PyObject *number, PyObject *const *objects, Py_ssize_t count, PyObject *keys)
 {
     call c;
     call_start(&c, &operations[PyLong_AsLong(number)]);
-    bool fine = true;
-    for (Py_ssize_t k = 0, end = keys ? PyTuple_Size(keys) : 0; fine && k < end; k++)
-        fine = read_keyword(&c, PyTuple_GetItem(keys, k), objects[count + k]);
-    fine = fine && take_inputs(&c, objects, count) && call_join(&c) && call_check_sides(&c) &&
-           check_exactness(&c) && call_prepare(&c) && run(&c) && call_look_for_failures(&c);
-    PyObject *answer = fine ? results(&c) : NULL;
-    call_end(&c);
-    return answer;
+    for (Py_ssize_t k = 0, end = keys ? PyTuple_Size(keys) : 0; k < end; k++)
+        if (!read_keyword(&c, PyTuple_GetItem(keys, k), objects[count + k]))
+            return NULL;
+    return call_finish(&c, objects, count);
 }
 
 PyObject *dense_join(PyObject *Py_UNUSED(module), PyObject *operands)

@@ -11,6 +11,7 @@ typedef union option {
     int64_t integer; /* also a flag */
     double real;
     sheaf_scalar scalar;
+    void *pointer; /* set by the extension itself */
 } option;
 
 typedef struct keyword {

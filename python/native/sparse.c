@@ -1,6 +1,7 @@
 /* The library works without the GIL. Once it knows a result's size, Python supplies the arrays. */
 #include "sparse.h"
 
+#include "call.h"
 #include "release.h"
 #include "status.h"
 
@@ -16,6 +17,8 @@ bool open_matrix(held_matrix *m, PyObject *tuple)
 {
     sheaf_sparse *a = &m->matrix;
     PyObject *objects[ARRAY_COUNT] = {0};
+    *a = (sheaf_sparse){0};
+    m->held.count = 0;
     if (!PyArg_ParseTuple(tuple, "iiiiiLLLLLLOOOO", &a->format, &a->order, &a->index_bits, &a->block,
                           &a->known, &a->rows, &a->cols, &a->entries, &a->width, &a->count, &a->stride,
                           &objects[VALUES], &objects[STARTS], &objects[ROW_INDICES], &objects[COL_INDICES]))
@@ -27,7 +30,6 @@ bool open_matrix(held_matrix *m, PyObject *tuple)
         if (!hold_array(&m->held, &x, objects[k]))
             return false;
         *array_of(a, k) = x.data;
-        m->lengths[k] = x.axes == 1 ? (size_t)x.shape[0] : 0;
         if (k == VALUES) {
             a->type = x.type;
             a->memory = x.memory;
@@ -100,25 +102,70 @@ PyObject *sparse_plan(PyObject *Py_UNUSED(module), PyObject *arguments)
     return answer;
 }
 
-PyObject *sparse_multiply(PyObject *Py_UNUSED(module), PyObject *arguments)
+/* A product goes the way of the dense calls, with the matrix's values as a vector. */
+enum { MATRIX, PLAN, TRANS };
+
+static void shape_product(const option *options, side (*sides)[2])
 {
-    PyObject *capsule = NULL, *planned = NULL, *tuple = NULL, *input = NULL, *output = NULL, *answer = NULL;
-    sheaf_transpose trans = SHEAF_NO_TRANS;
-    if (!PyArg_ParseTuple(arguments, "OOiOOO", &capsule, &planned, &trans, &tuple, &input, &output))
+    const sheaf_sparse *a = options[MATRIX].pointer;
+    const bool plain = options[TRANS].integer == SHEAF_NO_TRANS;
+    sides[0][ROWS] = named_side(0);
+    sides[1][ROWS] = fixed_side(plain ? a->cols : a->rows);
+    sides[2][ROWS] = fixed_side(plain ? a->rows : a->cols);
+    sides[1][COLS] = sides[2][COLS] = named_side(1);
+}
+
+static sheaf_status run_product(sheaf_context *ctx, const option *options, const sheaf_batch *const *operands)
+{
+    sheaf_sparse a = *(const sheaf_sparse *)options[MATRIX].pointer;
+    const sheaf_sparse_plan *plan = options[PLAN].pointer;
+    const sheaf_transpose trans = (sheaf_transpose)options[TRANS].integer;
+    const sheaf_scalar one = sheaf_real(1), zero = sheaf_real(0);
+    a.type = operands[0]->type;
+    a.memory = operands[0]->memory;
+    a.values = operands[0]->values;
+    a.stride = operands[0]->stride;
+    a.count = a.stride ? operands[0]->count : 1;
+    return plan ? sheaf_sparse_multiply_planned(ctx, plan, trans, one, &a, operands[1], zero, operands[2])
+                : sheaf_sparse_multiply(ctx, trans, one, &a, operands[1], zero, operands[2]);
+}
+
+PyObject *sparse_multiply(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
+{
+    static const operation product = {
+        .name = "sparse_multiply",
+        .shape = shape_product,
+        .run = run_product,
+        .operand_count = 3,
+        .roles = {{.name = "the matrix", .axes = 1},
+                  {.name = "x", .axes = 2, .may_lack = {false, true}},
+                  {.name = "y", .use = USE_WRITTEN, .axes = 2, .may_lack = {false, true}}}};
+    if (count != TRANS + 3)
+        return PyErr_Format(PyExc_TypeError, "sparse_multiply takes %d arguments", TRANS + 3);
+    call c;
+    held_matrix a;
+    call_start(&c, &product);
+    c.options[MATRIX].pointer = &a.matrix;
+    c.options[PLAN].pointer = arguments[PLAN] == Py_None ? NULL : PyCapsule_GetPointer(arguments[PLAN], PLAN_NAME);
+    c.options[TRANS].integer = PyLong_AsLong(arguments[TRANS]);
+    if (PyErr_Occurred())
         return NULL;
-    const sheaf_sparse_plan *plan = NULL;
-    if (planned != Py_None && !(plan = PyCapsule_GetPointer(planned, PLAN_NAME)))
+    PyObject *answer = open_matrix(&a, arguments[MATRIX]) ? call_finish(&c, arguments + TRANS + 1, 2) : NULL;
+    operands_close(&a.held);
+    return answer;
+}
+
+PyObject *sparse_diagonal(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *capsule = NULL, *tuple = NULL, *place = NULL, *answer = NULL;
+    if (!PyArg_ParseTuple(arguments, "OOO", &capsule, &tuple, &place))
         return NULL;
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     held_matrix a = {0};
-    sheaf_batch x, y;
-    if (ctx && open_matrix(&a, tuple) && operand_open(&x, &a.held, input) &&
-        operand_open(&y, &a.held, output)) {
-        const sheaf_scalar one = sheaf_real(1), zero = sheaf_real(0);
-        release released = release_interpreter(ctx, (double)a.matrix.entries + numbers_in(&y));
-        const sheaf_status status =
-            plan ? sheaf_sparse_multiply_planned(ctx, plan, trans, one, &a.matrix, &x, zero, &y)
-                 : sheaf_sparse_multiply(ctx, trans, one, &a.matrix, &x, zero, &y);
+    array diagonal;
+    if (ctx && open_matrix(&a, tuple) && hold_array(&a.held, &diagonal, place)) {
+        release released = release_interpreter(ctx, (double)a.matrix.entries);
+        const sheaf_status status = sheaf_sparse_diagonal(ctx, &a.matrix, diagonal.data);
         regain_interpreter(released);
         answer = none_or_raise(ctx, status);
     }
@@ -126,133 +173,79 @@ PyObject *sparse_multiply(PyObject *Py_UNUSED(module), PyObject *arguments)
     return answer;
 }
 
-/* Asks Python for the arrays of a matrix like `model`, and opens them. Returns Python's (result, descriptor),
- * which must outlast them. */
-static PyObject *open_result(held_matrix *m, PyObject *allocate, const sheaf_sparse *model)
+/* A result whose arrays Python supplies. */
+typedef struct provision {
+    PyObject *allocate;
+    PyObject *pair; /* what that has returned: the result, and its descriptor */
+    held_matrix made;
+} provision;
+
+static sheaf_status provide(void *user, sheaf_sparse *result)
 {
-    PyObject *pair = PyObject_CallFunction(allocate, "LLi", (long long)model->entries,
-                                           (long long)model->width, model->index_bits);
-    PyObject *tuple = pair ? PyTuple_GetItem(pair, 1) : NULL;
-    if (!tuple || !open_matrix(m, tuple))
-        Py_CLEAR(pair);
-    return pair;
+    provision *p = user;
+    const PyGILState_STATE state = PyGILState_Ensure();
+    p->pair = PyObject_CallFunction(p->allocate, "LLi", (long long)result->entries, (long long)result->width,
+                                    result->index_bits);
+    PyObject *tuple = p->pair ? PyTuple_GetItem(p->pair, 1) : NULL;
+    const bool opened = tuple && open_matrix(&p->made, tuple);
+    PyGILState_Release(state);
+    *result = p->made.matrix;
+    return opened ? SHEAF_OK : SHEAF_CALLBACK_FAILED;
 }
 
-/* Returns the result that `pair` holds, or else NULL with an exception set. */
-static PyObject *close_result(sheaf_context *ctx, sheaf_status status, held_matrix *m, PyObject *pair)
+/* Returns the result, or NULL with an exception set. */
+static PyObject *close_provision(sheaf_context *ctx, sheaf_status status, provision *p)
 {
-    PyObject *answer = NULL;
-    operands_close(&m->held);
-    if (status != SHEAF_OK)
-        raise_status(status, sheaf_last_error(ctx));
-    else if (pair)
-        answer = PySequence_GetItem(pair, 0);
-    Py_XDECREF(pair);
+    operands_close(&p->made.held);
+    PyObject *answer = status == SHEAF_OK ? PySequence_GetItem(p->pair, 0) : raise_status(status, sheaf_last_error(ctx));
+    Py_XDECREF(p->pair);
     return answer;
-}
-
-static sheaf_status copy_arrays(sheaf_context *ctx, held_matrix *to, sheaf_sparse *from)
-{
-    sheaf_status status = SHEAF_OK;
-    for (int k = 0; k < ARRAY_COUNT && status == SHEAF_OK; k++) {
-        const size_t size = k == VALUES ? sheaf_type_size(from->type) : (size_t)from->index_bits / 8;
-        if (to->lengths[k])
-            status = sheaf_copy_on_device(ctx, *array_of(&to->matrix, k), *array_of(from, k),
-                                          to->lengths[k] * size);
-    }
-    return status;
-}
-
-static PyObject *convert(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_conversion *options,
-                         PyObject *allocate)
-{
-    sheaf_sparse made = {0};
-    held_matrix c = {0};
-    release released = release_interpreter(ctx, (double)a->entries);
-    sheaf_status status = sheaf_sparse_convert(ctx, a, options, &made);
-    regain_interpreter(released);
-    PyObject *pair = status == SHEAF_OK ? open_result(&c, allocate, &made) : NULL;
-    released = release_interpreter(ctx, 0);
-    if (pair)
-        status = copy_arrays(ctx, &c, &made);
-    (void)sheaf_sparse_free(ctx, &made);
-    regain_interpreter(released);
-    return close_result(ctx, status, &c, pair);
 }
 
 PyObject *sparse_convert(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    PyObject *capsule = NULL, *tuple = NULL, *allocate = NULL;
+    PyObject *capsule = NULL, *tuple = NULL, *answer = NULL;
     sheaf_conversion o = {.size = sizeof o};
+    provision p = {0};
     if (!PyArg_ParseTuple(arguments, "OO(iiiiiiL)O", &capsule, &tuple, &o.format, &o.trans, &o.part, &o.order,
-                          &o.index_bits, &o.block, &o.most_bytes, &allocate))
+                          &o.index_bits, &o.block, &o.most_bytes, &p.allocate))
         return NULL;
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     held_matrix a = {0};
-    PyObject *answer = ctx && open_matrix(&a, tuple) ? convert(ctx, &a.matrix, &o, allocate) : NULL;
+    if (ctx && open_matrix(&a, tuple)) {
+        const sheaf_sparse_provider provider = {.size = sizeof provider, .provide = provide, .user = &p};
+        sheaf_sparse result;
+        release released = release_interpreter(ctx, (double)a.matrix.entries);
+        const sheaf_status status = sheaf_sparse_convert_into(ctx, &a.matrix, &o, &provider, &result);
+        regain_interpreter(released);
+        answer = close_provision(ctx, status, &p);
+    }
     operands_close(&a.held);
     return answer;
 }
 
-/* Both steps want sorted CSR, so each operand is converted once, beforehand. */
-static sheaf_status plan_pair(sheaf_context *ctx, bool is_product, sheaf_sparse operands[2], sheaf_sparse *c,
-                              sheaf_sparse_plan **plan)
-{
-    sheaf_status status = SHEAF_OK;
-    for (int k = 0; k < 2 && status == SHEAF_OK; k++) {
-        const sheaf_sparse given = operands[k];
-        const sheaf_conversion options = {.size = sizeof options,
-                                          .index_bits = given.entries > INT32_MAX ? 64 : 0};
-        if (given.format != SHEAF_CSR || !(given.known & SHEAF_SORTED))
-            status = sheaf_sparse_convert(ctx, &given, &options, &operands[k]);
-    }
-    if (status == SHEAF_OK)
-        status = (is_product ? sheaf_sparse_plan_product : sheaf_sparse_plan_sum)(ctx, &operands[0],
-                                                                                  &operands[1], c, plan);
-    if (status != SHEAF_OK)
-        return status;
-    if (c->entries > INT32_MAX)
-        c->index_bits = 64;
-    if (c->memory != SHEAF_HOST)
-        return SHEAF_OK;
-    /* The host would grant Python more memory than it has, while the library looks first. */
-    sheaf_sparse trial = *c;
-    status = sheaf_sparse_allocate(ctx, &trial);
-    return status == SHEAF_OK ? sheaf_sparse_free(ctx, &trial) : status;
-}
-
-static PyObject *combine(sheaf_context *ctx, bool is_product, double beta, sheaf_sparse operands[2],
-                         PyObject *allocate)
-{
-    sheaf_sparse *a = &operands[0], *b = &operands[1], model = {0};
-    sheaf_sparse_plan *plan = NULL;
-    held_matrix c = {0};
-    release released = release_interpreter(ctx, (double)(a->entries + b->entries));
-    sheaf_status status = plan_pair(ctx, is_product, operands, &model, &plan);
-    regain_interpreter(released);
-    PyObject *pair = status == SHEAF_OK ? open_result(&c, allocate, &model) : NULL;
-    released = release_interpreter(ctx, (double)model.entries);
-    if (pair)
-        status = is_product ? sheaf_sparse_product(ctx, plan, a, b, &c.matrix)
-                            : sheaf_sparse_sum(ctx, plan, sheaf_real(1), a, sheaf_real(beta), b, &c.matrix);
-    sheaf_sparse_plan_destroy(plan);
-    (void)sheaf_sparse_free(ctx, a);
-    (void)sheaf_sparse_free(ctx, b);
-    regain_interpreter(released);
-    return close_result(ctx, status, &c, pair);
-}
-
 PyObject *sparse_combine(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    PyObject *capsule = NULL, *left = NULL, *right = NULL, *allocate = NULL, *answer = NULL;
+    PyObject *capsule = NULL, *left = NULL, *right = NULL, *answer = NULL;
     int is_product = 0;
     double beta = 0;
-    if (!PyArg_ParseTuple(arguments, "OpdOOO", &capsule, &is_product, &beta, &left, &right, &allocate))
+    provision p = {0};
+    if (!PyArg_ParseTuple(arguments, "OpdOOO", &capsule, &is_product, &beta, &left, &right, &p.allocate))
         return NULL;
     sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
     held_matrix a = {0}, b = {0};
-    if (ctx && open_matrix(&a, left) && open_matrix(&b, right))
-        answer = combine(ctx, is_product, beta, (sheaf_sparse[]){a.matrix, b.matrix}, allocate);
+    if (ctx && open_matrix(&a, left) && open_matrix(&b, right)) {
+        const sheaf_sparse_provider provider = {.size = sizeof provider, .provide = provide, .user = &p};
+        sheaf_sparse result;
+        /* A product may be far larger than its factors. */
+        release released = release_interpreter(ctx, is_product ? (double)a.matrix.entries * (double)b.matrix.entries
+                                                               : (double)(a.matrix.entries + b.matrix.entries));
+        const sheaf_status status =
+            is_product ? sheaf_sparse_product_into(ctx, &a.matrix, &b.matrix, &provider, &result)
+                       : sheaf_sparse_sum_into(ctx, sheaf_real(1), &a.matrix, sheaf_real(beta), &b.matrix, &provider, &result);
+        regain_interpreter(released);
+        answer = close_provision(ctx, status, &p);
+    }
     operands_close(&a.held);
     operands_close(&b.held);
     return answer;

@@ -6,10 +6,9 @@
 
 enum { VALUES, STARTS, ROW_INDICES, COL_INDICES, ARRAY_COUNT };
 
-/* Starts as zeros. Close its buffers whether or not it could be opened. */
+/* Close its buffers whether or not it could be opened. */
 typedef struct held_matrix {
     sheaf_sparse matrix;
-    size_t lengths[ARRAY_COUNT];
     held_buffers held;
 } held_matrix;
 
@@ -19,7 +18,8 @@ bool open_matrix(held_matrix *m, PyObject *tuple);
 PyObject *sparse_check(PyObject *module, PyObject *arguments);
 PyObject *sparse_plan_bytes(PyObject *module, PyObject *arguments);
 PyObject *sparse_plan(PyObject *module, PyObject *arguments);
-PyObject *sparse_multiply(PyObject *module, PyObject *arguments);
+PyObject *sparse_multiply(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
+PyObject *sparse_diagonal(PyObject *module, PyObject *arguments);
 PyObject *sparse_convert(PyObject *module, PyObject *arguments);
 PyObject *sparse_combine(PyObject *module, PyObject *arguments);
 

@@ -12,6 +12,7 @@ typedef struct sort_task {
     int64_t *keys, *slots, *spare_keys, *spare_slots;
     int64_t count;
     int32_t bits;
+    int32_t ordered_bits; /* keys that are equal above these low bits are in order already */
 } sort_task;
 
 /* Y = alpha·op(A)·X + beta·Y for each member of x and y, which are not ragged. Y has rows and columns, A has
@@ -56,6 +57,12 @@ typedef struct sparse_table {
     /* Replaces each value by the sum of those before it. */
     sheaf_status (*scan)(sheaf_context *ctx, int64_t *values, int64_t count);
     sheaf_status (*sort)(sheaf_context *ctx, sort_task *task);
+
+    /* A faster way from CSR, CSC or COO to one of those, without diagonal_first. The first sets the job's line_starts and
+     * `distinct`, and leaves what it has taken of the workspace. The second writes the result but for its starts. Both may
+     * be NULL. */
+    sheaf_status (*count_lines)(sheaf_context *ctx, sparse_job *job);
+    sheaf_status (*deal_entries)(sheaf_context *ctx, const sparse_job *job);
 
     bool scatters;
     SPARSE_KERNELS(KERNEL_POINTER)

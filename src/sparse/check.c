@@ -54,22 +54,25 @@ static sheaf_status check_array(const call *c, const char *name, const sparse_jo
                   rule.field, i, value, rule.least, rule.most);
 }
 
+static int64_t even_length(int64_t lines, int64_t entries)
+{
+    enum { TIMES_MEAN = 4, SHORT_LINE = 32 };
+    return lines ? TIMES_MEAN * (entries / lines) + SHORT_LINE : 0;
+}
+
 sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t index_bits, int64_t lines,
                             int64_t entries, int32_t *known)
 {
-    enum { TIMES_MEAN = 4, SHORT_LINE = 32 };
     int64_t least = 0;
     TRY(find_least(ctx, STEP_find_longest,
                    &(sparse_job){.a = {.index_bits = index_bits, .starts = (void *)starts}}, lines, &least));
-    *known |= lines && -least <= TIMES_MEAN * (entries / lines) + SHORT_LINE ? SHEAF_EVEN : 0;
+    *known |= lines && -least <= even_length(lines, entries) ? SHEAF_EVEN : 0;
     return SHEAF_OK;
 }
 
-sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a)
+/* One array after another, so that it can name the first fault. */
+static sheaf_status check_each_array(const call *c, const char *name, const sheaf_sparse *a)
 {
-    if (a->known & SHEAF_CHECKED)
-        return SHEAF_OK;
-    TRY(refuse_capture(c, "check a matrix"));
     const sparse_job job = {.a = *a};
     const sheaf_format format = a->format;
     const int64_t count = a->entries / index_area(a), base = a->base;
@@ -87,13 +90,38 @@ sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a)
                         (index_rule){"col_indices", a->col_indices, STEP_find_bad_col, count,
                                      base - (format == SHEAF_ELL || format == SHEAF_SELL),
                                      col_index_count(a) + base - 1}));
-    int64_t disorder = 0;
-    if (format <= SHEAF_COO)
-        TRY(find_least(c->ctx, STEP_find_disorder, &job, count, &disorder));
-    a->known = SHEAF_CHECKED | (disorder == NOTHING_FOUND ? SHEAF_SORTED : 0);
-    return format <= SHEAF_CSC
-               ? check_evenness(c->ctx, a->starts, a->index_bits, line_count(a), count, &a->known)
-               : SHEAF_OK;
+    return SHEAF_OK;
+}
+
+/* CSR, CSC and COO take one pass, and one wait. */
+static sheaf_status check(const call *c, const char *name, sheaf_sparse *a, bool bounds_only)
+{
+    if (a->known & SHEAF_CHECKED)
+        return SHEAF_OK;
+    TRY(refuse_capture(c, "check a matrix"));
+    const int64_t lines = line_count(a);
+    const sparse_job job = {.a = *a, .bounds_only = bounds_only, .even_length = even_length(lines, a->entries)};
+    int64_t flaw = FLAW_INVALID;
+    if (a->format <= SHEAF_COO)
+        TRY(find_least(c->ctx, STEP_find_flaw, &job, max64(a->entries, lines + 1), &flaw));
+    if (flaw == FLAW_INVALID)
+        TRY(check_each_array(c, name, a));
+    a->known = SHEAF_CHECKED;
+    if (bounds_only || flaw == FLAW_INVALID)
+        return SHEAF_OK;
+    a->known |= (flaw != FLAW_DISORDER ? SHEAF_SORTED : 0) | (flaw == NOTHING_FOUND && lines ? SHEAF_EVEN : 0);
+    return flaw == FLAW_DISORDER ? check_evenness(c->ctx, a->starts, a->index_bits, lines, a->entries, &a->known)
+                                 : SHEAF_OK;
+}
+
+sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a)
+{
+    return check(c, name, a, false);
+}
+
+sheaf_status check_for_reading(const call *c, const char *name, sheaf_sparse *a)
+{
+    return check(c, name, a, c->ctx->backend->sparse->scatters);
 }
 
 sheaf_status sheaf_sparse_check(sheaf_context *ctx, sheaf_sparse *a)

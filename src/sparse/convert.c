@@ -16,21 +16,37 @@ static int32_t bits_below(int64_t end)
     return bits;
 }
 
-/* Whether the keys ascend already, but for those that are left out. */
-static bool is_in_order(const sparse_job *job)
+/* Whether no position repeats, and they ascend by rows or by columns. */
+static bool is_sorted(const sparse_job *job)
 {
     const sheaf_sparse *a = &job->a;
-    const bool dense = a->format == SHEAF_DENSE,
-               by_cols = dense ? a->order == SHEAF_COLUMN_MAJOR : a->format == SHEAF_CSC;
-    return (dense || (a->format <= SHEAF_COO && a->known & SHEAF_SORTED)) && job->square == 1 &&
-           !job->lines_only && (by_cols != job->transposed) == (job->result.format == SHEAF_CSC);
+    return (a->format == SHEAF_DENSE || (a->format <= SHEAF_COO && a->known & SHEAF_SORTED)) && job->square == 1 &&
+           !job->lines_only;
+}
+
+static bool keeps_lines(const sparse_job *job)
+{
+    const sheaf_sparse *a = &job->a;
+    const bool by_cols = a->format == SHEAF_DENSE ? a->order == SHEAF_COLUMN_MAJOR : a->format == SHEAF_CSC;
+    return (by_cols != job->transposed) == (job->result.format == SHEAF_CSC);
+}
+
+static bool goes_by_counting(const sheaf_context *ctx, const sparse_job *job)
+{
+    return ctx->backend->sparse->count_lines && job->a.format <= SHEAF_COO && job->result.format <= SHEAF_COO &&
+           !job->diagonal_first;
+}
+
+static bool goes_straight(const sparse_job *job)
+{
+    return job->result.format == SHEAF_DENSE && job->a.format != SHEAF_DENSE && is_sorted(job);
 }
 
 sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job)
 {
     const int64_t count = job->a.entries;
     job->no_key = job->lines << job->place_bits;
-    sort_task task = {.count = count, .bits = bits_below(job->no_key + 1)};
+    sort_task task = {.count = count, .bits = bits_below(job->no_key + 1), .ordered_bits = is_sorted(job) ? job->place_bits : 0};
     int64_t **const arrays[] = {&task.keys, &task.slots, &task.spare_keys, &task.spare_slots};
     TRY(check_workspace(ctx, 4.0 * (double)count * sizeof *task.keys));
     for (int k = 0; k < 4; k++)
@@ -38,7 +54,7 @@ sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job)
     job->keys = task.keys;
     job->slots = task.slots;
     TRY(for_each(ctx, STEP_make_key, job, count));
-    if (count && task.bits && !is_in_order(job))
+    if (count && task.bits > task.ordered_bits && !(is_sorted(job) && keeps_lines(job)))
         TRY(ctx->backend->sparse->sort(ctx, &task));
     job->keys = task.keys;
     job->slots = task.slots;
@@ -47,14 +63,29 @@ sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job)
     return SHEAF_OK;
 }
 
-static sheaf_status find_lines(sheaf_context *ctx, sparse_job *job)
+static sheaf_status find_distinct(sheaf_context *ctx, sparse_job *job)
 {
     const int64_t count = job->a.entries;
-    TRY(sort_slots(ctx, job));
+    if (is_sorted(job) && job->a.format != SHEAF_DENSE && job->part == SHEAF_PART_ALL) {
+        job->distinct = count;
+        job->distinct_keys = job->keys;
+        job->firsts = NULL;
+        return SHEAF_OK;
+    }
     TRY(take_integers(ctx, count + 1, &job->counts));
     TRY(for_each(ctx, STEP_mark_distinct, job, count + 1));
     TRY(add_up_counts(ctx, job->counts, count, &job->distinct));
-    TRY(for_each(ctx, STEP_list_distinct, job, count));
+    return for_each(ctx, STEP_list_distinct, job, count);
+}
+
+static sheaf_status find_lines(sheaf_context *ctx, sparse_job *job)
+{
+    if (goes_straight(job))
+        return SHEAF_OK;
+    if (goes_by_counting(ctx, job))
+        return ctx->backend->sparse->count_lines(ctx, job);
+    TRY(sort_slots(ctx, job));
+    TRY(find_distinct(ctx, job));
     if (job->result.format == SHEAF_COO || job->result.format == SHEAF_DENSE)
         return SHEAF_OK;
     TRY(take_integers(ctx, job->lines + 1, &job->line_starts));
@@ -118,7 +149,9 @@ static sheaf_status write_result(sheaf_context *ctx, const sparse_job *job)
         TRY(for_each(ctx, STEP_write_padding, job, c->entries));
     if (bytes && (is_padded(c->format) || c->format == SHEAF_DENSE))
         TRY(ctx->backend->zero_bytes(ctx, c->values, bytes));
-    return for_each(ctx, STEP_write_entry, job, job->distinct);
+    if (goes_straight(job))
+        return for_each(ctx, STEP_write_dense, job, job->a.entries);
+    return goes_by_counting(ctx, job) ? ctx->backend->sparse->deal_entries(ctx, job) : for_each(ctx, STEP_write_entry, job, job->distinct);
 }
 
 static sparse_job job_for(const sheaf_sparse *a, const sheaf_conversion *o)
@@ -150,7 +183,8 @@ static sparse_job job_for(const sheaf_sparse *a, const sheaf_conversion *o)
     return job;
 }
 
-sheaf_status convert(const call *c, const sheaf_sparse *a, sheaf_conversion options, sheaf_sparse *result)
+/* `a` has been checked. After a failure, *result may still have to be released. */
+static sheaf_status convert(const call *c, const sheaf_sparse *a, sheaf_conversion options, const sheaf_sparse_provider *provider, sheaf_sparse *result)
 {
     sheaf_context *ctx = c->ctx;
     const workspace_mark top = ctx->top;
@@ -161,11 +195,32 @@ sheaf_status convert(const call *c, const sheaf_sparse *a, sheaf_conversion opti
     TRY(find_lines(ctx, &job));
     TRY(measure_result(ctx, &job));
     TRY(check_growth(c, &job, with, options.most_bytes));
-    TRY(allocate_sparse(c, "the result", &job.result, with));
+    TRY(provide_sparse(c, provider, &job.result, with));
     *result = job.result;
+    TRY(provider ? check_matrices_apart(c, "the result", result, "a", a) : SHEAF_OK);
     TRY(write_result(ctx, &job));
     ctx->top = top;
     return SHEAF_OK;
+}
+
+static sheaf_status lay_out(void *memory, sheaf_sparse *result)
+{
+    lay_out_sparse(result, (extras){0}, memory);
+    return SHEAF_OK;
+}
+
+sheaf_status convert_in_workspace(const call *c, const sheaf_sparse *a, sheaf_part wanted, sheaf_sparse *result)
+{
+    const sheaf_conversion options = {.part = wanted, .index_bits = a->entries < INT32_MAX ? 32 : 64};
+    *result = (sheaf_sparse){0};
+    if (a->format > SHEAF_COO)
+        return convert(c, a, options, NULL, result);
+    sheaf_sparse most = job_for(a, &options).result;
+    most.entries = most.stride = wanted == SHEAF_PART_DIAGONAL ? min64(a->entries, a->rows) : a->entries;
+    sheaf_sparse_provider workspace = {.provide = lay_out};
+    TRY(refuse_capture(c, "convert a matrix"));
+    TRY(workspace_take(c->ctx, (size_t)storage_bytes(&most, (extras){0}), &workspace.user));
+    return convert(c, a, options, &workspace, result);
 }
 
 static sheaf_status check_options(const call *c, const sheaf_conversion *o)
@@ -183,21 +238,38 @@ static sheaf_status check_options(const call *c, const sheaf_conversion *o)
     return o->most_bytes >= 0 ? SHEAF_OK : refuse(c, "options.most_bytes is negative");
 }
 
+static sheaf_status check_and_convert(const call *c, const sheaf_sparse *a, const sheaf_conversion *options,
+                                      const sheaf_sparse_provider *provider, sheaf_sparse *result)
+{
+    sheaf_context *ctx = c->ctx;
+    sheaf_conversion own;
+    TRY(read_sized(ctx, c->function, "options", options, &own, sizeof own));
+    TRY(check_options(c, &own));
+    TRY(result ? check_arrays(c, "a", a, false) : refuse(c, "result is NULL"));
+    sheaf_sparse checked = *a, made = {0};
+    TRY(context_enter(ctx));
+    sheaf_status status = check_indices(c, "a", &checked);
+    if (status == SHEAF_OK)
+        status = convert(c, &checked, own, provider, &made);
+    if (status == SHEAF_OK && !provider)
+        status = device_wait(ctx);
+    return deliver_sparse(ctx, status, &made, result);
+}
+
 sheaf_status sheaf_sparse_convert(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_conversion *options,
                                   sheaf_sparse *result)
 {
     call c;
-    sheaf_conversion own;
     TRY(begin_sparse(&c, ctx, __func__, "a", a));
-    TRY(read_sized(ctx, __func__, "options", options, &own, sizeof own));
-    TRY(check_options(&c, &own));
-    TRY(result ? check_arrays(&c, "a", a, false) : refuse(&c, "result is NULL"));
-    sheaf_sparse checked = *a, made = {0};
-    TRY(context_enter(ctx));
-    sheaf_status status = check_indices(&c, "a", &checked);
-    if (status == SHEAF_OK)
-        status = convert(&c, &checked, own, &made);
-    if (status == SHEAF_OK)
-        status = device_wait(ctx);
-    return deliver_sparse(ctx, status, &made, result);
+    return check_and_convert(&c, a, options, NULL, result);
+}
+
+sheaf_status sheaf_sparse_convert_into(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_conversion *options,
+                                       const sheaf_sparse_provider *provider, sheaf_sparse *result)
+{
+    call c;
+    sheaf_sparse_provider own;
+    TRY(begin_sparse(&c, ctx, __func__, "a", a));
+    TRY(read_provider(&c, provider, &own));
+    return check_and_convert(&c, a, options, &own, result);
 }

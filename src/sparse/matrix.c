@@ -1,4 +1,5 @@
 /* The descriptor of a sparse matrix, and its memory. */
+#include "runtime/sized.h"
 #include "sparse/sparse.h"
 
 #include <inttypes.h>
@@ -244,14 +245,18 @@ sheaf_status check_workspace(sheaf_context *ctx, double bytes)
                 ctx->name);
 }
 
+static sheaf_status check_room(const call *c, const char *name, const sheaf_sparse *a, double needed)
+{
+    const bool on_host = lies_apart(c->ctx, a) || !c->ctx->backend->free_bytes;
+    TRY(check_index_range(c, name, a));
+    return needed > MOST_ENTRIES || (on_host && !host_has_room(needed)) ? refuse_memory(c, name, a, needed) : SHEAF_OK;
+}
+
 sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with)
 {
     sheaf_context *ctx = c->ctx;
     const double needed = sparse_bytes(a, with);
-    const bool on_host = lies_apart(ctx, a) || !ctx->backend->free_bytes;
-    TRY(check_index_range(c, name, a));
-    if (needed > MOST_ENTRIES || (on_host && !host_has_room(needed)))
-        return refuse_memory(c, name, a, needed);
+    TRY(check_room(c, name, a, needed));
 
     const int64_t total = storage_bytes(a, with);
     void *memory = NULL;
@@ -263,11 +268,37 @@ sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, e
     return SHEAF_OK;
 }
 
+sheaf_status read_provider(const call *c, const sheaf_sparse_provider *given, sheaf_sparse_provider *own)
+{
+    TRY(read_sized(c->ctx, c->function, "provider", given, own, sizeof *own));
+    return own->provide ? SHEAF_OK : refuse(c, "provider or its function is NULL");
+}
+
+sheaf_status provide_sparse(const call *c, const sheaf_sparse_provider *provider, sheaf_sparse *a, extras with)
+{
+    if (!provider)
+        return allocate_sparse(c, "the result", a, with);
+    if (has_starts(a) && a->entries / index_area(a) + a->base > INT32_MAX)
+        a->index_bits = 64;
+    TRY(check_room(c, "the result", a, sparse_bytes(a, with)));
+    sheaf_sparse filled = *a;
+    const sheaf_status status = provider->provide(provider->user, &filled);
+    if (status != SHEAF_OK)
+        return fail(c->ctx, status, "%s: the provider failed", c->function);
+    for (int k = 0; k < ARRAY_COUNT; k++) {
+        const int64_t bytes = array_bytes(a, k, with);
+        *array_of(a, k) = bytes < 0 ? NULL : *array_of(&filled, k);
+        if (bytes > 0 && !*array_of(a, k))
+            return refuse(c, "the provider left %s NULL", array_names[k]);
+    }
+    return check_arrays(c, "the result", a, false);
+}
+
 void release_sparse(sheaf_context *ctx, sheaf_sparse *a)
 {
     if (lies_apart(ctx, a))
         free(a->storage);
-    else
+    else if (a->storage)
         device_release(ctx, a->storage);
     *a = (sheaf_sparse){0};
 }

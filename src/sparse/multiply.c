@@ -103,7 +103,7 @@ static sheaf_status multiply(const call *c, sparse_multiply_task task)
 {
     sheaf_context *ctx = c->ctx;
     sheaf_sparse *a = &task.a;
-    TRY(check_indices(c, "a", a));
+    TRY(check_for_reading(c, "a", a));
     if (!task.y.count || !task.y.rows || !task.y.cols)
         return SHEAF_OK;
     a->stride = a->count > 1 ? a->stride : 0;

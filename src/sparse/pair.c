@@ -45,8 +45,7 @@ static sheaf_status sort_operands(pair *p)
         if (own.format == SHEAF_CSR && own.known & SHEAF_SORTED)
             p->sorted[k] = own;
         else
-            TRY(convert(&p->call, &own, (sheaf_conversion){.index_bits = own.entries < INT32_MAX ? 32 : 64},
-                        &p->sorted[k]));
+            TRY(convert_in_workspace(&p->call, &own, SHEAF_PART_ALL, &p->sorted[k]));
     }
     return SHEAF_OK;
 }
@@ -148,7 +147,7 @@ sheaf_status sheaf_sparse_plan_product(sheaf_context *ctx, const sheaf_sparse *a
     return plan_pair(&(pair){.is_product = true, .given = {a, b}}, ctx, __func__, c, plan);
 }
 
-static sheaf_status take_both_steps(pair *p, sheaf_sparse *c)
+static sheaf_status take_both_steps(pair *p, const sheaf_sparse_provider *provider, sheaf_sparse *c)
 {
     sheaf_sparse_plan plan;
     void *memory = NULL;
@@ -156,7 +155,9 @@ static sheaf_status take_both_steps(pair *p, sheaf_sparse *c)
     TRY(sort_operands(p));
     TRY(workspace_take(p->call.ctx, plan_bytes(p), &memory));
     TRY(count_rows(p, memory, &plan, c));
-    TRY(allocate_sparse(&p->call, "the result", c, (extras){0}));
+    TRY(provide_sparse(&p->call, provider, c, (extras){0}));
+    for (int k = 0; provider && k < 2; k++)
+        TRY(check_matrices_apart(&p->call, "the result", c, names[k], p->given[k]));
     return fill_rows(p, &plan, c);
 }
 
@@ -191,7 +192,7 @@ static sheaf_status combine(pair *p, sheaf_context *ctx, const char *function, c
     if (plan)
         return context_leave(ctx, end_pair(p, follow_plan(p, plan, c)));
     sheaf_sparse made = {0};
-    return deliver_sparse(ctx, end_pair(p, take_both_steps(p, &made)), &made, c);
+    return deliver_sparse(ctx, end_pair(p, take_both_steps(p, NULL, &made)), &made, c);
 }
 
 sheaf_status sheaf_sparse_sum(sheaf_context *ctx, const sheaf_sparse_plan *plan, sheaf_scalar alpha,
@@ -205,4 +206,28 @@ sheaf_status sheaf_sparse_product(sheaf_context *ctx, const sheaf_sparse_plan *p
                                   const sheaf_sparse *b, sheaf_sparse *c)
 {
     return combine(&(pair){.is_product = true, .given = {a, b}}, ctx, __func__, plan, c);
+}
+
+static sheaf_status combine_into(pair *p, sheaf_context *ctx, const char *function, const sheaf_sparse_provider *provider,
+                                 sheaf_sparse *c)
+{
+    TRY(begin_pair(p, ctx, function, c));
+    sheaf_sparse_provider own;
+    sheaf_sparse made = {0};
+    sheaf_status status = read_provider(&p->call, provider, &own);
+    if (status == SHEAF_OK)
+        status = take_both_steps(p, &own, &made);
+    return deliver_sparse(ctx, end_pair(p, status), &made, c);
+}
+
+sheaf_status sheaf_sparse_sum_into(sheaf_context *ctx, sheaf_scalar alpha, const sheaf_sparse *a, sheaf_scalar beta,
+                                   const sheaf_sparse *b, const sheaf_sparse_provider *provider, sheaf_sparse *c)
+{
+    return combine_into(&(pair){.given = {a, b}, .factors = {alpha, beta}}, ctx, __func__, provider, c);
+}
+
+sheaf_status sheaf_sparse_product_into(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_sparse *b,
+                                       const sheaf_sparse_provider *provider, sheaf_sparse *c)
+{
+    return combine_into(&(pair){.is_product = true, .given = {a, b}}, ctx, __func__, provider, c);
 }

@@ -69,6 +69,9 @@ double sparse_bytes(const sheaf_sparse *a, extras with);
 /* Refuses workspace that the host would grant, but could not provide. */
 sheaf_status check_workspace(sheaf_context *ctx, double bytes);
 sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with);
+/* The same from `provider`, unless that is NULL. */
+sheaf_status provide_sparse(const call *c, const sheaf_sparse_provider *provider, sheaf_sparse *a, extras with);
+sheaf_status read_provider(const call *c, const sheaf_sparse_provider *given, sheaf_sparse_provider *own);
 /* Gives the matrix its arrays, one after another, in storage_bytes of memory. */
 void lay_out_sparse(sheaf_sparse *a, extras with, char *memory);
 int64_t storage_bytes(const sheaf_sparse *a, extras with);
@@ -100,6 +103,8 @@ sheaf_status check_sparse_operator(const call *c, const char *name, const sheaf_
 
 /* Checks the starts and indices, unless that is known, and adds to a->known. */
 sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a);
+/* The same, but without a look at the order where the back end's products gain nothing from it. */
+sheaf_status check_for_reading(const call *c, const char *name, sheaf_sparse *a);
 
 /* Adds SHEAF_EVEN to *known if that holds for these starts. */
 sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t index_bits, int64_t lines,
@@ -109,8 +114,8 @@ sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t inde
 
 /* Sorts the job's slots by their keys, in the workspace. The spare arrays become distinct_keys and firsts. */
 sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job);
-/* `a` has been checked. After a failure, *result may still have to be released. */
-sheaf_status convert(const call *c, const sheaf_sparse *a, sheaf_conversion options, sheaf_sparse *result);
+/* That part of a checked matrix as sorted CSR, in the workspace if its entries bound that well. Release it in any case. */
+sheaf_status convert_in_workspace(const call *c, const sheaf_sparse *a, sheaf_part wanted, sheaf_sparse *result);
 
 static inline sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job,
                                     int64_t count)

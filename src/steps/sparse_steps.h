@@ -13,15 +13,17 @@ typedef struct sparse_job {
     /* The result is `part` of A or its transpose. Its lines are its columns if it is CSC. */
     bool transposed, conjugated, diagonal_first;
     bool lines_only; /* keys have no place */
+    bool bounds_only; /* a check does not look at the order */
     sheaf_part part;
     int32_t square, alignment; /* the first is the result's block in BCSR, and else 1 */
     int32_t place_bits;
     int64_t no_key; /* above all keys */
-    int64_t lines, distinct;
+    int64_t lines, distinct, even_length;
     int64_t *keys, *slots;           /* one for each of A's slots */
     int64_t *counts;                 /* for a prefix sum */
-    int64_t *distinct_keys, *firsts; /* each key once, and where it starts in `keys` */
+    int64_t *distinct_keys, *firsts; /* each key once, and where it starts in `keys`, or NULL if none repeats */
     int64_t *line_starts;            /* in distinct_keys */
+    void *dealing; /* a back end's own, if it converts by counting */
 } sparse_job;
 
 /* A step's results are joined by taking the least. */
@@ -83,6 +85,24 @@ SHARED_INLINE int64_t find_longest(const sparse_job *job, int64_t line)
     return start_of(&job->a, line) - start_of(&job->a, line + 1);
 }
 
+enum { FLAW_INVALID, FLAW_DISORDER, FLAW_UNEVEN };
+
+/* All those checks at once, for CSR, CSC and COO: of slot i and of start i, as far as there are such. */
+SHARED_INLINE int64_t find_flaw(const sparse_job *job, int64_t i)
+{
+    const sheaf_sparse *a = &job->a;
+    const bool has_start = has_starts(a) && i <= line_count(a), has_slot = i < a->entries;
+    if ((has_start && find_bad_start(job, i) != NOTHING_FOUND) ||
+        (has_slot && a->format != SHEAF_CSR && find_bad_row(job, i) != NOTHING_FOUND) ||
+        (has_slot && a->format != SHEAF_CSC && find_bad_col(job, i) != NOTHING_FOUND))
+        return FLAW_INVALID;
+    if (job->bounds_only)
+        return NOTHING_FOUND;
+    if (has_slot && find_disorder(job, i) != NOTHING_FOUND)
+        return FLAW_DISORDER;
+    return has_start && i && -find_longest(job, i - 1) > job->even_length ? (int64_t)FLAW_UNEVEN : NOTHING_FOUND;
+}
+
 SHARED_INLINE int32_t reals_in(sheaf_type type)
 {
     return is_complex(type) ? 2 : 1;
@@ -103,17 +123,20 @@ SHARED_INLINE bool is_zero_in_all(const sheaf_sparse *a, int64_t slot)
     return true;
 }
 
+SHARED_INLINE bool is_in_part(sheaf_part wanted, position at)
+{
+    return wanted == SHEAF_PART_ALL ||
+           (at.row > at.col   ? wanted == SHEAF_PART_LOWER || wanted == SHEAF_PART_BELOW
+            : at.row < at.col ? wanted == SHEAF_PART_UPPER || wanted == SHEAF_PART_ABOVE
+                              : wanted <= SHEAF_PART_DIAGONAL);
+}
+
 /* In op(A). What is left out has a negative column. */
 SHARED_INLINE position result_position(const sparse_job *job, int64_t slot)
 {
     const position own = position_of(&job->a, slot);
     position at = {job->transposed ? own.col : own.row, job->transposed ? own.row : own.col};
-    const sheaf_part wanted = job->part;
-    const bool kept = wanted == SHEAF_PART_ALL ||
-                      (at.row > at.col   ? wanted == SHEAF_PART_LOWER || wanted == SHEAF_PART_BELOW
-                       : at.row < at.col ? wanted == SHEAF_PART_UPPER || wanted == SHEAF_PART_ABOVE
-                                         : wanted <= SHEAF_PART_DIAGONAL);
-    at.col = kept && own.col >= 0 ? at.col : -1;
+    at.col = is_in_part(job->part, at) && own.col >= 0 ? at.col : -1;
     return at;
 }
 
@@ -276,15 +299,45 @@ SHARED_INLINE int64_t write_entry(const sparse_job *job, int64_t u)
         store_index(c, c->row_indices, place, (c->format == SHEAF_CSC ? along : line) + c->base);
     if (c->col_indices)
         store_index(c, c->col_indices, place, along + c->base);
-    for (int64_t i = job->firsts[u]; i < job->a.entries && job->keys[i] == key; i++) {
+    const int64_t first = job->firsts ? job->firsts[u] : u;
+    for (int64_t i = first; i < job->a.entries && job->keys[i] == key; i++) {
         int64_t to = place;
         if (job->square > 1) {
             const position at = result_position(job, job->slots[i]);
             to = place * index_area(c) +
                  array_slot(c, at.row % c->block, at.col % c->block, c->block, c->block);
         }
-        carry_value(job, job->slots[i], to, job->square > 1 || i > job->firsts[u]);
+        carry_value(job, job->slots[i], to, job->square > 1 || i > first);
     }
+    return NOTHING_FOUND;
+}
+
+/* For a matrix without repeats, into a dense result that has its zeros. */
+SHARED_INLINE int64_t write_dense(const sparse_job *job, int64_t slot)
+{
+    const sheaf_sparse *c = &job->result;
+    const position at = result_position(job, slot);
+    if (at.col >= 0)
+        carry_value(job, slot, array_slot(c, at.row, at.col, c->rows, c->cols), false);
+    return NOTHING_FOUND;
+}
+
+/* Of CSR or CSC, into the result's values, which have their zeros. */
+SHARED_INLINE int64_t write_diagonal(const sparse_job *job, int64_t line)
+{
+    enum { SEARCHED_LENGTH = 8 };
+    const sheaf_sparse *a = &job->a;
+    const void *places = a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
+    int64_t first = start_of(a, line), end = start_of(a, line + 1);
+    while (a->known & SHEAF_SORTED && end - first > SEARCHED_LENGTH) {
+        const int64_t middle = (first + end) / 2;
+        *(stored_index(a, places, middle) - a->base <= line ? &first : &end) = middle;
+    }
+    for (bool added = false; first < end; first++)
+        if (stored_index(a, places, first) == line + a->base) {
+            carry_value(job, first, line, added);
+            added = true;
+        }
     return NOTHING_FOUND;
 }
 
@@ -300,7 +353,7 @@ SHARED_INLINE int64_t list_column(const sparse_job *job, int64_t i)
     X(find_bad_start) X(find_bad_length) X(find_bad_row) X(find_bad_col) X(find_disorder) \
     X(find_longest) X(make_key) X(mark_distinct) X(list_distinct) X(find_line_start) \
     X(find_row_start) X(find_width) X(count_slice) X(write_start) X(write_length) \
-    X(write_padding) X(write_entry) X(list_column)
+    X(write_padding) X(write_entry) X(list_column) X(find_flaw) X(write_dense) X(write_diagonal)
 /* clang-format on */
 
 #define STEP_NAME(step) STEP_##step,

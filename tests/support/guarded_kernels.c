@@ -206,7 +206,17 @@ static sheaf_status guarded_sort(sheaf_context *ctx, sort_task *task)
         all |= task->keys[i];
     expect(task->count > 0 && !(all >> task->bits), "the sort got no keys, or some of over %d bits",
            task->bits);
-    return guarded_lock(ctx, cpu_backend.sparse->sort(ctx, task));
+    const int32_t low = task->ordered_bits; /* as on a GPU, those bits steer nothing */
+    int64_t *lows = malloc(task->count * sizeof *lows);
+    for (int64_t i = 0; i < task->count; i++) {
+        lows[task->slots[i]] = task->keys[i] & (((int64_t)1 << low) - 1);
+        task->keys[i] -= lows[task->slots[i]];
+    }
+    const sheaf_status status = cpu_backend.sparse->sort(ctx, task);
+    for (int64_t i = 0; i < task->count; i++)
+        task->keys[i] += lows[task->slots[i]];
+    free(lows);
+    return guarded_lock(ctx, status);
 }
 
 /* The CPU's kernel knows no slots, so it gets a copy of the values in their order. */

@@ -1,7 +1,6 @@
 """The calls that make a sparse matrix. Each waits for its size, and puts it in the operands' library."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from ._pattern import CHECKED, FLIPPED, FORMATS, SORTED, Descriptor, Pattern
 
 PARTS = ["all", "lower", "upper", "diagonal", "below", "above"]  # in the order of sparse.h
 BLOCKS = {"sell": 32, "bsr": 4}  # the formats that have one, and its default
+INDEX_TYPES = {32: np.dtype(np.int32), 64: np.dtype(np.int64)}
 
 
 class Stored(NamedTuple):
@@ -21,12 +21,13 @@ class Stored(NamedTuple):
     values: Array
 
 
-def _allocator(model: Pattern, like: Array) -> Callable[[int, int, int], tuple[Stored, Descriptor]]:
-    library, form = model.library, model.format
+def _allocator(pattern: Pattern, like: Array) -> Callable[[int, int, int], tuple[Stored, Descriptor]]:
+    """It gives the pattern its arrays."""
+    library, form = pattern.library, pattern.format
 
     def allocate(entries: int, width: int, index_bits: int) -> tuple[Stored, Descriptor]:
-        pattern = replace(model, width=width, known=CHECKED | (SORTED if form in FLIPPED else 0))
-        index_type, length = np.dtype(f"i{index_bits // 8}"), entries // model.square**2
+        pattern.width, pattern.known = width, CHECKED | (SORTED if form in FLIPPED else 0)
+        index_type, length = INDEX_TYPES[index_bits], entries // pattern.square**2
         if form == "coo":  # in one array, as PyTorch has them
             pair = library.empty((2, length), index_type, like)
             pattern.rows, pattern.cols = pair[0], pair[1]
@@ -35,7 +36,7 @@ def _allocator(model: Pattern, like: Array) -> Callable[[int, int, int], tuple[S
         elif form != "dense":
             pattern.cols = library.empty((length,), index_type, like)
         if form in ("csr", "csc", *BLOCKS):
-            pattern.starts = library.empty((model.line_count() + 1,), index_type, like)
+            pattern.starts = library.empty((pattern.line_count() + 1,), index_type, like)
         values = library.empty((*like.shape[:-1], entries), library.dtype(like), like)
         return Stored(pattern, values), pattern.describe(values)
 
@@ -75,7 +76,16 @@ def combine(a: Stored, b: Stored, is_product: bool, beta: float) -> Stored:
     model = Pattern(first.library, first.device, "csr", (first.shape[0], b.pattern.shape[1]))
     left, right = (x.pattern.describe(x.values) for x in (a, b))
     handle = first.waiting_context().handle
+    return _native.sparse_combine(handle, is_product, beta, left, right, _allocator(model, a.values))
+
+
+def diagonal(a: Stored) -> Array:
+    pattern, values = a
+    library, context = pattern.library, pattern.waiting_context()
+    found = library.empty((*values.shape[:-1], min(pattern.shape)), library.dtype(values), values)
     try:
-        return _native.sparse_combine(handle, is_product, beta, left, right, _allocator(model, a.values))
-    except MemoryError as error:
-        raise MemoryError(str(error).replace(": a has", ": the result has")) from None
+        _native.sparse_diagonal(context.handle, pattern.describe(values, pattern.trusted), library.export(found))
+    except ValueError:
+        pattern.check(values)  # which has SciPy's names for the arrays
+        raise
+    return found

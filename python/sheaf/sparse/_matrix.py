@@ -14,7 +14,7 @@ from .. import _native
 from .._libraries import Array, DType, library_of
 from .._options import CONJ_TRANS, NO_TRANS, TRANS
 from . import _reading, _writing
-from ._algebra import BLOCKS, Stored, combine, convert
+from ._algebra import BLOCKS, Stored, combine, convert, diagonal
 from ._integers import holds_integers, largest, require_exact
 from ._pattern import FLIPPED, FORMATS, MOST_BLOCK, SORTED
 from ._products import conjugate, multiply
@@ -257,12 +257,8 @@ class Matrix:
 
     def diagonal(self) -> Array:
         """As a dense vector, or one for each member."""
-        pattern, values = self._converted("coo", "diagonal")
-        diagonal = pattern.library.empty((*self.shape[:-2], min(pattern.shape)), self.dtype, values)
-        diagonal[...] = 0
-        if pattern.length:
-            diagonal[..., pattern.rows] = values
-        return diagonal
+        found = diagonal(self._stored)
+        return conjugate(self._stored.pattern.library, found) if self._conjugated else found
 
     def _plain(self, is_checked: bool = False) -> Stored:
         """Checked, and with no transposition or conjugation pending. It may share the indices."""
@@ -330,7 +326,7 @@ class Matrix:
         return _matrix(combine(a, b, is_product, beta), whole=whole)
 
     def _multiply(self, x: Array, from_left: bool) -> Array:
-        library, size = library_of(type(x)), self.shape[-1]
+        library, size = library_of(type(x)), self._stored.pattern.shape[not self._transposed]
         x = library.accept(x, "x")
         if not x.ndim or x.shape[-1 if from_left or x.ndim == 1 else -2] != size:
             wanted = f"(..., k, {size})" if from_left else f"(..., {size}, k)"

@@ -44,16 +44,13 @@ def to_batch(x: Array, argument: str) -> Batch:
     return ragged or (Stack(library, values[:, None], True) if values.ndim == 1 else Stack(library, values))
 
 
-def as_input(library: Library, x: Array, dtype: DType, batch: tuple[int, ...], argument: str) -> Array:
-    """A stack of that type and batch: x itself, if its strides allow."""
-    x = x if library.dtype(x) == dtype else library.copy(x, dtype, argument)
-    x = x if x.shape[:-2] == batch else broadcast(library, x, batch, 2)
-    return x if _native.is_batch(library.export(x)) else library.cast(x, dtype)
-
-
 def conformed(x: Batch, dtype: DType, batch: tuple[int, ...], argument: str) -> Batch:
+    """In that type and batch: x itself, if its strides allow."""
+    library = x.library
     if isinstance(x, Stack):
-        return x.like(as_input(x.library, x.values, dtype, batch, argument))
+        values = x.values if library.dtype(x.values) == dtype else library.copy(x.values, dtype, argument)
+        values = values if values.shape[:-2] == batch else broadcast(library, values, batch, 2)
+        return x.like(values if _native.is_batch(library.export(values)) else library.cast(values, dtype))
     is_usable = isinstance(x, Scattered) or x.library.is_contiguous(x.values)
     return x if is_usable and x.library.dtype(x.values) == dtype else x.copied(dtype, argument)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import _native
 from .._contexts import Context, current_context
-from .._libraries import Array, DType, Library
+from .._libraries import NUMPY, Array, DType, Library
 
 if TYPE_CHECKING:
     from ._products import Plan
@@ -59,6 +59,7 @@ class Pattern:
     has_relatives: bool = False  # whether it has been given other values too
     snapshot: Pattern | None = field(default=None, init=False)  # see `unshared`
     plans: dict[bool, Plan] = field(default_factory=dict, init=False)  # of the matrix and its transpose
+    described: Descriptor | None = field(default=None, init=False)  # see `for_products`
 
     @property
     def square(self) -> int:
@@ -92,8 +93,10 @@ class Pattern:
         return self.format in ("csr", "csc", "bsr") and not self.known & SORTED
 
     def describe(self, values: Array, known: int | None = None) -> Descriptor:
-        export = self.library.export
-        return Descriptor(
+        """Without values, the indices alone."""
+        export, starts, rows, cols = self.library.export, self.starts, self.rows, self.cols
+        is_batch = values is not None and values.ndim == 2
+        fields = (
             FORMATS.index(self.format),
             self.row_major,
             8 * self.index_type.itemsize,
@@ -102,11 +105,25 @@ class Pattern:
             *self.shape,
             self.entries,
             self.width,
-            len(values) if values.ndim == 2 else 1,
-            values.shape[-1],
-            export(values.reshape(-1)),
-            *(None if x is None else export(x) for x in (self.starts, self.rows, self.cols)),
+            len(values) if is_batch else 1,
+            0 if values is None else values.shape[-1],
+            None if values is None else export(values.reshape(-1) if is_batch else values),
+            None if starts is None else export(starts),
+            None if rows is None else export(rows),
+            None if cols is None else export(cols),
         )
+        return tuple.__new__(Descriptor, fields)
+
+    @property
+    def trusted(self) -> int:
+        """What is known for sure. With 0, the library checks the indices in the call that reads them."""
+        return 0 if self.shared else self.known
+
+    def for_products(self) -> Descriptor:
+        """It is kept, unless the arrays may move under it, as PyTorch's do when their owner resizes them."""
+        described = self.describe(None, self.trusted)
+        self.described = described if self.library is NUMPY or not self.shared or self.device != "cpu" else None
+        return described
 
     def waiting_context(self) -> Context:
         context = current_context(self.library, self.device)
@@ -116,6 +133,7 @@ class Pattern:
 
     def check(self, values: Array) -> None:
         """It waits. A bad index is named as SciPy would name its array."""
+        self.described = None
         try:
             self.known = _native.sparse_check(self.waiting_context().handle, self.describe(values))
         except ValueError as error:
@@ -127,35 +145,12 @@ class Pattern:
             raise ValueError(name + found[2].removesuffix(", given its base and entries")) from None
 
     def check_if_shared(self, values: Array) -> None:
-        if not self.known or (self.shared and not self._is_still_sorted()):
+        if not self.trusted:
             self.check(values)
-
-    def _is_still_sorted(self) -> bool:
-        """The usual case on the host, which whole-array operations confirm faster than a check does."""
-        if self.device != "cpu" or self.starts is None or not self.known & SORTED or not self.is_in_bounds():
-            return False
-        indices = self.library.to_host(self.indices)[: self.length]
-        in_order = np.empty(len(indices) + 1, bool)
-        np.less(indices[:-1], indices[1:], out=in_order[1:-1])
-        in_order[self.library.to_host(self.starts)] = True
-        return bool(in_order.all())
-
-    def is_in_bounds(self) -> bool:
-        """On the host. It costs less than a check, which also looks at the order."""
-        host, length = self.library.to_host, self.length
-        for indices, side in zip((self.rows, self.cols), self.shape, strict=True):
-            if indices is not None and length:
-                unsigned = host(indices)[:length].view(f"u{self.index_type.itemsize}")
-                if int(unsigned.max()) * self.square >= side:
-                    return False
-        if self.starts is None:
-            return True
-        starts = host(self.starts)
-        return bool(starts[0] == 0 and starts[-1] == length and (starts[:-1] <= starts[1:]).all())
 
     def share(self) -> None:
         if self.recheck and not self.shared:
-            self.shared = True
+            self.shared, self.described = True, None
             self.plans.clear()
 
     def flipped(self) -> Pattern:

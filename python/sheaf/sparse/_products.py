@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import _native
-from .._contexts import NEEDS_WARM_UP, Context, keep_for_graphs, needing_warm_up
+from .._contexts import NEEDS_WARM_UP, Context, current_context, keep_for_graphs
 from .._libraries import Array, Library
 from .._options import CONJ_TRANS, NO_TRANS, TRANS
 from ._algebra import Stored
-from ._operands import as_input
-from ._pattern import CHECKED, Pattern
+from ._pattern import Pattern
 
 WORD = np.dtype(np.int64)
 
@@ -58,29 +57,22 @@ def _plan_for(a: Stored, transposed: bool, context: Context) -> Plan | None:
 
 def multiply(a: Stored, transposed: bool, conjugated: bool, x: Array) -> Array:
     pattern, values = a
-    library, rows = pattern.library, pattern.shape[transposed]
-    columns = x[:, None] if x.ndim == 1 else x
-    context, dtype, shape = _native.join({"the matrix": values[..., None, :], "x": columns})
-    if values.ndim == 2 and len(values) != 1 and shape != (len(values),):
+    if values.ndim == 2 and len(values) != 1 and tuple(x.shape[:-2]) not in ((), (1,), (len(values),)):
         raise ValueError(f"x's batch is {tuple(x.shape[:-2])}, but the matrix's is ({len(values)},)")
-    known, plan = None, None
+    if conjugated and not transposed:
+        values = conjugate(pattern.library, values)
+    trans = (CONJ_TRANS if conjugated else TRANS) if transposed else NO_TRANS
+    handle = None
     if goes_by_plan(pattern):
+        context = current_context(pattern.library, pattern.device)
         plan = _plan_for(a, transposed, context)
+        handle = plan and plan.handle
         if context.capturing:
             keep_for_graphs(plan or pattern)
-    elif pattern.shared or not pattern.known:
-        if not pattern.is_in_bounds():
-            pattern.check(values)
-        known = CHECKED
-    if library.dtype(values) != dtype:
-        values = library.copy(values, dtype)
-    if conjugated and not transposed:
-        values = conjugate(library, values)
-
-    trans = (CONJ_TRANS if conjugated else TRANS) if transposed else NO_TRANS
-    y = library.empty((*shape, rows, columns.shape[-1]), dtype, values)
-    columns = as_input(library, columns, dtype, shape, "x")
-    operands = pattern.describe(values, known), library.export(columns), library.export(y)
-    with needing_warm_up(context):
-        _native.sparse_multiply(context.handle, plan.handle if plan else None, trans, *operands)
-    return y[..., 0] if x.ndim == 1 else y
+    try:
+        return _native.sparse_multiply(pattern.described or pattern.for_products(), handle, trans, values, x)
+    except ValueError:
+        if handle or pattern.trusted:
+            raise
+    pattern.check(a.values)  # which names a bad index, or finds that SciPy has dropped entries
+    return _native.sparse_multiply(pattern.for_products(), None, trans, values, x)

@@ -32,6 +32,8 @@ enum {
     GATHERED_ROWS = 128,
     /* A product with a vector asks for the entries this far on. */
     ENTRIES_AHEAD = 256,
+    /* One with several asks for the row of X that the entry this far on needs. */
+    X_ROWS_AHEAD = 16,
     /* A pass of the sort deals into at most 2^DIGIT_BITS places, whose ends stay in the second-level cache.
      */
     DIGIT_BITS = 11,
@@ -47,5 +49,12 @@ static inline int threads_for(const sheaf_context *ctx, double steps)
 }
 
 sheaf_status sort_by_digits(sheaf_context *ctx, sort_task *task);
+sheaf_status count_lines(sheaf_context *ctx, sparse_job *job);
+sheaf_status deal_entries(sheaf_context *ctx, const sparse_job *job);
+
+/* The least result of find_flaw from `first` up to `end`. */
+int64_t find_flaws(const sparse_job *job, int64_t first, int64_t end);
+/* Whether the pairs of valid indices ascend strictly, from the one before the range on. */
+bool pairs_ascend(const sheaf_sparse *a, const void *major, const void *minor, range own);
 
 #endif

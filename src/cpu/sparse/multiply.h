@@ -5,6 +5,10 @@
 
 #include "cpu/sparse/value.h"
 
+/* The columns whose sums fill half of the registers. */
+enum { WIDEST_GATHER = 128 / sizeof(value) };
+#define UNROLLED _Pragma("GCC unroll 32")
+
 /* One matrix, and one column of X and of Y. */
 typedef struct operands {
     const value *values, *x;
@@ -91,29 +95,83 @@ static void gather_rows(const sheaf_sparse a, operands o, range rows)
         gather_compressed(&a, false, &o, rows);
 }
 
+/* Row i for `width` neighbouring columns, from `col` on, whose sums stay in registers. */
+SPECIALIZED void gather_columns(const sheaf_sparse *a, const operands *o, int64_t i, int64_t col, int width)
+{
+    value sums[WIDEST_GATHER];
+    UNROLLED for (int j = 0; j < width; j++) sums[j] = (value){0};
+    for (range own = slots_of(a, i); own.first < own.end; own.first++) {
+        const value entry = conjugate_if(o->conjugated, o->values[own.first]);
+        const value *x = o->x + col_of(a, own.first) * o->x_step + col;
+        const value *later = o->x + col_of(a, min64(own.first + X_ROWS_AHEAD, a->entries - 1)) * o->x_step + col;
+        UNROLLED for (int j = 0; j < width; j += 64 / sizeof(value)) __builtin_prefetch(later + j);
+        UNROLLED for (int j = 0; j < width; j++) sums[j] += times(entry, x[j]);
+    }
+    value *y = o->y + i * o->y_step + col;
+    if (o->beta.is_zero)
+        UNROLLED for (int j = 0; j < width; j++) y[j] = scaled(o->alpha, sums[j]);
+    else
+        UNROLLED for (int j = 0; j < width; j++) y[j] = scaled(o->alpha, sums[j]) + scaled(o->beta, y[j]);
+}
+
+/* For CSR, and X and Y by rows. */
+static void gather_across(const sheaf_sparse a, const operands o, range rows, int64_t cols)
+{
+    for (int64_t i = rows.first; i < rows.end; i++) {
+        int64_t col = 0;
+        for (; col + WIDEST_GATHER <= cols; col += WIDEST_GATHER)
+            gather_columns(&a, &o, i, col, WIDEST_GATHER);
+        UNROLLED for (int halvings = 1; WIDEST_GATHER >> halvings > 3; halvings++)
+            if (cols - col >= WIDEST_GATHER >> halvings) {
+                gather_columns(&a, &o, i, col, WIDEST_GATHER >> halvings);
+                col += WIDEST_GATHER >> halvings;
+            }
+        UNROLLED for (int width = 1; width <= 3; width++)
+            if (cols - col == width)
+                gather_columns(&a, &o, i, col, width);
+    }
+}
+
+static bool goes_by_rows(const sparse_multiply_task *t)
+{
+    return t->y.cols > 1 && t->x.row_major && t->y.row_major;
+}
+
 static void run_gather(const void *task, const share *work)
 {
     const sparse_multiply_task *t = task;
     const int64_t rows = t->y.rows, most = t->y.cols > 1 ? GATHERED_ROWS : rows;
     for (int64_t item = work->first; item < work->end;) {
         const int64_t first = item % rows, count = min64(most, min64(rows - first, work->end - item));
-        for (int64_t col = 0; col < t->y.cols; col++)
-            gather_rows(t->a, operands_of(t, item / rows, col), (range){first, first + count});
+        const range own = {first, first + count};
+        if (t->a.format == SHEAF_CSR && goes_by_rows(t))
+            gather_across(t->a, operands_of(t, item / rows, 0), own, t->y.cols);
+        else
+            for (int64_t col = 0; col < t->y.cols; col++)
+                gather_rows(t->a, operands_of(t, item / rows, col), own);
         item += count;
     }
 }
 
-static void scatter_entries(const sheaf_sparse a, const operands o)
+/* An entry of CSC or COO, for `width` neighbouring columns. */
+SPECIALIZED void scatter_entry(const sheaf_sparse *a, const operands *o, int64_t slot, int64_t col, int64_t width)
+{
+    const value entry = conjugate_if(o->conjugated, o->values[slot]), *x = o->x + col * o->x_step;
+    value *y = o->y + (stored_index(a, a->row_indices, slot) - a->base) * o->y_step;
+#pragma omp simd
+    for (int64_t j = 0; j < width; j++)
+        y[j] += scaled(o->alpha, times(entry, x[j]));
+}
+
+SPECIALIZED void scatter_entries(const sheaf_sparse a, const operands o, int64_t width)
 {
     if (a.format == SHEAF_COO)
         for (int64_t s = 0; s < a.entries; s++)
-            o.y[(stored_index(&a, a.row_indices, s) - a.base) * o.y_step] +=
-                scaled(o.alpha, term(&o, s, col_of(&a, s)));
+            scatter_entry(&a, &o, s, col_of(&a, s), width);
     else if (a.format == SHEAF_CSC)
         for (int64_t j = 0; j < a.cols; j++)
             for (range own = slots_of(&a, j); own.first < own.end; own.first++)
-                o.y[(stored_index(&a, a.row_indices, own.first) - a.base) * o.y_step] +=
-                    scaled(o.alpha, term(&o, own.first, j));
+                scatter_entry(&a, &o, own.first, j, width);
     else
         for (int64_t i = 0; i < a.rows; i++)
             walk_row(&a, &o, i, true, a.format == SHEAF_BCSR ? a.block : 1);
@@ -122,11 +180,17 @@ static void scatter_entries(const sheaf_sparse a, const operands o)
 static void run_scatter(const void *task, const share *work)
 {
     const sparse_multiply_task *t = task;
-    for (int64_t item = work->first; item < work->end; item++) {
+    const bool across = goes_by_rows(t) && t->a.format <= SHEAF_COO;
+    for (int64_t item = work->first, width = 1; item < work->end; item += width) {
         const operands o = operands_of(t, item / t->y.cols, item % t->y.cols);
+        width = across ? min64(work->end - item, t->y.cols - item % t->y.cols) : 1;
         for (int64_t i = 0; i < t->y.rows; i++)
-            o.y[i * o.y_step] = o.beta.is_zero ? (value){0} : scaled(o.beta, o.y[i * o.y_step]);
-        scatter_entries(t->a, o);
+            for (value *y = o.y + i * o.y_step, *end = y + width; y < end; y++)
+                *y = o.beta.is_zero ? (value){0} : scaled(o.beta, *y);
+        if (width == 1)
+            scatter_entries(t->a, o, 1);
+        else
+            scatter_entries(t->a, o, width);
     }
 }
 

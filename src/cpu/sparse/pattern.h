@@ -20,6 +20,24 @@ static inline int64_t col_of(const sheaf_sparse *a, int64_t slot)
     return stored_index(a, a->col_indices, slot) - a->base;
 }
 
+static inline bool is_plain(const sheaf_sparse *a)
+{
+    return a->index_bits == 32 && !a->base;
+}
+
+SPECIALIZED int64_t col_at(const sheaf_sparse *a, bool plain, int64_t slot)
+{
+    return plain ? index_at(a->col_indices, false, slot) : col_of(a, slot);
+}
+
+SPECIALIZED void set_col(const sheaf_sparse *a, bool plain, int64_t slot, int64_t col)
+{
+    if (plain)
+        ((int32_t *)a->col_indices)[slot] = (int32_t)col;
+    else
+        store_index(a, a->col_indices, slot, col + a->base);
+}
+
 /* From `first` up to `end`. */
 typedef struct range {
     int64_t first, end;

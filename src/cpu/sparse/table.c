@@ -30,22 +30,6 @@ typedef int64_t step_loop(const sparse_job *job, int64_t first, int64_t end);
 #define LOOP_NAME(step) loop_##step,
 static step_loop *const loops[] = {SPARSE_STEPS(LOOP_NAME)};
 
-/* make_key for all of a CSR or CSC matrix. Walking along the lines spares a search for each slot's. */
-static int64_t make_keys_by_lines(const sparse_job *given, int64_t first, int64_t end)
-{
-    const sparse_job job = *given;
-    const sheaf_sparse *a = &job.a;
-    const void *places = a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
-    const bool same_lines = ((a->format == SHEAF_CSC) != job.transposed) == (job.result.format == SHEAF_CSC);
-    const int32_t line_shift = same_lines ? job.place_bits : 0, place_shift = job.place_bits - line_shift;
-    for (int64_t slot = first, line = line_of(a, first); slot < end; line++)
-        for (const int64_t stop = min64(end, start_of(a, line + 1)); slot < stop; slot++) {
-            job.keys[slot] = line << line_shift | (stored_index(a, places, slot) - a->base) << place_shift;
-            job.slots[slot] = slot;
-        }
-    return NOTHING_FOUND;
-}
-
 typedef struct stepping {
     step_loop *loop;
     const sparse_job *job;
@@ -67,11 +51,8 @@ static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_
                              int64_t *least)
 {
     TRY(check_stop(ctx));
-    const int threads = threads_for(ctx, (double)count);
-    const bool by_lines = step == STEP_make_key && job->a.format <= SHEAF_CSC &&
-                          job->part == SHEAF_PART_ALL && job->square == 1 && !job->lines_only;
-    stepping all = {by_lines ? make_keys_by_lines : loops[step], job, count, divide_up(count, threads),
-                    NOTHING_FOUND};
+    const int threads = threads_for(ctx, (double)count / (step == STEP_find_flaw ? INDEX_WORK : 1));
+    stepping all = {step == STEP_find_flaw ? find_flaws : loops[step], job, count, divide_up(count, threads), NOTHING_FOUND};
     run_shares(threads, threads, take_steps, &all);
     if (least)
         *least = all.least;
@@ -173,5 +154,5 @@ static sheaf_status product(sheaf_context *ctx, const pair_task *t)
 const sparse_table cpu_sparse = {.for_each = for_each,
                                  .scan = scan,
                                  .sort = sort_by_digits,
-                                 .scatters = true,
+                                 .count_lines = count_lines, .deal_entries = deal_entries, .scatters = true,
                                  SPARSE_KERNELS(KERNEL_BY_NAME)};

@@ -30,7 +30,7 @@ sheaf_status sort_by_keys(sheaf_context *ctx, sort_task *task)
                                      reinterpret_cast<uint64_t *>(task->spare_keys));
     cub::DoubleBuffer<int64_t> slots(task->slots, task->spare_slots);
     TRY(with_scratch(ctx, [&](void *memory, size_t &bytes) {
-        return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, slots, task->count, 0, task->bits,
+        return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, slots, task->count, task->ordered_bits, task->bits,
                                                stream_of(ctx));
     }));
     *task = {reinterpret_cast<int64_t *>(keys.Current()),
@@ -38,6 +38,7 @@ sheaf_status sort_by_keys(sheaf_context *ctx, sort_task *task)
              reinterpret_cast<int64_t *>(keys.Alternate()),
              slots.Alternate(),
              task->count,
-             task->bits};
+             task->bits,
+             task->ordered_bits};
     return SHEAF_OK;
 }

@@ -1,0 +1,253 @@
+/* Conversions among CSR, CSC and COO by counting: count each line's entries, and deal them to their places. The slots
+ * are cut into runs, each of which one thread counts and deals.
+ *
+ * Entries that are sorted, by rows or by columns, go straight to the result. Others go to lists of their places and
+ * slots, which are sorted line by line to find the repeats. */
+#include "cpu/sparse/kernels.h"
+#include "runtime/workers.h"
+
+/* A line up to this length is sorted by insertion. */
+enum { INSERTED_LENGTH = 24 };
+
+typedef struct listed_entry {
+    int64_t place, slot;
+} listed_entry;
+
+/* An entry has a major index, which is its line in a compressed matrix and its row in COO, and a minor one. */
+typedef struct dealing {
+    sparse_job job;
+    bool crosses;   /* the result's lines go by the minor index */
+    unsigned kept;  /* a bit each for a major index under, at and over the minor one */
+    bool is_direct; /* else the entries are listed */
+    int runs;
+    int64_t *cursors; /* for each run and line */
+    listed_entry *listed, *spare;
+    int64_t *listed_starts;
+} dealing;
+
+enum { ALL_KEPT = 7 };
+
+/* Other goals are the bytes of a value that goes to the result. */
+enum { COUNT = -1, LIST = 0 };
+
+static void *places_of(const sheaf_sparse *a)
+{
+    return a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
+}
+
+/* A `plain` dealing keeps all entries, and has 32-bit indices from 0 on both sides. */
+SPECIALIZED void deal_entry(const dealing *d, int64_t *cursors, int goal, bool plain, bool crosses, int64_t major,
+                            int64_t slot)
+{
+    const sheaf_sparse *a = &d->job.a, *c = &d->job.result;
+    const int64_t minor = plain ? index_at(places_of(a), false, slot) : stored_index(a, places_of(a), slot) - a->base;
+    if (!plain && !(d->kept >> (1 + (major > minor) - (major < minor)) & 1))
+        return;
+    const int64_t to = cursors[crosses ? minor : major]++, place = crosses ? major : minor;
+    if (goal == LIST)
+        d->listed[to] = (listed_entry){place, slot};
+    if (goal <= LIST)
+        return;
+    memcpy((char *)c->values + to * goal, (const char *)a->values + slot * goal, (size_t)goal);
+    if (plain)
+        ((int32_t *)places_of(c))[to] = (int32_t)place;
+    else
+        store_index(c, places_of(c), to, place + c->base);
+}
+
+SPECIALIZED void walk(const dealing *d, int64_t run, int goal, bool plain, bool crosses)
+{
+    const sheaf_sparse *a = &d->job.a;
+    int64_t *cursors = d->cursors + run * d->job.lines, slot = a->entries * run / d->runs;
+    const int64_t end = a->entries * (run + 1) / d->runs;
+    if (goal == COUNT && plain && crosses)
+        for (; slot < end; slot++)
+            deal_entry(d, cursors, goal, plain, crosses, 0, slot);
+    else if (a->format == SHEAF_COO)
+        for (; slot < end; slot++)
+            deal_entry(d, cursors, goal, plain, crosses,
+                       plain ? index_at(a->row_indices, false, slot) : stored_index(a, a->row_indices, slot) - a->base, slot);
+    for (int64_t line = slot < end ? line_of(a, slot) : 0; slot < end; line++)
+        for (const int64_t stop = min64(end, start_of(a, line + 1)); slot < stop; slot++)
+            deal_entry(d, cursors, goal, plain, crosses, line, slot);
+}
+
+/* The dealing is a copy, which no store can change, so the compiler keeps its fields at hand. */
+SPECIALIZED void walk_run(const dealing *given, int64_t run, int goal)
+{
+    const dealing d = *given;
+    const sheaf_sparse *a = &d.job.a, *c = &d.job.result;
+    if (d.kept != ALL_KEPT || !is_plain(a) || (goal > LIST && !is_plain(c)))
+        walk(&d, run, goal, false, d.crosses);
+    else if (d.crosses)
+        walk(&d, run, goal, true, true);
+    else
+        walk(&d, run, goal, true, false);
+}
+
+static void count_run(void *state, int64_t run, int thread)
+{
+    (void)thread;
+    const dealing *d = state;
+    memset(d->cursors + run * d->job.lines, 0, (size_t)d->job.lines * sizeof *d->cursors);
+    walk_run(d, run, COUNT);
+}
+
+static void deal_run(void *state, int64_t run, int thread)
+{
+    (void)thread;
+    const dealing *d = state;
+    if (!d->is_direct)
+        walk_run(d, run, LIST);
+    else if (element_size(d->job.a.type) == 4)
+        walk_run(d, run, 4);
+    else if (element_size(d->job.a.type) == 8)
+        walk_run(d, run, 8);
+    else
+        walk_run(d, run, 16);
+}
+
+/* A stable sort by place. */
+static void sort_line(listed_entry *own, listed_entry *spare, int64_t count)
+{
+    if (count <= INSERTED_LENGTH) {
+        for (int64_t i = 1, j = 1; i < count; j = ++i) {
+            const listed_entry next = own[i];
+            for (; j && own[j - 1].place > next.place; j--)
+                own[j] = own[j - 1];
+            own[j] = next;
+        }
+        return;
+    }
+    const int64_t half = count / 2;
+    sort_line(own, spare, half);
+    sort_line(own + half, spare, count - half);
+    memcpy(spare, own, (size_t)half * sizeof *own);
+    for (int64_t left = 0, right = half; left < half;) {
+        const bool takes_right = right < count && own[right].place < spare[left].place;
+        own[left + right - half] = *(takes_right ? &own[right] : &spare[left]);
+        right += takes_right;
+        left += !takes_right;
+    }
+}
+
+static range lines_of_run(const dealing *d, int64_t run)
+{
+    return (range){d->job.lines * run / d->runs, d->job.lines * (run + 1) / d->runs};
+}
+
+/* Leaves each line's number of distinct places in line_starts. */
+static void sort_run(void *state, int64_t run, int thread)
+{
+    (void)thread;
+    const dealing *d = state;
+    for (range lines = lines_of_run(d, run); lines.first < lines.end; lines.first++) {
+        const int64_t start = d->listed_starts[lines.first], count = d->listed_starts[lines.first + 1] - start;
+        listed_entry *own = d->listed + start;
+        int64_t distinct = count > 0;
+        sort_line(own, d->spare + start / 2, count);
+        for (int64_t i = 1; i < count; i++)
+            distinct += own[i].place != own[i - 1].place;
+        d->job.line_starts[lines.first] = distinct;
+    }
+}
+
+/* Writes the listed entries, and the rows of a result that has them beside its columns. */
+__attribute__((flatten)) static void write_run(void *state, int64_t run, int thread)
+{
+    (void)thread;
+    const dealing d = *(const dealing *)state;
+    const sheaf_sparse *c = &d.job.result;
+    for (range lines = lines_of_run(&d, run); lines.first < lines.end; lines.first++) {
+        const int64_t line = lines.first, start = d.job.line_starts[line];
+        for (int64_t to = start; c->row_indices && c->col_indices && to < d.job.line_starts[line + 1]; to++)
+            store_index(c, c->row_indices, to, line + c->base);
+        if (d.is_direct)
+            continue;
+        for (int64_t i = d.listed_starts[line], to = start - 1, last = -1; i < d.listed_starts[line + 1]; i++) {
+            const bool repeats = d.listed[i].place == last;
+            last = d.listed[i].place;
+            to += !repeats;
+            store_index(c, places_of(c), to, last + c->base);
+            carry_value(&d.job, d.listed[i].slot, to, repeats);
+        }
+    }
+}
+
+static dealing dealing_for(const sheaf_context *ctx, const sparse_job *job)
+{
+    const sheaf_sparse *a = &job->a;
+    const bool major_is_column = (a->format == SHEAF_CSC) != job->transposed;
+    const bool is_sorted = a->known & SHEAF_SORTED ||
+                           (a->format == SHEAF_COO && pairs_ascend(a, a->col_indices, a->row_indices, (range){0, a->entries}));
+    dealing d = {.job = *job,
+                 .crosses = major_is_column != (job->result.format == SHEAF_CSC),
+                 .is_direct = is_sorted && a->count == 1 && !(job->conjugated && is_complex(a->type)),
+                 .runs = (int)min64(threads_for(ctx, (double)a->entries), 1 + a->entries / (job->lines + 1))};
+    for (int major = 0; major < 3; major++) /* beside a minor index of 1 */
+        d.kept |= (unsigned)is_in_part(job->part, major_is_column ? (position){1, major} : (position){major, 1}) << major;
+    return d;
+}
+
+/* Turns the counts into each run's first place in each line. */
+static void place_runs(const dealing *d, int64_t *starts)
+{
+    const int64_t lines = d->job.lines, runs = d->runs;
+    int64_t sum = 0, *cursors = d->cursors;
+    for (int64_t line = 0; line < lines; line++) {
+        starts[line] = sum;
+        for (int64_t run = 0; run < runs; run++) {
+            const int64_t own = cursors[run * lines + line];
+            cursors[run * lines + line] = sum;
+            sum += own;
+        }
+    }
+    starts[lines] = sum;
+}
+
+static sheaf_status take_array(sheaf_context *ctx, int64_t count, size_t size, void *array)
+{
+    void *memory = NULL;
+    TRY(workspace_take(ctx, (size_t)(count + 1) * size, &memory));
+    memcpy(array, (const void *)&memory, sizeof memory);
+    return SHEAF_OK;
+}
+
+static sheaf_status list_and_sort(sheaf_context *ctx, dealing *d)
+{
+    const int64_t lines = d->job.lines;
+    TRY(take_array(ctx, lines, sizeof *d->listed_starts, (void *)&d->listed_starts));
+    place_runs(d, d->listed_starts);
+    TRY(take_array(ctx, d->listed_starts[lines], sizeof *d->listed, (void *)&d->listed));
+    TRY(take_array(ctx, d->listed_starts[lines] / 2, sizeof *d->spare, (void *)&d->spare));
+    TRY(run_stoppable_shares(ctx, d->runs, d->runs, deal_run, d));
+    TRY(run_stoppable_shares(ctx, d->runs, d->runs, sort_run, d));
+    d->job.line_starts[lines] = 0;
+    return cpu_sparse.scan(ctx, d->job.line_starts, lines + 1);
+}
+
+sheaf_status count_lines(sheaf_context *ctx, sparse_job *job)
+{
+    TRY(take_array(ctx, job->lines, sizeof *job->line_starts, (void *)&job->line_starts));
+    TRY(take_array(ctx, 0, sizeof(dealing), (void *)&job->dealing));
+    dealing *d = job->dealing;
+    *d = dealing_for(ctx, job);
+    TRY(take_array(ctx, d->runs * job->lines, sizeof *d->cursors, (void *)&d->cursors));
+    TRY(run_stoppable_shares(ctx, d->runs, d->runs, count_run, d));
+    if (d->is_direct)
+        place_runs(d, job->line_starts);
+    else
+        TRY(list_and_sort(ctx, d));
+    job->distinct = job->line_starts[job->lines];
+    return SHEAF_OK;
+}
+
+sheaf_status deal_entries(sheaf_context *ctx, const sparse_job *job)
+{
+    dealing *d = job->dealing;
+    d->job.result = job->result;
+    if (d->is_direct)
+        TRY(run_stoppable_shares(ctx, d->runs, d->runs, deal_run, d));
+    const bool is_done = d->is_direct && !(job->result.row_indices && job->result.col_indices);
+    return is_done ? SHEAF_OK : run_stoppable_shares(ctx, d->runs, d->runs, write_run, d);
+}
