@@ -184,6 +184,7 @@ static void add_tests(void)
     add_krylov_team_tests();
     add_promise_tests();
     add_resource_tests();
+    add_route_tests();
     add_case_tests();
     add_edge_tests();
     add_forward_tests();

@@ -120,7 +120,8 @@ typedef enum sheaf_preconditioner {
  *
  * If H is a built-in covariance that was given no tolerance, x is within 1e-3·‖x‖ of the exact matrix's
  * solution, or the status is SHEAF_NO_CONVERGENCE. That takes the place of the default tolerance on the
- * residual. One that is given in `options` is kept, and adds its own error. */
+ * residual. One that is given in `options` is kept, and adds its own error. Other kernels that were given
+ * none fail where an estimate of x's error is over 1e-3. */
 SHEAF_API sheaf_status sheaf_hmatrix_solve(sheaf_context *ctx, sheaf_hmatrix *h,
                                            sheaf_preconditioner preconditioner, const sheaf_batch *b,
                                            const sheaf_batch *x, const sheaf_krylov_options *options,

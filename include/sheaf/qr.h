@@ -79,8 +79,8 @@ SHEAF_API sheaf_status sheaf_larfb(sheaf_context *ctx, sheaf_side side, sheaf_tr
  * A negative `rcond` asks for the default. In double precision that is max(m, n) times epsilon, as in NumPy.
  * In single precision the columns' units and length do not matter: a column is dropped only if it depends on
  * the others to within about max(4, min(m, n)/2) epsilons, or if NumPy, which works in double precision,
- * would drop it. An A of over 128 rows, and a quarter more rows than columns, is then solved in double
- * precision. So is an ill-conditioned one, whose rank then ignores the rows' units too.
+ * would drop it. An A of over 128 rows that is not wide (if ragged, a quarter taller than wide) is then
+ * solved in double precision. So is an ill-conditioned one, whose rank then ignores the rows' units too.
  *
  * `residuals`, unless NULL, is a batch of real columns of r rows, and gets each ‖A·x - b‖. info is
  * SHEAF_INFO_NOT_FINITE if A, B or X is not finite; X and the residuals are then NaN, and the rank is 0. */

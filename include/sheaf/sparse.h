@@ -106,22 +106,26 @@ SHEAF_API sheaf_status sheaf_sparse_sum(sheaf_context *ctx, const sheaf_sparse_p
 SHEAF_API sheaf_status sheaf_sparse_product(sheaf_context *ctx, const sheaf_sparse_plan *plan,
                                             const sheaf_sparse *a, const sheaf_sparse *b, sheaf_sparse *c);
 
-/* Gives a result the caller's own arrays, once its size is known. `provide` sets those that the format and the options call
- * for, in result->memory, on the thread that made the call. Any status but SHEAF_OK ends the call with that status. */
+/* Gives a result the caller's own arrays, once its size is known. `provide` sets those that the format and
+ * the options call for, in result->memory, on the thread that made the call. It may use the context. Any
+ * status but SHEAF_OK ends the call with that status. */
 typedef struct sheaf_sparse_provider {
     size_t size; /* sizeof(sheaf_sparse_provider) */
     sheaf_status (*provide)(void *user, sheaf_sparse *result);
     void *user;
 } sheaf_sparse_provider;
 
-/* The conversion, and the sum and the product without a plan, into such arrays. The indices are 64-bit if 32 bits cannot
- * count the entries. These calls wait for the result's size, but only queue its entries. */
-SHEAF_API sheaf_status sheaf_sparse_convert_into(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_conversion *options,
+/* The conversion, and the sum and the product without a plan, into such arrays. The indices are 64-bit if 32
+ * bits cannot count the entries. These calls wait for the result's size, but only queue its entries. */
+SHEAF_API sheaf_status sheaf_sparse_convert_into(sheaf_context *ctx, const sheaf_sparse *a,
+                                                 const sheaf_conversion *options,
                                                  const sheaf_sparse_provider *provider, sheaf_sparse *result);
-SHEAF_API sheaf_status sheaf_sparse_sum_into(sheaf_context *ctx, sheaf_scalar alpha, const sheaf_sparse *a, sheaf_scalar beta,
-                                             const sheaf_sparse *b, const sheaf_sparse_provider *provider, sheaf_sparse *c);
-SHEAF_API sheaf_status sheaf_sparse_product_into(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_sparse *b,
-                                                 const sheaf_sparse_provider *provider, sheaf_sparse *c);
+SHEAF_API sheaf_status sheaf_sparse_sum_into(sheaf_context *ctx, sheaf_scalar alpha, const sheaf_sparse *a,
+                                             sheaf_scalar beta, const sheaf_sparse *b,
+                                             const sheaf_sparse_provider *provider, sheaf_sparse *c);
+SHEAF_API sheaf_status sheaf_sparse_product_into(sheaf_context *ctx, const sheaf_sparse *a,
+                                                 const sheaf_sparse *b, const sheaf_sparse_provider *provider,
+                                                 sheaf_sparse *c);
 
 /* A plan for products of op(A) with vectors. It copies A's pattern, sorted by the rows of op(A) if the device
  * needs that, and reads no value. It waits. Then any context on the same device may use it, several at once.

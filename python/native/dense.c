@@ -148,8 +148,8 @@ static PyObject *results(call *c)
 
 PyObject *call_finish(call *c, PyObject *const *inputs, Py_ssize_t count)
 {
-    const bool fine = take_inputs(c, inputs, count) && call_join(c) && call_check_sides(c) && check_exactness(c) &&
-                      call_prepare(c) && run(c) && call_look_for_failures(c);
+    const bool fine = take_inputs(c, inputs, count) && call_join(c) && call_check_sides(c) &&
+                      check_exactness(c) && call_prepare(c) && run(c) && call_look_for_failures(c);
     PyObject *answer = fine ? results(c) : NULL;
     call_end(c);
     return answer;

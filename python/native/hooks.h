@@ -9,8 +9,11 @@
     X(NUMPY)                                                                                                 \
     X(DTYPES)                                                                                                \
     X(ndarray)                                                                                               \
-    X(empty) X(current_context) X(take) X(take_output) X(broadcast) X(floating) X(require_integers)          \
-        X(require_exact_product) X(can_overwrite) X(refuse) X(raise_failures)
+    X(empty)                                                                                                 \
+    X(current_context)                                                                                       \
+    X(take)                                                                                                  \
+    X(take_output) X(broadcast) X(floating) X(require_integers) X(require_exact_product) X(can_overwrite)    \
+        X(refuse) X(raise_failures)
 
 #define ATTRIBUTES(X)                                                                                        \
     X(capturing)                                                                                             \

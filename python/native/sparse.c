@@ -102,8 +102,28 @@ PyObject *sparse_plan(PyObject *Py_UNUSED(module), PyObject *arguments)
     return answer;
 }
 
-/* A product goes the way of the dense calls, with the matrix's values as a vector. */
-enum { MATRIX, PLAN, TRANS };
+/* Products and diagonals go the way of the dense calls, with the matrix's values as a vector. */
+enum { MATRIX, PLAN, TRANS, OPTION_COUNT };
+
+static sheaf_sparse with_values(const option *options, const sheaf_batch *values)
+{
+    sheaf_sparse a = *(const sheaf_sparse *)options[MATRIX].pointer;
+    a.type = values->type;
+    a.memory = values->memory;
+    a.values = values->values;
+    a.stride = values->stride;
+    a.count = a.stride ? values->count : 1;
+    return a;
+}
+
+static PyObject *call_with_matrix(call *c, PyObject *matrix, PyObject *const *inputs, Py_ssize_t count)
+{
+    held_matrix a;
+    c->options[MATRIX].pointer = &a.matrix;
+    PyObject *answer = open_matrix(&a, matrix) ? call_finish(c, inputs, count) : NULL;
+    operands_close(&a.held);
+    return answer;
+}
 
 static void shape_product(const option *options, side (*sides)[2])
 {
@@ -117,15 +137,10 @@ static void shape_product(const option *options, side (*sides)[2])
 
 static sheaf_status run_product(sheaf_context *ctx, const option *options, const sheaf_batch *const *operands)
 {
-    sheaf_sparse a = *(const sheaf_sparse *)options[MATRIX].pointer;
+    const sheaf_sparse a = with_values(options, operands[0]);
     const sheaf_sparse_plan *plan = options[PLAN].pointer;
     const sheaf_transpose trans = (sheaf_transpose)options[TRANS].integer;
     const sheaf_scalar one = sheaf_real(1), zero = sheaf_real(0);
-    a.type = operands[0]->type;
-    a.memory = operands[0]->memory;
-    a.values = operands[0]->values;
-    a.stride = operands[0]->stride;
-    a.count = a.stride ? operands[0]->count : 1;
     return plan ? sheaf_sparse_multiply_planned(ctx, plan, trans, one, &a, operands[1], zero, operands[2])
                 : sheaf_sparse_multiply(ctx, trans, one, &a, operands[1], zero, operands[2]);
 }
@@ -140,37 +155,45 @@ PyObject *sparse_multiply(PyObject *Py_UNUSED(module), PyObject *const *argument
         .roles = {{.name = "the matrix", .axes = 1},
                   {.name = "x", .axes = 2, .may_lack = {false, true}},
                   {.name = "y", .use = USE_WRITTEN, .axes = 2, .may_lack = {false, true}}}};
-    if (count != TRANS + 3)
-        return PyErr_Format(PyExc_TypeError, "sparse_multiply takes %d arguments", TRANS + 3);
+    if (count < OPTION_COUNT)
+        return PyErr_Format(PyExc_TypeError, "sparse_multiply needs a matrix, a plan and a transposition");
     call c;
-    held_matrix a;
     call_start(&c, &product);
-    c.options[MATRIX].pointer = &a.matrix;
-    c.options[PLAN].pointer = arguments[PLAN] == Py_None ? NULL : PyCapsule_GetPointer(arguments[PLAN], PLAN_NAME);
+    c.options[PLAN].pointer =
+        arguments[PLAN] == Py_None ? NULL : PyCapsule_GetPointer(arguments[PLAN], PLAN_NAME);
     c.options[TRANS].integer = PyLong_AsLong(arguments[TRANS]);
-    if (PyErr_Occurred())
-        return NULL;
-    PyObject *answer = open_matrix(&a, arguments[MATRIX]) ? call_finish(&c, arguments + TRANS + 1, 2) : NULL;
-    operands_close(&a.held);
-    return answer;
+    return PyErr_Occurred()
+               ? NULL
+               : call_with_matrix(&c, arguments[MATRIX], arguments + OPTION_COUNT, count - OPTION_COUNT);
 }
 
-PyObject *sparse_diagonal(PyObject *Py_UNUSED(module), PyObject *arguments)
+static void shape_diagonal(const option *options, side (*sides)[2])
 {
-    PyObject *capsule = NULL, *tuple = NULL, *place = NULL, *answer = NULL;
-    if (!PyArg_ParseTuple(arguments, "OOO", &capsule, &tuple, &place))
-        return NULL;
-    sheaf_context *ctx = PyCapsule_GetPointer(capsule, CONTEXT_NAME);
-    held_matrix a = {0};
-    array diagonal;
-    if (ctx && open_matrix(&a, tuple) && hold_array(&a.held, &diagonal, place)) {
-        release released = release_interpreter(ctx, (double)a.matrix.entries);
-        const sheaf_status status = sheaf_sparse_diagonal(ctx, &a.matrix, diagonal.data);
-        regain_interpreter(released);
-        answer = none_or_raise(ctx, status);
-    }
-    operands_close(&a.held);
-    return answer;
+    const sheaf_sparse *a = options[MATRIX].pointer;
+    sides[0][ROWS] = named_side(0);
+    sides[1][ROWS] = shorter_side(fixed_side(a->rows), fixed_side(a->cols));
+}
+
+static sheaf_status run_diagonal(sheaf_context *ctx, const option *options,
+                                 const sheaf_batch *const *operands)
+{
+    sheaf_sparse a = with_values(options, operands[0]);
+    a.count = operands[0]->count;
+    return sheaf_sparse_diagonal(ctx, &a, operands[1]->values);
+}
+
+PyObject *sparse_diagonal(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count)
+{
+    static const operation diagonal = {
+        .name = "sparse_diagonal",
+        .shape = shape_diagonal,
+        .run = run_diagonal,
+        .operand_count = 2,
+        .roles = {{.name = "the matrix", .axes = 1}, {.name = "diagonal", .use = USE_WRITTEN, .axes = 1}}};
+    call c;
+    call_start(&c, &diagonal);
+    return count ? call_with_matrix(&c, arguments[MATRIX], arguments + 1, count - 1)
+                 : PyErr_Format(PyExc_TypeError, "sparse_diagonal needs a matrix");
 }
 
 /* A result whose arrays Python supplies. */
@@ -197,7 +220,8 @@ static sheaf_status provide(void *user, sheaf_sparse *result)
 static PyObject *close_provision(sheaf_context *ctx, sheaf_status status, provision *p)
 {
     operands_close(&p->made.held);
-    PyObject *answer = status == SHEAF_OK ? PySequence_GetItem(p->pair, 0) : raise_status(status, sheaf_last_error(ctx));
+    PyObject *answer =
+        status == SHEAF_OK ? PySequence_GetItem(p->pair, 0) : raise_status(status, sheaf_last_error(ctx));
     Py_XDECREF(p->pair);
     return answer;
 }
@@ -238,11 +262,13 @@ PyObject *sparse_combine(PyObject *Py_UNUSED(module), PyObject *arguments)
         const sheaf_sparse_provider provider = {.size = sizeof provider, .provide = provide, .user = &p};
         sheaf_sparse result;
         /* A product may be far larger than its factors. */
-        release released = release_interpreter(ctx, is_product ? (double)a.matrix.entries * (double)b.matrix.entries
-                                                               : (double)(a.matrix.entries + b.matrix.entries));
+        release released =
+            release_interpreter(ctx, is_product ? (double)a.matrix.entries * (double)b.matrix.entries
+                                                : (double)(a.matrix.entries + b.matrix.entries));
         const sheaf_status status =
             is_product ? sheaf_sparse_product_into(ctx, &a.matrix, &b.matrix, &provider, &result)
-                       : sheaf_sparse_sum_into(ctx, sheaf_real(1), &a.matrix, sheaf_real(beta), &b.matrix, &provider, &result);
+                       : sheaf_sparse_sum_into(ctx, sheaf_real(1), &a.matrix, sheaf_real(beta), &b.matrix,
+                                               &provider, &result);
         regain_interpreter(released);
         answer = close_provision(ctx, status, &p);
     }

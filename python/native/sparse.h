@@ -19,7 +19,7 @@ PyObject *sparse_check(PyObject *module, PyObject *arguments);
 PyObject *sparse_plan_bytes(PyObject *module, PyObject *arguments);
 PyObject *sparse_plan(PyObject *module, PyObject *arguments);
 PyObject *sparse_multiply(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
-PyObject *sparse_diagonal(PyObject *module, PyObject *arguments);
+PyObject *sparse_diagonal(PyObject *module, PyObject *const *arguments, Py_ssize_t count);
 PyObject *sparse_convert(PyObject *module, PyObject *arguments);
 PyObject *sparse_combine(PyObject *module, PyObject *arguments);
 

@@ -38,6 +38,8 @@ def take(x: Array, argument: str, form: str) -> Taken:
     if library is not NUMPY or not (isinstance(x, Ragged | Packed) or is_list_of_arrays(x)):
         return library, library.accept(x, argument), None
     if isinstance(x, Ragged):
+        if tuple(x.values.shape) != (x._layout.offsets[-1],):
+            raise ValueError(f"the values of {argument} have been resized, and no longer fit its sizes")
         x = Packed(library_of(type(x.values)).accept(x.values, argument), x._layout, listed=False)
     ragged = x if isinstance(x, Packed) else from_list(x, argument)
     if form == "matrices" and ragged.vectors:
@@ -104,6 +106,16 @@ def can_overwrite(library: Library, x: Array, others: list[Array]) -> bool:
         return False
     library.note_change(x)
     return True
+
+
+def require_apart(out: Array, others: dict[str, Array]) -> None:
+    library, own, _ = take_output(out, "out", "columns")
+    for name, other in others.items():
+        if other is not None:
+            its_library, values, ragged = take(other, name, "columns")
+            arrays = ragged.arrays() if ragged else [values]
+            if its_library is library and any(library.may_overlap(own, x) for x in arrays):
+                raise ValueError(f"out shares memory with {name}")
 
 
 def refuse(context: Context, message: str) -> None:

@@ -78,8 +78,14 @@ class Library:
         return x.astype(dtype, order="C")
 
     def copy(self, x: Array, dtype: DType, argument: str = "an operand") -> Array:
-        """The same, but it refuses to round an integer. Only those of a long type need a look."""
-        source, result = self.dtype(x), self.cast(x, dtype)
+        """The same, but it refuses to round an integer. Only those of a long type need a look.
+
+        An index that the type cannot hold stays out of range.
+        """
+        source = self.dtype(x)
+        if dtype.kind == "i" and source.itemsize > dtype.itemsize:
+            x = self.cast(x, np.dtype(np.int64)).clip(-1, np.iinfo(dtype).max - 1)
+        result = self.cast(x, dtype)
         if source.kind in "iu" and dtype.kind in "fc":
             limit = whole_limit(dtype)
             if np.iinfo(source).max > limit and self.largest(result, argument) >= limit:

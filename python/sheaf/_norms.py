@@ -30,10 +30,13 @@ def norm(a: Array, ord: float | str | None = None, *, out: Array = None) -> Arra
         return dense.norm(a, kind=_KINDS[ord], out=out)
     if ord not in _OF_SINGULAR_VALUES:
         raise ValueError(f'ord is {ord!r}, but must be "fro", "nuc", "max", 1, 2 or inf')
-    _, values, ragged = take(a, "a", "columns")
+    library, values, ragged = take(a, "a", "columns")
     if ragged.vectors if ragged else values.ndim < 2:
         return dense.norm(ragged or values, kind=dense.NORM_FROBENIUS, out=out)
     found = dense.svd(ragged or values, keep=True)
-    return dense.norm(
-        found if isinstance(found, Packed) else found[..., None], kind=_OF_SINGULAR_VALUES[ord], out=out
+    norms = dense.norm(
+        found if isinstance(found, Packed) else found[..., None], kind=_OF_SINGULAR_VALUES[ord]
     )
+    xp, bounds = library.xp, dense.norm(ragged or values, kind=dense.NORM_FROBENIUS)
+    norms = xp.where(xp.isnan(norms) & xp.isinf(bounds), bounds, norms)  # the SVD's NaN may mean infinity
+    return dense.norm(norms[..., None, None], kind=dense.NORM_MAX, out=out)

@@ -21,6 +21,15 @@ def choice(name: str, value: str | None, choices: Sequence[str | None]) -> int:
     return choices.index(value)
 
 
+def places(out: object, count: int) -> tuple[object, ...]:
+    """`out`, for a function with so many results."""
+    if out is None:
+        return (None,) * count
+    if not isinstance(out, tuple) or len(out) != count:
+        raise TypeError(f"out must be a tuple of {count}")
+    return out
+
+
 def is_positive_definite(assume_a: str) -> bool:
     if assume_a in ("pos", "positive definite"):
         return True

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _native
+from ._hooks import require_apart
 from ._libraries import Array
 from ._native import dense
-from ._options import TRANS
+from ._options import TRANS, places
 from ._ragged import Packed, finished
 
 
@@ -41,7 +42,9 @@ def qr(a: Array, mode: str = "reduced", *, pivoting: bool = False, out: Array = 
         return found if pivoting or mode == "r" else QRResult(*found)
     if pivoting:
         raise ValueError('mode "raw" has no pivoting')
-    h, tau = (None, None) if out is None else out
+    h, tau = places(out, 2)
+    if tau is not None:  # no one call of the library sees them together
+        require_apart(tau, {"a": a, "the place for h": h})
     factors, tau = dense.geqrf(a, keep=True, out=(None, tau))
     return dense.copy(factors, trans=TRANS, out=h), finished(tau)
 
@@ -65,7 +68,7 @@ def lstsq(
 
     In double precision `rcond` defaults to max(m, n) times epsilon. In single precision the default keeps
     the columns that NumPy does, whatever their units and length, but for those that depend on others to
-    within a few epsilons. Tall matrices of over 128 rows are then solved in double precision. So are
+    within a few epsilons. Matrices of over 128 rows, unless wide, are then solved in double precision. So are
     ill-conditioned ones, with a rank that ignores the rows' units too; on a GPU only if they are wide.
 
     `residuals` has shape (..., k), and holds the squared norms of the columns of a @ x - b. NumPy leaves it

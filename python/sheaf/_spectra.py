@@ -8,7 +8,7 @@ from ._hooks import take
 from ._layouts import MOST_SIDE
 from ._libraries import Array
 from ._native import dense
-from ._options import LOWER, UPPER
+from ._options import LOWER, UPPER, places
 from ._ragged import Packed
 
 _TRIANGLES = {"L": LOWER, "l": LOWER, "U": UPPER, "u": UPPER}
@@ -142,11 +142,9 @@ def svd(
     a = completed(a, "a") if hermitian else a
     if not compute_uv:
         return dense.svd(a, check=check, out=out)
-    if out is not None:
-        u, values, vh = out
-        out = values, u, vh
+    u, values, vh = places(out, 3)
     extent = dense.FULL if full_matrices else dense.THIN
-    values, u, vh = dense.svd(a, extent=extent, u=True, vh=True, check=check, out=out)
+    values, u, vh = dense.svd(a, extent=extent, u=True, vh=True, check=check, out=(values, u, vh))
     return SVDResult(u, values, vh)
 
 

@@ -14,15 +14,8 @@ typedef struct eigen_limits {
     int32_t least_order; /* from which sheaf_eigh takes two stages */
     /* The lower triangle is held in strips of columns. More of them save work, and cost calls. */
     int32_t most_strips, narrowest_strip;
-    int32_t panel_rows;   /* the most that `panel` takes */
     int32_t slid_columns; /* the fewest for which `slide` is faster than larfb; 0 if it never is */
 } eigen_limits;
-
-/* A = (I - V·T·Vᴴ)·R, for one matrix of BAND columns and a multiple of BAND rows. R replaces A's upper
- * triangle. V and T are written whole, with their ones and zeros. Columns are aligned to 16 bytes. */
-typedef struct panel_task {
-    view a, v, t;
-} panel_task;
 
 /* Makes a band of order n >= 2 tridiagonal, with a real off-diagonal. Sweep s takes column s, and its step t
  * reflects BAND rows from row s + 1 + t·BAND on, while that is under n. Step t may follow step t + 1 of the
@@ -104,7 +97,6 @@ struct eigen_job;
 
 typedef struct eigen_table {
     eigen_limits (*limits)(const sheaf_context *ctx, sheaf_type type);
-    sheaf_status (*panel)(sheaf_context *ctx, const panel_task *task); /* may be NULL */
     sheaf_status (*chase)(sheaf_context *ctx, const chase_task *task);
     sheaf_status (*slide)(sheaf_context *ctx, const slide_task *task); /* may be NULL */
     sheaf_status (*values)(sheaf_context *ctx, const values_task *task);

@@ -68,6 +68,12 @@ typedef struct conclude_task {
     bool finds_zero_pivots;
 } conclude_task;
 
+/* Whose factors an examine_task has. All members may share one A. Its factors are then examined once, for the
+ * first member, which turns the factorization's failure in *verdict into a failure, a doubt, 0 or UNCLEARED.
+ * Then each member gets that, or for UNCLEARED its own verdict. Shared factors never change. */
+typedef enum examined { OWN_FACTORS, SHARED_FACTORS, SHARED_FACTORS_FOR_EACH } examined;
+enum { UNCLEARED = INT32_MAX };
+
 /* Comes between that driver's factorization and its substitution, and leaves the failures and doubts of a
  * solve_task. If positive, an index whose diagonal entry in `factors` is not finite counts as
  * SHEAF_INFO_NOT_FINITE (so potrf leaves its first failed pivot on the diagonal). The factors and pivots of a
@@ -77,7 +83,17 @@ typedef struct examine_task {
     solve_task task;
     view factors, pivots, room;
     int32_t *trusted;
+    examined what;
+    int32_t *verdict;
 } examine_task;
+
+/* All of getrs or, if `positive`, of potrs from A's lower triangle, for operands of one size. With
+ * `transposed`, A is the transpose of LU's factors. a.conjugated is honoured. `pivots` has no rows if there
+ * are none. */
+typedef struct substitute_task {
+    view a, pivots, b;
+    bool positive, transposed;
+} substitute_task;
 
 /* Settles the members that are in doubt and not skipped. `room` has redo_bytes for each member, by the bounds
  * of A and X. Without it, the kernel takes its own. */
@@ -95,6 +111,9 @@ typedef struct factor_limits {
     /* Fewer members than this leave so much of the device idle in `solve`, that a driver solves their many
      * right-hand sides sooner. */
     int32_t few_solves;
+    /* An A that all members share is factored once if it has more rows, and that saves this many times n³. */
+    int32_t least_shared_order;
+    float shared_work;
 } factor_limits;
 
 #define FACTOR_KERNELS(X)                                                                                    \
@@ -110,6 +129,9 @@ typedef struct factor_limits {
 typedef struct factor_table {
     factor_limits (*limits)(const sheaf_context *ctx, sheaf_type type);
     FACTOR_KERNELS(KERNEL_POINTER)
+    /* For the shapes that the first approves. Both may be NULL. */
+    bool (*takes_substitution)(const sheaf_context *ctx, const view *b);
+    sheaf_status (*substitute)(sheaf_context *ctx, const substitute_task *task);
 } factor_table;
 
 /* The shape rules of step 1. */

@@ -13,6 +13,15 @@ typedef struct geqrf_task {
     view a, tau;
 } geqrf_task;
 
+/* A = (I - V·T·Vᴴ)·R by the whole device, for members of one size with at most SHEAF_QR_BLOCK columns. A and
+ * tau are as from geqrf. V and T, of min(rows, cols) columns, are written whole, with their ones and zeros.
+ *
+ * If `tau` has no rows, A only gets its R, and must be plain: near 1, with SHEAF_QR_BLOCK columns and a
+ * multiple of so many rows. Its columns and V's are then aligned to 16 bytes. */
+typedef struct panel_task {
+    view a, v, t, tau;
+} panel_task;
+
 /* The k×k T of H = I - V·T·Vᴴ with its zeros, for any k = min(v.rows, v.cols, tau.rows). `t` may be larger.
  * If `backward`, the rows and columns of `v` and T, and tau, all count from the other end. v.conjugated is
  * honoured. */
@@ -57,12 +66,48 @@ typedef struct lstsq_task {
     int32_t *ranks, *info;
     /* If given, A and B have been multiplied by 2^member_power of these, which the results must undo. */
     const void *a_sizes, *b_sizes;
+    /* Where the rank is full already, A is an R, and X has the solution that is yet to be scaled back. */
+    bool has_proofs;
 } lstsq_task;
 
+/* Member i has proved its full rank if its R has sizes[i]·rcond + least under half of 1/inverse_sizes[i], and
+ * neither size is extreme. Its rank becomes `order` then, and else 0. Its info becomes 0. */
+typedef struct proof_task {
+    sheaf_type type;
+    int64_t count;
+    int32_t order;
+    bool is_shared;                    /* the first sizes serve all members */
+    const void *sizes, *inverse_sizes; /* real */
+    double rcond, least;
+    int32_t *ranks, *info;
+} proof_task;
+
+SHARED_INLINE void prove_member(const proof_task *t, int64_t i)
+{
+    const bool single = real_type(t->type) == SHEAF_F32;
+    const int64_t own = t->is_shared ? 0 : i;
+    const double size = single ? ((const float *)t->sizes)[own] : ((const double *)t->sizes)[own];
+    const double inverse =
+        single ? ((const float *)t->inverse_sizes)[own] : ((const double *)t->inverse_sizes)[own];
+    const double most = single ? 0x1p90 : 0x1p900;
+    t->ranks[i] =
+        size < most && inverse < most && (size * t->rcond + t->least) * inverse < 0.5 ? t->order : 0;
+    t->info[i] = 0;
+}
+
 typedef struct qr_limits {
-    int32_t qr;       /* geqrf with at most this many rows and columns: at least SHEAF_QR_BLOCK */
-    int32_t qr_panel; /* the elements of the largest panel that geqrf is fast on */
-    int32_t reflect;  /* rows */
+    int32_t qr;             /* geqrf with at most this many rows and columns: at least SHEAF_QR_BLOCK */
+    int32_t qr_panel;       /* the elements of the largest panel that geqrf is fast on */
+    int32_t reflect;        /* rows */
+    int32_t narrow_reflect; /* it takes any height with up to so many reflectors, within qr_panel */
+    /* The most that spread_panel takes, or 0. With this many members, or strips of 16 columns, the other
+     * kernels fill the device too. */
+    int32_t spread_rows, enough_members, enough_strips;
+    /* A taller panel of at least so many columns is factored as a batch of leaves. */
+    int32_t unsplit_rows, least_leaf_cols, leaf_rows;
+    /* Least squares goes through a plain R from this many columns on, and for a large A with more than
+     * `pivoted_cols`. */
+    int32_t reduced_cols, pivoted_cols;
 } qr_limits;
 
 #define QR_KERNELS(X)                                                                                        \
@@ -71,11 +116,13 @@ typedef struct qr_limits {
     X(larfb, larfb_task, v.type)                                                                             \
     X(reflect, reflect_task, v.type)                                                                         \
     X(geqp3, geqp3_task, a.type)                                                                             \
+    X(prove, proof_task, type)                                                                               \
     X(lstsq, lstsq_task, a.type)
 
 typedef struct qr_table {
     qr_limits (*limits)(const sheaf_context *ctx, sheaf_type type);
     QR_KERNELS(KERNEL_POINTER)
+    sheaf_status (*spread_panel)(sheaf_context *ctx, const panel_task *task); /* may be NULL */
     /* What qr/lstsq_redo.c does, in one kernel, for the floats whose entry of `ranks` is under their shorter
      * side. It may be NULL. */
     sheaf_status (*redo_lstsq)(sheaf_context *ctx, const lstsq_task *task);

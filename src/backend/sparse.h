@@ -58,9 +58,9 @@ typedef struct sparse_table {
     sheaf_status (*scan)(sheaf_context *ctx, int64_t *values, int64_t count);
     sheaf_status (*sort)(sheaf_context *ctx, sort_task *task);
 
-    /* A faster way from CSR, CSC or COO to one of those, without diagonal_first. The first sets the job's line_starts and
-     * `distinct`, and leaves what it has taken of the workspace. The second writes the result but for its starts. Both may
-     * be NULL. */
+    /* A faster way from CSR, CSC or COO to one of those, without diagonal_first. The first sets the job's
+     * line_starts and `distinct`, and leaves what it has taken of the workspace. The second writes the result
+     * but for its starts. Both may be NULL. */
     sheaf_status (*count_lines)(sheaf_context *ctx, sparse_job *job);
     sheaf_status (*deal_entries)(sheaf_context *ctx, const sparse_job *job);
 

@@ -13,6 +13,7 @@
 
 sheaf_status blocked_trsm(sheaf_context *ctx, trsm_task task);
 sheaf_status blocked_trmm(sheaf_context *ctx, trsm_task task);
+sheaf_status blocked_norm(sheaf_context *ctx, norm_task task);
 
 static const sheaf_scalar ZERO = {0, 0}, ONE = {1, 0}, MINUS_ONE = {-1, 0};
 
@@ -30,11 +31,53 @@ static inline view view_op(view v, sheaf_transpose trans)
     return trans == SHEAF_TRANS ? view_transposed(v) : view_adjoint(v);
 }
 
+/* Whether all members are at work, and lie at even steps. */
+static inline bool is_strided(const view *v)
+{
+    return !v->pointers && !v->offsets && !view_is_ragged(v) && !v->selective;
+}
+
+/* The functions from here to side_by_side are for such views. */
+
+/* `count` blocks like `first`, each `stride` elements after the one before. */
+static inline view repeated(view first, int64_t count, int64_t stride)
+{
+    first.count = count;
+    first.stride = stride;
+    return first;
+}
+
+/* The first member's first element. */
+static inline char *view_first(view v)
+{
+    const member m = view_host_shape(&v, 0);
+    return v.values + ((int64_t)v.row * m.row_step + (int64_t)v.col * m.col_step) * v.element_size;
+}
+
+/* The first member's blocks of `height` rows, from row `top` on, as a batch. */
+static inline view row_blocks(view a, int32_t top, int32_t height, int64_t count)
+{
+    return repeated(view_block(a, top, 0, height, REST), count,
+                    (int64_t)height * view_host_shape(&a, 0).row_step);
+}
+
+/* Column-major members without padding, as one matrix. */
+static inline view side_by_side(view v)
+{
+    return view_packed(v.type, view_first(v), v.rows, (int32_t)(v.cols * v.count), 1);
+}
+
 /* Where to cut n, which is over `leaf`: near the middle, on the edge of a tile. */
 static inline int32_t halfway(int32_t n, int32_t leaf)
 {
     const int32_t unit = min32(leaf, n > 256 ? 128 : 32);
     return (int32_t)divide_up(n / 2, unit) * unit;
+}
+
+/* C = A·B */
+static inline sheaf_status multiply_views(sheaf_context *ctx, view a, view b, view c)
+{
+    return ctx->backend->blas->gemm(ctx, &(gemm_task){.a = a, .b = b, .c = c, .alpha = ONE});
 }
 
 static inline sheaf_status copy_whole(sheaf_context *ctx, view from, view to)

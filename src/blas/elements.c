@@ -1,4 +1,4 @@
-/* The calls that only move, set or measure elements. */
+/* The calls that only move or set elements. */
 #include "backend/factor.h"
 #include "blas/blas.h"
 #include "call/call.h"
@@ -108,24 +108,4 @@ sheaf_status sheaf_laswp(sheaf_context *ctx, sheaf_direction direction, const sh
     const swap_task options = {
         .first = (int32_t)min64(first, last), .last = last, .reverse = direction == SHEAF_BACKWARD};
     return call_run(&c, run_laswp, &options);
-}
-
-static sheaf_status run_norm(sheaf_context *ctx, const view *operands, const void *options)
-{
-    norm_task task = {
-        .a = operands[0], .kind = *(const sheaf_norm_kind *)options, .norms = operands[1].values};
-    if (task.kind == SHEAF_NORM_INFINITY) {
-        task.a = view_transposed(task.a);
-        task.kind = SHEAF_NORM_ONE;
-    }
-    return ctx->backend->blas->norm(ctx, &task);
-}
-
-sheaf_status sheaf_norm(sheaf_context *ctx, sheaf_norm_kind kind, const sheaf_batch *a, void *norms)
-{
-    call c;
-    TRY(call_begin(&c, ctx, __func__, "a", a, READ));
-    TRY(call_add_array(&c, "norms", norms, real_type(a->type)));
-    TRY(check_flag(&c, "kind", kind, SHEAF_NORM_MAX, SHEAF_NORM_FROBENIUS));
-    return call_run_clipped(&c, run_norm, &kind, NULL);
 }

@@ -9,6 +9,17 @@ typedef struct gemm_options {
     sheaf_scalar alpha, beta;
 } gemm_options;
 
+static bool is_column(const view *v)
+{
+    return v->cols == 1 && !v->sizes.cols && !(v->conjugated && is_complex(v->type));
+}
+
+static sheaf_status by_gemv(sheaf_context *ctx, const gemm_options *o, view a, view x, view y)
+{
+    return ctx->backend->blas->gemv(ctx,
+                                    &(gemv_task){.a = a, .x = x, .y = y, .alpha = o->alpha, .beta = o->beta});
+}
+
 static sheaf_status run_gemm(sheaf_context *ctx, const view *operands, const void *options)
 {
     const gemm_options *o = options;
@@ -17,6 +28,11 @@ static sheaf_status run_gemm(sheaf_context *ctx, const view *operands, const voi
                             .c = operands[C],
                             .alpha = o->alpha,
                             .beta = o->beta};
+    const view row = view_transposed(task.a), result = view_transposed(task.c);
+    if (is_column(&task.b) && is_column(&task.c))
+        return by_gemv(ctx, o, task.a, task.b, task.c);
+    if (is_column(&row) && is_column(&result))
+        return by_gemv(ctx, o, view_transposed(task.b), row, result);
     return ctx->backend->blas->gemm(ctx, &task);
 }
 

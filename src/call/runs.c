@@ -168,7 +168,7 @@ sheaf_status keep_deficient(sheaf_context *ctx, view a, const int32_t *ranks, in
     return keep_at_least(ctx, view_block(a, 1, 1, REST, REST), SHORTER, found, ROWS, rows, cols);
 }
 
-/* Members of full rank cost less to pass over than a new start does, up to so many in a row. */
+/* Members of full rank cost less to pass over than a new start does, up to so many small ones in a row. */
 enum { LONGEST_GAP = 32, RANKS_FETCHED = 4096 };
 
 static run stretch_of(view a, int64_t first, int64_t end)
@@ -182,6 +182,7 @@ sheaf_status in_deficient_stretches(sheaf_context *ctx, view a, const int32_t *r
 {
     const bool ragged = view_is_ragged(&a);
     int32_t fetched[RANKS_FETCHED];
+    const int64_t gap = !ragged && view_bound(&a) > SAME_BITS_SIDE ? 0 : LONGEST_GAP;
     int64_t first = 0, end = 0;
     for (int64_t i = 0; i < a.count; i++) {
         if (i % RANKS_FETCHED == 0)
@@ -190,9 +191,9 @@ sheaf_status in_deficient_stretches(sheaf_context *ctx, view a, const int32_t *r
         const member shape = ragged ? view_host_shape(&a, i) : (member){.rows = a.rows, .cols = a.cols};
         if (fetched[i % RANKS_FETCHED] == min32(shape.rows, shape.cols))
             continue;
-        if (first < end && i - end > LONGEST_GAP)
+        if (first < end && i - end > gap)
             TRY(work_on(ctx, job, stretch_of(a, first, end)));
-        if (first == end || i - end > LONGEST_GAP)
+        if (first == end || i - end > gap)
             first = i;
         end = i + 1;
     }

@@ -66,7 +66,7 @@ static inline bool host_sees_ranks(const sheaf_context *ctx, const view *a)
     return !ctx->backend->wait && view_has_host_shapes(a);
 }
 
-/* Then this covers them, and few others. The runs have no slots. */
+/* Then this covers them, and few others: none if they are large and of one size. The runs have no slots. */
 sheaf_status in_deficient_stretches(sheaf_context *ctx, view a, const int32_t *ranks,
                                     sheaf_status (*work_on)(sheaf_context *ctx, const void *job, run r),
                                     const void *job);

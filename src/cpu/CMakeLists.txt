@@ -1,6 +1,6 @@
 file(GLOB tables CONFIGURE_DEPENDS */table.c)
 add_library(sheaf_cpu STATIC backend.c instruction_sets.c spread.c ${tables} eigen/one_stage.c eigen/values.c
-    sparse/counting.c sparse/flaws.c sparse/pattern.c sparse/sort.c vendor/blas.c vendor/blas_threads.c)
+    sparse/counting.c sparse/pattern.c sparse/sort.c vendor/blas.c vendor/blas_threads.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_process PRIVATE OpenMP::OpenMP_C ${blas_libraries} m)
 set_property(SOURCE eigen/values.c PROPERTY COMPILE_OPTIONS -fno-math-errno)
 describe_dependency(vendor/blas.c BLAS ${blas_file})
@@ -33,17 +33,13 @@ function(add_kernels instruction_set bytes)
         foreach(family blas factor qr spectral hmatrix)
             add_family(${family}/kernels.c ${family}_${instruction_set}_${type} ${type} ${bytes} ${ARGN})
         endforeach()
+        add_family(sparse/kernels.c sparse_${instruction_set}_${type} ${type} ${bytes} ${ARGN}
+                   $<$<C_COMPILER_ID:GNU>:-funswitch-loops>)
         add_family(direct/kernels.c direct_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=0 ${ARGN})
         add_family(direct/kernels.c interleaved_${instruction_set}_${type} ${type} ${bytes} -DINTERLEAVED=1 ${ARGN})
     endforeach()
     add_family(hmatrix/entry_kernels.c fill_${instruction_set} z ${bytes} ${ARGN})
 endfunction()
-
-foreach(type s d c z)
-    if(SHEAF_TYPES MATCHES ${type})
-        add_family(sparse/kernels.c sparse_${type} ${type} 16 $<$<C_COMPILER_ID:GNU>:-funswitch-loops>)
-    endif()
-endforeach()
 
 add_kernels(baseline 16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -13,6 +13,7 @@
     X(qr, qr_kernels, set) \
     X(spectral, spectral_kernels, set) \
     X(hmatrix, hmatrix_kernels, set) \
+    X(sparse, sparse_kernels, set) \
     X(direct, direct_kernels, set) \
     X(interleaved, direct_kernels, set)
 /* clang-format on */

@@ -9,6 +9,11 @@ enum {
      * The drivers' blocks, and so the bits of larger matrices, follow from it. */
     WHOLE_ORDER = 384,
 
+    /* Up to this order a matrix in each lane is factored sooner than a shared one's solves are set up. Those
+     * calls cost as much as this many times n³. */
+    SHARED_ORDER = 12,
+    SHARED_WORK = 1 << 16,
+
     /* BLAS takes the products with every side and the volume above these, where its packing pays. */
     BLAS_SIDE = 128,
     BLAS_VOLUME = 320 * 320 * 320,
@@ -19,6 +24,16 @@ enum {
     QR_STRIP_ROWS = 2048,
     /* A matrix larger than this is factored where it lies, which is slower, but spares the workspace. */
     QR_COPY_BYTES = 48 << 20,
+    /* Up to this many reflectors of any length are applied one at a time. */
+    QR_NARROW_REFLECTORS = 32,
+    /* A panel of at least so many columns, each longer than this, is too large for the caches. It goes by
+       leaves. */
+    QR_LEAF_COLS = 8,
+    QR_UNSPLIT_BYTES = 512 << 10,
+    /* Least squares with pivoting is as fast as the way through R up to the first, and slower from the second
+       on. */
+    LSTSQ_PIVOTED_COLS = 16,
+    LSTSQ_REDUCED_COLS = 34,
     /* A sum that only steers a choice, of a pivot or a tolerance, has parts of this many terms. */
     SUM_LENGTH = 2048,
     /* Any other is long above this many: see long_sum.h. Its parts have as many terms if a vector's lanes

@@ -39,6 +39,10 @@ constexpr int TALL_PANEL = 16;
 
 /* Above these, one block per matrix loses to a driver that puts most of the work in gemm. */
 constexpr int CHOLESKY_LIMIT = 512, TRIANGULAR_LIMIT = 256;
+/* An A that a batch shares is factored once above this order, if that saves this many times n³: a dozen
+ * launches. */
+constexpr int SHARED_ORDER = 8;
+constexpr float SHARED_WORK = 1 << 28;
 /* More warps only wait for the diagonal block; two blocks of six fill a multiprocessor's registers. */
 constexpr int CHOLESKY_ROWS_PER_WARP = 64, CHOLESKY_WARPS = 6;
 
@@ -67,6 +71,10 @@ constexpr int QR_PANEL_ELEMENTS = sizeof(T) == 16 ? 8192 : 16384;
  * them on the tensor cores are faster. */
 template <typename T>
 constexpr int REFLECT_LIMIT = sizeof(T) == 16 ? 64 : 128;
+/* A panel that is spread over the card has blocks of so many warps, of which so many fit a multiprocessor. */
+constexpr int PANEL_WARPS = 8, PANEL_BLOCKS_EACH = 2;
+template <typename T>
+constexpr int PANEL_WARP_ROWS = sizeof(T) == 16 ? 16 : 32;
 /* For QR in shared or global memory. With more, a thread has too few registers for least squares. */
 constexpr int HOUSEHOLDER_THREADS = 512;
 

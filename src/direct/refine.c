@@ -13,7 +13,9 @@ enum {
     /* The aim lies this far under the tolerance: by default at 10 times the machine's epsilon. */
     MARGIN = 45,
     /* An error this far under the tolerance is not worth GMRES, nor the second phase. */
-    SAFE_MARGIN = 8
+    SAFE_MARGIN = 8,
+    /* Polishing aims this far under the machine's epsilon. */
+    POLISHED_MARGIN = 16
 };
 
 typedef struct phase {
@@ -88,29 +90,45 @@ static sheaf_status accept_correction(void *user)
     return add_multiples(s, s->trial, s->x, s->x);
 }
 
-/* Takes the lanes whose error is over `bound`, for as long as they gain a factor of 2. Without GMRES, their
- * residual must be in s->residual. */
-static sheaf_status refine_lanes(phase p, bool by_gmres, double bound)
+/* For as long as they gain a factor of 2. Without GMRES, their residual must be in s->residual. */
+static sheaf_status refine_busy(phase p)
 {
     solver *s = p.s;
-    p.by_gmres = by_gmres;
-    for (int64_t l = 0; l < s->lanes; l++)
-        s->busy[l] = s->errors[l].of_x > bound;
     return refine(&(refinement){.count = s->lanes,
                                 .busy = s->busy,
                                 .errors = s->errors,
-                                .most_rounds = by_gmres ? MOST_CYCLES : MOST_REFINEMENTS,
+                                .most_rounds = p.by_gmres ? MOST_CYCLES : MOST_REFINEMENTS,
                                 .gain = 0.5,
-                                .enough = by_gmres ? p.safe : p.target,
+                                .enough = p.by_gmres ? p.safe : p.target,
                                 .user = &p,
                                 .correct = try_correction,
                                 .accept = accept_correction});
+}
+
+static sheaf_status refine_lanes(phase p, bool by_gmres, double bound)
+{
+    p.by_gmres = by_gmres;
+    for (int64_t l = 0; l < p.s->lanes; l++)
+        p.s->busy[l] = p.s->errors[l].of_x > bound;
+    return refine_busy(p);
 }
 
 static sheaf_status improve(phase p, double bound)
 {
     TRY(refine_lanes(p, false, bound));
     return refine_lanes(p, true, p.safe);
+}
+
+/* Along a replaced pivot's vector, refinement hardly moves x, however small the residual. GMRES does, so
+ * those lanes go on for as long as they gain. */
+static sheaf_status polish(phase p)
+{
+    solver *s = p.s;
+    p.by_gmres = true;
+    p.target = p.safe = epsilon_of(s->plan->wave.type) / POLISHED_MARGIN;
+    for (int64_t l = 0; l < s->lanes; l++)
+        s->busy[l] = s->progress[l].has_replaced_pivots && s->errors[l].of_x > p.safe;
+    return refine_busy(p);
 }
 
 /* Takes the lanes on from their normwise error. Those whose componentwise one looks large are measured again,
@@ -147,7 +165,9 @@ sheaf_status solve_and_refine(solver *s, const sheaf_direct_options *options)
     for (int64_t l = 0; l < s->lanes; l++)
         if (s->busy[l])
             keep_measures(s, l, error_in(&p, &s->measures[l]));
-    if (!options->unrefined)
+    if (!options->unrefined) {
         TRY(improve(p, p.target));
+        TRY(polish(p));
+    }
     return go_on_componentwise(p, options->unrefined);
 }

@@ -66,8 +66,10 @@ static sheaf_status solve_columns(const request *r, solver *s, int32_t first_col
     const wave *w = &s->plan->wave;
     for (int64_t l = 0; l < s->lanes; l += w->width) {
         const group *g = &s->plan->groups[l / w->width % w->group_count];
-        for (int32_t k = 0; k < g->systems; k++)
+        for (int32_t k = 0; k < g->systems; k++) {
             s->busy[l + k] = is_open(direct, g->system + k);
+            s->progress[l + k].has_replaced_pivots = direct->verdicts[g->system + k].outcome.replaced;
+        }
     }
     TRY(choose_groups(s));
     if (!s->any_busy)

@@ -12,6 +12,7 @@
 typedef struct progress {
     lane_error norms; /* of x */
     int32_t refinements, iterations;
+    bool has_replaced_pivots;
 } progress;
 
 typedef struct solver {

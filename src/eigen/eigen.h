@@ -38,14 +38,6 @@ static inline view carve_matrix(carver *from, sheaf_type type, int32_t rows, int
     return matrix_at(type, carve(from, (int64_t)ld * cols, element_size(type)), rows, cols, ld);
 }
 
-/* `count` blocks like `first`, each `stride` elements after the one before. */
-static inline view repeated(view first, int64_t count, int64_t stride)
-{
-    first.count = count;
-    first.stride = stride;
-    return first;
-}
-
 /* C = alpha·A·B + beta·C */
 static inline sheaf_status add_product(sheaf_context *ctx, sheaf_scalar alpha, view a, view b,
                                        sheaf_scalar beta, view c)

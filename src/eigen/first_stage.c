@@ -50,9 +50,9 @@ static sheaf_status catch_up(const stage *s, int32_t depth, int32_t first, int32
 static sheaf_status factor_panel(const stage *s, panel_task panel)
 {
     sheaf_context *ctx = s->ctx;
-    const eigen_table *table = ctx->backend->eigen;
-    if (panel.a.rows <= table->limits(ctx, panel.a.type).panel_rows)
-        return table->panel(ctx, &panel);
+    const qr_table *table = ctx->backend->qr;
+    if (panel.a.rows <= table->limits(ctx, panel.a.type).spread_rows)
+        return table->spread_panel(ctx, &panel);
     TRY(blocked_geqrf(ctx, panel.a, s->tau, &panel.t));
     return ctx->backend->blas->assign(ctx, &(assign_task){.a = panel.a,
                                                           .b = panel.v,
@@ -104,21 +104,6 @@ static sheaf_status take_panel(const stage *s, int32_t col, int32_t depth, view 
     return copy_whole(ctx, repeated(w, 2, -apart), repeated(u, 2, apart));
 }
 
-/* The T of a whole block solves (I + D·N)·T = D, where D has the taus, and N is Vᴴ·V above its diagonal. */
-static sheaf_status join_panels(const stage *s, block_reflector h)
-{
-    sheaf_context *ctx = s->ctx;
-    const int32_t k = h.t.cols;
-    if (k == BAND)
-        return SHEAF_OK;
-    const view gram = view_block(s->gram, 0, 0, k, k), scaled = view_block(s->gram, 0, k, k, k);
-    TRY(ctx->backend->blas->assign(
-        ctx, &(assign_task){.a = h.t, .b = h.t, .below = CONSTANT, .diagonal = KEPT, .above = CONSTANT}));
-    TRY(add_product(ctx, ONE, view_adjoint(h.v), h.v, ZERO, gram));
-    TRY(add_product(ctx, ONE, h.t, gram, ZERO, scaled));
-    return blocked_trsm(ctx, (trsm_task){.a = scaled, .b = h.t, .alpha = ONE, .unit = true});
-}
-
 sheaf_status reduce_to_band(sheaf_context *ctx, const strips *a, const sheaf_reflectors *q, carver room)
 {
     stage s = lay_out(&room, q);
@@ -135,8 +120,8 @@ sheaf_status reduce_to_band(sheaf_context *ctx, const strips *a, const sheaf_ref
         }
         for (int32_t col = first + width; col < a->order; col += a->width - col % a->width)
             TRY(catch_up(&s, 2 * width, col, REST));
-        if (q->memory)
-            TRY(join_panels(&s, kept));
+        if (q->memory && kept.t.cols > BAND)
+            TRY(complete_t(ctx, kept.v, kept.t, s.gram, false));
     }
     return SHEAF_OK;
 }

@@ -8,7 +8,7 @@
 enum { MANY_COLUMNS = 64 };
 
 /* Whole lines of the cache, so that the factors after them start on one. */
-static int64_t examining_elements(const view *a, int64_t order)
+int64_t examining_elements(const view *a, int64_t order)
 {
     return divide_up(examining_bytes(order, is_complex(a->type)), 256) * 256 / a->element_size;
 }
@@ -19,7 +19,7 @@ static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
     return examining_elements(&((const solve_task *)job)->a, rows) + rows * (cols + 1) + 1;
 }
 
-static solve_task slice_task(solve_task task, const run *r)
+solve_task slice_task(solve_task task, const run *r)
 {
     if (task.goal == GOAL_DETERMINANT)
         task.sign = (char *)task.sign + r->first * task.a.element_size;
@@ -32,6 +32,16 @@ static solve_task slice_task(solve_task task, const run *r)
     return task;
 }
 
+sheaf_status factor_copy(sheaf_context *ctx, solve_task task, view factors, view pivots)
+{
+    TRY(copy_whole(ctx, task.a, factors));
+    return task.positive
+               ? blocked_potrf(ctx, (potrf_task){.a = factors, .report = task.report})
+               : blocked_getrf(
+                     ctx,
+                     (getrf_task){.a = factors, .pivots = pivots, .pivoting = true, .report = task.report});
+}
+
 static sheaf_status solve_run(sheaf_context *ctx, const void *job, run r)
 {
     const solve_task task = slice_task(*(const solve_task *)job, &r);
@@ -41,12 +51,7 @@ static sheaf_status solve_run(sheaf_context *ctx, const void *job, run r)
     const view pivots = take_slots(&r, view_packed(SHEAF_I32, NULL, task.a.rows, 1, r.count));
     int32_t *trusted = (int32_t *)r.memory;
 
-    TRY(copy_whole(ctx, task.a, factors));
-    if (task.positive)
-        TRY(blocked_potrf(ctx, (potrf_task){.a = factors, .report = task.report}));
-    else
-        TRY(blocked_getrf(
-            ctx, (getrf_task){.a = factors, .pivots = pivots, .pivoting = true, .report = task.report}));
+    TRY(factor_copy(ctx, task, factors, pivots));
     if (task.goal != GOAL_DETERMINANT) {
         TRY(ctx->backend->factor->examine(
             ctx, &(examine_task){
@@ -78,12 +83,17 @@ static bool may_have_doubts(const sheaf_context *ctx, const solve_task *task)
     return any;
 }
 
-static sheaf_status solve_fused(sheaf_context *ctx, solve_task task)
+static sheaf_status settle_small_doubts(sheaf_context *ctx, solve_task task)
 {
-    TRY(ctx->backend->factor->solve(ctx, &task));
     return may_have_doubts(ctx, &task)
                ? ctx->backend->factor->redo(ctx, &(redo_task){.task = task, .room = NULL})
                : SHEAF_OK;
+}
+
+static sheaf_status solve_fused(sheaf_context *ctx, solve_task task)
+{
+    TRY(ctx->backend->factor->solve(ctx, &task));
+    return settle_small_doubts(ctx, task);
 }
 
 static int64_t redo_elements(const void *job, int64_t rows, int64_t cols)
@@ -98,9 +108,19 @@ static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
         ctx, &(redo_task){.task = slice_task(*(const solve_task *)job, &r), .room = r.memory});
 }
 
+static sheaf_status settle_doubts(sheaf_context *ctx, solve_task task)
+{
+    return may_have_doubts(ctx, &task) ? in_runs(ctx, task.a, (run_steps){redo_elements, redo_run}, &task)
+                                       : SHEAF_OK;
+}
+
 sheaf_status blocked_solve(sheaf_context *ctx, solve_task task)
 {
     const factor_limits limits = ctx->backend->factor->limits(ctx, task.a.type);
+    if (is_worth_sharing(&task, limits)) {
+        TRY(solve_shared(ctx, task));
+        return task.a.rows > limits.solve ? settle_doubts(ctx, task) : settle_small_doubts(ctx, task);
+    }
     const bool spread = task.a.count < limits.few_solves && task.x.cols >= MANY_COLUMNS;
     const int32_t limit = spread ? SAME_BITS_SIDE : limits.solve;
     if (view_bound(&task.a) <= limit)
@@ -115,6 +135,5 @@ sheaf_status blocked_solve(sheaf_context *ctx, solve_task task)
         TRY(zero_counts(ctx, task.report.info, task.a.count));
     task.report.continued = true;
     TRY(in_runs(ctx, task.a, (run_steps){slot_elements, solve_run}, &task));
-    return may_have_doubts(ctx, &task) ? in_runs(ctx, task.a, (run_steps){redo_elements, redo_run}, &task)
-                                       : SHEAF_OK;
+    return settle_doubts(ctx, task);
 }

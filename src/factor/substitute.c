@@ -11,11 +11,22 @@ static sheaf_status permute(sheaf_context *ctx, view lu, const view *pivots, vie
     return ctx->backend->factor->swap_rows(ctx, &task);
 }
 
+static bool is_one_kernels(const sheaf_context *ctx, const substitute_task *t)
+{
+    const factor_table *table = ctx->backend->factor;
+    return table->substitute && !view_is_ragged(&t->a) && !view_is_ragged(&t->b) &&
+           !view_is_ragged(&t->pivots) && !t->a.selective && table->takes_substitution(ctx, &t->b);
+}
+
 sheaf_status substitute_lu(sheaf_context *ctx, sheaf_transpose trans, view lu, const view *pivots, view b)
 {
     /* Transposing P·L·U reverses the order, so the lower triangle comes first either way. */
     const bool plain = trans == SHEAF_NO_TRANS;
     const view a = view_op(lu, trans);
+    const substitute_task whole = {
+        .a = a, .pivots = pivots ? *pivots : (view){0}, .b = b, .transposed = !plain};
+    if (is_one_kernels(ctx, &whole))
+        return ctx->backend->factor->substitute(ctx, &whole);
     TRY(permute(ctx, lu, plain ? pivots : NULL, b, false));
     TRY(blocked_trsm(ctx, (trsm_task){.a = a, .b = b, .alpha = ONE, .lower = true, .unit = plain}));
     TRY(blocked_trsm(ctx, (trsm_task){.a = a, .b = b, .alpha = ONE, .lower = false, .unit = !plain}));
@@ -24,6 +35,9 @@ sheaf_status substitute_lu(sheaf_context *ctx, sheaf_transpose trans, view lu, c
 
 sheaf_status substitute_cholesky(sheaf_context *ctx, view lower, view b)
 {
+    const substitute_task whole = {.a = lower, .b = b, .positive = true};
+    if (is_one_kernels(ctx, &whole))
+        return ctx->backend->factor->substitute(ctx, &whole);
     TRY(blocked_trsm(ctx, (trsm_task){.a = lower, .b = b, .alpha = ONE, .lower = true}));
     return blocked_trsm(ctx, (trsm_task){.a = view_adjoint(lower), .b = b, .alpha = ONE, .lower = false});
 }

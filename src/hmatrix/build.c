@@ -48,9 +48,9 @@ static sheaf_status grow_trees(builder *b, const sheaf_points *rows, const sheaf
     return take_order(b, BY_COLS, b->cols);
 }
 
-/* A covariance without a given tolerance answers for the solutions that it gives. */
-static bool is_judged(const sheaf_hmatrix_options *o, const sheaf_points *rows, const sheaf_points *cols,
-                      const sheaf_kernel *kernel)
+/* A covariance without a given tolerance is built for its solves, and keeps its formula for them. */
+static bool has_oracle(const sheaf_hmatrix_options *o, const sheaf_points *rows, const sheaf_points *cols,
+                       const sheaf_kernel *kernel)
 {
     return o->tolerance == 0 && (!cols || cols == rows) && kernel && is_covariance(kernel->kind);
 }
@@ -86,8 +86,9 @@ static sheaf_status build(builder *b, sheaf_type type, const sheaf_points *given
     b->h->one_set = !given_cols || given_cols == given_rows;
     if (b->options.team)
         b->h->team = *b->options.team;
-    const bool judged = is_judged(&b->options, given_rows, given_cols, kernel);
-    b->tightens = may_tighten && judged && b->source.kernel.shift > 0;
+    b->h->is_judged = b->options.tolerance == 0;
+    const bool keeps_formula = has_oracle(&b->options, given_rows, given_cols, kernel);
+    b->tightens = may_tighten && keeps_formula && b->source.kernel.shift > 0;
     TRY(settle_options(ctx, type, &b->options));
     TRY(check_kernel(b, &cols));
 
@@ -98,7 +99,7 @@ static sheaf_status build(builder *b, sheaf_type type, const sheaf_points *given
     TRY(list_blocks(b));
     TRY(find_landmarks(b));
     TRY(compress_blocks(b));
-    if (judged)
+    if (keeps_formula)
         hand_over_formula(b);
     return matrix_complete(b->h, b->collective);
 }
@@ -152,7 +153,7 @@ sheaf_status sheaf_hmatrix_build(sheaf_context *ctx, sheaf_type type, const shea
             status = context_leave(ctx, status);
         }
         status = matrix_deliver(b.h, team_end(&m, status), h);
-        if (status != SHEAF_NO_MEMORY || !may_tighten || !is_judged(&own, rows, cols, kernel) ||
+        if (status != SHEAF_NO_MEMORY || !may_tighten || !has_oracle(&own, rows, cols, kernel) ||
             !(kernel->shift > 0))
             return status;
         shown = b.shown;

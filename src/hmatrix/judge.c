@@ -1,9 +1,11 @@
-/* The forward error of a covariance's solution. With A for the exact matrix and λ for its least eigenvalue,
+/* The forward error of a solution. With A for the exact matrix and λ for its least eigenvalue,
  *
  *     ‖x − A⁻¹·b‖ ≤ (‖(A − H)·x‖ + ‖b − H·x‖) / λ.
  *
- * The tolerance bounds the first term, and the shift bounds λ. Where that is not enough, both are measured.
- */
+ * For a covariance, the tolerance bounds the first term, and the shift bounds λ. Where that is not enough,
+ * both are measured. Any other matrix has no exact rows to offer. Its errors count as noise of the size that
+ * the build found, and λ is the factor by which H⁻¹ magnifies noise, inverted: an estimate in place of a
+ * bound. */
 #include "hmatrix/host.h"
 #include "hmatrix/system.h"
 
@@ -118,24 +120,30 @@ static sheaf_status send_noise(trial *t, char *vector)
     return context_leave(t->ctx, send_bytes(t->ctx, vector, t->product.at, t->product.count));
 }
 
-/* Two steps of inverse iteration. The residuals are under what noise has of any one eigenvector. If the steps
- * do not converge, the estimate stays 0. */
+static bool has_exact_rows(const sheaf_hmatrix *h)
+{
+    return h->oracle.points.count;
+}
+
+/* Inverse iteration from noise: two steps for a covariance, else one. The residuals are under what noise has
+ * of any one eigenvector. If the steps do not converge, the estimate stays 0. */
 static sheaf_status estimate_eigenvalue(trial *t)
 {
     linear_system rough = *t->system;
     oracle *o = &rough.h->oracle;
+    const int last = has_exact_rows(rough.h);
     rough.options = (sheaf_krylov_options){.progress = rough.options.progress, .user = rough.options.user};
     TRY(reserve_vectors(t));
     TRY(send_noise(t, t->vectors[0].memory));
     sheaf_status status = SHEAF_OK;
-    for (int k = 0; k < 2 && status == SHEAF_OK; k++)
+    for (int k = 0; k <= last && status == SHEAF_OK; k++)
         status = iterate(&rough, &(column){t->vectors[k].memory, t->vectors[!k].memory,
                                            .tolerance = 0.1 / sqrt(rough.h->info.rows)});
     if (status == SHEAF_OK) {
         double norms[2];
         TRY(find_norm(t, t->vectors[0].memory, &norms[0]));
         TRY(find_norm(t, t->vectors[1].memory, &norms[1]));
-        o->least_eigenvalue = norms[1] / norms[0] / EIGENVALUE_SLACK;
+        o->least_eigenvalue = norms[last] / norms[!last] / (last ? EIGENVALUE_SLACK : 1);
     }
     o->estimated = status == SHEAF_OK || status == SHEAF_NO_CONVERGENCE;
     return o->estimated ? SHEAF_OK : status;
@@ -144,6 +152,13 @@ static sheaf_status estimate_eigenvalue(trial *t)
 static sheaf_status refuse_solution(const linear_system *s, double error)
 {
     const oracle *o = &s->h->oracle;
+    if (!has_exact_rows(s->h))
+        return fail(
+            s->collective->ctx, SHEAF_NO_CONVERGENCE,
+            "the solution may be off by %.3g%%, not %g%%: the matrix is too ill-conditioned for the default "
+            "tolerance; give it one of %.0e or less",
+            100 * fmin(1, error), 100 * FORWARD_TOLERANCE,
+            s->h->info.tolerance * FORWARD_TOLERANCE / fmin(1e4, 10 * error));
     const char *cause = o->lacked_memory
                             ? "the matrix that this needs does not fit in memory; raise the shift"
                         : o->formula.shift <= 0 ? "without a shift the tolerance is only 1e-4; add a shift"
@@ -170,9 +185,11 @@ static sheaf_status find_terms(trial *t, const column *c, double right_side, ter
     const linear_system *s = t->system;
     double norm = 0;
     TRY(find_norm(t, c->x, &norm));
-    e->deviation = s->h->info.tolerance * s->h->info.norm;
+    const sheaf_hmatrix_info *info = &s->h->info;
+    e->deviation = info->norm * (has_exact_rows(s->h) ? info->tolerance : info->error / sqrt(info->rows));
     e->residual = s->options.tolerance != 0 ? 0 : c->residual * (right_side / norm);
-    if (norm == 0 || e->deviation <= (1 + MATRIX_SHARE) / 2 * FORWARD_TOLERANCE * t->eigenvalue)
+    if (norm == 0 || !has_exact_rows(s->h) ||
+        e->deviation <= (1 + MATRIX_SHARE) / 2 * FORWARD_TOLERANCE * t->eigenvalue)
         return SHEAF_OK;
     TRY(measure_deviation(t, c->x, &e->deviation));
     e->deviation /= norm;

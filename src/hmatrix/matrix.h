@@ -56,12 +56,12 @@ typedef struct jacobi {
 
 typedef enum jacobi_merit { NO_JACOBI, JACOBI_HARMS, JACOBI_IN_DOUBT, JACOBI_HELPS } jacobi_merit;
 
-/* Where no tolerance is given, a covariance's solutions are right to this share of their norm. The matrix's
+/* Where no tolerance is given, solutions are right to this share of their norm. The matrix's
  * error may take MATRIX_SHARE of it, and the residual the rest. */
 #define FORWARD_TOLERANCE 1e-3
 #define MATRIX_SHARE 0.7
 
-/* The exact entries of such a covariance. Any other matrix has no points here. */
+/* The exact entries of such a covariance. Any other matrix has no points here, and only the estimate. */
 typedef struct oracle {
     formula formula;
     double_list points;
@@ -73,7 +73,8 @@ typedef struct oracle {
 struct sheaf_hmatrix {
     sheaf_context *ctx;
     sheaf_hmatrix_info info;
-    bool one_set; /* of points, for the rows and the columns */
+    bool is_judged; /* it was built without a tolerance */
+    bool one_set;   /* of points, for the rows and the columns */
     /* For each side: the caller's index at each position, and the position of each index. */
     int32_list orders[2], places[2];
     LIST(sheaf_leaf) leaves;

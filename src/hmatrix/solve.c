@@ -64,7 +64,9 @@ static sheaf_status solve_column(linear_system *s, column *c)
     const sheaf_status status = iterate(s, c);
     const bool stuck = status == SHEAF_NO_CONVERGENCE && s->options.tolerance == 0 && c->residual < 1 &&
                        has_iterations_left(s, c) && c->iterations < USUAL_LIMIT;
-    return s->h->oracle.points.count && (status == SHEAF_OK || stuck) ? judge(s, c, stuck) : status;
+    return s->h->is_judged && (status == SHEAF_OK || (stuck && s->h->oracle.points.count))
+               ? judge(s, c, stuck)
+               : status;
 }
 
 /* A column that does not converge keeps no other from its solution. */

@@ -35,7 +35,7 @@ sheaf_status iterate(linear_system *s, column *c);
 
 /* judge.c */
 
-/* For a matrix with an oracle: iterates on until x is within FORWARD_TOLERANCE, or fails. A column is
+/* For a matrix that is judged: iterates on until x is within FORWARD_TOLERANCE, or fails. A column is
  * `stuck` if its residual will not fall further. */
 sheaf_status judge(linear_system *s, column *c, bool stuck);
 

@@ -24,6 +24,16 @@ static bool is_too_tall(const view *panel, int32_t fast_elements)
     return panel->rows * width > fast_elements && panel->rows <= fast_elements / NARROWEST_PANEL;
 }
 
+/* Whether a panel outgrows the kernel's fast range, and narrower ones would not help, or leave the device
+ * idle. */
+static bool suits_spreading(qr_limits limits, const view *a)
+{
+    const view panel = view_block(*a, 0, 0, REST, SHEAF_QR_BLOCK);
+    return limits.spread_rows && !view_is_ragged(a) && !a->selective && a->cols &&
+           (a->rows > limits.qr_panel / NARROWEST_PANEL ||
+            (is_too_tall(&panel, limits.qr_panel) && a->count < limits.enough_members));
+}
+
 static sheaf_status by_panels(sheaf_context *ctx, const factorization *f, int32_t width)
 {
     const backend *table = ctx->backend;
@@ -36,10 +46,10 @@ static sheaf_status by_panels(sheaf_context *ctx, const factorization *f, int32_
                                      .tau = view_block(f->tau, j, 0, width, REST),
                                      .t = view_block(f->t, 0, f->keeps_t ? j : 0, width, width)};
         const view right = view_block(f->a, j, j + width, REST, whole ? 0 : REST);
-        if (!whole && is_too_tall(&panel.a, limits.qr_panel))
+        if (!whole && is_too_tall(&panel.a, limits.qr_panel) && !goes_by_leaves(limits, &panel.a))
             TRY(by_panels(ctx, &panel, width / 2));
         else if (!whole)
-            TRY(table->qr->geqrf(ctx, &(geqrf_task){.a = panel.a, .tau = panel.tau}));
+            TRY(factor_tall(ctx, panel.a, panel.tau));
         if (right.cols || f->keeps_t)
             TRY(table->qr->larft(
                 ctx, &(larft_task){.v = panel.a, .tau = panel.tau, .t = panel.t, .backward = false}));
@@ -74,10 +84,13 @@ sheaf_status blocked_geqrf(sheaf_context *ctx, view a, view tau, const view *t)
         TRY(blocked_geqrf(ctx, view_block(view_select(a, -1, cut), 0, 0, cut, cut), tau, t));
         a = view_select(a, cut, REST);
     }
+    if (suits_spreading(limits, &a) && !view_is_ragged(&tau) && !(t && view_is_ragged(t)))
+        return spread_geqrf(ctx, a, tau, t);
     if (t)
         return by_panels(ctx, &(factorization){a, tau, *t, true}, SHEAF_QR_BLOCK);
-    if (view_bound(&a) <= limits.qr || (a.cols <= SHEAF_QR_BLOCK && !is_too_tall(&a, limits.qr_panel)))
-        return ctx->backend->qr->geqrf(ctx, &(geqrf_task){.a = a, .tau = tau});
+    if (view_bound(&a) <= limits.qr ||
+        (a.cols <= SHEAF_QR_BLOCK && (!is_too_tall(&a, limits.qr_panel) || goes_by_leaves(limits, &a))))
+        return factor_tall(ctx, a, tau);
     return in_runs(ctx, a, (run_steps){slot_elements, factor_run}, &(factorization){.tau = tau});
 }
 

@@ -1,7 +1,9 @@
 /* Least squares. Pivoted QR cannot be blocked well, so a large, tall A is first reduced to its plain R, which
- * has the same column norms, rank and solutions. The rounding errors of those blocks would blur the default
- * rank of floats, so that is found in double precision. Doubtful floats go on to lstsq_redo.c. */
+ * has the same column norms, rank and solutions, and as a rule proves that no pivoting is needed. The
+ * rounding errors of those blocks would blur the default rank of floats, so that is found in double
+ * precision. Doubtful floats go on to lstsq_redo.c. */
 #include "qr/lstsq.h"
+#include "backend/factor.h"
 #include "backend/transfer.h"
 #include "call/call.h"
 #include "qr/qr.h"
@@ -23,54 +25,19 @@ lstsq_task lstsq_of_run(lstsq_task task, const run *r)
     return task;
 }
 
-sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau)
+/* B = Qᴴ·B, and `r` gets its zeros. */
+static sheaf_status reduce(sheaf_context *ctx, view factors, view tau, view b, view r)
 {
     TRY(blocked_geqrf(ctx, factors, tau, NULL));
-    TRY(blocked_reflect(ctx, (reflect_task){.v = factors, .tau = tau, .c = task.b, .goal = APPLY_Q_ADJOINT},
+    TRY(blocked_reflect(ctx, (reflect_task){.v = factors, .tau = tau, .c = b, .goal = APPLY_Q_ADJOINT},
                         NULL));
-    TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
+    return ctx->backend->blas->assign(ctx, &(assign_task){.a = r, .b = r, .below = CONSTANT});
+}
+
+sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau)
+{
+    TRY(reduce(ctx, factors, tau, task.b, task.a));
     return ctx->backend->qr->lstsq(ctx, &task);
-}
-
-static sheaf_status solve_copies(sheaf_context *ctx, lstsq_task task, view tau)
-{
-    const view factors = task.a;
-    task.a = view_block(factors, 0, 0, factors.cols, REST);
-    return reduce_and_solve(ctx, task, factors, tau);
-}
-
-/* Copies of A and B, their sizes, and tau. */
-static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
-{
-    return rows * (cols + ((const lstsq_task *)job)->b.cols) + cols + 2;
-}
-
-/* Copies `from` near 1, and says by what size. */
-static sheaf_status copy_balanced(sheaf_context *ctx, run *r, view from, view to, const void **sizes)
-{
-    void *norms = take_slots(r, view_packed(from.type, NULL, 1, 1, r->count)).values;
-    *sizes = norms;
-    TRY(ctx->backend->blas->norm(ctx, &(norm_task){.a = from, .kind = SHEAF_NORM_MAX, .norms = norms}));
-    return ctx->backend->blas->assign(
-        ctx, &(assign_task){
-                 .a = from, .b = to, .below = COPIED, .diagonal = COPIED, .above = COPIED, .sizes = norms});
-}
-
-static sheaf_status solve_balanced(sheaf_context *ctx, const void *job, run r)
-{
-    const lstsq_task given = lstsq_of_run(*(const lstsq_task *)job, &r);
-    lstsq_task task = given;
-    task.a = take_slots(&r, given.a);
-    task.b = take_slots(&r, view_shaped(given.a, given.b));
-    TRY(copy_balanced(ctx, &r, given.a, task.a, &task.a_sizes));
-    TRY(copy_balanced(ctx, &r, given.b, task.b, &task.b_sizes));
-    return solve_copies(ctx, task, take_slots(&r, view_packed(r.a.type, NULL, r.a.cols, 1, r.count)));
-}
-
-/* The same as doubles, with X and the residuals. */
-static int64_t double_slot_elements(const void *job, int64_t rows, int64_t cols)
-{
-    return 2 * (slot_elements(job, rows, cols) + (cols + 1) * ((const lstsq_task *)job)->b.cols);
 }
 
 view take_doubles(run *r, view model)
@@ -95,50 +62,173 @@ sheaf_status round_solutions(sheaf_context *ctx, view selection, const lstsq_tas
                  .selection = selection, .from = from->residuals, .to = to->residuals, .info = to->info});
 }
 
-static sheaf_status solve_in_double(sheaf_context *ctx, const void *job, run r)
-{
-    const transfer_table *table = ctx->backend->transfer;
-    const lstsq_task given = lstsq_of_run(*(const lstsq_task *)job, &r);
-    lstsq_task task = given;
-    task.rcond = DEFAULT_RCOND_OF_FLOATS;
-    task.a = take_doubles(&r, given.a);
-    task.b = take_doubles(&r, view_shaped(given.a, given.b));
-    task.x = take_doubles(&r, given.x);
-    const view tau = take_doubles(&r, view_packed(r.a.type, NULL, r.a.cols, 1, r.count));
-    const view sizes = take_doubles(&r, view_packed(r.a.type, NULL, 1, 1, r.count));
-    task.residuals = take_doubles(&r, given.residuals); /* last, for the others' alignment */
-    task.a_sizes = task.b_sizes = sizes.values;         /* zeros: as doubles, floats need no balancing */
-
-    TRY(ctx->backend->zero_bytes(ctx, sizes.values, (size_t)view_bytes(&sizes)));
-    TRY(table->convert(ctx, &(convert_task){.selection = r.a, .from = given.a, .to = task.a}));
-    TRY(table->convert(ctx, &(convert_task){.selection = r.a, .from = given.b, .to = task.b}));
-    TRY(solve_copies(ctx, task, tau));
-    return round_solutions(ctx, r.a, &task, &given);
-}
-
 static bool needs_doubles(const lstsq_task *task)
 {
-    return task->rcond < 0 && widest_type(task->a.type) != task->a.type;
+    return task->rcond == DEFAULT_RCOND && widest_type(task->a.type) != task->a.type;
+}
+
+static bool is_uniform(const lstsq_task *task)
+{
+    return !view_is_ragged(&task->a) && !view_is_ragged(&task->b) && !view_is_ragged(&task->x);
+}
+
+typedef struct reduction {
+    lstsq_task task;
+    bool widens, shares_a; /* it works in double precision; one factorization serves all members */
+} reduction;
+
+/* A's copy, tau, and the room for a proof. */
+static int64_t elements_for_a(const reduction *job, int64_t rows, int64_t cols)
+{
+    return (rows + 1) * cols + (is_uniform(&job->task) ? proving_elements(cols) : 0);
+}
+
+/* Then B's copy, both sizes, X and the residuals. */
+static int64_t slot_elements(const void *given, int64_t rows, int64_t cols)
+{
+    const reduction *job = given;
+    const int64_t width = job->task.b.cols, results = job->widens || job->shares_a ? (cols + 1) * width : 0;
+    return ((job->shares_a ? 0 : elements_for_a(job, rows, cols)) + rows * width + 2 + results)
+           << job->widens;
+}
+
+/* Where a task is solved. The slots of task.a, which has one member if A is shared, go on with `tau` and
+ * `proof`. */
+typedef struct copies {
+    lstsq_task task;
+    view tau, solutions;
+    run proof;
+} copies;
+
+static sheaf_status take_copies(sheaf_context *ctx, const reduction *job, run r, copies *c)
+{
+    view (*const take)(run *, view) = job->widens ? take_doubles : take_slots;
+    const view one_each = view_packed(r.a.type, NULL, 1, 1, r.count);
+    const int64_t bytes = (elements_for_a(job, r.a.rows, r.a.cols) * r.a.element_size) << job->widens;
+    c->task = lstsq_of_run(job->task, &r);
+    c->proof = (run){.count = job->shares_a ? 1 : r.count, .memory = r.memory};
+    if (job->shares_a)
+        TRY(workspace_take(ctx, (size_t)bytes, (void **)&c->proof.memory));
+    else
+        r.memory += r.count * bytes;
+    c->task.b = take(&r, view_shaped(r.a, c->task.b));
+    c->task.a = take(&c->proof, view_slice(r.a, 0, c->proof.count));
+    c->tau = take(&c->proof, view_packed(r.a.type, NULL, r.a.cols, 1, c->proof.count));
+    c->task.a_sizes = take(&r, one_each).values;
+    c->task.b_sizes = take(&r, one_each).values;
+    c->solutions = job->widens || job->shares_a ? take(&r, c->task.x) : c->task.x;
+    if (job->widens) {
+        c->task.x = c->solutions;
+        c->task.residuals = take(&r, c->task.residuals); /* last, for the others' alignment */
+        c->task.rcond = DEFAULT_RCOND_OF_FLOATS;
+    }
+    return SHEAF_OK;
+}
+
+/* Copies `from` near 1, and says by what size for each of `count` members. As doubles, floats need no
+ * balancing. */
+static sheaf_status copy_balanced(sheaf_context *ctx, view selection, view from, view to, const void *sizes)
+{
+    const view listed = view_packed(real_type(to.type), (void *)sizes, 1, 1, selection.count);
+    from = view_slice(from, 0, to.count);
+    if (from.type != to.type) {
+        TRY(ctx->backend->zero_bytes(ctx, listed.values, (size_t)view_bytes(&listed)));
+        return ctx->backend->transfer->convert(
+            ctx, &(convert_task){.selection = view_slice(selection, 0, to.count), .from = from, .to = to});
+    }
+    TRY(blocked_norm(ctx, (norm_task){.a = from, .kind = SHEAF_NORM_MAX, .norms = listed.values}));
+    if (to.count < listed.count)
+        TRY(copy_whole(ctx, repeated(listed, listed.count - 1, 0), view_slice(listed, 1, listed.count - 1)));
+    return ctx->backend->blas->assign(
+        ctx, &(assign_task){
+                 .a = from, .b = to, .below = COPIED, .diagonal = COPIED, .above = COPIED, .sizes = sizes});
+}
+
+/* X = R⁻¹·Qᴴ·B, which stands for the members that prove their full rank. */
+static sheaf_status solve_and_prove(sheaf_context *ctx, const copies *c, view r, bool shares_a)
+{
+    const lstsq_task *task = &c->task;
+    const bool single = real_type(r.type) == SHEAF_F32;
+    const rank_rule rule = rank_rule_for(task->rcond, single, task->b.rows, r.cols);
+    /* Columns of unit length have a norm of up to the root of their number. */
+    const double rcond = rule.unit_columns ? fmax(rule.rcond * sqrt(r.cols), rule.least_rest) : rule.rcond;
+    const proof_task proof = {.count = task->x.count,
+                              .rcond = fmax(rcond, single ? 0x1p-23 : 0x1p-52),
+                              .ranks = task->ranks,
+                              .info = task->info};
+    TRY(prove_full_rank(ctx, r, c->proof, rule.unit_columns, proof));
+    TRY(copy_whole(ctx, task->b, c->solutions));
+    TRY(blocked_trsm(
+        ctx, (trsm_task){.a = r, .b = shares_a ? side_by_side(c->solutions) : c->solutions, .alpha = ONE}));
+    return c->solutions.values == task->x.values ? SHEAF_OK : copy_whole(ctx, c->solutions, task->x);
+}
+
+static bool suits_pivoting(qr_limits limits, const view *a)
+{
+    return a->cols <= limits.pivoted_cols && a->rows <= limits.unsplit_rows && !view_is_ragged(a);
+}
+
+static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const copies *c)
+{
+    const bool shares_a = job->shares_a;
+    const qr_table *table = ctx->backend->qr;
+    lstsq_task task = c->task;
+    const view r = view_block(task.a, 0, 0, task.a.cols, REST);
+    if (!shares_a && suits_pivoting(table->limits(ctx, r.type), &task.a))
+        return table->lstsq(ctx, &task);
+    TRY(reduce(ctx, task.a, c->tau, shares_a ? side_by_side(task.b) : task.b, r));
+    task.has_proofs = is_uniform(&job->task) && r.cols && task.b.cols;
+    if (task.has_proofs)
+        TRY(solve_and_prove(ctx, c, r, shares_a));
+    task.a = shares_a ? repeated(r, task.b.count, 0) : r;
+    return table->lstsq(ctx, &task);
+}
+
+static sheaf_status reduce_run(sheaf_context *ctx, const void *given_job, run r)
+{
+    const reduction *job = given_job;
+    const workspace_mark top = ctx->top;
+    const lstsq_task given = lstsq_of_run(job->task, &r);
+    copies c;
+    TRY(take_copies(ctx, job, r, &c));
+    TRY(copy_balanced(ctx, r.a, given.a, c.task.a, c.task.a_sizes));
+    TRY(copy_balanced(ctx, r.a, given.b, c.task.b, c.task.b_sizes));
+    TRY(solve_copies(ctx, job, &c));
+    ctx->top = top;
+    return job->widens ? round_solutions(ctx, r.a, &c.task, &given) : SHEAF_OK;
+}
+
+static bool is_worth_sharing(const sheaf_context *ctx, const lstsq_task *task)
+{
+    const view *a = &task->a;
+    const factor_limits limits = ctx->backend->factor->limits(ctx, a->type);
+    return view_is_shared(a) && is_uniform(task) && a->count > 1 && task->b.cols && a->cols &&
+           a->rows >= a->cols && (a->rows > SAME_BITS_SIDE || a->cols > limits.least_shared_order) &&
+           (double)(a->count - 1) * a->rows * a->cols * a->cols >= limits.shared_work;
 }
 
 /* `rcond` is for the members that are solved in their own precision. */
 static sheaf_status solve_once(sheaf_context *ctx, lstsq_task task, double rcond)
 {
     const view a = task.a;
-    lstsq_task direct = task;
-    direct.rcond = rcond;
-    if (a.rows <= SAME_BITS_SIDE || a.rows - a.cols < a.cols / 4)
-        return ctx->backend->qr->lstsq(ctx, &direct);
+    const qr_limits limits = ctx->backend->qr->limits(ctx, a.type);
+    const bool is_large = a.rows > SAME_BITS_SIDE && a.rows - a.cols >= (is_uniform(&task) ? 0 : a.cols / 4);
+    reduction job = {
+        .task = task, .widens = is_large && needs_doubles(&task), .shares_a = is_worth_sharing(ctx, &task)};
+    job.task.rcond = task.rcond = rcond;
+    const bool reduces = is_large ? !suits_pivoting(limits, &a)
+                                  : is_uniform(&task) && a.rows >= a.cols && a.cols >= limits.reduced_cols;
+    if (!reduces && !job.widens && !job.shares_a)
+        return ctx->backend->qr->lstsq(ctx, &task);
 
     if (view_is_ragged(&a)) {
-        direct.a = view_block(view_select(a, -1, SAME_BITS_SIDE), 0, 0, SAME_BITS_SIDE, SAME_BITS_SIDE);
-        direct.b = view_block(task.b, 0, 0, SAME_BITS_SIDE, REST);
-        TRY(ctx->backend->qr->lstsq(ctx, &direct));
-        task.a = view_select(a, SAME_BITS_SIDE, REST);
+        task.a = view_block(view_select(a, -1, SAME_BITS_SIDE), 0, 0, SAME_BITS_SIDE, SAME_BITS_SIDE);
+        task.b = view_block(task.b, 0, 0, SAME_BITS_SIDE, REST);
+        TRY(ctx->backend->qr->lstsq(ctx, &task));
+        job.task.a = view_select(a, SAME_BITS_SIDE, REST);
     }
-    if (needs_doubles(&task))
-        return in_runs(ctx, task.a, (run_steps){double_slot_elements, solve_in_double}, &task);
-    return in_runs(ctx, task.a, (run_steps){slot_elements, solve_balanced}, &task);
+    return in_runs_within(ctx, job.task.a, workspace_budget(ctx, job.shares_a ? &task.b : &a),
+                          (run_steps){slot_elements, reduce_run}, &job);
 }
 
 static sheaf_status redo_stretch(sheaf_context *ctx, const void *job, run r)

@@ -162,11 +162,6 @@ static sheaf_status choose_noisy(sheaf_context *ctx, const redo_room *room, view
     return ctx->backend->check_shapes(ctx, &task);
 }
 
-static sheaf_status multiply(sheaf_context *ctx, view a, view b, view c)
-{
-    return ctx->backend->blas->gemm(ctx, &(gemm_task){.a = a, .b = b, .c = c, .alpha = ONE});
-}
-
 /* X = Q·(A·Q)⁺·B for the noisy members. `wanted` is the task in double precision. */
 static sheaf_status solve_in_row_space(sheaf_context *ctx, const redo_room *room, const lstsq_task *given,
                                        lstsq_task wanted, bool wide)
@@ -189,9 +184,9 @@ static sheaf_status solve_in_row_space(sheaf_context *ctx, const redo_room *room
     wanted.x = within(room->y, rank, given->b);
     TRY(widen(ctx, given->a, copy));
     TRY(widen(ctx, given->b, wanted.b));
-    TRY(multiply(ctx, copy, q, matrices_of(&projected)));
+    TRY(multiply_views(ctx, copy, q, matrices_of(&projected)));
     TRY(solve(ctx, room, &projected, wanted));
-    return multiply(ctx, q, wanted.x, within(room->x, turned, given->b));
+    return multiply_views(ctx, q, wanted.x, within(room->x, turned, given->b));
 }
 
 static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)

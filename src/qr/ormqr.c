@@ -19,8 +19,7 @@ static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
     return width * ((p->t ? 0 : width) + (p->task.goal == FORM_Q ? rows : 0));
 }
 
-/* Makes `cols` columns of Q, from column j on, those of the identity. */
-static sheaf_status start_columns(sheaf_context *ctx, view selection, view q, int32_t j, int32_t cols)
+sheaf_status start_columns(sheaf_context *ctx, view selection, view q, int32_t j, int32_t cols)
 {
     if (j)
         TRY(set_whole(ctx, selection, view_block(q, 0, j, j, cols), ZERO));
@@ -58,9 +57,7 @@ static sheaf_status by_blocks(sheaf_context *ctx, const void *job, run r)
 {
     const product *p = job;
     const reflect_goal goal = p->task.goal;
-    /* Later reflectors leave the columns of Q before them alone. */
-    const int32_t count =
-        min32(min32(r.a.rows, r.a.cols), min32(p->task.tau.rows, goal == FORM_Q ? p->task.c.cols : REST));
+    const int32_t count = min32(reflector_count(&p->task), min32(r.a.rows, r.a.cols));
     const int32_t blocks = (int32_t)divide_up(count, BLOCK);
     if (!blocks && goal == FORM_Q)
         return start_columns(ctx, r.a, run_slice(&r, p->task.c), 0, REST);
@@ -71,13 +68,28 @@ static sheaf_status by_blocks(sheaf_context *ctx, const void *job, run r)
     return SHEAF_OK;
 }
 
+/* The kernel for block reflectors gives a strip of C to one warp, however long. */
+static bool suits_spreading(qr_limits limits, const reflect_task *task)
+{
+    return limits.spread_rows && task->v.rows > limits.leaf_rows && reflector_count(task) && task->c.cols &&
+           task->c.count * divide_up(task->c.cols, 16) < limits.enough_strips;
+}
+
 sheaf_status blocked_reflect(sheaf_context *ctx, reflect_task task, const view *t)
 {
-    const int32_t limit = ctx->backend->qr->limits(ctx, task.v.type).reflect;
+    const qr_limits limits = ctx->backend->qr->limits(ctx, task.v.type);
+    const int32_t limit = limits.reflect;
     if (!view_is_ragged(&task.v))
         task.v = view_block(task.v, 0, 0, REST, task.v.rows);
-    if (view_bound(&task.v) <= limit)
+    const bool is_uniform = !view_is_ragged(&task.v) && !view_is_ragged(&task.tau) &&
+                            !view_is_ragged(&task.c) && !task.v.selective;
+    const bool is_narrow = is_uniform && reflector_count(&task) && task.v.cols <= limits.narrow_reflect &&
+                           (int64_t)task.v.rows * SHEAF_QR_BLOCK <= limits.qr_panel &&
+                           task.c.cols <= limits.narrow_reflect;
+    if (view_bound(&task.v) <= limit || is_narrow)
         return ctx->backend->qr->reflect(ctx, &task);
+    if (is_uniform && suits_spreading(limits, &task))
+        return spread_reflect(ctx, task);
 
     if (view_is_ragged(&task.v) && !task.v.selective) {
         reflect_task small = task;

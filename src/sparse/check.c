@@ -100,7 +100,8 @@ static sheaf_status check(const call *c, const char *name, sheaf_sparse *a, bool
         return SHEAF_OK;
     TRY(refuse_capture(c, "check a matrix"));
     const int64_t lines = line_count(a);
-    const sparse_job job = {.a = *a, .bounds_only = bounds_only, .even_length = even_length(lines, a->entries)};
+    const sparse_job job = {
+        .a = *a, .bounds_only = bounds_only, .even_length = even_length(lines, a->entries)};
     int64_t flaw = FLAW_INVALID;
     if (a->format <= SHEAF_COO)
         TRY(find_least(c->ctx, STEP_find_flaw, &job, max64(a->entries, lines + 1), &flaw));
@@ -109,9 +110,11 @@ static sheaf_status check(const call *c, const char *name, sheaf_sparse *a, bool
     a->known = SHEAF_CHECKED;
     if (bounds_only || flaw == FLAW_INVALID)
         return SHEAF_OK;
-    a->known |= (flaw != FLAW_DISORDER ? SHEAF_SORTED : 0) | (flaw == NOTHING_FOUND && lines ? SHEAF_EVEN : 0);
-    return flaw == FLAW_DISORDER ? check_evenness(c->ctx, a->starts, a->index_bits, lines, a->entries, &a->known)
-                                 : SHEAF_OK;
+    a->known |=
+        (flaw != FLAW_DISORDER ? SHEAF_SORTED : 0) | (flaw == NOTHING_FOUND && lines ? SHEAF_EVEN : 0);
+    return flaw == FLAW_DISORDER
+               ? check_evenness(c->ctx, a->starts, a->index_bits, lines, a->entries, &a->known)
+               : SHEAF_OK;
 }
 
 sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a)

@@ -20,8 +20,8 @@ static int32_t bits_below(int64_t end)
 static bool is_sorted(const sparse_job *job)
 {
     const sheaf_sparse *a = &job->a;
-    return (a->format == SHEAF_DENSE || (a->format <= SHEAF_COO && a->known & SHEAF_SORTED)) && job->square == 1 &&
-           !job->lines_only;
+    return (a->format == SHEAF_DENSE || (a->format <= SHEAF_COO && a->known & SHEAF_SORTED)) &&
+           job->square == 1 && !job->lines_only;
 }
 
 static bool keeps_lines(const sparse_job *job)
@@ -31,10 +31,11 @@ static bool keeps_lines(const sparse_job *job)
     return (by_cols != job->transposed) == (job->result.format == SHEAF_CSC);
 }
 
+/* Counting takes room for each line, which is too much where nearly all are empty. */
 static bool goes_by_counting(const sheaf_context *ctx, const sparse_job *job)
 {
-    return ctx->backend->sparse->count_lines && job->a.format <= SHEAF_COO && job->result.format <= SHEAF_COO &&
-           !job->diagonal_first;
+    return ctx->backend->sparse->count_lines && job->a.format <= SHEAF_COO &&
+           job->result.format <= SHEAF_COO && !job->diagonal_first && job->lines / 4 <= job->a.entries + 256;
 }
 
 static bool goes_straight(const sparse_job *job)
@@ -46,7 +47,9 @@ sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job)
 {
     const int64_t count = job->a.entries;
     job->no_key = job->lines << job->place_bits;
-    sort_task task = {.count = count, .bits = bits_below(job->no_key + 1), .ordered_bits = is_sorted(job) ? job->place_bits : 0};
+    sort_task task = {.count = count,
+                      .bits = bits_below(job->no_key + 1),
+                      .ordered_bits = is_sorted(job) ? job->place_bits : 0};
     int64_t **const arrays[] = {&task.keys, &task.slots, &task.spare_keys, &task.spare_slots};
     TRY(check_workspace(ctx, 4.0 * (double)count * sizeof *task.keys));
     for (int k = 0; k < 4; k++)
@@ -151,7 +154,8 @@ static sheaf_status write_result(sheaf_context *ctx, const sparse_job *job)
         TRY(ctx->backend->zero_bytes(ctx, c->values, bytes));
     if (goes_straight(job))
         return for_each(ctx, STEP_write_dense, job, job->a.entries);
-    return goes_by_counting(ctx, job) ? ctx->backend->sparse->deal_entries(ctx, job) : for_each(ctx, STEP_write_entry, job, job->distinct);
+    return goes_by_counting(ctx, job) ? ctx->backend->sparse->deal_entries(ctx, job)
+                                      : for_each(ctx, STEP_write_entry, job, job->distinct);
 }
 
 static sparse_job job_for(const sheaf_sparse *a, const sheaf_conversion *o)
@@ -184,7 +188,8 @@ static sparse_job job_for(const sheaf_sparse *a, const sheaf_conversion *o)
 }
 
 /* `a` has been checked. After a failure, *result may still have to be released. */
-static sheaf_status convert(const call *c, const sheaf_sparse *a, sheaf_conversion options, const sheaf_sparse_provider *provider, sheaf_sparse *result)
+static sheaf_status convert(const call *c, const sheaf_sparse *a, sheaf_conversion options,
+                            const sheaf_sparse_provider *provider, sheaf_sparse *result)
 {
     sheaf_context *ctx = c->ctx;
     const workspace_mark top = ctx->top;
@@ -209,7 +214,8 @@ static sheaf_status lay_out(void *memory, sheaf_sparse *result)
     return SHEAF_OK;
 }
 
-sheaf_status convert_in_workspace(const call *c, const sheaf_sparse *a, sheaf_part wanted, sheaf_sparse *result)
+sheaf_status convert_in_workspace(const call *c, const sheaf_sparse *a, sheaf_part wanted,
+                                  sheaf_sparse *result)
 {
     const sheaf_conversion options = {.part = wanted, .index_bits = a->entries < INT32_MAX ? 32 : 64};
     *result = (sheaf_sparse){0};
@@ -264,8 +270,9 @@ sheaf_status sheaf_sparse_convert(sheaf_context *ctx, const sheaf_sparse *a, con
     return check_and_convert(&c, a, options, NULL, result);
 }
 
-sheaf_status sheaf_sparse_convert_into(sheaf_context *ctx, const sheaf_sparse *a, const sheaf_conversion *options,
-                                       const sheaf_sparse_provider *provider, sheaf_sparse *result)
+sheaf_status sheaf_sparse_convert_into(sheaf_context *ctx, const sheaf_sparse *a,
+                                       const sheaf_conversion *options, const sheaf_sparse_provider *provider,
+                                       sheaf_sparse *result)
 {
     call c;
     sheaf_sparse_provider own;

@@ -16,7 +16,8 @@ static sheaf_status take_diagonal(const call *c, sheaf_sparse a, void *diagonal)
     if (!is_compressed)
         TRY(convert_in_workspace(c, &a, SHEAF_PART_DIAGONAL, &lines));
     const sparse_job job = {.a = lines, .result = {.type = a.type, .stride = length, .values = diagonal}};
-    sheaf_status status = ctx->backend->zero_bytes(ctx, diagonal, (size_t)(length * a.count) * element_size(a.type));
+    sheaf_status status =
+        ctx->backend->zero_bytes(ctx, diagonal, (size_t)(length * a.count) * element_size(a.type));
     if (status == SHEAF_OK)
         status = for_each(ctx, STEP_write_diagonal, &job, length);
     release_sparse(ctx, &lines);

@@ -1,4 +1,5 @@
 /* The descriptor of a sparse matrix, and its memory. */
+#include "runtime/exceptions.h"
 #include "runtime/sized.h"
 #include "sparse/sparse.h"
 
@@ -249,7 +250,8 @@ static sheaf_status check_room(const call *c, const char *name, const sheaf_spar
 {
     const bool on_host = lies_apart(c->ctx, a) || !c->ctx->backend->free_bytes;
     TRY(check_index_range(c, name, a));
-    return needed > MOST_ENTRIES || (on_host && !host_has_room(needed)) ? refuse_memory(c, name, a, needed) : SHEAF_OK;
+    return needed > MOST_ENTRIES || (on_host && !host_has_room(needed)) ? refuse_memory(c, name, a, needed)
+                                                                        : SHEAF_OK;
 }
 
 sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with)
@@ -274,7 +276,27 @@ sheaf_status read_provider(const call *c, const sheaf_sparse_provider *given, sh
     return own->provide ? SHEAF_OK : refuse(c, "provider or its function is NULL");
 }
 
-sheaf_status provide_sparse(const call *c, const sheaf_sparse_provider *provider, sheaf_sparse *a, extras with)
+/* It may call Sheaf on this context, so the workspace that is in use is set aside. */
+static sheaf_status call_provider(const call *c, const sheaf_sparse_provider *provider, sheaf_sparse *a)
+{
+    sheaf_context *ctx = c->ctx;
+    HOLD_CONTEXT(ctx);
+    workspace_block *blocks = ctx->blocks, *retired = ctx->retired;
+    const workspace_mark top = ctx->top;
+    ctx->blocks = ctx->retired = NULL;
+    (void)context_leave(ctx, SHEAF_OK);
+    const sheaf_status status = CALL_BACK(provider->provide(provider->user, a)), entered = context_enter(ctx);
+    workspace_free(ctx);
+    ctx->blocks = blocks;
+    ctx->retired = retired;
+    ctx->top = top;
+    if (entered != SHEAF_OK)
+        (void)context_hold(ctx); /* for the caller, who leaves */
+    return status == SHEAF_OK ? entered : fail(ctx, status, "%s: the provider failed", c->function);
+}
+
+sheaf_status provide_sparse(const call *c, const sheaf_sparse_provider *provider, sheaf_sparse *a,
+                            extras with)
 {
     if (!provider)
         return allocate_sparse(c, "the result", a, with);
@@ -282,9 +304,7 @@ sheaf_status provide_sparse(const call *c, const sheaf_sparse_provider *provider
         a->index_bits = 64;
     TRY(check_room(c, "the result", a, sparse_bytes(a, with)));
     sheaf_sparse filled = *a;
-    const sheaf_status status = provider->provide(provider->user, &filled);
-    if (status != SHEAF_OK)
-        return fail(c->ctx, status, "%s: the provider failed", c->function);
+    TRY(call_provider(c, provider, &filled));
     for (int k = 0; k < ARRAY_COUNT; k++) {
         const int64_t bytes = array_bytes(a, k, with);
         *array_of(a, k) = bytes < 0 ? NULL : *array_of(&filled, k);

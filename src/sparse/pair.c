@@ -208,8 +208,8 @@ sheaf_status sheaf_sparse_product(sheaf_context *ctx, const sheaf_sparse_plan *p
     return combine(&(pair){.is_product = true, .given = {a, b}}, ctx, __func__, plan, c);
 }
 
-static sheaf_status combine_into(pair *p, sheaf_context *ctx, const char *function, const sheaf_sparse_provider *provider,
-                                 sheaf_sparse *c)
+static sheaf_status combine_into(pair *p, sheaf_context *ctx, const char *function,
+                                 const sheaf_sparse_provider *provider, sheaf_sparse *c)
 {
     TRY(begin_pair(p, ctx, function, c));
     sheaf_sparse_provider own;
@@ -220,8 +220,9 @@ static sheaf_status combine_into(pair *p, sheaf_context *ctx, const char *functi
     return deliver_sparse(ctx, end_pair(p, status), &made, c);
 }
 
-sheaf_status sheaf_sparse_sum_into(sheaf_context *ctx, sheaf_scalar alpha, const sheaf_sparse *a, sheaf_scalar beta,
-                                   const sheaf_sparse *b, const sheaf_sparse_provider *provider, sheaf_sparse *c)
+sheaf_status sheaf_sparse_sum_into(sheaf_context *ctx, sheaf_scalar alpha, const sheaf_sparse *a,
+                                   sheaf_scalar beta, const sheaf_sparse *b,
+                                   const sheaf_sparse_provider *provider, sheaf_sparse *c)
 {
     return combine_into(&(pair){.given = {a, b}, .factors = {alpha, beta}}, ctx, __func__, provider, c);
 }

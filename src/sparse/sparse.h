@@ -70,7 +70,8 @@ double sparse_bytes(const sheaf_sparse *a, extras with);
 sheaf_status check_workspace(sheaf_context *ctx, double bytes);
 sheaf_status allocate_sparse(const call *c, const char *name, sheaf_sparse *a, extras with);
 /* The same from `provider`, unless that is NULL. */
-sheaf_status provide_sparse(const call *c, const sheaf_sparse_provider *provider, sheaf_sparse *a, extras with);
+sheaf_status provide_sparse(const call *c, const sheaf_sparse_provider *provider, sheaf_sparse *a,
+                            extras with);
 sheaf_status read_provider(const call *c, const sheaf_sparse_provider *given, sheaf_sparse_provider *own);
 /* Gives the matrix its arrays, one after another, in storage_bytes of memory. */
 void lay_out_sparse(sheaf_sparse *a, extras with, char *memory);
@@ -114,8 +115,10 @@ sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t inde
 
 /* Sorts the job's slots by their keys, in the workspace. The spare arrays become distinct_keys and firsts. */
 sheaf_status sort_slots(sheaf_context *ctx, sparse_job *job);
-/* That part of a checked matrix as sorted CSR, in the workspace if its entries bound that well. Release it in any case. */
-sheaf_status convert_in_workspace(const call *c, const sheaf_sparse *a, sheaf_part wanted, sheaf_sparse *result);
+/* That part of a checked matrix as sorted CSR, in the workspace if its entries bound that well. Release it in
+ * any case. */
+sheaf_status convert_in_workspace(const call *c, const sheaf_sparse *a, sheaf_part wanted,
+                                  sheaf_sparse *result);
 
 static inline sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *job,
                                     int64_t count)

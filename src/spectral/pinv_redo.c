@@ -120,11 +120,6 @@ static sheaf_status find_range(sheaf_context *ctx, const redo_job *job, view sca
     return find_spectrum_within(ctx, task, job->budget);
 }
 
-static sheaf_status multiply(sheaf_context *ctx, view a, view b, view c)
-{
-    return ctx->backend->blas->gemm(ctx, &(gemm_task){.a = a, .b = b, .c = c, .alpha = ONE});
-}
-
 /* Gives `end` the SVD of F without its noise: C = Qᴴ·F = W·Σ·Vᴴ, so F = (Q·W)·Σ·Vᴴ. */
 static sheaf_status decompose(sheaf_context *ctx, const redo_job *job, const redo_room *room,
                               finish_task *end)
@@ -138,14 +133,14 @@ static sheaf_status decompose(sheaf_context *ctx, const redo_job *job, const red
     end->long_vectors = sized(f, room->longer, room->ranks);
     end->short_vectors = sized(room->square[1], room->shorter, room->ranks);
     TRY(find_range(ctx, job, scaled, room));
-    TRY(multiply(ctx, view_adjoint(q), f, c));
+    TRY(multiply_views(ctx, view_adjoint(q), f, c));
     const spectrum_task of_c = {.a = unless_empty(c),
                                 .values = end->d,
                                 .left = w,
                                 .right = end->short_vectors,
                                 .info = end->task.info};
     TRY(find_spectrum_within(ctx, of_c, job->budget));
-    return multiply(ctx, q, w, end->long_vectors);
+    return multiply_views(ctx, q, w, end->long_vectors);
 }
 
 /* The first rounding finds the inverses that overflow, and the second makes NaN of them. */
@@ -194,7 +189,7 @@ static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
     TRY(decompose(ctx, own, &room, &end));
     TRY(ctx->backend->spectral->finish(ctx, &end));
     const view inverse = slots_shaped(room.tall[0], view_transposed(a));
-    TRY(multiply(ctx, right, view_adjoint(left), inverse));
+    TRY(multiply_views(ctx, right, view_adjoint(left), inverse));
     return store(ctx, unless_empty(inverse), &task);
 }
 

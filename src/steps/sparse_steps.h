@@ -12,18 +12,19 @@ typedef struct sparse_job {
     sheaf_sparse a, result;
     /* The result is `part` of A or its transpose. Its lines are its columns if it is CSC. */
     bool transposed, conjugated, diagonal_first;
-    bool lines_only; /* keys have no place */
+    bool lines_only;  /* keys have no place */
     bool bounds_only; /* a check does not look at the order */
     sheaf_part part;
     int32_t square, alignment; /* the first is the result's block in BCSR, and else 1 */
     int32_t place_bits;
     int64_t no_key; /* above all keys */
     int64_t lines, distinct, even_length;
-    int64_t *keys, *slots;           /* one for each of A's slots */
-    int64_t *counts;                 /* for a prefix sum */
-    int64_t *distinct_keys, *firsts; /* each key once, and where it starts in `keys`, or NULL if none repeats */
-    int64_t *line_starts;            /* in distinct_keys */
-    void *dealing; /* a back end's own, if it converts by counting */
+    int64_t *keys, *slots; /* one for each of A's slots */
+    int64_t *counts;       /* for a prefix sum */
+    int64_t *distinct_keys,
+        *firsts;          /* each key once, and where it starts in `keys`, or NULL if none repeats */
+    int64_t *line_starts; /* in distinct_keys */
+    void *dealing;        /* a back end's own, if it converts by counting */
 } sparse_job;
 
 /* A step's results are joined by taking the least. */
@@ -100,7 +101,8 @@ SHARED_INLINE int64_t find_flaw(const sparse_job *job, int64_t i)
         return NOTHING_FOUND;
     if (has_slot && find_disorder(job, i) != NOTHING_FOUND)
         return FLAW_DISORDER;
-    return has_start && i && -find_longest(job, i - 1) > job->even_length ? (int64_t)FLAW_UNEVEN : NOTHING_FOUND;
+    return has_start && i && -find_longest(job, i - 1) > job->even_length ? (int64_t)FLAW_UNEVEN
+                                                                          : NOTHING_FOUND;
 }
 
 SHARED_INLINE int32_t reals_in(sheaf_type type)
@@ -333,11 +335,15 @@ SHARED_INLINE int64_t write_diagonal(const sparse_job *job, int64_t line)
         const int64_t middle = (first + end) / 2;
         *(stored_index(a, places, middle) - a->base <= line ? &first : &end) = middle;
     }
-    for (bool added = false; first < end; first++)
-        if (stored_index(a, places, first) == line + a->base) {
-            carry_value(job, first, line, added);
-            added = true;
-        }
+    int64_t found = 0, last = 0;
+    for (int64_t slot = first; slot < end; slot++) { /* without a branch, which would be a toss-up */
+        const bool is_own = stored_index(a, places, slot) == line + a->base;
+        found += is_own;
+        last = is_own ? slot : last;
+    }
+    for (int64_t slot = found > 1 ? first : last, left = found; left; slot++)
+        if (stored_index(a, places, slot) == line + a->base)
+            carry_value(job, slot, line, left-- < found);
     return NOTHING_FOUND;
 }
 

@@ -187,6 +187,10 @@ static bool judge_norm(const trial *t, const problem *p)
                   "the norm is %.17g, not %.17g", got * scale, due * scale);
 }
 
-const operation norm_operation = {
-    "norm",   RECTANGLE, HAS_NORM,  {{"a", VALUES, false}, {"norms", REALS, true}},
-    pose_one, call_norm, judge_norm};
+const operation norm_operation = {.name = "norm",
+                                  .family = RECTANGLE,
+                                  .options = HAS_NORM,
+                                  .slots = {{"a", VALUES, false}, {"norms", REALS, true}},
+                                  .pose = pose_one,
+                                  .call = call_norm,
+                                  .judge = judge_norm};

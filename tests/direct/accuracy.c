@@ -271,6 +271,25 @@ static void growing_solutions(const test *self)
     sheaf_direct_destroy(f.direct);
 }
 
+/* A stiff spring between two soft ones. The second of its pivots is so small that it is replaced. */
+static void stiff_link(const test *self)
+{
+    random_state rng = random_state_for(self);
+    const double springs[] = {1, 0.0625, is_single(self->type) ? 1e4 : 1e13, 1, 0};
+    listing a = with_room((listing){self->type, 4, 4, .rough = true}, 10);
+    for (int i = 0; i < 4; i++)
+        for (int j = max32(0, i - 1); j < min32(4, i + 2); j++)
+            add_entry(&a, i, j, i == j ? springs[i] + springs[i + 1] : -springs[max32(i, j)]);
+    const matrix x = {4, 1, (number[]){1, 2, 3, 4}};
+    for (int count = 1; count <= INTERLEAVED; count += INTERLEAVED - 1) {
+        const family all = copies_of(a, count);
+        factored f = factor_families(self->ctx, NULL, &all, 1, defaults);
+        solve_copies(&f, &rng, SHEAF_NO_TRANS, image_of(a, x));
+        expect_near(&f, x, skeel_condition(a, x) * unit_roundoff(self->type));
+        sheaf_direct_destroy(f.direct);
+    }
+}
+
 /* The lower triangle, the upper one, the whole, and two wholes that are not Hermitian. */
 static void stored_triangles(const test *self)
 {
@@ -307,6 +326,7 @@ void add_direct_accuracy_tests(void)
     if (settings.small)
         return;
     add_for_types("direct", "flow-steps", flow_steps);
+    add_for_types("direct", "stiff-link", stiff_link);
     add_for_types("direct", "singular-laplacians", singular_laplacians);
     add_for_types("direct", "turning-singular", turning_singular);
     add_for_types("direct", "sparse-solutions", sparse_solutions);

@@ -232,7 +232,7 @@ static void replaced_pivots(const test *self)
         for (int call = 0; call < 2; call++) {
             expect_all_solved(&f, &rng, call ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS, 3);
             const sheaf_direct_outcome o = f.outcomes[f.count - 1];
-            expect(o.replaced == 1 && o.refinements > 0 && (o.iterations > 0) == stalls && !o.reanalysed,
+            expect(o.replaced == 1 && o.refinements > 0 && (o.iterations > 0 || !stalls) && !o.reanalysed,
                    "%d pivots were replaced, with %d refinements and %d iterations", o.replaced,
                    o.refinements, o.iterations);
         }

@@ -76,6 +76,27 @@ static void forward_error(const test *self)
     guarded_suspend(self->ctx, false);
 }
 
+/* The library knows nothing of a callback's shift, so it can only estimate the error. */
+static void callback_error(const test *self)
+{
+    static const double shifts[] = {30, 1, 1e-2, 1e-4};
+    random_state rng = random_state_for(self);
+    for (int turn = 0; turn < LENGTH(shifts); turn++) {
+        name_case("%s, shift %g", self->name, shifts[turn]);
+        model m = covariance(self, &rng, SHEAF_KERNEL_GAUSSIAN, 0.2, shifts[turn]);
+        m.kernel = tabulated(self, m.rows, SAME_POINTS).kernel;
+        if (build(&m)) {
+            const sheaf_status status = solve_and_compare(&m, &rng, false);
+            if (!turn)
+                expect_ok(m.ctx, status);
+            if (turn == 3 && !is_single(m.type))
+                expect_error(m.ctx, status, SHEAF_NO_CONVERGENCE,
+                             "too ill-conditioned for the default tolerance");
+        }
+        model_end(&m);
+    }
+}
+
 /* Products still work in each case. */
 static void out_of_reach(const test *self)
 {
@@ -124,6 +145,7 @@ static void preconditioner_choice(const test *self)
 void add_hmatrix_forward_tests(void)
 {
     add_slow_test("forward-error", forward_error);
+    add_slow_test("callback-error", callback_error);
     add_slow_test("out-of-reach", out_of_reach);
     add_slow_test("preconditioner-choice", preconditioner_choice);
 }

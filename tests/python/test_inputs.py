@@ -201,3 +201,9 @@ def test_inference_tensors_are_overwritten_in_their_mode_only(torch):
         sheaf.solve(a, b, overwrite_b=True)
     assert sheaf.solve(a, b, overwrite_b=True).tolist() == [0.25, 0.25]
     assert b.tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("pivot", [np.int64(2**32), np.int64(-(2**32)), np.uint64(2**63)])
+def test_a_long_pivot_does_not_wrap_into_range(pivot):
+    pivots = np.array([pivot, 1], pivot.dtype)
+    assert not np.isfinite(sheaf.lu_solve((np.eye(2), pivots), np.ones(2))).any()

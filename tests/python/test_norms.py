@@ -30,8 +30,9 @@ def test_vectors(order):
 
 @pytest.mark.parametrize("order", [*ORDERS, "max"])
 def test_extremes(order):
-    a = np.array([np.diag([1e300, 0]), np.diag([1e-300, 0]), np.diag([np.nan, 1])])
-    np.testing.assert_allclose(sheaf.norm(a, order), [1e300, 1e-300, np.nan], rtol=1e-15)
+    a = np.array([np.diag([1e300, 0]), np.diag([1e-300, 0]), np.diag([np.nan, 1]), np.diag([np.inf, 1])])
+    np.testing.assert_allclose(sheaf.norm(a, order), [1e300, 1e-300, np.nan, np.inf], rtol=1e-15)
+    assert sheaf.norm(np.full((2, 2), 1e308), order) == (1e308 if order == "max" else np.inf)
     assert sheaf.norm(np.empty((0, 3)), order) == 0
 
 

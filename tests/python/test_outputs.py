@@ -110,3 +110,18 @@ def test_an_out_on_an_input_is_refused_and_loses_nothing(call):
     with pytest.raises(ValueError, match=r"shares? memory|overlap"):
         call(a, P, out=a)
     assert_array_equal(a, A)
+
+
+def test_the_places_of_raw_qr_lie_apart():
+    a, h = B.copy(), np.empty((5, 2, 4))
+    with pytest.raises(ValueError, match="out shares memory with the place for h"):
+        sheaf.qr(a, "raw", out=(h, h[:, 0, :2]))
+    with pytest.raises(ValueError, match="out shares memory with a"):
+        sheaf.qr(a, "raw", out=(None, a[:, 0]))
+    assert_array_equal(a, B)
+
+
+@pytest.mark.parametrize("call", [sheaf.svd, lambda a, out: sheaf.qr(a, "raw", out=out)])
+def test_several_results_need_a_tuple(call):
+    with pytest.raises(TypeError, match="out must be a tuple of"):
+        call(A, out=np.empty((2, 4, 4)))

@@ -102,3 +102,10 @@ def test_no_members():
 def test_sizes_must_fit(sizes, words):
     with pytest.raises(ValueError, match=words):
         sheaf.Ragged.from_flat(np.zeros(5), sizes)
+
+
+def test_resized_values_are_refused():
+    a = sheaf.Ragged([np.eye(2), np.eye(3)])
+    a.values.dtype = np.float32
+    with pytest.raises(ValueError, match="the values of a have been resized"):
+        sheaf.inv(a)

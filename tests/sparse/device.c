@@ -137,5 +137,6 @@ void add_sparse_tests(void)
         return;
     add_sparse_argument_tests();
     add_sparse_plan_tests();
+    add_sparse_provider_tests();
     add_sparse_resource_tests();
 }

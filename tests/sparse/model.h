@@ -120,5 +120,6 @@ void add_sparse_conversion_tests(void);
 void add_sparse_multiply_tests(void);
 void add_sparse_pair_tests(void);
 void add_sparse_plan_tests(void);
+void add_sparse_provider_tests(void);
 
 #endif

@@ -17,7 +17,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160, BATCH_BYTES = 1 << 20 };
+enum {
+    LIMIT = 128,
+    PANEL = 8,
+    QR_LIMIT = 32,
+    QR_PANEL = 32 * 160,
+    SPREAD_ROWS = 3000,
+    BATCH_BYTES = 1 << 20
+};
 
 /* A family's list fills its table, and then a few entries are replaced. */
 #pragma GCC diagnostic ignored "-Woverride-init"
@@ -25,13 +32,25 @@ enum { LIMIT = 128, PANEL = 8, QR_LIMIT = 32, QR_PANEL = 32 * 160, BATCH_BYTES =
 static factor_limits guarded_factor_limits(const sheaf_context *ctx, sheaf_type type)
 {
     const int32_t lu_panel = min32(PANEL, cpu_backend.factor->limits(ctx, type).lu_panel);
-    return (factor_limits){.lu = LIMIT, .lu_panel = lu_panel, .cholesky = LIMIT, .solve = LIMIT};
+    return (factor_limits){.lu = LIMIT,
+                           .lu_panel = lu_panel,
+                           .cholesky = LIMIT,
+                           .solve = LIMIT,
+                           .least_shared_order = LIMIT / 4};
 }
 
 static qr_limits guarded_qr_limits(const sheaf_context *ctx, sheaf_type type)
 {
     (void)ctx, (void)type;
-    return (qr_limits){.qr = QR_LIMIT, .qr_panel = QR_PANEL, .reflect = QR_LIMIT};
+    return (qr_limits){.qr = QR_LIMIT,
+                       .qr_panel = QR_PANEL,
+                       .reflect = QR_LIMIT,
+                       .spread_rows = SPREAD_ROWS,
+                       .enough_members = 3,
+                       .enough_strips = 24,
+                       .unsplit_rows = SPREAD_ROWS,
+                       .leaf_rows = QR_PANEL / 32,
+                       .reduced_cols = LIMIT + 1};
 }
 
 #define GUARDED_ENTRY(table, name, task_type)                                                                \
@@ -285,6 +304,24 @@ LIMITED_KERNEL(geqrf, geqrf_task, a, REST, SHEAF_QR_BLOCK)
 LIMITED_KERNEL(larfb, larfb_task, v, REST, SHEAF_QR_BLOCK)
 LIMITED_KERNEL(reflect, reflect_task, v, QR_LIMIT, REST)
 
+static sheaf_status guarded_spread_panel(sheaf_context *ctx, const panel_task *task)
+{
+    const view a = task->a;
+    expect(a.rows <= SPREAD_ROWS && a.cols <= SHEAF_QR_BLOCK && !view_is_ragged(&a),
+           "spread_panel got a %dx%d matrix", a.rows, a.cols);
+    double numbers[SHEAF_QR_BLOCK][2];
+    const view tau = task->tau.rows ? task->tau : view_packed(a.type, numbers, a.cols, 1, 1);
+    const assign_task complete = {.a = a,
+                                  .b = task->v,
+                                  .below = COPIED,
+                                  .diagonal = CONSTANT,
+                                  .above = CONSTANT,
+                                  .on_diagonal = {1, 0}};
+    TRY(guarded_geqrf(ctx, &(geqrf_task){.a = a, .tau = tau}));
+    TRY(guarded_larft(ctx, &(larft_task){.v = a, .tau = tau, .t = task->t}));
+    return guarded_assign(ctx, &complete);
+}
+
 static const blas_table guarded_blas = {.triangular_side = LIMIT,
                                         BLAS_KERNELS(GUARDED_BY_NAME).trmm = limited_trmm};
 static const factor_table guarded_factor_table = {.limits = guarded_factor_limits,
@@ -292,7 +329,8 @@ static const factor_table guarded_factor_table = {.limits = guarded_factor_limit
 static const qr_table guarded_qr = {.limits = guarded_qr_limits,
                                     QR_KERNELS(GUARDED_BY_NAME).geqrf = limited_geqrf,
                                     .larfb = limited_larfb,
-                                    .reflect = limited_reflect};
+                                    .reflect = limited_reflect,
+                                    .spread_panel = guarded_spread_panel};
 
 void guarded_add_kernels(backend *table)
 {

@@ -59,6 +59,7 @@ void add_spectral_table_tests(void);
 void add_promise_tests(void);
 void add_shape_tests(void);
 void add_resource_tests(void);
+void add_route_tests(void);
 void add_case_tests(void);
 void add_edge_tests(void);
 void add_forward_tests(void);

@@ -1,7 +1,8 @@
 """The calls that make a sparse matrix. Each waits for its size, and puts it in the operands' library."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ._pattern import CHECKED, FLIPPED, FORMATS, SORTED, Descriptor, Pattern
 
 PARTS = ["all", "lower", "upper", "diagonal", "below", "above"]  # in the order of sparse.h
 BLOCKS = {"sell": 32, "bsr": 4}  # the formats that have one, and its default
-INDEX_TYPES = {32: np.dtype(np.int32), 64: np.dtype(np.int64)}
+INDEX_TYPES: dict[int, np.dtype[Any]] = {32: np.dtype(np.int32), 64: np.dtype(np.int64)}
 
 
 class Stored(NamedTuple):
@@ -81,11 +82,7 @@ def combine(a: Stored, b: Stored, is_product: bool, beta: float) -> Stored:
 
 def diagonal(a: Stored) -> Array:
     pattern, values = a
-    library, context = pattern.library, pattern.waiting_context()
-    found = library.empty((*values.shape[:-1], min(pattern.shape)), library.dtype(values), values)
-    try:
-        _native.sparse_diagonal(context.handle, pattern.describe(values, pattern.trusted), library.export(found))
-    except ValueError:
-        pattern.check(values)  # which has SciPy's names for the arrays
-        raise
-    return found
+    with suppress(ValueError):
+        return _native.sparse_diagonal(pattern.described or pattern.for_products(), values)
+    pattern.check(values)  # as in a product
+    return _native.sparse_diagonal(pattern.for_products(), values)

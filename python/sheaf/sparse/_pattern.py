@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import _native
 from .._contexts import Context, current_context
-from .._libraries import NUMPY, Array, DType, Library
+from .._libraries import Array, DType, Library
 
 if TYPE_CHECKING:
     from ._products import Plan
@@ -122,7 +122,7 @@ class Pattern:
     def for_products(self) -> Descriptor:
         """It is kept, unless the arrays may move under it, as PyTorch's do when their owner resizes them."""
         described = self.describe(None, self.trusted)
-        self.described = described if self.library is NUMPY or not self.shared or self.device != "cpu" else None
+        self.described = None if self.shared and self.library.name == "PyTorch" else described
         return described
 
     def waiting_context(self) -> Context:

@@ -4,12 +4,12 @@
 #define SHEAF_CPU_BLAS_TRSM_H
 
 #include "cpu/blas/lanes/trsm.h"
-#include "cpu/simd/tile.h"
+#include "cpu/blas/trsv.h"
 
 static size_t trsm_scratch_bytes(int32_t rows, int32_t cols)
 {
     const int32_t n = min32(rows, cols);
-    return or_lane_scratch(packed_bytes(n, TILE_COLS) + n * sizeof(divisor));
+    return or_lane_scratch(columns_scratch_bytes(n));
 }
 
 static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b, char *scratch,
@@ -18,6 +18,10 @@ static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b,
     const scalar alpha = {(real)t->alpha.re, (real)t->alpha.im};
     if (alpha.re == 0 && alpha.im == 0) {
         fill(b, PART_ALL, 0);
+        return;
+    }
+    if (suits_columns(a->rows, b->cols) && alpha.re == 1 && alpha.im == 0) {
+        solve_by_columns(t, a, b, scratch);
         return;
     }
     const matrix strip = take_packed(&scratch, b->rows, min32(b->cols, TILE_COLS));

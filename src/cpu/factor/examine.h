@@ -79,20 +79,29 @@ static void examine_member(const examine_task *e, int64_t i, char *scratch)
 {
     const solve_task *t = &e->task;
     const member a = view_member(&t->a, i), x = view_member(&t->x, i), factored = view_member(&e->factors, i);
-    e->trusted[i] = 1;
+    if (e->trusted)
+        e->trusted[i] = 1;
     if (a.skipped || !solve_matches(&a, &x, t->goal))
         return;
     const matrix factors = matrix_of(&factored);
     int32_t *pivots = t->positive ? NULL : (int32_t *)view_member(&e->pivots, i).data,
             *info = &t->report.info[i];
     const factors_at f = {t->positive ? transposed(&factors) : factors, pivots, 1, t->positive};
-    int32_t failure = judge_pivots(t, &a, &f.entries, *info > 0 ? *info - t->report.base : *info);
-    if (!failure && !passes_alone(&f.entries, t->positive, scratch))
+    int32_t failure = e->what != OWN_FACTORS ? *e->verdict : *info > 0 ? *info - t->report.base : *info;
+    if (e->what != SHARED_FACTORS_FOR_EACH) {
+        failure = judge_pivots(t, &a, &f.entries, failure);
+        failure = failure || passes_alone(&f.entries, t->positive, scratch) ? failure : UNCLEARED;
+    }
+    if (e->what == SHARED_FACTORS) {
+        *e->verdict = failure;
+        return;
+    }
+    if (failure == UNCLEARED)
         failure = examine_closely(t, &a, &x, &f, scratch);
     *info = failure > 0 ? failure + t->report.base : failure;
-    if (!is_doubt(failure))
+    e->trusted[i] = !is_doubt(failure);
+    if (!is_doubt(failure) || e->what != OWN_FACTORS)
         return;
-    e->trusted[i] = 0;
     fill(&factors, PART_ALL, 0);
     for (int32_t j = 0; j < a.rows; j++) {
         set_entry(&factors, j, j, (scalar){1, 0});

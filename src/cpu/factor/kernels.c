@@ -3,6 +3,7 @@
 #include "cpu/factor/conclude.h"
 #include "cpu/factor/examine.h"
 #include "cpu/factor/getrf.h"
+#include "cpu/factor/lanes/substitute.h"
 #include "cpu/factor/potrf.h"
 #include "cpu/factor/redo.h"
 #include "cpu/factor/solve.h"
@@ -16,5 +17,7 @@ const factor_kernels KERNEL_TABLE = {
     .conclude = {run_conclude, NULL, false},
     .examine = {run_examine, examine_scratch_bytes, false},
     .redo = {run_redo, redo_scratch_bytes, false},
+    .substitute = {run_substitute, substitute_scratch_bytes, false},
+    .takes_substitution = takes_substitution,
     .panel_width = PANEL_WIDTH,
 };

@@ -8,7 +8,8 @@
 extern const factor_table cpu_factor;
 
 typedef struct factor_kernels {
-    kernel getrf, potrf, solve, swap_rows, conclude, examine, redo;
+    kernel getrf, potrf, solve, swap_rows, conclude, examine, redo, substitute;
+    bool (*takes_substitution)(int32_t order, int32_t cols);
     int32_t panel_width; /* getrf takes any number of rows with this many columns */
 } factor_kernels;
 

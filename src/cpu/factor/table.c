@@ -13,7 +13,9 @@ static factor_limits limits(const sheaf_context *ctx, sheaf_type type)
     return (factor_limits){.lu = WHOLE_ORDER,
                            .lu_panel = kernels(ctx, type)->panel_width,
                            .cholesky = WHOLE_ORDER,
-                           .solve = WHOLE_ORDER};
+                           .solve = WHOLE_ORDER,
+                           .least_shared_order = SHARED_ORDER,
+                           .shared_work = SHARED_WORK};
 }
 
 static sheaf_status getrf(sheaf_context *ctx, const getrf_task *t)
@@ -54,7 +56,8 @@ static sheaf_status conclude(sheaf_context *ctx, const conclude_task *t)
 static sheaf_status examine(sheaf_context *ctx, const examine_task *t)
 {
     const view *a = &t->task.a;
-    return spread(ctx, &kernels(ctx, a->type)->examine, t, a, area(a) / 2, 1);
+    const bool is_settled = t->what == SHARED_FACTORS_FOR_EACH && *t->verdict != UNCLEARED;
+    return spread(ctx, &kernels(ctx, a->type)->examine, t, a, is_settled ? 1 : area(a) / 2, 1);
 }
 
 static sheaf_status redo(sheaf_context *ctx, const redo_task *t)
@@ -66,4 +69,18 @@ static sheaf_status redo(sheaf_context *ctx, const redo_task *t)
     return spread(ctx, &chosen, t, a, area(a), a->cols);
 }
 
-const factor_table cpu_factor = {.limits = limits, FACTOR_KERNELS(KERNEL_BY_NAME)};
+static bool takes_substitution(const sheaf_context *ctx, const view *b)
+{
+    return kernels(ctx, b->type)->takes_substitution(b->rows, b->cols);
+}
+
+static sheaf_status substitute(sheaf_context *ctx, const substitute_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->substitute, t, &t->a, area(&t->a) + 2 * area(&t->b),
+                  t->b.cols);
+}
+
+const factor_table cpu_factor = {.limits = limits,
+                                 .takes_substitution = takes_substitution,
+                                 .substitute = substitute,
+                                 FACTOR_KERNELS(KERNEL_BY_NAME)};

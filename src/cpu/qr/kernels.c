@@ -10,8 +10,8 @@ const qr_kernels KERNEL_TABLE = {
     .geqrf = {run_geqrf, geqrf_scratch_bytes, false},
     .larft = {run_larft, block_reflector_scratch_bytes, false},
     .larfb = {run_larfb, block_reflector_scratch_bytes, true},
-    .apply_q = {run_reflect, blocked_scratch_bytes, true},
-    .form_q = {run_reflect, blocked_scratch_bytes, false}, /* Q may overwrite what another thread reads */
+    .apply_q = {run_reflect, reflect_scratch_bytes, true},
+    .form_q = {run_reflect, reflect_scratch_bytes, false}, /* Q may overwrite what another thread reads */
     .geqp3 = {run_geqp3, working_bytes, false},
     .lstsq = {run_lstsq, lstsq_scratch_bytes, false},
 };

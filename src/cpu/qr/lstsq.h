@@ -212,22 +212,43 @@ INLINE void set_residual(const member *residuals, int32_t col, real value)
         ((real *)residuals->data)[(ptrdiff_t)col * residuals->row_step] = value;
 }
 
+/* For a member with a proof. Returns whether B and X are finite. */
+static bool scale_back(const lstsq_task *t, int64_t i, const matrix *b, const matrix *x,
+                       const member *residuals)
+{
+    const int b_power = member_power(t->b_sizes, t->b.type, i),
+              power = member_power(t->a_sizes, t->a.type, i) - b_power;
+    if (power)
+        divide_by_power(x, -power);
+    bool finite = !x->cols || isfinite(largest_part(x));
+    for (int32_t col = 0; col < b->cols; col++) {
+        const matrix rest = block(b, x->rows, col, REST, 1);
+        const real norm = rest.rows ? frobenius_norm(&rest) : 0;
+        finite &= isfinite(norm);
+        set_residual(residuals, col, times_power_of_two(norm, -b_power));
+    }
+    return finite;
+}
+
 static void lstsq_member(job *j, int64_t i)
 {
     const lstsq_task *t = j->task;
     const member a = view_member(&t->a, i), b = view_member(&t->b, i), x = view_member(&t->x, i);
     if (a.skipped)
         return;
+    const bool is_proved = t->has_proofs && t->ranks[i];
     t->ranks[i] = t->info[i] = 0;
     if (b.rows < a.rows || x.rows != a.cols || x.cols != b.cols)
         return;
     const member residuals = t->residuals.rows ? view_member(&t->residuals, i) : (member){0};
     const matrix system = matrix_of(&a), given = matrix_of(&b), wanted = matrix_of(&x);
     char *scratch = j->work->scratch;
-    decomposition d;
-    bool finite = decompose(&d, &system, rank_rule_for(t->rcond, !IS_DOUBLE, b.rows, a.cols), &scratch);
+    decomposition d = {.rank = a.cols};
+    bool finite = is_proved
+                      ? scale_back(t, i, &given, &wanted, &residuals)
+                      : decompose(&d, &system, rank_rule_for(t->rcond, !IS_DOUBLE, b.rows, a.cols), &scratch);
     d.exponent -= member_power(t->a_sizes, t->a.type, i);
-    for (int32_t col = 0, width; finite && col < b.cols; col += width) {
+    for (int32_t col = 0, width; !is_proved && finite && col < b.cols; col += width) {
         width = min32(COLUMN_GROUP, b.cols - col);
         const matrix some_b = block(&given, 0, col, REST, width),
                      some_x = block(&wanted, 0, col, REST, width);

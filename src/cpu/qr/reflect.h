@@ -5,6 +5,14 @@
 #include "backend/qr.h"
 #include "cpu/qr/blocks.h"
 #include "cpu/qr/lanes/householder.h"
+#include "cpu/qr/narrow.h"
+
+static size_t reflect_scratch_bytes(int32_t rows, int32_t cols)
+{
+    const size_t narrow = narrow_scratch_bytes(rows, cols),
+                 blocked = blocked_scratch_bytes(min32(rows, WHOLE_ORDER), cols);
+    return narrow > blocked ? narrow : blocked;
+}
 
 static void load_blocks(const blocks *b, const matrix *v, const matrix *tau, bool conjugated)
 {
@@ -25,6 +33,10 @@ static void reflect_member(job *j, int64_t i)
     if (given.skipped || !m || !c.cols)
         return;
     const matrix factored = matrix_of(&given), v = block(&factored, 0, 0, m, count);
+    if (count && suits_narrow(m, count, all.cols)) {
+        reflect_narrow(t, &v, &tau, &c, j->work->scratch);
+        return;
+    }
     const blocks b = take_blocks(j->work->scratch, m, count);
     load_blocks(&b, &v, &tau, t->v.conjugated);
     set_pace(&j->ahead, tile_steps((float)(count * (2 * m - count)) * (float)max32(c.cols, TILE_COLS) / 4));

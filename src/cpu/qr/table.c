@@ -11,8 +11,16 @@ static const qr_kernels *kernels(const sheaf_context *ctx, sheaf_type type)
 static qr_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
     (void)ctx;
-    return (qr_limits){
-        .qr = WHOLE_ORDER, .qr_panel = QR_COPY_BYTES / max32(1, element_size(type)), .reflect = WHOLE_ORDER};
+    const int32_t size = max32(1, element_size(type));
+    return (qr_limits){.qr = WHOLE_ORDER,
+                       .qr_panel = QR_COPY_BYTES / size,
+                       .reflect = WHOLE_ORDER,
+                       .narrow_reflect = QR_NARROW_REFLECTORS,
+                       .unsplit_rows = QR_UNSPLIT_BYTES / size,
+                       .least_leaf_cols = QR_LEAF_COLS,
+                       .leaf_rows = WHOLE_ORDER,
+                       .reduced_cols = LSTSQ_REDUCED_COLS,
+                       .pivoted_cols = LSTSQ_PIVOTED_COLS};
 }
 
 static sheaf_status geqrf(sheaf_context *ctx, const geqrf_task *t)
@@ -40,6 +48,14 @@ static sheaf_status reflect(sheaf_context *ctx, const reflect_task *t)
 static sheaf_status geqp3(sheaf_context *ctx, const geqp3_task *t)
 {
     return spread(ctx, &kernels(ctx, t->a.type)->geqp3, t, &t->a, area(&t->a), 3 * shorter_side(&t->a));
+}
+
+static sheaf_status prove(sheaf_context *ctx, const proof_task *t)
+{
+    (void)ctx;
+    for (int64_t i = 0; i < t->count; i++)
+        prove_member(t, i);
+    return SHEAF_OK;
 }
 
 static sheaf_status lstsq(sheaf_context *ctx, const lstsq_task *t)

@@ -291,6 +291,16 @@ INLINE vector maximum(vector a, vector b)
 #endif
 }
 
+/* Lane l, in every lane. */
+INLINE vector lane_everywhere(vector v, int l)
+{
+#if X86_BITS == 512
+    return X86(permutexvar)((__m512i)((int_vector){0} + l), v);
+#else
+    return splat(v[l]);
+#endif
+}
+
 /* The largest lane, in every lane. None may be NaN. */
 INLINE vector largest_lane(vector v)
 {

@@ -1,8 +1,8 @@
-/* Conversions among CSR, CSC and COO by counting: count each line's entries, and deal them to their places. The slots
- * are cut into runs, each of which one thread counts and deals.
+/* Conversions among CSR, CSC and COO by counting: count each line's entries, and deal them to their places.
+ * The slots are cut into runs, each of which one thread counts and deals.
  *
- * Entries that are sorted, by rows or by columns, go straight to the result. Others go to lists of their places and
- * slots, which are sorted line by line to find the repeats. */
+ * Entries that are sorted, by rows or by columns, go straight to the result. Others go to lists of their
+ * places and slots, which are sorted line by line to find the repeats. */
 #include "cpu/sparse/kernels.h"
 #include "runtime/workers.h"
 
@@ -13,7 +13,8 @@ typedef struct listed_entry {
     int64_t place, slot;
 } listed_entry;
 
-/* An entry has a major index, which is its line in a compressed matrix and its row in COO, and a minor one. */
+/* An entry has a major index, which is its line in a compressed matrix and its row in COO, and a minor one.
+ */
 typedef struct dealing {
     sparse_job job;
     bool crosses;   /* the result's lines go by the minor index */
@@ -36,11 +37,12 @@ static void *places_of(const sheaf_sparse *a)
 }
 
 /* A `plain` dealing keeps all entries, and has 32-bit indices from 0 on both sides. */
-SPECIALIZED void deal_entry(const dealing *d, int64_t *cursors, int goal, bool plain, bool crosses, int64_t major,
-                            int64_t slot)
+SPECIALIZED void deal_entry(const dealing *d, int64_t *cursors, int goal, bool plain, bool crosses,
+                            int64_t major, int64_t slot)
 {
     const sheaf_sparse *a = &d->job.a, *c = &d->job.result;
-    const int64_t minor = plain ? index_at(places_of(a), false, slot) : stored_index(a, places_of(a), slot) - a->base;
+    const int64_t minor =
+        plain ? index_at(places_of(a), false, slot) : stored_index(a, places_of(a), slot) - a->base;
     if (!plain && !(d->kept >> (1 + (major > minor) - (major < minor)) & 1))
         return;
     const int64_t to = cursors[crosses ? minor : major]++, place = crosses ? major : minor;
@@ -66,7 +68,9 @@ SPECIALIZED void walk(const dealing *d, int64_t run, int goal, bool plain, bool 
     else if (a->format == SHEAF_COO)
         for (; slot < end; slot++)
             deal_entry(d, cursors, goal, plain, crosses,
-                       plain ? index_at(a->row_indices, false, slot) : stored_index(a, a->row_indices, slot) - a->base, slot);
+                       plain ? index_at(a->row_indices, false, slot)
+                             : stored_index(a, a->row_indices, slot) - a->base,
+                       slot);
     for (int64_t line = slot < end ? line_of(a, slot) : 0; slot < end; line++)
         for (const int64_t stop = min64(end, start_of(a, line + 1)); slot < stop; slot++)
             deal_entry(d, cursors, goal, plain, crosses, line, slot);
@@ -142,7 +146,8 @@ static void sort_run(void *state, int64_t run, int thread)
     (void)thread;
     const dealing *d = state;
     for (range lines = lines_of_run(d, run); lines.first < lines.end; lines.first++) {
-        const int64_t start = d->listed_starts[lines.first], count = d->listed_starts[lines.first + 1] - start;
+        const int64_t start = d->listed_starts[lines.first],
+                      count = d->listed_starts[lines.first + 1] - start;
         listed_entry *own = d->listed + start;
         int64_t distinct = count > 0;
         sort_line(own, d->spare + start / 2, count);
@@ -164,7 +169,8 @@ __attribute__((flatten)) static void write_run(void *state, int64_t run, int thr
             store_index(c, c->row_indices, to, line + c->base);
         if (d.is_direct)
             continue;
-        for (int64_t i = d.listed_starts[line], to = start - 1, last = -1; i < d.listed_starts[line + 1]; i++) {
+        for (int64_t i = d.listed_starts[line], to = start - 1, last = -1; i < d.listed_starts[line + 1];
+             i++) {
             const bool repeats = d.listed[i].place == last;
             last = d.listed[i].place;
             to += !repeats;
@@ -178,14 +184,18 @@ static dealing dealing_for(const sheaf_context *ctx, const sparse_job *job)
 {
     const sheaf_sparse *a = &job->a;
     const bool major_is_column = (a->format == SHEAF_CSC) != job->transposed;
-    const bool is_sorted = a->known & SHEAF_SORTED ||
-                           (a->format == SHEAF_COO && pairs_ascend(a, a->col_indices, a->row_indices, (range){0, a->entries}));
+    const bool is_sorted =
+        a->known & SHEAF_SORTED ||
+        (a->format == SHEAF_COO &&
+         kernels_for(ctx, a)->pairs_ascend(a, a->col_indices, a->row_indices, (range){0, a->entries}));
     dealing d = {.job = *job,
                  .crosses = major_is_column != (job->result.format == SHEAF_CSC),
                  .is_direct = is_sorted && a->count == 1 && !(job->conjugated && is_complex(a->type)),
                  .runs = (int)min64(threads_for(ctx, (double)a->entries), 1 + a->entries / (job->lines + 1))};
     for (int major = 0; major < 3; major++) /* beside a minor index of 1 */
-        d.kept |= (unsigned)is_in_part(job->part, major_is_column ? (position){1, major} : (position){major, 1}) << major;
+        d.kept |=
+            (unsigned)is_in_part(job->part, major_is_column ? (position){1, major} : (position){major, 1})
+            << major;
     return d;
 }
 

@@ -1,4 +1,5 @@
-/* Sparse matrices, for one type: see kernels.h. */
+/* Sparse matrices, for one type and one instruction set: see kernels.h. */
+#include "cpu/sparse/flaws.h"
 #include "cpu/sparse/multiply.h"
 #include "cpu/sparse/product.h"
 #include "cpu/sparse/sum.h"
@@ -8,4 +9,6 @@ const sparse_kernels KERNEL_TABLE = {
     .scatter = {run_scatter, NULL, false},
     .sum = sum_rows,
     .product = product_rows,
+    .find_flaws = find_flaws,
+    .pairs_ascend = pairs_ascend,
 };

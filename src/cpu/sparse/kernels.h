@@ -1,10 +1,9 @@
-/* The kernels for sparse matrices: see kernels.h and backend/sparse.h. They wait for memory, not for
- * arithmetic, so their family is compiled only for the baseline instruction set. */
+/* The kernels for sparse matrices: see kernels.h and backend/sparse.h. */
 #ifndef SHEAF_CPU_SPARSE_KERNELS_H
 #define SHEAF_CPU_SPARSE_KERNELS_H
 
 #include "backend/sparse.h"
-#include "cpu/kernels.h"
+#include "cpu/instruction_sets.h"
 #include "cpu/sparse/pattern.h"
 #include "runtime/context.h"
 
@@ -15,7 +14,16 @@ typedef struct sparse_kernels {
     kernel gather;  /* its items are the rows of all members of Y */
     kernel scatter; /* and here their columns */
     row_kernel *sum, *product;
+    /* The least result of find_flaw from `first` up to `end`. */
+    int64_t (*find_flaws)(const sparse_job *job, int64_t first, int64_t end);
+    /* Whether the pairs of valid indices ascend strictly, from the one before the range on. */
+    bool (*pairs_ascend)(const sheaf_sparse *a, const void *major, const void *minor, range own);
 } sparse_kernels;
+
+static inline const sparse_kernels *kernels_for(const sheaf_context *ctx, const sheaf_sparse *a)
+{
+    return instructions_of(ctx)->sparse[a->type];
+}
 
 extern const sparse_table cpu_sparse;
 
@@ -30,8 +38,9 @@ enum {
     DRAWN_ROWS = 128,
     /* This many rows of A stay in the cache while they meet all of X's columns. */
     GATHERED_ROWS = 128,
-    /* A product with a vector asks for the entries this far on. */
+    /* A product with a vector asks for the entries this far on, if there are too many for the caches. */
     ENTRIES_AHEAD = 256,
+    CACHED_ENTRIES = 1 << 20,
     /* One with several asks for the row of X that the entry this far on needs. */
     X_ROWS_AHEAD = 16,
     /* A pass of the sort deals into at most 2^DIGIT_BITS places, whose ends stay in the second-level cache.
@@ -51,10 +60,5 @@ static inline int threads_for(const sheaf_context *ctx, double steps)
 sheaf_status sort_by_digits(sheaf_context *ctx, sort_task *task);
 sheaf_status count_lines(sheaf_context *ctx, sparse_job *job);
 sheaf_status deal_entries(sheaf_context *ctx, const sparse_job *job);
-
-/* The least result of find_flaw from `first` up to `end`. */
-int64_t find_flaws(const sparse_job *job, int64_t first, int64_t end);
-/* Whether the pairs of valid indices ascend strictly, from the one before the range on. */
-bool pairs_ascend(const sheaf_sparse *a, const void *major, const void *minor, range own);
 
 #endif

@@ -5,9 +5,8 @@
 
 #include "cpu/sparse/value.h"
 
-/* The columns whose sums fill half of the registers. */
-enum { WIDEST_GATHER = 128 / sizeof(value) };
-#define UNROLLED _Pragma("GCC unroll 32")
+/* The vectors of sums that a row of Y keeps in registers. */
+enum { GATHERED_VECTORS = 8 };
 
 /* One matrix, and one column of X and of Y. */
 typedef struct operands {
@@ -36,10 +35,14 @@ static inline value term(const operands *o, int64_t slot, int64_t col)
     return times(conjugate_if(o->conjugated, o->values[slot]), o->x[col * o->x_step]);
 }
 
+static inline value finished(const operands *o, value sum, const value *y)
+{
+    return o->beta.is_zero ? scaled(o->alpha, sum) : scaled(o->alpha, sum) + scaled(o->beta, *y);
+}
+
 static inline void finish_row(const operands *o, int64_t i, value sum)
 {
-    value *y = &o->y[i * o->y_step];
-    *y = o->beta.is_zero ? scaled(o->alpha, sum) : scaled(o->alpha, sum) + scaled(o->beta, *y);
+    o->y[i * o->y_step] = finished(o, sum, &o->y[i * o->y_step]);
 }
 
 SPECIALIZED void gather_compressed(const sheaf_sparse *a, bool wide, const operands *o, range rows)
@@ -78,6 +81,35 @@ SPECIALIZED value walk_row(const sheaf_sparse *a, const operands *o, int64_t i, 
     return sum;
 }
 
+/* The usual product: 32-bit indices from 0, and vectors without gaps, and no factor. */
+static bool is_plain_product(const sheaf_sparse *a, const operands *o)
+{
+    return is_plain(a) && o->x_step == 1 && o->y_step == 1 && o->alpha.is_one &&
+           !(IS_COMPLEX && o->conjugated);
+}
+
+static __attribute__((noinline)) void gather_plain(const int32_t *starts, const int32_t *cols,
+                                                   const value *values, const value *x, value *y, range rows)
+{
+    for (int64_t i = rows.first, slot = starts[i]; i < rows.end; i++) {
+        value sum = {0};
+        for (const int64_t end = starts[i + 1]; slot < end; slot++)
+            sum += times(values[slot], x[cols[slot]]);
+        y[i] = sum;
+    }
+}
+
+static __attribute__((noinline)) void scatter_plain(const int32_t *starts, const int32_t *rows,
+                                                    const value *values, const value *x, value *y,
+                                                    int64_t cols)
+{
+    for (int64_t j = 0, slot = 0; j < cols; j++) {
+        const value own = x[j];
+        for (const int64_t end = starts[j + 1]; slot < end; slot++)
+            y[rows[slot]] += times(values[slot], own);
+    }
+}
+
 static void gather_rows(const sheaf_sparse a, operands o, range rows)
 {
     if (a.format == SHEAF_BCSR)
@@ -88,6 +120,8 @@ static void gather_rows(const sheaf_sparse a, operands o, range rows)
             finish_row(&o, i, walk_row(&a, &o, i, false, 1));
     else if (a.index_bits == 64)
         gather_compressed(&a, true, &o, rows);
+    else if (is_plain_product(&a, &o) && o.beta.is_zero && a.entries < CACHED_ENTRIES)
+        gather_plain(a.starts, a.col_indices, o.values, o.x, o.y, rows);
     else if (o.x_step == 1 && !a.base)
         /* NOLINTNEXTLINE(bugprone-branch-clone): compiled for those constants, it is a fifth faster */
         gather_compressed(&a, false, &o, rows);
@@ -95,40 +129,54 @@ static void gather_rows(const sheaf_sparse a, operands o, range rows)
         gather_compressed(&a, false, &o, rows);
 }
 
-/* Row i for `width` neighbouring columns, from `col` on, whose sums stay in registers. */
-SPECIALIZED void gather_columns(const sheaf_sparse *a, const operands *o, int64_t i, int64_t col, int width)
+INLINE vector scaled_each(factor f, vector x)
 {
-    value sums[WIDEST_GATHER];
-    UNROLLED for (int j = 0; j < width; j++) sums[j] = (value){0};
-    for (range own = slots_of(a, i); own.first < own.end; own.first++) {
-        const value entry = conjugate_if(o->conjugated, o->values[own.first]);
-        const value *x = o->x + col_of(a, own.first) * o->x_step + col;
-        const value *later = o->x + col_of(a, min64(own.first + X_ROWS_AHEAD, a->entries - 1)) * o->x_step + col;
-        UNROLLED for (int j = 0; j < width; j += 64 / sizeof(value)) __builtin_prefetch(later + j);
-        UNROLLED for (int j = 0; j < width; j++) sums[j] += times(entry, x[j]);
+    return f.is_one ? x : times_each(f.by, x);
+}
+
+/* Some rows of Y, for `vectors` of columns, of which the last has `last` reals. */
+INLINE void gather_columns(const sheaf_sparse *a, const operands *o, range rows, int vectors, int last)
+{
+    for (int64_t i = rows.first; i < rows.end; i++) {
+        vector sums[GATHERED_VECTORS];
+        UNROLLED
+        for (int v = 0; v < vectors; v++)
+            sums[v] = splat(0);
+        for (range own = slots_of(a, i); own.first < own.end; own.first++) {
+            const value entry = conjugate_if(o->conjugated, o->values[own.first]);
+            const real *x = (const real *)(o->x + col_of(a, own.first) * o->x_step);
+            const real *later =
+                (const real *)(o->x + col_of(a, min64(own.first + X_ROWS_AHEAD, a->entries - 1)) * o->x_step);
+            UNROLLED
+            for (int v = 0; v < vectors; v++) {
+                if (v * VECTOR_BYTES % 64 == 0)
+                    __builtin_prefetch(later + v * LANES);
+                sums[v] += times_each(entry, v < vectors - 1 ? load(x + v * LANES)
+                                                             : load_first(x + v * LANES, last));
+            }
+        }
+        real *y = (real *)(o->y + i * o->y_step);
+        UNROLLED
+        for (int v = 0; v < vectors; v++) {
+            const int count = v < vectors - 1 ? LANES : last;
+            const vector own = scaled_each(o->alpha, sums[v]);
+            store_first(y + v * LANES,
+                        o->beta.is_zero ? own : own + scaled_each(o->beta, load_first(y + v * LANES, count)),
+                        count);
+        }
     }
-    value *y = o->y + i * o->y_step + col;
-    if (o->beta.is_zero)
-        UNROLLED for (int j = 0; j < width; j++) y[j] = scaled(o->alpha, sums[j]);
-    else
-        UNROLLED for (int j = 0; j < width; j++) y[j] = scaled(o->alpha, sums[j]) + scaled(o->beta, y[j]);
 }
 
 /* For CSR, and X and Y by rows. */
-static void gather_across(const sheaf_sparse a, const operands o, range rows, int64_t cols)
+static void gather_across(const sheaf_sparse a, operands o, range rows, int64_t cols)
 {
-    for (int64_t i = rows.first; i < rows.end; i++) {
-        int64_t col = 0;
-        for (; col + WIDEST_GATHER <= cols; col += WIDEST_GATHER)
-            gather_columns(&a, &o, i, col, WIDEST_GATHER);
-        UNROLLED for (int halvings = 1; WIDEST_GATHER >> halvings > 3; halvings++)
-            if (cols - col >= WIDEST_GATHER >> halvings) {
-                gather_columns(&a, &o, i, col, WIDEST_GATHER >> halvings);
-                col += WIDEST_GATHER >> halvings;
-            }
-        UNROLLED for (int width = 1; width <= 3; width++)
-            if (cols - col == width)
-                gather_columns(&a, &o, i, col, width);
+    for (int64_t width; cols > 0; cols -= width, o.x += width, o.y += width) {
+        width = min64(cols, GATHERED_VECTORS * VECTOR_VALUES);
+        const int reals = (int)(width * sizeof(value) / sizeof(real));
+        UNROLLED
+        for (int vectors = 1; vectors <= GATHERED_VECTORS; vectors++)
+            if (divide_up(reals, LANES) == vectors)
+                gather_columns(&a, &o, rows, vectors, (reals - 1) % LANES + 1);
     }
 }
 
@@ -154,7 +202,8 @@ static void run_gather(const void *task, const share *work)
 }
 
 /* An entry of CSC or COO, for `width` neighbouring columns. */
-SPECIALIZED void scatter_entry(const sheaf_sparse *a, const operands *o, int64_t slot, int64_t col, int64_t width)
+SPECIALIZED void scatter_entry(const sheaf_sparse *a, const operands *o, int64_t slot, int64_t col,
+                               int64_t width)
 {
     const value entry = conjugate_if(o->conjugated, o->values[slot]), *x = o->x + col * o->x_step;
     value *y = o->y + (stored_index(a, a->row_indices, slot) - a->base) * o->y_step;
@@ -184,10 +233,15 @@ static void run_scatter(const void *task, const share *work)
     for (int64_t item = work->first, width = 1; item < work->end; item += width) {
         const operands o = operands_of(t, item / t->y.cols, item % t->y.cols);
         width = across ? min64(work->end - item, t->y.cols - item % t->y.cols) : 1;
-        for (int64_t i = 0; i < t->y.rows; i++)
-            for (value *y = o.y + i * o.y_step, *end = y + width; y < end; y++)
-                *y = o.beta.is_zero ? (value){0} : scaled(o.beta, *y);
-        if (width == 1)
+        if (o.beta.is_zero && o.y_step == width)
+            memset(o.y, 0, (size_t)(t->y.rows * width) * sizeof(value));
+        else
+            for (int64_t i = 0; i < t->y.rows; i++)
+                for (value *y = o.y + i * o.y_step, *end = y + width; y < end; y++)
+                    *y = o.beta.is_zero ? (value){0} : scaled(o.beta, *y);
+        if (width == 1 && t->a.format == SHEAF_CSC && is_plain_product(&t->a, &o))
+            scatter_plain(t->a.starts, t->a.row_indices, o.values, o.x, o.y, t->a.cols);
+        else if (width == 1)
             scatter_entries(t->a, o, 1);
         else
             scatter_entries(t->a, o, width);

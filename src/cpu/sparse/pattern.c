@@ -189,18 +189,25 @@ void count_product_rows(const pair_task *task, const accumulator *own, int64_t f
 
 void count_sum_rows(const pair_task *task, const accumulator *own, int64_t first, int64_t end)
 {
-    (void)own;
     const sheaf_sparse a = task->a, b = task->b;
+    int32_t *visitors = own->width < a.cols ? NULL : own->visitors;
     for (int64_t i = first; i < end; i++) {
         range left = slots_of(&a, i), right = slots_of(&b, i);
         if (are_twins(&a, left, &b, right))
             right.first = right.end;
-        int64_t count = 0;
-        for (; left.first < left.end && right.first < right.end; count++) {
+        int64_t count = (left.end - left.first) + (right.end - right.first);
+        if (visitors && right.first < right.end) { /* each step of a merge would wait for the last */
+            for (; left.first < left.end; left.first++)
+                visitors[col_of(&a, left.first)] = (int32_t)i;
+            for (; right.first < right.end; right.first++)
+                count -= visitors[col_of(&b, right.first)] == i;
+        }
+        while (left.first < left.end && right.first < right.end) {
             const int64_t from_a = col_of(&a, left.first), from_b = col_of(&b, right.first);
+            count -= from_a == from_b;
             left.first += from_a <= from_b;
             right.first += from_b <= from_a;
         }
-        task->starts[i] = count + (left.end - left.first) + (right.end - right.first);
+        task->starts[i] = count;
     }
 }

@@ -59,7 +59,7 @@ static inline bool are_twins(const sheaf_sparse *a, range left, const sheaf_spar
 {
     const int64_t count = left.end - left.first, size = a->index_bits / 8;
     return count && count == right.end - right.first && a->index_bits == b->index_bits &&
-           a->base == b->base &&
+           a->base == b->base && col_of(a, left.first) == col_of(b, right.first) &&
            !memcmp((const char *)a->col_indices + left.first * size,
                    (const char *)b->col_indices + right.first * size, (size_t)(count * size));
 }

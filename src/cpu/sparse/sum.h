@@ -4,8 +4,8 @@
 
 #include "cpu/sparse/value.h"
 
-/* Which row comes next is a toss-up, so it is chosen without a branch: adding -0 changes nothing. A `plain` sum has
- * 32-bit indices from 0. */
+/* Which row comes next is a toss-up, so it is chosen without a branch: adding -0 changes nothing. A `plain`
+ * sum has 32-bit indices from 0. */
 SPECIALIZED void merge_rows(const pair_task task, bool plain, int64_t first, int64_t end)
 {
     const sheaf_sparse *a = &task.a, *b = &task.b, *c = &task.c;
@@ -16,12 +16,14 @@ SPECIALIZED void merge_rows(const pair_task task, bool plain, int64_t first, int
         range left = slots_of(a, i), right = slots_of(b, i), out = {task.starts[i], task.starts[i + 1]};
         if (out.end - out.first == left.end - left.first && are_twins(a, left, b, right))
             for (; out.first < out.end; out.first++, left.first++, right.first++) {
-                c_values[out.first] = scaled(alpha, a_values[left.first]) + scaled(beta, b_values[right.first]);
+                c_values[out.first] =
+                    scaled(alpha, a_values[left.first]) + scaled(beta, b_values[right.first]);
                 set_col(c, plain, out.first, col_at(a, plain, left.first));
             }
         for (; out.first < out.end && left.first < left.end && right.first < right.end; out.first++) {
             const int64_t from_a = col_at(a, plain, left.first), from_b = col_at(b, plain, right.first);
-            const value terms[][2] = {{nothing, scaled(alpha, a_values[left.first])}, {nothing, scaled(beta, b_values[right.first])}};
+            const value terms[][2] = {{nothing, scaled(alpha, a_values[left.first])},
+                                      {nothing, scaled(beta, b_values[right.first])}};
             c_values[out.first] = terms[0][from_a <= from_b] + terms[1][from_b <= from_a];
             set_col(c, plain, out.first, min64(from_a, from_b));
             left.first += from_a <= from_b;

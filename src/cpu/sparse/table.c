@@ -7,13 +7,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-extern const sparse_kernels sparse_s, sparse_d, sparse_c, sparse_z;
-
-static const sparse_kernels *const kernels[] = {[SHEAF_F32] = SHEAF_WITH_S ? &sparse_s : NULL,
-                                                [SHEAF_F64] = SHEAF_WITH_D ? &sparse_d : NULL,
-                                                [SHEAF_C64] = SHEAF_WITH_C ? &sparse_c : NULL,
-                                                [SHEAF_C128] = SHEAF_WITH_Z ? &sparse_z : NULL};
-
 /* The job is a copy, which no store can change, so the compiler keeps its fields at hand. */
 #define STEP_LOOP(step)                                                                                      \
     __attribute__((flatten)) static int64_t loop_##step(const sparse_job *given, int64_t first, int64_t end) \
@@ -52,7 +45,8 @@ static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_
 {
     TRY(check_stop(ctx));
     const int threads = threads_for(ctx, (double)count / (step == STEP_find_flaw ? INDEX_WORK : 1));
-    stepping all = {step == STEP_find_flaw ? find_flaws : loops[step], job, count, divide_up(count, threads), NOTHING_FOUND};
+    stepping all = {step == STEP_find_flaw ? kernels_for(ctx, &job->a)->find_flaws : loops[step], job, count,
+                    divide_up(count, threads), NOTHING_FOUND};
     run_shares(threads, threads, take_steps, &all);
     if (least)
         *least = all.least;
@@ -73,7 +67,7 @@ static sheaf_status scan(sheaf_context *ctx, int64_t *values, int64_t count)
 
 static sheaf_status multiply(sheaf_context *ctx, const sparse_multiply_task *t)
 {
-    const sparse_kernels *own = kernels[t->a.type];
+    const sparse_kernels *own = kernels_for(ctx, &t->a);
     const bool scattered = t->transposed || t->a.format == SHEAF_CSC || t->a.format == SHEAF_COO;
     const int64_t items = scattered ? t->y.cols : t->y.rows;
     const double entries = (double)(t->a.entries + t->y.rows) * t->y.cols;
@@ -130,14 +124,20 @@ static double product_steps(const pair_task *t)
            (double)t->a.entries * (1 + (double)t->b.entries / (double)max64(1, t->b.rows));
 }
 
+/* Setting up the visitors must cost less than it saves. */
+static bool counts_by_visits(const pair_task *t)
+{
+    return t->a.cols <= min64(ACCUMULATOR_COLUMNS, t->a.entries + t->b.entries);
+}
+
 static sheaf_status count_sum(sheaf_context *ctx, const pair_task *t)
 {
-    return spread_rows(ctx, count_sum_rows, t, sum_steps(t), 0, 0);
+    return spread_rows(ctx, count_sum_rows, t, sum_steps(t), counts_by_visits(t) ? t->a.cols : 0, 0);
 }
 
 static sheaf_status sum(sheaf_context *ctx, const pair_task *t)
 {
-    return spread_rows(ctx, kernels[t->a.type]->sum, t, sum_steps(t), 0, 0);
+    return spread_rows(ctx, kernels_for(ctx, &t->a)->sum, t, sum_steps(t), 0, 0);
 }
 
 static sheaf_status count_product(sheaf_context *ctx, const pair_task *t)
@@ -147,12 +147,14 @@ static sheaf_status count_product(sheaf_context *ctx, const pair_task *t)
 
 static sheaf_status product(sheaf_context *ctx, const pair_task *t)
 {
-    return spread_rows(ctx, kernels[t->a.type]->product, t, product_steps(t), t->b.cols,
+    return spread_rows(ctx, kernels_for(ctx, &t->a)->product, t, product_steps(t), t->b.cols,
                        element_size(t->a.type));
 }
 
 const sparse_table cpu_sparse = {.for_each = for_each,
                                  .scan = scan,
                                  .sort = sort_by_digits,
-                                 .count_lines = count_lines, .deal_entries = deal_entries, .scatters = true,
+                                 .count_lines = count_lines,
+                                 .deal_entries = deal_entries,
+                                 .scatters = true,
                                  SPARSE_KERNELS(KERNEL_BY_NAME)};

@@ -2,13 +2,8 @@
 #ifndef SHEAF_CPU_SPARSE_VALUE_H
 #define SHEAF_CPU_SPARSE_VALUE_H
 
+#include "cpu/simd/vector.h"
 #include "cpu/sparse/kernels.h"
-
-#if IS_DOUBLE
-typedef double real;
-#else
-typedef float real;
-#endif
 
 #if IS_COMPLEX
 typedef real value __attribute__((vector_size(2 * sizeof(real)), aligned(sizeof(real))));
@@ -20,7 +15,8 @@ static inline value value_of(sheaf_scalar s)
 
 static inline value times(value a, value b)
 {
-    return (value){a[0], a[0]} * b + (value){-a[1], a[1]} * (value){b[1], b[0]};
+    const value straight = (value){a[0], a[0]} * b, crossed = (value){a[1], a[1]} * (value){b[1], b[0]};
+    return (value){(straight - crossed)[0], (straight + crossed)[1]};
 }
 
 static inline value conjugate_if(bool conjugated, value a)
@@ -46,6 +42,20 @@ static inline value conjugate_if(bool conjugated, value a)
     return a;
 }
 #endif
+
+enum { VECTOR_VALUES = VECTOR_BYTES / sizeof(value) };
+
+/* `times`, for a vector of values. */
+INLINE vector times_each(value a, vector x)
+{
+#if IS_COMPLEX
+#define OTHER_PART(l) ((l) ^ 1)
+#define SIGN_OF_PART(l) ((l) % 2 ? 1 : -1)
+    return splat(a[0]) * x + splat(a[1]) * (vector){EACH_LANE(SIGN_OF_PART)} * SHUFFLE(x, x, OTHER_PART);
+#else
+    return splat(a) * x;
+#endif
+}
 
 /* A factor of 1 changes nothing, whereas a complex product would turn an infinity into NaN. */
 typedef struct factor {

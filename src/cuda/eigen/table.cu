@@ -88,13 +88,11 @@ sheaf_status bisect(sheaf_context *ctx, const values_task *task)
     return ctx->backend->copy_bytes(ctx, task->d + task->first, found, count * sizeof(double), ON_DEVICE);
 }
 
-eigen_limits limits(const sheaf_context *ctx, sheaf_type type)
+eigen_limits limits(const sheaf_context *, sheaf_type type)
 {
-    const int warp_rows = with_type(type, [](auto scalar) { return PANEL_WARP_ROWS<decltype(scalar)>; });
     return {.least_order = LEAST_ORDER,
             .most_strips = MOST_STRIPS,
             .narrowest_strip = BAND,
-            .panel_rows = gpu_of(ctx).multiprocessors * PANEL_BLOCKS_EACH * PANEL_WARPS * warp_rows,
             .slid_columns = type == SHEAF_F64 ? SLID_COLUMNS : 0};
 }
 
@@ -102,7 +100,6 @@ eigen_limits limits(const sheaf_context *ctx, sheaf_type type)
 
 const eigen_table gpu_eigen = {
     .limits = limits,
-    .panel = BY_TYPE(eigen_kernels, panel, task->a.type),
     .chase = BY_TYPE(eigen_kernels, chase, task->type),
     .slide = slide,
     .values = bisect,

@@ -60,10 +60,9 @@ DEVICE void trace_origins(int32_t *origins, int n, const int32_t *pivots)
     }
 }
 
-/* Returns the failure or doubt, given the factorization's failure. */
+/* Returns the failure, a doubt or UNCLEARED, given the factorization's failure. */
 template <typename T>
-DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, const int32_t *pivots,
-                 int failure, void *room)
+DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, int failure, void *room)
 {
     const int n = factors.rows;
     if (task.positive && failure > 0 && !is_finite(real_part(factors(failure - 1, failure - 1))))
@@ -72,11 +71,9 @@ DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, co
         return doubt_after(failure, n, task.positive, IS_DOUBLE);
     if (!task.positive && __syncthreads_or(has_growth(task, i, factors)))
         return doubt_about(n);
-    if (passes_probe(task.positive ? factors.transposed() : factors, task.positive, static_cast<T *>(room)))
-        return 0;
-    trace_origins(origins_in(room, n), n, pivots);
-    return task.positive ? examine_closely<kept::CHOLESKY>(task, i, factors, room, THREADS)
-                         : examine_closely<kept::LU>(task, i, factors, room, THREADS);
+    return passes_probe(task.positive ? factors.transposed() : factors, task.positive, static_cast<T *>(room))
+               ? 0
+               : UNCLEARED;
 }
 
 template <typename T>
@@ -90,20 +87,29 @@ __global__ __launch_bounds__(THREADS) void examine_kernel(const __grid_constant_
         if (o.a.rows) {
             const matrix<T> factors = matrix_of<T>(view_member(&step.factors, i));
             int32_t *pivots = task.positive ? nullptr : matrix_of<int32_t>(view_member(&step.pivots, i)).data;
-            const int info = task.report.info[i];
-            failure = judge(task, i, factors, pivots, info > 0 ? info - task.report.base : info,
-                            in_shared ? shared_memory<char>() : view_member(&step.room, i).data);
+            void *room = in_shared ? shared_memory<char>() : view_member(&step.room, i).data;
+            failure = step.what == OWN_FACTORS ? task.report.info[i] : *step.verdict;
+            failure -= step.what == OWN_FACTORS && failure > 0 ? task.report.base : 0;
+            if (step.what != SHARED_FACTORS_FOR_EACH)
+                failure = judge(task, i, factors, failure, room);
+            if (failure == UNCLEARED && step.what != SHARED_FACTORS) {
+                trace_origins(origins_in(room, factors.rows), factors.rows, pivots);
+                failure = task.positive ? examine_closely<kept::CHOLESKY>(task, i, factors, room, THREADS)
+                                        : examine_closely<kept::LU>(task, i, factors, room, THREADS);
+            }
             __syncthreads();
-            if (is_doubt(failure))
+            if (is_doubt(failure) && step.what == OWN_FACTORS)
                 for_each_element(factors, threadIdx.x, THREADS, [&](int row, int col) {
                     factors(row, col) = from_real<T>(row == col);
                     if (pivots && row == col)
                         pivots[row] = row + 1;
                 });
-            if (threadIdx.x == 0)
+            if (threadIdx.x == 0 && step.what == SHARED_FACTORS)
+                *step.verdict = failure;
+            else if (threadIdx.x == 0)
                 task.report.info[i] = failure > 0 ? task.report.base + failure : failure;
         }
-        if (threadIdx.x == 0)
+        if (threadIdx.x == 0 && step.trusted)
             step.trusted[i] = !is_doubt(failure);
     });
 }
@@ -113,7 +119,8 @@ __global__ __launch_bounds__(THREADS) void examine_kernel(const __grid_constant_
 template <typename T>
 sheaf_status factor_kernels<T>::examine(sheaf_context *ctx, const examine_task &task)
 {
-    const work members = all_members(task.task.a);
+    work members = all_members(task.task.a);
+    members.blind |= task.what == SHARED_FACTORS_FOR_EACH; /* as a rule, none has work */
     const int64_t bytes = examining_bytes(task.factors.rows, IS_COMPLEX);
     const bool in_shared = bytes <= gpu_of(ctx).shared_limit;
     return launch(ctx, examine_kernel<T>,

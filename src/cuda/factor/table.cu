@@ -14,7 +14,9 @@ static factor_limits limits(const sheaf_context *ctx, sheaf_type type)
                              .lu_panel = TALL_PANEL,
                              .cholesky = CHOLESKY_LIMIT,
                              .solve = typed::solve_limit(gpu_of(ctx)),
-                             .few_solves = gpu_of(ctx).multiprocessors / 2};
+                             .few_solves = gpu_of(ctx).multiprocessors / 2,
+                             .least_shared_order = SHARED_ORDER,
+                             .shared_work = SHARED_WORK};
     });
 }
 

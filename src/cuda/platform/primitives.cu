@@ -30,8 +30,8 @@ sheaf_status sort_by_keys(sheaf_context *ctx, sort_task *task)
                                      reinterpret_cast<uint64_t *>(task->spare_keys));
     cub::DoubleBuffer<int64_t> slots(task->slots, task->spare_slots);
     TRY(with_scratch(ctx, [&](void *memory, size_t &bytes) {
-        return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, slots, task->count, task->ordered_bits, task->bits,
-                                               stream_of(ctx));
+        return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, slots, task->count, task->ordered_bits,
+                                               task->bits, stream_of(ctx));
     }));
     *task = {reinterpret_cast<int64_t *>(keys.Current()),
              slots.Current(),

@@ -263,3 +263,24 @@ __device__ __noinline__ int factor_anywhere(const householder<T> job, const thre
 {
     return job.factor(all);
 }
+
+/* This lane's entry of a vector, of which each warp has left a part. */
+template <typename T, int WARPS>
+DEVICE T sum_of_warps(const T (&parts)[WARPS][WARP_SIZE])
+{
+    T sums[] = {parts[0][lane_in_group()], parts[1][lane_in_group()]};
+#pragma unroll
+    for (int w = 2; w < WARPS; w++)
+        sums[w % 2] = sums[w % 2] + parts[w][lane_in_group()];
+    return sums[0] + sums[1];
+}
+
+/* Beside a matrix near 1, a column's tail counts as zero if it is so small that its squares are not safe. */
+template <typename T>
+DEVICE reflector<T> balanced_reflector(T alpha, real_of<T> tail)
+{
+    const real_of<T> least = exponents<T>::wide ? 0x1p-918 : 0x1p-80;
+    const T re = from_real<T>(real_part(alpha));
+    const bool negligible = add_square(tail, alpha - re) < least;
+    return reflector<T>(negligible ? re : alpha, negligible ? 0 : tail);
+}

@@ -34,6 +34,39 @@ DEVICE int balance(const matrix<T> &m, unsigned *largest)
     return power;
 }
 
+/* Ends the members that have a proof, and leaves the others UNSOLVED. */
+template <typename T>
+__global__
+__launch_bounds__(HOUSEHOLDER_THREADS) void scale_back_kernel(const __grid_constant__ lstsq_task task,
+                                                              const work members)
+{
+    for_each_by_block(members, [&](int64_t i) {
+        const lstsq_operands<T> o(task, i);
+        const bool proved = o.wanted && task.ranks[i];
+        __syncthreads();
+        if (!proved && !threadIdx.x)
+            task.ranks[i] = UNSOLVED;
+        if (!proved)
+            return;
+        const int b_power = member_power(task.b_sizes, task.a.type, i),
+                  power = member_power(task.a_sizes, task.a.type, i) - b_power;
+        bool finite = measure_residuals(o.residuals, o.b, o.b, o.a.cols, b_power);
+        const matrix<T> x = o.x.has_contiguous_columns() ? o.x : o.x.transposed();
+        for (int j = threadIdx.x / WARP_SIZE; j < x.cols; j += blockDim.x / WARP_SIZE)
+#pragma unroll 4
+            for (int row = lane_in_group(); row < x.rows; row += WARP_SIZE)
+                finite &= is_finite(power ? x(row, j) = times_power_of_two(x(row, j), power) : x(row, j));
+        report_fit(task, i, o.x, o.residuals, finite, o.a.cols);
+    });
+}
+
+__global__ void prove_kernel(const proof_task task)
+{
+    for (int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x; i < task.count;
+         i += int64_t(gridDim.x) * blockDim.x)
+        prove_member(&task, i);
+}
+
 template <typename T, bool SHARED>
 __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid_constant__ general_task task,
                                                                     const work members,
@@ -83,8 +116,18 @@ __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid
 } // namespace
 
 template <typename T>
+sheaf_status qr_kernels<T>::prove(sheaf_context *ctx, const proof_task &task)
+{
+    return launch(ctx, prove_kernel, {divide_up(task.count, 128), 128}, task);
+}
+
+template <typename T>
 sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
 {
+    if (task.has_proofs)
+        TRY(launch(ctx, scale_back_kernel<T>,
+                   {task.a.count, WARP_SIZE * max32(1, min32(task.b.cols, HOUSEHOLDER_THREADS / WARP_SIZE))},
+                   task, all_members(task.a)));
     return for_each_class(ctx, task.a, SMALL_SIDE, FACTOR_CLASSES, [&](work members, int side) {
         const bool tried =
             side <= SAME_BITS_SIDE && !task.a_sizes &&
@@ -94,8 +137,9 @@ sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
         members.overlapping = false;
         const int threads = householder_threads(min32(side, task.a.rows),
                                                 int64_t(min32(side, task.a.cols)) + task.b.cols - 1);
-        return launch_with_room(ctx, lstsq_kernel<T, true>, lstsq_kernel<T, false>, general_task{task, tried},
-                                task.a, members, side, threads, [&](int rows, int cols, bool) {
+        return launch_with_room(ctx, lstsq_kernel<T, true>, lstsq_kernel<T, false>,
+                                general_task{task, tried || task.has_proofs}, task.a, members, side, threads,
+                                [&](int rows, int cols, bool) {
                                     room<T> space = {};
                                     (void)problem<T>(space, rows, cols, task.b.cols);
                                     return space.used;

@@ -6,14 +6,25 @@
 template <typename T>
 using family = qr_kernels<T>;
 
-static qr_limits limits(const sheaf_context *, sheaf_type type)
+static qr_limits limits(const sheaf_context *ctx, sheaf_type type)
 {
-    return with_type(type, [](auto scalar) {
+    const int multiprocessors = gpu_of(ctx).multiprocessors;
+    return with_type(type, [&](auto scalar) {
+        using T = decltype(scalar);
+        const int spread_rows = multiprocessors * PANEL_BLOCKS_EACH * PANEL_WARPS * PANEL_WARP_ROWS<T>;
         return qr_limits{.qr = SMALL_SIDE,
-                         .qr_panel = QR_PANEL_ELEMENTS<decltype(scalar)>,
-                         .reflect = REFLECT_LIMIT<decltype(scalar)>};
+                         .qr_panel = QR_PANEL_ELEMENTS<T>,
+                         .reflect = REFLECT_LIMIT<T>,
+                         .spread_rows = spread_rows,
+                         .enough_members = multiprocessors / 2,
+                         .enough_strips = 8 * multiprocessors,
+                         .unsplit_rows = spread_rows,
+                         .leaf_rows = QR_PANEL_ELEMENTS<T> / SHEAF_QR_BLOCK,
+                         .reduced_cols = SAME_BITS_SIDE + 1};
     });
 }
 
 const qr_table gpu_qr = {.limits = limits,
-                         QR_KERNELS(KERNEL_BY_TYPE).redo_lstsq = BY_TYPE(family, redo_lstsq, task->a.type)};
+                         QR_KERNELS(KERNEL_BY_TYPE).spread_panel =
+                             BY_TYPE(family, spread_panel, task->a.type),
+                         .redo_lstsq = BY_TYPE(family, redo_lstsq, task->a.type)};

@@ -1,7 +1,11 @@
 /* find_flaw for a range, in loops over whole arrays that the compiler turns into vectors. */
+#ifndef SHEAF_CPU_SPARSE_FLAWS_H
+#define SHEAF_CPU_SPARSE_FLAWS_H
+
 #include "cpu/sparse/kernels.h"
 
-/* Each loop covers at most this many indices, so that a narrow count holds, and disorder ends a search soon. */
+/* Each loop covers at most this many indices, so that a narrow count holds, and disorder ends a search soon.
+ */
 enum { STRETCH = 4096 };
 
 static bool any_outside(const sheaf_sparse *a, const void *array, range own, int64_t count)
@@ -11,9 +15,11 @@ static bool any_outside(const sheaf_sparse *a, const void *array, range own, int
     uint32_t narrow_signs = 0;
     uint64_t wide_signs = 0;
     if (a->index_bits == 64)
+#pragma omp simd reduction(| : wide_signs)
         for (int64_t i = own.first; i < own.end; i++)
             wide_signs |= (wide[i] - base) | (last + base - wide[i]);
     else
+#pragma omp simd reduction(| : narrow_signs)
         for (int64_t i = own.first; i < own.end; i++)
             narrow_signs |= (narrow[i] - (uint32_t)base) | ((uint32_t)(last + base) - narrow[i]);
     return narrow_signs >> 31 | wide_signs >> 63;
@@ -29,9 +35,11 @@ static int64_t count_small_steps(const sheaf_sparse *a, const void *array, range
         const int64_t end = min64(first + STRETCH, own.end);
         uint32_t some = 0;
         if (a->index_bits == 64)
+#pragma omp simd reduction(+ : count)
             for (int64_t i = first; i < end; i++)
                 count += (wide[i] - wide[i - 1] - (uint64_t)step) >> 63;
         else
+#pragma omp simd reduction(+ : some)
             for (int64_t i = first; i < end; i++)
                 some += (narrow[i] - narrow[i - 1] - (uint32_t)step) >> 31;
         count += some;
@@ -39,7 +47,7 @@ static int64_t count_small_steps(const sheaf_sparse *a, const void *array, range
     return (int64_t)count;
 }
 
-bool pairs_ascend(const sheaf_sparse *a, const void *major, const void *minor, range own)
+static bool pairs_ascend(const sheaf_sparse *a, const void *major, const void *minor, range own)
 {
     const int32_t *narrow[] = {major, minor};
     const int64_t *wide[] = {major, minor};
@@ -47,9 +55,11 @@ bool pairs_ascend(const sheaf_sparse *a, const void *major, const void *minor, r
     for (int64_t first = max64(1, own.first); first < own.end && !falls; first += STRETCH) {
         const int64_t end = min64(first + STRETCH, own.end);
         if (a->index_bits == 64)
+#pragma omp simd reduction(| : falls)
             for (int64_t i = first; i < end; i++)
                 falls |= wide[0][i] - (wide[1][i] <= wide[1][i - 1]) < wide[0][i - 1];
         else
+#pragma omp simd reduction(| : falls)
             for (int64_t i = first; i < end; i++)
                 falls |= narrow[0][i] - (narrow[1][i] <= narrow[1][i - 1]) < narrow[0][i - 1];
     }
@@ -76,15 +86,18 @@ static bool has_bad_starts(const sparse_job *job, range lines)
 {
     const sheaf_sparse *a = &job->a;
     return lines.first < lines.end &&
-           (find_bad_start(job, lines.first) != NOTHING_FOUND || find_bad_start(job, lines.end - 1) != NOTHING_FOUND ||
+           (find_bad_start(job, lines.first) != NOTHING_FOUND ||
+            find_bad_start(job, lines.end - 1) != NOTHING_FOUND ||
             any_outside(a, a->starts, lines, a->entries + 1) || count_small_steps(a, a->starts, lines, 0));
 }
 
-int64_t find_flaws(const sparse_job *job, int64_t first, int64_t end)
+static int64_t find_flaws(const sparse_job *job, int64_t first, int64_t end)
 {
     const sheaf_sparse *a = &job->a;
-    const range slots = {first, min64(end, a->entries)}, lines = {first, min64(end, line_count(a) + has_starts(a))};
-    if (has_bad_starts(job, lines) || (a->format != SHEAF_CSR && any_outside(a, a->row_indices, slots, a->rows)) ||
+    const range slots = {first, min64(end, a->entries)},
+                lines = {first, min64(end, line_count(a) + has_starts(a))};
+    if (has_bad_starts(job, lines) ||
+        (a->format != SHEAF_CSR && any_outside(a, a->row_indices, slots, a->rows)) ||
         (a->format != SHEAF_CSC && any_outside(a, a->col_indices, slots, a->cols)))
         return FLAW_INVALID;
     if (job->bounds_only)
@@ -99,3 +112,5 @@ int64_t find_flaws(const sparse_job *job, int64_t first, int64_t end)
     const int64_t steps = max64(0, lines.end - max64(1, lines.first));
     return count_small_steps(a, a->starts, lines, too_long) < steps ? FLAW_UNEVEN : NOTHING_FOUND;
 }
+
+#endif

@@ -1,0 +1,100 @@
+/* trsm for few columns, which would leave most lanes of a tile idle. The vectors run down the triangle's
+ * columns instead, a band of rows at a time. Each entry takes its terms in the tile's order, and so gets the
+ * same bits. */
+#ifndef SHEAF_CPU_BLAS_TRSV_H
+#define SHEAF_CPU_BLAS_TRSV_H
+
+#include "backend/blas.h"
+#include "cpu/simd/tile.h"
+#include "cpu/simd/transfer.h"
+
+enum { BAND_PACKS = IS_COMPLEX ? 2 : 4, BAND_ROWS = BAND_PACKS * LANES };
+
+INLINE bool suits_columns(int32_t order, int32_t cols)
+{
+    return order >= 2 * LANES && cols <= max32(1, LANES / 4);
+}
+
+_Static_assert((int)BAND_ROWS >= (int)TILE_COLS, "a strip of B fits the same scratch");
+
+static size_t columns_scratch_bytes(int32_t order)
+{
+    return packed_bytes(order, BAND_ROWS) + round_up(order * (ptrdiff_t)sizeof(divisor), 64);
+}
+
+/* Pack p of a band's column j. */
+INLINE pack band_entries(bool packed, const matrix *band, bool conjugated, int32_t j, int p)
+{
+    const pack x =
+        packed ? load_pack(address(band, p * LANES, j), band->im)
+               : read_entries(address(band, p * LANES, j), max32(0, min32(LANES, band->rows - p * LANES)));
+    return IS_COMPLEX && conjugated ? conjugate(x) : x;
+}
+
+/* Solves the rows of x from `top` on. `band` has those rows of A, and its diagonal starts in column `corner`.
+ */
+INLINE void solve_band(bool packed, bool lower, const trsm_task *t, matrix band, int32_t corner,
+                       const divisor *divisors, matrix x, int32_t top)
+{
+    pack sums[BAND_PACKS];
+    UNROLLED
+    for (int p = 0; p < BAND_PACKS; p++)
+        sums[p] = gather_entries(address(&x, top + p * LANES, 0), x.row_step,
+                                 max32(0, min32(LANES, band.rows - p * LANES)));
+    for (int32_t step = 0; step < band.cols - band.rows; step++) {
+        const int32_t j = lower ? step : band.cols - 1 - step;
+        const pack known = broadcast(entry(&x, top - corner + j, 0));
+        UNROLLED
+        for (int p = 0; p < BAND_PACKS; p++)
+            sums[p] = minus_product(sums[p], band_entries(packed, &band, t->a.conjugated, j, p), known);
+    }
+    UNROLLED
+    for (int turn = 0; turn < BAND_PACKS; turn++) {
+        const int own = lower ? turn : BAND_PACKS - 1 - turn, count = min32(LANES, band.rows - own * LANES);
+        for (int step = 0; step < count; step++) {
+            const int lane = lower ? step : count - 1 - step, row = own * LANES + lane;
+            pack known = {lane_everywhere(sums[own].re, lane),
+                          IS_COMPLEX ? lane_everywhere(sums[own].im, lane) : splat(0)};
+            known = divisors ? divided(known, &divisors[top + row]) : known;
+            set_entry(&x, top + row, 0, first_of(known));
+            UNROLLED
+            for (int p = 0; p < BAND_PACKS; p++)
+                if (lower ? p >= own : p <= own) /* lanes that are done get junk */
+                    sums[p] = minus_product(
+                        sums[p], band_entries(packed, &band, t->a.conjugated, corner + row, p), known);
+        }
+    }
+}
+
+static void solve_by_columns(const trsm_task *t, const matrix *a, const matrix *b, char *scratch)
+{
+    const int32_t n = a->rows, bands = (int32_t)divide_up(n, BAND_ROWS);
+    const matrix room = take_packed(&scratch, n, BAND_ROWS);
+    divisor *divisors = t->unit ? NULL : (divisor *)scratch;
+    if (divisors)
+        invert_diagonal(divisors, a, t->a.conjugated);
+    for (int32_t step = 0; step < bands; step++) {
+        const int32_t top = BAND_ROWS * (t->lower ? step : bands - 1 - step), corner = t->lower ? top : 0;
+        matrix band =
+            t->lower ? block(a, top, 0, BAND_ROWS, top + BAND_ROWS) : block(a, top, top, BAND_ROWS, REST);
+        const bool packed = a->row_step != PARTS;
+        if (packed) {
+            const matrix from = transposed(&band), to = block(&room, 0, 0, band.cols, band.rows);
+            if (band.rows < BAND_ROWS) /* or idle lanes might hold slow numbers */
+                clear_packed(&(matrix){room.data, room.row_step, 1, room.im, band.cols, BAND_ROWS});
+            load_packed(&to, &from, false);
+            band = transposed(&to);
+        }
+        for (int32_t col = 0; col < b->cols; col++) {
+            const matrix x = block(b, 0, col, REST, 1);
+            if (t->lower)
+                packed ? solve_band(true, true, t, band, corner, divisors, x, top)
+                       : solve_band(false, true, t, band, corner, divisors, x, top);
+            else
+                packed ? solve_band(true, false, t, band, corner, divisors, x, top)
+                       : solve_band(false, false, t, band, corner, divisors, x, top);
+        }
+    }
+}
+
+#endif
