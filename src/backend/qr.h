@@ -22,6 +22,12 @@ typedef struct panel_task {
     view a, v, t, tau;
 } panel_task;
 
+/* sums = Vᴴ·C, for operands of one size, as accurately as larfb forms them: gemm may round the sums of equal
+ * terms worse. V is read whole, and `sums` lies by columns. */
+typedef struct overlaps_task {
+    view v, c, sums;
+} overlaps_task;
+
 /* The k×k T of H = I - V·T·Vᴴ with its zeros, for any k = min(v.rows, v.cols, tau.rows). `t` may be larger.
  * If `backward`, the rows and columns of `v` and T, and tau, all count from the other end. v.conjugated is
  * honoured. */
@@ -57,6 +63,12 @@ typedef struct geqp3_task {
     int32_t *ranks, *info;
 } geqp3_task;
 
+/* The members that lstsq takes. After a proof, it ends those of full rank in one call: their A is an R, and X
+ * has the solution that is yet to be scaled back. That gives the others the rank UNSOLVED, for a second call.
+ */
+typedef enum fit_choice { ALL_FITS, PROVED_FITS, UNSOLVED_FITS } fit_choice;
+enum { UNSOLVED = -1 };
+
 /* sheaf_lstsq, for any size. A driver may have reduced A to its R: then B has more rows than A, which count
  * toward the residuals only. A negative rcond is a default of condition.h, and takes its m from B. */
 typedef struct lstsq_task {
@@ -66,8 +78,7 @@ typedef struct lstsq_task {
     int32_t *ranks, *info;
     /* If given, A and B have been multiplied by 2^member_power of these, which the results must undo. */
     const void *a_sizes, *b_sizes;
-    /* Where the rank is full already, A is an R, and X has the solution that is yet to be scaled back. */
-    bool has_proofs;
+    fit_choice choice;
 } lstsq_task;
 
 /* Member i has proved its full rank if its R has sizes[i]·rcond + least under half of 1/inverse_sizes[i], and
@@ -122,7 +133,9 @@ typedef struct qr_limits {
 typedef struct qr_table {
     qr_limits (*limits)(const sheaf_context *ctx, sheaf_type type);
     QR_KERNELS(KERNEL_POINTER)
-    sheaf_status (*spread_panel)(sheaf_context *ctx, const panel_task *task); /* may be NULL */
+    /* Both are NULL where spread_rows is 0. */
+    sheaf_status (*spread_panel)(sheaf_context *ctx, const panel_task *task);
+    sheaf_status (*overlaps)(sheaf_context *ctx, const overlaps_task *task);
     /* What qr/lstsq_redo.c does, in one kernel, for the floats whose entry of `ranks` is under their shorter
      * side. It may be NULL. */
     sheaf_status (*redo_lstsq)(sheaf_context *ctx, const lstsq_task *task);

@@ -41,7 +41,7 @@ constexpr int TALL_PANEL = 16;
 constexpr int CHOLESKY_LIMIT = 512, TRIANGULAR_LIMIT = 256;
 /* An A that a batch shares is factored once above this order, if that saves this many times n³: a dozen
  * launches. */
-constexpr int SHARED_ORDER = 8;
+constexpr int SHARED_ORDER = 32;
 constexpr float SHARED_WORK = 1 << 28;
 /* More warps only wait for the diagonal block; two blocks of six fill a multiprocessor's registers. */
 constexpr int CHOLESKY_ROWS_PER_WARP = 64, CHOLESKY_WARPS = 6;

@@ -72,6 +72,11 @@ static bool is_uniform(const lstsq_task *task)
     return !view_is_ragged(&task->a) && !view_is_ragged(&task->b) && !view_is_ragged(&task->x);
 }
 
+static bool is_tall(const view *a)
+{
+    return a->rows - a->cols >= a->cols / 4;
+}
+
 typedef struct reduction {
     lstsq_task task;
     bool widens, shares_a; /* it works in double precision; one factorization serves all members */
@@ -168,7 +173,7 @@ static bool suits_pivoting(qr_limits limits, const view *a)
     return a->cols <= limits.pivoted_cols && a->rows <= limits.unsplit_rows && !view_is_ragged(a);
 }
 
-static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const copies *c)
+static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const copies *c, lstsq_task given)
 {
     const bool shares_a = job->shares_a;
     const qr_table *table = ctx->backend->qr;
@@ -177,10 +182,16 @@ static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const
     if (!shares_a && suits_pivoting(table->limits(ctx, r.type), &task.a))
         return table->lstsq(ctx, &task);
     TRY(reduce(ctx, task.a, c->tau, shares_a ? side_by_side(task.b) : task.b, r));
-    task.has_proofs = is_uniform(&job->task) && r.cols && task.b.cols;
-    if (task.has_proofs)
-        TRY(solve_and_prove(ctx, c, r, shares_a));
     task.a = shares_a ? repeated(r, task.b.count, 0) : r;
+    if (!is_uniform(&job->task) || !r.cols || !task.b.cols)
+        return table->lstsq(ctx, &task);
+    TRY(solve_and_prove(ctx, c, r, shares_a));
+    task.choice = PROVED_FITS;
+    TRY(table->lstsq(ctx, &task));
+    /* The R of a nearly square A would spare the others no time, and only add its rounding errors. */
+    if (!is_tall(&given.a) && !job->widens && !shares_a)
+        task = given;
+    task.choice = UNSOLVED_FITS;
     return table->lstsq(ctx, &task);
 }
 
@@ -193,7 +204,7 @@ static sheaf_status reduce_run(sheaf_context *ctx, const void *given_job, run r)
     TRY(take_copies(ctx, job, r, &c));
     TRY(copy_balanced(ctx, r.a, given.a, c.task.a, c.task.a_sizes));
     TRY(copy_balanced(ctx, r.a, given.b, c.task.b, c.task.b_sizes));
-    TRY(solve_copies(ctx, job, &c));
+    TRY(solve_copies(ctx, job, &c, given));
     ctx->top = top;
     return job->widens ? round_solutions(ctx, r.a, &c.task, &given) : SHEAF_OK;
 }
@@ -212,7 +223,7 @@ static sheaf_status solve_once(sheaf_context *ctx, lstsq_task task, double rcond
 {
     const view a = task.a;
     const qr_limits limits = ctx->backend->qr->limits(ctx, a.type);
-    const bool is_large = a.rows > SAME_BITS_SIDE && a.rows - a.cols >= (is_uniform(&task) ? 0 : a.cols / 4);
+    const bool is_large = a.rows > SAME_BITS_SIDE && (is_uniform(&task) ? a.rows >= a.cols : is_tall(&a));
     reduction job = {
         .task = task, .widens = is_large && needs_doubles(&task), .shares_a = is_worth_sharing(ctx, &task)};
     job.task.rcond = task.rcond = rcond;

@@ -33,15 +33,22 @@ static block_room take_room(run r, int32_t width, int32_t cols)
     return room;
 }
 
+/* Wide blocks gain too much from a plain product. */
+static sheaf_status find_overlaps(sheaf_context *ctx, view v, view c, view sums)
+{
+    return v.cols <= BLOCK ? ctx->backend->qr->overlaps(ctx, &(overlaps_task){.v = v, .c = c, .sums = sums})
+                           : multiply_views(ctx, view_adjoint(v), c, sums);
+}
+
 sheaf_status complete_t(sheaf_context *ctx, view v, view t, view room, bool long_sums)
 {
     const view gram = view_block(room, 0, 0, t.cols, t.cols),
                scaled = view_block(room, 0, t.cols, t.cols, t.cols);
     const blas_table *table = ctx->backend->blas;
+    const gemm_task plain = {.a = view_adjoint(v), .b = v, .c = gram, .alpha = ONE, .partial = true};
     TRY(table->assign(
         ctx, &(assign_task){.a = t, .b = t, .below = CONSTANT, .diagonal = KEPT, .above = CONSTANT}));
-    TRY(table->gemm(
-        ctx, &(gemm_task){.a = view_adjoint(v), .b = v, .c = gram, .alpha = ONE, .partial = !long_sums}));
+    TRY(long_sums ? find_overlaps(ctx, v, v, gram) : table->gemm(ctx, &plain));
     TRY(table->gemm(ctx, &(gemm_task){.a = t, .b = gram, .c = scaled, .alpha = ONE, .partial = true}));
     return blocked_trsm(ctx, (trsm_task){.a = scaled, .b = t, .alpha = ONE, .unit = true});
 }
@@ -53,7 +60,7 @@ static sheaf_status reflect(sheaf_context *ctx, const block_room *room, view v, 
                weighted = view_block(room->terms, room->t.rows, 0, v.cols, c.cols);
     if (!c.cols)
         return SHEAF_OK;
-    TRY(multiply_views(ctx, view_adjoint(v), c, sums));
+    TRY(find_overlaps(ctx, v, c, sums));
     TRY(multiply_views(ctx, t, sums, weighted));
     return ctx->backend->blas->gemm(
         ctx, &(gemm_task){.a = v, .b = weighted, .c = c, .alpha = MINUS_ONE, .beta = ONE});

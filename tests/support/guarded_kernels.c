@@ -22,7 +22,7 @@ enum {
     PANEL = 8,
     QR_LIMIT = 32,
     QR_PANEL = 32 * 160,
-    SPREAD_ROWS = 3000,
+    SPREAD_ROWS = 1200,
     BATCH_BYTES = 1 << 20
 };
 
@@ -322,6 +322,19 @@ static sheaf_status guarded_spread_panel(sheaf_context *ctx, const panel_task *t
     return guarded_assign(ctx, &complete);
 }
 
+/* The CPU's gemv has the shorter parts. */
+static sheaf_status guarded_overlaps(sheaf_context *ctx, const overlaps_task *task)
+{
+    sheaf_status status = SHEAF_OK;
+    guarded_unlock(ctx);
+    for (int32_t j = 0; j < task->c.cols && status == SHEAF_OK; j++)
+        status = cpu_backend.blas->gemv(ctx, &(gemv_task){.a = view_adjoint(task->v),
+                                                          .x = view_block(task->c, 0, j, REST, 1),
+                                                          .y = view_block(task->sums, 0, j, REST, 1),
+                                                          .alpha = {1, 0}});
+    return guarded_lock(ctx, status);
+}
+
 static const blas_table guarded_blas = {.triangular_side = LIMIT,
                                         BLAS_KERNELS(GUARDED_BY_NAME).trmm = limited_trmm};
 static const factor_table guarded_factor_table = {.limits = guarded_factor_limits,
@@ -330,7 +343,8 @@ static const qr_table guarded_qr = {.limits = guarded_qr_limits,
                                     QR_KERNELS(GUARDED_BY_NAME).geqrf = limited_geqrf,
                                     .larfb = limited_larfb,
                                     .reflect = limited_reflect,
-                                    .spread_panel = guarded_spread_panel};
+                                    .spread_panel = guarded_spread_panel,
+                                    .overlaps = guarded_overlaps};
 
 void guarded_add_kernels(backend *table)
 {

@@ -234,9 +234,13 @@ static void lstsq_member(job *j, int64_t i)
 {
     const lstsq_task *t = j->task;
     const member a = view_member(&t->a, i), b = view_member(&t->b, i), x = view_member(&t->x, i);
-    if (a.skipped)
+    const bool is_proved = t->choice == PROVED_FITS;
+    if (a.skipped || (t->choice == UNSOLVED_FITS && t->ranks[i] != UNSOLVED))
         return;
-    const bool is_proved = t->has_proofs && t->ranks[i];
+    if (is_proved && !t->ranks[i]) {
+        t->ranks[i] = UNSOLVED;
+        return;
+    }
     t->ranks[i] = t->info[i] = 0;
     if (b.rows < a.rows || x.rows != a.cols || x.cols != b.cols)
         return;

@@ -1,6 +1,6 @@
 /* Matrix products. Tiny ones of one size get a few lanes each, with a row per lane; small ones a warp; the
  * rest a block for each tile of C. Large ones go to cuBLAS, unless their sums are long. */
-#include "cuda/blas/gemm_long.cuh"
+#include "cuda/blas/gemm.cuh"
 
 namespace
 {
@@ -158,6 +158,12 @@ sheaf_status multiply_unaligned(sheaf_context *ctx, const gemm_task &task)
     return run(ctx, task, all_members(task.c), REST, 0);
 }
 
+bool has_long_sums(const gemm_task &task)
+{
+    const int64_t by_shape = int64_t(PLAIN_TERMS_PER_LINE) * min32(task.c.rows, task.c.cols);
+    return !task.partial && task.a.cols > max64(LEAST_PLAIN_TERMS, min64(by_shape, MOST_PLAIN_TERMS));
+}
+
 template <typename T>
 sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
 {
@@ -172,7 +178,7 @@ sheaf_status multiply(sheaf_context *ctx, const gemm_task &task)
         });
 
     if (has_long_sums(task))
-        return multiply_long<T>(ctx, task);
+        return blas_kernels<T>::gemm_long(ctx, task, GEMM_PART_TERMS);
 
     if constexpr (sizeof(T) == 8 && !traits<T>::is_complex)
         if (!ragged && longest > OWN_GEMM_SIDE && beats_vendor(ctx, task))

@@ -11,6 +11,8 @@ struct blas_kernels {
     /* Their parts, by size class. */
     static sheaf_status trsm_blocked(sheaf_context *ctx, const trsm_task &task, const work &members,
                                      int side);
+    /* For a column-major C. `part_terms` divides GEMM_PART_TERMS. */
+    static sheaf_status gemm_long(sheaf_context *ctx, const gemm_task &task, int part_terms);
 };
 
 /* cuBLAS, for a task whose C is column-major. `done` tells whether it could take the whole task, or (for a

@@ -8,6 +8,7 @@ template <typename T>
 struct qr_kernels {
     QR_KERNELS(DECLARE_KERNEL)
     static sheaf_status spread_panel(sheaf_context *ctx, const panel_task &task);
+    static sheaf_status overlaps(sheaf_context *ctx, const overlaps_task &task);
     static sheaf_status redo_lstsq(sheaf_context *ctx, const lstsq_task &task);
 
     /* Their parts, by size class. */

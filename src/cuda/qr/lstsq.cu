@@ -124,13 +124,14 @@ sheaf_status qr_kernels<T>::prove(sheaf_context *ctx, const proof_task &task)
 template <typename T>
 sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
 {
-    if (task.has_proofs)
-        TRY(launch(ctx, scale_back_kernel<T>,
-                   {task.a.count, WARP_SIZE * max32(1, min32(task.b.cols, HOUSEHOLDER_THREADS / WARP_SIZE))},
-                   task, all_members(task.a)));
+    if (task.choice == PROVED_FITS)
+        return launch(
+            ctx, scale_back_kernel<T>,
+            {task.a.count, WARP_SIZE * max32(1, min32(task.b.cols, HOUSEHOLDER_THREADS / WARP_SIZE))}, task,
+            all_members(task.a));
     return for_each_class(ctx, task.a, SMALL_SIDE, FACTOR_CLASSES, [&](work members, int side) {
         const bool tried =
-            side <= SAME_BITS_SIDE && !task.a_sizes &&
+            side <= SAME_BITS_SIDE && !task.a_sizes && task.choice == ALL_FITS &&
             (view_is_ragged(&task.a) || view_is_ragged(&task.b) || int64_t(task.a.cols) + task.b.cols <= 33);
         if (tried)
             TRY(lstsq_panel(ctx, task, members, side));
@@ -138,8 +139,8 @@ sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
         const int threads = householder_threads(min32(side, task.a.rows),
                                                 int64_t(min32(side, task.a.cols)) + task.b.cols - 1);
         return launch_with_room(ctx, lstsq_kernel<T, true>, lstsq_kernel<T, false>,
-                                general_task{task, tried || task.has_proofs}, task.a, members, side, threads,
-                                [&](int rows, int cols, bool) {
+                                general_task{task, tried || task.choice == UNSOLVED_FITS}, task.a, members,
+                                side, threads, [&](int rows, int cols, bool) {
                                     room<T> space = {};
                                     (void)problem<T>(space, rows, cols, task.b.cols);
                                     return space.used;

@@ -5,9 +5,6 @@
 #include "cuda/tiles/matrix.cuh"
 #include "steps/condition.h"
 
-/* The rank by which the first kernel leaves a member to the second. */
-constexpr int32_t UNSOLVED = -1;
-
 template <typename T>
 struct lstsq_operands {
     matrix<T> a, b, x;

@@ -5,6 +5,7 @@
  *
  * Unless the panel is plain, one more exchange finds each column's largest entry, by which it is scaled
  * meanwhile. */
+#include "cuda/blas/kernels.cuh"
 #include "cuda/qr/householder.cuh"
 #include "cuda/qr/kernels.cuh"
 #include "steps/balance.h"
@@ -260,6 +261,13 @@ sheaf_status qr_kernels<T>::spread_panel(sheaf_context *ctx, const panel_task &t
                    .shared_bytes = sizeof(panel_memory<T>),
                    .together = true},
                   task, static_cast<T *>(exchange), unsigned(blocks));
+}
+
+template <typename T>
+sheaf_status qr_kernels<T>::overlaps(sheaf_context *ctx, const overlaps_task &task)
+{
+    return blas_kernels<T>::gemm_long(
+        ctx, {.a = view_adjoint(task.v), .b = task.c, .c = task.sums, .alpha = {1, 0}}, REFLECTOR_PART_ROWS);
 }
 
 template struct qr_kernels<compiled_type>;

@@ -27,4 +27,5 @@ static qr_limits limits(const sheaf_context *ctx, sheaf_type type)
 const qr_table gpu_qr = {.limits = limits,
                          QR_KERNELS(KERNEL_BY_TYPE).spread_panel =
                              BY_TYPE(family, spread_panel, task->a.type),
+                         .overlaps = BY_TYPE(family, overlaps, task->v.type),
                          .redo_lstsq = BY_TYPE(family, redo_lstsq, task->a.type)};

@@ -10,7 +10,8 @@
 static bool lstsq_suits_lanes(const void *task, const member *a, const member *b)
 {
     const lstsq_task *t = task;
-    return !t->a_sizes && !t->b_sizes && !a->skipped && a->rows == b->rows && !is_empty(a) && b->cols > 0 &&
+    return t->choice == ALL_FITS && !t->a_sizes && !t->b_sizes && !a->skipped && a->rows == b->rows &&
+           !is_empty(a) && b->cols > 0 &&
            fits_reflector_lanes(max32(a->rows, a->cols), (int64_t)min32(a->rows, a->cols) + b->cols);
 }
 

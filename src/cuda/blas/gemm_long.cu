@@ -1,20 +1,15 @@
 /* Matrix products whose sums are long. A block takes a tile of C. Where there are few, several blocks take a
  * segment of its terms each, and leave their sums in the workspace for a second kernel to add. A sum of a
  * single part has the bits that the other kernels give. */
-#pragma once
-
 #include "cuda/blas/gemm.cuh"
 #include "cuda/tiles/long_sum.cuh"
 
-inline bool has_long_sums(const gemm_task &task)
+namespace
 {
-    const int64_t by_shape = int64_t(PLAIN_TERMS_PER_LINE) * min32(task.c.rows, task.c.cols);
-    return !task.partial && task.a.cols > max64(LEAST_PLAIN_TERMS, min64(by_shape, MOST_PLAIN_TERMS));
-}
 
 template <typename T>
 struct segments {
-    int count;
+    int count, part_terms;
     int64_t terms; /* of each: whole parts */
     T *sums;       /* if there are several, a matrix of C's bounds for each, member by member */
 
@@ -49,10 +44,10 @@ __launch_bounds__(PRODUCT_THREADS) void gemm_long_kernel(const __grid_constant__
             long_tile<T, decltype(product.tile)> totals;
             const int64_t end = min64((segment + 1) * cut.terms, o.a.cols);
 #pragma unroll 1
-            for (int64_t k = segment * cut.terms; k < end; k += GEMM_PART_TERMS) {
-                product.add(o.a.block(top, int(k), ROWS, GEMM_PART_TERMS), task.a.conjugated,
-                            o.b.block(int(k), left, GEMM_PART_TERMS, COLS), task.b.conjugated);
-                totals.take(product.tile, k + GEMM_PART_TERMS >= end);
+            for (int64_t k = segment * cut.terms; k < end; k += cut.part_terms) {
+                product.add(o.a.block(top, int(k), ROWS, cut.part_terms), task.a.conjugated,
+                            o.b.block(int(k), left, cut.part_terms, COLS), task.b.conjugated);
+                totals.take(product.tile, k + cut.part_terms >= end);
             }
             if (cut.count > 1) {
                 o.c.data = cut.sums_of(task, i, segment);
@@ -89,8 +84,10 @@ __global__ __launch_bounds__(PRODUCT_THREADS) void add_segments_kernel(const __g
     });
 }
 
+} // namespace
+
 template <typename T>
-sheaf_status multiply_long(sheaf_context *ctx, const gemm_task &task)
+sheaf_status blas_kernels<T>::gemm_long(sheaf_context *ctx, const gemm_task &task, int part_terms)
 {
     using Product = block_tiles<T>;
     const work members = all_members(task.c);
@@ -100,7 +97,9 @@ sheaf_status multiply_long(sheaf_context *ctx, const gemm_task &task)
     const int64_t tiles =
         min64(divide_up(task.c.rows, Product::ROWS) * divide_up(task.c.cols, Product::COLS), MOST_BLOCKS);
     const int64_t parts_each = divide_up(parts, max64(1, LONG_GEMM_BLOCKS / tiles / members.count));
-    segments<T> cut = {int(divide_up(parts, parts_each)), parts_each * GEMM_PART_TERMS};
+    segments<T> cut = {.count = int(divide_up(parts, parts_each)),
+                       .part_terms = part_terms,
+                       .terms = parts_each * GEMM_PART_TERMS};
 
     const workspace_scope scope(ctx);
     if (cut.count > 1)
@@ -114,3 +113,5 @@ sheaf_status multiply_long(sheaf_context *ctx, const gemm_task &task)
     TRY(run(gemm_long_kernel<T>, tiles * cut.count, Product::SHARED_BYTES));
     return cut.count > 1 ? run(add_segments_kernel<T>, divide_up(entries, PRODUCT_THREADS), 0) : SHEAF_OK;
 }
+
+template struct blas_kernels<compiled_type>;
