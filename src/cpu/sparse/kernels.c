@@ -1,4 +1,5 @@
 /* Sparse matrices, for one type and one instruction set: see kernels.h. */
+#include "cpu/sparse/diagonal.h"
 #include "cpu/sparse/flaws.h"
 #include "cpu/sparse/multiply.h"
 #include "cpu/sparse/product.h"
@@ -10,5 +11,6 @@ const sparse_kernels KERNEL_TABLE = {
     .sum = sum_rows,
     .product = product_rows,
     .find_flaws = find_flaws,
+    .write_diagonals = write_diagonals,
     .pairs_ascend = pairs_ascend,
 };

@@ -10,12 +10,14 @@
 /* Does one step of a sum or a product for rows `first` up to `end`. */
 typedef void row_kernel(const pair_task *task, const accumulator *own, int64_t first, int64_t end);
 
+/* Takes a step from `first` up to `end`, and returns the least result. */
+typedef int64_t step_loop(const sparse_job *job, int64_t first, int64_t end);
+
 typedef struct sparse_kernels {
     kernel gather;  /* its items are the rows of all members of Y */
     kernel scatter; /* and here their columns */
     row_kernel *sum, *product;
-    /* The least result of find_flaw from `first` up to `end`. */
-    int64_t (*find_flaws)(const sparse_job *job, int64_t first, int64_t end);
+    step_loop *find_flaws, *write_diagonals;
     /* Whether the pairs of valid indices ascend strictly, from the one before the range on. */
     bool (*pairs_ascend)(const sheaf_sparse *a, const void *major, const void *minor, range own);
 } sparse_kernels;

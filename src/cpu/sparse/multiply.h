@@ -91,9 +91,10 @@ static bool is_plain_product(const sheaf_sparse *a, const operands *o)
 static __attribute__((noinline)) void gather_plain(const int32_t *starts, const int32_t *cols,
                                                    const value *values, const value *x, value *y, range rows)
 {
-    for (int64_t i = rows.first, slot = starts[i]; i < rows.end; i++) {
+    for (int64_t i = rows.first; i < rows.end; i++) {
         value sum = {0};
-        for (const int64_t end = starts[i + 1]; slot < end; slot++)
+        BY_FOURS
+        for (int64_t slot = starts[i], end = starts[i + 1]; slot < end; slot++)
             sum += times(values[slot], x[cols[slot]]);
         y[i] = sum;
     }

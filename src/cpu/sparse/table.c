@@ -19,9 +19,15 @@
     }
 SPARSE_STEPS(STEP_LOOP)
 
-typedef int64_t step_loop(const sparse_job *job, int64_t first, int64_t end);
 #define LOOP_NAME(step) loop_##step,
 static step_loop *const loops[] = {SPARSE_STEPS(LOOP_NAME)};
+
+static step_loop *loop_for(const sheaf_context *ctx, sparse_step step, const sheaf_sparse *a)
+{
+    return step == STEP_find_flaw        ? kernels_for(ctx, a)->find_flaws
+           : step == STEP_write_diagonal ? kernels_for(ctx, a)->write_diagonals
+                                         : loops[step];
+}
 
 typedef struct stepping {
     step_loop *loop;
@@ -45,8 +51,7 @@ static sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_
 {
     TRY(check_stop(ctx));
     const int threads = threads_for(ctx, (double)count / (step == STEP_find_flaw ? INDEX_WORK : 1));
-    stepping all = {step == STEP_find_flaw ? kernels_for(ctx, &job->a)->find_flaws : loops[step], job, count,
-                    divide_up(count, threads), NOTHING_FOUND};
+    stepping all = {loop_for(ctx, step, &job->a), job, count, divide_up(count, threads), NOTHING_FOUND};
     run_shares(threads, threads, take_steps, &all);
     if (least)
         *least = all.least;
