@@ -100,6 +100,13 @@ static void assign_rows(const assignment *s, range rows)
 {
     const bool alike =
         s->fillings[BELOW] == COPIED && s->fillings[DIAGONAL] == COPIED && s->fillings[ABOVE] == COPIED;
+    const ptrdiff_t line = (ptrdiff_t)s->to.cols * PARTS;
+    if (alike && !s->conjugated && s->from.col_step == PARTS && s->from.row_step == line &&
+        s->to.row_step == line && s->from.cols >= s->to.cols && s->from.rows >= rows.end) {
+        memmove(address(&s->to, rows.first, 0), address(&s->from, rows.first, 0),
+                (size_t)((rows.end - rows.first) * line) * sizeof(real));
+        return;
+    }
     const int32_t height = s->from.col_step == PARTS ? 1 : LANES;
     for (int64_t top = rows.first; top < rows.end; top += height) {
         const range band = {(int32_t)top, (int32_t)min64(top + height, rows.end)};

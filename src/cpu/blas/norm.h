@@ -20,20 +20,9 @@ INLINE vector moduli(const real *from, ptrdiff_t step, int count)
     return sizes;
 }
 
-/* NaN in the lanes where either is. */
-INLINE vector larger_sizes(vector a, vector b)
-{
-    return choose(GREATER(a, splat(-1)), maximum(a, b), a);
-}
-
-INLINE real largest_size(vector sizes)
-{
-    return mask_bits(GREATER(sizes, splat(-1))) == ALL_LANES ? largest_lane(sizes)[0] : NAN;
-}
-
 static real largest_modulus(const matrix *a)
 {
-    const matrix lines = in_lines(a);
+    const matrix lines = in_fewest_lines(a);
     vector largest = splat(0);
     for (int32_t i = 0; i < lines.rows; i++)
         for (ptrdiff_t j = 0; j < lines.cols; j += LANES)

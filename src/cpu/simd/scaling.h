@@ -31,22 +31,45 @@ INLINE matrix in_lines(const matrix *m)
     return m->cols > 1 && (m->rows == 1 || m->col_step <= m->row_step) ? *m : transposed(m);
 }
 
+/* The same, but as one line if there are no gaps. */
+INLINE matrix in_fewest_lines(const matrix *m)
+{
+    matrix lines = in_lines(m);
+    if (lines.rows > 1 && lines.row_step == lines.cols * lines.col_step &&
+        (int64_t)lines.rows * lines.cols <= INT32_MAX) {
+        lines.cols *= lines.rows;
+        lines.rows = 1;
+    }
+    return lines;
+}
+
+/* NaN in the lanes where either is. */
+INLINE vector larger_sizes(vector a, vector b)
+{
+    return choose(GREATER(a, splat(-1)), maximum(a, b), a);
+}
+
+INLINE real largest_size(vector sizes)
+{
+    return mask_bits(GREATER(sizes, splat(-1))) == ALL_LANES ? largest_lane(sizes)[0] : NAN;
+}
+
 /* The largest real or imaginary part by size, or NaN if there is one. */
 OUT_OF_LINE real largest_part(const matrix *m)
 {
-    const matrix lines = in_lines(m);
-    real largest = 0;
-    bool has_nan = false;
+    const matrix lines = in_fewest_lines(m);
+    vector largest = splat(0);
+    real others = 0;
     for (int32_t i = 0; i < lines.rows; i++) {
-        for (int32_t j = 0; j < lines.cols; j++) {
-            for (int p = 0; p < PARTS; p++) {
-                const real size = MATH(fabs)(address(&lines, i, j)[p * lines.im]);
-                largest = size > largest ? size : largest;
-                has_nan |= isnan(size);
-            }
-        }
+        int32_t j = 0;
+        if (lines.col_step == PARTS && (!IS_COMPLEX || lines.im == 1))
+            for (; j <= lines.cols - LANES / PARTS; j += LANES / PARTS)
+                largest = larger_sizes(largest, absolute(load(address(&lines, i, j))));
+        for (; j < lines.cols; j++)
+            for (int p = 0; p < PARTS; p++)
+                others = larger_real(others, MATH(fabs)(address(&lines, i, j)[p * lines.im]));
     }
-    return has_nan ? NAN : largest;
+    return larger_real(largest_size(largest), others);
 }
 
 /* The nearest exponent whose power of two, and its inverse, are normal. */
