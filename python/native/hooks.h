@@ -4,22 +4,15 @@
 
 #include <Python.h>
 
-#define HOOKS(X)                                                                                             \
-    X(CPU)                                                                                                   \
-    X(NUMPY)                                                                                                 \
-    X(DTYPES)                                                                                                \
-    X(ndarray)                                                                                               \
-    X(empty)                                                                                                 \
-    X(current_context)                                                                                       \
-    X(take)                                                                                                  \
-    X(take_output) X(broadcast) X(floating) X(require_integers) X(require_exact_product) X(can_overwrite)    \
-        X(refuse) X(raise_failures)
+/* clang-format off */
+#define HOOKS(X) \
+    X(CPU) X(NUMPY) X(DTYPES) X(ndarray) X(empty) X(current_context) X(take) X(take_output) X(broadcast) \
+    X(floating) X(require_integers) X(require_exact_product) X(can_overwrite) X(refuse) X(raise_failures)
 
-#define ATTRIBUTES(X)                                                                                        \
-    X(capturing)                                                                                             \
-    X(copied)                                                                                                \
-    X(copy)                                                                                                  \
-    X(device) X(dtype) X(empty) X(export) X(handle) X(name) X(new) X(result) X(vectors) X(waits) X(widest)
+#define ATTRIBUTES(X) \
+    X(capturing) X(copied) X(copy) X(device) X(dtype) X(empty) X(export) X(handle) X(name) X(new) \
+    X(result) X(vectors) X(waits) X(widest)
+/* clang-format on */
 
 #define OBJECT_FIELD(name) PyObject *name; /* NOLINT: a declarator */
 

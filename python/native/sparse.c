@@ -121,6 +121,7 @@ static PyObject *call_with_matrix(call *c, PyObject *matrix, PyObject *const *in
     held_matrix a;
     c->options[MATRIX].pointer = &a.matrix;
     PyObject *answer = open_matrix(&a, matrix) ? call_finish(c, inputs, count) : NULL;
+    c->options[MATRIX].pointer = NULL;
     operands_close(&a.held);
     return answer;
 }

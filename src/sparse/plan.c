@@ -9,8 +9,10 @@ sheaf_status new_plan(const call *c, plan_kind kind, sheaf_sparse_plan **made)
 {
     TRY(refuse_capture(c, "make a plan"));
     *made = calloc(1, sizeof **made);
-    if (!*made)
-        return fail(c->ctx, SHEAF_NO_MEMORY, "out of host memory");
+    if (!*made) {
+        (void)fail(c->ctx, SHEAF_NO_MEMORY, "out of host memory");
+        return SHEAF_NO_MEMORY;
+    }
     (*made)->ctx = c->ctx;
     (*made)->kind = kind;
     return SHEAF_OK;

@@ -7,6 +7,7 @@
 <elf-symbol name="sheaf_batch_view" />
 <elf-symbol name="sheaf_cholesky" />
 <elf-symbol name="sheaf_copy" />
+<elf-symbol name="sheaf_copy_hermitian" />
 <elf-symbol name="sheaf_copy_lines" />
 <elf-symbol name="sheaf_copy_on_device" />
 <elf-symbol name="sheaf_copy_to_device" />
@@ -38,6 +39,7 @@
 <elf-symbol name="sheaf_event_wait" />
 <elf-symbol name="sheaf_fail" />
 <elf-symbol name="sheaf_fill_pointers" />
+<elf-symbol name="sheaf_find_failure" />
 <elf-symbol name="sheaf_free" />
 <elf-symbol name="sheaf_free_pinned" />
 <elf-symbol name="sheaf_gemm" />
@@ -71,8 +73,11 @@
 <elf-symbol name="sheaf_orgqr" />
 <elf-symbol name="sheaf_ormqr" />
 <elf-symbol name="sheaf_pinv" />
+<elf-symbol name="sheaf_pinv_each" />
 <elf-symbol name="sheaf_potrf" />
 <elf-symbol name="sheaf_potrs" />
+<elf-symbol name="sheaf_qr" />
+<elf-symbol name="sheaf_rank_each" />
 <elf-symbol name="sheaf_reflectors_destroy" />
 <elf-symbol name="sheaf_reserve" />
 <elf-symbol name="sheaf_set" />
@@ -80,24 +85,33 @@
 <elf-symbol name="sheaf_set_stop_flag" />
 <elf-symbol name="sheaf_set_stream" />
 <elf-symbol name="sheaf_set_threads" />
+<elf-symbol name="sheaf_shift_indices" />
 <elf-symbol name="sheaf_shift_pointers" />
 <elf-symbol name="sheaf_solve" />
 <elf-symbol name="sheaf_solve_positive" />
+<elf-symbol name="sheaf_solve_triangular" />
 <elf-symbol name="sheaf_sparse_allocate" />
 <elf-symbol name="sheaf_sparse_check" />
 <elf-symbol name="sheaf_sparse_convert" />
+<elf-symbol name="sheaf_sparse_convert_into" />
 <elf-symbol name="sheaf_sparse_coo" />
 <elf-symbol name="sheaf_sparse_csc" />
 <elf-symbol name="sheaf_sparse_csr" />
+<elf-symbol name="sheaf_sparse_diagonal" />
 <elf-symbol name="sheaf_sparse_free" />
 <elf-symbol name="sheaf_sparse_multiply" />
+<elf-symbol name="sheaf_sparse_multiply_planned" />
 <elf-symbol name="sheaf_sparse_operator" />
+<elf-symbol name="sheaf_sparse_plan_bytes" />
 <elf-symbol name="sheaf_sparse_plan_destroy" />
+<elf-symbol name="sheaf_sparse_plan_multiply" />
 <elf-symbol name="sheaf_sparse_plan_product" />
 <elf-symbol name="sheaf_sparse_plan_sum" />
 <elf-symbol name="sheaf_sparse_product" />
+<elf-symbol name="sheaf_sparse_product_into" />
 <elf-symbol name="sheaf_sparse_solve" />
 <elf-symbol name="sheaf_sparse_sum" />
+<elf-symbol name="sheaf_sparse_sum_into" />
 <elf-symbol name="sheaf_sparse_transfer" />
 <elf-symbol name="sheaf_stream" />
 <elf-symbol name="sheaf_svd" />
@@ -138,11 +152,14 @@
 <typedef-decl name="sheaf_conversion" type-id="fedd9faf" id="1d76e2ba" />
 <typedef-decl name="sheaf_format" type-id="85426c85" id="1dfcdf19" />
 <pointer-type-def type-id="922df12b" size-in-bits="64" id="1f526493" />
+<typedef-decl name="sheaf_tolerance_kind" type-id="c718bfa4" id="2011d5a0" />
+<pointer-type-def type-id="90fb39c2" size-in-bits="64" id="237c2838" />
 <qualified-type-def type-id="95e97e5e" const="yes" id="2448a865" />
 <pointer-type-def type-id="c1351128" size-in-bits="64" id="2889c626" />
 <class-decl name="sheaf_hacapk_leaf" size-in-bits="320" is-struct="yes" visibility="default" id="296d2cda"><data-member layout-offset-in-bits="0"><var-decl name="ltmtx" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="32"><var-decl name="kt" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="nstrtl" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="ndl" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="nstrtt" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="160"><var-decl name="ndt" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="a1" type-id="eaa32e2f" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="a2" type-id="eaa32e2f" /></data-member></class-decl>
 <array-type-def dimensions="1" type-id="9da381c4" size-in-bits="64" id="2de9da9e"><subrange length="1" type-id="f0981eeb" id="52f813b4" /></array-type-def>
 <typedef-decl name="sheaf_hmatrix" type-id="80d6ef9c" id="2fa64253" />
+<typedef-decl name="sheaf_sparse_provider" type-id="f598d8e1" id="30a96b32" />
 <function-type size-in-bits="64" id="32cf32db"><parameter type-id="eaa32e2f" /><parameter type-id="7408d286" /><parameter type-id="9da381c4" /><return type-id="95e97e5e" /></function-type>
 <typedef-decl name="__int32_t" type-id="95e97e5e" id="33f57a65" />
 <enum-decl name="sheaf_triangle" id="3417a366"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_UPPER" value="121" /><enumerator name="SHEAF_LOWER" value="122" /><enumerator name="SHEAF_WHOLE" value="123" /></enum-decl>
@@ -188,12 +205,14 @@
 <typedef-decl name="sheaf_krylov_result" type-id="bf1764ee" id="6d4fe1d1" />
 <pointer-type-def type-id="2448a865" size-in-bits="64" id="6d60f45d" />
 <qualified-type-def type-id="a1d8e586" const="yes" id="6f024456" />
+<pointer-type-def type-id="95e97e5e" size-in-bits="64" id="7292109c" />
 <function-type size-in-bits="64" id="73fd161d"><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><parameter type-id="1f526493" /><parameter type-id="b59d7dce" /><return type-id="95e97e5e" /></function-type>
 <pointer-type-def type-id="a0eb0f08" size-in-bits="64" id="7408d286" />
 <pointer-type-def type-id="bbac1b2f" size-in-bits="64" id="74ee88df" />
 <typedef-decl name="sheaf_diagonal" type-id="bf62c549" id="74f87875" />
 <qualified-type-def type-id="56f40e42" const="yes" id="75be0752" />
 <class-decl name="sheaf_direct" is-struct="yes" is-declaration-only="yes" id="76b829d6" />
+<pointer-type-def type-id="fa9a0b43" size-in-bits="64" id="7a16179f" />
 <typedef-decl name="sheaf_operator" type-id="17053f3f" id="7aad66ea" />
 <pointer-type-def type-id="83be723c" size-in-bits="64" id="7acd98a2" />
 <enum-decl name="sheaf_transpose" id="7b373925"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_NO_TRANS" value="111" /><enumerator name="SHEAF_TRANS" value="112" /><enumerator name="SHEAF_CONJ_TRANS" value="113" /></enum-decl>
@@ -214,6 +233,7 @@
 <typedef-decl name="__uint64_t" type-id="f0981eeb" id="8910171f" />
 <qualified-type-def type-id="42a7077b" const="yes" id="8e264ceb" />
 <class-decl name="sheaf_sparse_plan" is-struct="yes" is-declaration-only="yes" id="8e9820c7" />
+<qualified-type-def type-id="30a96b32" const="yes" id="90fb39c2" />
 <qualified-type-def type-id="3ff5601b" const="yes" id="922df12b" />
 <function-type size-in-bits="64" id="942eb9a9"><parameter type-id="eaa32e2f" /><parameter type-id="6c164736" /><parameter type-id="9da381c4" /><return type-id="95e97e5e" /></function-type>
 <enum-decl name="sheaf_ordering" id="94931982"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_ORDERING_AUTO" value="0" /><enumerator name="SHEAF_ORDERING_METIS" value="1" /><enumerator name="SHEAF_ORDERING_AMD" value="2" /><enumerator name="SHEAF_ORDERING_NATURAL" value="3" /><enumerator name="SHEAF_ORDERING_GIVEN" value="4" /></enum-decl>
@@ -266,6 +286,7 @@
 <pointer-type-def type-id="0d2e5c2f" size-in-bits="64" id="c4fadbdf" />
 <pointer-type-def type-id="b5e9e44c" size-in-bits="64" id="c5328c92" />
 <typedef-decl name="sheaf_leaf" type-id="f9e381db" id="c536c2be" />
+<enum-decl name="sheaf_tolerance_kind" id="c718bfa4"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_ABSOLUTE" value="185" /><enumerator name="SHEAF_RELATIVE" value="186" /></enum-decl>
 <enum-decl name="sheaf_type" id="c7fa01c6"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_F32" value="1" /><enumerator name="SHEAF_F64" value="2" /><enumerator name="SHEAF_C64" value="3" /><enumerator name="SHEAF_C128" value="4" /><enumerator name="SHEAF_I32" value="5" /></enum-decl>
 <qualified-type-def type-id="f0e9ed6d" const="yes" id="c80a145d" />
 <qualified-type-def type-id="a0eb0f08" const="yes" id="c80c3491" />
@@ -299,10 +320,12 @@
 <qualified-type-def type-id="9da381c4" const="yes" id="f07b7694" />
 <type-decl name="unsigned long int" size-in-bits="64" id="f0981eeb" />
 <typedef-decl name="sheaf_hacapk_leaf" type-id="296d2cda" id="f0e9ed6d" />
+<class-decl name="sheaf_sparse_provider" size-in-bits="192" is-struct="yes" visibility="default" id="f598d8e1"><data-member layout-offset-in-bits="0"><var-decl name="size" type-id="b59d7dce" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="provide" type-id="7a16179f" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="user" type-id="eaa32e2f" /></data-member></class-decl>
 <pointer-type-def type-id="b5bafece" size-in-bits="64" id="f95f40ec" />
 <typedef-decl name="sheaf_memory" type-id="a55e1e51" id="f9683de5" />
 <class-decl name="sheaf_leaf" size-in-bits="160" is-struct="yes" visibility="default" id="f9e381db"><data-member layout-offset-in-bits="0"><var-decl name="row" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="32"><var-decl name="col" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="rows" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="cols" type-id="3ff5601b" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="rank" type-id="3ff5601b" /></data-member></class-decl>
 <class-decl name="sheaf_kernel" size-in-bits="512" is-struct="yes" visibility="default" id="fa169c46"><data-member layout-offset-in-bits="0"><var-decl name="size" type-id="b59d7dce" /></data-member><data-member layout-offset-in-bits="64"><var-decl name="kind" type-id="e8b48fc6" /></data-member><data-member layout-offset-in-bits="96"><var-decl name="memory" type-id="f9683de5" /></data-member><data-member layout-offset-in-bits="128"><var-decl name="fill" type-id="9f6202a5" /></data-member><data-member layout-offset-in-bits="192"><var-decl name="user" type-id="eaa32e2f" /></data-member><data-member layout-offset-in-bits="256"><var-decl name="length" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="320"><var-decl name="smoothness" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="384"><var-decl name="wavenumber" type-id="a0eb0f08" /></data-member><data-member layout-offset-in-bits="448"><var-decl name="shift" type-id="a0eb0f08" /></data-member></class-decl>
+<function-type size-in-bits="64" id="fa9a0b43"><parameter type-id="eaa32e2f" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-type>
 <enum-decl name="sheaf_part" id="fc06c16f"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_PART_ALL" value="0" /><enumerator name="SHEAF_PART_LOWER" value="1" /><enumerator name="SHEAF_PART_UPPER" value="2" /><enumerator name="SHEAF_PART_DIAGONAL" value="3" /><enumerator name="SHEAF_PART_BELOW" value="4" /><enumerator name="SHEAF_PART_ABOVE" value="5" /></enum-decl>
 <qualified-type-def type-id="9957d725" const="yes" id="fc899975" />
 <enum-decl name="sheaf_storage" id="fe088c23"><underlying-type type-id="9cac1fee" /><enumerator name="SHEAF_BY_COLUMNS" value="161" /><enumerator name="SHEAF_BY_ROWS" value="162" /></enum-decl>
@@ -319,6 +342,7 @@
 <function-decl name="sheaf_batch_view"><parameter type-id="a1d8e586" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><return type-id="a1d8e586" /></function-decl>
 <function-decl name="sheaf_cholesky"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_copy"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="d8f565b1" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_copy_hermitian"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_copy_lines"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><parameter type-id="b59d7dce" /><parameter type-id="eaa32e2f" /><parameter type-id="b59d7dce" /><parameter type-id="b59d7dce" /><parameter type-id="b59d7dce" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_copy_on_device"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><parameter type-id="b59d7dce" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_copy_to_device"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><parameter type-id="b59d7dce" /><return type-id="492d10e4" /></function-decl>
@@ -350,6 +374,7 @@
 <function-decl name="sheaf_event_wait"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_fail"><parameter type-id="50b3d4fc" /><parameter type-id="492d10e4" /><parameter type-id="80f4b756" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_fill_pointers"><parameter type-id="50b3d4fc" /><parameter type-id="63e171df" /><parameter type-id="eaa32e2f" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_find_failure"><parameter type-id="50b3d4fc" /><parameter type-id="1f526493" /><parameter type-id="9da381c4" /><parameter type-id="7292109c" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_free"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_free_pinned"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_gemm"><parameter type-id="50b3d4fc" /><parameter type-id="d8f565b1" /><parameter type-id="d8f565b1" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
@@ -383,8 +408,11 @@
 <function-decl name="sheaf_orgqr"><parameter type-id="50b3d4fc" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_ormqr"><parameter type-id="50b3d4fc" /><parameter type-id="4eb3b5b9" /><parameter type-id="d8f565b1" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_pinv"><parameter type-id="50b3d4fc" /><parameter type-id="3c91cf34" /><parameter type-id="a0eb0f08" /><parameter type-id="a0eb0f08" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_pinv_each"><parameter type-id="50b3d4fc" /><parameter type-id="3c91cf34" /><parameter type-id="2011d5a0" /><parameter type-id="a6370261" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_potrf"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_potrs"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_qr"><parameter type-id="50b3d4fc" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_rank_each"><parameter type-id="50b3d4fc" /><parameter type-id="3c91cf34" /><parameter type-id="2011d5a0" /><parameter type-id="a6370261" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_reflectors_destroy"><parameter type-id="b5e9e44c" /><return type-id="48b5725f" /></function-decl>
 <function-decl name="sheaf_reserve"><parameter type-id="50b3d4fc" /><parameter type-id="b59d7dce" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_set"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="7f009cca" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
@@ -392,24 +420,33 @@
 <function-decl name="sheaf_set_stop_flag"><parameter type-id="50b3d4fc" /><parameter type-id="6d60f45d" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_set_stream"><parameter type-id="50b3d4fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_set_threads"><parameter type-id="50b3d4fc" /><parameter type-id="95e97e5e" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_shift_indices"><parameter type-id="50b3d4fc" /><parameter type-id="4aafb922" /><parameter type-id="3ff5601b" /><parameter type-id="9da381c4" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_shift_pointers"><parameter type-id="50b3d4fc" /><parameter type-id="63e171df" /><parameter type-id="7acd98a2" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_solve"><parameter type-id="50b3d4fc" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_solve_positive"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_solve_triangular"><parameter type-id="50b3d4fc" /><parameter type-id="ad605512" /><parameter type-id="d8f565b1" /><parameter type-id="74f87875" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_allocate"><parameter type-id="50b3d4fc" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_check"><parameter type-id="50b3d4fc" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_convert"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="6b0c25c0" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_sparse_convert_into"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="6b0c25c0" /><parameter type-id="237c2838" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_coo"><parameter type-id="030a27fa" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><return type-id="a1b5b86e" /></function-decl>
 <function-decl name="sheaf_sparse_csc"><parameter type-id="030a27fa" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><return type-id="a1b5b86e" /></function-decl>
 <function-decl name="sheaf_sparse_csr"><parameter type-id="030a27fa" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="9da381c4" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><parameter type-id="eaa32e2f" /><return type-id="a1b5b86e" /></function-decl>
+<function-decl name="sheaf_sparse_diagonal"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="eaa32e2f" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_free"><parameter type-id="50b3d4fc" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_multiply"><parameter type-id="50b3d4fc" /><parameter type-id="d8f565b1" /><parameter type-id="7f009cca" /><parameter type-id="bb9562fc" /><parameter type-id="3c91cf34" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_sparse_multiply_planned"><parameter type-id="50b3d4fc" /><parameter type-id="1886d9d2" /><parameter type-id="d8f565b1" /><parameter type-id="7f009cca" /><parameter type-id="bb9562fc" /><parameter type-id="3c91cf34" /><parameter type-id="7f009cca" /><parameter type-id="3c91cf34" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_operator"><parameter type-id="bb9562fc" /><return type-id="7aad66ea" /></function-decl>
+<function-decl name="sheaf_sparse_plan_bytes"><parameter type-id="50b3d4fc" /><parameter type-id="d8f565b1" /><parameter type-id="bb9562fc" /><parameter type-id="cb785ebf" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_plan_destroy"><parameter type-id="0d2e5c2f" /><return type-id="48b5725f" /></function-decl>
+<function-decl name="sheaf_sparse_plan_multiply"><parameter type-id="50b3d4fc" /><parameter type-id="d8f565b1" /><parameter type-id="bb9562fc" /><parameter type-id="eaa32e2f" /><parameter type-id="c4fadbdf" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_plan_product"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="bb9562fc" /><parameter type-id="373be683" /><parameter type-id="c4fadbdf" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_plan_sum"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="bb9562fc" /><parameter type-id="373be683" /><parameter type-id="c4fadbdf" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_product"><parameter type-id="50b3d4fc" /><parameter type-id="1886d9d2" /><parameter type-id="bb9562fc" /><parameter type-id="bb9562fc" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_sparse_product_into"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="bb9562fc" /><parameter type-id="237c2838" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_solve"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="9da381c4" /><parameter type-id="d225c1e8" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="887db9d1" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_sum"><parameter type-id="50b3d4fc" /><parameter type-id="1886d9d2" /><parameter type-id="7f009cca" /><parameter type-id="bb9562fc" /><parameter type-id="7f009cca" /><parameter type-id="bb9562fc" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
+<function-decl name="sheaf_sparse_sum_into"><parameter type-id="50b3d4fc" /><parameter type-id="7f009cca" /><parameter type-id="bb9562fc" /><parameter type-id="7f009cca" /><parameter type-id="bb9562fc" /><parameter type-id="237c2838" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_sparse_transfer"><parameter type-id="50b3d4fc" /><parameter type-id="bb9562fc" /><parameter type-id="f9683de5" /><parameter type-id="373be683" /><return type-id="492d10e4" /></function-decl>
 <function-decl name="sheaf_stream"><parameter type-id="eb9c708d" /><return type-id="eaa32e2f" /></function-decl>
 <function-decl name="sheaf_svd"><parameter type-id="50b3d4fc" /><parameter type-id="51c590d6" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="3c91cf34" /><parameter type-id="4aafb922" /><return type-id="492d10e4" /></function-decl>

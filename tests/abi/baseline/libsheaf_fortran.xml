@@ -38,6 +38,11 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_cholesky_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_copy_c" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_copy_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_copy_hermitian_c" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_copy_hermitian_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_copy_hermitian_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_copy_hermitian_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_copy_hermitian_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_copy_lines_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_copy_lines_plain_32" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_copy_on_device_plain" />
@@ -134,6 +139,8 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_fail_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_fill_pointers_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_fill_pointers_plain_32" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_find_failure_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_find_failure_plain_32" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_free_pinned_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_free_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_gemm_c" />
@@ -270,6 +277,12 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_ormqr_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_c" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_each_c" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_each_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_each_lists" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_each_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_each_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_each_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_lists" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_pinv_s" />
@@ -285,6 +298,17 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_potrs_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_potrs_s" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_potrs_z" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_qr_c" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_qr_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_qr_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_qr_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_qr_z" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_rank_each_c" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_rank_each_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_rank_each_lists" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_rank_each_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_rank_each_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_rank_each_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_reflectors_destroy_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_reserve_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_reserve_plain_32" />
@@ -297,6 +321,10 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_stream_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_threads_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_set_z" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_shift_indices_lists" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_shift_indices_lists_32" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_shift_indices_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_shift_indices_plain_32" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_shift_pointers_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_shift_pointers_plain_32" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_solve_c" />
@@ -310,9 +338,16 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_solve_positive_s" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_solve_positive_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_solve_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_solve_triangular_c" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_solve_triangular_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_solve_triangular_lists" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_solve_triangular_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_solve_triangular_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_solve_triangular_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_solve_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_allocate_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_check_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_convert_into_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_convert_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_coo_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_coo_plain_32" />
@@ -320,16 +355,25 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_csc_plain_32" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_csr_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_csr_plain_32" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_diagonal_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_free_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_c" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_d" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_planned_c" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_planned_d" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_planned_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_planned_s" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_planned_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_s" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_multiply_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_operator_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_plan_bytes_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_plan_destroy_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_plan_multiply_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_plan_product_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_plan_sum_plain" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_product_into_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_product_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_solve_c" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_solve_c_32" />
@@ -341,6 +385,7 @@
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_solve_s_32" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_solve_z" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_solve_z_32" />
+<elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_sum_into_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_sum_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_sparse_transfer_plain" />
 <elf-symbol name="__sheaf_functions_MOD_sheaf_stream_plain" />
@@ -428,6 +473,7 @@
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Sheaf_scalar" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Sheaf_sparse" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Sheaf_sparse_plan" />
+<elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Sheaf_sparse_provider" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Sheaf_team" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Sheaf_world" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Twin_sheaf_allocator" />
@@ -441,6 +487,7 @@
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Twin_sheaf_krylov_result" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Twin_sheaf_operator" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Twin_sheaf_points" />
+<elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Twin_sheaf_sparse_provider" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Twin_sheaf_team" />
 <elf-symbol name="__sheaf_types_MOD___copy_sheaf_types_Twin_sheaf_world" />
 </elf-function-symbols>
@@ -479,6 +526,7 @@
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_scalar" size="16" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_sparse" size="192" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_sparse_plan" size="8" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_sparse_provider" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_team" size="120" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Sheaf_world" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_allocator" size="32" type="object-type" />
@@ -492,6 +540,7 @@
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_krylov_result" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_operator" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_points" size="40" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_sparse_provider" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_team" size="120" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___def_init_sheaf_types_Twin_sheaf_world" size="24" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_allocator" size="56" type="object-type" />
@@ -517,6 +566,7 @@
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_scalar" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_sparse" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_sparse_plan" size="56" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_sparse_provider" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_team" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Sheaf_world" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Twin_sheaf_allocator" size="56" type="object-type" />
@@ -530,6 +580,7 @@
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Twin_sheaf_krylov_result" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Twin_sheaf_operator" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Twin_sheaf_points" size="56" type="object-type" />
+<elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Twin_sheaf_sparse_provider" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Twin_sheaf_team" size="56" type="object-type" />
 <elf-symbol name="__sheaf_types_MOD___vtab_sheaf_types_Twin_sheaf_world" size="56" type="object-type" />
 </elf-variable-symbols>
