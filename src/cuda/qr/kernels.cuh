@@ -16,6 +16,7 @@ struct qr_kernels {
                                     int side);
     static sheaf_status reflect_tall(sheaf_context *ctx, const reflect_task &task, const work &members,
                                      int side);
+    static sheaf_status lstsq_tiny(sheaf_context *ctx, const lstsq_task &task);
     static sheaf_status lstsq_panel(sheaf_context *ctx, const lstsq_task &task, const work &members,
                                     int side);
 };

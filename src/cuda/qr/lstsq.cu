@@ -1,6 +1,7 @@
 /* Least squares, as in LAPACK's gelsy. A block takes a member, and works on copies of A and B. */
 #include "cuda/qr/kernels.cuh"
 #include "cuda/qr/lstsq_steps.cuh"
+#include "cuda/tiles/second_pass.cuh"
 #include "steps/balance.h"
 
 namespace
@@ -68,49 +69,77 @@ __global__ void prove_kernel(const proof_task task)
 }
 
 template <typename T, bool SHARED>
+DEVICE void solve_member(const lstsq_task &task, int64_t i, room<T> space)
+{
+    const auto [a, b, x, residuals, wanted] = lstsq_operands<T>(task, i);
+    if (!wanted)
+        return;
+    const auto all = whole_block();
+    problem<T> p(space, a.rows, a.cols, b.cols);
+
+    copy_matrix(p.qr.a, a, SHARED);
+    copy_matrix(p.qr.b, b.block(0, 0, a.rows, b.cols), SHARED);
+    if (all.rank < 2)
+        p.sizes[all.rank] = 0;
+    await_copies();
+    __syncthreads();
+    const matrix<T> y = p.y, rhs = p.qr.b;
+    /* What a driver has reduced, it has balanced. */
+    const int a_power = task.a_sizes ? member_power(task.a_sizes, task.a.type, i) : balance(p.qr.a, p.sizes);
+    const int b_power = task.b_sizes ? member_power(task.b_sizes, task.a.type, i) : balance(rhs, p.sizes + 1);
+
+    const auto [steps, rank] =
+        factor_to_rank(p, rank_rule_for(task.rcond, !exponents<T>::wide, b.rows, a.cols));
+    solve_factored(p, steps, rank);
+    bool finite = measure_residuals(residuals, rhs, b, rank, b_power) && steps >= 0;
+#pragma unroll 1
+    for (int j = all.rank / WARP_SIZE; j < y.cols; j += all.size / WARP_SIZE)
+#pragma unroll 1
+        for (int row = lane_in_group(); row < y.rows; row += WARP_SIZE) {
+            const T value = a_power == b_power ? y(row, j) : times_power_of_two(y(row, j), a_power - b_power);
+            finite &= is_finite(value);
+            x(p.qr.order[row], j) = conjugate(value, rank < a.cols);
+        }
+
+    report_fit(task, i, x, residuals, finite, rank);
+}
+
+template <typename T, bool SHARED>
 __global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid_constant__ general_task task,
                                                                     const work members,
                                                                     const scratch<T> memory)
 {
     for_each_by_block(members, [&](int64_t i) {
-        if (task.unsolved_only && task.ranks[i] != UNSOLVED)
-            return;
-        const auto [a, b, x, residuals, wanted] = lstsq_operands<T>(task, i);
-        if (!wanted)
-            return;
-        const auto all = whole_block();
-        room<T> space = {memory.template start<SHARED>()};
-        problem<T> p(space, a.rows, a.cols, b.cols);
-
-        copy_matrix(p.qr.a, a, SHARED);
-        copy_matrix(p.qr.b, b.block(0, 0, a.rows, b.cols), SHARED);
-        if (all.rank < 2)
-            p.sizes[all.rank] = 0;
-        await_copies();
-        __syncthreads();
-        const matrix<T> y = p.y, rhs = p.qr.b;
-        /* What a driver has reduced, it has balanced. */
-        const int a_power =
-            task.a_sizes ? member_power(task.a_sizes, task.a.type, i) : balance(p.qr.a, p.sizes);
-        const int b_power =
-            task.b_sizes ? member_power(task.b_sizes, task.a.type, i) : balance(rhs, p.sizes + 1);
-
-        const auto [steps, rank] =
-            factor_to_rank(p, rank_rule_for(task.rcond, !exponents<T>::wide, b.rows, a.cols));
-        solve_factored(p, steps, rank);
-        bool finite = measure_residuals(residuals, rhs, b, rank, b_power) && steps >= 0;
-#pragma unroll 1
-        for (int j = all.rank / WARP_SIZE; j < y.cols; j += all.size / WARP_SIZE)
-#pragma unroll 1
-            for (int row = lane_in_group(); row < y.rows; row += WARP_SIZE) {
-                const T value =
-                    a_power == b_power ? y(row, j) : times_power_of_two(y(row, j), a_power - b_power);
-                finite &= is_finite(value);
-                x(p.qr.order[row], j) = conjugate(value, rank < a.cols);
-            }
-
-        report_fit(task, i, x, residuals, finite, rank);
+        if (!task.unsolved_only || task.ranks[i] == UNSOLVED)
+            solve_member<T, SHARED>(task, i, {memory.template start<SHARED>()});
     });
+}
+
+/* A block for each tiny member would take longer to find that it is solved than solving it took. */
+template <typename T>
+__global__
+__launch_bounds__(HOUSEHOLDER_THREADS) void unsolved_kernel(const __grid_constant__ lstsq_task task,
+                                                            const second_pass<T> pass)
+{
+    pass.for_each_open([&](int64_t i) { return task.ranks[i] == UNSOLVED; },
+                       [&](int64_t i, room<T> space) { solve_member<T, false>(task, i, space); });
+}
+
+template <typename T>
+int64_t room_for(int rows, int cols, int sides)
+{
+    room<T> space = {};
+    (void)problem<T>(space, rows, cols, sides);
+    return space.used;
+}
+
+template <typename T>
+bool is_tiny(const lstsq_task &task)
+{
+    const view &a = task.a, &b = task.b;
+    return task.choice == ALL_FITS && !task.a_sizes && !view_is_ragged(&a) && !view_is_ragged(&b) &&
+           !a.selective && a.cols && b.cols && a.cols <= a.rows && a.rows == b.rows &&
+           a.rows <= TINY_FIT_ROWS && b.cols <= TINY_FIT_COLS<T> - a.cols;
 }
 
 } // namespace
@@ -129,6 +158,12 @@ sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
             ctx, scale_back_kernel<T>,
             {task.a.count, WARP_SIZE * max32(1, min32(task.b.cols, HOUSEHOLDER_THREADS / WARP_SIZE))}, task,
             all_members(task.a));
+    if (is_tiny<T>(task)) {
+        TRY(lstsq_tiny(ctx, task));
+        return launch_second_pass(ctx, unsolved_kernel<T>, task,
+                                  householder_threads(task.a.rows, task.a.cols + task.b.cols - 1),
+                                  room_for<T>(task.a.rows, task.a.cols, task.b.cols));
+    }
     return for_each_class(ctx, task.a, SMALL_SIDE, FACTOR_CLASSES, [&](work members, int side) {
         const bool tried =
             side <= SAME_BITS_SIDE && !task.a_sizes && task.choice == ALL_FITS &&
@@ -138,13 +173,10 @@ sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
         members.overlapping = false;
         const int threads = householder_threads(min32(side, task.a.rows),
                                                 int64_t(min32(side, task.a.cols)) + task.b.cols - 1);
-        return launch_with_room(ctx, lstsq_kernel<T, true>, lstsq_kernel<T, false>,
-                                general_task{task, tried || task.choice == UNSOLVED_FITS}, task.a, members,
-                                side, threads, [&](int rows, int cols, bool) {
-                                    room<T> space = {};
-                                    (void)problem<T>(space, rows, cols, task.b.cols);
-                                    return space.used;
-                                });
+        return launch_with_room(
+            ctx, lstsq_kernel<T, true>, lstsq_kernel<T, false>,
+            general_task{task, tried || task.choice == UNSOLVED_FITS}, task.a, members, side, threads,
+            [&](int rows, int cols, bool) { return room_for<T>(rows, cols, task.b.cols); });
     });
 }
 

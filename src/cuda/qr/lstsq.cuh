@@ -1,4 +1,4 @@
-/* What the two kernels of least squares share. */
+/* What the kernels of least squares share. */
 #pragma once
 
 #include "backend/qr.h"
@@ -21,3 +21,20 @@ struct lstsq_operands {
         wanted = !at.of[0].skipped && b.rows >= a.rows && x.rows == a.cols && x.cols == b.cols;
     }
 };
+
+/* A thread takes a whole [A B] of up to so many rows and columns, and holds so many of its entries at once.
+ */
+constexpr int TINY_FIT_ROWS = 48;
+template <typename T>
+constexpr int TINY_FIT_COLS = sizeof(T) == 16 ? 5 : 8;
+template <typename T>
+constexpr int TINY_FIT_ENTRIES = sizeof(T) == 16 ? 20 : 48;
+
+/* Whether the squares of ‖R‖ and ‖R⁻¹‖ prove that pivoting would have kept every column. */
+template <typename T>
+DEVICE bool proves_full_rank(const lstsq_operands<T> &o, double size, double inverse_size, double rcond)
+{
+    rcond = fmax(rcond_to_prove(rcond, !exponents<T>::wide, o.b.rows, o.a.cols),
+                 rcond_by_size(!exponents<T>::wide, o.b.rows, o.a.cols));
+    return size * inverse_size * rcond * rcond < 0.25;
+}

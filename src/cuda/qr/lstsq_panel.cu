@@ -86,9 +86,7 @@ DEVICE bool finish(const lstsq_operands<T> &o, double rcond, real_of<T> corner, 
     }
     size = add_square(lane_sum(j < 0 ? size : 0, W), corner);
     inverse_size = add_square(lane_sum(j < 0 ? inverse_size : 0, W), reciprocal(corner));
-    rcond = fmax(rcond_to_prove(rcond, !exponents<T>::wide, o.b.rows, n),
-                 rcond_by_size(!exponents<T>::wide, o.b.rows, n));
-    if (!all_lanes(finite && double(size) * inverse_size * rcond * rcond < 0.25))
+    if (!all_lanes(finite && proves_full_rank(o, size, inverse_size, rcond)))
         return false;
     const int col = threadIdx.x < W ? j : -1;
     write_row(z, o.x.transposed(), col, 0, false);
