@@ -235,11 +235,46 @@ INLINE void multiply_short_run(int packs, gemv_run *run)
         multiply_packs(packs, &run->shape, count);
 }
 
+/* Rows of a few entries would spend more time on adding up a vector's lanes than on their products. */
+INLINE void multiply_narrow_run(int cols, gemv_run *run)
+{
+    const real sign = run->shape.conjugated ? -1 : 1;
+    for (; run->count > 0; advance(run)) {
+        const matrix_vector *p = &run->shape;
+        scalar x[4];
+        UNROLLED
+        for (int j = 0; j < cols; j++) {
+            x[j] = entry(&p->x, j, 0);
+            x[j].im *= sign;
+        }
+        for (ptrdiff_t i = 0; i < p->a.rows; i++) {
+            const real *row = p->a.data + i * p->a.row_step;
+            scalar sum = scalar_product(load_scalar(row, 1), x[0]);
+            UNROLLED
+            for (int j = 1; j < cols; j++) {
+                const scalar own = scalar_product(load_scalar(row + j * PARTS, 1), x[j]);
+                sum = (scalar){sum.re + own.re, sum.im + own.im};
+            }
+            sum = scalar_product(p->alpha, (scalar){sum.re, sum.im * sign});
+            if (p->reads) {
+                const scalar old = scalar_product(p->beta, entry(&p->y, i, 0));
+                sum = (scalar){sum.re + old.re, sum.im + old.im};
+            }
+            set_entry(&p->y, i, 0, sum);
+        }
+    }
+}
+
 static void multiply_run(const gemv_run *run)
 {
     gemv_run rest = *run;
     rest.leap = divide_up(rest.count, 2);
-    if (rest.shape.by_rows)
+    const int32_t cols = rest.shape.a.cols;
+    if (rest.shape.by_rows && cols >= 2 && cols <= (IS_COMPLEX ? 3 : 4))
+        cols == 2   ? multiply_narrow_run(2, &rest)
+        : cols == 3 ? multiply_narrow_run(3, &rest)
+                    : multiply_narrow_run(4, &rest);
+    else if (rest.shape.by_rows)
         for (; rest.count > 0; advance(&rest))
             multiply_by_rows(&rest.shape);
     else if (rest.shape.a.rows <= 4 * LANES)
