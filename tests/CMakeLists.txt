@@ -36,7 +36,14 @@ foreach(instructions avx512 avx2 baseline)
     add_pass(${instructions} ${all_but_huge} SHEAF_TEST_DEVICE=cpu SHEAF_ISA=${instructions} ${subset})
 endforeach()
 add_pass(guarded ${all_but_huge} SHEAF_TEST_DEVICE=guarded OPENBLAS_NUM_THREADS=1)
-add_pass(huge huge/ SHEAF_TEST_DEVICE=cpu)
+set_tests_properties(suite-guarded PROPERTIES COST 1) # the longest starts first
+if(SHEAF_SANITIZE)
+    # Floats take every large path, and are the quickest.
+    add_pass(huge huge/s/ SHEAF_TEST_DEVICE=cpu)
+    add_pass(vast huge/past SHEAF_TEST_DEVICE=cpu)
+else()
+    add_pass(huge huge/ SHEAF_TEST_DEVICE=cpu)
+endif()
 add_pass(cuda * SHEAF_TEST_DEVICE=cuda)
 
 if(BLA_VENDOR)

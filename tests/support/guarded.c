@@ -44,6 +44,11 @@ guarded_controls *guarded_controls_of(sheaf_context *ctx)
 
 static void protect(const region *r, bool accessible)
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* Closing the pages would double the longest pass, and the pass without a sanitizer does it. */
+    if (!accessible)
+        return;
+#endif
     if (r && mprotect(r->pages, r->length, accessible ? PROT_READ | PROT_WRITE : PROT_NONE))
         abort();
 }
