@@ -4,6 +4,7 @@
 
 #include "cpu/blas/kernels.h"
 #include "cpu/blas/long_product.h"
+#include "cpu/blas/tiny_product.h"
 #include "cpu/simd/streaming_store.h"
 
 /* Returns whether there is anything left to compute for the members. */
@@ -156,7 +157,9 @@ static void run_gemm(const void *task, const share *work)
     j.task = task;
     j.work = work;
     multiplication m;
-    if (suits_runs(&m, task, work))
+    if (suits_scalars(task, work))
+        gemm_in_scalars(task, work);
+    else if (suits_runs(&m, task, work))
         gemm_in_runs(task, &m, &j);
     else
         gemm_in_mixed_runs(&j);

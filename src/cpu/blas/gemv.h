@@ -251,16 +251,10 @@ INLINE void multiply_narrow_run(int cols, gemv_run *run)
             const real *row = p->a.data + i * p->a.row_step;
             scalar sum = scalar_product(load_scalar(row, 1), x[0]);
             UNROLLED
-            for (int j = 1; j < cols; j++) {
-                const scalar own = scalar_product(load_scalar(row + j * PARTS, 1), x[j]);
-                sum = (scalar){sum.re + own.re, sum.im + own.im};
-            }
+            for (int j = 1; j < cols; j++)
+                sum = plus_scalar_product(sum, load_scalar(row + j * PARTS, 1), x[j]);
             sum = scalar_product(p->alpha, (scalar){sum.re, sum.im * sign});
-            if (p->reads) {
-                const scalar old = scalar_product(p->beta, entry(&p->y, i, 0));
-                sum = (scalar){sum.re + old.re, sum.im + old.im};
-            }
-            set_entry(&p->y, i, 0, sum);
+            set_entry(&p->y, i, 0, p->reads ? plus_scalar_product(sum, p->beta, entry(&p->y, i, 0)) : sum);
         }
     }
 }

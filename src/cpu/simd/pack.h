@@ -236,6 +236,12 @@ INLINE scalar scalar_product(scalar a, scalar b)
                       : (scalar){a.re * b.re, 0};
 }
 
+INLINE scalar plus_scalar_product(scalar sum, scalar a, scalar b)
+{
+    const scalar own = scalar_product(a, b);
+    return (scalar){sum.re + own.re, IS_COMPLEX ? sum.im + own.im : 0};
+}
+
 /* A number whose magnitude is at most this is lifted before it is inverted. */
 #define TINY (4 * REAL_MIN)
 
