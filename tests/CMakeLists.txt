@@ -36,7 +36,7 @@ foreach(instructions avx512 avx2 baseline)
     add_pass(${instructions} ${all_but_huge} SHEAF_TEST_DEVICE=cpu SHEAF_ISA=${instructions} ${subset})
 endforeach()
 add_pass(guarded ${all_but_huge} SHEAF_TEST_DEVICE=guarded OPENBLAS_NUM_THREADS=1)
-set_tests_properties(suite-guarded PROPERTIES COST 1) # the longest starts first
+set_tests_properties(suite-guarded PROPERTIES COST 10000) # the longest starts first
 if(SHEAF_SANITIZE)
     # Floats take every large path, and are the quickest.
     add_pass(huge huge/s/ SHEAF_TEST_DEVICE=cpu)
