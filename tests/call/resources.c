@@ -187,6 +187,9 @@ static void pretended_capture(const test *self)
 /* The guard itself. A system call reports an inaccessible address without a crash. */
 static void memory_is_guarded(const test *self)
 {
+#ifdef __SANITIZE_ADDRESS__
+    skip_because("its memory stays accessible under a sanitizer");
+#endif
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     const sheaf_batch a = literal(self, SHEAF_F64, 1, 1, 1, NUMBERS(4));
