@@ -2,7 +2,8 @@
  *
  * 1. Every kernel probes its U, at the cost of half a substitution. It solves U·z = g for a g whose entries
  * are near 1. Were a pivot lost to cancellation, or U near singular, the terms |uᵢⱼ|·|zⱼ| would be huge. It
- * also compares each pivot with its column of A, and with its row of U.
+ * also compares each pivot with its column of A, and with its row of U, and what was eliminated from each row
+ * with that row of A.
  * 2. A member that stands out is examined in O(n²), by steps/examine.h. Most are only badly scaled, and go
  * on.
  * 3. The rest keep their X as it was, and get a doubt in place of a failure. The `redo` kernel then solves
@@ -82,11 +83,27 @@ SHARED_INLINE int32_t growth_limit(int32_t order)
 /* No pivot before this one, counted from 0, can get there. */
 enum { FIRST_GROWING_PIVOT = 4 };
 
-/* A row is swamped if elimination adds 2 to this power times its largest entry to it. That takes a pivot
- * which is as small beside the rest of its own row. */
+/* A row is swamped if elimination adds 2 to this power times its largest entry to it. The solution then loses
+ * about as many bits. Partial pivoting prevents that only among rows of one scale: a small row that is passed
+ * over again and again can grow by a factor in each step, while no pivot shows it. */
 SHARED_INLINE int swamping_bits(bool is_double)
 {
+    return is_double ? 16 : 8;
+}
+
+/* A row of U is wide if it has entries of 2 to this power times its pivot. Either the columns' units are that
+ * far apart, or the row swamps those below it. Pivots that rise as much stand out too, if rows were swapped:
+ * a row can then grow unseen beside one entry in large units. */
+SHARED_INLINE int widening_bits(bool is_double)
+{
     return is_double ? 22 : 10;
+}
+
+/* A pivot has sunk if an entry of 2 to this power times its size was eliminated from its row. Unless it has
+ * cancelled, its column is in small units, which lift the noise in an entry of X that should be 0. */
+SHARED_INLINE int sinking_bits(bool is_double)
+{
+    return is_double ? 32 : 16;
 }
 
 /* U is uneven if an entry is over this many times the smallest pivot, each by its larger part. Rounding that

@@ -10,17 +10,6 @@
 #include "steps/factored.h"
 #include <float.h>
 
-/* Whether column k of A lies wholly under `least`. It starts at the diagonal, where it mostly ends. */
-STEP bool column_is_under(const member *a, int32_t k, double least)
-{
-    const grid entries = grid_of(a);
-    ROLLED
-    for (int32_t count = 0, i = k; count < a->rows; count++, i = i + 1 < a->rows ? i + 1 : 0)
-        if (wide_size(grid_at(&entries, i, k)) >= least)
-            return false;
-    return true;
-}
-
 typedef struct compensated {
     double sum, error;
 } compensated;
@@ -145,10 +134,8 @@ STEP double solve_for_vector(const factored_system *s, bool for_left)
     return total;
 }
 
-/* Bad scaling hides a null vector under the others, by about as much as the pivots differ. A round solves for
- * v and for y, and each solve brings it forward by 1/epsilon in both factors of yᵀ·S·v. The start is worth
- * half a round. */
-STEP int32_t rounds_to_converge(const factored_system *s, double epsilon)
+/* The power of 2 between the largest pivot and the smallest. */
+STEP int32_t pivot_spread(const factored_system *s)
 {
     double least = DBL_MAX, most = DBL_MIN;
     ROLLED
@@ -157,8 +144,16 @@ STEP int32_t rounds_to_converge(const factored_system *s, double epsilon)
         least = size < least ? size : least;
         most = larger_of(size, most);
     }
+    return power_of(most) - power_of(least);
+}
+
+/* Bad scaling hides a null vector under the others, by about as much as the pivots differ. A round solves for
+ * v and for y, and each solve brings it forward by 1/epsilon in both factors of yᵀ·S·v. The start is worth
+ * half a round. */
+STEP int32_t rounds_to_converge(const factored_system *s, double epsilon)
+{
     const int32_t bits = -power_of(epsilon);
-    return (power_of(most) - power_of(least) + 2 * bits) / (4 * bits);
+    return (pivot_spread(s) + 2 * bits) / (4 * bits);
 }
 
 /* A null vector that falls off steeply, as a Markov chain's does, leaves no pivot small. So v and y come from
@@ -212,11 +207,11 @@ STEP bool swamps_a_row(const factored_system *s, const grid *sides)
             widest = larger_of(size, widest);
         }
         of_upper[i] = largest;
-        s->sizes[i] = widest > (1 << swamping_bits(true)) * wide_size(grid_at(&s->upper, i, i));
+        s->sizes[i] = widest > (1 << widening_bits(true)) * wide_size(grid_at(&s->upper, i, i));
     }
     /* Entries far under the largest need no digits of their own, unless the columns' units are as far apart.
      */
-    const bool far_apart = any_size(s);
+    const bool far_apart = any_size(s) || pivot_spread(s) > widening_bits(IS_DOUBLE);
     const double least_x = far_apart ? 0 : largest_x * 0x1p-12;
     FOR_THREADS (i, 0, s->order, s->threads) {
         double added = 0;

@@ -63,8 +63,11 @@ static bool judge_exact(const trial *t, const problem *p)
     for (size_t i = 0; i < element_count(x); i++)
         worst = worse(worst, ratio_of(t->type, magnitude(x.values[i] - p->given.values[i]),
                                       magnitude(sizes.values[i])));
-    /* Scaling can lead partial pivoting astray, and costs up to 2^swamping_bits before it counts. */
-    const double allowed = posed.scaled ? ldexp(16 + p->shape.m, swamping_bits(!is_single(t->type))) : 900;
+    /* A row may grow by 2^swamping_bits before it counts. An entry in small units has U's widths as well. */
+    const bool is_double = !is_single(t->type);
+    const bool both = posed.scaled == BY_BOTH || posed.scaled == BY_RISING_ROWS_AND_A_COLUMN;
+    const int bits = both ? widening_bits(is_double) : swamping_bits(is_double);
+    const double allowed = posed.scaled ? ldexp(16 + p->shape.m, bits) : 900;
     return expect(worst < allowed, "an entry of x is off by %.3g roundoffs", worst);
 }
 
@@ -116,13 +119,34 @@ static void families(const test *self)
         }
 }
 
+static const exact_family *family_named(const char *name)
+{
+    const exact_family *family = exact_families;
+    while (strcmp(family->name, name) != 0)
+        family++;
+    return family;
+}
+
+/* No pivot and no row of U shows that the small row grows. */
+static void passed_over_rows(const test *self)
+{
+    static const int orders[] = {3, 4, 7, 12, 22, 32, 41, 60, 120, 170, 270, 0};
+    random_state rng = random_state_for(self);
+    posed.family = family_named("dominant-band");
+    for (int k = 0; k < LENGTH(orders); k += settings.small ? 3 : 1)
+        for (posed.scaled = BY_ONE_ROW; posed.scaled <= BY_RISING_ROWS_AND_A_COLUMN; posed.scaled++) {
+            const int order = orders[k] ? orders[k] : past_limits(self) + 3;
+            const operation *model = draw_below(&rng, 3) ? &solve_operation : &inverse_operation;
+            trial t = exact_trial(self, &rng, model, PACKED, order, settings.small ? 3 : 2 + 400 / order);
+            trial_finish(&t);
+        }
+}
+
 /* Scaled columns hide a steep null vector from the pivots, and from a probe by the rows' sizes. */
 static void scaled_chains(const test *self)
 {
     random_state rng = random_state_for(self);
-    posed.family = exact_families;
-    while (strcmp(posed.family->name, "drifting-chain") != 0)
-        posed.family++;
+    posed.family = family_named("drifting-chain");
     for (posed.scaled = BY_COLUMNS; posed.scaled <= BY_BOTH; posed.scaled++) {
         trial t = exact_trial(self, &rng, &solve_operation, PACKED, 120, settings.small ? 2 : 30);
         set_shapes(&t, (shape){120, 1, 0});
@@ -274,6 +298,21 @@ static void penalty_row(const test *self)
     expect_entries(self, "x", &b, NUMBERS(1, 1, 1), 8);
 }
 
+/* The large last row takes the first pivot, and fills the others' zeros. Its last column is in small units,
+ * which would lift the noise in the last unknown to thousands. */
+static void zero_in_small_units(const test *self)
+{
+    const double unit = 0x1p-70;
+    const sheaf_batch a =
+        literal(self, self->type, 4, 4, 17,
+                NUMBERS(3, 0, 0, 0, 7, 41, 0, 0, 700, 1, 1300, 0, 3100, 9700, 0, 19000 * unit));
+    const sheaf_batch b = literal(self, self->type, 4, 1, 17, NUMBERS(0, 0, 975, 0));
+    const sheaf_batch info = literal_array(self, SHEAF_I32, 17);
+    expect_ok(self->ctx, sheaf_solve(self->ctx, &a, &b, info.values));
+    expect_entries(self, "info", &info, NUMBERS(0), 0);
+    expect_entries(self, "x", &b, NUMBERS(0, 0, 0.75, 0), 8);
+}
+
 /* The factorizations keep LAPACK's rule, for inverse iteration. */
 static void factors_stay_lenient(const test *self)
 {
@@ -293,6 +332,7 @@ void add_forward_tests(void)
     add_for_types("forward", "families", families);
     if (!settings.tiny) {
         add_for_types("forward", "past-the-kernels", past_the_kernels);
+        add_for_types("forward", "passed-over-rows", passed_over_rows);
         add_for_types("forward", "scaled-chains", scaled_chains);
         add_for_types("forward", "doubted-neighbours", doubted_neighbours);
         add_for_types("forward", "outer-products-of-digits", outer_products_of_digits);
@@ -301,5 +341,6 @@ void add_forward_tests(void)
     add_for_types("forward", "hilbert", hilbert);
     add_for_types("forward", "wilkinson-and-wright", wilkinson_and_wright);
     add_for_types("forward", "penalty-row", penalty_row);
+    add_for_types("forward", "zero-in-small-units", zero_in_small_units);
     add_for_types("forward", "factors-stay-lenient", factors_stay_lenient);
 }

@@ -166,6 +166,25 @@ const exact_family exact_families[] = {{"dependent-row", dependent_row, true, fa
                                        {"definite", definite, false, true, 1}};
 const int exact_family_count = LENGTH(exact_families);
 
+/* One row is small, or the rows rise from it on by a factor of 8 each, for a while. */
+static void grade_rows(const exact_system *s, random_state *rng, sheaf_type type, scaling scaled)
+{
+    const bool rising = scaled != BY_ONE_ROW;
+    const int order = s->a.rows, first = draw_below(rng, 1 + order / 2);
+    const int depth = 4 + draw_below(rng, is_single(type) ? 24 : 60);
+    for (int k = 0; k < order; k++) {
+        const int power = rising ? min32(3 * max32(k - first, 0) - depth, 0) : k == first ? -depth : 0;
+        for (int j = 0; j < order; j++)
+            *at(s->a, k, j) *= ldexp(1, power);
+        for (int j = 0; j < s->b.cols; j++)
+            *at(s->b, k, j) *= ldexp(1, power);
+    }
+    for (int k = 0; scaled == BY_RISING_ROWS_AND_A_COLUMN && k < order; k++)
+        *at(s->a, k, first) *= ldexp(1, depth);
+    for (int j = 0; scaled == BY_RISING_ROWS_AND_A_COLUMN && j < s->x.cols; j++)
+        *at(s->x, first, j) /= ldexp(1, depth);
+}
+
 exact_system sample_exact_system(const exact_family *family, random_state seed, sheaf_type type, int order,
                                  int cols, scaling scaled)
 {
@@ -173,6 +192,10 @@ exact_system sample_exact_system(const exact_family *family, random_state seed, 
     for (size_t i = 0; i < element_count(s.x); i++)
         s.x.values[i] = (draw_below(&seed, 2) ? 1 : -1) * (2 + draw_below(&seed, 2));
     s.b = product(s.a, s.x);
+    if (scaled > BY_BOTH) {
+        grade_rows(&s, &seed, type, scaled);
+        return s;
+    }
     const int most = is_single(type) ? 40 : 166;
     for (int k = 0; scaled && k < order; k++) {
         const double first = ldexp(1, draw_below(&seed, 2 * most + 1) - most);

@@ -15,7 +15,16 @@ typedef struct exact_family {
 extern const exact_family exact_families[];
 extern const int exact_family_count;
 
-typedef enum scaling { UNSCALED = 0, BY_ROWS = 1, BY_COLUMNS = 2, BY_BOTH = 3 } scaling;
+/* The last three leave a small row that partial pivoting passes over, step after step. */
+typedef enum scaling {
+    UNSCALED,
+    BY_ROWS,
+    BY_COLUMNS,
+    BY_BOTH,
+    BY_ONE_ROW,
+    BY_RISING_ROWS,
+    BY_RISING_ROWS_AND_A_COLUMN
+} scaling;
 
 /* A·x = b, and no entry of x is zero. A Hermitian A is scaled on both sides or on neither. */
 typedef struct exact_system {

@@ -4,6 +4,7 @@
 
 #include "cpu/factor/probe.h"
 #include "steps/examine.h"
+#include "steps/growth.h"
 
 /* L and U in one matrix, or Cholesky's U alone. */
 typedef struct factors_at {
@@ -29,17 +30,41 @@ static bool has_growth(const member *a, const matrix *u)
     return false;
 }
 
-OUT_OF_LINE __attribute__((flatten)) int32_t
-examine_closely(const solve_task *t, const member *a, const member *x, const factors_at *f, char *scratch)
+INLINE factored_system system_of(const solve_task *t, const member *a, const factors_at *f, char *scratch)
 {
     factored_system s = system_in(scratch, a, t, 1);
     s.upper = make_grid(f->entries.data, f->entries.row_step, f->entries.col_step, f->entries.im);
     s.upper.conjugated = f->conjugated;
     s.lower = t->positive ? grid_adjoint(s.upper) : s.upper;
-    for (int32_t i = 0; i < s.order; i++)
-        s.rows[i] = i;
-    for (int32_t i = 0; f->pivots && i < s.order; i++)
-        swap_numbers(s.rows, i, f->pivots[i] - f->base);
+    return s;
+}
+
+INLINE void trace_origins(const factored_system *s, const factors_at *f)
+{
+    for (int32_t i = 0; i < s->order; i++)
+        s->rows[i] = i;
+    for (int32_t i = 0; f->pivots && i < s->order; i++)
+        swap_numbers(s->rows, i, f->pivots[i] - f->base);
+}
+
+OUT_OF_LINE __attribute__((flatten)) bool rows_pass(const solve_task *t, const member *a, const factors_at *f,
+                                                    char *scratch)
+{
+    if (t->positive)
+        return true;
+    const factored_system s = system_of(t, a, f, scratch);
+    const pivot_survey survey = survey_pivots(&s);
+    if (!has_suspect_row(&s, a, survey))
+        return true;
+    trace_origins(&s, f);
+    return !has_outstanding_row(&s, a, survey);
+}
+
+OUT_OF_LINE __attribute__((flatten)) int32_t
+examine_closely(const solve_task *t, const member *a, const member *x, const factors_at *f, char *scratch)
+{
+    const factored_system s = system_of(t, a, f, scratch);
+    trace_origins(&s, f);
     return examine_factors(&s, t->goal, x);
 }
 
@@ -90,7 +115,8 @@ static void examine_member(const examine_task *e, int64_t i, char *scratch)
     int32_t failure = e->what != OWN_FACTORS ? *e->verdict : *info > 0 ? *info - t->report.base : *info;
     if (e->what != SHARED_FACTORS_FOR_EACH) {
         failure = judge_pivots(t, &a, &f.entries, failure);
-        failure = failure || passes_alone(&f.entries, t->positive, scratch) ? failure : UNCLEARED;
+        if (!failure && !(passes_alone(&f.entries, t->positive, scratch) && rows_pass(t, &a, &f, scratch)))
+            failure = UNCLEARED;
     }
     if (e->what == SHARED_FACTORS) {
         *e->verdict = failure;

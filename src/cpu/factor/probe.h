@@ -89,7 +89,7 @@ OUT_OF_LINE bool passes_probe(const matrix *upper, bool is_packed, const matrix 
         bounds[i] = size + scalar_magnitude(up[n - 1 - i].inverse) * up[n - 1 - i].lift * limit.floor;
         slack[i] = limit.most - size * scalar_magnitude(entry(&u, i, i)) * limit.weight;
     }
-    const probe p = {bounds, slack, positive ? 0 : (real)1 / (1 << swamping_bits(IS_DOUBLE))};
+    const probe p = {bounds, slack, positive ? 0 : (real)1 / (1 << widening_bits(IS_DOUBLE))};
     bool passed = true;
     for (int32_t top = 0; passed && top < n; top += LANES) {
         matrix band = block(&u, top, top, LANES, REST);

@@ -69,7 +69,8 @@ static int32_t apply_factors(const solve_task *t, const factored *f, const membe
         const matrix strip = block(&packed, 0, 0, REST, columns.cols),
                      z = block(&packed, 0, columns.cols, REST, 1);
         solve_columns(f, &strip, &columns, t->goal == GOAL_INVERSE ? j : -1, j ? -1 : columns.cols, ahead);
-        if (!j && !passes_probe(&f->factors.entries, true, &z, f->backward.divisors, t->positive, scratch)) {
+        if (!j && !(passes_probe(&f->factors.entries, true, &z, f->backward.divisors, t->positive, scratch) &&
+                    rows_pass(t, a, &f->factors, scratch))) {
             const int32_t doubt = examine_closely(t, a, x, &f->factors, scratch);
             if (doubt)
                 return doubt;

@@ -233,6 +233,7 @@ __device__ __noinline__ mended_pivot<T> mend_pivot(T pivot, real_of<T> threshold
 struct row_place {
     int position;     /* where the row belongs; negative if there is none */
     int swapped_with; /* for the thread that started at position j: pivot j */
+    float eliminated; /* the largest entry that was eliminated from the row, or was its pivot: see widen */
 };
 
 /* Eliminates `steps` columns of a matrix that starts in register `first`. This thread holds row `row`, or
@@ -246,6 +247,7 @@ DEVICE row_place eliminate(T (&a)[N], Pivoting pivoting, int row, int rows, int 
     const unsigned warp_steps = warp_or(own_steps), reach = rule.pivoting ? LAST_POSITION : 0;
     const int start = row + first;
     int position = row < rows ? start : NOWHERE, swapped_with = start;
+    float eliminated = 0;
 #pragma unroll
     for (int k = 0; k < N; k++) {
         if (!(warp_steps >> k & 1))
@@ -256,6 +258,8 @@ DEVICE row_place eliminate(T (&a)[N], Pivoting pivoting, int row, int rows, int 
         position = position == chosen ? k : active && position == k ? chosen : position;
         swapped_with = active && start == k ? chosen : swapped_with;
 
+        if (position >= k)
+            eliminated = widen(eliminated, a[k]);
         const bool below = active && position > k;
         const T pivot = pivoting.pivot(a, k);
         T inverse = pivoting.inverse(pivot);
@@ -269,7 +273,7 @@ DEVICE row_place eliminate(T (&a)[N], Pivoting pivoting, int row, int rows, int 
             a[k] = a[k] * inverse;
         pivoting.subtract(a, k, below);
     }
-    return {position - first, swapped_with - first};
+    return {position - first, swapped_with - first, eliminated};
 }
 
 /* The group of a small matrix; `memory` has room for two offers. */

@@ -60,9 +60,23 @@ DEVICE void trace_origins(int32_t *origins, int n, const int32_t *pivots)
     }
 }
 
+template <typename T>
+DEVICE bool rows_pass(const solve_task &task, int64_t i, const matrix<T> &factors, const int32_t *pivots,
+                      void *room)
+{
+    const member a = view_member(&task.a, i);
+    const factored_system s = system_of<kept::LU>(task, a, factors, room, THREADS);
+    const pivot_survey survey = survey_pivots(&s);
+    if (!__syncthreads_or(has_suspect_row(&s, &a, survey)))
+        return true;
+    trace_origins(s.rows, s.order, pivots);
+    return !__syncthreads_or(has_outstanding_row(&s, &a, survey));
+}
+
 /* Returns the failure, a doubt or UNCLEARED, given the factorization's failure. */
 template <typename T>
-DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, int failure, void *room)
+DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, const int32_t *pivots,
+                 int failure, void *room)
 {
     const int n = factors.rows;
     if (task.positive && failure > 0 && !is_finite(real_part(factors(failure - 1, failure - 1))))
@@ -71,7 +85,9 @@ DEVICE int judge(const solve_task &task, int64_t i, const matrix<T> &factors, in
         return doubt_after(failure, n, task.positive, IS_DOUBLE);
     if (!task.positive && __syncthreads_or(has_growth(task, i, factors)))
         return doubt_about(n);
-    return passes_probe(task.positive ? factors.transposed() : factors, task.positive, static_cast<T *>(room))
+    return passes_probe(task.positive ? factors.transposed() : factors, task.positive,
+                        static_cast<T *>(room)) &&
+                   (task.positive || rows_pass(task, i, factors, pivots, room))
                ? 0
                : UNCLEARED;
 }
@@ -91,7 +107,7 @@ __global__ __launch_bounds__(THREADS) void examine_kernel(const __grid_constant_
             failure = step.what == OWN_FACTORS ? task.report.info[i] : *step.verdict;
             failure -= step.what == OWN_FACTORS && failure > 0 ? task.report.base : 0;
             if (step.what != SHARED_FACTORS_FOR_EACH)
-                failure = judge(task, i, factors, failure, room);
+                failure = judge(task, i, factors, pivots, failure, room);
             if (failure == UNCLEARED && step.what != SHARED_FACTORS) {
                 trace_origins(origins_in(room, factors.rows), factors.rows, pivots);
                 failure = task.positive ? examine_closely<kept::CHOLESKY>(task, i, factors, room, THREADS)

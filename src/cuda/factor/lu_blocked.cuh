@@ -16,7 +16,8 @@ struct blocked_lu {
 
     panel<T, NB> columns;
     typename pivoting::offer *offers;
-    uint16_t *order; /* position -> slot, now; followed by that of each panel, from its first row on */
+    float *eliminated; /* from each row of A, if a solve asks: see row_place */
+    uint16_t *order;   /* position -> slot, now; followed by that of each panel, from its first row on */
     int rows;
     pivot_record record;
     int swaps = 0;
@@ -26,14 +27,15 @@ struct blocked_lu {
         const int64_t panels = divide_up(rows, NB),
                       entries = rows + panels * rows - panels * (panels - 1) / 2 * NB;
         return panel<T, NB>::shared_bytes(rows) + pivoting::shared_bytes(rows) +
-               divide_up(entries * sizeof(uint16_t), 16) * 16;
+               divide_up(rows * sizeof(float) + entries * sizeof(uint16_t), 16) * 16;
     }
 
     DEVICE blocked_lu(char *memory, int row_count) : columns(memory), rows(row_count)
     {
         memory += panel<T, NB>::shared_bytes(rows);
         offers = reinterpret_cast<typename pivoting::offer *>(memory);
-        order = reinterpret_cast<uint16_t *>(memory + pivoting::shared_bytes(rows));
+        eliminated = reinterpret_cast<float *>(memory + pivoting::shared_bytes(rows));
+        order = reinterpret_cast<uint16_t *>(eliminated + rows);
     }
 
     DEVICE void start_order() const
@@ -50,7 +52,7 @@ struct blocked_lu {
 
     /* Eliminates the loaded panel from row `left` down. on_pivot(j, p) is told that rows j and p were
      * swapped. */
-    template <typename F>
+    template <bool SOLVING, typename F>
     DEVICE void eliminate_panel(int left, int cols, const pivot_rule<T> &rule, F on_pivot)
     {
         const int height = rows - left, warps = (height + WARP_SIZE - 1) / WARP_SIZE,
@@ -65,6 +67,8 @@ struct blocked_lu {
             write_row<1>(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
             if (thread < height)
                 order_at(left)[place.position] = order[left + place.position] = slot;
+            if (SOLVING && thread < height)
+                eliminated[slot] = left ? fmaxf(eliminated[slot], place.eliminated) : place.eliminated;
             if (thread < steps)
                 on_pivot(left + thread, left + place.swapped_with);
             swapped = thread < steps && place.swapped_with != thread;
@@ -83,7 +87,7 @@ struct blocked_lu {
     }
 
     /* Writes the factors of A to `factors`, which may be A. Only the first warp's `record` is complete. */
-    template <typename F>
+    template <bool SOLVING = false, typename F>
     DEVICE void factor(const matrix<T> &a, const matrix<T> &factors, const pivot_rule<T> &rule, F on_pivot)
     {
         start_order();
@@ -94,7 +98,7 @@ struct blocked_lu {
             apply_lower(factors, min(left, rows), cols);
             prefetch_block(a.block(0, left + cols, rows, NB));
             if (left < rows)
-                eliminate_panel(left, cols, rule, on_pivot);
+                eliminate_panel<SOLVING>(left, cols, rule, on_pivot);
             columns.store(factors.block(0, left, rows, NB), {order});
         }
     }

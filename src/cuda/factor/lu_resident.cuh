@@ -134,9 +134,10 @@ struct resident_lu {
         return finite;
     }
 
-    /* on_pivot(j, p) is told that rows j and p were swapped. */
-    template <typename F>
-    DEVICE void eliminate_panel(int left, int steps, const pivot_rule<T> &rule, F on_pivot)
+    /* on_pivot(j, p) is told that rows j and p were swapped, and on_row(line, size) what was eliminated from
+     * a row. */
+    template <typename F, typename G>
+    DEVICE void eliminate_panel(int left, int steps, const pivot_rule<T> &rule, F on_pivot, G on_row)
     {
         const int height = rows - left, warps = (height + WARP_SIZE - 1) / WARP_SIZE, thread = threadIdx.x;
         bool swapped = false;
@@ -149,6 +150,7 @@ struct resident_lu {
             if (thread < height) {
                 write_line(line, row, 0);
                 order[left + place.position] = offset;
+                on_row(values + offset, place.eliminated);
             }
             if (thread < steps)
                 on_pivot(left + thread, left + place.swapped_with);

@@ -6,6 +6,7 @@
 #include "cuda/factor/steps.cuh"
 #include "cuda/tiles/matrix.cuh"
 #include "steps/examine.h"
+#include "steps/growth.h"
 
 /* Examining needs so many registers that it would slow a kernel's loop even where it never runs. So a kernel
  * first goes through its members in haste, and leaves this doubt for those that fail the probe. If there are
@@ -21,7 +22,7 @@ struct row_probe {
     R push = 1; /* the modulus of g's entry */
     T rest = {};
     R terms = 0;
-    float widest = 0; /* the leading bits of the largest entry, which order as floats do */
+    float widest = 0; /* see widen */
 
     DEVICE T unknown() const { return (rest + from_real<T>(copysign(push, real_part(rest)))) * inverse; }
 
@@ -41,12 +42,7 @@ struct row_probe {
     DEVICE void add_term(T entry, R bound)
     {
         terms = fma(magnitude(entry), bound, terms);
-        if constexpr (traits<T>::is_complex)
-            widest = fmaxf(widest, __uint_as_float(high_bits(entry)));
-        else if constexpr (exponents<T>::wide)
-            widest = fmaxf(widest, fabsf(__int_as_float(__double2hiint(entry))));
-        else
-            widest = fmaxf(widest, fabsf(entry));
+        widest = widen(widest, entry);
     }
 
     DEVICE bool passes(int order, bool positive) const
@@ -55,7 +51,7 @@ struct row_probe {
         const R size = order > UNWEIGHTED_ORDER ? fma(R(limit.weight), magnitude(rest), terms) : terms;
         return size < limit.most * push &&
                (positive || __float_as_uint(widest) <
-                                high_bits(pivot) + (swamping_bits(IS_DOUBLE) << exponents<T>::shift));
+                                high_bits(pivot) + (widening_bits(IS_DOUBLE) << exponents<T>::shift));
     }
 };
 
@@ -96,6 +92,46 @@ DEVICE bool has_grown(const solve_task &task, int64_t i, int k, T pivot)
     return column_is_under(&a, k, double(magnitude(pivot)) * reciprocal(float(growth_limit(a.rows))));
 }
 
+/* Whether a row has grown, unless A has a larger entry in it than `seen`. Both sizes come from widen. */
+template <typename T>
+DEVICE bool has_outgrown(float eliminated, float seen)
+{
+    return __float_as_uint(eliminated) >
+           __float_as_uint(seen) + (swamping_bits(IS_DOUBLE) << exponents<T>::shift);
+}
+
+template <typename T>
+DEVICE bool has_sunk(T pivot, float eliminated)
+{
+    return __float_as_uint(eliminated) > high_bits(pivot) + (sinking_bits(IS_DOUBLE) << exponents<T>::shift);
+}
+
+DEVICE bool row_has_grown(const solve_task &task, int64_t i, int row, float eliminated)
+{
+    i = computed_now(i);
+    const member a = view_member(&task.a, i);
+    return row_has_grown(&a, row, IS_DOUBLE ? __hiloint2double(__float_as_int(eliminated), 0) : eliminated);
+}
+
+/* Whether a later pivot is far above pivot k. The lanes of a group have consecutive k, and all must come. */
+template <int W, typename T, typename F>
+DEVICE bool is_below_later_pivot(int k, int order, F pivot_at)
+{
+    const unsigned own = k < order ? high_bits(pivot_at(k)) : 0;
+    unsigned later = own;
+#pragma unroll
+    for (int distance = 1; distance < W; distance *= 2)
+        later = max(later, shuffle<W>(later, min(lane_in_group<W>() + distance, W - 1)));
+    if constexpr (W == WARP_SIZE) {
+        unsigned beyond = 0;
+#pragma unroll 1
+        for (int j = k + W; j < order; j += W)
+            beyond = max(beyond, high_bits(pivot_at(j)));
+        later = max(later, group_max<W>(beyond));
+    }
+    return k < order && later > own + (widening_bits(IS_DOUBLE) << exponents<T>::shift);
+}
+
 template <typename T>
 DEVICE grid grid_of(const matrix<T> &m)
 {
@@ -112,16 +148,25 @@ DEVICE int32_t *origins_in(void *room, int order)
     return reinterpret_cast<int32_t *>(static_cast<double *>(room) + order * (2 * WIDE_PARTS + 1));
 }
 
-/* Returns 0 or a doubt. `room` has examining_bytes. */
+/* `room` has examining_bytes. */
 template <kept FORM, typename T>
-DEVICE int examine_closely(const solve_task &task, int64_t i, matrix<T> factors, void *room, int threads)
+DEVICE factored_system system_of(const solve_task &task, const member &a, matrix<T> factors, void *room,
+                                 int threads)
 {
-    const member a = view_member(&task.a, i), x = view_member(&task.x, i);
     factored_system s = system_in(room, &a, &task, threads);
     s.lower = grid_of(factors);
     s.lower.rows = FORM == kept::UNMOVED_LU ? s.rows : nullptr;
     s.upper = FORM == kept::CHOLESKY ? grid_adjoint(s.lower) : s.lower;
     s.unit = FORM != kept::CHOLESKY;
+    return s;
+}
+
+/* Returns 0 or a doubt. */
+template <kept FORM, typename T>
+DEVICE int examine_closely(const solve_task &task, int64_t i, matrix<T> factors, void *room, int threads)
+{
+    const member a = view_member(&task.a, i), x = view_member(&task.x, i);
+    const factored_system s = system_of<FORM>(task, a, factors, room, threads);
     return examine_factors(&s, task.goal, &x);
 }
 

@@ -21,10 +21,13 @@ __global__ __maxnreg__(128) void getrf_resident_kernel(const __grid_constant__ g
         lu.await_loads();
 #pragma unroll 1
         for (int corner = 0; corner < steps; corner += NB) {
-            lu.eliminate_panel(corner, min(NB, steps - corner), pivot_rule<T>(task), [&](int j, int pivot) {
-                if (task.pivoting)
-                    o.pivots(j, 0) = task.pivot_base + pivot + 1;
-            });
+            lu.eliminate_panel(
+                corner, min(NB, steps - corner), pivot_rule<T>(task),
+                [&](int j, int pivot) {
+                    if (task.pivoting)
+                        o.pivots(j, 0) = task.pivot_base + pivot + 1;
+                },
+                [](T *, float) {});
             lu.apply_panel(corner, corner + NB, width);
         }
         lu.store(o.a, 0);
@@ -57,6 +60,43 @@ DEVICE int first_not_positive(const resident_lu<T> &lu)
             first = j;
     first = warp_min(first);
     return first == lu.rows ? 0 : is_finite(lu.at(first, first)) ? first + 1 : SHEAF_INFO_NOT_FINITE;
+}
+
+/* What tells whether a row has grown: see has_outgrown. It lies in the pack that pads the row. */
+struct row_sizes {
+    float seen, eliminated;
+};
+
+template <typename T>
+DEVICE row_sizes &sizes_of(const resident_lu<T> &lu, T *line)
+{
+    return *reinterpret_cast<row_sizes *>(line + lu.pitch - PACK<T>);
+}
+
+/* The first panel gives each row to the same thread as here. */
+template <typename T>
+DEVICE void start_sizes(const resident_lu<T> &lu)
+{
+    const int k = threadIdx.x;
+    T *line = lu.values + k * lu.pitch;
+    if (k < lu.rows)
+        sizes_of(lu, line) = {
+            widen(widen(widen(0, line[k]), line[k ? k - 1 : lu.rows - 1]), line[k + 1 < lu.rows ? k + 1 : 0]),
+            0};
+}
+
+/* As has_outstanding_row, for this thread's. */
+template <typename T>
+DEVICE bool row_stands_out(const solve_task &task, int64_t i, const resident_lu<T> &lu)
+{
+    const int k = threadIdx.x;
+    const bool rising = is_below_later_pivot<WARP_SIZE, T>(k, lu.rows, [&](int j) { return lu.at(j, j); });
+    if (task.positive || k >= lu.rows)
+        return false;
+    const row_sizes sizes = sizes_of(lu, &lu.at(k, 0));
+    return (rising && lu.swaps) || has_sunk(lu.at(k, k), sizes.eliminated) ||
+           (__builtin_expect(has_outgrown<T>(sizes.eliminated, sizes.seen), false) &&
+            row_has_grown(task, i, lu.order[k] / lu.pitch, sizes.eliminated));
 }
 
 /* Cholesky's rows are those of L·D·Lᴴ over the roots of their pivots. */
@@ -139,11 +179,17 @@ DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_opera
         lu.await_loads();
         if (!start && task.positive)
             complete_hermitian(lu, task.a.conjugated);
+        if (!start)
+            start_sizes(lu);
 #pragma unroll 1
         for (int corner = 0; corner < n; corner += NB) {
             if (!start)
-                lu.eliminate_panel(corner, min(NB, n - corner), pivot_rule<T>(!task.positive),
-                                   [](int, int) {});
+                lu.eliminate_panel(
+                    corner, min(NB, n - corner), pivot_rule<T>(!task.positive), [](int, int) {},
+                    [&](T *line, float size) {
+                        float &eliminated = sizes_of(lu, line).eliminated;
+                        eliminated = fmaxf(eliminated, size);
+                    });
             lu.apply_panel(corner, start ? left : corner + NB, right);
         }
         if (!start) {
@@ -159,7 +205,8 @@ DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_opera
         lu.apply_upper(left, end);
         /* A return here would cost the compiler its knowledge that the warps stay whole. */
         if (PASS == pass::HASTY && !start)
-            passed = __syncthreads_and(row_passes(lu, left + strip.cols, task.positive));
+            passed = __syncthreads_and(row_passes(lu, left + strip.cols, task.positive) &
+                                       !row_stands_out(task, i, lu));
         if (passed)
             finite &= lu.store(strip, left);
         __syncthreads();

@@ -102,6 +102,20 @@ DEVICE int solve_panels(const blocked_lu<T> &lu, const matrix<T> &factors, const
     return __syncthreads_and(finite || !passed) ? (passed ? 0 : STANDS_OUT) : SHEAF_INFO_NOT_FINITE;
 }
 
+/* As has_outstanding_row, for this thread's. */
+template <typename T>
+DEVICE bool row_stands_out(const solve_task &task, int64_t i, const blocked_lu<T> &lu,
+                           const matrix<T> &factors)
+{
+    const int k = threadIdx.x;
+    const bool rising = is_below_later_pivot<WARP_SIZE, T>(k, lu.rows, [&](int j) { return factors(j, j); });
+    if (k >= lu.rows)
+        return false;
+    const float eliminated = lu.eliminated[lu.order[k]];
+    return (rising && lu.swaps) || has_sunk(factors(k, k), eliminated) ||
+           row_has_grown(task, i, lu.order[k], eliminated);
+}
+
 /* Returns 0 or a doubt, in all threads. The panel's memory is free. */
 template <bool POSITIVE, typename T>
 DEVICE int examine_blocked(const solve_task &task, int64_t i, const blocked_lu<T> &lu,
@@ -129,7 +143,7 @@ DEVICE void solve_member(const solve_task &task, int64_t i, const factor_slots<T
                        .for_solve();
         lu.start_order();
     } else {
-        lu.factor(o.a, factors, pivot_rule<T>(true), [](int, int) {});
+        lu.template factor<PASS == pass::HASTY>(o.a, factors, pivot_rule<T>(true), [](int, int) {});
         failure |= lu.record.failure;
     }
 
@@ -148,6 +162,10 @@ DEVICE void solve_member(const solve_task &task, int64_t i, const factor_slots<T
             failure = o.failure ? o.failure : doubt_after(failure ? failure : n, n, POSITIVE, IS_DOUBLE);
         else if constexpr (PASS == pass::CAREFUL)
             failed = __syncthreads_or(failure = examine_blocked<POSITIVE>(task, i, lu, factors));
+        else if constexpr (!POSITIVE) {
+            failed = __syncthreads_or(row_stands_out(task, i, lu, factors));
+            failure = failed ? STANDS_OUT : 0;
+        }
         if (!failed && n)
             failure = solve_panels<POSITIVE, PASS>(lu, factors, o.x, task.goal == GOAL_INVERSE);
         if (failure && !is_doubt(failure))

@@ -18,6 +18,7 @@ struct small_factors {
     int order;
     int origin = lane_in_group<W>(); /* the row of A that came to position i */
     bool swapped = false;
+    bool stands_out = false; /* see has_outstanding_row */
 
     /* Returns the failure, which is `earlier` for an empty matrix. */
     DEVICE int factor(const matrix<T> &a, const view &batch, int earlier)
@@ -40,6 +41,10 @@ struct small_factors {
             __syncwarp();
             return failure | earlier;
         } else {
+            float largest = 0;
+#pragma unroll
+            for (int k = 0; k < N; k++)
+                largest = widen(largest, row[k]);
             pivot_record record = {computed_now(earlier)};
             const row_place place = eliminate(row, small_pivoting<W, N>(tile), lane, order, first, order,
                                               pivot_rule<T>(true), record, 0);
@@ -50,6 +55,11 @@ struct small_factors {
             __syncwarp();
             origin = origins[lane];
             swapped = place.swapped_with != lane;
+            const auto pivot_at = [&](int k) { return tile[k * (PITCH + 1)]; };
+            const bool rising = is_below_later_pivot<W, T>(lane, order, pivot_at);
+            stands_out = (group_ballot<W>(lane < order && swapped) && rising) ||
+                         has_outgrown<T>(place.eliminated, largest) ||
+                         has_sunk(pivot_at(max(place.position, 0)), place.eliminated);
             return record.failure;
         }
     }
@@ -104,7 +114,7 @@ struct small_factors {
 
     DEVICE bool passes(const row_probe<T> &probe) const
     {
-        return !group_ballot<W>(lane_in_group<W>() < order && !probe.passes(N, POSITIVE));
+        return !group_ballot<W>(lane_in_group<W>() < order && (stands_out || !probe.passes(N, POSITIVE)));
     }
 
     /* The rooms follow the block's tiles. */

@@ -167,6 +167,19 @@ DEVICE unsigned high_bits(complex<R> x)
     return max(high_bits(x.re), high_bits(x.im));
 }
 
+/* The larger of `bits` and x's high_bits, both as floats. They order alike, and a float's sign goes for free.
+ */
+template <typename T>
+DEVICE float widen(float bits, T x)
+{
+    if constexpr (traits<T>::is_complex)
+        return widen(widen(bits, x.re), x.im);
+    else if constexpr (sizeof(T) == sizeof(double))
+        return fmaxf(bits, fabsf(__int_as_float(__double2hiint(x))));
+    else
+        return fmaxf(bits, fabsf(x));
+}
+
 DEVICE unsigned low_bits(float)
 {
     return 0;

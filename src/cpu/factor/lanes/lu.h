@@ -95,13 +95,18 @@ __attribute__((nonnull)) OUT_OF_LINE unsigned factor_lane_panels(const matrix *s
     return declined;
 }
 
+/* The column where panels end, and short_lu.h goes on. */
+INLINE int32_t panels_end(const matrix *a)
+{
+    return min32((int32_t)round_up(max32(a->rows - SHORT_ROWS, 0), BLOCK_DEPTH), a->cols);
+}
+
 /* Returns the lanes with a pivot that is small or not finite. Their factors mean nothing. */
 INLINE unsigned factor_lu_lanes(bool tiny, const matrix *a, const lane_lu *lu, lookahead *ahead)
 {
     if (tiny)
         return factor_short(true, a->rows, a, lu, NULL);
-    const int32_t end = min32((int32_t)round_up(max32(a->rows - SHORT_ROWS, 0), BLOCK_DEPTH), a->cols);
-    const int32_t rest = a->rows - end, wide = max32(a->cols - BLOCK_DEPTH, 0);
+    const int32_t end = panels_end(a), rest = a->rows - end, wide = max32(a->cols - BLOCK_DEPTH, 0);
     set_pace(ahead, lane_steps(end * (a->rows + rest) * wide / 3) + (float)(rest * (a->cols - end)) / 2);
     const unsigned declined = end ? factor_lane_panels(a, lu, end, ahead) : 0;
     return end < a->cols ? declined | factor_any_short(rest, a, lu, ahead) : declined;

@@ -4,7 +4,7 @@
 #define SHEAF_CPU_FACTOR_LANES_PROBE_H
 
 #include "cpu/simd/eliminate.h"
-#include "steps/examine.h"
+#include "steps/doubt.h"
 
 _Static_assert((int)LANE_ORDER <= (int)UNWEIGHTED_ORDER, "the probe of lanes has no weight");
 
@@ -69,7 +69,7 @@ INLINE unsigned probe_stack(const matrix *u, real *inverses, real *x, bool posit
     const real margin = 1.125F; /* for rounding */
     const real most = limit_of_probe(1, positive, IS_DOUBLE).most / margin;
     lane_probe p = {.most = splat(most),
-                    .shrink = splat(margin / (1 << swamping_bits(IS_DOUBLE))),
+                    .shrink = splat(margin / (1 << widening_bits(IS_DOUBLE))),
                     .solved = inverses + n * PACK_REALS,
                     .bounds = inverses + 2 * n * PACK_REALS,
                     .passed = first_lanes(LANES)};
@@ -115,7 +115,7 @@ INLINE bool is_sure_to_pass(const matrix *u, const real *inverses, bool positive
         terms *= step;
     const probe_limit limit = limit_of_probe(1, positive, IS_DOUBLE);
     const real most = limit.most / (2 + 2 * limit.floor),
-               widest_step = (real)(1 << swamping_bits(IS_DOUBLE)) / 4;
+               widest_step = (real)(1 << widening_bits(IS_DOUBLE)) / 4;
     return mask_bits(GREATER(splat(most), terms) & GREATER(splat(widest_step), step)) == ALL_LANES;
 }
 
@@ -132,33 +132,6 @@ INLINE unsigned substitute_and_probe(bool tiny, const matrix *u, real *inverses,
     if (tiny)
         return 0;
     return positive ? probe_cholesky_lanes(u, inverses, x->data) : probe_lu_lanes(u, inverses, x->data);
-}
-
-/* The first two rows of U mostly spare a look at A: the first is one
- * of A's, and the second is under four times its columns' largest entries. */
-INLINE mask may_have_grown(const matrix *u, int32_t k, real shrink)
-{
-    const vector seen =
-        maximum(magnitude(get(address(u, 0, k))), magnitude(get(address(u, 1, k))) * (real)0.25);
-    return GREATER(magnitude(get(address(u, k, k))) * shrink, seen);
-}
-
-/* The lanes with a pivot that has grown. */
-INLINE unsigned lanes_with_growth(const matrix *u, const group *g)
-{
-    const real shrink = (real)1 / (real)growth_limit(u->rows);
-    mask any = first_lanes(0);
-    for (int32_t k = FIRST_GROWING_PIVOT; k < u->rows; k++)
-        any |= may_have_grown(u, k, shrink);
-    unsigned grown = 0;
-    for (int32_t k = FIRST_GROWING_PIVOT; RARELY(mask_bits(any)) && k < u->rows; k++)
-        for (unsigned open = mask_bits(may_have_grown(u, k, shrink)); open; open &= open - 1) {
-            const int l = __builtin_ctz(open);
-            member a = g->shapes[0];
-            a.data = (char *)g->data[0][l];
-            grown |= (unsigned)column_is_under(&a, k, magnitude(get(address(u, k, k)))[l] * shrink) << l;
-        }
-    return grown;
 }
 
 #endif

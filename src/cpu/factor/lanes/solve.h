@@ -5,7 +5,7 @@
 
 #include "cpu/factor/determinant.h"
 #include "cpu/factor/lanes/cholesky.h"
-#include "cpu/factor/lanes/lu.h"
+#include "cpu/factor/lanes/growth.h"
 #include "cpu/factor/lanes/probe.h"
 
 static bool solve_suits_lanes(const void *task, const member *a, const member *x)
@@ -49,9 +49,12 @@ INLINE unsigned solve_stack(bool tiny, int32_t n, int32_t cols, real *scratch, i
         declined = solve_lanes_by_cholesky(tiny, &a, &x, inverses, j, g);
     } else {
         load_stack(tiny, &a, g, 0, PART_ALL);
+        vector room[LANE_ORDER];
+        const row_bounds bounds = bound_rows(&a, room);
         declined = factor_lu_lanes(tiny, &both, &(lane_lu){true, false, TINY, inverses, pivots}, &j->ahead);
         declined |= substitute_and_probe(tiny, &a, inverses, &x, false, &j->ahead);
         declined |= tiny ? 0 : lanes_with_growth(&a, g);
+        declined |= lanes_with_outstanding_rows(tiny, &a, pivots, bounds, g);
     }
     /* The first row takes a term from every other, so it is finite only if they all are. */
     vector marks = splat(0);
