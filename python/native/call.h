@@ -24,6 +24,7 @@ typedef struct argument {
     sheaf_batch batch; /* of a ragged batch from the start; of a stack once it is prepared */
     bool is_copied;
     sheaf_batch source; /* then what the batch gets before the operation runs */
+    int32_t *by_pieces; /* where the pieces write a plain array */
     held_buffers held;
 } argument;
 
@@ -48,6 +49,7 @@ typedef struct call {
     sheaf_type type;
     int axes; /* of the batch */
     int64_t shape[MOST_AXES];
+    int piece_first, piece_end; /* the axes that one piece covers; none if the call goes whole */
     side sides[MOST_OPERANDS][2];
     size_source sizes[MOST_SIZES];
     int32_t few_infos[FEW_MEMBERS]; /* which save a small call on the host an array */
@@ -116,6 +118,15 @@ static inline bool is_result(const call *c, const role *r)
 {
     return r->use != USE_READ && !r->cause && (!r->optional || c->options[r->wanted_by].integer);
 }
+
+/* broadcast.c: inputs that are broadcast over some axes. */
+
+/* x over the call's batch, with a stride of 0 where it is shared, and both axes of a matrix. */
+array argument_as_stack(const call *c, const argument *x);
+/* 1 if x's batch now has offsets, 0 if x must be copied instead, or -1 with an exception set. */
+int argument_list_offsets(call *c, argument *x);
+bool call_plan_pieces(call *c);
+sheaf_status call_run_pieces(const call *c);
 
 /* failures.c: raises for what `info` holds. */
 

@@ -94,7 +94,7 @@ static sheaf_status copy_and_run(call *c, const sheaf_batch *const *batches)
         if (x->is_copied)
             status = sheaf_copy(c->ctx, SHEAF_WHOLE, SHEAF_NO_TRANS, &x->source, &x->batch);
     if (status == SHEAF_OK)
-        status = c->operation->run(c->ctx, c->options, batches);
+        status = c->piece_end ? call_run_pieces(c) : c->operation->run(c->ctx, c->options, batches);
     for (const argument *x = c->arguments; x < c->arguments + c->count && status == SHEAF_OK; x++)
         if (x->role->element == ELEMENT_INDEX && is_result(c, x->role))
             status = shift_indices(c, x, -1); /* Python counts from 0 */

@@ -31,35 +31,16 @@ static bool replace(call *c, argument *x, PyObject *replacement)
     return x->values && argument_open(c, x);
 }
 
-/* Lays a stack over the call's batch, with a stride of 0 where it is shared, and both axes of a matrix. */
-static bool describe_stack(const call *c, argument *x)
-{
-    const array *a = &x->array;
-    array whole;
-    whole.data = a->data;
-    whole.type = a->type;
-    whole.memory = a->memory;
-    whole.aligned = a->aligned;
-    whole.axes = c->axes + 2;
-    int own = a->axes;
-    for (int k = whole.axes - 1; k >= 0; k--) {
-        const bool has_axis = own > 0 && (k < c->axes || !x->lacks[k - c->axes]);
-        own -= has_axis;
-        const int64_t length = has_axis ? a->shape[own] : 1;
-        whole.shape[k] = k < c->axes ? c->shape[k] : length;
-        whole.strides[k] = length == 1 ? 0 : a->strides[own];
-    }
-    return array_as_batch(&whole, &x->batch);
-}
-
 /* Whether the library can use x as it lies. */
 static bool describe(const call *c, argument *x)
 {
     if (x->ragged)
         return x->batch.pointers ||
                (x->array.aligned && (x->array.shape[0] <= 1 || x->array.strides[0] == 1));
-    if (x->role->axes)
-        return describe_stack(c, x);
+    if (x->role->axes) {
+        const array whole = argument_as_stack(c, x);
+        return array_as_batch(&whole, &x->batch);
+    }
     x->batch = (sheaf_batch){.values = x->array.data, .memory = x->array.memory};
     return true;
 }
@@ -105,7 +86,8 @@ static bool prepare_read(call *c, argument *x)
         return false;
     if (is_index && !call_settle(c, shift_indices(c, x, 1)))
         return false;
-    return describe(c, x) || (copy(c, x, true) && describe_own(c, x));
+    const int described = describe(c, x) ? 1 : argument_list_offsets(c, x);
+    return described ? described > 0 : copy(c, x, true) && describe_own(c, x);
 }
 
 /* 1 or 0, or -1 with an exception set. After a 1, the library knows that x changes. */
@@ -307,5 +289,5 @@ bool call_prepare(call *c)
     for (int k = 0; k < c->count; k++)
         if (!prepare(c, &c->arguments[k], c->sides[k]))
             return false;
-    return true;
+    return call_plan_pieces(c);
 }

@@ -66,6 +66,16 @@ def broadcast(library: Library, x: Array, batch: tuple[int, ...], member_axes: i
     return library.xp.broadcast_to(x, (*batch, *x.shape[x.ndim - member_axes :]))
 
 
+def list_offsets(library: Library, like: Array, batch: tuple[int, ...], strides: tuple[int, ...]) -> object:
+    """Each member's distance from the first, exported. JAX may lack 64-bit integers, and gives None."""
+    if library.name == "JAX":
+        return None
+    offsets = library.count(1, like)
+    for length, stride in zip(batch, strides, strict=True):
+        offsets = offsets[..., None] + library.count(length, like) * stride
+    return library.export(offsets.reshape(-1))
+
+
 def require_integers(library: Library, x: Array, argument: str) -> None:
     if library.dtype(x).kind not in "iu":
         raise TypeError(f"{argument} has type {x.dtype}, but must hold integers")

@@ -73,6 +73,10 @@ class Library:
     def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
         return self.xp.empty(shape, dtype)
 
+    def count(self, end: int, like: Array) -> Array:
+        """The integers from 0 up to `end`, in 64 bits."""
+        return self.xp.arange(end, dtype=np.int64)
+
     def cast(self, x: Array, dtype: DType) -> Array:
         """A new array in C order."""
         return x.astype(dtype, order="C")
@@ -229,6 +233,9 @@ class PyTorch(Library):
 
     def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
         return like.new_empty(shape, dtype=_torch_type(dtype))
+
+    def count(self, end: int, like: Array) -> Array:
+        return self.xp.arange(end, device=like.device)
 
     def cast(self, x: Array, dtype: DType) -> Array:
         return self.empty(x.shape, dtype, x).copy_(x)
