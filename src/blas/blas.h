@@ -13,6 +13,8 @@
 
 sheaf_status blocked_trsm(sheaf_context *ctx, trsm_task task);
 sheaf_status blocked_trmm(sheaf_context *ctx, trsm_task task);
+/* gemv, which becomes one product where a long batch shares its A. */
+sheaf_status multiply_vectors(sheaf_context *ctx, const gemv_task *task);
 sheaf_status blocked_norm(sheaf_context *ctx, norm_task task);
 
 static const sheaf_scalar ZERO = {0, 0}, ONE = {1, 0}, MINUS_ONE = {-1, 0};

@@ -16,8 +16,7 @@ static bool is_column(const view *v)
 
 static sheaf_status by_gemv(sheaf_context *ctx, const gemm_options *o, view a, view x, view y)
 {
-    return ctx->backend->blas->gemv(ctx,
-                                    &(gemv_task){.a = a, .x = x, .y = y, .alpha = o->alpha, .beta = o->beta});
+    return multiply_vectors(ctx, &(gemv_task){.a = a, .x = x, .y = y, .alpha = o->alpha, .beta = o->beta});
 }
 
 static sheaf_status run_gemm(sheaf_context *ctx, const view *operands, const void *options)

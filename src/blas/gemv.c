@@ -6,6 +6,41 @@
 
 enum { A, X, Y };
 
+/* With fewer members, or fewer multiply-adds in all, a shared A stays in the caches anyway. */
+enum { SHARING_COUNT = 8, SHARING_SIDE = 16, SHARING_WORK = 1 << 22 };
+
+/* Whether the vectors are the columns of one matrix. */
+static bool lie_side_by_side(const view *v)
+{
+    return is_strided(v) && v->cols && view_host_shape(v, 0).row_step == 1 && v->stride >= v->rows &&
+           v->stride <= INT32_MAX;
+}
+
+static view as_columns(view v)
+{
+    view columns = view_packed(v.type, view_first(v), v.rows, (int32_t)v.count, 1);
+    columns.ld = (int32_t)v.stride;
+    return columns;
+}
+
+sheaf_status multiply_vectors(sheaf_context *ctx, const gemv_task *t)
+{
+    const view *a = &t->a;
+    const bool shares =
+        view_is_shared(a) && !a->selective && a->count >= SHARING_COUNT && a->count <= INT32_MAX && a->cols &&
+        a->rows > 1 &&
+        (view_bound(a) > SAME_BITS_SIDE ||
+         (view_bound(a) > SHARING_SIDE && (double)a->count * a->rows * a->cols >= SHARING_WORK));
+    if (!shares || t->x_backward || t->y_backward || !lie_side_by_side(&t->x) || !lie_side_by_side(&t->y) ||
+        t->x.rows != a->cols || t->y.rows != a->rows)
+        return ctx->backend->blas->gemv(ctx, t);
+    return ctx->backend->blas->gemm(ctx, &(gemm_task){.a = view_slice(*a, 0, 1),
+                                                      .b = as_columns(t->x),
+                                                      .c = as_columns(t->y),
+                                                      .alpha = t->alpha,
+                                                      .beta = t->beta});
+}
+
 typedef struct gemv_options {
     sheaf_transpose trans;
     sheaf_scalar alpha, beta;
@@ -22,7 +57,7 @@ static sheaf_status run_gemv(sheaf_context *ctx, const view *operands, const voi
                             .beta = o->beta,
                             .x_backward = o->x_backward,
                             .y_backward = o->y_backward};
-    return ctx->backend->blas->gemv(ctx, &task);
+    return multiply_vectors(ctx, &task);
 }
 
 /* A column whose entries lie apart is a row-major one with that leading dimension. */
