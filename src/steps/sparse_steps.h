@@ -324,13 +324,14 @@ SHARED_INLINE int64_t write_dense(const sparse_job *job, int64_t slot)
     return NOTHING_FOUND;
 }
 
-/* Of CSR or CSC, into the result's values, which have their zeros. */
+/* Of CSR or CSC, into the result's values, which have their zeros. It stays within the arrays even if the
+ * starts have changed since their check. */
 SHARED_INLINE int64_t write_diagonal(const sparse_job *job, int64_t line)
 {
     enum { SEARCHED_LENGTH = 8 };
     const sheaf_sparse *a = &job->a;
     const void *places = a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
-    int64_t first = start_of(a, line), end = start_of(a, line + 1);
+    int64_t first = max64(start_of(a, line), 0), end = min64(start_of(a, line + 1), a->entries);
     while (a->known & SHEAF_SORTED && end - first > SEARCHED_LENGTH) {
         const int64_t middle = (first + end) / 2;
         *(stored_index(a, places, middle) - a->base <= line ? &first : &end) = middle;

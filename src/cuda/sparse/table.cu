@@ -17,7 +17,7 @@ __global__ __launch_bounds__(ROW_THREADS) void step_kernel(const __grid_constant
     if (!least)
         return;
     own = join_lanes(own, 1, WARP_SIZE, [](long long a, long long b) { return min(a, b); });
-    if (!lane_in_group() && own != NOTHING_FOUND)
+    if (!lane_in_group() && own != NOTHING_FOUND && own < *static_cast<volatile long long *>(least))
         atomicMin(least, own);
 }
 
@@ -37,7 +37,10 @@ sheaf_status for_each(sheaf_context *ctx, sparse_step step, const sparse_job *jo
     long long *found = nullptr;
     TRY(workspace_take(ctx, sizeof *found, reinterpret_cast<void **>(&found)));
     TRY(launch(ctx, start_search, {1, 1}, found));
-    TRY(launch(ctx, kernels[step], row_shape(divide_up(count, 8), 1), *job, count, found));
+    /* Fewer threads mean fewer atomics, but only a full card hides their longer loops. */
+    const int64_t threads =
+        max64(divide_up(count, 8), min64(count, gpu_of(ctx).multiprocessors * 16 * ROW_THREADS));
+    TRY(launch(ctx, kernels[step], row_shape(threads, 1), *job, count, found));
     return ctx->backend->copy_bytes(ctx, least, found, sizeof *least, TO_HOST);
 }
 
