@@ -60,12 +60,12 @@ typedef struct swap_task {
 
 /* Ends a solve_task that a driver carried out in steps, given the `factors` of task.a and the failures so
  * far. X is checked and filled with NaN, unless it is in doubt; or the determinant is formed from `factors`
- * and `pivots`, or doubted. With `finds_zero_pivots`, the failure so far is the first zero on the diagonal of
- * `factors`. */
+ * and `pivots`, or doubted. With `starts_report` there are no failures so far, unless `finds_zero_pivots`
+ * finds one on the diagonal of `factors`. */
 typedef struct conclude_task {
     solve_task task;
     view factors, pivots;
-    bool finds_zero_pivots;
+    bool starts_report, finds_zero_pivots;
 } conclude_task;
 
 /* Whose factors an examine_task has. All members may share one A. Its factors are then examined once, for the
@@ -108,6 +108,7 @@ typedef struct factor_limits {
     int32_t lu;       /* getrf with at most this many rows and columns */
     int32_t lu_panel; /* getrf with at most this many columns and any number of rows */
     int32_t cholesky, solve;
+    int32_t vendor_lu; /* the least side for getrf_one, or 0 if there is none */
     /* Fewer members than this leave so much of the device idle in `solve`, that a driver solves their many
      * right-hand sides sooner. */
     int32_t few_solves;
@@ -130,8 +131,14 @@ typedef struct factor_table {
     factor_limits (*limits)(const sheaf_context *ctx, sheaf_type type);
     FACTOR_KERNELS(KERNEL_POINTER)
     /* For the shapes that the first approves. Both may be NULL. */
-    bool (*takes_substitution)(const sheaf_context *ctx, const view *b);
+    bool (*takes_substitution)(const sheaf_context *ctx, const substitute_task *task);
     sheaf_status (*substitute)(sheaf_context *ctx, const substitute_task *task);
+    /* potrf for members of one size, with the whole device, and a continued report. It takes sides up to what
+     * the first gives for this batch, which is 0 where it would be slower. Both may be NULL. */
+    int32_t (*spread_cholesky_side)(const sheaf_context *ctx, const view *a);
+    sheaf_status (*potrf_spread)(sheaf_context *ctx, const potrf_task *task);
+    /* The vendor's getrf, with pivoting, for one square, strided, column-major matrix. */
+    sheaf_status (*getrf_one)(sheaf_context *ctx, const getrf_task *task);
 } factor_table;
 
 /* The shape rules of step 1. */

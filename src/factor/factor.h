@@ -8,6 +8,8 @@
 
 sheaf_status blocked_getrf(sheaf_context *ctx, getrf_task task);
 sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task);
+/* Not 0 if the members are so few that the device shares each among all its threads. */
+int32_t spread_cholesky_side(const sheaf_context *ctx, const view *a);
 sheaf_status blocked_solve(sheaf_context *ctx, solve_task task);
 
 /* B = op(P·L·U)⁻¹·B, where `pivots` may be NULL, and B = (L·Lᴴ)⁻¹·B. */

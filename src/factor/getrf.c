@@ -56,11 +56,41 @@ static sheaf_status by_halves(sheaf_context *ctx, const getrf_task *whole, facto
     return swap_rows(ctx, whole, start + cut, start + cols, start, cut);
 }
 
+/* The vendor takes members one at a time, so the more there are, the larger they must be. */
+static bool suits_vendor(const getrf_task *task, factor_limits limits)
+{
+    const view *a = &task->a;
+    return limits.vendor_lu && a->rows == a->cols && a->rows >= limits.vendor_lu * (2 * a->count - 1) &&
+           task->pivoting && !view_is_ragged(a) && !a->selective && !view_is_ragged(&task->pivots);
+}
+
+static sheaf_status by_vendor(sheaf_context *ctx, getrf_task task, int64_t i)
+{
+    const view given = task.a = view_slice(task.a, i, 1);
+    task.pivots = view_slice(task.pivots, i, 1);
+    task.report.info += i;
+    if (is_strided(&given) && !given.row_major)
+        return ctx->backend->factor->getrf_one(ctx, &task);
+    const workspace_mark top = ctx->top;
+    void *memory = NULL;
+    TRY(workspace_take(ctx, (size_t)view_bytes(&given), &memory));
+    task.a = view_packed(given.type, memory, given.rows, given.cols, 1);
+    TRY(copy_whole(ctx, given, task.a));
+    TRY(ctx->backend->factor->getrf_one(ctx, &task));
+    ctx->top = top;
+    return copy_whole(ctx, task.a, given);
+}
+
 sheaf_status blocked_getrf(sheaf_context *ctx, getrf_task task)
 {
     const factor_limits limits = ctx->backend->factor->limits(ctx, task.a.type);
     if (view_bound(&task.a) <= limits.lu)
         return ctx->backend->factor->getrf(ctx, &task);
+    if (suits_vendor(&task, limits)) {
+        for (int64_t i = 0; i < task.a.count; i++)
+            TRY(by_vendor(ctx, task, i));
+        return SHEAF_OK;
+    }
 
     if (!task.report.continued && (view_is_ragged(&task.a) || view_is_ragged(&task.pivots))) {
         getrf_task small = task;

@@ -3,12 +3,25 @@
 #include "call/call.h"
 #include "factor/factor.h"
 
-static sheaf_status by_halves(sheaf_context *ctx, potrf_task task, int32_t leaf)
-{
-    if (view_bound(&task.a) <= leaf)
-        return ctx->backend->factor->potrf(ctx, &task);
+/* The kernel for the blocks of up to `side` rows. */
+typedef struct leaves {
+    int32_t side;
+    sheaf_status (*factor)(sheaf_context *ctx, const potrf_task *task);
+} leaves;
 
-    const int32_t cut = halfway(view_bound(&task.a), leaf);
+int32_t spread_cholesky_side(const sheaf_context *ctx, const view *a)
+{
+    const factor_table *table = ctx->backend->factor;
+    const bool suits = table->potrf_spread && !view_is_ragged(a) && !a->selective && a->rows > SAME_BITS_SIDE;
+    return suits ? table->spread_cholesky_side(ctx, a) : 0;
+}
+
+static sheaf_status by_halves(sheaf_context *ctx, potrf_task task, leaves leaf)
+{
+    if (view_bound(&task.a) <= leaf.side)
+        return leaf.factor(ctx, &task);
+
+    const int32_t cut = halfway(view_bound(&task.a), leaf.side);
     potrf_task top = task, bottom = task;
     top.a = view_block(task.a, 0, 0, cut, cut);
     bottom.a = view_block(task.a, cut, cut, REST, REST);
@@ -37,12 +50,15 @@ static sheaf_status by_halves(sheaf_context *ctx, potrf_task task, int32_t leaf)
 
 sheaf_status blocked_potrf(sheaf_context *ctx, potrf_task task)
 {
-    const int32_t leaf = ctx->backend->factor->limits(ctx, task.a.type).cholesky;
-    if (view_bound(&task.a) > leaf && !task.report.continued) {
+    const factor_table *table = ctx->backend->factor;
+    const int32_t spread = spread_cholesky_side(ctx, &task.a);
+    const leaves leaf = spread ? (leaves){spread, table->potrf_spread}
+                               : (leaves){table->limits(ctx, task.a.type).cholesky, table->potrf};
+    if ((spread || view_bound(&task.a) > leaf.side) && !task.report.continued) {
         if (view_is_ragged(&task.a)) {
-            TRY(ctx->backend->factor->potrf(
-                ctx, &(potrf_task){.a = view_select(task.a, -1, leaf), .report = task.report}));
-            task.a = view_select(task.a, leaf, REST);
+            TRY(table->potrf(ctx,
+                             &(potrf_task){.a = view_select(task.a, -1, leaf.side), .report = task.report}));
+            task.a = view_select(task.a, leaf.side, REST);
         } else
             TRY(zero_counts(ctx, task.report.info, task.a.count));
         task.report.continued = true;
@@ -78,7 +94,8 @@ static sheaf_status run_cholesky(sheaf_context *ctx, const view *operands, const
 {
     const potrf_task task = task_for(operands, FACTOR, options);
     const view source = as_lower(operands[A], options);
-    if (view_bound(&task.a) <= ctx->backend->factor->limits(ctx, source.type).cholesky)
+    if (view_bound(&task.a) <= ctx->backend->factor->limits(ctx, source.type).cholesky &&
+        !spread_cholesky_side(ctx, &task.a))
         return ctx->backend->factor->cholesky(ctx, &(cholesky_task){.task = task, .source = source});
 
     TRY(copy_triangle(ctx, SHEAF_LOWER, source, task.a));

@@ -121,7 +121,9 @@ sheaf_status blocked_solve(sheaf_context *ctx, solve_task task)
         TRY(solve_shared(ctx, task));
         return task.a.rows > limits.solve ? settle_doubts(ctx, task) : settle_small_doubts(ctx, task);
     }
-    const bool spread = task.a.count < limits.few_solves && task.x.cols >= MANY_COLUMNS;
+    const bool spread =
+        task.a.count < limits.few_solves &&
+        (task.x.cols >= MANY_COLUMNS || (task.positive && spread_cholesky_side(ctx, &task.a)));
     const int32_t limit = spread ? SAME_BITS_SIDE : limits.solve;
     if (view_bound(&task.a) <= limit)
         return solve_fused(ctx, task);

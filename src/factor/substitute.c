@@ -15,7 +15,7 @@ static bool is_one_kernels(const sheaf_context *ctx, const substitute_task *t)
 {
     const factor_table *table = ctx->backend->factor;
     return table->substitute && !view_is_ragged(&t->a) && !view_is_ragged(&t->b) &&
-           !view_is_ragged(&t->pivots) && !t->a.selective && table->takes_substitution(ctx, &t->b);
+           !view_is_ragged(&t->pivots) && !t->a.selective && table->takes_substitution(ctx, t);
 }
 
 sheaf_status substitute_lu(sheaf_context *ctx, sheaf_transpose trans, view lu, const view *pivots, view b)
@@ -99,14 +99,14 @@ static sheaf_status run_triangular(sheaf_context *ctx, const view *operands, con
     const triangular_options *o = options;
     const view a = operands[FACTORS], b = operands[B];
     int32_t *info = (int32_t *)operands[INFO].values;
-    TRY(zero_counts(ctx, info, a.count));
     TRY(blocked_trsm(
         ctx,
         (trsm_task){.a = view_op(a, o->trans), .b = b, .alpha = ONE, .lower = o->lower, .unit = o->unit}));
     const solve_task solved = {
         .a = a, .x = b, .goal = GOAL_SOLUTION, .report = {.info = info, .base = o->base}};
     return ctx->backend->factor->conclude(
-        ctx, &(conclude_task){.task = solved, .factors = a, .finds_zero_pivots = !o->unit});
+        ctx,
+        &(conclude_task){.task = solved, .factors = a, .starts_report = true, .finds_zero_pivots = !o->unit});
 }
 
 sheaf_status sheaf_solve_triangular(sheaf_context *ctx, sheaf_triangle triangle, sheaf_transpose trans,

@@ -32,6 +32,8 @@ static void conclude_member(const conclude_task *c, int64_t i)
     const member factored = view_member(&c->factors, i);
     const matrix factors = matrix_of(&factored), solution = matrix_of(&x);
     int32_t *info = &t->report.info[i];
+    if (c->starts_report)
+        *info = 0;
     if (!(has_x ? solve_matches(&a, &x, t->goal) : is_square(&a)))
         *info = SHEAF_INFO_BAD_SHAPE;
     else if (a.skipped)

@@ -69,9 +69,9 @@ static sheaf_status redo(sheaf_context *ctx, const redo_task *t)
     return spread(ctx, &chosen, t, a, area(a), a->cols);
 }
 
-static bool takes_substitution(const sheaf_context *ctx, const view *b)
+static bool takes_substitution(const sheaf_context *ctx, const substitute_task *t)
 {
-    return kernels(ctx, b->type)->takes_substitution(b->rows, b->cols);
+    return kernels(ctx, t->b.type)->takes_substitution(t->b.rows, t->b.cols);
 }
 
 static sheaf_status substitute(sheaf_context *ctx, const substitute_task *t)

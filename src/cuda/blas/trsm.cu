@@ -9,6 +9,9 @@
 namespace
 {
 
+/* With more members than this for each multiprocessor, a warp for each keeps the card as busy. */
+constexpr int CREWS_EACH = 6;
+
 /* Solves for a strip of as many columns as the group has lanes. */
 template <typename T, int N>
 DEVICE void solve_strip(const trsm_task &task, T alpha, const matrix<T> &a, const matrix<T> &strip, T *memory)
@@ -91,9 +94,65 @@ __global__ __launch_bounds__(SMALL_THREADS<N>, small_blocks<T, N>(8)) void trsm_
     });
 }
 
+/* The same with a warp for each block of rows, which ends a member sooner. Its diagonal block waits in the
+ * registers, and each of the others comes to its tile while the rows that it multiplies are solved. */
+template <typename T, int COLS>
+__global__ __launch_bounds__(TRIANGULAR_LIMIT) void trsm_crew_kernel(const __grid_constant__ trsm_task task,
+                                                                     const work members, const T alpha)
+{
+    constexpr int N = WARP_SIZE, PITCH = ODD_PITCH<N>;
+    const int lane = lane_in_group(), top = threadIdx.x - lane;
+    T *const known = shared_memory<T>(), *const tile = known + FEW_COLUMNS * blockDim.x + top * PITCH;
+    const auto flip = [&](T entry) { return conjugate(entry, task.a.conjugated); };
+    for_each_by_block(members, [&](int64_t i) {
+        const trsm_operands<T> o(task, i, true, trsm_shape::FEW_COLUMNS, threadIdx.x, blockDim.x);
+        const int first = min(top, o.a.rows);
+        const matrix<T> band = o.a.block(first, 0, N, top + N), own = o.b.block(first, 0, N, COLS);
+        T x[COLS], row[N];
+        read_row(x, own, lane, 0, false);
+        const T pivot = lane < band.rows && !task.unit ? band(lane, top + lane) : from_real<T>(1);
+        load_rows<N>(row, band.block(0, first, N, N), 0, true, tile);
+        const divisor<T> by = make_divisor(flip(pivot));
+#pragma unroll
+        for (T &entry : x)
+            entry = times_factor(alpha, entry);
+#pragma unroll 1
+        for (int left = 0; left < o.a.rows; left += N) {
+            if (left < top)
+                start_tile<N>(tile, PITCH, band.block(0, left, N, N), false);
+            if (left == top) {
+                substitute_across_lanes<N, N, true>(
+                    x, band.rows, [&](int j) { return flip(row[j]); }, by);
+#pragma unroll
+                for (int c = 0; c < COLS; c++)
+                    known[c * blockDim.x + threadIdx.x] = x[c];
+            }
+            await_copies();
+            __syncthreads();
+#pragma unroll 4
+            for (int j = 0; left < top && j < N; j++) {
+                const T factor = -flip(tile[j * PITCH + lane]);
+#pragma unroll
+                for (int c = 0; c < COLS; c++)
+                    x[c] = add_product(x[c], factor, known[c * blockDim.x + left + j]);
+            }
+            __syncwarp();
+        }
+        write_row(x, own, lane, 0, false);
+    });
+}
+
 template <typename T>
 sheaf_status trsm_few(sheaf_context *ctx, const trsm_task &task)
 {
+    const int threads = int(divide_up(task.a.rows, WARP_SIZE)) * WARP_SIZE;
+    const size_t bytes = threads * (FEW_COLUMNS + ODD_PITCH<WARP_SIZE>)*sizeof(T);
+    if (threads > WARP_SIZE && threads <= TRIANGULAR_LIMIT && !view_is_ragged(&task.a) &&
+        !view_is_ragged(&task.b) && !task.a.selective && bytes <= size_t(gpu_of(ctx).shared_limit) &&
+        task.b.count <= gpu_of(ctx).multiprocessors * CREWS_EACH)
+        return launch(ctx, task.b.cols > 1 ? trsm_crew_kernel<T, FEW_COLUMNS> : trsm_crew_kernel<T, 1>,
+                      {task.b.count, threads, bytes}, task, all_members(task.b),
+                      make_scalar<T>(task.alpha.re, task.alpha.im));
     return with_small_class(view_bound(&task.a), [&](auto size) {
         constexpr int N = size.value;
         const work members = all_members(task.b);

@@ -1,7 +1,7 @@
 /* The table of backend/eigen.h, and its kernels that serve all types: the shared steps, and bisection. */
 #include "cuda/eigen/slide.cuh"
 #include "cuda/platform/tables.cuh"
-#include "cuda/platform/vendor_eigen.cuh"
+#include "cuda/platform/vendor_calls.cuh"
 
 #include "steps/eigen_steps.h"
 

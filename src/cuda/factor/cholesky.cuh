@@ -58,17 +58,18 @@ struct blocked_cholesky {
         return (NB * PITCH + warps * WARP_TILE) * sizeof(T) + 16;
     }
 
-    /* row = the lane's row of A(top.., left..) - L(top.., ..left)·L(left.., ..left)ᴴ */
-    static DEVICE void load_updated(T (&row)[NB], const matrix<T> &a, bool conjugated, const matrix<T> &l,
-                                    int top, int left, int cols, T *tile)
+    /* row = the lane's row of A(top.., left..) - L(top.., ..left)·L(left.., ..left)ᴴ, where add(product)
+     * forms that product. */
+    template <int DEPTH, typename F>
+    static DEVICE void load_updated(T (&row)[NB], const matrix<T> &a, bool conjugated, int top, int left,
+                                    int cols, T *tile, F add)
     {
         const matrix<T> source = a.block(top, left, WARP_SIZE, cols),
                         staged = tile_like<WARP_SIZE>(tile, source);
         start_tile<WARP_SIZE>(tile, ODD_PITCH<WARP_SIZE>, source, top == left);
         if (left) {
-            product_tile<T, WARP_SIZE, NB, 8> product;
-            product.add(l.block(top, 0, WARP_SIZE, left), conjugated, l.block(left, 0, NB, left).transposed(),
-                        !conjugated);
+            product_tile<T, WARP_SIZE, NB, DEPTH> product;
+            add(product);
             await_tiles();
             product.subtract_from([&](int i) { return tile + i; }, ODD_PITCH<WARP_SIZE>);
         }
@@ -78,6 +79,13 @@ struct blocked_cholesky {
 #pragma unroll
         for (int k = 0; k < NB; k++)
             row[k] = conjugate(row[k], conjugated);
+    }
+
+    /* `diagonal` has the lines that cholesky_across_lanes keeps. */
+    static DEVICE void substitute(T (&row)[NB], const T *diagonal, int first)
+    {
+        substitute_in_thread<PITCH, true>(row, diagonal, first, NB,
+                                          [&](int j, T x) { return x * real_part(diagonal[j * PITCH + j]); });
     }
 
     /* Writes the factor of A (conjugated, if so marked) to l, which may be A, with `warps` of the block's
@@ -94,7 +102,10 @@ struct blocked_cholesky {
             for (bool opening = true; opening || top < n; opening = false, top += WARP_SIZE * warps) {
                 T row[NB];
                 if (top < n)
-                    load_updated(row, a, conjugated, l, top, left, cols, tile);
+                    load_updated<8>(row, a, conjugated, top, left, cols, tile, [&](auto &product) {
+                        product.add(l.block(top, 0, WARP_SIZE, left), conjugated,
+                                    l.block(left, 0, NB, left).transposed(), !conjugated);
+                    });
                 if (top == left) {
                     const cholesky_failure failure =
                         cholesky_across_lanes<WARP_SIZE, true>(row, first, diagonal);
@@ -106,9 +117,7 @@ struct blocked_cholesky {
                 if (top >= n)
                     break;
                 if (top != left)
-                    substitute_in_thread<PITCH, true>(row, diagonal, first, NB, [&](int j, T x) {
-                        return x * real_part(diagonal[j * PITCH + j]);
-                    });
+                    substitute(row, diagonal, first);
                 store_rows<WARP_SIZE>(row, l.block(top, left, WARP_SIZE, cols), lane_in_group(), first,
                                       top == left, l.has_contiguous_columns() ? nullptr : tile);
             }

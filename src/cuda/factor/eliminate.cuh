@@ -233,13 +233,13 @@ __device__ __noinline__ mended_pivot<T> mend_pivot(T pivot, real_of<T> threshold
 struct row_place {
     int position;     /* where the row belongs; negative if there is none */
     int swapped_with; /* for the thread that started at position j: pivot j */
-    float eliminated; /* the largest entry that was eliminated from the row, or was its pivot: see widen */
+    float eliminated; /* if measured, the largest entry that it lost: see widen */
 };
 
 /* Eliminates `steps` columns of a matrix that starts in register `first`. This thread holds row `row`, or
  * none from `rows` on. Failures count from `offset`. Inside, positions count from `first` too, so that step k
  * pivots on k. */
-template <typename T, int N, typename Pivoting>
+template <bool MEASURES = false, typename T, int N, typename Pivoting>
 DEVICE row_place eliminate(T (&a)[N], Pivoting pivoting, int row, int rows, int first, int steps,
                            const pivot_rule<T> &rule, pivot_record &record, int offset)
 {
@@ -258,9 +258,9 @@ DEVICE row_place eliminate(T (&a)[N], Pivoting pivoting, int row, int rows, int 
         position = position == chosen ? k : active && position == k ? chosen : position;
         swapped_with = active && start == k ? chosen : swapped_with;
 
-        if (position >= k)
-            eliminated = widen(eliminated, a[k]);
         const bool below = active && position > k;
+        if constexpr (MEASURES) /* now, or each entry would be kept until the end */
+            eliminated = computed_now(below ? widen(eliminated, a[k]) : eliminated);
         const T pivot = pivoting.pivot(a, k);
         T inverse = pivoting.inverse(pivot);
         if (__builtin_expect(active && !rule.is_ordinary(pivot), false)) {

@@ -1,8 +1,8 @@
 /* LU of a panel of a few columns and any number of rows, the leaf of the recursive driver. A block takes one
- * panel, which stays in the cache. One pass over the rows applies a step and looks for the next pivot. */
+ * panel, in shared memory if it fits. One pass over the rows applies a step and looks for the next pivot. */
 #include "cuda/factor/eliminate.cuh"
 #include "cuda/factor/kernels.cuh"
-#include "cuda/tiles/work.cuh"
+#include "cuda/tiles/scratch.cuh"
 
 namespace
 {
@@ -28,15 +28,29 @@ struct candidate {
     }
 };
 
+/* The panel follows it. */
+template <typename T>
+struct alignas(16) step_memory {
+    T pivot_row[TALL_PANEL];
+    unsigned offers[THREADS / WARP_SIZE][3];
+};
+
 template <typename T>
 __global__ __launch_bounds__(THREADS) void getrf_tall_kernel(const __grid_constant__ getrf_task task,
-                                                             const work members)
+                                                             const work members, const bool in_shared)
 {
-    __shared__ unsigned offers[THREADS / WARP_SIZE][3];
-    __shared__ T pivot_row[TALL_PANEL];
+    T *const pivot_row = shared_memory<step_memory<T>>()->pivot_row;
+    const auto offers = shared_memory<step_memory<T>>()->offers;
     for_each_by_block(members, [&](int64_t member_index) {
         getrf_operands<T> o(task, member_index);
-        const matrix<T> a = o.a;
+        const matrix<T> a = in_shared ? matrix<T>{reinterpret_cast<T *>(shared_memory<step_memory<T>>() + 1),
+                                                  o.a.rows, o.a.cols, 1, o.a.rows | 1}
+                                      : o.a;
+        if (in_shared) {
+            copy_matrix(a, o.a, true);
+            await_copies();
+            __syncthreads();
+        }
         const pivot_rule<T> rule(task);
         const int thread = threadIdx.x, lane = lane_in_group();
         candidate best;
@@ -82,6 +96,9 @@ __global__ __launch_bounds__(THREADS) void getrf_tall_kernel(const __grid_consta
                 a(i, j) = multiplier;
             }
         }
+        __syncthreads();
+        if (in_shared)
+            copy_matrix(o.a, a, false);
         if (thread == 0)
             report_pivots(task, member_index, o.record);
     });
@@ -97,8 +114,12 @@ sheaf_status factor_kernels<T>::getrf_tall(sheaf_context *ctx, const getrf_task 
     return for_each_class(ctx, task.a, 0, CLASSES, [&](const work &members, int side) {
         if (!side)
             return getrf_small(ctx, task, members, side);
-        return launch(ctx, getrf_tall_kernel<T>, shape_for(ctx, members, members.count, THREADS, 0), task,
-                      members);
+        const size_t bytes = size_t(task.a.rows | 1) * task.a.cols * sizeof(T);
+        const bool in_shared = sizeof(step_memory<T>) + bytes <= size_t(gpu_of(ctx).shared_limit);
+        return launch(
+            ctx, getrf_tall_kernel<T>,
+            shape_for(ctx, members, members.count, THREADS, sizeof(step_memory<T>) + (in_shared ? bytes : 0)),
+            task, members, in_shared);
     });
 }
 

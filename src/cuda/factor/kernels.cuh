@@ -7,6 +7,8 @@
 template <typename T>
 struct factor_kernels {
     FACTOR_KERNELS(DECLARE_KERNEL)
+    static sheaf_status substitute(sheaf_context *ctx, const substitute_task &task);
+    static sheaf_status potrf_spread(sheaf_context *ctx, const potrf_task &task);
 
     /* The largest sides that getrf and solve take, by this GPU's shared memory. */
     static int getrf_limit(const gpu &device);

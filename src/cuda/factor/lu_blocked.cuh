@@ -62,8 +62,8 @@ struct blocked_lu {
             const int slot = thread < height ? order[left + thread] : rows;
             T row[NB];
             read_row<1>(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
-            const row_place place =
-                eliminate(row, pivoting(offers, warps), thread, height, NB - cols, steps, rule, record, left);
+            const row_place place = eliminate<SOLVING>(row, pivoting(offers, warps), thread, height,
+                                                       NB - cols, steps, rule, record, left);
             write_row<1>(row, columns.as_matrix(rows, cols), slot, NB - cols, false);
             if (thread < height)
                 order_at(left)[place.position] = order[left + place.position] = slot;

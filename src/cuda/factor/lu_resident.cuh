@@ -136,7 +136,7 @@ struct resident_lu {
 
     /* on_pivot(j, p) is told that rows j and p were swapped, and on_row(line, size) what was eliminated from
      * a row. */
-    template <typename F, typename G>
+    template <bool SOLVING, typename F, typename G>
     DEVICE void eliminate_panel(int left, int steps, const pivot_rule<T> &rule, F on_pivot, G on_row)
     {
         const int height = rows - left, warps = (height + WARP_SIZE - 1) / WARP_SIZE, thread = threadIdx.x;
@@ -145,8 +145,8 @@ struct resident_lu {
             const int offset = order[left + min(thread, height - 1)];
             T *line = values + offset + left, row[NB];
             read_line<NB>(line, 0, NB, [&](int j, T value) { row[j] = value; });
-            const row_place place = eliminate(row, block_pivoting<T, NB>(offers, warps), thread, height, 0,
-                                              steps, rule, record, left);
+            const row_place place = eliminate<SOLVING>(row, block_pivoting<T, NB>(offers, warps), thread,
+                                                       height, 0, steps, rule, record, left);
             if (thread < height) {
                 write_line(line, row, 0);
                 order[left + place.position] = offset;

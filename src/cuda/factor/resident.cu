@@ -21,7 +21,7 @@ __global__ __maxnreg__(128) void getrf_resident_kernel(const __grid_constant__ g
         lu.await_loads();
 #pragma unroll 1
         for (int corner = 0; corner < steps; corner += NB) {
-            lu.eliminate_panel(
+            lu.template eliminate_panel<false>(
                 corner, min(NB, steps - corner), pivot_rule<T>(task),
                 [&](int j, int pivot) {
                     if (task.pivoting)
@@ -93,7 +93,8 @@ DEVICE bool row_stands_out(const solve_task &task, int64_t i, const resident_lu<
     const bool rising = is_below_later_pivot<WARP_SIZE, T>(k, lu.rows, [&](int j) { return lu.at(j, j); });
     if (task.positive || k >= lu.rows)
         return false;
-    const row_sizes sizes = sizes_of(lu, &lu.at(k, 0));
+    row_sizes sizes = sizes_of(lu, &lu.at(k, 0));
+    sizes.eliminated = widen(sizes.eliminated, lu.at(k, k));
     return (rising && lu.swaps) || has_sunk(lu.at(k, k), sizes.eliminated) ||
            (__builtin_expect(has_outgrown<T>(sizes.eliminated, sizes.seen), false) &&
             row_has_grown(task, i, lu.order[k] / lu.pitch, sizes.eliminated));
@@ -184,7 +185,7 @@ DEVICE int factor_and_solve(const solve_task &task, int64_t i, const solve_opera
 #pragma unroll 1
         for (int corner = 0; corner < n; corner += NB) {
             if (!start)
-                lu.eliminate_panel(
+                lu.template eliminate_panel<true>(
                     corner, min(NB, n - corner), pivot_rule<T>(!task.positive), [](int, int) {},
                     [&](T *line, float size) {
                         float &eliminated = sizes_of(lu, line).eliminated;

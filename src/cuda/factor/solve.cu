@@ -111,7 +111,7 @@ DEVICE bool row_stands_out(const solve_task &task, int64_t i, const blocked_lu<T
     const bool rising = is_below_later_pivot<WARP_SIZE, T>(k, lu.rows, [&](int j) { return factors(j, j); });
     if (k >= lu.rows)
         return false;
-    const float eliminated = lu.eliminated[lu.order[k]];
+    const float eliminated = widen(lu.eliminated[lu.order[k]], factors(k, k));
     return (rising && lu.swaps) || has_sunk(factors(k, k), eliminated) ||
            row_has_grown(task, i, lu.order[k], eliminated);
 }

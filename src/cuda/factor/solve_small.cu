@@ -45,9 +45,10 @@ struct small_factors {
 #pragma unroll
             for (int k = 0; k < N; k++)
                 largest = widen(largest, row[k]);
+            largest = computed_now(largest); /* or the row as it was would stay in registers */
             pivot_record record = {computed_now(earlier)};
-            const row_place place = eliminate(row, small_pivoting<W, N>(tile), lane, order, first, order,
-                                              pivot_rule<T>(true), record, 0);
+            const row_place place = eliminate<true>(row, small_pivoting<W, N>(tile), lane, order, first,
+                                                    order, pivot_rule<T>(true), record, 0);
             int *origins = reinterpret_cast<int *>(tile + N * PITCH);
             __syncwarp();
             write_row<PITCH>(row, factors, place.position, first, false);
@@ -57,9 +58,10 @@ struct small_factors {
             swapped = place.swapped_with != lane;
             const auto pivot_at = [&](int k) { return tile[k * (PITCH + 1)]; };
             const bool rising = is_below_later_pivot<W, T>(lane, order, pivot_at);
-            stands_out = (group_ballot<W>(lane < order && swapped) && rising) ||
-                         has_outgrown<T>(place.eliminated, largest) ||
-                         has_sunk(pivot_at(max(place.position, 0)), place.eliminated);
+            const T own_pivot = pivot_at(max(place.position, 0));
+            stands_out = (group_ballot<W>(lane < order && swapped) && rising) |
+                         has_outgrown<T>(widen(place.eliminated, own_pivot), largest) |
+                         has_sunk(own_pivot, place.eliminated);
             return record.failure;
         }
     }

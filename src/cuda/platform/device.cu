@@ -1,7 +1,7 @@
 /* The CUDA back end's table: the device, its memory and its streams. */
 #include "cuda/blas/kernels.cuh"
 #include "cuda/platform/tables.cuh"
-#include "cuda/platform/vendor_eigen.cuh"
+#include "cuda/platform/vendor_calls.cuh"
 #include "cuda/tuning.cuh"
 #include "runtime/module.h"
 
@@ -180,7 +180,7 @@ void close_gpu(sheaf_context *ctx)
         return;
     gpu &device = gpu_of(ctx);
     close_vendor(device);
-    close_vendor_eigen(device);
+    close_vendor_solver(device);
     const cudaStream_t streams[] = {device.own_stream, device.upload_stream, device.download_stream};
     for (cudaStream_t stream : streams)
         if (stream)

@@ -158,6 +158,11 @@ DEVICE void release(int *count, int value)
     asm volatile("st.release.gpu.global.s32 [%0], %1;" ::"l"(count), "r"(value) : "memory");
 }
 
+DEVICE void add_and_release(int *count, int value)
+{
+    asm volatile("red.release.gpu.global.add.s32 [%0], %1;" ::"l"(count), "r"(value) : "memory");
+}
+
 /* The block's barrier, which its warps may reach at different places. */
 DEVICE void divergent_barrier()
 {

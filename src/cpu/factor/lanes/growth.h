@@ -5,6 +5,11 @@
 #include "cpu/factor/lanes/lu.h"
 #include "steps/growth.h"
 
+INLINE vector minimum(vector a, vector b)
+{
+    return choose(GREATER(b, a), a, b);
+}
+
 INLINE member lane_member(const group *g, int l)
 {
     member a = g->shapes[0];
@@ -37,30 +42,28 @@ INLINE unsigned lanes_with_growth(const matrix *u, const group *g)
     return grown;
 }
 
-/* Lower bounds on the rows of A, from a few entries of each, and the least of them. */
-typedef struct row_bounds {
-    vector least, *each;
-} row_bounds;
-
-/* Floats leave less room for an entry that is small by chance. */
-INLINE row_bounds bound_rows(const matrix *a, vector *room)
+/* Sets lower bounds on the rows of A, and returns the least. Floats leave less room for a diagonal entry that
+ * is small by chance, so they take its neighbours too. */
+INLINE vector bound_rows(const matrix *a, vector *bounds)
 {
     const int32_t n = a->rows;
-    vector negated_least = splat(-INFINITY);
+    vector least = splat(INFINITY);
     UNROLLED_IF_TINY
     for (int32_t i = 0; i < n; i++) {
-        room[i] = magnitude(get(address(a, i, i)));
+        bounds[i] = magnitude(get(address(a, i, i)));
         if (!IS_DOUBLE)
-            room[i] = maximum(maximum(magnitude(get(address(a, i, i ? i - 1 : n - 1))),
-                                      magnitude(get(address(a, i, i + 1 < n ? i + 1 : 0)))),
-                              room[i]);
-        negated_least = maximum(negated_least, -room[i]);
+            bounds[i] = maximum(maximum(magnitude(get(address(a, i, i ? i - 1 : n - 1))),
+                                        magnitude(get(address(a, i, i + 1 < n ? i + 1 : 0)))),
+                                bounds[i]);
+        least = minimum(bounds[i], least);
     }
-    return (row_bounds){-negated_least, room};
+    return least;
 }
 
 /* Lanes decline a little more than a single member would, for rounding. */
 #define GROWTH_MARGIN ((real)1.125)
+#define GROWTH_SHARE (GROWTH_MARGIN / (1 << swamping_bits(IS_DOUBLE)))
+#define SINKING_SHARE (GROWTH_MARGIN / (real)((int64_t)1 << sinking_bits(IS_DOUBLE)))
 #define RISE_SHARE (GROWTH_MARGIN / (1 << widening_bits(IS_DOUBLE)))
 
 /* Those that have swapped rows as well. */
@@ -95,7 +98,6 @@ INLINE void swap_back(vector *list, int32_t length, int32_t k, int_vector pivots
 INLINE void trace_rows(const matrix *lu, const int_vector *pivots, vector *own, vector *largest)
 {
     const int32_t n = lu->rows;
-    UNROLLED_IF_TINY
     for (int32_t i = 0; i < n; i++)
         own[i] = largest[i] = magnitude(get(address(lu, i, i)));
     for (int32_t end = n - 1, first = 0; end > 0; end = first) {
@@ -110,49 +112,40 @@ INLINE void trace_rows(const matrix *lu, const int_vector *pivots, vector *own, 
     }
 }
 
-INLINE unsigned find_outstanding_rows(const matrix *lu, const int_vector *pivots, const vector *bounds,
-                                      const group *g)
+/* As has_outstanding_row, for a factorization that does not keep L. */
+OUT_OF_LINE unsigned lanes_with_outstanding_rows(const matrix *stack, const int_vector *pivots,
+                                                 const vector *bounds, const group *g)
 {
+    const matrix square = stack_at(stack->data, stack->rows, stack->rows), *lu = &square;
     vector own[LANE_ORDER], largest[LANE_ORDER];
     trace_rows(lu, pivots, own, largest);
     unsigned found = lanes_with_rising_pivots(lu, pivots);
     for (int32_t p = 0; p < lu->rows; p++) {
-        const vector size = largest[p] * GROWTH_MARGIN;
-        found |= mask_bits(GREATER(size * (1 / (real)((int64_t)1 << sinking_bits(IS_DOUBLE))), own[p]));
-        unsigned open = mask_bits(GREATER(size, bounds[p] * (real)(1 << swamping_bits(IS_DOUBLE)))) & ~found;
+        found |= mask_bits(GREATER(largest[p] * SINKING_SHARE, own[p]));
+        unsigned open = mask_bits(GREATER(largest[p] * GROWTH_SHARE, bounds[p])) & ~found;
         for (; RARELY(open); open &= open - 1) {
             const int l = __builtin_ctz(open);
             const member a = lane_member(g, l);
-            found |= (unsigned)row_has_grown(&a, p, size[l]) << l;
+            found |= (unsigned)row_has_grown(&a, p, largest[p][l] * GROWTH_MARGIN) << l;
         }
     }
     return found;
 }
 
-OUT_OF_LINE unsigned find_any_outstanding_rows(const matrix *stack, const int_vector *pivots,
-                                               const vector *bounds, const group *g)
+/* As has_suspect_row, for any lane. */
+INLINE bool has_suspect_lane(const matrix *u, vector least_row)
 {
-    const matrix lu = stack_at(stack->data, stack->rows, stack->rows);
-    return find_outstanding_rows(&lu, pivots, bounds, g);
-}
-
-/* As has_outstanding_row, for a factorization that does not keep L. */
-INLINE unsigned lanes_with_outstanding_rows(bool tiny, const matrix *lu, const int_vector *pivots,
-                                            row_bounds bounds, const group *g)
-{
-    vector most = magnitude(get(lu->data)), negated_least = -most;
+    const int32_t n = u->rows;
+    const vector last = magnitude(get(address(u, n - 1, n - 1)));
+    vector most = last, least = splat(INFINITY);
     UNROLLED_IF_TINY
-    for (int32_t k = 1; k < lu->rows; k++) {
-        const vector size = magnitude(get(address(lu, k, k)));
+    for (int32_t k = 0; k < n - 1; k++) {
+        const vector size = magnitude(get(address(u, k, k)));
         most = maximum(size, most);
-        negated_least = maximum(-size, negated_least);
+        least = minimum(size, least);
     }
-    const mask small_rows =
-        GREATER(most * (GROWTH_MARGIN * PARTS / (1 << swamping_bits(IS_DOUBLE))), bounds.least);
-    if (!RARELY(mask_bits(small_rows | GREATER(most * RISE_SHARE, -negated_least))))
-        return 0;
-    return tiny ? find_outstanding_rows(lu, pivots, bounds.each, g)
-                : find_any_outstanding_rows(lu, pivots, bounds.each, g);
+    return mask_bits(GREATER(most * (PARTS * GROWTH_SHARE), least_row) | GREATER(most * RISE_SHARE, least) |
+                     GREATER(most * (PARTS * SINKING_SHARE), last));
 }
 
 #endif

@@ -31,6 +31,9 @@ INLINE unsigned solve_lanes_by_cholesky(bool tiny, const matrix *a, const matrix
     return failed | substitute_and_probe(tiny, &turned, inverses, x, true, &j->ahead);
 }
 
+/* In the place of a lane: the unrolled kernels leave their rare steps to the general one. */
+enum { NEEDS_LOOPS = 1 << 30 };
+
 /* Solves for `cols` columns. */
 INLINE unsigned solve_stack(bool tiny, int32_t n, int32_t cols, real *scratch, int_vector *pivots, job *j,
                             const group *g)
@@ -49,12 +52,13 @@ INLINE unsigned solve_stack(bool tiny, int32_t n, int32_t cols, real *scratch, i
         declined = solve_lanes_by_cholesky(tiny, &a, &x, inverses, j, g);
     } else {
         load_stack(tiny, &a, g, 0, PART_ALL);
-        vector room[LANE_ORDER];
-        const row_bounds bounds = bound_rows(&a, room);
+        vector bounds[LANE_ORDER];
+        const vector least_row = bound_rows(&a, bounds);
         declined = factor_lu_lanes(tiny, &both, &(lane_lu){true, false, TINY, inverses, pivots}, &j->ahead);
         declined |= substitute_and_probe(tiny, &a, inverses, &x, false, &j->ahead);
         declined |= tiny ? 0 : lanes_with_growth(&a, g);
-        declined |= lanes_with_outstanding_rows(tiny, &a, pivots, bounds, g);
+        if (RARELY(has_suspect_lane(&a, least_row)))
+            declined |= tiny ? NEEDS_LOOPS : lanes_with_outstanding_rows(&a, pivots, bounds, g);
     }
     /* The first row takes a term from every other, so it is finite only if they all are. */
     vector marks = splat(0);
@@ -68,11 +72,18 @@ INLINE unsigned solve_stack(bool tiny, int32_t n, int32_t cols, real *scratch, i
     return 0;
 }
 
+OUT_OF_LINE unsigned solve_any_stack(job *j, const group *g)
+{
+    int_vector pivots[LANE_ORDER];
+    return solve_stack(false, g->shapes[0].rows, g->shapes[1].cols, j->work->scratch, pivots, j, g);
+}
+
 INLINE unsigned solve_tiny(int n, job *j, const group *g)
 {
     real scratch[TINY_ORDER * (TINY_ORDER + 4) * PACK_REALS] ALIGNED;
     int_vector pivots[TINY_ORDER];
-    return solve_stack(true, n, 1, scratch, pivots, j, g);
+    const unsigned declined = solve_stack(true, n, 1, scratch, pivots, j, g);
+    return RARELY(declined & NEEDS_LOOPS) ? solve_any_stack(j, g) : declined;
 }
 
 INLINE vector larger_part(pack x)
@@ -83,15 +94,15 @@ INLINE vector larger_part(pack x)
 /* As is_uneven. */
 INLINE unsigned uneven_lanes(const matrix *factors)
 {
-    vector largest = splat(0), negated_least = splat(-INFINITY);
+    vector largest = splat(0), least = splat(INFINITY);
     for (int32_t j = 0; j < factors->cols; j++) {
         vector own = larger_part(get(address(factors, j, j)));
-        negated_least = maximum(negated_least, -own);
+        least = minimum(least, own);
         for (int32_t i = 0; i < j; i++)
             own = maximum(own, larger_part(get(address(factors, i, j))));
         largest = maximum(largest, own);
     }
-    return mask_bits(GREATER(largest * UNEVEN_SHARE, -negated_least));
+    return mask_bits(GREATER(largest * UNEVEN_SHARE, least));
 }
 
 static unsigned determinant_group(job *j, const group *g)
@@ -119,8 +130,7 @@ static unsigned solve_group(job *j, const group *g)
 {
     const int32_t n = g->shapes[0].rows, cols = g->shapes[1].cols;
     RETURN_IF_TINY(cols == 1 ? n : 0, solve_tiny, j, g)
-    int_vector pivots[LANE_ORDER];
-    return solve_stack(false, n, cols, j->work->scratch, pivots, j, g);
+    return solve_any_stack(j, g);
 }
 
 #endif
