@@ -61,6 +61,15 @@ typedef struct divide_task {
     const int32_t *info;
 } divide_task;
 
+/* Finds the singular values of the bidiagonals (d, e) one by one, for members of one size. They replace d,
+ * and e becomes 0. `left` and `right`, unless both are empty, get their vectors, which are orthonormal to
+ * 1e-4 at least. A member with a failure, or with values that are 0 or too close for that, keeps d and e, and
+ * gets the identity's vectors. */
+typedef struct isolate_task {
+    view d, e, left, right;
+    const int32_t *info;
+} isolate_task;
+
 typedef struct side_range {
     int32_t above, up_to;
 } side_range;
@@ -105,6 +114,10 @@ typedef struct spectral_table {
     side_range (*divided_sides)(const sheaf_context *ctx, sheaf_type type);
     int64_t (*tree_bytes)(int64_t side); /* a multiple of 16 */
     sheaf_status (*divide)(sheaf_context *ctx, const divide_task *task);
+
+    /* Likewise for bidiagonals. */
+    side_range (*isolated_sides)(const sheaf_context *ctx);
+    sheaf_status (*isolate)(sheaf_context *ctx, const isolate_task *task);
 
     int32_t line_bytes; /* of the cache, if the steps gain from columns that start on its lines; else 0 */
 

@@ -12,7 +12,7 @@ enum { NESTED_BUDGET = 8 << 20 };
 typedef struct spectrum_job {
     spectrum_task task;
     const spectral_table *table;
-    bool divides;
+    bool divides, isolates;
 } spectrum_job;
 
 static bool wants_vectors(const spectrum_task *task)
@@ -53,7 +53,8 @@ static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
     int64_t elements = square + 5 * shorter + 4 + tree_elements(job, shorter);
     if (needs_qr(task))
         elements += longer * shorter + (wants_vectors(task) ? longer * (task->full ? longer : shorter) : 0);
-    return elements + (wants_vectors(task) && !task->hermitian ? square : 0);
+    const int64_t more_squares = ((const spectrum_job *)job)->isolates ? 3 : 1;
+    return elements + (wants_vectors(task) && !task->hermitian ? more_squares * square : 0);
 }
 
 /* One side of the matrices in the workspace: its bound and, in a ragged batch, each member's. */
@@ -116,8 +117,48 @@ static sheaf_status divide(sheaf_context *ctx, run r, view f, side n, view tree,
     return reduce.right.rows ? blocked_reflect(ctx, back, NULL) : SHEAF_OK;
 }
 
+/* X = X·(3·I - Xᴴ·X)/2 squares X's distance from the nearest unitary matrix (Newton and Schulz). It is done
+ * twice. */
+static sheaf_status make_unitary(sheaf_context *ctx, view x, view spare, view gram)
+{
+    for (int step = 0; step < 2; step++) {
+        const view from = step ? spare : x, to = step ? x : spare;
+        TRY(set_whole(ctx, gram, gram, ONE));
+        TRY(ctx->backend->blas->gemm(
+            ctx, &(gemm_task){
+                     .a = view_adjoint(from), .b = from, .c = gram, .alpha = {-0.5, 0}, .beta = {1.5, 0}}));
+        TRY(multiply_views(ctx, from, gram, to));
+    }
+    return SHEAF_OK;
+}
+
+/* Leaves the iteration only the members with clusters, and the reduction's unitary factors as their vectors.
+ */
+static sheaf_status isolate(sheaf_context *ctx, run r, const reduce_task *reduce, side n, finish_task *end)
+{
+    const bool vectors = wants_vectors(&end->task);
+    const view left = end->long_vectors = vectors ? take_squares(&r, n) : reduce->right;
+    const view right = end->short_vectors = vectors ? take_squares(&r, n) : reduce->right;
+    TRY(ctx->backend->spectral->isolate(
+        ctx, &(isolate_task){
+                 .d = reduce->d, .e = reduce->e, .left = left, .right = right, .info = end->task.info}));
+    if (!vectors)
+        return SHEAF_OK;
+    TRY(blocked_reflect(
+        ctx, (reflect_task){.v = reduce->f, .tau = reduce->left_tau, .c = left, .goal = APPLY_Q}, NULL));
+    TRY(blocked_reflect(ctx,
+                        (reflect_task){.v = view_block(reduce->right, 1, 1, REST, REST),
+                                       .tau = reduce->right_tau,
+                                       .c = view_block(right, 1, 0, REST, REST),
+                                       .goal = APPLY_Q},
+                        NULL));
+    TRY(make_unitary(ctx, left, reduce->f, reduce->right));
+    return make_unitary(ctx, right, reduce->f, reduce->right);
+}
+
 /* Leaves the values of the square F in end->d, and its vectors, if wanted, beside them. */
-static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finish_task *end)
+static sheaf_status diagonalize(sheaf_context *ctx, const spectrum_job *job, run r, view f, side n,
+                                finish_task *end)
 {
     const spectral_table *table = ctx->backend->spectral;
     const bool hermitian = end->task.hermitian;
@@ -131,18 +172,23 @@ static sheaf_status diagonalize(sheaf_context *ctx, run r, view f, side n, finis
                      .a = f, .values = reduce.d, .left = left, .right = reduce.right, .info = own_info});
     }
     TRY((hermitian ? table->tridiagonalize : table->bidiagonalize)(ctx, &reduce));
-    TRY(form_in_place(ctx, left, reduce.left_tau));
-    TRY(form_in_place(ctx, view_block(reduce.right, 1, 1, REST, REST), reduce.right_tau));
+    if (job->isolates)
+        TRY(isolate(ctx, r, &reduce, n, end));
+    else {
+        TRY(form_in_place(ctx, left, reduce.left_tau));
+        TRY(form_in_place(ctx, view_block(reduce.right, 1, 1, REST, REST), reduce.right_tau));
+    }
     return table->iterate(ctx, &(iterate_task){.d = reduce.d,
                                                .e = reduce.e,
-                                               .left = left,
-                                               .right = reduce.right,
+                                               .left = end->long_vectors,
+                                               .right = end->short_vectors,
                                                .bidiagonal = !hermitian,
                                                .info = end->task.info});
 }
 
 /* The same for a tall F = Q·R, whose left vectors are Q times those of R. */
-static sheaf_status diagonalize_tall(sheaf_context *ctx, run r, view f, side m, side n, finish_task *end)
+static sheaf_status diagonalize_tall(sheaf_context *ctx, const spectrum_job *job, run r, view f, side m,
+                                     side n, finish_task *end)
 {
     const view tau = take_matrices(&r, f.type, (side){.bound = n.bound}, (side){.bound = 1});
     const view square = take_squares(&r, n);
@@ -150,15 +196,16 @@ static sheaf_status diagonalize_tall(sheaf_context *ctx, run r, view f, side m, 
     const view u = vectors ? take_matrices(&r, f.type, m, full ? m : n) : no_vectors(&f);
     TRY(blocked_geqrf(ctx, f, tau, NULL));
     TRY(copy_triangle(ctx, SHEAF_UPPER, f, square));
-    TRY(diagonalize(ctx, r, square, n, end));
+    TRY(diagonalize(ctx, job, r, square, n, end));
     if (!vectors)
         return SHEAF_OK;
+    const view of_r = end->long_vectors;
     end->long_vectors = u;
     if (full)
         TRY(set_whole(ctx, u, u, ONE));
     view first = view_block(u, 0, 0, REST, n.bound); /* the n columns that R's vectors fill */
     first.sizes.cols = n.counts;
-    TRY(copy_whole(ctx, square, first));
+    TRY(copy_whole(ctx, of_r, first));
     return blocked_reflect(ctx, (reflect_task){.v = f, .tau = tau, .c = u, .goal = APPLY_Q}, NULL);
 }
 
@@ -200,7 +247,8 @@ static sheaf_status take_steps(sheaf_context *ctx, const void *job, run r)
     if (own->divides)
         TRY(divide(ctx, r, f, n, tree, &end));
     else
-        TRY(needs_qr(&own->task) ? diagonalize_tall(ctx, r, f, m, n, &end) : diagonalize(ctx, r, f, n, &end));
+        TRY(needs_qr(&own->task) ? diagonalize_tall(ctx, own, r, f, m, n, &end)
+                                 : diagonalize(ctx, own, r, f, n, &end));
     return table->finish(ctx, &end);
 }
 
@@ -228,9 +276,23 @@ static spectrum_task split_off(spectrum_task *task, int32_t most)
     return small;
 }
 
+static bool suits_isolation(const sheaf_context *ctx, const spectrum_task *task)
+{
+    const spectral_table *table = ctx->backend->spectral;
+    const view *a = &task->a;
+    if (!table->isolate || task->hermitian || view_is_ragged(a) || a->selective ||
+        view_bound(a) <= SAME_BITS_SIDE)
+        return false;
+    const side_range sides = table->isolated_sides(ctx);
+    return min32(a->rows, a->cols) > sides.above && min32(a->rows, a->cols) <= sides.up_to;
+}
+
 static sheaf_status find_by_steps(sheaf_context *ctx, spectrum_task task, bool divides, int64_t budget)
 {
-    const spectrum_job job = {task, ctx->backend->spectral, divides};
+    const spectrum_job job = {.task = task,
+                              .table = ctx->backend->spectral,
+                              .divides = divides,
+                              .isolates = suits_isolation(ctx, &task)};
     budget = budget ? max64(budget, slot_elements(&job, task.a.rows, task.a.cols) * task.a.element_size)
                     : spectrum_budget(ctx, &task.a);
     return in_runs_within(ctx, task.a, budget, (run_steps){slot_elements, take_steps}, &job);

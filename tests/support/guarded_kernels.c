@@ -139,11 +139,47 @@ static sheaf_status guarded_divide(sheaf_context *ctx, const divide_task *task)
     return guarded_lock(ctx, status);
 }
 
+static side_range isolated_sides(const sheaf_context *ctx)
+{
+    (void)ctx;
+    return (side_range){32, 200};
+}
+
+/* It stands in for isolation too, and leaves out every other member. */
+static sheaf_status guarded_isolate(sheaf_context *ctx, const isolate_task *task)
+{
+    sheaf_status status = SHEAF_OK;
+    guarded_unlock(ctx);
+    for (int side = 0; side < 2 && task->left.rows && status == SHEAF_OK; side++) {
+        const view z = side ? task->right : task->left;
+        status = cpu_backend.blas->assign(ctx, &(assign_task){.a = z,
+                                                              .b = z,
+                                                              .below = CONSTANT,
+                                                              .diagonal = CONSTANT,
+                                                              .above = CONSTANT,
+                                                              .on_diagonal = {1, 0}});
+    }
+    for (int64_t i = 0; i < task->d.count && status == SHEAF_OK; i += 2) {
+        int32_t info = task->info[i];
+        const iterate_task one = {.d = view_slice(task->d, i, 1),
+                                  .e = view_slice(task->e, i, 1),
+                                  .left = view_slice(task->left, i, 1),
+                                  .right = view_slice(task->right, i, 1),
+                                  .bidiagonal = true,
+                                  .info = &info};
+        status = cpu_backend.spectral->iterate(ctx, &one);
+        memset(view_member(&one.e, 0).data, 0, (size_t)one.e.rows * one.e.element_size);
+    }
+    return guarded_lock(ctx, status);
+}
+
 /* As on a GPU, one kernel does a whole task only for the smallest matrices. */
 static const spectral_table guarded_spectral = {SPECTRAL_KERNELS(GUARDED_BY_NAME).divided_sides =
                                                     divided_sides,
                                                 .tree_bytes = tree_bytes,
                                                 .divide = guarded_divide,
+                                                .isolated_sides = isolated_sides,
+                                                .isolate = guarded_isolate,
                                                 .line_bytes = 64,
                                                 .jacobi_side = 4,
                                                 .jacobi = guarded_whole};

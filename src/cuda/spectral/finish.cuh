@@ -57,6 +57,7 @@ struct outcome {
     const origin<T> *origins;
     two_power<real_of<T>> unscaled;
     int n, rank, failure;
+    int share, shares; /* groups divide the vectors' rows */
 
     DEVICE real_of<T> value(int j) const
     {
@@ -66,8 +67,11 @@ struct outcome {
     /* Writes the vectors of one of A's sides, which has `side` rows. */
     DEVICE void write(matrix<T> to, const matrix<T> &from, int side, bool is_long, bool is_right) const
     {
-        to = to.block(0, 0, side, task.ranks ? to.cols : task.full ? side : n);
+        const int height = (min(side, to.rows) + shares - 1) / shares,
+                  top = min(share * height, min(side, to.rows));
+        to = to.block(top, 0, min(height, side - top), task.ranks ? to.cols : task.full ? side : n);
         const auto element = [&](int i, int j) {
+            i += top;
             if (failure || (task.ranks && j >= rank) || i >= from.rows || j >= from.cols)
                 return failure ? not_a_number<T>() : T{};
             if (j >= n)
@@ -105,13 +109,16 @@ struct outcome {
 template <typename T, bool SMALL, typename F>
 DEVICE void finish_member(const thread_group<SMALL> &all, room<T> space, const spectrum_task &task, int64_t i,
                           const member &a, bool wanted, const matrix<real_of<T>> &d,
-                          const matrix<T> &short_vectors, F long_vectors, int power, int failure)
+                          const matrix<T> &short_vectors, F long_vectors, int power, int failure,
+                          int share = 0, int shares = 1)
 {
     using R = real_of<T>;
     const int n = min(min(a.rows, a.cols), d.rows);
     R *keys = nullptr;
     origin<T> *origins = lay_out(space, n, &keys);
 
+    if (!SMALL && shares > 1) /* the first share may have stored it meanwhile */
+        failure = all.join(failure, [](int a, int b) { return a ? a : b; });
     R largest = 0;
     all.share(0, failure ? 0 : n, [&](int j) {
         keys[j] = task.hermitian ? d.data[j] : -fabs(d.data[j]);
@@ -131,7 +138,7 @@ DEVICE void finish_member(const thread_group<SMALL> &all, room<T> space, const s
         origins[place] = {T{}, d.data[j], j, 0};
         rank += -keys[j] > threshold;
     });
-    outcome<T, SMALL> result = {task, all, origins, unscaled, n, all.sum(rank), failure};
+    outcome<T, SMALL> result = {task, all, origins, unscaled, n, all.sum(rank), failure, share, shares};
     find_signs(all, short_vectors, origins, failure ? 0 : n);
     if (task.inverts && result.rank && !is_finite(1 / result.value(result.rank - 1)))
         result.failure = SHEAF_INFO_NOT_FINITE;
@@ -139,7 +146,7 @@ DEVICE void finish_member(const thread_group<SMALL> &all, room<T> space, const s
         return;
 
     const matrix<R> values = matrix_of<R>(view_member(&task.values, i));
-    all.share(0, min(column_length(values), task.ranks ? REST : n), [&](int j) {
+    all.share(0, share ? 0 : min(column_length(values), task.ranks ? REST : n), [&](int j) {
         values(j, 0) = result.failure ? R(NAN) : task.ranks && j >= result.rank ? 0 : result.value(j) + 0;
     });
 #pragma unroll 1
@@ -148,7 +155,7 @@ DEVICE void finish_member(const thread_group<SMALL> &all, room<T> space, const s
         result.write(matrix_of<T>(view_member(is_right ? &task.right : &task.left, i)),
                      is_long ? long_vectors() : short_vectors, is_right ? a.cols : a.rows, is_long, is_right);
     }
-    if (!all.rank) {
+    if (!all.rank && !share) {
         task.info[i] = result.failure;
         if (task.ranks)
             task.ranks[i] = result.failure ? 0 : result.rank;

@@ -6,6 +6,9 @@
 namespace
 {
 
+/* A smaller team gains less over stream_columns than its meetings cost. */
+constexpr int LEAST_TEAM = 4;
+
 template <typename T, place WHERE>
 __global__
 __launch_bounds__(GROUP_THREADS) void tridiagonalize_kernel(const __grid_constant__ reduce_task task,
@@ -54,6 +57,10 @@ sheaf_status spectral_kernels<T>::tridiagonalize(sheaf_context *ctx, const reduc
 template <typename T>
 sheaf_status spectral_kernels<T>::bidiagonalize(sheaf_context *ctx, const reduce_task &task)
 {
+    const int order = view_is_ragged(&task.f) ? 0 : task.f.rows;
+    if (order > SAME_BITS_SIDE &&
+        reducing_team(gpu_of(ctx), task.f) >= (order > STREAMED_SIDE<T> ? 1 : LEAST_TEAM))
+        return reduce_spread(ctx, task);
     return for_each_class(ctx, task.f, GROUP_CLASSES[0], GROUP_CLASSES, [&](const work &members, int side) {
         if (side <= TILED_SIDE<T>)
             return reduce_tiles(ctx, task, false, members, side);

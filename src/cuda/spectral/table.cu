@@ -6,6 +6,13 @@
 template <typename T>
 using family = spectral_kernels<T>;
 
+/* Up to SMALL_SIDE, several members share a warp in the iteration. Isolation holds both diagonals in shared
+ * memory. */
+static side_range isolated_sides(const sheaf_context *ctx)
+{
+    return {SMALL_SIDE, gpu_of(ctx).shared_limit / int(2 * sizeof(double))};
+}
+
 const spectral_table gpu_spectral = {
     /* On a batch of one size the separate steps are faster, since each has its own shape of group. */
     .whole_side =
@@ -15,6 +22,8 @@ const spectral_table gpu_spectral = {
     SPECTRAL_KERNELS(KERNEL_BY_TYPE).divided_sides = divided_sides,
     .tree_bytes = tree_bytes,
     .divide = divide_members,
+    .isolated_sides = isolated_sides,
+    .isolate = BY_TYPE(family, isolate, task->left.type),
     .line_bytes = 128,
     .jacobi_side = JACOBI_SIDE,
     .jacobi = BY_TYPE(family, jacobi, task->a.type),
