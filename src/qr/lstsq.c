@@ -11,8 +11,9 @@
 
 #include <math.h>
 
-/* The largest A that a kernel solves again. */
-enum { REDONE_ELEMENTS = 1 << 16 };
+/* A kernel solves an A again that has at most so many elements, or sides in at most this ratio, or so many
+ * neighbours. The driver is a few times faster for the others. */
+enum { REDONE_ELEMENTS = 1 << 16, REDONE_RATIO = 8, REDONE_COUNT = 16 };
 
 lstsq_task lstsq_of_run(lstsq_task task, const run *r)
 {
@@ -258,7 +259,9 @@ static sheaf_status redo_unseen(sheaf_context *ctx, lstsq_task task)
 {
     const qr_table *table = ctx->backend->qr;
     const view a = task.a;
-    if (table->redo_lstsq && (int64_t)a.rows * a.cols <= REDONE_ELEMENTS)
+    const bool suits_blocks = !view_is_ragged(&a) && (a.count >= REDONE_COUNT ||
+                                                      view_bound(&a) / REDONE_RATIO <= min32(a.rows, a.cols));
+    if (table->redo_lstsq && (suits_blocks || (int64_t)a.rows * a.cols <= REDONE_ELEMENTS))
         return table->redo_lstsq(ctx, &task);
     if (table->redo_lstsq && view_is_ragged(&a)) {
         task.a = view_block(view_select(a, -1, SAME_BITS_SIDE), 0, 0, SAME_BITS_SIDE, SAME_BITS_SIDE);

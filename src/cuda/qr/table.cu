@@ -20,7 +20,7 @@ static qr_limits limits(const sheaf_context *ctx, sheaf_type type)
                          .enough_strips = 8 * multiprocessors,
                          .unsplit_rows = spread_rows,
                          .leaf_rows = QR_PANEL_ELEMENTS<T> / SHEAF_QR_BLOCK,
-                         .reduced_cols = SAME_BITS_SIDE + 1};
+                         .reduced_cols = SMALL_SIDE + 1};
     });
 }
 
