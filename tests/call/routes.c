@@ -28,6 +28,21 @@ static void shared_matrix(const test *self)
     }
 }
 
+/* Packed vectors become the columns of one product. */
+static void shared_with_vectors(const test *self)
+{
+    static const int sizes[][3] = {{140, 9, 8}, {3, 300, 21}, {70, 50, 1300}};
+    random_state rng = random_state_for(self);
+    for (int i = 0; i < LENGTH(sizes) - settings.small; i++) {
+        trial t = trial_draw(self, &rng, i % 2 ? UNIFORM : PACKED, 12, sizes[i][2]);
+        unshare(&t);
+        t.operands[0].layout.addressing = SHARED;
+        set_shapes(&t,
+                   (shape){sizes[i][0], self->operation == &gemm_operation ? 1 : sizes[i][1], sizes[i][1]});
+        trial_finish(&t);
+    }
+}
+
 /* Each member but the first fails the proof of full rank, in its own way. */
 static void few_large(const test *self)
 {
@@ -38,6 +53,47 @@ static void few_large(const test *self)
         trial t = trial_draw(self, &rng, UNIFORM, 12, i + 1 < LENGTH(shapes) ? LENGTH(flavours) : 1);
         unshare(&t);
         set_shapes(&t, shapes[i]);
+        for (int k = 0; k < t.count; k++)
+            t.problems[k].flavour = flavours[k];
+        trial_finish(&t);
+    }
+}
+
+/* A GPU shares each of these among many blocks. The last is alone, and goes to the vendor's LU. */
+static void few_squares(const test *self)
+{
+    static const int sizes[][2] = {{129, 5}, {161, 5}, {290, 3}, {530, 2}, {700, 1}};
+    static const flavour flavours[] = {ORDINARY, SINGULAR, WITH_NAN, ENORMOUS, MINUTE};
+    random_state rng = random_state_for(self);
+    const int count = settings.small ? 2 : settings.device == ON_CUDA ? LENGTH(sizes) : 1;
+    for (int i = 0; i < count; i++)
+        for (int turn = 0; turn < (sizes[i][1] > 1 ? 1 : LENGTH(flavours)); turn++) {
+            trial t = trial_draw(self, &rng, UNIFORM, 12, sizes[i][1]);
+            const int n = sizes[i][0];
+            unshare(&t);
+            set_shapes(&t, (shape){n, self->operation->family == SYSTEM ? 1 + draw_below(&rng, 4) : n, 0});
+            for (int k = 0; k < t.count; k++)
+                t.problems[k].flavour = flavours[(turn + k) % LENGTH(flavours)];
+            trial_finish(&t);
+        }
+}
+
+/* A GPU finds the values of these one by one, unless they cluster. */
+static void few_spectra(const test *self)
+{
+    static const shape shapes[] = {{131, 131, 0}, {140, 190, 0}, {300, 270, 0}, {530, 530, 0}};
+    static const flavour flavours[] = {ORDINARY, GRADED, DEFICIENT,     CLUSTERED,
+                                       WITH_NAN, GLUED,  SCALED_COLUMNS};
+    random_state rng = random_state_for(self);
+    const int count = settings.device == ON_CUDA ? LENGTH(shapes) - settings.small : 1;
+    for (int i = settings.small ? count - 1 : 0; i < count; i++) {
+        trial t = trial_draw(self, &rng, UNIFORM, 12,
+                             settings.small  ? 1
+                             : i + 1 < count ? LENGTH(flavours)
+                                             : 3);
+        unshare(&t);
+        set_shapes(&t, shapes[i]);
+        t.options.omitted *= i == 1;
         for (int k = 0; k < t.count; k++)
             t.problems[k].flavour = flavours[k];
         trial_finish(&t);
@@ -62,9 +118,16 @@ void add_route_tests(void)
     add_for_operation(&solve_operation, "shared-matrix", shared_matrix);
     add_for_operation(&positive_operation, "shared-matrix", shared_matrix);
     add_for_operation(&lstsq_operation, "shared-matrix", shared_matrix);
+    add_for_operation(&gemm_operation, "shared-matrix", shared_with_vectors);
+    add_for_operation(&gemv_operation, "shared-matrix", shared_with_vectors);
     add_for_operation(&qr_operation, "few-large", few_large);
     add_for_operation(&lstsq_operation, "few-large", few_large);
     add_for_operation(&pinv_operation, "few-large", few_large);
+    static const operation *const squares[] = {&getrf_operation, &potrf_operation, &cholesky_operation,
+                                               &solve_operation, &positive_operation};
+    for (int k = 0; k < LENGTH(squares); k++)
+        add_for_operation(squares[k], "few-squares", few_squares);
+    add_for_operation(&svd_operation, "few-spectra", few_spectra);
     add_for_operation(&qr_operation, "very-tall", very_tall);
     add_for_operation(&lstsq_operation, "very-tall", very_tall);
 }
