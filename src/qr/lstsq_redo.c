@@ -3,7 +3,10 @@
  * the equations' weights, so the solution must come from A itself.
  *
  * A is first solved by the rule for doubles. If that keeps more than S's rank, it has kept rounding errors.
- * Then X = Q·(A·Q)⁺·B, where Q is a basis of the range of S⁺, which is A's row space without them. */
+ * Then X = Q·(A·Q)⁺·B, where Q is a basis of the range of S⁺, which is A's row space without them.
+ *
+ * Scaling can also hide a rank: a row with zeros in the columns of large units comes to outweigh the others.
+ * So A itself takes S's place where it shows more by the same rule. */
 #include "backend/transfer.h"
 #include "qr/lstsq.h"
 #include "qr/qr.h"
@@ -93,6 +96,11 @@ typedef struct operand {
     view slots, rows, cols, shorter;
 } operand;
 
+static operand operand_for(const redo_room *room, view a, bool wide)
+{
+    return (operand){room->a, a, a, view_block(wide ? a : view_transposed(a), 0, 0, room->tau.rows, REST)};
+}
+
 static view matrices_of(const operand *s)
 {
     return within(s->slots, s->rows, s->cols);
@@ -111,11 +119,31 @@ static sheaf_status solve(sheaf_context *ctx, const redo_room *room, const opera
     return reduce_and_solve(ctx, task, matrices_of(s), room->tau);
 }
 
+/* Lists the ranks of these triangles by the rule for floats. With `inverts` it also finds their
+ * pseudo-inverses. */
+static sheaf_status find_ranks(sheaf_context *ctx, const redo_room *room, const operand *s, int32_t *ranks,
+                               bool inverts)
+{
+    const view k = view_block(view_transposed(s->shorter), 0, 0, REST, inverts ? REST : 0);
+    const lstsq_task task = {.a = triangles_of(s),
+                             .b = within(room->narrow, s->rows, k),
+                             .x = within(room->inverse, view_transposed(s->cols), k),
+                             .residuals = view_packed(SHEAF_F64, NULL, 0, 0, room->a.count),
+                             .rcond = DEFAULT_RCOND_OF_FLOATS,
+                             .ranks = ranks,
+                             .info = room->info,
+                             .a_sizes = room->zeros,
+                             .b_sizes = room->zeros};
+    if (inverts)
+        TRY(set_whole(ctx, task.b, task.b, ONE));
+    return ctx->backend->qr->lstsq(ctx, &task);
+}
+
 /* Finds S's rank, and the pseudo-inverse of its R, which has the range of S⁺. S lies by rows, so that
  * each of them can be scaled as a member. */
 static sheaf_status invert_scaled(sheaf_context *ctx, const redo_room *room, view given, operand s)
 {
-    const view slots = room->a, k = view_transposed(s.shorter),
+    const view slots = room->a,
                rows = view_packed(slots.type, slots.values, slots.cols, 1, slots.count * slots.rows);
     void *sizes = room->row_sizes.values;
     s.slots = view_transposed(slots_shaped(slots, view_transposed(slots)));
@@ -127,19 +155,10 @@ static sheaf_status invert_scaled(sheaf_context *ctx, const redo_room *room, vie
         &(assign_task){
             .a = rows, .b = rows, .below = COPIED, .diagonal = COPIED, .above = COPIED, .sizes = sizes}));
 
-    const lstsq_task task = {.a = triangles_of(&s),
-                             .b = within(room->narrow, s.rows, k),
-                             .x = within(room->inverse, view_transposed(s.cols), k),
-                             .residuals = view_packed(SHEAF_F64, NULL, 0, 0, slots.count),
-                             .rcond = DEFAULT_RCOND_OF_FLOATS,
-                             .ranks = room->ranks,
-                             .info = room->info,
-                             .a_sizes = room->zeros,
-                             .b_sizes = room->zeros};
+    const view r = triangles_of(&s);
     TRY(blocked_geqrf(ctx, matrices_of(&s), room->tau, NULL));
-    TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = task.a, .b = task.a, .below = CONSTANT}));
-    TRY(set_whole(ctx, task.b, task.b, ONE));
-    return ctx->backend->qr->lstsq(ctx, &task);
+    TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = r, .b = r, .below = CONSTANT}));
+    return find_ranks(ctx, room, &s, room->ranks, true);
 }
 
 /* Lists the chosen members whose rank is over S's, and leaves the others a rank of 0 for S. */
@@ -160,6 +179,19 @@ static sheaf_status choose_noisy(sheaf_context *ctx, const redo_room *room, view
         .rule_count = 2};
     TRY(list_sizes(ctx, a, room->noisy_rows, room->noisy_cols));
     return ctx->backend->check_shapes(ctx, &task);
+}
+
+/* Gives the noisy members the rank and the inverse of A's own R, if that rank is over S's. Only those stay
+ * listed. */
+static sheaf_status prefer_unscaled(sheaf_context *ctx, const redo_room *room, view a, bool wide)
+{
+    const operand noisy = operand_for(room, sized(a, room->noisy_rows, room->noisy_cols), wide);
+    const view column = view_packed(a.type, NULL, room->tau.rows, 1, a.count);
+    TRY(zero_counts(ctx, room->spare_ranks, a.count));
+    TRY(find_ranks(ctx, room, &noisy, room->spare_ranks, false));
+    TRY(keep_at_least(ctx, view_block(sized(column, room->spare_ranks, NULL), 1, 0, REST, REST), ROWS,
+                      sized(column, room->ranks, NULL), ROWS, room->noisy_rows, room->noisy_cols));
+    return find_ranks(ctx, room, &noisy, room->ranks, true);
 }
 
 /* X = Q·(A·Q)⁺·B for the noisy members. `wanted` is the task in double precision. */
@@ -198,7 +230,7 @@ static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
     const redo_room room = take_room(r, &given);
     const bool wide = own->members != DEFICIENT_OTHERS;
     const view a = sized(r.a, room.rows, room.cols), turned = view_transposed(a);
-    const operand whole = {room.a, a, a, view_block(wide ? a : turned, 0, 0, room.tau.rows, REST)};
+    const operand whole = operand_for(&room, a, wide);
     TRY(choose_members(ctx, &given, own->members, &room));
     TRY(zero_counts(ctx, room.ranks, r.count));
     TRY(zero_counts(ctx, room.zeros, 2 * r.count));
@@ -211,6 +243,8 @@ static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
     TRY(widen(ctx, given.a, matrices_of(&whole)));
     TRY(widen(ctx, given.b, task.b));
     TRY(solve(ctx, &room, &whole, task));
+    TRY(choose_noisy(ctx, &room, a, given.ranks));
+    TRY(prefer_unscaled(ctx, &room, r.a, wide));
     TRY(choose_noisy(ctx, &room, a, given.ranks));
     TRY(solve_in_row_space(ctx, &room, &given, task, wide));
     return round_solutions(ctx, triangles_of(&whole), &task, &given);

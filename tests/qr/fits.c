@@ -238,12 +238,40 @@ static void weighted_tall(const test *self)
     check_weights(self, shapes, LENGTH(shapes) - settings.small);
 }
 
+/* The last columns are in large units, and have zeros in the first row. With `repeats` the very last is the
+ * one before it. */
+static void check_idle_row(const test *self, int rows, int cols, bool repeats, random_state *rng)
+{
+    name_case("%s, %dx%d, %s", self->name, rows, cols, repeats ? "a column twice" : "full rank");
+    const int small = 3;
+    const matrix a = signed_entries(self, rng, rows, cols), b = signed_entries(self, rng, rows, 1);
+    for (int j = small; j < cols; j++)
+        for (int i = 0; i < rows; i++)
+            *at(a, i, j) = repeats && j == cols - 1 ? *at(a, i, j - 1) : i ? *at(a, i, j) * 0x1p30 : 0;
+    round_to(self->type, a);
+    round_to(self->type, b);
+    const least_squares due = lapack_gelsy(a, b, 1e-13);
+    const fit found = fit_by_default(self, a, b, SHEAF_COLUMN_MAJOR);
+    expect(found.rank == cols - repeats, "the rank is %d", found.rank);
+    expect_near(self, "x", found.x, due.x,
+                RATIO_LIMIT * fmax(1, due.condition * 0x1p-53 / unit_roundoff(self->type)));
+}
+
+static void idle_row(const test *self)
+{
+    static const int shapes[][2] = {{6, 6}, {20, 5}, {100, 30}, {300, 10}, {7000, 10}};
+    random_state rng = random_state_for(self);
+    for (int k = 0; k < 2 * (LENGTH(shapes) - settings.small); k++)
+        check_idle_row(self, shapes[k / 2][0], shapes[k / 2][1], k % 2, &rng);
+}
+
 void add_fit_tests(void)
 {
     add_for_types("fits", "ordinary-models", ordinary_models);
     add_for_types("fits", "line-through-many-points", line_through_many_points);
     add_for_types("fits", "dependent-columns", dependent_columns);
     add_for_types("fits", "negligible-column", negligible_column);
+    add_for_types("fits", "idle-row", idle_row);
     add_for_types("fits", "moments", moments);
     add_for_types("fits", "weighted-wide", weighted_wide);
     add_for_types("fits", "weighted-tall", weighted_tall);

@@ -1,6 +1,7 @@
 /* Least squares for floats whose rows may differ in scale, in double precision: see qr/lstsq_redo.c. A block
  * finds the rank of S, which is A with its rows scaled alike. If that is not full, the leading rows of S's R
- * span A's row space without its rounding errors. With a basis Z of them, X = Z·(A·Z)⁺·B. */
+ * span A's row space without its rounding errors, or those of A's own R if that shows a higher rank. With a
+ * basis Z of them, X = Z·(A·Z)⁺·B. */
 #include "cuda/qr/kernels.cuh"
 #include "cuda/qr/lstsq_steps.cuh"
 #include "cuda/tiles/second_pass.cuh"
@@ -8,6 +9,9 @@
 
 namespace
 {
+
+/* The forms of A that are factored. The second is left out if the first has full rank. */
+enum { SCALED, UNSCALED, PROJECTED };
 
 template <typename T>
 struct weighted_fit {
@@ -48,7 +52,7 @@ struct weighted_fit {
     /* Factors (R·Pᵀ)ᵀ, for the first `rank` rows of R. A full rank needs no basis. */
     DEVICE void find_basis(int rank)
     {
-        basis.cols = rank < basis.cols ? rank : 0;
+        basis.cols = rank < min(p.qr.a.rows, p.qr.a.cols) ? rank : 0;
         for_each_element(basis, threadIdx.x, blockDim.x,
                          [&](int j, int i) { basis(p.qr.order[j], i) = j >= i ? p.qr.a(i, j) : D{}; });
         __syncthreads();
@@ -91,16 +95,20 @@ __launch_bounds__(HOUSEHOLDER_THREADS) void redo_lstsq_kernel(const __grid_const
         weighted_fit<T> fit(space, o.a.rows, o.a.cols, o.b.cols);
         auto &p = fit.p;
         pivoted_steps found = {};
+        int rank = 0;
 #pragma unroll 1
-        for (int scaled = 1; scaled >= 0; scaled--) {
-            p.qr.b.cols = scaled ? 0 : o.b.cols;
+        for (int step = SCALED; step <= PROJECTED; step += step == SCALED && !fit.basis.cols ? 2 : 1) {
+            const bool solves = step == PROJECTED;
+            p.qr.b.cols = solves ? o.b.cols : 0;
+            __syncthreads();
             fit.load(p.qr.a, o.a);
             fit.load(p.qr.b, o.b.block(0, 0, o.a.rows, p.qr.b.cols));
-            scaled ? fit.scale_rows() : fit.project();
-            found = factor_to_rank(p, rank_rule_for(scaled ? DEFAULT_RCOND_OF_FLOATS : DEFAULT_RCOND, false,
+            if (step != UNSCALED)
+                solves ? fit.project() : fit.scale_rows();
+            found = factor_to_rank(p, rank_rule_for(solves ? DEFAULT_RCOND : DEFAULT_RCOND_OF_FLOATS, false,
                                                     o.a.rows, o.a.cols));
-            if (scaled)
-                fit.find_basis(found.rank);
+            if (step == SCALED || (step == UNSCALED && found.rank > rank))
+                fit.find_basis(rank = found.rank);
         }
         solve_factored(p, found.steps, found.rank);
         const bool finite = measure_residuals(o.residuals, p.qr.b, p.qr.b, found.rank, 0) && found.steps >= 0;
