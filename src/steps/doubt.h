@@ -100,10 +100,11 @@ SHARED_INLINE int widening_bits(bool is_double)
 }
 
 /* A pivot has sunk if an entry of 2 to this power times its size was eliminated from its row. Unless it has
- * cancelled, its column is in small units, which lift the noise in an entry of X that should be 0. */
+ * cancelled, its column is in small units, which lift the noise in an entry of X that should be 0. Under
+ * the limit, that noise stays 8 bits below the other entries. Chemistry's sound Jacobians reach 42 bits. */
 SHARED_INLINE int sinking_bits(bool is_double)
 {
-    return is_double ? 32 : 16;
+    return (is_double ? 53 : 24) - 8;
 }
 
 /* U is uneven if an entry is over this many times the smallest pivot, each by its larger part. Rounding that

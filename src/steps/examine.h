@@ -184,6 +184,22 @@ STEP bool fills_row(const factored_system *s, int32_t i)
     return false;
 }
 
+/* The largest entry of (L·U)⁻¹·g, for g in s->sizes. */
+STEP double largest_response(const factored_system *s)
+{
+    barrier(s->threads);
+    FOR_THREADS (i, 0, s->order, s->threads)
+        set_wide(s->right, i, wide_of(s->sizes[i], 0));
+    substitute_vector(s, LOWER_PLAIN, s->right, 0);
+    substitute_vector(s, UPPER_PLAIN, s->right, 0);
+    barrier(s->threads);
+    FOR_THREADS (i, 0, s->order, s->threads)
+        s->sizes[i] = wide_size(wide_at(s->right, i));
+    double largest = 0;
+    (void)largest_size(s, &largest);
+    return largest;
+}
+
 /* Whether elimination swamps an equation of S·x = b: whether a term |lᵢⱼ|·|uⱼₖ|·|xₖ| is far above all of its
  * own. b is the first column of `sides`. Without those, x is all ones, which stands for any other.
  * It cannot where the columns' units are far apart: then any zero that is filled may be swamped. */
@@ -211,7 +227,7 @@ STEP bool swamps_a_row(const factored_system *s, const grid *sides)
     }
     /* Entries far under the largest need no digits of their own, unless the columns' units are as far apart.
      */
-    const bool far_apart = any_size(s) || pivot_spread(s) > widening_bits(IS_DOUBLE);
+    const bool wide = any_size(s), far_apart = wide || pivot_spread(s) > widening_bits(IS_DOUBLE);
     const double least_x = far_apart ? 0 : largest_x * 0x1p-12;
     FOR_THREADS (i, 0, s->order, s->threads) {
         double added = 0;
@@ -222,9 +238,13 @@ STEP bool swamps_a_row(const factored_system *s, const grid *sides)
         for (int32_t j = 0; swamped && j < s->order; j++)
             swamped =
                 wide_size(entry_of_s(s, i, j)) * larger_of(wide_size(wide_at(s->right, j)), least_x) < least;
-        s->sizes[i] = swamped || (far_apart && !sides && fills_row(s, i));
+        s->sizes[i] = swamped ? added : far_apart && !sides && fills_row(s, i);
     }
-    return any_size(s);
+    if (!any_size(s))
+        return false;
+    /* Pivots also lie far apart where the swamped equations only decide traces, as in a flame. */
+    return wide || !far_apart || !sides ||
+           !(largest_response(s) < largest_x * (1 << swamping_bits(IS_DOUBLE)) / 16);
 }
 
 /* Returns 0 or a doubt, in all threads. The factors are of the kernels' type, with no pivot that failed. `x`

@@ -185,16 +185,19 @@ enum { WILD_SPREAD = 26 };
 
 /* Returns whether the strip's X can be trusted. Wild scales can lift the noise in an entry that should be 0
  * above all other entries. Further steps each take 52 bits off it, if they leave out the equations that are
- * met, whose rounding errors would bring it back. */
+ * met, whose rounding errors would bring it back. X's own range can be far wider than A's, as a flame's
+ * traces are, so an unmet equation gets as many steps as any range needs. */
 STEP bool solve_strip(const rook *r, const redone_strip *strip, int32_t spread)
 {
     const factored_system *s = r->system;
     const bool wild = spread >= WILD_SPREAD;
-    const int further = wild ? 1 + min32(spread, DBL_MAX_EXP - DBL_MIN_EXP) / 52 : 0;
+    const int32_t widest = DBL_MAX_EXP - DBL_MIN_EXP;
+    const int further = wild ? 1 + min32(spread, widest) / 52 : 0;
     const int refinements = spread > EVEN_SPREAD ? REFINEMENTS + further : 0;
     double worst = OPEN;
     ROLLED
-    for (int step = 0; step <= refinements && worst != MET; step++) {
+    for (int step = 0; step <= refinements + (wild && worst == UNMET ? widest / 52 : 0) && worst != MET;
+         step++) {
         correct_strip(r, strip, step > 0, wild && step > 1 ? (4 + s->order) * DBL_EPSILON : 0);
         (void)largest_size(s, &worst);
     }

@@ -33,7 +33,7 @@ static void shared_with_vectors(const test *self)
 {
     static const int sizes[][3] = {{140, 9, 8}, {3, 300, 21}, {70, 50, 1300}};
     random_state rng = random_state_for(self);
-    for (int i = 0; i < LENGTH(sizes) - settings.small; i++) {
+    for (int i = 0; i < LENGTH(sizes) - (settings.small > 0); i++) {
         trial t = trial_draw(self, &rng, i % 2 ? UNIFORM : PACKED, 12, sizes[i][2]);
         unshare(&t);
         t.operands[0].layout.addressing = SHARED;
@@ -123,10 +123,11 @@ void add_route_tests(void)
     add_for_operation(&qr_operation, "few-large", few_large);
     add_for_operation(&lstsq_operation, "few-large", few_large);
     add_for_operation(&pinv_operation, "few-large", few_large);
-    static const operation *const squares[] = {&getrf_operation, &potrf_operation, &cholesky_operation,
-                                               &solve_operation, &positive_operation};
-    for (int k = 0; k < LENGTH(squares); k++)
-        add_for_operation(squares[k], "few-squares", few_squares);
+    add_for_operation(&getrf_operation, "few-squares", few_squares);
+    add_for_operation(&potrf_operation, "few-squares", few_squares);
+    add_for_operation(&cholesky_operation, "few-squares", few_squares);
+    add_for_operation(&solve_operation, "few-squares", few_squares);
+    add_for_operation(&positive_operation, "few-squares", few_squares);
     add_for_operation(&svd_operation, "few-spectra", few_spectra);
     add_for_operation(&qr_operation, "very-tall", very_tall);
     add_for_operation(&lstsq_operation, "very-tall", very_tall);
