@@ -81,11 +81,7 @@ def combine(a: Stored, b: Stored, is_product: bool, beta: float) -> Stored:
 
 
 def diagonal(a: Stored) -> Array:
-    """As in a product, a GPU does not wait to check compressed indices again."""
     pattern, values = a
-    if pattern.device != "cpu" and pattern.known and pattern.format in ("csr", "csc"):
-        described = pattern.described or pattern.for_products()
-        return _native.sparse_diagonal(described._replace(known=pattern.known), values)
     with suppress(ValueError):
         return _native.sparse_diagonal(pattern.described or pattern.for_products(), values)
     pattern.check(values)  # as in a product
