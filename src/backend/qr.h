@@ -64,13 +64,20 @@ typedef struct geqp3_task {
 } geqp3_task;
 
 /* The members that lstsq takes. After a proof, it ends those of full rank in one call: their A is an R, and X
- * has the solution that is yet to be scaled back. That gives the others the rank UNSOLVED, for a second call.
- */
-typedef enum fit_choice { ALL_FITS, PROVED_FITS, UNSOLVED_FITS } fit_choice;
-enum { UNSOLVED = -1 };
+ * has the solution that is yet to be scaled back. That gives the others the rank UNSOLVED, for a later call,
+ * which also takes the WEIGHTED ones. */
+typedef enum fit_choice { ALL_FITS, PROVED_FITS, UNSOLVED_FITS, WEIGHTED_FITS } fit_choice;
+enum { UNSOLVED = -1, WEIGHTED = -2 };
 
-/* sheaf_lstsq, for any size. A driver may have reduced A to its R: then B has more rows than A, which count
- * toward the residuals only. A negative rcond is a default of condition.h, and takes its m from B. */
+/* For the last two choices. */
+SHARED_INLINE bool is_open_fit(fit_choice choice, int32_t rank)
+{
+    return choice == WEIGHTED_FITS ? rank == WEIGHTED : rank < 0;
+}
+
+/* sheaf_lstsq, for any size, with pivoted rows and columns. A driver may have reduced A to its R: then B has
+ * more rows than A, which count toward the residuals only. A negative rcond is a default of condition.h, and
+ * takes its m from B. */
 typedef struct lstsq_task {
     view a, b, x;
     view residuals; /* 0×0 if there are none */
@@ -93,17 +100,36 @@ typedef struct proof_task {
     int32_t *ranks, *info;
 } proof_task;
 
+SHARED_INLINE double proof_size(const proof_task *t, const void *sizes, int64_t i)
+{
+    const int64_t own = t->is_shared ? 0 : i;
+    return real_type(t->type) == SHEAF_F32 ? ((const float *)sizes)[own] : ((const double *)sizes)[own];
+}
+
 SHARED_INLINE void prove_member(const proof_task *t, int64_t i)
 {
     const bool single = real_type(t->type) == SHEAF_F32;
-    const int64_t own = t->is_shared ? 0 : i;
-    const double size = single ? ((const float *)t->sizes)[own] : ((const double *)t->sizes)[own];
-    const double inverse =
-        single ? ((const float *)t->inverse_sizes)[own] : ((const double *)t->inverse_sizes)[own];
+    const double size = proof_size(t, t->sizes, i), inverse = proof_size(t, t->inverse_sizes, i);
     const double most = single ? 0x1p90 : 0x1p900;
     t->ranks[i] =
         size < most && inverse < most && (size * t->rcond + t->least) * inverse < 0.5 ? t->order : 0;
     t->info[i] = 0;
+}
+
+/* Gives the rank WEIGHTED to the members that QR without pivoting may not serve: see steps/condition.h. If
+ * the proof has no sizes, A's rows decide alone, and the others get UNSOLVED. An A without columns has no R
+ * to wait for, and counts as weighted. */
+typedef struct weights_task {
+    view a; /* only its first member if the proof is shared */
+    int32_t bits;
+    proof_task proof;
+    int32_t *ranks;
+} weights_task;
+
+SHARED_INLINE bool may_be_weighted(const weights_task *t, int64_t i)
+{
+    const proof_task *p = &t->proof;
+    return !p->sizes || !(proof_size(p, p->sizes, i) * proof_size(p, p->inverse_sizes, i) < 1 << t->bits);
 }
 
 typedef struct qr_limits {
@@ -128,6 +154,7 @@ typedef struct qr_limits {
     X(reflect, reflect_task, v.type)                                                                         \
     X(geqp3, geqp3_task, a.type)                                                                             \
     X(prove, proof_task, type)                                                                               \
+    X(find_weighted, weights_task, a.type)                                                                   \
     X(lstsq, lstsq_task, a.type)
 
 typedef struct qr_table {

@@ -26,7 +26,7 @@ static sheaf_status find_longest_columns(sheaf_context *ctx, view r, void *lengt
     return blocked_norm(ctx, (norm_task){.a = listed, .kind = SHEAF_NORM_MAX, .norms = longest});
 }
 
-sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, bool by_columns, proof_task proof)
+sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, bool by_columns, proof_task *proof)
 {
     const view inverse = take_slots(&room, view_packed(r.type, NULL, r.cols, r.cols, r.count));
     void *lengths = take_slots(&room, view_packed(r.type, NULL, r.cols, 1, r.count)).values;
@@ -36,10 +36,10 @@ sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, bool by_colum
     TRY(blocked_norm(ctx, (norm_task){.a = inverse, .kind = SHEAF_NORM_FROBENIUS, .norms = inverse_sizes}));
     TRY(by_columns ? find_longest_columns(ctx, r, lengths, sizes)
                    : blocked_norm(ctx, (norm_task){.a = r, .kind = SHEAF_NORM_FROBENIUS, .norms = sizes}));
-    proof.type = r.type;
-    proof.order = r.cols;
-    proof.is_shared = r.count < proof.count;
-    proof.sizes = sizes;
-    proof.inverse_sizes = inverse_sizes;
-    return ctx->backend->qr->prove(ctx, &proof);
+    proof->type = r.type;
+    proof->order = r.cols;
+    proof->is_shared = r.count < proof->count;
+    proof->sizes = sizes;
+    proof->inverse_sizes = inverse_sizes;
+    return ctx->backend->qr->prove(ctx, proof);
 }

@@ -1,5 +1,6 @@
 /* Least squares. Pivoted QR cannot be blocked well, so a large, tall A is first reduced to its plain R, which
- * has the same column norms, rank and solutions, and as a rule proves that no pivoting is needed. The
+ * has the same column norms, rank and solutions, and as a rule proves that no pivoting is needed. Only a
+ * weighted A is then pivoted as a whole. The
  * rounding errors of those blocks would blur the default rank of floats, so that is found in double
  * precision. Doubtful floats go on to lstsq_redo.c. */
 #include "qr/lstsq.h"
@@ -35,10 +36,19 @@ static sheaf_status reduce(sheaf_context *ctx, view factors, view tau, view b, v
     return ctx->backend->blas->assign(ctx, &(assign_task){.a = r, .b = r, .below = CONSTANT});
 }
 
-sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau)
+sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau, bool widened)
 {
+    enum { SPARE_BITS = 29 }; /* of a double over a float */
+    const int32_t bits = widened ? SPARE_BITS : weighted_bits(real_type(factors.type) == SHEAF_F32);
+    const qr_table *table = ctx->backend->qr;
+    lstsq_task whole = task;
+    whole.a = factors;
+    whole.choice = WEIGHTED_FITS;
+    TRY(table->find_weighted(ctx, &(weights_task){.a = whole.a, .bits = bits, .ranks = task.ranks}));
+    TRY(table->lstsq(ctx, &whole));
     TRY(reduce(ctx, factors, tau, task.b, task.a));
-    return ctx->backend->qr->lstsq(ctx, &task);
+    task.choice = UNSOLVED_FITS;
+    return table->lstsq(ctx, &task);
 }
 
 view take_doubles(run *r, view model)
@@ -151,17 +161,19 @@ static sheaf_status copy_balanced(sheaf_context *ctx, view selection, view from,
 }
 
 /* X = R⁻¹·Qᴴ·B, which stands for the members that prove their full rank. */
-static sheaf_status solve_and_prove(sheaf_context *ctx, const copies *c, view r, bool shares_a)
+static sheaf_status solve_and_prove(sheaf_context *ctx, const copies *c, view r, bool shares_a,
+                                    proof_task *proof)
 {
     const lstsq_task *task = &c->task;
     const bool single = real_type(r.type) == SHEAF_F32;
     const rank_rule rule = rank_rule_for(task->rcond, single, task->b.rows, r.cols);
     /* Columns of unit length have a norm of up to the root of their number. */
-    const double rcond = rule.unit_columns ? fmax(rule.rcond * sqrt(r.cols), rule.least_rest) : rule.rcond;
-    const proof_task proof = {.count = task->x.count,
-                              .rcond = fmax(rcond, single ? 0x1p-23 : 0x1p-52),
-                              .ranks = task->ranks,
-                              .info = task->info};
+    const double rcond =
+        rule.unit_columns ? fmax(rule.doubtful_rcond * sqrt(r.cols), rule.least_rest) : rule.rcond;
+    *proof = (proof_task){.count = task->x.count,
+                          .rcond = fmax(rcond, single ? 0x1p-23 : 0x1p-52),
+                          .ranks = task->ranks,
+                          .info = task->info};
     TRY(prove_full_rank(ctx, r, c->proof, rule.unit_columns, proof));
     TRY(copy_whole(ctx, task->b, c->solutions));
     TRY(blocked_trsm(
@@ -182,17 +194,29 @@ static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const
     const view r = view_block(task.a, 0, 0, task.a.cols, REST);
     if (!shares_a && suits_pivoting(table->limits(ctx, r.type), &task.a))
         return table->lstsq(ctx, &task);
+    if (!is_uniform(&job->task) || !r.cols || !task.b.cols) {
+        task.a = r;
+        return reduce_and_solve(ctx, task, c->task.a, c->tau, job->widens);
+    }
     TRY(reduce(ctx, task.a, c->tau, shares_a ? side_by_side(task.b) : task.b, r));
     task.a = shares_a ? repeated(r, task.b.count, 0) : r;
-    if (!is_uniform(&job->task) || !r.cols || !task.b.cols)
-        return table->lstsq(ctx, &task);
-    TRY(solve_and_prove(ctx, c, r, shares_a));
+    proof_task proof;
+    TRY(solve_and_prove(ctx, c, r, shares_a, &proof));
     task.choice = PROVED_FITS;
     TRY(table->lstsq(ctx, &task));
+    task.choice = given.choice = UNSOLVED_FITS;
+    if (job->widens) /* floats of full rank lose to weights only what doubles have to spare */
+        return table->lstsq(ctx, &task);
+
+    TRY(table->find_weighted(ctx, &(weights_task){.a = view_slice(given.a, 0, r.count),
+                                                  .bits = weighted_bits(real_type(r.type) == SHEAF_F32),
+                                                  .proof = proof,
+                                                  .ranks = task.ranks}));
     /* The R of a nearly square A would spare the others no time, and only add its rounding errors. */
-    if (!is_tall(&given.a) && !job->widens && !shares_a)
-        task = given;
-    task.choice = UNSOLVED_FITS;
+    if (!is_tall(&given.a) && !shares_a)
+        return table->lstsq(ctx, &given);
+    given.choice = WEIGHTED_FITS;
+    TRY(table->lstsq(ctx, &given));
     return table->lstsq(ctx, &task);
 }
 

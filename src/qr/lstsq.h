@@ -12,8 +12,8 @@ lstsq_task lstsq_of_run(lstsq_task task, const run *r);
 view take_doubles(run *r, view model);
 
 /* `factors` and task.b are copies of A and B, which it overwrites. task.a is where R will lie in the former.
- */
-sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau);
+ * `widened` copies are of floats. */
+sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau, bool widened);
 
 /* Stores X and the residuals as floats, for the members that `selection` does not skip. */
 sheaf_status round_solutions(sheaf_context *ctx, view selection, const lstsq_task *from,

@@ -116,7 +116,7 @@ static sheaf_status solve(sheaf_context *ctx, const redo_room *room, const opera
 {
     task.a = triangles_of(s);
     task.a_sizes = task.b_sizes = room->zeros; /* as doubles, floats need no balancing */
-    return reduce_and_solve(ctx, task, matrices_of(s), room->tau);
+    return reduce_and_solve(ctx, task, unless_empty(matrices_of(s)), room->tau, true);
 }
 
 /* Lists the ranks of these triangles by the rule for floats. With `inverts` it also finds their

@@ -38,8 +38,8 @@ static inline bool goes_by_leaves(qr_limits limits, const view *a)
 
 /* full_rank.c: `r` has R with its zeros, in slots with as many columns. `room` has proving_elements for each,
  * and starts with R⁻¹ afterwards. R's size is that of its longest column if `by_columns`, and else
- * Frobenius's norm. */
-sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, bool by_columns, proof_task proof);
+ * Frobenius's norm. It completes `proof`. */
+sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, bool by_columns, proof_task *proof);
 
 static inline int64_t proving_elements(int64_t order)
 {

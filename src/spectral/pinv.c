@@ -58,11 +58,11 @@ static sheaf_status try_qr(sheaf_context *ctx, const void *job, run r)
     TRY(blocked_geqrf(ctx, q, tau, NULL));
     TRY(copy_triangle(ctx, SHEAF_UPPER, q, triangle));
     TRY(prove_full_rank(ctx, triangle, r, false,
-                        (proof_task){.count = r.count,
-                                     .rcond = fmax(relative, epsilon),
-                                     .least = task.absolute,
-                                     .ranks = task.ranks,
-                                     .info = task.info}));
+                        &(proof_task){.count = r.count,
+                                      .rcond = fmax(relative, epsilon),
+                                      .least = task.absolute,
+                                      .ranks = task.ranks,
+                                      .info = task.info}));
     TRY(blocked_reflect(ctx, (reflect_task){.v = q, .tau = tau, .c = q, .goal = FORM_Q}, NULL));
     const view inverse = take_slots(&r, square);
     return wide ? multiply_views(ctx, q, view_adjoint(inverse), task.values)

@@ -15,7 +15,9 @@ typedef struct rank_rule {
     double rcond;       /* a leading triangle whose condition is at most 1/rcond, */
     bool unit_columns;  /* perhaps once its columns have unit length; */
     double least_pivot; /* whose pivots are over this share of the first, */
-    double least_rest;  /* and at least this share of their own columns' lengths */
+    /* and whose last column is not doubtful after a clear gap. A doubtful one makes the condition exceed
+     * 1/doubtful_rcond, or has a pivot under `least_rest` of its own length. */
+    double doubtful_rcond, least_rest;
     /* What is left of a column becomes zero once it is under this share of its length. It is rounding error,
      * but could pass for more than a column of far smaller scale. */
     double spent;
@@ -33,9 +35,19 @@ SHARED_INLINE double rcond_by_size(bool single, int32_t rows, int32_t cols)
     return max32(rows, cols) * (single ? 0x1p-23 : 0x1p-52);
 }
 
-/* Floats that have full rank at this rcond keep two digits or more, whatever the weights of their rows.
- * Kernels are fast only where a bound proves that rank, and it overshoots the more, the larger and squarer A
- * is. */
+/* Without pivoting, QR moves each entry by ε times its column's length, which can wipe out a light row. That
+ * costs little more than these bits, unless both A's condition and the ratio of two rows' largest entries
+ * have more. Such a matrix is weighted, and needs its rows and columns pivoted (Powell and Reid, 1969). */
+SHARED_INLINE int weighted_bits(bool single)
+{
+    return single ? 9 : 22;
+}
+
+/* There, a row keeps the diagonal if its entry has this share of the column's norm. */
+#define HEAVY_ENOUGH 0x1p-4f
+
+/* Floats that have full rank at this rcond keep two digits or more. Kernels are fast only where a bound
+ * proves that rank, and it overshoots the more, the larger and squarer A is. */
 SHARED_INLINE double trusted_rcond(int32_t rows, int32_t cols)
 {
     const float shorter = (float)min32(rows, cols), longer = (float)max32(1, max32(rows, cols));
@@ -60,17 +72,30 @@ SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, i
     if (rcond == TRUSTED_RCOND)
         rcond = trusted_rcond(rows, cols);
     const double in_double = rcond_by_size(false, rows, cols), steps = min32(rows, cols), epsilon = 0x1p-23;
-    rank_rule rule = {rcond < 0 ? in_double : rcond, false, 0, 0, 0};
+    rank_rule rule = {rcond < 0 ? in_double : rcond, false, 0, 0, 0, 0};
     if (rcond >= 0 || !(single || rcond == DEFAULT_RCOND_OF_FLOATS))
         return rule;
-    /* A column's rounding errors grow as the root of the steps, but not with its height, since long sums are
-     * compensated. What is left of a dependent column also has those of the columns that it depends on. */
-    rule.rcond = fmin((double)max32(rows, cols), fmax(4.0, sqrt(steps))) * epsilon;
+    /* SciPy keeps a condition of up to 1/ε. But the errors of a column that was computed from others grow as
+     * the root of their number, and what is left of it also has theirs. */
+    rule.rcond = epsilon;
     rule.unit_columns = true;
     rule.least_pivot = in_double;
-    rule.least_rest = fmax(rule.rcond, steps / 2 * epsilon);
-    rule.spent = rows >= cols ? rule.rcond : 0; /* a wide A's rows of small scale may lie there */
+    rule.doubtful_rcond = fmin((double)max32(rows, cols), fmax(4.0, sqrt(steps))) * epsilon;
+    rule.least_rest = fmax(rule.doubtful_rcond, steps / 2 * epsilon);
+    rule.spent = rows >= cols ? rule.doubtful_rcond : 0; /* a wide A's rows of small scale may lie there */
     return rule;
+}
+
+/* Whether a column counts, whose pivot is `rest` in its unit. It lowers the estimate of the smallest singular
+ * value from `before`. Rounding errors lie far under the last sound value, while a beam's values fall slowly.
+ */
+SHARED_INLINE bool keeps_column(const rank_rule *rule, double before, double smallest, double largest,
+                                double rest)
+{
+    const double clear_gap = 128;
+    const bool is_doubtful = smallest < largest * rule->doubtful_rcond || rest < rule->least_rest;
+    return smallest > 0 && smallest / largest >= rule->rcond &&
+           !(is_doubtful && before > clear_gap * smallest);
 }
 
 typedef struct estimate {

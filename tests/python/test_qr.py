@@ -201,3 +201,21 @@ def test_pivoting_is_scipys(library, mode, dtype):
             assert library.get(order).tolist() == expected[2].tolist()
             for actual, due in zip(factors[::-1], expected[1::-1], strict=False):
                 assert_close(library.get(actual), due)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8", "c16"])
+@pytest.mark.parametrize("m, n", [(4, 3), (20, 12), (200, 40)])
+def test_heavy_rows_cost_no_digits_in_any_kind_of_batch(library, m, n, dtype):
+    rng = np.random.default_rng(m)
+    plain = (rng.integers(-3, 4, (m, n)) + 4 * n * np.eye(m, n)).astype(dtype)
+    heavy = plain.copy()
+    heavy[1:n:2] *= 2**36
+    x = rng.integers(1, 8, (300, n, 1)).astype(dtype)
+    stack = np.stack([plain, heavy] * 150)
+    put, get = library.put, library.get
+    mixed = sheaf.lstsq([put(plain[:n]), put(heavy)], [put(plain[:n] @ x[0]), put(heavy @ x[1])])[0]
+    found = [get(sheaf.lstsq(put(a), put(a @ x))[0]) for a in (stack, heavy)] + [
+        np.stack([get(y) for y in mixed])
+    ]
+    for y in found:
+        np.testing.assert_allclose(y, x[: len(y)], rtol=100 * np.finfo(dtype).eps)

@@ -238,6 +238,46 @@ static void weighted_tall(const test *self)
     check_weights(self, shapes, LENGTH(shapes) - settings.small);
 }
 
+/* Small integers, times powers of 2, make b exact. Half as many rows as columns are heavy. They lie anywhere,
+ * and with `hollow` have zeros in the first column, so that sorting the rows would not do. */
+static void check_heavy_rows(const test *self, int rows, int cols, int power, bool hollow, random_state *rng)
+{
+    name_case("%s, %dx%d, weight 2^%d%s", self->name, rows, cols, power, hollow ? ", hollow" : "");
+    const matrix a = zeros(rows, cols), x = zeros(cols, 1);
+    for (int j = 0; j < cols; j++) {
+        x.values[j] = 1 + draw_below(rng, 7);
+        for (int i = 0; i < rows; i++)
+            *at(a, i, j) = (draw_below(rng, 7) - 3.0 + (i == j ? 4 * cols : 0)) *
+                           (is_complex(self->type) && draw_below(rng, 2) ? I : 1);
+    }
+    for (int i = 1; i < cols; i += 2) {
+        *at(a, i, 0) *= !hollow;
+        weigh_row(a, i, ldexp(1, power));
+    }
+    for (int i = 1; i < rows; i++)
+        for (int j = 0, other = draw_below(rng, i + 1); j < cols; j++) {
+            const number moved = *at(a, i, j);
+            *at(a, i, j) = *at(a, other, j);
+            *at(a, other, j) = moved;
+        }
+    const fit found =
+        fit_by_default(self, a, product(a, x), draw_below(rng, 2) ? SHEAF_ROW_MAJOR : SHEAF_COLUMN_MAJOR);
+    expect(found.rank == cols, "the rank is %d", found.rank);
+    expect_near(self, "x", found.x, x, RATIO_LIMIT);
+}
+
+static void heavy_rows(const test *self)
+{
+    static const int shapes[][2] = {{3, 3},   {10, 4},   {48, 7},   {17, 17},   {64, 16},
+                                    {40, 40}, {128, 70}, {300, 10}, {150, 140}, {7000, 20}};
+    random_state rng = random_state_for(self);
+    for (int k = 0; k < LENGTH(shapes) - 2 * settings.small; k++)
+        for (int hollow = 0; hollow < 2; hollow++) {
+            check_heavy_rows(self, shapes[k][0], shapes[k][1], is_single(self->type) ? 11 : 24, hollow, &rng);
+            check_heavy_rows(self, shapes[k][0], shapes[k][1], 34, hollow, &rng);
+        }
+}
+
 /* The last columns are in large units, and have zeros in the first row. With `repeats` the very last is the
  * one before it. */
 static void check_idle_row(const test *self, int rows, int cols, bool repeats, random_state *rng)
@@ -265,6 +305,23 @@ static void idle_row(const test *self)
         check_idle_row(self, shapes[k / 2][0], shapes[k / 2][1], k % 2, &rng);
 }
 
+/* A clamped beam's stiffness, whose condition is near 1/ε of floats. Its singular values fall without a gap.
+ */
+static void cantilever(const test *self)
+{
+    static const double element[4][4] = {{12, 6, -12, 6}, {6, 4, -6, 2}, {-12, -6, 12, -6}, {6, 2, -6, 4}};
+    random_state rng = random_state_for(self);
+    for (int n = 48; n <= 64; n += 8) {
+        name_case("%s, order %d", self->name, n);
+        const matrix a = zeros(n, n);
+        for (int first = -2; first < n - 2; first += 2)
+            for (int i = first < 0 ? 2 : 0; i < 4; i++)
+                for (int j = first < 0 ? 2 : 0; j < 4; j++)
+                    *at(a, first + i, first + j) += element[i][j];
+        expect_fit_of_doubles(self, a, filled(n, 1, 1), &rng);
+    }
+}
+
 void add_fit_tests(void)
 {
     add_for_types("fits", "ordinary-models", ordinary_models);
@@ -272,6 +329,8 @@ void add_fit_tests(void)
     add_for_types("fits", "dependent-columns", dependent_columns);
     add_for_types("fits", "negligible-column", negligible_column);
     add_for_types("fits", "idle-row", idle_row);
+    add_for_types("fits", "cantilever", cantilever);
+    add_for_types("fits", "heavy-rows", heavy_rows);
     add_for_types("fits", "moments", moments);
     add_for_types("fits", "weighted-wide", weighted_wide);
     add_for_types("fits", "weighted-tall", weighted_tall);

@@ -5,6 +5,7 @@
 
 #include "backend/qr.h"
 #include "cpu/qr/columns.h"
+#include "steps/condition.h"
 
 /* The columns' places in A, counted from 1. */
 typedef struct permutation {
@@ -91,9 +92,36 @@ static pivot update_and_search(const columns *a, int32_t k, scalar tau, const pe
     return best;
 }
 
-/* Returns the number of steps, or -1 if a norm is not finite. */
+static void swap_rows_of(const matrix *a, int32_t one, int32_t other)
+{
+    for (int32_t j = 0; one != other && j < a->cols; j++) {
+        const scalar x = entry(a, one, j);
+        set_entry(a, one, j, entry(a, other, j));
+        set_entry(a, other, j, x);
+    }
+}
+
+/* Brings the largest entry of column k, which has this norm, to the diagonal, unless the one there is heavy
+ * enough. Returns the row that it came from. */
+static int32_t pivot_rows(const matrix *a, int32_t k, real norm)
+{
+    real largest = scalar_magnitude(entry(a, k, k));
+    int32_t row = k;
+    if (largest >= HEAVY_ENOUGH * norm)
+        return k;
+    for (int32_t i = k + 1; i < a->rows; i++) {
+        const real size = scalar_magnitude(entry(a, i, k));
+        row = size > largest ? i : row;
+        largest = size > largest ? size : largest;
+    }
+    swap_rows_of(a, k, row);
+    return row;
+}
+
+/* Returns the number of steps, or -1 if a norm is not finite. Rows are pivoted too if `swaps` is given, which
+ * gets the row that each step took. */
 static int32_t factor_with_pivoting(const columns *a, const matrix *tau, const permutation *order,
-                                    const pivot_limits *limits)
+                                    int32_t *swaps, const pivot_limits *limits)
 {
     const int32_t count = min32(a->entries.rows, a->entries.cols);
     for (int32_t j = 0; j < a->entries.cols; j++)
@@ -106,6 +134,8 @@ static int32_t factor_with_pivoting(const columns *a, const matrix *tau, const p
     for (; k < count && isfinite(best.norm) && best.norm > bound; k++) {
         if (best.col != k)
             swap_columns(a, order, k, best.col);
+        if (swaps)
+            swaps[k] = pivot_rows(&a->entries, k, best.norm);
         factor_panel(a, tau, k, k + 1);
         best = update_and_search(a, k + 1, entry(tau, k, 0), order, limits);
     }
@@ -125,7 +155,7 @@ static void run_geqp3(const void *task, const share *work)
             const columns factors = working_columns(work->scratch, &a);
             steps =
                 factor_with_pivoting(&factors, &tau, &(permutation){(int32_t *)places.data, places.row_step},
-                                     &(pivot_limits){.tolerance = t->tolerance});
+                                     NULL, &(pivot_limits){.tolerance = t->tolerance});
             if (factors.padded)
                 store_columns(&factors, &a);
         }

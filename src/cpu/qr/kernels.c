@@ -5,6 +5,7 @@
 #include "cpu/qr/geqrf.h"
 #include "cpu/qr/lstsq.h"
 #include "cpu/qr/reflect.h"
+#include "cpu/qr/weights.h"
 
 const qr_kernels KERNEL_TABLE = {
     .geqrf = {run_geqrf, geqrf_scratch_bytes, false},
@@ -13,5 +14,6 @@ const qr_kernels KERNEL_TABLE = {
     .apply_q = {run_reflect, reflect_scratch_bytes, true},
     .form_q = {run_reflect, reflect_scratch_bytes, false}, /* Q may overwrite what another thread reads */
     .geqp3 = {run_geqp3, working_bytes, false},
+    .find_weighted = {run_find_weighted, NULL, false},
     .lstsq = {run_lstsq, lstsq_scratch_bytes, false},
 };

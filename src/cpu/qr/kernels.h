@@ -8,7 +8,7 @@
 extern const qr_table cpu_qr;
 
 typedef struct qr_kernels {
-    kernel geqrf, larft, larfb, apply_q, form_q, geqp3, lstsq;
+    kernel geqrf, larft, larfb, apply_q, form_q, geqp3, find_weighted, lstsq;
 } qr_kernels;
 
 #endif

@@ -1,6 +1,6 @@
-/* Least squares for any rank. A·P = Q·R, and the first `rank` rows of R count. If they are not square, their
- * adjoint is factored as Z·U, and the shortest solution is P·Z·U⁻ᴴ·Qᴴ·b. A and each b are first brought near
- * 1 by powers of two. */
+/* Least squares for any rank. With its rows swapped, A·P = Q·R, and the first `rank` rows of R count. If they
+ * are not square, their adjoint is factored as Z·U, and the shortest solution is P·Z·U⁻ᴴ·Qᴴ·b. A and each b
+ * are first brought near 1 by powers of two. */
 #ifndef SHEAF_CPU_QR_LSTSQ_H
 #define SHEAF_CPU_QR_LSTSQ_H
 
@@ -13,6 +13,7 @@ typedef struct decomposition {
     columns qr, zu;
     matrix q_tau, z_tau;
     permutation order;
+    int32_t *swaps;
     int32_t steps, rank;
     int exponent; /* of A's scale */
 } decomposition;
@@ -22,7 +23,7 @@ static size_t lstsq_scratch_bytes(int32_t rows, int32_t cols)
     const int32_t k = min32(rows, cols);
     return or_lane_scratch(columns_bytes(rows, cols) + columns_bytes(cols, k) + 2 * columns_bytes(k, 1) +
                            columns_bytes(rows, COLUMN_GROUP) + columns_bytes(cols, COLUMN_GROUP) +
-                           round_up(cols * (ptrdiff_t)sizeof(int32_t), 64) +
+                           2 * round_up(cols * (ptrdiff_t)sizeof(int32_t), 64) +
                            round_up(cols * (ptrdiff_t)REAL_BYTES, 64));
 }
 
@@ -83,11 +84,10 @@ static int32_t estimate_rank(const decomposition *d, const rank_rule *rule, char
     *address(x, 0, 0) = *address(x, 0, 1) = 1;
     int32_t rank = 1;
     for (; rank < d->steps; rank++) {
-        const double unit = unit_of(r, rank, rule);
+        const double unit = unit_of(r, rank, rule), before = smallest;
         smallest = extend_vector(x, 0, smallest, r, rank, unit, false);
         largest = extend_vector(x, 1, largest, r, rank, unit, true);
-        if (!(smallest > 0 && largest * rule->rcond <= smallest) ||
-            fabs((double)*address(r, rank, rank)) < rule->least_rest * unit)
+        if (!keeps_column(rule, before, smallest, largest, fabs((double)*address(r, rank, rank)) / unit))
             break;
     }
     return rank;
@@ -111,13 +111,14 @@ static bool decompose(decomposition *d, const matrix *a, rank_rule rule, char **
     d->q_tau = take_columns(scratch, k, 1).entries;
     d->z_tau = take_columns(scratch, k, 1).entries;
     d->order = (permutation){take(scratch, n * sizeof(int32_t)), 1};
+    d->swaps = take(scratch, k * sizeof(int32_t));
     if (k)
         load_columns(&d->qr, a);
     if (!normalize(&d->qr.entries, &d->exponent))
         return false;
     const pivot_limits limits = {rule.least_pivot, (real)rule.spent,
                                  rule.spent > 0 ? take(scratch, n * sizeof(real)) : NULL};
-    d->steps = factor_with_pivoting(&d->qr, &d->q_tau, &d->order, &limits);
+    d->steps = factor_with_pivoting(&d->qr, &d->q_tau, &d->order, d->swaps, &limits);
     d->rank = estimate_rank(d, &rule, *scratch);
     if (d->rank == n)
         return true;
@@ -183,6 +184,8 @@ static bool solve_columns(const decomposition *d, const matrix *b, const matrix 
         const matrix column = block(&c.entries, 0, col, REST, 1);
         finite &= normalize(&column, &exponents[col]);
     }
+    for (int32_t k = 0; k < d->steps; k++)
+        swap_rows_of(&c.entries, k, d->swaps[k]);
     apply_adjoint(&d->qr, &d->q_tau, d->steps, &c);
     solve_reduced(d, &c, &y);
     for (int32_t col = 0; col < b->cols; col++) {
@@ -235,7 +238,7 @@ static void lstsq_member(job *j, int64_t i)
     const lstsq_task *t = j->task;
     const member a = view_member(&t->a, i), b = view_member(&t->b, i), x = view_member(&t->x, i);
     const bool is_proved = t->choice == PROVED_FITS;
-    if (a.skipped || (t->choice == UNSOLVED_FITS && t->ranks[i] != UNSOLVED))
+    if (a.skipped || (t->choice != ALL_FITS && !is_proved && !is_open_fit(t->choice, t->ranks[i])))
         return;
     if (is_proved && !t->ranks[i]) {
         t->ranks[i] = UNSOLVED;

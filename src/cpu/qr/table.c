@@ -58,8 +58,26 @@ static sheaf_status prove(sheaf_context *ctx, const proof_task *t)
     return SHEAF_OK;
 }
 
+static sheaf_status find_weighted(sheaf_context *ctx, const weights_task *t)
+{
+    return spread(ctx, &kernels(ctx, t->a.type)->find_weighted, t, &t->a, t->proof.sizes ? 1 : area(&t->a),
+                  1);
+}
+
+static bool is_idle(const lstsq_task *t)
+{
+    if (t->choice == ALL_FITS || t->choice == PROVED_FITS)
+        return false;
+    for (int64_t i = 0; i < t->a.count; i++)
+        if (is_open_fit(t->choice, t->ranks[i]))
+            return false;
+    return true;
+}
+
 static sheaf_status lstsq(sheaf_context *ctx, const lstsq_task *t)
 {
+    if (is_idle(t)) /* and so needs no scratch */
+        return SHEAF_OK;
     return spread(ctx, &kernels(ctx, t->a.type)->lstsq, t, &t->a, area(&t->a) + area(&t->b),
                   3 * shorter_side(&t->a));
 }

@@ -291,6 +291,16 @@ INLINE vector maximum(vector a, vector b)
 #endif
 }
 
+/* Likewise. */
+INLINE vector minimum(vector a, vector b)
+{
+#if X86_BITS
+    return X86(min)(a, b);
+#else
+    return choose(GREATER(b, a), a, b);
+#endif
+}
+
 /* Lane l, in every lane. */
 INLINE vector lane_everywhere(vector v, int l)
 {

@@ -7,6 +7,7 @@
 #include "cuda/tiles/squares.cuh"
 #include "cuda/tiles/thread_group.cuh"
 #include "cuda/tuning.cuh"
+#include "steps/condition.h"
 
 /* H = I - tau·v·vᴴ, with Hᴴ·(alpha, x) = (beta, 0) and v = (1, x·scale). */
 template <typename T>
@@ -145,6 +146,7 @@ struct householder {
     R tolerance;
     R *spent;      /* unless NULL, the norm under which each column's rest becomes zero, by its place in A */
     R spent_share; /* of its whole norm: see rank_rule */
+    bool pivots_rows; /* as well, in A and B; the reflectors are of no use afterwards */
 
     DEVICE matrix<T> column(int j) const
     {
@@ -166,6 +168,33 @@ struct householder {
         bool leads = high_bits(best) == group_max<WARP_SIZE>(high_bits(best));
         leads &= low_bits(best) == group_max<WARP_SIZE>(leads ? low_bits(best) : 0);
         return warp_min(leads ? place : INT32_MAX);
+    }
+
+    /* Brings the row with the largest entry of column `pivot` to the diagonal, unless the one there is heavy
+     * enough. Each warp searches for itself. */
+    template <bool SMALL>
+    DEVICE void pivot_rows(const thread_group<SMALL> &all, int k, int pivot) const
+    {
+        if (magnitude(a(k, pivot)) >= HEAVY_ENOUGH * norms[pivot])
+            return;
+        unsigned largest = 0;
+        int row = k;
+#pragma unroll 4
+        for (int i = k + lane_in_group(); i < a.rows; i += WARP_SIZE)
+            if (const unsigned size = high_bits(a(i, pivot)); size > largest) {
+                largest = size;
+                row = i;
+            }
+        row = warp_min(largest == group_max<WARP_SIZE>(largest) ? row : INT32_MAX);
+        all.sync();
+#pragma unroll 1
+        for (int j = k + all.rank; j < a.cols + b.cols; j += all.size) {
+            const matrix<T> own = column(j);
+            const T x = own(k, 0);
+            own(k, 0) = own(row, 0);
+            own(row, 0) = x;
+        }
+        all.sync();
     }
 
     /* Makes reflector k of column `pivot`, which trades places with column k. Returns its tau. */
@@ -238,6 +267,8 @@ struct householder {
                     return -1;
                 if (norms[pivot] <= threshold)
                     break;
+                if (pivots_rows)
+                    pivot_rows(all, k, pivot);
             }
             const T adjoint_tau = conjugate(make_reflector(all, k, pivot));
             for_each_column(all, a.rows, k + 1, a.cols + b.cols, [&](int j, int bits) {

@@ -7,10 +7,6 @@
 namespace
 {
 
-struct general_task : lstsq_task {
-    bool unsolved_only;
-};
-
 /* Brings a matrix of extreme scale near 1, and returns the power of 2 that did so. */
 template <typename T>
 DEVICE int balance(const matrix<T> &m, unsigned *largest)
@@ -105,12 +101,12 @@ DEVICE void solve_member(const lstsq_task &task, int64_t i, room<T> space)
 }
 
 template <typename T, bool SHARED>
-__global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid_constant__ general_task task,
+__global__ __launch_bounds__(HOUSEHOLDER_THREADS) void lstsq_kernel(const __grid_constant__ lstsq_task task,
                                                                     const work members,
                                                                     const scratch<T> memory)
 {
     for_each_by_block(members, [&](int64_t i) {
-        if (!task.unsolved_only || task.ranks[i] == UNSOLVED)
+        if (task.choice == ALL_FITS || is_open_fit(task.choice, task.ranks[i]))
             solve_member<T, SHARED>(task, i, {memory.template start<SHARED>()});
     });
 }
@@ -179,12 +175,13 @@ sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
                             int64_t(task.a.cols) + task.b.cols <= PANEL_FIT_COLS);
         if (tried)
             TRY(lstsq_panel(ctx, task, members, side));
+        lstsq_task rest = task;
+        rest.choice = tried ? UNSOLVED_FITS : task.choice;
         members.overlapping = false;
         const int threads = householder_threads(min32(side, task.a.rows),
                                                 int64_t(min32(side, task.a.cols)) + task.b.cols - 1);
         return launch_with_room(
-            ctx, lstsq_kernel<T, true>, lstsq_kernel<T, false>,
-            general_task{task, tried || task.choice == UNSOLVED_FITS}, task.a, members, side, threads,
+            ctx, lstsq_kernel<T, true>, lstsq_kernel<T, false>, rest, task.a, members, side, threads,
             [&](int rows, int cols, bool) { return room_for<T>(rows, cols, task.b.cols); });
     });
 }

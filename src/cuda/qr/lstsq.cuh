@@ -38,3 +38,41 @@ DEVICE bool proves_full_rank(const lstsq_operands<T> &o, double size, double inv
                  rcond_by_size(!exponents<T>::wide, o.b.rows, o.a.cols));
     return size * inverse_size * rcond * rcond < 0.25;
 }
+
+/* Whether the same squares make A weighted, if its rows are uneven. */
+template <typename T>
+DEVICE bool is_steep(double size, double inverse_size)
+{
+    return size * inverse_size > double(1ll << 2 * weighted_bits(!exponents<T>::wide));
+}
+
+/* The high_bits of the smallest and the largest row that is not zero, among every step-th from `first` on. */
+template <typename T>
+struct row_sizes {
+    int least = INT32_MAX, most = 0;
+
+    DEVICE row_sizes(const matrix<T> &a, int first, int step)
+    {
+#pragma unroll 1
+        for (int64_t i = first; i < a.rows; i += step) {
+            unsigned size = 0;
+#pragma unroll 4
+            for (int j = 0; j < a.cols; j++)
+                size = max(size, high_bits(a(int(i), j)));
+            least = size ? min(least, int(size)) : least;
+            most = max(most, int(size));
+        }
+    }
+
+    DEVICE row_sizes &join_warp()
+    {
+        least = warp_min(least);
+        most = warp_max(most);
+        return *this;
+    }
+
+    DEVICE bool are_uneven(int bits = weighted_bits(!exponents<T>::wide)) const
+    {
+        return most - least > bits << exponents<T>::shift;
+    }
+};

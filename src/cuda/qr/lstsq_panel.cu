@@ -1,6 +1,6 @@
 /* Least squares for the usual small problem: full column rank, ordinary scale and few columns. Its solution
  * is unique, so plain QR of [A B] in registers finds it. ‖R‖·‖R⁻¹‖ then proves that pivoting would have kept
- * every column. Any other member is left to the general kernel.
+ * every column. Any other member, or a weighted one, is left to the general kernel.
  *
  * Nothing changes A's first column, so it needs no lane: lane j holds column j + 1. */
 #include "cuda/qr/kernels.cuh"
@@ -87,6 +87,9 @@ DEVICE bool finish(const lstsq_operands<T> &o, double rcond, real_of<T> corner, 
     size = add_square(lane_sum(j < 0 ? size : 0, W), corner);
     inverse_size = add_square(lane_sum(j < 0 ? inverse_size : 0, W), reciprocal(corner));
     if (!all_lanes(finite && proves_full_rank(o, size, inverse_size, rcond)))
+        return false;
+    if (is_steep<T>(size, inverse_size) &&
+        row_sizes<T>(o.a, lane_in_group(), WARP_SIZE).join_warp().are_uneven())
         return false;
     const int col = threadIdx.x < W ? j : -1;
     write_row(z, o.x.transposed(), col, 0, false);

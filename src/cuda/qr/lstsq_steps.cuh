@@ -60,9 +60,10 @@ __device__ __noinline__ int estimate_rank(const matrix<T> r, T *largest, T *smal
 #pragma unroll 1
     for (; rank < r.rows; rank++) {
         const double unit = rule.unit_columns ? column_norm(r.block(0, rank, rank + 1, 1), 0, 5) : 1;
+        const double before = least;
         most = extend(largest, most, r, rank, unit, true);
         least = extend(smallest, least, r, rank, unit, false);
-        if (!(least > 0 && least / most >= rule.rcond) || modulus(r(rank, rank)) < rule.least_rest * unit)
+        if (!keeps_column(&rule, before, least, most, modulus(r(rank, rank)) / unit))
             break;
     }
     return rank;
@@ -76,8 +77,9 @@ DEVICE int find_rank(const problem<T> &p, int steps, const rank_rule &rule)
     int &rank = *p.rank;
     const matrix<T> r = p.qr.a.block(0, 0, steps, steps);
     const double margin = rule.unit_columns ? 64 : 8;
-    if (steps <= 1 || (steps < 60 && magnitude(r(steps - 1, steps - 1)) >
-                                         rule.rcond * margin * double(1ll << steps) * magnitude(r(0, 0))))
+    if (steps <= 1 ||
+        (steps < 60 && magnitude(r(steps - 1, steps - 1)) > fmax(rule.rcond, rule.doubtful_rcond) * margin *
+                                                                double(1ll << steps) * magnitude(r(0, 0))))
         return steps;
     if (threadIdx.x < WARP_SIZE)
         if (const int found = estimate_rank(r, p.largest, p.smallest, rule); !threadIdx.x)
@@ -161,12 +163,13 @@ struct pivoted_steps {
     int steps, rank; /* `steps` is -1 if A is not finite */
 };
 
-/* A·P = Q·R, and B becomes Qᴴ·B. */
+/* With the rows of both swapped alike, A·P = Q·R, and B becomes Qᴴ·B. */
 template <typename T>
 DEVICE pivoted_steps factor_to_rank(problem<T> &p, const rank_rule &rule)
 {
     /* The estimate would refuse a pivot under rcond anyway, in the columns' own units. */
     p.qr.tolerance = real_of<T>(rule.unit_columns ? rule.least_pivot : fmin(rule.rcond, 1.0) / 2);
+    p.qr.pivots_rows = true;
     p.qr.spent_share = real_of<T>(rule.spent);
     const int steps = p.qr.factor(whole_block());
     return {steps, find_rank(p, max(steps, 0), rule)};

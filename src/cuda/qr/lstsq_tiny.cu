@@ -1,6 +1,6 @@
 /* Least squares for a few columns and rows, with a thread for each member. R and Qᴴ·B stay in registers, and
  * the rows of [A B] are reflected into them a few at a time, as in LAPACK's tpqrt. As in lstsq_panel.cu,
- * ‖R‖·‖R⁻¹‖ then proves full rank, and any other member is left to the general kernel. */
+ * ‖R‖·‖R⁻¹‖ then proves full rank, and any other or weighted member is left to the general kernel. */
 #include "cuda/qr/kernels.cuh"
 #include "cuda/qr/lstsq.cuh"
 #include "cuda/tiles/squares.cuh"
@@ -146,7 +146,7 @@ DEVICE bool solve(const lstsq_operands<T> &o, double rcond)
         if (j - fit.n < column_length(o.residuals))
             o.residuals(j - fit.n, 0) = sqrt(fit.rests[j]);
     }
-    return stands;
+    return stands && !(is_steep<T>(size, inverse_size) && row_sizes<T>(o.a, 0, 1).are_uneven());
 }
 
 template <typename T, int W>

@@ -5,11 +5,6 @@
 #include "cpu/factor/lanes/lu.h"
 #include "steps/growth.h"
 
-INLINE vector minimum(vector a, vector b)
-{
-    return choose(GREATER(b, a), a, b);
-}
-
 INLINE member lane_member(const group *g, int l)
 {
     member a = g->shapes[0];

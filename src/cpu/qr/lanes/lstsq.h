@@ -1,5 +1,6 @@
 /* Least squares for a group, by QR without pivoting of A or, if it is wide, of its adjoint. That serves where
- * a bound on R's condition number proves that A has full rank. Other lanes are declined. */
+ * a bound on R's condition number proves that A has full rank, and A is not weighted. Other lanes are
+ * declined. */
 #ifndef SHEAF_CPU_QR_LANES_LSTSQ_H
 #define SHEAF_CPU_QR_LANES_LSTSQ_H
 
@@ -25,9 +26,27 @@ INLINE unsigned checked_lane_squares(vector *squares, const real *column, int32_
                : ALL_LANES & ~mask_bits(safe | EQUAL(lane_magnitudes(column, count), splat(0)));
 }
 
+#define WEIGHTED_SHARE ((real)1 / (real)(1 << weighted_bits(!IS_DOUBLE)))
+
+/* Loads the group's A into `a`, and returns the lanes whose rows differ much in size, but for zeros. */
+OUT_OF_LINE unsigned uneven_lanes(const matrix *a, const group *g)
+{
+    vector least = splat(INFINITY), most = splat(0);
+    load_stack(false, a, g, 0, PART_ALL);
+    for (int32_t i = 0; i < a->rows; i++) {
+        vector size = splat(0);
+        for (int32_t j = 0; j < a->cols; j++)
+            size = maximum(size, magnitude(get(address(a, i, j))));
+        least = choose(GREATER(size, splat(0)), minimum(size, least), least);
+        most = maximum(size, most);
+    }
+    return mask_bits(GREATER(most * WEIGHTED_SHARE, least));
+}
+
 /* Inverts R's diagonal, and returns the lanes where R is not clearly better conditioned than `rcond` asks.
- * With the sizes of R's entries, negated off the diagonal, the solution for ones bounds R⁻¹'s row sums. */
-INLINE unsigned doubtful_lanes(const matrix *r, double rcond, real *bounds)
+ * With the sizes of R's entries, negated off the diagonal, the solution for ones bounds R⁻¹'s row sums.
+ * *steep gets the lanes that are weighted if their rows are uneven. */
+INLINE unsigned doubtful_lanes(const matrix *r, double rcond, real *bounds, unsigned *steep)
 {
     const int32_t n = r->cols;
     vector squares = splat(0), sum = splat(0);
@@ -44,6 +63,7 @@ INLINE unsigned doubtful_lanes(const matrix *r, double rcond, real *bounds)
         squares += row;
         sum = multiply_add(bound, bound, sum);
     }
+    *steep = mask_bits(GREATER(squares * sum * (WEIGHTED_SHARE * WEIGHTED_SHARE), splat(1)));
     const real least = 4 * (real)(rcond > REAL_EPSILON ? rcond : REAL_EPSILON);
     return ALL_LANES & ~mask_bits(safe_squares(squares) & safe_squares(sum) &
                                   GREATER(splat(1), squares * sum * (least * least)));
@@ -69,10 +89,10 @@ static unsigned solve_tall_lanes(const matrix *both, int32_t n, double rcond, jo
     const matrix a = block(both, 0, 0, REST, n), x = block(both, 0, n, n, REST);
     real *list = address(both, 0, both->cols);
     load_stack(false, &a, g, 0, PART_ALL);
-    unsigned declined = factor_qr_lanes(false, both, n, list, &j->ahead);
-    declined |= doubtful_lanes(&a, rcond, list);
+    unsigned declined = factor_qr_lanes(false, both, n, list, &j->ahead), steep = 0;
+    declined |= doubtful_lanes(&a, rcond, list, &steep);
     back_substitute_lanes(&a, &x);
-    return declined;
+    return RARELY(steep) ? declined | (steep & uneven_lanes(&a, g)) : declined;
 }
 
 /* X = Q·R⁻ᴴ·B. The pivoted triangle that defines the rank may be worse conditioned than A, hence the margin.
@@ -86,8 +106,8 @@ static unsigned solve_wide_lanes(const matrix *both, int32_t m, double rcond, jo
     turned.shapes[0].col_step = g->shapes[0].row_step;
     load_stack(false, &a, &turned, 0, PART_ALL);
     conjugate_stack(&a, PART_ALL);
-    unsigned declined = factor_qr_lanes(false, &a, m, taus, &j->ahead);
-    declined |= doubtful_lanes(&a, rcond * a.rows, taus + m * PACK_REALS);
+    unsigned declined = factor_qr_lanes(false, &a, m, taus, &j->ahead), steep = 0;
+    declined |= doubtful_lanes(&a, rcond * a.rows, taus + m * PACK_REALS, &steep);
 
     const matrix r = block(&a, 0, 0, m, m), lower = transposed(&r), upper = reversed(&lower);
     const matrix b = block(&x, 0, 0, m, REST), ordered = upside_down(&b);
@@ -100,7 +120,7 @@ static unsigned solve_wide_lanes(const matrix *both, int32_t m, double rcond, jo
         const lane_reflectors h = one_lane_reflector(&a, taus, k, false);
         reflect_lanes(1, &h, &x, k, 0, NULL);
     }
-    return declined;
+    return RARELY(steep) ? declined | (steep & uneven_lanes(&a, &turned)) : declined;
 }
 
 static unsigned lstsq_group(job *j, const group *g)
