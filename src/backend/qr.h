@@ -96,6 +96,8 @@ typedef struct proof_task {
     int32_t order;
     bool is_shared;                    /* the first sizes serve all members */
     const void *sizes, *inverse_sizes; /* real */
+    /* Unless NULL, the norms of R⁻¹·R - I, which must then be under ε times both sizes as well. */
+    const void *misfits;
     double rcond, least;
     int32_t *ranks, *info;
 } proof_task;
@@ -111,17 +113,19 @@ SHARED_INLINE void prove_member(const proof_task *t, int64_t i)
     const bool single = real_type(t->type) == SHEAF_F32;
     const double size = proof_size(t, t->sizes, i), inverse = proof_size(t, t->inverse_sizes, i);
     const double most = single ? 0x1p90 : 0x1p900;
+    const bool fits =
+        !t->misfits || proof_size(t, t->misfits, i) <= (single ? 0x1p-23 : 0x1p-52) * size * inverse;
     t->ranks[i] =
-        size < most && inverse < most && (size * t->rcond + t->least) * inverse < 0.5 ? t->order : 0;
+        fits && size < most && inverse < most && (size * t->rcond + t->least) * inverse < 0.5 ? t->order : 0;
     t->info[i] = 0;
 }
 
-/* Gives the rank WEIGHTED to the members that QR without pivoting may not serve: see steps/condition.h. If
+/* Marks the members that QR without pivoting may not serve: see steps/condition.h. If
  * the proof has no sizes, A's rows decide alone, and the others get UNSOLVED. An A without columns has no R
  * to wait for, and counts as weighted. */
 typedef struct weights_task {
-    view a; /* only its first member if the proof is shared */
-    int32_t bits;
+    view a;             /* only its first member if the proof is shared */
+    int32_t bits, mark; /* the rank to give: WEIGHTED, or 0 for floats that are to be redone */
     proof_task proof;
     int32_t *ranks;
 } weights_task;
@@ -134,6 +138,7 @@ SHARED_INLINE bool may_be_weighted(const weights_task *t, int64_t i)
 
 typedef struct qr_limits {
     int32_t qr;             /* geqrf with at most this many rows and columns: at least SHEAF_QR_BLOCK */
+    int32_t qr_tall_cols;   /* or, in a batch of one size, this many columns of a panel within qr_panel */
     int32_t qr_panel;       /* the elements of the largest panel that geqrf is fast on */
     int32_t reflect;        /* rows */
     int32_t narrow_reflect; /* it takes any height with up to so many reflectors, within qr_panel */
@@ -166,6 +171,11 @@ typedef struct qr_table {
     /* What qr/lstsq_redo.c does, in one kernel, for the floats whose entry of `ranks` is under their shorter
      * side. It may be NULL. */
     sheaf_status (*redo_lstsq)(sheaf_context *ctx, const lstsq_task *task);
+    /* Whether a kernel takes these operands as they are, and fast, when it works in that type. In their own
+     * it is lstsq. For floats in double precision it is widened_lstsq, which solves the members whose default
+     * rank it proves full, and gives the others rank 0. Both may be NULL. */
+    bool (*takes_fit)(const sheaf_context *ctx, const lstsq_task *task, sheaf_type type);
+    sheaf_status (*widened_lstsq)(sheaf_context *ctx, const lstsq_task *task, sheaf_type type);
 } qr_table;
 
 #endif

@@ -26,16 +26,29 @@ static sheaf_status find_longest_columns(sheaf_context *ctx, view r, void *lengt
     return blocked_norm(ctx, (norm_task){.a = listed, .kind = SHEAF_NORM_MAX, .norms = longest});
 }
 
-sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, bool by_columns, proof_task *proof)
+/* The diagonal of R⁻¹·R is 1 in any case. */
+static sheaf_status measure_misfits(sheaf_context *ctx, view r, view inverse, run room, proof_task *proof)
+{
+    const view product = take_slots(&room, inverse);
+    proof->misfits = room.memory;
+    TRY(multiply_views(ctx, inverse, r, product));
+    TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = product, .b = product, .diagonal = CONSTANT}));
+    return blocked_norm(ctx, (norm_task){.a = product, .kind = SHEAF_NORM_FROBENIUS, .norms = room.memory});
+}
+
+sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, proof_kind kind, proof_task *proof)
 {
     const view inverse = take_slots(&room, view_packed(r.type, NULL, r.cols, r.cols, r.count));
     void *lengths = take_slots(&room, view_packed(r.type, NULL, r.cols, 1, r.count)).values;
     void *sizes = take_slots(&room, view_packed(r.type, NULL, 1, 1, r.count)).values,
-         *inverse_sizes = room.memory;
+         *inverse_sizes = take_slots(&room, view_packed(r.type, NULL, 1, 1, r.count)).values;
     TRY(invert_triangle(ctx, r, inverse));
     TRY(blocked_norm(ctx, (norm_task){.a = inverse, .kind = SHEAF_NORM_FROBENIUS, .norms = inverse_sizes}));
-    TRY(by_columns ? find_longest_columns(ctx, r, lengths, sizes)
-                   : blocked_norm(ctx, (norm_task){.a = r, .kind = SHEAF_NORM_FROBENIUS, .norms = sizes}));
+    TRY(kind == BY_LONGEST_COLUMN
+            ? find_longest_columns(ctx, r, lengths, sizes)
+            : blocked_norm(ctx, (norm_task){.a = r, .kind = SHEAF_NORM_FROBENIUS, .norms = sizes}));
+    if (kind == BY_WHOLE_ON_BOTH_SIDES)
+        TRY(measure_misfits(ctx, r, inverse, room, proof));
     proof->type = r.type;
     proof->order = r.cols;
     proof->is_shared = r.count < proof->count;

@@ -34,14 +34,24 @@ static bool suits_spreading(qr_limits limits, const view *a)
             (is_too_tall(&panel, limits.qr_panel) && a->count < limits.enough_members));
 }
 
+static bool is_whole(qr_limits limits, const view *a)
+{
+    return view_bound(a) <= limits.qr || (!view_is_ragged(a) && a->cols <= limits.qr_tall_cols &&
+                                          (int64_t)a->rows * limits.qr_tall_cols <= limits.qr_panel);
+}
+
 static sheaf_status by_panels(sheaf_context *ctx, const factorization *f, int32_t width)
 {
     const backend *table = ctx->backend;
     const qr_limits limits = table->qr->limits(ctx, f->a.type);
-    const bool whole = view_bound(&f->a) <= limits.qr;
-    if (whole)
-        TRY(table->qr->geqrf(ctx, &(geqrf_task){.a = f->a, .tau = f->tau}));
+    bool whole = false;
     for (int32_t j = 0; j < min32(f->a.rows, f->a.cols) && (!whole || f->keeps_t); j += width) {
+        /* The bits of a ragged batch's members must not follow from its bounds. */
+        const geqrf_task rest = {view_block(f->a, j, j, REST, REST), view_block(f->tau, j, 0, REST, REST)};
+        if (!whole && (!j || !view_is_ragged(&f->a)) && is_whole(limits, &rest.a)) {
+            whole = true;
+            TRY(table->qr->geqrf(ctx, &rest));
+        }
         const factorization panel = {.a = view_block(f->a, j, j, REST, width),
                                      .tau = view_block(f->tau, j, 0, width, REST),
                                      .t = view_block(f->t, 0, f->keeps_t ? j : 0, width, width)};
@@ -88,7 +98,7 @@ sheaf_status blocked_geqrf(sheaf_context *ctx, view a, view tau, const view *t)
         return spread_geqrf(ctx, a, tau, t);
     if (t)
         return by_panels(ctx, &(factorization){a, tau, *t, true}, SHEAF_QR_BLOCK);
-    if (view_bound(&a) <= limits.qr ||
+    if (is_whole(limits, &a) ||
         (a.cols <= SHEAF_QR_BLOCK && (!is_too_tall(&a, limits.qr_panel) || goes_by_leaves(limits, &a))))
         return factor_tall(ctx, a, tau);
     return in_runs(ctx, a, (run_steps){slot_elements, factor_run}, &(factorization){.tau = tau});

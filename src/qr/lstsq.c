@@ -14,7 +14,7 @@
 
 /* A kernel solves an A again that has at most so many elements, or sides in at most this ratio, or so many
  * neighbours. The driver is a few times faster for the others. */
-enum { REDONE_ELEMENTS = 1 << 16, REDONE_RATIO = 8, REDONE_COUNT = 16 };
+enum { REDONE_ELEMENTS = 1 << 19, REDONE_RATIO = 8, REDONE_COUNT = 16 };
 
 lstsq_task lstsq_of_run(lstsq_task task, const run *r)
 {
@@ -38,13 +38,13 @@ static sheaf_status reduce(sheaf_context *ctx, view factors, view tau, view b, v
 
 sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau, bool widened)
 {
-    enum { SPARE_BITS = 29 }; /* of a double over a float */
-    const int32_t bits = widened ? SPARE_BITS : weighted_bits(real_type(factors.type) == SHEAF_F32);
+    const int32_t bits = widened ? WIDENED_BITS : weighted_bits(real_type(factors.type) == SHEAF_F32);
     const qr_table *table = ctx->backend->qr;
     lstsq_task whole = task;
     whole.a = factors;
     whole.choice = WEIGHTED_FITS;
-    TRY(table->find_weighted(ctx, &(weights_task){.a = whole.a, .bits = bits, .ranks = task.ranks}));
+    TRY(table->find_weighted(
+        ctx, &(weights_task){.a = whole.a, .bits = bits, .mark = WEIGHTED, .ranks = task.ranks}));
     TRY(table->lstsq(ctx, &whole));
     TRY(reduce(ctx, factors, tau, task.b, task.a));
     task.choice = UNSOLVED_FITS;
@@ -96,7 +96,7 @@ typedef struct reduction {
 /* A's copy, tau, and the room for a proof. */
 static int64_t elements_for_a(const reduction *job, int64_t rows, int64_t cols)
 {
-    return (rows + 1) * cols + (is_uniform(&job->task) ? proving_elements(cols) : 0);
+    return (rows + 1) * cols + (is_uniform(&job->task) ? proving_elements(cols, BY_WHOLE) : 0);
 }
 
 /* Then B's copy, both sizes, X and the residuals. */
@@ -166,15 +166,14 @@ static sheaf_status solve_and_prove(sheaf_context *ctx, const copies *c, view r,
 {
     const lstsq_task *task = &c->task;
     const bool single = real_type(r.type) == SHEAF_F32;
-    const rank_rule rule = rank_rule_for(task->rcond, single, task->b.rows, r.cols);
-    /* Columns of unit length have a norm of up to the root of their number. */
-    const double rcond =
-        rule.unit_columns ? fmax(rule.doubtful_rcond * sqrt(r.cols), rule.least_rest) : rule.rcond;
+    const bool of_floats = task->rcond == DEFAULT_RCOND_OF_FLOATS || (single && task->rcond == DEFAULT_RCOND);
+    const double rcond = of_floats ? unit_rcond_to_prove(task->b.rows, r.cols)
+                                   : rcond_to_prove(task->rcond, single, task->b.rows, r.cols);
     *proof = (proof_task){.count = task->x.count,
                           .rcond = fmax(rcond, single ? 0x1p-23 : 0x1p-52),
                           .ranks = task->ranks,
                           .info = task->info};
-    TRY(prove_full_rank(ctx, r, c->proof, rule.unit_columns, proof));
+    TRY(prove_full_rank(ctx, r, c->proof, of_floats ? BY_LONGEST_COLUMN : BY_WHOLE, proof));
     TRY(copy_whole(ctx, task->b, c->solutions));
     TRY(blocked_trsm(
         ctx, (trsm_task){.a = r, .b = shares_a ? side_by_side(c->solutions) : c->solutions, .alpha = ONE}));
@@ -205,13 +204,17 @@ static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const
     task.choice = PROVED_FITS;
     TRY(table->lstsq(ctx, &task));
     task.choice = given.choice = UNSOLVED_FITS;
-    if (job->widens) /* floats of full rank lose to weights only what doubles have to spare */
-        return table->lstsq(ctx, &task);
-
-    TRY(table->find_weighted(ctx, &(weights_task){.a = view_slice(given.a, 0, r.count),
-                                                  .bits = weighted_bits(real_type(r.type) == SHEAF_F32),
-                                                  .proof = proof,
-                                                  .ranks = task.ranks}));
+    const weights_task weights = {.a = view_slice(given.a, 0, r.count),
+                                  .bits = job->widens ? WIDENED_BITS
+                                                      : weighted_bits(real_type(r.type) == SHEAF_F32),
+                                  .mark = job->widens ? 0 : WEIGHTED,
+                                  .proof = proof,
+                                  .ranks = task.ranks};
+    if (job->widens) {
+        TRY(table->lstsq(ctx, &task));
+        return table->find_weighted(ctx, &weights);
+    }
+    TRY(table->find_weighted(ctx, &weights));
     /* The R of a nearly square A would spare the others no time, and only add its rounding errors. */
     if (!is_tall(&given.a) && !shares_a)
         return table->lstsq(ctx, &given);
@@ -252,6 +255,10 @@ static sheaf_status solve_once(sheaf_context *ctx, lstsq_task task, double rcond
     reduction job = {
         .task = task, .widens = is_large && needs_doubles(&task), .shares_a = is_worth_sharing(ctx, &task)};
     job.task.rcond = task.rcond = rcond;
+    const qr_table *table = ctx->backend->qr;
+    const sheaf_type type = job.widens ? widest_type(a.type) : a.type;
+    if (!job.shares_a && table->takes_fit && table->takes_fit(ctx, &task, type))
+        return job.widens ? table->widened_lstsq(ctx, &task, type) : table->lstsq(ctx, &task);
     const bool reduces = is_large ? !suits_pivoting(limits, &a)
                                   : is_uniform(&task) && a.rows >= a.cols && a.cols >= limits.reduced_cols;
     if (!reduces && !job.widens && !job.shares_a)

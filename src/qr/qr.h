@@ -36,14 +36,17 @@ static inline bool goes_by_leaves(qr_limits limits, const view *a)
     return is_strided(a) && a->cols && a->cols >= limits.least_leaf_cols && a->rows > limits.unsplit_rows;
 }
 
-/* full_rank.c: `r` has R with its zeros, in slots with as many columns. `room` has proving_elements for each,
- * and starts with R⁻¹ afterwards. R's size is that of its longest column if `by_columns`, and else
- * Frobenius's norm. It completes `proof`. */
-sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, bool by_columns, proof_task *proof);
+/* R's size is that of its longest column, or Frobenius's norm. Substitution makes R·R⁻¹ near I, but R⁻¹·R can
+ * be off by ε times the square of the condition, so the last kind checks that product too. */
+typedef enum proof_kind { BY_LONGEST_COLUMN, BY_WHOLE, BY_WHOLE_ON_BOTH_SIDES } proof_kind;
 
-static inline int64_t proving_elements(int64_t order)
+/* full_rank.c: `r` has R with its zeros, in slots with as many columns. `room` has proving_elements for each,
+ * and starts with R⁻¹ afterwards. It completes `proof`. */
+sheaf_status prove_full_rank(sheaf_context *ctx, view r, run room, proof_kind kind, proof_task *proof);
+
+static inline int64_t proving_elements(int64_t order, proof_kind kind)
 {
-    return order * (order + 1) + 2;
+    return (order * order + 1) * (1 + (kind == BY_WHOLE_ON_BOTH_SIDES)) + order + 1;
 }
 
 #endif

@@ -3,7 +3,7 @@
  * errors, and leaves the members that lose a value to pinv_redo.c.
  *
  * Large members of one size first try their QR factorization, which as a rule proves that no value would be
- * cut. */
+ * cut, and that its inverse is as good as the SVD's. */
 #include "spectral/pinv.h"
 #include "qr/qr.h"
 
@@ -40,7 +40,7 @@ static int64_t qr_elements(const void *job, int64_t rows, int64_t cols)
 {
     (void)job;
     const int64_t shorter = min64(rows, cols);
-    return (max64(rows, cols) + shorter + 1) * shorter + proving_elements(shorter);
+    return (max64(rows, cols) + shorter + 1) * shorter + proving_elements(shorter, BY_WHOLE_ON_BOTH_SIDES);
 }
 
 /* With F = Q·R for A, or for a wide A's adjoint, F⁺ = R⁻¹·Qᴴ. */
@@ -57,7 +57,7 @@ static sheaf_status try_qr(sheaf_context *ctx, const void *job, run r)
     TRY(copy_whole(ctx, f, q));
     TRY(blocked_geqrf(ctx, q, tau, NULL));
     TRY(copy_triangle(ctx, SHEAF_UPPER, q, triangle));
-    TRY(prove_full_rank(ctx, triangle, r, false,
+    TRY(prove_full_rank(ctx, triangle, r, BY_WHOLE_ON_BOTH_SIDES,
                         &(proof_task){.count = r.count,
                                       .rcond = fmax(relative, epsilon),
                                       .least = task.absolute,

@@ -12,9 +12,10 @@
 
 /* What counts toward the rank of A·P = Q·R. */
 typedef struct rank_rule {
-    double rcond;       /* a leading triangle whose condition is at most 1/rcond, */
-    bool unit_columns;  /* perhaps once its columns have unit length; */
-    double least_pivot; /* whose pivots are over this share of the first, */
+    double rcond;        /* a leading triangle whose condition is at most 1/rcond, */
+    bool unit_columns;   /* perhaps once its columns have unit length; */
+    double least_pivot;  /* whose pivots are over this share of the first, */
+    double least_length; /* whose columns' lengths are too, */
     /* and whose last column is not doubtful after a clear gap. A doubtful one makes the condition exceed
      * 1/doubtful_rcond, or has a pivot under `least_rest` of its own length. */
     double doubtful_rcond, least_rest;
@@ -43,6 +44,9 @@ SHARED_INLINE int weighted_bits(bool single)
     return single ? 9 : 22;
 }
 
+/* The same for floats that are solved in double precision, which has these bits more. */
+enum { WIDENED_BITS = 29 };
+
 /* There, a row keeps the diagonal if its entry has this share of the column's norm. */
 #define HEAVY_ENOUGH 0x1p-4f
 
@@ -64,37 +68,52 @@ SHARED_INLINE double rcond_to_prove(double rcond, bool single, int32_t rows, int
                                     : rcond_by_size(single, rows, cols);
 }
 
-/* The rule for sheaf_lstsq's `rcond`. NumPy solves floats in double precision, so their units and their
- * number do not cost it a column. By default neither do they here, though columns that depend on each other
- * to within single precision still count once. */
+/* The rule for sheaf_lstsq's `rcond`. By default a column counts whatever its unit, unless it is so small
+ * that it may be nothing but rounding error. NumPy solves floats in double precision, so for them it goes by
+ * that. */
 SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, int32_t cols)
 {
     if (rcond == TRUSTED_RCOND)
         rcond = trusted_rcond(rows, cols);
     const double in_double = rcond_by_size(false, rows, cols), steps = min32(rows, cols), epsilon = 0x1p-23;
-    rank_rule rule = {rcond < 0 ? in_double : rcond, false, 0, 0, 0, 0};
-    if (rcond >= 0 || !(single || rcond == DEFAULT_RCOND_OF_FLOATS))
+    rank_rule rule = {rcond, rcond < 0, 0, 0, 0, 0, 0};
+    if (rcond >= 0)
         return rule;
-    /* SciPy keeps a condition of up to 1/ε. But the errors of a column that was computed from others grow as
-     * the root of their number, and what is left of it also has theirs. */
-    rule.rcond = epsilon;
-    rule.unit_columns = true;
-    rule.least_pivot = in_double;
-    rule.doubtful_rcond = fmin((double)max32(rows, cols), fmax(4.0, sqrt(steps))) * epsilon;
-    rule.least_rest = fmax(rule.doubtful_rcond, steps / 2 * epsilon);
-    rule.spent = rows >= cols ? rule.doubtful_rcond : 0; /* a wide A's rows of small scale may lie there */
+    /* SciPy keeps a condition of up to 1/ε. */
+    if (single || rcond == DEFAULT_RCOND_OF_FLOATS) {
+        /* The errors of a column that was computed from others grow as the root of their number, and what is
+         * left of it also has theirs. */
+        rule.rcond = epsilon;
+        rule.least_pivot = in_double;
+        rule.doubtful_rcond = fmin((double)max32(rows, cols), fmax(4.0, sqrt(steps))) * epsilon;
+        rule.least_rest = fmax(rule.doubtful_rcond, steps / 2 * epsilon);
+    } else {
+        rule.rcond = rule.least_length = in_double;
+        rule.least_pivot = 0x1p-52;
+    }
+    /* A wide A's rows of small scale may lie in what is left. */
+    rule.spent = rows >= cols ? fmax(rule.rcond, rule.doubtful_rcond) : 0;
     return rule;
 }
 
-/* Whether a column counts, whose pivot is `rest` in its unit. It lowers the estimate of the smallest singular
- * value from `before`. Rounding errors lie far under the last sound value, while a beam's values fall slowly.
+/* Floats have full rank by default if R, with columns of unit length, has an inverse well under the inverse
+ * of this. Such an R has a norm of up to the root of its order. */
+SHARED_INLINE double unit_rcond_to_prove(int32_t rows, int32_t cols)
+{
+    const rank_rule rule = rank_rule_for(DEFAULT_RCOND_OF_FLOATS, false, rows, cols);
+    return fmax(rule.doubtful_rcond * sqrt((double)cols), rule.least_rest);
+}
+
+/* Whether a column counts, whose pivot is `rest` in its unit, and that `length` times the first's. It lowers
+ * the estimate of the smallest singular value from `before`. Rounding errors lie far under the last sound
+ * value, while a beam's values fall slowly.
  */
 SHARED_INLINE bool keeps_column(const rank_rule *rule, double before, double smallest, double largest,
-                                double rest)
+                                double rest, double length)
 {
     const double clear_gap = 128;
     const bool is_doubtful = smallest < largest * rule->doubtful_rcond || rest < rule->least_rest;
-    return smallest > 0 && smallest / largest >= rule->rcond &&
+    return smallest > 0 && length >= rule->least_length && smallest / largest >= rule->rcond &&
            !(is_doubtful && before > clear_gap * smallest);
 }
 

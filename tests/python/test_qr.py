@@ -219,3 +219,33 @@ def test_heavy_rows_cost_no_digits_in_any_kind_of_batch(library, m, n, dtype):
     ]
     for y in found:
         np.testing.assert_allclose(y, x[: len(y)], rtol=100 * np.finfo(dtype).eps)
+
+
+# Each side of the sizes at which a GPU deals a member to more threads, or in more parts.
+EDGES = [
+    (4, 4),
+    (9, 5),
+    (17, 17),
+    (25, 19),
+    (33, 31),
+    (49, 47),
+    (64, 63),
+    (81, 24),
+    (97, 95),
+    (128, 127),
+    (129, 33),
+]
+EDGES += [(257, 64), (300, 111), (513, 16), (260, 222), (2049, 7), (4100, 3)]
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8", "c8", "c16"])
+@pytest.mark.parametrize("m, n", EDGES)
+def test_fits_and_factors_at_the_edges_of_size_classes(library, m, n, dtype):
+    rng = np.random.default_rng(m)
+    a, x = conditioned(rng, (3, m, n), dtype), draw(rng, (3, n, 2), dtype)
+    put, get = library.put, library.get
+    square = a.conj().mT @ a
+    q, r = map(get, sheaf.qr(put(a)))
+    assert_close(q @ r, a)
+    assert_close(get(sheaf.lstsq(put(a), put(a @ x))[0]), x)
+    assert_close(get(sheaf.solve(put(square), put(square @ x), assume_a="pos")), x)

@@ -320,3 +320,15 @@ def test_subsets_of_mixed_sizes(container, generalized):
 def test_bad_subsets(subset, error):
     with pytest.raises(error, match="subset_by_index"):
         sheaf.eigh([np.eye(5), np.eye(3)], subset_by_index=subset)
+
+
+@pytest.mark.parametrize("rows, cols", [(200, 200), (260, 140), (140, 260)])
+def test_pinv_of_a_smooth_kernel_is_an_inverse_on_both_sides(library, rows, cols):
+    n = min(rows, cols)
+    t = np.linspace(0, 1, n)
+    kernel = np.exp(-((t[:, None] - t) ** 2) / 0.02) + 1e-8 * np.eye(n)
+    a = np.zeros((rows, cols))
+    a[:n, :n] = kernel
+    inverse = library.get(sheaf.pinv(library.put(a)))[:n, :n]
+    for product in (inverse @ kernel, kernel @ inverse):
+        assert abs(product - np.eye(n)).max() < 10 * np.linalg.cond(kernel) * np.finfo(float).eps

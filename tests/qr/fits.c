@@ -134,6 +134,22 @@ static void dependent_columns(const test *self)
     }
 }
 
+/* A day of readings against the seconds since 1970. NumPy drops the intercept, and SciPy keeps it. */
+static void line_over_unix_time(const test *self)
+{
+    if (is_single(self->type))
+        skip_because("floats cannot hold such times");
+    for (int rows = 96; rows <= 1440; rows *= 15) {
+        name_case("%s, %d rows", self->name, rows);
+        const matrix a = filled(rows, 2, 1), x = {2, 1, (number[]){-103000, 0x1p-14}};
+        for (int t = 0; t < rows; t++)
+            *at(a, t, 1) = 1700000000 + t * (86400.0 / rows);
+        const fit found = fit_by_default(self, a, product(a, x), SHEAF_ROW_MAJOR);
+        expect(found.rank == 2, "the rank is %d", found.rank);
+        expect_near(self, "x", found.x, x, 1e5);
+    }
+}
+
 /* NumPy drops such a column too. */
 static void negligible_column(const test *self)
 {
@@ -326,6 +342,7 @@ void add_fit_tests(void)
 {
     add_for_types("fits", "ordinary-models", ordinary_models);
     add_for_types("fits", "line-through-many-points", line_through_many_points);
+    add_for_types("fits", "line-over-unix-time", line_over_unix_time);
     add_for_types("fits", "dependent-columns", dependent_columns);
     add_for_types("fits", "negligible-column", negligible_column);
     add_for_types("fits", "idle-row", idle_row);

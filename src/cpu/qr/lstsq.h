@@ -87,7 +87,8 @@ static int32_t estimate_rank(const decomposition *d, const rank_rule *rule, char
         const double unit = unit_of(r, rank, rule), before = smallest;
         smallest = extend_vector(x, 0, smallest, r, rank, unit, false);
         largest = extend_vector(x, 1, largest, r, rank, unit, true);
-        if (!keeps_column(rule, before, smallest, largest, fabs((double)*address(r, rank, rank)) / unit))
+        if (!keeps_column(rule, before, smallest, largest, fabs((double)*address(r, rank, rank)) / unit,
+                          unit / fabs((double)*r->data)))
             break;
     }
     return rank;

@@ -28,7 +28,7 @@ static void run_find_weighted(const void *task, const share *work)
             continue;
         if (!a.cols || has_uneven_rows(&a, MATH(ldexp)(1, -t->bits)))
             for (int64_t served = i; served < (t->proof.is_shared ? t->proof.count : i + 1); served++)
-                t->ranks[served] = WEIGHTED;
+                t->ranks[served] = t->mark;
         else if (!t->proof.sizes)
             t->ranks[i] = UNSOLVED;
     }

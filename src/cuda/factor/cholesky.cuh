@@ -53,6 +53,10 @@ template <typename T>
 struct blocked_cholesky {
     static constexpr int NB = WIDE_PANEL<T>, PITCH = LINE_PITCH<T, NB>, WARP_TILE = NB * ODD_PITCH<32>;
 
+    static int warps_for(int side)
+    {
+        return min32(CHOLESKY_WARPS, int(divide_up(side, CHOLESKY_ROWS_PER_WARP)));
+    }
     static __host__ DEVICE size_t shared_bytes(int warps)
     {
         return (NB * PITCH + warps * WARP_TILE) * sizeof(T) + 16;

@@ -24,6 +24,8 @@ struct factor_kernels {
                                     int side);
     static sheaf_status solve_resident(sheaf_context *ctx, const solve_task &task, const work &members,
                                        int side);
+    /* The hasty pass for members of one size, with up to POSITIVE_COLUMNS. */
+    static sheaf_status solve_positive(sheaf_context *ctx, const solve_task &task, const work &members);
     /* Whether matrices of class `side` fit into shared memory. */
     static bool is_resident(const gpu &device, int side);
 };

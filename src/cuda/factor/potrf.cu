@@ -94,7 +94,7 @@ sheaf_status potrf_small(sheaf_context *ctx, const either_task &job, const work 
 template <typename T>
 sheaf_status potrf_blocked(sheaf_context *ctx, const either_task &job, const work &members, int side)
 {
-    const int warps = min32(CHOLESKY_WARPS, int(divide_up(side, CHOLESKY_ROWS_PER_WARP)));
+    const int warps = blocked_cholesky<T>::warps_for(side);
     return launch(
         ctx, potrf_blocked_kernel<T>,
         shape_for(ctx, members, members.count, WARP_SIZE * warps, blocked_cholesky<T>::shared_bytes(warps)),

@@ -10,6 +10,9 @@
 namespace
 {
 
+/* Up to this many right-hand sides of a positive solve have a warp each. More are better off in panels. */
+constexpr int POSITIVE_COLUMNS = 8;
+
 template <typename T>
 struct factor_slots {
     T *workspace;
@@ -188,7 +191,8 @@ __global__ __launch_bounds__(LU_LIMIT) void solve_blocked_kernel(const __grid_co
 }
 
 template <typename T>
-sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const work &members, int side)
+sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const work &members, int side,
+                           pass first)
 {
     const int threads = WARP_SIZE * int(divide_up(side, WARP_SIZE));
     factor_slots<T> slots = {nullptr, threads, threads * side};
@@ -202,10 +206,11 @@ sheaf_status solve_blocked(sheaf_context *ctx, const solve_task &task, const wor
     void *memory = nullptr;
     TRY(workspace_take(ctx, shape.blocks * slot_bytes, &memory));
     slots.workspace = static_cast<T *>(memory);
-    TRY(launch(ctx,
-               task.positive ? solve_blocked_kernel<T, true, pass::HASTY>
-                             : solve_blocked_kernel<T, false, pass::HASTY>,
-               shape, task, members, slots));
+    if (first == pass::HASTY)
+        TRY(launch(ctx,
+                   task.positive ? solve_blocked_kernel<T, true, pass::HASTY>
+                                 : solve_blocked_kernel<T, false, pass::HASTY>,
+                   shape, task, members, slots));
     if (task.goal == GOAL_DETERMINANT)
         return SHEAF_OK;
     return launch(ctx,
@@ -236,13 +241,18 @@ int factor_kernels<T>::solve_limit(const gpu &device)
 template <typename T>
 sheaf_status factor_kernels<T>::solve(sheaf_context *ctx, const solve_task &task)
 {
+    if (task.positive && task.a.rows > SMALL_SIDE && task.x.cols <= POSITIVE_COLUMNS &&
+        !view_is_ragged(&task.a) && !view_is_ragged(&task.x) && !task.a.selective) {
+        TRY(solve_positive(ctx, task, all_members(task.a)));
+        return solve_blocked<T>(ctx, task, all_members(task.a), task.a.rows, pass::CAREFUL);
+    }
     return for_each_class(ctx, task.a, unsorted_factor_side(task.a), FACTOR_CLASSES,
                           [&](const work &members, int side) {
                               if (side <= SMALL_SIDE)
                                   return solve_small(ctx, task, members, side);
                               if (is_resident(gpu_of(ctx), side) && !is_lonely<T>(gpu_of(ctx), task, side))
                                   return solve_resident(ctx, task, members, side);
-                              return solve_blocked<T>(ctx, task, members, side);
+                              return solve_blocked<T>(ctx, task, members, side, pass::HASTY);
                           });
 }
 

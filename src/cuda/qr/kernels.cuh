@@ -10,13 +10,11 @@ struct qr_kernels {
     static sheaf_status spread_panel(sheaf_context *ctx, const panel_task &task);
     static sheaf_status overlaps(sheaf_context *ctx, const overlaps_task &task);
     static sheaf_status redo_lstsq(sheaf_context *ctx, const lstsq_task &task);
+    static bool suits_rows(const sheaf_context *ctx, const lstsq_task &task);
 
     /* Their parts, by size class. */
-    static sheaf_status geqrf_small(sheaf_context *ctx, const geqrf_task &task, const work &members,
-                                    int side);
     static sheaf_status reflect_tall(sheaf_context *ctx, const reflect_task &task, const work &members,
                                      int side);
     static sheaf_status lstsq_tiny(sheaf_context *ctx, const lstsq_task &task);
-    static sheaf_status lstsq_panel(sheaf_context *ctx, const lstsq_task &task, const work &members,
-                                    int side);
+    static sheaf_status lstsq_rows(sheaf_context *ctx, const lstsq_task &task, const work &members, int side);
 };

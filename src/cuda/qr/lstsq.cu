@@ -129,17 +129,6 @@ int64_t room_for(int rows, int cols, int sides)
     return space.used;
 }
 
-/* What lstsq_panel can take. */
-constexpr int PANEL_FIT_COLS = WARP_SIZE + 1;
-
-bool is_small_and_uniform(const lstsq_task &task)
-{
-    const view &a = task.a, &b = task.b;
-    return task.choice == ALL_FITS && !task.a_sizes && !view_is_ragged(&a) && !view_is_ragged(&b) &&
-           !a.selective && a.cols && b.cols && a.cols <= a.rows && a.rows == b.rows &&
-           a.rows <= SAME_BITS_SIDE && b.cols <= PANEL_FIT_COLS - a.cols;
-}
-
 template <typename T>
 bool is_tiny(const lstsq_task &task)
 {
@@ -162,19 +151,18 @@ sheaf_status qr_kernels<T>::lstsq(sheaf_context *ctx, const lstsq_task &task)
             ctx, scale_back_kernel<T>,
             {task.a.count, WARP_SIZE * max32(1, min32(task.b.cols, HOUSEHOLDER_THREADS / WARP_SIZE))}, task,
             all_members(task.a));
-    if (is_small_and_uniform(task)) {
+    if (suits_rows(ctx, task)) {
         TRY(is_tiny<T>(task) ? lstsq_tiny(ctx, task)
-                             : lstsq_panel(ctx, task, all_members(task.a), task.a.rows));
+                             : lstsq_rows(ctx, task, all_members(task.a), task.a.rows));
         return launch_second_pass(ctx, unsolved_kernel<T>, task,
                                   householder_threads(task.a.rows, task.a.cols + task.b.cols - 1),
                                   room_for<T>(task.a.rows, task.a.cols, task.b.cols));
     }
     return for_each_class(ctx, task.a, SMALL_SIDE, FACTOR_CLASSES, [&](work members, int side) {
         const bool tried = side <= SAME_BITS_SIDE && !task.a_sizes && task.choice == ALL_FITS &&
-                           (view_is_ragged(&task.a) || view_is_ragged(&task.b) ||
-                            int64_t(task.a.cols) + task.b.cols <= PANEL_FIT_COLS);
+                           (view_is_ragged(&task.a) || view_is_ragged(&task.b));
         if (tried)
-            TRY(lstsq_panel(ctx, task, members, side));
+            TRY(lstsq_rows(ctx, task, members, side));
         lstsq_task rest = task;
         rest.choice = tried ? UNSOLVED_FITS : task.choice;
         members.overlapping = false;

@@ -40,10 +40,9 @@ DEVICE bool proves_full_rank(const lstsq_operands<T> &o, double size, double inv
 }
 
 /* Whether the same squares make A weighted, if its rows are uneven. */
-template <typename T>
-DEVICE bool is_steep(double size, double inverse_size)
+DEVICE bool is_steep(double size, double inverse_size, int bits)
 {
-    return size * inverse_size > double(1ll << 2 * weighted_bits(!exponents<T>::wide));
+    return size * inverse_size > double(1ll << 2 * bits);
 }
 
 /* The high_bits of the smallest and the largest row that is not zero, among every step-th from `first` on. */
@@ -64,14 +63,14 @@ struct row_sizes {
         }
     }
 
-    DEVICE row_sizes &join_warp()
+    DEVICE row_sizes &join(int lanes)
     {
-        least = warp_min(least);
-        most = warp_max(most);
+        least = join_lanes(least, 1, lanes, [](int a, int b) { return min(a, b); });
+        most = join_lanes(most, 1, lanes, [](int a, int b) { return max(a, b); });
         return *this;
     }
 
-    DEVICE bool are_uneven(int bits = weighted_bits(!exponents<T>::wide)) const
+    DEVICE bool are_uneven(int bits) const
     {
         return most - least > bits << exponents<T>::shift;
     }

@@ -63,7 +63,7 @@ __device__ __noinline__ int estimate_rank(const matrix<T> r, T *largest, T *smal
         const double before = least;
         most = extend(largest, most, r, rank, unit, true);
         least = extend(smallest, least, r, rank, unit, false);
-        if (!keeps_column(&rule, before, least, most, modulus(r(rank, rank)) / unit))
+        if (!keeps_column(&rule, before, least, most, modulus(r(rank, rank)) / unit, unit / modulus(r(0, 0))))
             break;
     }
     return rank;

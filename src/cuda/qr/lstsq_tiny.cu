@@ -1,5 +1,5 @@
 /* Least squares for a few columns and rows, with a thread for each member. R and Qᴴ·B stay in registers, and
- * the rows of [A B] are reflected into them a few at a time, as in LAPACK's tpqrt. As in lstsq_panel.cu,
+ * the rows of [A B] are reflected into them a few at a time, as in LAPACK's tpqrt. As in lstsq_rows.cu,
  * ‖R‖·‖R⁻¹‖ then proves full rank, and any other or weighted member is left to the general kernel. */
 #include "cuda/qr/kernels.cuh"
 #include "cuda/qr/lstsq.cuh"
@@ -146,7 +146,8 @@ DEVICE bool solve(const lstsq_operands<T> &o, double rcond)
         if (j - fit.n < column_length(o.residuals))
             o.residuals(j - fit.n, 0) = sqrt(fit.rests[j]);
     }
-    return stands && !(is_steep<T>(size, inverse_size) && row_sizes<T>(o.a, 0, 1).are_uneven());
+    const int bits = weighted_bits(!exponents<T>::wide);
+    return stands && !(is_steep(size, inverse_size, bits) && row_sizes<T>(o.a, 0, 1).are_uneven(bits));
 }
 
 template <typename T, int W>

@@ -17,7 +17,7 @@ DEVICE bool has_uneven_rows(const matrix<T> &a, int bits)
         most = 0;
     __syncthreads();
     row_sizes<T> sizes(a, threadIdx.x, blockDim.x);
-    if (sizes.join_warp(); !lane_in_group())
+    if (sizes.join(WARP_SIZE); !lane_in_group())
         atomicMax(&most, sizes.most);
     __syncthreads();
     sizes.most = most;
@@ -36,7 +36,7 @@ __global__ __launch_bounds__(MOST_THREADS) void weights_kernel(const __grid_cons
         const int64_t end = task.proof.is_shared ? task.proof.count : i + 1;
         for (int64_t served = i + threadIdx.x; served < end && (weighted || !task.proof.sizes);
              served += blockDim.x)
-            task.ranks[served] = weighted ? WEIGHTED : UNSOLVED;
+            task.ranks[served] = weighted ? task.mark : UNSOLVED;
     });
 }
 

@@ -5,16 +5,13 @@
 
 #include "cuda/kernels.cuh"
 #include "cuda/tiles/group_launch.cuh"
+#include "cuda/tiles/roots.cuh"
 
 using real = real_of<compiled_type>;
 
 static DEVICE real inverse_root_of_normal(real x)
 {
-    if constexpr (sizeof(real) == 4)
-        return inverse_root(x);
-    const double guess = approximate_inverse_root(x);
-    const double error = fma(-(x * guess), guess, 1.0);
-    return fma(guess * error, fma(error, 0.375, 0.5), guess);
+    return plain_inverse_root(x);
 }
 
 #define SWEEP_INLINE static DEVICE
