@@ -77,12 +77,13 @@ SHEAF_API sheaf_status sheaf_larfb(sheaf_context *ctx, sheaf_side side, sheaf_tr
  * estimated condition number is at most 1/rcond, and the rest of R counts as zero. Rows are pivoted too where
  * their weights would cost accuracy.
  *
- * A negative `rcond` asks for the default. In double precision that is max(m, n) times epsilon, as in NumPy.
- * In single precision the columns' units and length do not matter: a column is dropped only if NumPy, which
- * works in double precision, would drop it, or if it depends on the others to within one epsilon, as in
- * SciPy, or after a clear gap to within about max(4, min(m, n)/2). An A of over 128 rows that is not wide (if
- * ragged, a quarter taller than wide) is then solved in double precision. So is an ill-conditioned one, whose
- * rank then ignores the rows' units too.
+ * A negative `rcond` asks for the default, for which the columns' units hardly matter. In double precision a
+ * column is dropped if its length, or its distance from the others as a share of that, is under max(m, n)
+ * epsilons, or if its pivot is under one epsilon of the first. In single precision it is dropped only if
+ * NumPy, which works in double precision, would drop it, or if it depends on the others to within one
+ * epsilon, as in SciPy, or after a clear gap to within about max(4, min(m, n)/2). An A of over 128 rows that
+ * is not wide (if ragged, a quarter taller than wide) is then solved in double precision. So is an
+ * ill-conditioned one, whose rank then ignores the rows' units too.
  *
  * `residuals`, unless NULL, is a batch of real columns of r rows, and gets each ‖A·x - b‖. info is
  * SHEAF_INFO_NOT_FINITE if A, B or X is not finite; X and the residuals are then NaN, and the rank is 0. */

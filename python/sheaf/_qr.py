@@ -66,10 +66,10 @@ def lstsq(
     there are no singular values, and the rank is the order of the largest leading triangle of R whose
     condition number is estimated at 1/rcond or less. A negative `rcond` stands for epsilon.
 
-    In double precision `rcond` defaults to max(m, n) times epsilon. In single precision the default keeps
-    the columns that NumPy does, whatever their units and length, but for those that depend on others to
-    within a few epsilons. Matrices of over 128 rows, unless wide, are then solved in double precision. So are
-    ill-conditioned ones, with a rank that ignores the rows' units too; on a GPU only if they are wide.
+    In double precision `rcond` defaults to max(m, n) times epsilon, for columns of unit length. In single
+    precision the default keeps the columns that NumPy does, whatever their units and length, but for those
+    that depend on others to within a few epsilons. Matrices of over 128 rows, unless wide, are then solved in
+    double precision. So are ill-conditioned ones, with a rank that ignores the rows' units too.
 
     `residuals` has shape (..., k), and holds the squared norms of the columns of a @ x - b. NumPy leaves it
     empty unless rank = n < m. Here that holds for a single matrix with check=True; a batch always has them.

@@ -137,11 +137,12 @@ SHARED_INLINE bool may_be_weighted(const weights_task *t, int64_t i)
 }
 
 typedef struct qr_limits {
-    int32_t qr;             /* geqrf with at most this many rows and columns: at least SHEAF_QR_BLOCK */
-    int32_t qr_tall_cols;   /* or, in a batch of one size, this many columns of a panel within qr_panel */
-    int32_t qr_panel;       /* the elements of the largest panel that geqrf is fast on */
-    int32_t reflect;        /* rows */
-    int32_t narrow_reflect; /* it takes any height with up to so many reflectors, within qr_panel */
+    int32_t qr;                 /* geqrf with at most this many rows and columns: at least SHEAF_QR_BLOCK */
+    int32_t qr_tall_cols;       /* or, in a batch of one size, this many columns of a panel within qr_panel */
+    int32_t qr_panel;           /* the elements of the largest panel that geqrf is fast on */
+    int32_t qr_wide_panel_rows; /* in a batch of one size, it is also fast on any panel of up to so many */
+    int32_t reflect;            /* rows */
+    int32_t narrow_reflect;     /* it takes any height with up to so many reflectors, within qr_panel */
     /* The most that spread_panel takes, or 0. With this many members, or strips of 16 columns, the other
      * kernels fill the device too. */
     int32_t spread_rows, enough_members, enough_strips;

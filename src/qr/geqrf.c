@@ -34,6 +34,12 @@ static bool suits_spreading(qr_limits limits, const view *a)
             (is_too_tall(&panel, limits.qr_panel) && a->count < limits.enough_members));
 }
 
+static bool needs_halving(qr_limits limits, const view *panel)
+{
+    return is_too_tall(panel, limits.qr_panel) && !goes_by_leaves(limits, panel) &&
+           (view_is_ragged(panel) || panel->rows > limits.qr_wide_panel_rows);
+}
+
 static bool is_whole(qr_limits limits, const view *a)
 {
     return view_bound(a) <= limits.qr || (!view_is_ragged(a) && a->cols <= limits.qr_tall_cols &&
@@ -56,7 +62,7 @@ static sheaf_status by_panels(sheaf_context *ctx, const factorization *f, int32_
                                      .tau = view_block(f->tau, j, 0, width, REST),
                                      .t = view_block(f->t, 0, f->keeps_t ? j : 0, width, width)};
         const view right = view_block(f->a, j, j + width, REST, whole ? 0 : REST);
-        if (!whole && is_too_tall(&panel.a, limits.qr_panel) && !goes_by_leaves(limits, &panel.a))
+        if (!whole && needs_halving(limits, &panel.a))
             TRY(by_panels(ctx, &panel, width / 2));
         else if (!whole)
             TRY(factor_tall(ctx, panel.a, panel.tau));
@@ -98,8 +104,7 @@ sheaf_status blocked_geqrf(sheaf_context *ctx, view a, view tau, const view *t)
         return spread_geqrf(ctx, a, tau, t);
     if (t)
         return by_panels(ctx, &(factorization){a, tau, *t, true}, SHEAF_QR_BLOCK);
-    if (is_whole(limits, &a) ||
-        (a.cols <= SHEAF_QR_BLOCK && (!is_too_tall(&a, limits.qr_panel) || goes_by_leaves(limits, &a))))
+    if (is_whole(limits, &a) || (a.cols <= SHEAF_QR_BLOCK && !needs_halving(limits, &a)))
         return factor_tall(ctx, a, tau);
     return in_runs(ctx, a, (run_steps){slot_elements, factor_run}, &(factorization){.tau = tau});
 }

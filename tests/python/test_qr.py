@@ -249,3 +249,14 @@ def test_fits_and_factors_at_the_edges_of_size_classes(library, m, n, dtype):
     assert_close(q @ r, a)
     assert_close(get(sheaf.lstsq(put(a), put(a @ x))[0]), x)
     assert_close(get(sheaf.solve(put(square), put(square @ x), assume_a="pos")), x)
+
+
+@pytest.mark.parametrize("dtype, order", [("f4", "C"), ("f8", "F"), ("c8", "F"), ("c16", "C")])
+@pytest.mark.parametrize("m, n", [(600, 20), (1100, 34), (4096, 9)])
+def test_many_tall_factorizations_with_one_of_extreme_scale(library, m, n, dtype, order):
+    a = conditioned(np.random.default_rng(m), (70, m, n), dtype)
+    scales = np.ones((70, 1, 1), a.real.dtype)
+    scales[3] = np.finfo(dtype).tiny ** 0.75
+    given = library.put(a * scales) if order == "C" else library.put((a * scales).mT.copy()).swapaxes(1, 2)
+    q, r = map(library.get, sheaf.qr(given))
+    assert_close(q @ (r / scales), a)

@@ -172,10 +172,7 @@ struct dealt_qr : dealt<T, L> {
 };
 
 template <typename T, layout L>
-__global__ __launch_bounds__(
-    dealt<T, L>::BLOCK_THREADS,
-    dealt<T, L>::blocks(DEALT_SPARE_REGISTERS<T>)) void geqrf_kernel(const __grid_constant__ geqrf_task task,
-                                                                     const work members)
+DEVICE void factor_members(const geqrf_task &task, const work &members)
 {
     using group = dealt<T, L>;
     group::for_each(members, [&](int64_t i, bool present) {
@@ -201,11 +198,45 @@ __global__ __launch_bounds__(
                 const qr_operands<T> hard(task, shuffle(i, __ffs(left) - 1));
                 factor_anywhere<T>({hard.a, hard.tau}, whole_warp());
             }
-        } else if (is_hard) {
+        } else if (is_hard && blockIdx.x % L.blocks == 0) {
             const qr_operands<T> hard(task, i);
             factor_anywhere<T>({hard.a, hard.tau}, whole_block());
         }
     });
+}
+
+template <typename T, layout L>
+__global__ __launch_bounds__(
+    dealt<T, L>::BLOCK_THREADS,
+    dealt<T, L>::blocks(DEALT_SPARE_REGISTERS<T>)) void geqrf_kernel(const __grid_constant__ geqrf_task task,
+                                                                     const work members)
+{
+    factor_members<T, L>(task, members);
+}
+
+/* A whole panel that is too tall for one block. Larger clusters are not portable. */
+constexpr int QR_CLUSTER_BLOCKS = 8;
+template <typename T, int BLOCKS>
+constexpr layout CLUSTERED = {BLOCKS *WARP_SIZE, 8, QR_PANEL_ELEMENTS<T> / (SHEAF_QR_BLOCK * WARP_SIZE), 4,
+                              BLOCKS};
+
+template <typename T, int BLOCKS>
+__global__ CLUSTER_OF(BLOCKS)
+    __launch_bounds__(8 * WARP_SIZE, sizeof(T) == 4 ? 2 : 1) void geqrf_cluster_kernel(
+        const __grid_constant__ geqrf_task task, const work members)
+{
+    factor_members<T, CLUSTERED<T, BLOCKS>>(task, members);
+}
+
+template <typename T>
+sheaf_status factor_in_clusters(sheaf_context *ctx, const geqrf_task &task, const work &members)
+{
+    return with_class<2, 4, QR_CLUSTER_BLOCKS>(
+        int(divide_up(task.a.rows, CLUSTERED<T, 1>.rows())), [&](auto blocks) {
+            using group = dealt<T, CLUSTERED<T, blocks.value>>;
+            return launch(ctx, geqrf_cluster_kernel<T, blocks.value>,
+                          group::shape(ctx, members, group::MEMORY), task, members);
+        });
 }
 
 template <typename T>
@@ -226,6 +257,8 @@ sheaf_status factor_class(sheaf_context *ctx, const geqrf_task &task, const work
     };
     return with_layout<layouts<T>()>(fits, [&](auto place) {
         constexpr layout L = layouts<T>()[place.value];
+        if (!fits(L) && !view_is_ragged(&task.a) && rows <= qr_kernels<T>::clustered_rows(gpu_of(ctx)))
+            return factor_in_clusters<T>(ctx, task, members);
         if (!fits(L))
             return launch(ctx, geqrf_tall_kernel<T>,
                           shape_for(ctx, members, members.count, WARP_SIZE * min32(32, max32(4, cols)), 0),
@@ -236,6 +269,12 @@ sheaf_status factor_class(sheaf_context *ctx, const geqrf_task &task, const work
 }
 
 } // namespace
+
+template <typename T>
+int qr_kernels<T>::clustered_rows(const gpu &device)
+{
+    return has_clusters(device) ? CLUSTERED<T, QR_CLUSTER_BLOCKS>.rows() : 0;
+}
 
 template <typename T>
 sheaf_status qr_kernels<T>::geqrf(sheaf_context *ctx, const geqrf_task &task)

@@ -10,6 +10,7 @@ struct qr_kernels {
     static sheaf_status spread_panel(sheaf_context *ctx, const panel_task &task);
     static sheaf_status overlaps(sheaf_context *ctx, const overlaps_task &task);
     static sheaf_status redo_lstsq(sheaf_context *ctx, const lstsq_task &task);
+    static int clustered_rows(const gpu &device);
     static bool suits_rows(const sheaf_context *ctx, const lstsq_task &task);
 
     /* Their parts, by size class. */

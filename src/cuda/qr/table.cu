@@ -16,6 +16,7 @@ static qr_limits limits(const sheaf_context *ctx, sheaf_type type)
         return qr_limits{.qr = sizeof(T) == 16 ? SMALL_SIDE : SAME_BITS_SIDE,
                          .qr_tall_cols = 64,
                          .qr_panel = QR_PANEL_ELEMENTS<T>,
+                         .qr_wide_panel_rows = family<T>::clustered_rows(gpu_of(ctx)),
                          .reflect = REFLECT_LIMIT<T>,
                          .spread_rows = spread_rows,
                          .enough_members = multiprocessors / 2,

@@ -3,16 +3,17 @@
  * P neighbours, and a column reaches the other threads through a line of shared memory. */
 #pragma once
 
+#include "cuda/platform/cluster.cuh"
 #include "cuda/tiles/matrix.cuh"
 #include "cuda/tiles/work.cuh"
 
-/* Each of P×Q threads holds R×C entries. P and Q are powers of 2. */
+/* Each of P×Q threads holds R×C entries. P and Q are powers of 2. In a cluster, each block has a warp of
+ * every column. */
 struct layout {
-    int P, Q, R, C;
+    int P, Q, R, C, blocks = 1;
 
     __host__ __device__ constexpr int rows() const { return P * R; }
     __host__ __device__ constexpr int cols() const { return Q * C; }
-    __host__ __device__ constexpr int threads() const { return P * Q; }
 };
 
 /* Calls action(constant<i>) for the first of these layouts that fits, or else the last. */
@@ -31,27 +32,33 @@ constexpr int DEALT_SPARE_REGISTERS = sizeof(T) == 4 ? 28 : 40;
 
 template <typename T, layout L>
 struct dealt {
-    static constexpr int P = L.P, Q = L.Q, R = L.R, C = L.C, THREADS = P * Q;
+    static constexpr int P = L.P, Q = L.Q, R = L.R, C = L.C;
+    static constexpr int OWN_P = P / L.blocks, THREADS = OWN_P * Q; /* in this block */
     static constexpr bool IN_WARP = THREADS < WARP_SIZE; /* beside other groups; else it is a block */
     static constexpr int BLOCK_THREADS = IN_WARP ? 2 * WARP_SIZE : THREADS;
     /* An odd number of packs puts the parts of a line on different banks. */
     static constexpr int PITCH = ((R + PACK<T> - 1) / PACK<T> | 1) * PACK<T>;
     /* Two lines take turns, so that a step needs one barrier. Then come the warps' parts of two sums. */
-    static constexpr int LINES = Q > 1 ? 2 * P *PITCH : 0, WARPS_DOWN = P / WARP_SIZE,
-                         MEMORY = LINES + (WARPS_DOWN > 1 ? 2 * C * THREADS / WARP_SIZE : 0);
+    static constexpr int LINES = Q > 1 ? 2 * OWN_P *PITCH : 0, WARPS_DOWN = P / WARP_SIZE,
+                         MEMORY = LINES + (WARPS_DOWN > 1 ? 2 * C * Q * WARPS_DOWN : 0);
 
     T at[C][R];
 
-    DEVICE static int p() { return threadIdx.x % P; }
-    DEVICE static int q() { return threadIdx.x / P % Q; }
+    DEVICE static int p() { return blockIdx.x % L.blocks * OWN_P + threadIdx.x % OWN_P; }
+    DEVICE static int q() { return threadIdx.x / OWN_P % Q; }
     DEVICE static void sync() { THREADS <= WARP_SIZE ? __syncwarp() : __syncthreads(); }
     DEVICE static int longest(int length) { return IN_WARP ? warp_max(length) : length; }
     DEVICE static bool any(bool condition)
     {
         if constexpr (IN_WARP)
             return group_ballot<THREADS>(condition);
-        else
+        else if constexpr (L.blocks == 1)
             return __syncthreads_or(condition);
+        else {
+            T votes[] = {from_real<T>(__syncthreads_or(condition) != 0)};
+            sum_down(votes, 0, shared_memory<T>(), 0);
+            return !is_zero(votes[0]);
+        }
     }
 
     /* The blocks that fit a multiprocessor if a thread needs so many registers beside its entries and a line.
@@ -69,7 +76,7 @@ struct dealt {
     static launch_shape shape(const sheaf_context *ctx, const work &members, int64_t elements)
     {
         constexpr int GROUPS = BLOCK_THREADS / THREADS;
-        return shape_for(ctx, members, divide_up(members.count, GROUPS), BLOCK_THREADS,
+        return shape_for(ctx, members, divide_up(members.count, GROUPS) * L.blocks, BLOCK_THREADS,
                          GROUPS * elements * sizeof(T));
     }
 
@@ -79,8 +86,14 @@ struct dealt {
     {
         if constexpr (IN_WARP)
             for_each_by_group<THREADS>(members, act);
-        else
+        else if constexpr (L.blocks == 1)
             for_each_by_block(members, [&](int64_t i) { act(i, true); });
+        else
+            for (int64_t place = blockIdx.x / L.blocks; place < members.count;
+                 place += gridDim.x / L.blocks) {
+                sync_cluster();
+                act(members[place], true);
+            }
     }
 
     /* The shuffle makes the compiler keep the address, which it would else work out again in every step. */
@@ -121,9 +134,9 @@ struct dealt {
         });
     }
 
-    DEVICE static T *line(T *memory, int k, int holder = p())
+    DEVICE static T *line(T *memory, int k, int holder = threadIdx.x % OWN_P)
     {
-        return memory + (k % 2 * P + holder) * PITCH;
+        return memory + (k % 2 * OWN_P + holder) * PITCH;
     }
 
     /* Gives each thread its rows of column k, from register `from` on. That and c = k/Q must be constants. */
@@ -158,11 +171,13 @@ struct dealt {
                 sums[c] = sums[c] + shuffle(sums[c], lane_in_group() ^ distance);
         if constexpr (WARPS_DOWN > 1) {
             T *const parts = memory + LINES + (turn * Q + q()) * C * WARPS_DOWN;
+            T *const own =
+                (L.blocks > 1 ? in_block(lane_in_group<L.blocks>(), parts) : parts) + p() / WARP_SIZE;
 #pragma unroll
             for (int c = from; c < N; c++)
-                if (!lane_in_group())
-                    parts[c * WARPS_DOWN + p() / WARP_SIZE] = sums[c];
-            __syncthreads();
+                if (lane_in_group() < L.blocks)
+                    own[c * WARPS_DOWN] = sums[c];
+            L.blocks > 1 ? sync_cluster() : __syncthreads();
 #pragma unroll
             for (int c = from; c < N; c++) {
                 sums[c] = parts[c * WARPS_DOWN];
