@@ -15,9 +15,15 @@ inline bool has_clusters(const gpu &device)
 #define CLUSTER_OF(blocks)
 #endif
 
+/* Afterwards the others see what each block has written to its own shared memory. A barrier that orders all
+ * memory takes several times as long. */
 DEVICE void sync_cluster()
 {
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12080
+    asm volatile("fence.release.sync_restrict::shared::cta.cluster;"
+                 "barrier.cluster.arrive.relaxed.aligned; barrier.cluster.wait.aligned;" ::
+                     : "memory");
+#elif __CUDA_ARCH__ >= 900
     asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
 #endif
 }

@@ -91,8 +91,8 @@ struct dealt {
         else
             for (int64_t place = blockIdx.x / L.blocks; place < members.count;
                  place += gridDim.x / L.blocks) {
-                sync_cluster();
                 act(members[place], true);
+                sync_cluster(); /* no block ends while its sums are read */
             }
     }
 
@@ -169,15 +169,26 @@ struct dealt {
 #pragma unroll
             for (int c = from; c < N; c++)
                 sums[c] = sums[c] + shuffle(sums[c], lane_in_group() ^ distance);
-        if constexpr (WARPS_DOWN > 1) {
-            T *const parts = memory + LINES + (turn * Q + q()) * C * WARPS_DOWN;
-            T *const own =
-                (L.blocks > 1 ? in_block(lane_in_group<L.blocks>(), parts) : parts) + p() / WARP_SIZE;
+        [[maybe_unused]] T *const parts = memory + LINES + (turn * Q + q()) * C * WARPS_DOWN;
+        if constexpr (L.blocks > 1) {
+            /* A lane fetches one block's part of one sum. */
+            static_assert(N * L.blocks <= WARP_SIZE);
 #pragma unroll
             for (int c = from; c < N; c++)
-                if (lane_in_group() < L.blocks)
-                    own[c * WARPS_DOWN] = sums[c];
-            L.blocks > 1 ? sync_cluster() : __syncthreads();
+                if (!lane_in_group())
+                    parts[c] = sums[c];
+            sync_cluster();
+            const int fetched = max(from, min(N - 1, lane_in_group() / L.blocks));
+            const T total = lane_sum(in_block(lane_in_group<L.blocks>(), parts)[fetched], L.blocks);
+#pragma unroll
+            for (int c = from; c < N; c++)
+                sums[c] = shuffle(total, c * L.blocks);
+        } else if constexpr (WARPS_DOWN > 1) {
+#pragma unroll
+            for (int c = from; c < N; c++)
+                if (!lane_in_group())
+                    parts[c * WARPS_DOWN + p() / WARP_SIZE] = sums[c];
+            __syncthreads();
 #pragma unroll
             for (int c = from; c < N; c++) {
                 sums[c] = parts[c * WARPS_DOWN];
