@@ -15,12 +15,10 @@ namespace
 
 /* Those with 32 rows all give the same bits. The others serve members of over 128 rows or columns, which
  * floats solve in double precision by default. A thread holds half as many of double complex. */
-#define LOW_LAYOUTS                                                                                          \
-    {4, 1, 8, 4}, {4, 2, 8, 4}, {4, 4, 8, 4}, {4, 4, 8, 5}, {4, 4, 8, 8}, {4, 8, 8, 6}, {4, 8, 8, 8},        \
-        {4, 16, 8, 6},                                                                                       \
-    {                                                                                                        \
-        4, 16, 8, 8                                                                                          \
-    }
+/* clang-format off */
+#define LOW_LAYOUTS {4, 1, 8, 4}, {4, 2, 8, 4}, {4, 4, 8, 4},  {4, 4, 8, 5}, {4, 4, 8, 8}, \
+                    {4, 8, 8, 6}, {4, 8, 8, 8}, {4, 16, 8, 6}, {4, 16, 8, 8}
+/* clang-format on */
 constexpr layout SINGLE_LAYOUTS[] = {LOW_LAYOUTS};
 constexpr layout LAYOUTS[] = {LOW_LAYOUTS,    {4, 8, 12, 6}, {4, 16, 16, 4}, {4, 16, 10, 7}, {4, 32, 16, 4},
                               {8, 32, 12, 7}, {32, 2, 8, 4}, {32, 8, 8, 4},  {16, 16, 16, 4}};
