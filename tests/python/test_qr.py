@@ -244,7 +244,7 @@ def test_fits_and_factors_at_the_edges_of_size_classes(library, m, n, dtype):
     rng = np.random.default_rng(m)
     a, x = conditioned(rng, (3, m, n), dtype), draw(rng, (3, n, 2), dtype)
     put, get = library.put, library.get
-    square = a.conj().mT @ a
+    square = a.conj().swapaxes(1, 2) @ a
     q, r = map(get, sheaf.qr(put(a)))
     assert_close(q @ r, a)
     assert_close(get(sheaf.lstsq(put(a), put(a @ x))[0]), x)
@@ -257,6 +257,10 @@ def test_many_tall_factorizations_with_one_of_extreme_scale(library, m, n, dtype
     a = conditioned(np.random.default_rng(m), (70, m, n), dtype)
     scales = np.ones((70, 1, 1), a.real.dtype)
     scales[3] = np.finfo(dtype).tiny ** 0.75
-    given = library.put(a * scales) if order == "C" else library.put((a * scales).mT.copy()).swapaxes(1, 2)
+    given = (
+        library.put(a * scales)
+        if order == "C"
+        else library.put((a * scales).swapaxes(1, 2).copy()).swapaxes(1, 2)
+    )
     q, r = map(library.get, sheaf.qr(given))
     assert_close(q @ (r / scales), a)
