@@ -1,8 +1,7 @@
 /* Least squares. Pivoted QR cannot be blocked well, so a large, tall A is first reduced to its plain R, which
  * has the same column norms, rank and solutions, and as a rule proves that no pivoting is needed. Only a
- * weighted A is then pivoted as a whole. The
- * rounding errors of those blocks would blur the default rank of floats, so that is found in double
- * precision. Doubtful floats go on to lstsq_redo.c. */
+ * weighted A is then pivoted as a whole. The rounding errors of those blocks would blur the default rank of
+ * floats, so that is found in double precision. Doubtful floats go on to lstsq_redo.c. */
 #include "qr/lstsq.h"
 #include "backend/factor.h"
 #include "backend/transfer.h"
@@ -36,9 +35,14 @@ static sheaf_status reduce(sheaf_context *ctx, view factors, view tau, view b, v
     return ctx->backend->blas->assign(ctx, &(assign_task){.a = r, .b = r, .below = CONSTANT});
 }
 
+static int32_t bits_of_weights(sheaf_type type, bool widened)
+{
+    return widened ? WIDENED_BITS : weighted_bits(real_type(type) == SHEAF_F32);
+}
+
 sheaf_status reduce_and_solve(sheaf_context *ctx, lstsq_task task, view factors, view tau, bool widened)
 {
-    const int32_t bits = widened ? WIDENED_BITS : weighted_bits(real_type(factors.type) == SHEAF_F32);
+    const int32_t bits = bits_of_weights(factors.type, widened);
     const qr_table *table = ctx->backend->qr;
     lstsq_task whole = task;
     whole.a = factors;
@@ -205,8 +209,7 @@ static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const
     TRY(table->lstsq(ctx, &task));
     task.choice = given.choice = UNSOLVED_FITS;
     const weights_task weights = {.a = view_slice(given.a, 0, r.count),
-                                  .bits = job->widens ? WIDENED_BITS
-                                                      : weighted_bits(real_type(r.type) == SHEAF_F32),
+                                  .bits = bits_of_weights(r.type, job->widens),
                                   .mark = job->widens ? 0 : WEIGHTED,
                                   .proof = proof,
                                   .ranks = task.ranks};
