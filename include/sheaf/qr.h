@@ -79,11 +79,11 @@ SHEAF_API sheaf_status sheaf_larfb(sheaf_context *ctx, sheaf_side side, sheaf_tr
  *
  * A negative `rcond` asks for the default, for which the columns' units hardly matter. In double precision a
  * column is dropped if its length, or its distance from the others as a share of that, is under max(m, n)
- * epsilons, or if its pivot is under one epsilon of the first. In single precision it is dropped only if
- * NumPy, which works in double precision, would drop it, or if it depends on the others to within one
- * epsilon, as in SciPy, or after a clear gap to within about max(4, min(m, n)/2). An A of over 128 rows that
- * is not wide (if ragged, a quarter taller than wide) is then solved in double precision. So is an
- * ill-conditioned one, whose rank then ignores the rows' units too.
+ * epsilons, also with the rows scaled alike, or if its pivot is under one epsilon of the first. In single
+ * precision it is dropped only if NumPy, which works in double precision, would drop it, or if it depends on
+ * the others to within one epsilon, as in SciPy, or after a clear gap to within about max(4, min(m, n)/2). An
+ * A of over 128 rows that is not wide (if ragged, a quarter taller than wide) is then solved in double
+ * precision. So is an ill-conditioned one, whose rank then ignores the rows' units too.
  *
  * `residuals`, unless NULL, is a batch of real columns of r rows, and gets each ‖A·x - b‖. info is
  * SHEAF_INFO_NOT_FINITE if A, B or X is not finite; X and the residuals are then NaN, and the rank is 0. */

@@ -53,9 +53,9 @@ SHEAF_API sheaf_status sheaf_svd_truncated(sheaf_context *ctx, const sheaf_batch
  * SHEAF_INFO_NOT_FINITE.
  *
  * An `absolute` of 0 with a negative `relative` asks for the default rank instead. Columns that depend on
- * each other to working precision then count once, whatever their units, as do the rows of a wide A. Of the
- * other values, those over 1e-15 times the largest count. For that, a member with a value under 128 epsilons
- * of its largest is inverted again, in double precision. */
+ * each other to working precision then count once, whatever their units, as do the rows of a wide A. Heavy
+ * rows do not hide the rank of the others. Of the other values, those over 1e-15 times the largest count. For
+ * that, a member with a value under 128 epsilons of its largest is inverted again, in double precision. */
 SHEAF_API sheaf_status sheaf_pinv(sheaf_context *ctx, const sheaf_batch *a, double absolute, double relative,
                                   const sheaf_batch *inverse, int32_t *ranks, int32_t *info);
 

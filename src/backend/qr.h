@@ -88,6 +88,12 @@ typedef struct lstsq_task {
     fit_choice choice;
 } lstsq_task;
 
+/* Whether A is the caller's, and not its R. */
+SHARED_INLINE bool has_whole_rows(const lstsq_task *t)
+{
+    return !t->a_sizes || t->choice != UNSOLVED_FITS;
+}
+
 /* Member i has proved its full rank if its R has sizes[i]·rcond + least under half of 1/inverse_sizes[i], and
  * neither size is extreme. Its rank becomes `order` then, and else 0. Its info becomes 0. */
 typedef struct proof_task {

@@ -14,8 +14,9 @@ typedef struct spectrum_task {
     /* If there are ranks, sheaf_svd_truncated. Then a failure makes NaN of all that the outputs have. */
     int32_t *ranks;
     double absolute, relative;
-    const double *factors; /* if given, member i has factors[i] times those tolerances */
-    bool inverts;          /* the columns of `right` are divided by their values */
+    const double *factors;      /* if given, member i has factors[i] times those tolerances */
+    const int32_t *least_ranks; /* if given, member i keeps so many values in any case */
+    bool inverts;               /* the columns of `right` are divided by their values */
     int32_t *info;
 } spectrum_task;
 
@@ -70,6 +71,12 @@ typedef struct isolate_task {
     const int32_t *info;
 } isolate_task;
 
+/* Copies the doubles F, which are near 1, and levels the copy's rows and columns: see steps/level.h. */
+typedef struct level_task {
+    view f, levelled;
+    double least;
+} level_task;
+
 typedef struct side_range {
     int32_t above, up_to;
 } side_range;
@@ -99,6 +106,7 @@ SHARED_INLINE int32_t failure_before_finish(const finish_task *t, int64_t i)
 
 #define SPECTRAL_KERNELS(X)                                                                                  \
     X(whole, spectrum_task, a.type)                                                                          \
+    X(level, level_task, f.type)                                                                             \
     X(prepare, prepare_task, a.type)                                                                         \
     X(tridiagonalize, reduce_task, f.type)                                                                   \
     X(bidiagonalize, reduce_task, f.type)                                                                    \
@@ -152,6 +160,11 @@ SHARED_INLINE double rank_threshold(const spectrum_task *task, int64_t i, int32_
     return fmax(ldexp(factor * task->absolute, power), largest * (factor * relative));
 }
 
+SHARED_INLINE int32_t kept_rank(const spectrum_task *task, int64_t i, int32_t over_threshold)
+{
+    return task->least_ranks ? max32(over_threshold, task->least_ranks[i]) : over_threshold;
+}
+
 /* In the default pseudo-inverse, values up to this many epsilons of the largest never count. In double
  * precision that is 1e-15, as in NumPy. */
 #define LEAST_EPSILONS (1e-15 / 0x1p-52)
@@ -159,5 +172,9 @@ SHARED_INLINE double rank_threshold(const spectrum_task *task, int64_t i, int32_
 /* An SVD's rounding errors stay under this many epsilons of the largest value, at any size, since long sums
  * are compensated. Matrices of equal rows come nearest, with about a third of it. */
 enum { NOISE_EPSILONS = 128 };
+
+/* Levelling magnifies the errors of rows that cancellation has made light, so it counts only values that
+ * exceed the noise by this factor. */
+enum { LEVELLED_MARGIN = 8 };
 
 #endif

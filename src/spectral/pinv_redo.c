@@ -1,12 +1,15 @@
 /* The pseudo-inverse of a matrix that has values near epsilon, in double precision. F is A, or Aᴴ if A is
  * wide. Rounding moves each column of F by a share of its own size, so the rank shows once the columns are
  * scaled alike. That SVD gives a basis Q of the range, and F = Q·C with a C of full rank, which is inverted.
+ * Where the rows are uneven, Q has at least as many columns as steps/level.h finds.
  *
  * The host does not know which members need this. The others get sizes of 0, so kernels pass over them. */
+#include "backend/qr.h"
 #include "backend/shapes.h"
 #include "backend/transfer.h"
 #include "blas/blas.h"
 #include "spectral/pinv.h"
+#include "steps/condition.h"
 
 typedef struct redo_job {
     spectrum_task task;
@@ -18,9 +21,10 @@ typedef struct redo_job {
 typedef struct redo_room {
     view tall[2], square[2], values[2], column_sizes;
     int32_t *rows, *cols, *longer, *shorter, *powers, *ranks, *info;
+    int32_t *uneven_rows, *uneven_cols, *least_ranks;
 } redo_room;
 
-enum { COUNT_ARRAYS = 7 };
+enum { COUNT_ARRAYS = 10 };
 
 /* The tall matrices have a spare row. */
 static int64_t slot_elements(const void *job, int64_t rows, int64_t cols)
@@ -42,8 +46,9 @@ static redo_room take_room(run r, sheaf_type type)
     for (int k = 0; k < 2; k++)
         room.values[k] = take_slots(&r, view_packed(real_type(type), NULL, n, 1, r.count));
     room.column_sizes = take_slots(&r, view_packed(real_type(type), NULL, n, 1, r.count));
-    int32_t **const arrays[COUNT_ARRAYS] = {&room.rows,   &room.cols,  &room.longer, &room.shorter,
-                                            &room.powers, &room.ranks, &room.info};
+    int32_t **const arrays[COUNT_ARRAYS] = {
+        &room.rows,  &room.cols, &room.longer,      &room.shorter,     &room.powers,
+        &room.ranks, &room.info, &room.uneven_rows, &room.uneven_cols, &room.least_ranks};
     for (int k = 0; k < COUNT_ARRAYS; k++)
         *arrays[k] = (int32_t *)take_slots(&r, view_packed(type, NULL, 1, 1, r.count)).values;
     return room;
@@ -70,13 +75,23 @@ static double noise_of(const redo_job *job)
     return (given == job->type ? NOISE_EPSILONS : LEAST_EPSILONS) * epsilon_of(given);
 }
 
-/* Makes the first tall matrix F, near 1, and the second F with each column near 1. The padding bounds that
- * scaling, so that a column which is too small to count stays so. */
-static sheaf_status scale_columns(sheaf_context *ctx, const redo_job *job, view a, const redo_room *room)
+/* No column is scaled as if it were smaller, so that one which is too small to count stays so. */
+static double least_size(const redo_job *job)
 {
-    const view f = room->tall[0], from = columns_of(f), to = columns_of(room->tall[1]);
-    const sheaf_scalar least = {LEAST_EPSILONS * epsilon_of(job->type) / noise_of(job) / 4, 0};
-    void *sizes = room->column_sizes.values;
+    return LEAST_EPSILONS * epsilon_of(job->type) / noise_of(job) / 4;
+}
+
+/* A tall matrix without its spare row, and with these sizes. */
+static view tall_of(const redo_room *room, int which, const int32_t *rows, const int32_t *cols)
+{
+    return view_block(sized(room->tall[which], rows, cols), 0, 0, room->tall[which].rows - 1, REST);
+}
+
+/* Makes the first tall matrix F, near 1, with least_size as its padding. */
+static sheaf_status make_f(sheaf_context *ctx, const redo_job *job, view a, const redo_room *room)
+{
+    const view f = room->tall[0], from = columns_of(f);
+    const sheaf_scalar least = {least_size(job), 0};
     TRY(ctx->backend->blas->assign(ctx, &(assign_task){.a = from,
                                                        .b = from,
                                                        .below = CONSTANT,
@@ -84,13 +99,44 @@ static sheaf_status scale_columns(sheaf_context *ctx, const redo_job *job, view 
                                                        .above = CONSTANT,
                                                        .off_diagonal = least,
                                                        .on_diagonal = least}));
-    TRY(ctx->backend->spectral->prepare(ctx, &(prepare_task){.a = a,
-                                                             .f = view_block(f, 0, 0, f.rows - 1, REST),
-                                                             .hermitian = false,
-                                                             .longer = room->longer,
-                                                             .shorter = room->shorter,
-                                                             .powers = room->powers,
-                                                             .info = room->info}));
+    return ctx->backend->spectral->prepare(ctx, &(prepare_task){.a = a,
+                                                                .f = view_block(f, 0, 0, f.rows - 1, REST),
+                                                                .hermitian = false,
+                                                                .longer = room->longer,
+                                                                .shorter = room->shorter,
+                                                                .powers = room->powers,
+                                                                .info = room->info});
+}
+
+/* Lists the ranks that level rows show, and 0 for the members whose rows are even. */
+static sheaf_status find_least_ranks(sheaf_context *ctx, const redo_job *job, const redo_room *room)
+{
+    const view f = tall_of(room, 0, room->longer, room->shorter),
+               one = view_packed(f.type, NULL, 1, 1, f.count);
+    const int32_t bits = weighted_bits(job->task.a.type != job->type);
+    TRY(ctx->backend->qr->find_weighted(
+        ctx, &(weights_task){.a = f, .bits = bits, .mark = 1, .ranks = room->ranks}));
+    TRY(list_sizes(ctx, f, room->uneven_rows, room->uneven_cols));
+    TRY(keep_at_least(ctx, sized(one, room->ranks, NULL), ROWS, one, ROWS, room->uneven_rows,
+                      room->uneven_cols));
+    const level_task task = {tall_of(room, 0, room->uneven_rows, room->uneven_cols),
+                             tall_of(room, 1, room->uneven_rows, room->uneven_cols), least_size(job)};
+    TRY(ctx->backend->spectral->level(ctx, &task));
+    const spectrum_task values = {.a = task.levelled,
+                                  .values = room->values[0],
+                                  .left = no_vectors(&f),
+                                  .right = no_vectors(&f),
+                                  .ranks = room->least_ranks,
+                                  .relative = LEVELLED_MARGIN * noise_of(job),
+                                  .info = room->info};
+    return find_spectrum_within(ctx, values, job->budget);
+}
+
+/* Makes the second tall matrix F with each column near 1. */
+static sheaf_status scale_columns(sheaf_context *ctx, const redo_room *room)
+{
+    const view from = columns_of(room->tall[0]), to = columns_of(room->tall[1]);
+    void *sizes = room->column_sizes.values;
     TRY(ctx->backend->blas->norm(ctx, &(norm_task){.a = from, .kind = SHEAF_NORM_MAX, .norms = sizes}));
     return ctx->backend->blas->assign(
         ctx, &(assign_task){
@@ -106,6 +152,7 @@ static sheaf_status find_range(sheaf_context *ctx, const redo_job *job, view sca
                           .right = no_vectors(&scaled),
                           .ranks = room->ranks,
                           .relative = noise_of(job),
+                          .least_ranks = room->least_ranks,
                           .info = room->info};
     if (job->task.a.type != job->type)
         return find_spectrum_within(ctx, task, job->budget);
@@ -124,9 +171,8 @@ static sheaf_status find_range(sheaf_context *ctx, const redo_job *job, view sca
 static sheaf_status decompose(sheaf_context *ctx, const redo_job *job, const redo_room *room,
                               finish_task *end)
 {
-    const int32_t m = room->tall[0].rows - 1;
-    const view f = view_block(sized(room->tall[0], room->longer, room->shorter), 0, 0, m, REST),
-               scaled = view_block(sized(room->tall[1], room->longer, room->shorter), 0, 0, m, REST);
+    const view f = tall_of(room, 0, room->longer, room->shorter),
+               scaled = tall_of(room, 1, room->longer, room->shorter);
     const view q = sized(scaled, room->longer, room->ranks),
                c = sized(room->square[0], room->ranks, room->shorter), w = sized(c, room->ranks, room->ranks);
     end->d = sized(room->values[0], room->ranks, NULL);
@@ -169,7 +215,9 @@ static sheaf_status redo_run(sheaf_context *ctx, const void *job, run r)
     TRY(list_sizes(ctx, r.a, room.rows, room.cols));
     TRY(keep_deficient(ctx, r.a, task.ranks, room.rows, room.cols));
     TRY(copy_as(ctx, r.a, a));
-    TRY(scale_columns(ctx, own, a, &room));
+    TRY(make_f(ctx, own, a, &room));
+    TRY(find_least_ranks(ctx, own, &room));
+    TRY(scale_columns(ctx, &room));
 
     /* The last step of an SVD undoes F's scale and its transposition. */
     const bool wide = a.rows < a.cols;

@@ -217,6 +217,7 @@ spectrum_task spectrum_of_run(spectrum_task task, const run *r)
     task.right = run_slice(r, task.right);
     task.ranks = task.ranks ? task.ranks + r->first : NULL;
     task.factors = task.factors ? task.factors + r->first : NULL;
+    task.least_ranks = task.least_ranks ? task.least_ranks + r->first : NULL;
     task.info += r->first;
     return task;
 }

@@ -96,6 +96,13 @@ SHARED_INLINE rank_rule rank_rule_for(double rcond, bool single, int32_t rows, i
     return rule;
 }
 
+/* For a weighted matrix whose rank is known to be higher than its rule says: see level.h. */
+SHARED_INLINE rank_rule least_pivot_alone(rank_rule rule)
+{
+    rule.rcond = rule.least_length = rule.spent = 0;
+    return rule;
+}
+
 /* Floats have full rank by default if R, with columns of unit length, has an inverse well under the inverse
  * of this. Such an R has a norm of up to the root of its order. */
 SHARED_INLINE double unit_rcond_to_prove(int32_t rows, int32_t cols)

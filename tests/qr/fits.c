@@ -291,7 +291,26 @@ static void heavy_rows(const test *self)
         for (int hollow = 0; hollow < 2; hollow++) {
             check_heavy_rows(self, shapes[k][0], shapes[k][1], is_single(self->type) ? 11 : 24, hollow, &rng);
             check_heavy_rows(self, shapes[k][0], shapes[k][1], 34, hollow, &rng);
+            /* Beside these, the light rows are under max(m, n)·ε. */
+            check_heavy_rows(self, shapes[k][0], shapes[k][1], 46, hollow, &rng);
         }
+}
+
+/* Groups and an intercept, with a constraint on two of the groups that hides the other rows' rank. */
+static void heavy_and_deficient(const test *self)
+{
+    const matrix x = {4, 1, (number[]){6, 1, 2, 3}};
+    for (int rows = 100; rows <= 10000; rows *= 10) {
+        name_case("%s, %d rows", self->name, rows);
+        const matrix a = zeros(rows, x.rows);
+        for (int i = 0; i < rows; i++)
+            *at(a, i, 0) = *at(a, i, 1 + i % 3) = i != rows / 2;
+        *at(a, rows / 2, 1) = 0x1p48;
+        *at(a, rows / 2, 2) = -0x1p48;
+        const fit found = fit_by_default(self, a, product(a, x), SHEAF_ROW_MAJOR);
+        expect(found.rank == 3, "the rank is %d", found.rank);
+        expect_near(self, "x", found.x, x, RATIO_LIMIT);
+    }
 }
 
 /* The last columns are in large units, and have zeros in the first row. With `repeats` the very last is the
@@ -348,6 +367,7 @@ void add_fit_tests(void)
     add_for_types("fits", "idle-row", idle_row);
     add_for_types("fits", "cantilever", cantilever);
     add_for_types("fits", "heavy-rows", heavy_rows);
+    add_for_types("fits", "heavy-and-deficient", heavy_and_deficient);
     add_for_types("fits", "moments", moments);
     add_for_types("fits", "weighted-wide", weighted_wide);
     add_for_types("fits", "weighted-tall", weighted_tall);

@@ -31,7 +31,8 @@ static sheaf_status call_lstsq(sheaf_context *ctx, const options *o, const sheaf
 typedef struct scaled_problem {
     matrix a, b, x;
     double scale_b, size_a, rcond;
-    int rank, side; /* the longer one */
+    int rank, side;   /* the longer one */
+    bool is_weighted; /* so that by default its light rows count, down to pivots of ε */
 } scaled_problem;
 
 static double power_near(double size)
@@ -49,6 +50,7 @@ static scaled_problem scale_problem(const trial *t, const problem *p)
     s.size_a = frobenius_norm(s.a);
     s.rank = integer_at(p->after[RANK], 0);
     s.side = max32(s.a.rows, s.a.cols);
+    s.is_weighted = s.rcond < 0 && !is_single(t->type) && p->flavour == SCALED_ROWS;
     /* By default floats keep at least what their few epsilons would as rcond. Where the rank is plain, they
      * find that. */
     const bool is_plain = !is_single(t->type) || p->flavour == DEFICIENT;
@@ -62,7 +64,8 @@ static scaled_problem scale_problem(const trial *t, const problem *p)
  * any rank between those for a larger and a smaller rcond is right. */
 static bool expect_near_rank(sheaf_type type, const scaled_problem *s, int due)
 {
-    const double noise = unit_roundoff(type) * sqrt(s->side), looser = s->rcond / 4 - noise;
+    const double noise = unit_roundoff(type) * sqrt(s->side),
+                 looser = s->is_weighted ? 2 * unit_roundoff(type) / 4 : s->rcond / 4 - noise;
     const int least = lapack_gelsy(s->a, s->b, 4 * s->rcond + noise).rank;
     const int most = looser > 0 ? lapack_gelsy(s->a, s->b, looser).rank : min32(s->a.rows, s->a.cols);
     return expect(s->rank >= least && s->rank <= most, "the rank is %d, but LAPACK's is %d", s->rank, due);

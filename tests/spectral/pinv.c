@@ -57,6 +57,32 @@ static known_inverse powers(shape s, sheaf_type type)
     return (known_inverse){a, rank, units, units};
 }
 
+/* One equation outweighs the others by about all the digits of its type. A is one_hot's, or has full rank. */
+static known_inverse heavy_row(random_state *rng, shape s, sheaf_type type)
+{
+    known_inverse k = one_hot(rng, s, is_complex(type));
+    if (draw_below(rng, 2)) {
+        for (int j = 0; j < s.n; j++)
+            for (int i = 0; i < s.m; i++)
+                *at(k.a, i, j) = draw_number(rng, is_complex(type)) + (i % s.n == j ? s.n : 0);
+        k = (known_inverse){k.a, s.n, k.units, k.units};
+    }
+    for (int j = 0; j < s.n; j++)
+        *at(k.a, s.m / 2, j) *= is_single(type) ? 0x1p26 : 0x1p46;
+    if (!is_single(type)) /* no wider type keeps the digits, so only the rank is known */
+        k.units = zeros(s.n, 0);
+    return k;
+}
+
+/* A row of rounding errors beside an outer product adds nothing to its rank. */
+static known_inverse cancelled_row(random_state *rng, shape s, sheaf_type type)
+{
+    const known_inverse k = outer_product(rng, s, is_complex(type));
+    for (int j = 0; s.m > 2 * s.n && j < s.n; j++)
+        *at(k.a, s.m / 2, j) = draw_number(rng, is_complex(type)) * unit_roundoff(type);
+    return k;
+}
+
 static known_inverse draw_known(random_state *rng, int kind, shape s, sheaf_type type)
 {
     if (kind == 2)
@@ -73,15 +99,20 @@ static void expect_known(const trial *t, const problem *p, const known_inverse *
     const matrix x = transformed(p->after[INVERSE], wide ? SHEAF_CONJ_TRANS : SHEAF_NO_TRANS);
     const matrix found = product(x, product(k->a, k->units));
     double worst = 0;
-    for (int j = 0; j < found.rows; j++)
+    for (int j = 0; j < found.rows * found.cols; j++)
         worst =
             worse(worst, magnitude(found.values[j] - k->projected.values[j]) / magnitude(k->units.values[j]));
     expect(worst < sqrt(unit_roundoff(t->type)), "a fit to a %dx%d matrix is off by %g", p->shape.m,
            p->shape.n, worst);
 }
 
+static known_inverse draw_uneven(random_state *rng, int kind, shape s, sheaf_type type)
+{
+    return (kind == 1 ? cancelled_row : heavy_row)(rng, s, type);
+}
+
 /* Tall and wide members of each kind lie between ordinary ones, and a warm call does not wait. */
-static void default_ranks(const test *self)
+static void check_kinds(const test *self, known_inverse (*draw_kind)(random_state *, int, shape, sheaf_type))
 {
     enum { KINDS = 3, COUNT = 2 * KINDS };
     static const shape shapes[] = {{5, 3, 0},   {12, 12, 0},   {128, 4, 0},
@@ -94,7 +125,7 @@ static void default_ranks(const test *self)
         t.options.relative = -1;
         known_inverse known[KINDS];
         for (int kind = 0; kind < KINDS; kind++) {
-            known[kind] = draw_known(&rng, kind, shapes[turn], self->type);
+            known[kind] = draw_kind(&rng, kind, shapes[turn], self->type);
             round_to(self->type, known[kind].a);
             const bool wide = (turn + kind) % 2 && known[kind].a.rows > known[kind].a.cols && turn < 3;
             problem *p = &t.problems[2 * (size_t)kind];
@@ -110,6 +141,16 @@ static void default_ranks(const test *self)
         }
         trial_end(&t);
     }
+}
+
+static void default_ranks(const test *self)
+{
+    check_kinds(self, draw_known);
+}
+
+static void uneven_rows(const test *self)
+{
+    check_kinds(self, draw_uneven);
 }
 
 /* Every member is inverted twice. */
@@ -162,6 +203,7 @@ void add_pinv_tests(void)
 {
     add_for_types("pinv", "tolerance-for-each", tolerance_for_each);
     add_for_operation(&pinv_operation, "default-ranks", default_ranks);
+    add_for_operation(&pinv_operation, "uneven-rows", uneven_rows);
     if (!settings.small)
         add_test("resources", "pinv-workspace-bound", SHEAF_F32, workspace_bound);
 }

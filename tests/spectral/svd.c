@@ -238,20 +238,32 @@ static bool inverse_overflows(const balanced *s, int rank)
     return rank && creal(s->due.values[rank - 1]) < smallest_normal(s->type) / s->scale / 4;
 }
 
-/* By default a value of any size may count, if it belongs to a column of that scale. pinv.c has those ranks.
- */
+static matrix with_unit_columns(matrix a)
+{
+    const matrix scaled = copy_of(a);
+    for (int j = 0; j < a.cols; j++) {
+        const double length = column_norm(a, j);
+        for (int i = 0; length > 0 && i < a.rows; i++)
+            *at(scaled, i, j) /= length;
+    }
+    return scaled;
+}
+
+static bool shows_rank(sheaf_type type, matrix a, int rank)
+{
+    const matrix values = lapack_singular_values(SHEAF_C128, with_unit_columns(a));
+    return rank <= values.rows && creal(values.values[rank - 1]) > 2 * unit_roundoff(type);
+}
+
+/* By default a value of any size may count, if it belongs to a column or a row of that scale. pinv.c has
+ * those ranks. */
 static bool expect_inverted_rank(const trial *t, const balanced *s, int rank)
 {
     if (t->options.absolute > 0 || t->options.relative >= 0 || rank <= rank_by_lapack(s, &t->options, -1))
         return expect_rank(t, s, rank);
-    const matrix tall = s->a.rows < s->a.cols ? transformed(s->a, SHEAF_TRANS) : copy_of(s->a);
-    for (int j = 0; j < tall.cols; j++) {
-        const double length = column_norm(tall, j);
-        for (int i = 0; length > 0 && i < tall.rows; i++)
-            *at(tall, i, j) /= length;
-    }
-    const matrix values = lapack_singular_values(SHEAF_C128, tall);
-    return expect(rank <= values.rows && creal(values.values[rank - 1]) > 2 * unit_roundoff(s->type),
+    const matrix tall = s->a.rows < s->a.cols ? transformed(s->a, SHEAF_TRANS) : s->a,
+                 level = transformed(with_unit_columns(transformed(tall, SHEAF_TRANS)), SHEAF_TRANS);
+    return expect(shows_rank(s->type, tall, rank) || shows_rank(s->type, level, rank),
                   "the rank is %d, which counts rounding errors", rank);
 }
 

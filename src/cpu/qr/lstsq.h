@@ -6,8 +6,9 @@
 
 #include "cpu/qr/geqp3.h"
 #include "cpu/qr/lanes/lstsq.h"
-#include "steps/balance.h"
+#include "cpu/qr/weights.h"
 #include "steps/condition.h"
+#include "steps/level.h"
 
 typedef struct decomposition {
     columns qr, zu;
@@ -104,8 +105,26 @@ static bool normalize(const matrix *m, int *exponent)
     return isfinite(largest);
 }
 
+/* Factors a copy of A, perhaps with its rows levelled, and returns its rank. That is -1 if A is not finite.
+ */
+static int32_t factor_to_rank(decomposition *d, const matrix *a, rank_rule rule, bool levels, char *scratch)
+{
+    const matrix *m = &d->qr.entries;
+    if (a->rows && a->cols)
+        load_columns(&d->qr, a);
+    if (!normalize(m, &d->exponent))
+        return -1;
+    if (IS_DOUBLE && levels)
+        level_rows(&(double_matrix){(void *)m->data, m->row_step, m->col_step, IS_COMPLEX ? m->im : 0,
+                                    m->rows, m->cols});
+    const pivot_limits limits = {rule.least_pivot, (real)rule.spent,
+                                 rule.spent > 0 ? take(&scratch, a->cols * sizeof(real)) : NULL};
+    d->steps = factor_with_pivoting(&d->qr, &d->q_tau, &d->order, d->swaps, &limits);
+    return estimate_rank(d, &rule, scratch);
+}
+
 /* Returns whether A is finite. */
-static bool decompose(decomposition *d, const matrix *a, rank_rule rule, char **scratch)
+static bool decompose(decomposition *d, const matrix *a, rank_rule rule, bool may_level, char **scratch)
 {
     const int32_t n = a->cols, k = min32(a->rows, n);
     d->qr = take_columns(scratch, a->rows, n);
@@ -113,14 +132,14 @@ static bool decompose(decomposition *d, const matrix *a, rank_rule rule, char **
     d->z_tau = take_columns(scratch, k, 1).entries;
     d->order = (permutation){take(scratch, n * sizeof(int32_t)), 1};
     d->swaps = take(scratch, k * sizeof(int32_t));
-    if (k)
-        load_columns(&d->qr, a);
-    if (!normalize(&d->qr.entries, &d->exponent))
+    d->rank = factor_to_rank(d, a, rule, false, *scratch);
+    if (d->rank < 0)
         return false;
-    const pivot_limits limits = {rule.least_pivot, (real)rule.spent,
-                                 rule.spent > 0 ? take(scratch, n * sizeof(real)) : NULL};
-    d->steps = factor_with_pivoting(&d->qr, &d->q_tau, &d->order, d->swaps, &limits);
-    d->rank = estimate_rank(d, &rule, *scratch);
+    if (d->rank < k && may_level && has_uneven_rows(a, weighted_bits(false))) {
+        const int32_t most = max32(d->rank, factor_to_rank(d, a, rule, true, *scratch));
+        d->rank = min32(
+            most, factor_to_rank(d, a, most > d->rank ? least_pivot_alone(rule) : rule, false, *scratch));
+    }
     if (d->rank == n)
         return true;
     d->zu = take_columns(scratch, n, d->rank);
@@ -252,9 +271,10 @@ static void lstsq_member(job *j, int64_t i)
     const matrix system = matrix_of(&a), given = matrix_of(&b), wanted = matrix_of(&x);
     char *scratch = j->work->scratch;
     decomposition d = {.rank = a.cols};
-    bool finite = is_proved
-                      ? scale_back(t, i, &given, &wanted, &residuals)
-                      : decompose(&d, &system, rank_rule_for(t->rcond, !IS_DOUBLE, b.rows, a.cols), &scratch);
+    const bool may_level = IS_DOUBLE && t->rcond == DEFAULT_RCOND && has_whole_rows(t);
+    bool finite = is_proved ? scale_back(t, i, &given, &wanted, &residuals)
+                            : decompose(&d, &system, rank_rule_for(t->rcond, !IS_DOUBLE, b.rows, a.cols),
+                                        may_level, &scratch);
     d.exponent -= member_power(t->a_sizes, t->a.type, i);
     for (int32_t col = 0, width; !is_proved && finite && col < b.cols; col += width) {
         width = min32(COLUMN_GROUP, b.cols - col);

@@ -6,8 +6,9 @@
 #include "cpu/simd/scaling.h"
 
 /* Rows of zeros do not count. */
-static bool has_uneven_rows(const matrix *a, real least_share)
+static bool has_uneven_rows(const matrix *a, int bits)
 {
+    const real least_share = MATH(ldexp)(1, -bits);
     real least = INFINITY, most = 0;
     for (int32_t i = 0; i < a->rows && !(least < least_share * most); i++) {
         const matrix row = block(a, i, 0, 1, REST);
@@ -26,7 +27,7 @@ static void run_find_weighted(const void *task, const share *work)
         const matrix a = matrix_of(&shape);
         if (shape.skipped || !may_be_weighted(t, i))
             continue;
-        if (!a.cols || has_uneven_rows(&a, MATH(ldexp)(1, -t->bits)))
+        if (!a.cols || has_uneven_rows(&a, t->bits))
             for (int64_t served = i; served < (t->proof.is_shared ? t->proof.count : i + 1); served++)
                 t->ranks[served] = t->mark;
         else if (!t->proof.sizes)

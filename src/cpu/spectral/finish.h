@@ -61,7 +61,7 @@ OUT_OF_LINE void cut_at_rank(const spectrum_task *task, int64_t i, const real *s
     int32_t rank = count;
     while (rank && sorted[rank - 1] <= threshold)
         rank--;
-    task->ranks[i] = rank;
+    task->ranks[i] = rank = kept_rank(task, i, rank);
     fill_outputs(task, i, rank, 0);
     const matrix right = operand_of(&task->right, i);
     for (int32_t j = 0; task->inverts && j < min32(rank, right.cols); j++) {

@@ -2,6 +2,7 @@
 #include "cpu/instruction_sets.h"
 #include "cpu/spectral/kernels.h"
 #include "cpu/spread.h"
+#include "steps/level.h"
 
 static const spectral_kernels *kernels(const sheaf_context *ctx, sheaf_type type)
 {
@@ -13,6 +14,17 @@ static sheaf_status whole(sheaf_context *ctx, const spectrum_task *t)
     const double shorter = shorter_side(&t->a);
     return spread(ctx, &kernels(ctx, t->a.type)->whole, t, &t->a, area(&t->a),
                   8 * shorter + ROTATION_WORK / 2.0);
+}
+
+static void run_level(const void *task, const share *work)
+{
+    for (int64_t i = work->first; i < work->end; i++)
+        level_member(task, i);
+}
+
+static sheaf_status level(sheaf_context *ctx, const level_task *t)
+{
+    return spread(ctx, &(kernel){run_level, NULL, false}, t, &t->f, 6 * area(&t->f), 0);
 }
 
 static sheaf_status prepare(sheaf_context *ctx, const prepare_task *t)

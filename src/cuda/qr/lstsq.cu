@@ -67,27 +67,32 @@ __global__ void prove_kernel(const proof_task task)
 template <typename T, bool SHARED>
 DEVICE void solve_member(const lstsq_task &task, int64_t i, room<T> space)
 {
-    const auto [a, b, x, residuals, wanted] = lstsq_operands<T>(task, i);
-    if (!wanted)
+    const lstsq_operands<T> o(task, i);
+    if (!o.wanted)
         return;
+    const matrix<T> &a = o.a, &b = o.b, &x = o.x;
     const auto all = whole_block();
     problem<T> p(space, a.rows, a.cols, b.cols);
-
-    copy_matrix(p.qr.a, a, SHARED);
-    copy_matrix(p.qr.b, b.block(0, 0, a.rows, b.cols), SHARED);
-    if (all.rank < 2)
-        p.sizes[all.rank] = 0;
-    await_copies();
-    __syncthreads();
     const matrix<T> y = p.y, rhs = p.qr.b;
-    /* What a driver has reduced, it has balanced. */
-    const int a_power = task.a_sizes ? member_power(task.a_sizes, task.a.type, i) : balance(p.qr.a, p.sizes);
-    const int b_power = task.b_sizes ? member_power(task.b_sizes, task.a.type, i) : balance(rhs, p.sizes + 1);
-
+    int a_power = 0, b_power = 0;
+    const auto load = [&] {
+        copy_matrix(p.qr.a, a, SHARED);
+        copy_matrix(rhs, b.block(0, 0, a.rows, b.cols), SHARED);
+        if (all.rank < 2)
+            p.sizes[all.rank] = 0;
+        await_copies();
+        __syncthreads();
+        /* What a driver has reduced, it has balanced. */
+        a_power = task.a_sizes ? member_power(task.a_sizes, task.a.type, i) : balance(p.qr.a, p.sizes);
+        b_power = task.b_sizes ? member_power(task.b_sizes, task.a.type, i) : balance(rhs, p.sizes + 1);
+    };
     const auto [steps, rank] =
-        factor_to_rank(p, rank_rule_for(task.rcond, !exponents<T>::wide, b.rows, a.cols));
+        load_and_factor(p, rank_rule_for(task.rcond, !exponents<T>::wide, b.rows, a.cols), load, [&] {
+            return task.rcond == DEFAULT_RCOND && has_whole_rows(&task) &&
+                   warp_finds_uneven(a, weighted_bits(false));
+        });
     solve_factored(p, steps, rank);
-    bool finite = measure_residuals(residuals, rhs, b, rank, b_power) && steps >= 0;
+    bool finite = measure_residuals(o.residuals, rhs, b, rank, b_power) && steps >= 0;
 #pragma unroll 1
     for (int j = all.rank / WARP_SIZE; j < y.cols; j += all.size / WARP_SIZE)
 #pragma unroll 1
@@ -97,7 +102,7 @@ DEVICE void solve_member(const lstsq_task &task, int64_t i, room<T> space)
             x(p.qr.order[row], j) = conjugate(value, rank < a.cols);
         }
 
-    report_fit(task, i, x, residuals, finite, rank);
+    report_fit(task, i, x, o.residuals, finite, rank);
 }
 
 template <typename T, bool SHARED>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/qr.h"
-#include "cuda/tiles/matrix.cuh"
+#include "cuda/tiles/row_sizes.cuh"
 #include "steps/condition.h"
 
 template <typename T>
@@ -44,34 +44,3 @@ DEVICE bool is_steep(double size, double inverse_size, int bits)
 {
     return size * inverse_size > double(1ll << 2 * bits);
 }
-
-/* The high_bits of the smallest and the largest row that is not zero, among every step-th from `first` on. */
-template <typename T>
-struct row_sizes {
-    int least = INT32_MAX, most = 0;
-
-    DEVICE row_sizes(const matrix<T> &a, int first, int step)
-    {
-#pragma unroll 1
-        for (int64_t i = first; i < a.rows; i += step) {
-            unsigned size = 0;
-#pragma unroll 4
-            for (int j = 0; j < a.cols; j++)
-                size = max(size, high_bits(a(int(i), j)));
-            least = size ? min(least, int(size)) : least;
-            most = max(most, int(size));
-        }
-    }
-
-    DEVICE row_sizes &join(int lanes)
-    {
-        least = join_lanes(least, 1, lanes, [](int a, int b) { return min(a, b); });
-        most = join_lanes(most, 1, lanes, [](int a, int b) { return max(a, b); });
-        return *this;
-    }
-
-    DEVICE bool are_uneven(int bits) const
-    {
-        return most - least > bits << exponents<T>::shift;
-    }
-};

@@ -101,12 +101,16 @@ __launch_bounds__(HOUSEHOLDER_THREADS) void redo_lstsq_kernel(const __grid_const
             const bool solves = step == PROJECTED;
             p.qr.b.cols = solves ? o.b.cols : 0;
             __syncthreads();
-            fit.load(p.qr.a, o.a);
-            fit.load(p.qr.b, o.b.block(0, 0, o.a.rows, p.qr.b.cols));
-            if (step != UNSCALED)
-                solves ? fit.project() : fit.scale_rows();
-            found = factor_to_rank(p, rank_rule_for(solves ? DEFAULT_RCOND : DEFAULT_RCOND_OF_FLOATS, false,
-                                                    o.a.rows, o.a.cols));
+            const auto load = [&] {
+                p.qr.a.cols = o.a.cols;
+                fit.load(p.qr.a, o.a);
+                fit.load(p.qr.b, o.b.block(0, 0, o.a.rows, p.qr.b.cols));
+                if (step != UNSCALED)
+                    solves ? fit.project() : fit.scale_rows();
+            };
+            found = load_and_factor(
+                p, rank_rule_for(solves ? DEFAULT_RCOND : DEFAULT_RCOND_OF_FLOATS, false, o.a.rows, o.a.cols),
+                load, [&] { return solves && warp_finds_uneven(o.a, weighted_bits(false)); });
             if (step == SCALED || (step == UNSCALED && found.rank > rank))
                 fit.find_basis(rank = found.rank);
         }

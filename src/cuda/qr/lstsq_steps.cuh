@@ -175,6 +175,36 @@ DEVICE pivoted_steps factor_to_rank(problem<T> &p, const rank_rule &rule)
     return {steps, find_rank(p, max(steps, 0), rule)};
 }
 
+/* The same after load(), which fills and synchronizes. If the rank is not full and may_level(), a copy with
+ * level rows may raise it. */
+template <typename T, typename Load, typename Test>
+DEVICE pivoted_steps load_and_factor(problem<T> &p, rank_rule rule, Load load, Test may_level)
+{
+    enum { PLAIN, LEVELLED, LAST };
+    int most = 0;
+#pragma unroll 1
+    for (int pass = PLAIN;; pass++) {
+        load();
+        if constexpr (exponents<T>::wide)
+            if (pass == LEVELLED) {
+                if (const double_matrix m = doubles_of(p.qr.a); threadIdx.x < WARP_SIZE)
+                    level_rows(&m);
+                __syncthreads();
+            }
+        const pivoted_steps found = factor_to_rank(p, rule);
+        if (pass == LAST)
+            return {found.steps, min(found.rank, most)};
+        if (!exponents<T>::wide ||
+            (pass == PLAIN &&
+             (found.steps < 0 || found.rank == min(p.qr.a.rows, p.qr.a.cols) || !may_level())))
+            return found;
+        if (pass == LEVELLED && found.rank > most)
+            rule = least_pivot_alone(rule);
+        most = max(most, found.rank);
+        __syncthreads();
+    }
+}
+
 /* Y becomes Pᵀ·X, or its conjugate if the rank is under A's columns. */
 template <typename T>
 DEVICE void solve_factored(const problem<T> &p, int steps, int rank)

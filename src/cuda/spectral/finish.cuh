@@ -138,7 +138,9 @@ DEVICE void finish_member(const thread_group<SMALL> &all, room<T> space, const s
         origins[place] = {T{}, d.data[j], j, 0};
         rank += -keys[j] > threshold;
     });
-    outcome<T, SMALL> result = {task, all, origins, unscaled, n, all.sum(rank), failure, share, shares};
+    rank = all.sum(rank);
+    outcome<T, SMALL> result = {task,    all,   origins, unscaled, n, failure ? 0 : kept_rank(&task, i, rank),
+                                failure, share, shares};
     find_signs(all, short_vectors, origins, failure ? 0 : n);
     if (task.inverts && result.rank && !is_finite(1 / result.value(result.rank - 1)))
         result.failure = SHEAF_INFO_NOT_FINITE;

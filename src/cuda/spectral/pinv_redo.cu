@@ -2,10 +2,11 @@
  * spectral/pinv_redo.c. A block takes a member, and finds both SVDs by one-sided Jacobi rotations, with a few
  * lanes for each pair of columns. The bits do not depend on the size of the block. */
 #include "cuda/spectral/kernels.cuh"
+#include "cuda/tiles/row_sizes.cuh"
 #include "cuda/tiles/second_pass.cuh"
 #include "cuda/tiles/squares.cuh"
 #include "cuda/tiles/thread_group.cuh"
-#include "steps/balance.h"
+#include "steps/condition.h"
 
 namespace
 {
@@ -114,8 +115,8 @@ struct inversion {
         return largest;
     }
 
-    /* A floor on the columns' sizes keeps one that is too small to count so. */
-    DEVICE void scale_columns(double noise)
+    /* No column is scaled as if it were under `least`. */
+    DEVICE void scale_columns(double least)
     {
         for_each_by_lanes(q.cols, q.rows, [&](int j, bool present, int lane, int lanes) {
             unsigned bits = 0;
@@ -126,7 +127,6 @@ struct inversion {
                 sizes[j] = __hiloint2double(bits, 0);
         });
         power = balancing_power(largest_size());
-        const double least = LEAST_EPSILONS * 0x1p-52 / noise / 4;
         for_each_element(q, threadIdx.x, blockDim.x, [&](int i, int j) {
             const double size = fmax(two_power<double>(power)(sizes[j]), least);
             q(i, j) = entry(i, j) * power_of_two<double>(balancing_power(size));
@@ -134,9 +134,7 @@ struct inversion {
         __syncthreads();
     }
 
-    /* Divides the orthogonal columns of M by their lengths, or by the squares of those. Columns that are not
-     * over the tolerances become zero, and it returns the number of the others. */
-    DEVICE int normalize(const matrix<D> &m, double relative, double absolute, bool squared) const
+    DEVICE void measure_columns(const matrix<D> &m) const
     {
         for_each_by_lanes(m.cols, m.rows, [&](int j, bool present, int lane, int lanes) {
             double sum = 0;
@@ -145,14 +143,50 @@ struct inversion {
             if (sum = lane_sum(sum, lanes); present && !lane)
                 sizes[j] = sqrt(sum);
         });
-        const double threshold = fmax(absolute, relative * largest_size());
+    }
+
+    DEVICE int sizes_over(double threshold) const
+    {
+        int count = 0;
+        for (int j = 0; j < q.cols; j++)
+            count += sizes[j] > threshold;
+        return count;
+    }
+
+    /* The rank that level rows show. */
+    DEVICE int levelled_rank(double least, double relative) const
+    {
+        for_each_element(q, threadIdx.x, blockDim.x, [&](int i, int j) { q(i, j) = entry(i, j); });
+        __syncthreads();
+        if (const double_matrix m = doubles_of(q); threadIdx.x < WARP_SIZE)
+            level_rows_and_columns(&m, least);
+        __syncthreads();
+        const bool converged = orthogonalize(q, matrix<D>{});
+        measure_columns(q);
+        const int rank = converged ? sizes_over(relative * largest_size()) : 0;
+        __syncthreads();
+        return rank;
+    }
+
+    /* Divides the orthogonal columns of M by their lengths, or by the squares of those. Columns that are not
+     * over the tolerances become zero, though the longest `least_rank` need only be over the absolute one. It
+     * returns the number of the others. */
+    DEVICE int normalize(const matrix<D> &m, double relative, double absolute, int least_rank,
+                         bool squared) const
+    {
+        measure_columns(m);
+        double threshold = relative * largest_size();
+        if (sizes_over(threshold) < least_rank) {
+            threshold = 0;
+            for (int j = 0; j < m.cols; j++)
+                threshold = sizes_over(sizes[j]) >= least_rank ? fmax(threshold, sizes[j]) : threshold;
+        }
+        threshold = fmax(threshold, absolute);
         for_each_element(m, threadIdx.x, blockDim.x, [&](int i, int j) {
             m(i, j) =
                 sizes[j] > threshold ? m(i, j) * reciprocal(squared ? sizes[j] * sizes[j] : sizes[j]) : D{};
         });
-        int rank = 0;
-        for (int j = 0; j < m.cols; j++)
-            rank += sizes[j] > threshold;
+        const int rank = sizes_over(threshold);
         __syncthreads();
         return rank;
     }
@@ -163,9 +197,16 @@ struct inversion {
         constexpr double EPSILON = 0x1p-52;
         constexpr bool SINGLE = !exponents<T>::wide;
         const double noise = SINGLE ? LEAST_EPSILONS * 0x1p-23 : NOISE_EPSILONS * EPSILON;
-        scale_columns(noise);
+        const double least = LEAST_EPSILONS * EPSILON / noise / 4;
+        scale_columns(least);
+        int least_rank = 0;
+        if (warp_finds_uneven(tall, weighted_bits(SINGLE))) {
+            least_rank = levelled_rank(least, LEVELLED_MARGIN * noise);
+            scale_columns(least);
+        }
         bool converged = orthogonalize(q, matrix<D>{});
-        normalize(q, SINGLE ? noise : fmin(noise, q.rows * EPSILON), 2 * LEAST_EPSILONS * EPSILON, false);
+        normalize(q, SINGLE ? noise : fmin(noise, q.rows * EPSILON), 2 * LEAST_EPSILONS * EPSILON, least_rank,
+                  false);
         for_each_element(g, threadIdx.x, blockDim.x, [&](int j, int k) {
             D sum = {};
             for (int i = 0; i < q.rows; i++)
@@ -174,7 +215,7 @@ struct inversion {
         });
         __syncthreads();
         converged &= orthogonalize(g, q);
-        const int rank = normalize(g, LEAST_EPSILONS * EPSILON, 0, true);
+        const int rank = normalize(g, LEAST_EPSILONS * EPSILON, 0, 0, true);
 
         bool finite = true;
         const matrix<T> flat = wide ? x.transposed() : x;
@@ -214,7 +255,25 @@ __global__ __launch_bounds__(MOST_THREADS) void redo_pinv_kernel(const __grid_co
                        invert);
 }
 
+__global__ void level_kernel(const __grid_constant__ level_task task, const work members)
+{
+    for_each_by_group<WARP_SIZE>(members, [&](int64_t i, bool present) {
+        if (present)
+            level_member(&task, i);
+    });
+}
+
 } // namespace
+
+template <typename T>
+sheaf_status spectral_kernels<T>::level(sheaf_context *ctx, const level_task &task)
+{
+    constexpr int WARPS = 4;
+    const work members = all_members(task.f);
+    return launch(ctx, level_kernel,
+                  shape_for(ctx, members, divide_up(members.count, WARPS), WARPS * WARP_SIZE, 0), task,
+                  members);
+}
 
 template <typename T>
 sheaf_status spectral_kernels<T>::redo_pinv(sheaf_context *ctx, const spectrum_task &task)
