@@ -61,12 +61,13 @@ static int64_t even_length(int64_t lines, int64_t entries)
 }
 
 sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t index_bits, int64_t lines,
-                            int64_t entries, int32_t *known)
+                            sheaf_sparse *a)
 {
     int64_t least = 0;
     TRY(find_least(ctx, STEP_find_longest,
-                   &(sparse_job){.a = {.index_bits = index_bits, .starts = (void *)starts}}, lines, &least));
-    *known |= lines && -least <= even_length(lines, entries) ? SHEAF_EVEN : 0;
+                   &(sparse_job){.a = {.type = a->type, .index_bits = index_bits, .starts = (void *)starts}},
+                   lines, &least));
+    a->known |= lines && -least <= even_length(lines, a->entries) ? SHEAF_EVEN : 0;
     return SHEAF_OK;
 }
 
@@ -112,9 +113,7 @@ static sheaf_status check(const call *c, const char *name, sheaf_sparse *a, bool
         return SHEAF_OK;
     a->known |=
         (flaw != FLAW_DISORDER ? SHEAF_SORTED : 0) | (flaw == NOTHING_FOUND && lines ? SHEAF_EVEN : 0);
-    return flaw == FLAW_DISORDER
-               ? check_evenness(c->ctx, a->starts, a->index_bits, lines, a->entries, &a->known)
-               : SHEAF_OK;
+    return flaw == FLAW_DISORDER ? check_evenness(c->ctx, a->starts, a->index_bits, lines, a) : SHEAF_OK;
 }
 
 sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a)

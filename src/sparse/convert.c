@@ -112,9 +112,7 @@ static sheaf_status measure_result(sheaf_context *ctx, sparse_job *job)
         TRY(add_up_counts(ctx, job->counts, line_count(c), &c->entries));
     }
     c->stride = c->entries;
-    return c->format <= SHEAF_CSC
-               ? check_evenness(ctx, job->line_starts, 64, job->lines, c->entries, &c->known)
-               : SHEAF_OK;
+    return c->format <= SHEAF_CSC ? check_evenness(ctx, job->line_starts, 64, job->lines, c) : SHEAF_OK;
 }
 
 static bool is_padded(sheaf_format format)

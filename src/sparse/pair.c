@@ -96,8 +96,11 @@ static sheaf_status count_rows(const pair *p, int64_t *starts, sheaf_sparse_plan
         TRY((p->is_product ? table->count_product : table->count_sum)(ctx, &task));
     TRY(add_up_counts(ctx, starts, c->rows, &plan->entries));
     c->entries = c->stride = plan->entries;
-    plan->known = SHEAF_CHECKED | SHEAF_SORTED;
-    return check_evenness(ctx, starts, 64, c->rows, c->entries, &plan->known);
+    sheaf_sparse filled = *c;
+    filled.known = SHEAF_CHECKED | SHEAF_SORTED;
+    TRY(check_evenness(ctx, starts, 64, c->rows, &filled));
+    plan->known = filled.known;
+    return SHEAF_OK;
 }
 
 static sheaf_status fill_rows(const pair *p, const sheaf_sparse_plan *plan, sheaf_sparse *c)

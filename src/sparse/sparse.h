@@ -107,9 +107,9 @@ sheaf_status check_indices(const call *c, const char *name, sheaf_sparse *a);
 /* The same, but without a look at the order where the back end's products gain nothing from it. */
 sheaf_status check_for_reading(const call *c, const char *name, sheaf_sparse *a);
 
-/* Adds SHEAF_EVEN to *known if that holds for these starts. */
+/* Adds SHEAF_EVEN to a->known if that holds for these starts of its entries. */
 sheaf_status check_evenness(sheaf_context *ctx, const void *starts, int32_t index_bits, int64_t lines,
-                            int64_t entries, int32_t *known);
+                            sheaf_sparse *a);
 
 /* convert.c */
 

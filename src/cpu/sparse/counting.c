@@ -4,10 +4,17 @@
  * Entries that are sorted, by rows or by columns, go straight to the result. Others go to lists of their
  * places and slots, which are sorted line by line to find the repeats. */
 #include "cpu/sparse/kernels.h"
+#include "cpu/sparse/lines.h"
 #include "runtime/workers.h"
+
+#include <stdlib.h>
 
 /* A line up to this length is sorted by insertion. */
 enum { INSERTED_LENGTH = 24 };
+
+/* A result of more bytes than this leaves the caches. If neighbouring entries then go to lines that lie
+ * further apart than FAR_LINES, the place is fetched for the entry this far on. */
+enum { CACHED_BYTES = 12 << 20, FAR_LINES = 1024, PLACES_AHEAD = 64 };
 
 typedef struct listed_entry {
     int64_t place, slot;
@@ -21,7 +28,8 @@ typedef struct dealing {
     unsigned kept;  /* a bit each for a major index under, at and over the minor one */
     bool is_direct; /* else the entries are listed */
     int runs;
-    int64_t *cursors; /* for each run and line */
+    bool is_wide;  /* the cursors have 64 bits, and else 32 */
+    void *cursors; /* for each run and line */
     listed_entry *listed, *spare;
     int64_t *listed_starts;
 } dealing;
@@ -36,44 +44,107 @@ static void *places_of(const sheaf_sparse *a)
     return a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
 }
 
-/* A `plain` dealing keeps all entries, and has 32-bit indices from 0 on both sides. */
-SPECIALIZED void deal_entry(const dealing *d, int64_t *cursors, int goal, bool plain, bool crosses,
-                            int64_t major, int64_t slot)
+static size_t cursor_size(const dealing *d)
+{
+    return d->is_wide ? sizeof(int64_t) : sizeof(int32_t);
+}
+
+static void *cursors_of(const dealing *d, int64_t run)
+{
+    return (char *)d->cursors + run * d->job.lines * cursor_size(d);
+}
+
+SPECIALIZED void set_cursor(void *cursors, bool wide, int64_t line, int64_t to)
+{
+    if (wide)
+        ((int64_t *)cursors)[line] = to;
+    else
+        ((int32_t *)cursors)[line] = (int32_t)to;
+}
+
+/* The shape of a walk's code. A `plain` one keeps all entries, and has 32-bit cursors and 32-bit indices from
+ * 0 on both sides. */
+typedef struct walk_kind {
+    int goal;
+    bool plain, crosses, fetches;
+} walk_kind;
+
+SPECIALIZED int64_t index_of(const sheaf_sparse *a, bool plain, const void *indices, int64_t slot)
+{
+    return plain ? index_at(indices, false, slot) : stored_index(a, indices, slot) - a->base;
+}
+
+SPECIALIZED void deal_entry(const dealing *d, void *cursors, walk_kind kind, int64_t major, int64_t slot)
 {
     const sheaf_sparse *a = &d->job.a, *c = &d->job.result;
-    const int64_t minor =
-        plain ? index_at(places_of(a), false, slot) : stored_index(a, places_of(a), slot) - a->base;
-    if (!plain && !(d->kept >> (1 + (major > minor) - (major < minor)) & 1))
+    const int64_t minor = index_of(a, kind.plain, places_of(a), slot);
+    if (!kind.plain && !(d->kept >> (1 + (major > minor) - (major < minor)) & 1))
         return;
-    const int64_t to = cursors[crosses ? minor : major]++, place = crosses ? major : minor;
-    if (goal == LIST)
+    const bool wide = !kind.plain && d->is_wide;
+    const int64_t line = kind.crosses ? minor : major, place = kind.crosses ? major : minor,
+                  to = index_at(cursors, wide, line);
+    set_cursor(cursors, wide, line, to + 1);
+    if (kind.goal == LIST)
         d->listed[to] = (listed_entry){place, slot};
-    if (goal <= LIST)
+    if (kind.goal <= LIST)
         return;
-    memcpy((char *)c->values + to * goal, (const char *)a->values + slot * goal, (size_t)goal);
-    if (plain)
+    memcpy((char *)c->values + to * kind.goal, (const char *)a->values + slot * kind.goal, (size_t)kind.goal);
+    if (kind.plain)
         ((int32_t *)places_of(c))[to] = (int32_t)place;
     else
         store_index(c, places_of(c), to, place + c->base);
+    if (kind.fetches) {
+        const void *lines = kind.crosses ? places_of(a) : a->row_indices;
+        const int64_t later = index_at(cursors, false, index_at(lines, false, slot + PLACES_AHEAD));
+        __builtin_prefetch((char *)c->values + later * kind.goal, 1);
+        __builtin_prefetch((int32_t *)places_of(c) + later, 1);
+    }
 }
 
-SPECIALIZED void walk(const dealing *d, int64_t run, int goal, bool plain, bool crosses)
+SPECIALIZED void walk(const dealing *d, void *cursors, walk_kind kind, range slots)
 {
     const sheaf_sparse *a = &d->job.a;
-    int64_t *cursors = d->cursors + run * d->job.lines, slot = a->entries * run / d->runs;
-    const int64_t end = a->entries * (run + 1) / d->runs;
-    if (goal == COUNT && plain && crosses)
-        for (; slot < end; slot++)
-            deal_entry(d, cursors, goal, plain, crosses, 0, slot);
-    else if (a->format == SHEAF_COO)
-        for (; slot < end; slot++)
-            deal_entry(d, cursors, goal, plain, crosses,
-                       plain ? index_at(a->row_indices, false, slot)
-                             : stored_index(a, a->row_indices, slot) - a->base,
-                       slot);
-    for (int64_t line = slot < end ? line_of(a, slot) : 0; slot < end; line++)
-        for (const int64_t stop = min64(end, start_of(a, line + 1)); slot < stop; slot++)
-            deal_entry(d, cursors, goal, plain, crosses, line, slot);
+    int64_t slot = slots.first;
+    if (kind.goal == COUNT && kind.plain && kind.crosses)
+        BY_FOURS
+    for (; slot < slots.end; slot++)
+        deal_entry(d, cursors, kind, 0, slot);
+    else if (a->format == SHEAF_COO) for (; slot < slots.end; slot++)
+        deal_entry(d, cursors, kind, index_of(a, kind.plain, a->row_indices, slot), slot);
+    for (int64_t last = slot < slots.end ? line_of(a, slot) : 0; slot < slots.end;) {
+        const range stretch = {slot, min64(slot + STRETCH_SLOTS, slots.end)};
+        int32_t marks[STRETCH_SLOTS], line = 0;
+        last = mark_lines(a, kind.plain, last, stretch, marks);
+        for (; slot < stretch.end; slot++) {
+            line = max32(line, marks[slot - stretch.first]);
+            deal_entry(d, cursors, kind, line, slot);
+        }
+    }
+}
+
+/* Whether a few pairs of nearby entries go to lines that lie far apart. */
+static bool is_scattered(const void *lines, range slots)
+{
+    enum { SAMPLES = 16 };
+    int64_t far = 0;
+    for (int64_t k = 0; k < SAMPLES; k++) {
+        const int64_t slot = slots.first + (slots.end - slots.first) * k / SAMPLES;
+        far += llabs(index_at(lines, false, slot) - index_at(lines, false, slot + PLACES_AHEAD)) > FAR_LINES;
+    }
+    return far > SAMPLES / 2;
+}
+
+SPECIALIZED void walk_plain(const dealing *d, void *cursors, int goal, bool crosses, range slots)
+{
+    const sheaf_sparse *a = &d->job.a;
+    const void *lines = crosses ? places_of(a) : a->format == SHEAF_COO ? a->row_indices : NULL;
+    const range early = {slots.first, slots.end - PLACES_AHEAD};
+    if (goal > LIST && lines && a->entries > CACHED_BYTES / (goal + 4) && early.first < early.end &&
+        is_scattered(lines, early)) {
+        walk(d, cursors, (walk_kind){goal, true, crosses, true}, early);
+        slots.first = early.end;
+    }
+    walk(d, cursors, (walk_kind){goal, true, crosses, false}, slots);
 }
 
 /* The dealing is a copy, which no store can change, so the compiler keeps its fields at hand. */
@@ -81,19 +152,21 @@ SPECIALIZED void walk_run(const dealing *given, int64_t run, int goal)
 {
     const dealing d = *given;
     const sheaf_sparse *a = &d.job.a, *c = &d.job.result;
-    if (d.kept != ALL_KEPT || !is_plain(a) || (goal > LIST && !is_plain(c)))
-        walk(&d, run, goal, false, d.crosses);
+    const range slots = {a->entries * run / d.runs, a->entries * (run + 1) / d.runs};
+    void *cursors = cursors_of(&d, run);
+    if (d.kept != ALL_KEPT || d.is_wide || !is_plain(a) || (goal > LIST && !is_plain(c)))
+        walk(&d, cursors, (walk_kind){goal, false, d.crosses, false}, slots);
     else if (d.crosses)
-        walk(&d, run, goal, true, true);
+        walk_plain(&d, cursors, goal, true, slots);
     else
-        walk(&d, run, goal, true, false);
+        walk_plain(&d, cursors, goal, false, slots);
 }
 
 static void count_run(void *state, int64_t run, int thread)
 {
     (void)thread;
     const dealing *d = state;
-    memset(d->cursors + run * d->job.lines, 0, (size_t)d->job.lines * sizeof *d->cursors);
+    memset(cursors_of(d, run), 0, (size_t)d->job.lines * cursor_size(d));
     walk_run(d, run, COUNT);
 }
 
@@ -191,6 +264,7 @@ static dealing dealing_for(const sheaf_context *ctx, const sparse_job *job)
     dealing d = {.job = *job,
                  .crosses = major_is_column != (job->result.format == SHEAF_CSC),
                  .is_direct = is_sorted && a->count == 1 && !(job->conjugated && is_complex(a->type)),
+                 .is_wide = a->entries > INT32_MAX,
                  .runs = (int)min64(threads_for(ctx, (double)a->entries), 1 + a->entries / (job->lines + 1))};
     for (int major = 0; major < 3; major++) /* beside a minor index of 1 */
         d.kept |=
@@ -199,20 +273,27 @@ static dealing dealing_for(const sheaf_context *ctx, const sparse_job *job)
     return d;
 }
 
-/* Turns the counts into each run's first place in each line. */
-static void place_runs(const dealing *d, int64_t *starts)
+SPECIALIZED void place_lines(void *cursors, bool wide, int64_t runs, int64_t lines, int64_t *starts)
 {
-    const int64_t lines = d->job.lines, runs = d->runs;
-    int64_t sum = 0, *cursors = d->cursors;
+    int64_t sum = 0;
     for (int64_t line = 0; line < lines; line++) {
         starts[line] = sum;
         for (int64_t run = 0; run < runs; run++) {
-            const int64_t own = cursors[run * lines + line];
-            cursors[run * lines + line] = sum;
+            const int64_t own = index_at(cursors, wide, run * lines + line);
+            set_cursor(cursors, wide, run * lines + line, sum);
             sum += own;
         }
     }
     starts[lines] = sum;
+}
+
+/* Turns the counts into each run's first place in each line. */
+static void place_runs(const dealing *d, int64_t *starts)
+{
+    if (d->runs == 1 && !d->is_wide)
+        place_lines(d->cursors, false, 1, d->job.lines, starts);
+    else
+        place_lines(d->cursors, d->is_wide, d->runs, d->job.lines, starts);
 }
 
 static sheaf_status take_array(sheaf_context *ctx, int64_t count, size_t size, void *array)
@@ -242,7 +323,7 @@ sheaf_status count_lines(sheaf_context *ctx, sparse_job *job)
     TRY(take_array(ctx, 0, sizeof(dealing), (void *)&job->dealing));
     dealing *d = job->dealing;
     *d = dealing_for(ctx, job);
-    TRY(take_array(ctx, d->runs * job->lines, sizeof *d->cursors, (void *)&d->cursors));
+    TRY(take_array(ctx, d->runs * job->lines, cursor_size(d), (void *)&d->cursors));
     TRY(run_stoppable_shares(ctx, d->runs, d->runs, count_run, d));
     if (d->is_direct)
         place_runs(d, job->line_starts);

@@ -8,6 +8,9 @@
  */
 enum { STRETCH = 4096 };
 
+/* So many indices stay in the cache for all their checks. */
+enum { CHECKED_SLOTS = 8192 };
+
 static bool any_outside(const sheaf_sparse *a, const void *array, range own, int64_t count)
 {
     const uint32_t *narrow = array;
@@ -91,22 +94,52 @@ static bool has_bad_starts(const sparse_job *job, range lines)
             any_outside(a, a->starts, lines, a->entries + 1) || count_small_steps(a, a->starts, lines, 0));
 }
 
+/* find_longest for a range. */
+static int64_t find_longest_lines(const sparse_job *job, int64_t first, int64_t end)
+{
+    const int32_t *narrow = job->a.starts;
+    const int64_t *wide = job->a.starts;
+    int64_t least = NOTHING_FOUND;
+    if (job->a.index_bits == 64)
+#pragma omp simd reduction(min : least)
+        for (int64_t i = first; i < end; i++)
+            least = min64(least, wide[i] - wide[i + 1]);
+    else
+#pragma omp simd reduction(min : least)
+        for (int64_t i = first; i < end; i++)
+            least = min64(least, narrow[i] - narrow[i + 1]);
+    return least;
+}
+
+static bool has_bad_places(const sheaf_sparse *a, range slots)
+{
+    return (a->format != SHEAF_CSR && any_outside(a, a->row_indices, slots, a->rows)) ||
+           (a->format != SHEAF_CSC && any_outside(a, a->col_indices, slots, a->cols));
+}
+
+static bool is_in_order(const sheaf_sparse *a, range slots)
+{
+    const void *places = a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
+    return a->format == SHEAF_COO ? pairs_ascend(a, a->row_indices, places, slots)
+           : a->index_bits == 64  ? lines_ascend(*a, true, places, slots)
+                                  : lines_ascend(*a, false, places, slots);
+}
+
 static int64_t find_flaws(const sparse_job *job, int64_t first, int64_t end)
 {
     const sheaf_sparse *a = &job->a;
-    const range slots = {first, min64(end, a->entries)},
-                lines = {first, min64(end, line_count(a) + has_starts(a))};
-    if (has_bad_starts(job, lines) ||
-        (a->format != SHEAF_CSR && any_outside(a, a->row_indices, slots, a->rows)) ||
-        (a->format != SHEAF_CSC && any_outside(a, a->col_indices, slots, a->cols)))
+    const range lines = {first, min64(end, line_count(a) + has_starts(a))};
+    if (has_bad_starts(job, lines))
         return FLAW_INVALID;
-    if (job->bounds_only)
-        return NOTHING_FOUND;
-    const void *places = a->format == SHEAF_CSC ? a->row_indices : a->col_indices;
-    if (slots.first < slots.end && !(a->format == SHEAF_COO ? pairs_ascend(a, a->row_indices, places, slots)
-                                     : a->index_bits == 64  ? lines_ascend(*a, true, places, slots)
-                                                            : lines_ascend(*a, false, places, slots)))
-        return FLAW_DISORDER;
+    bool is_sorted = !job->bounds_only;
+    for (int64_t slot = first; slot < min64(end, a->entries); slot += CHECKED_SLOTS) {
+        const range slots = {slot, min64(slot + CHECKED_SLOTS, min64(end, a->entries))};
+        if (has_bad_places(a, slots))
+            return FLAW_INVALID;
+        is_sorted = is_sorted && is_in_order(a, slots);
+    }
+    if (!is_sorted)
+        return job->bounds_only ? NOTHING_FOUND : FLAW_DISORDER;
     /* A step that is not too long is a small one. */
     const int32_t too_long = (int32_t)min64(job->even_length + 1, INT32_MAX);
     const int64_t steps = max64(0, lines.end - max64(1, lines.first));

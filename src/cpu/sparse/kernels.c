@@ -11,6 +11,7 @@ const sparse_kernels KERNEL_TABLE = {
     .sum = sum_rows,
     .product = product_rows,
     .find_flaws = find_flaws,
+    .find_longest = find_longest_lines,
     .write_diagonals = write_diagonals,
     .pairs_ascend = pairs_ascend,
 };

@@ -17,7 +17,7 @@ typedef struct sparse_kernels {
     kernel gather;  /* its items are the rows of all members of Y */
     kernel scatter; /* and here their columns */
     row_kernel *sum, *product;
-    step_loop *find_flaws, *write_diagonals;
+    step_loop *find_flaws, *find_longest, *write_diagonals;
     /* Whether the pairs of valid indices ascend strictly, from the one before the range on. */
     bool (*pairs_ascend)(const sheaf_sparse *a, const void *major, const void *minor, range own);
 } sparse_kernels;
@@ -42,7 +42,7 @@ enum {
     GATHERED_ROWS = 128,
     /* A product with a vector asks for the entries this far on, if there are too many for the caches. */
     ENTRIES_AHEAD = 256,
-    CACHED_ENTRIES = 1 << 20,
+    CACHED_ENTRIES = 1 << 22,
     /* One with several asks for the row of X that the entry this far on needs. */
     X_ROWS_AHEAD = 16,
     /* A pass of the sort deals into at most 2^DIGIT_BITS places, whose ends stay in the second-level cache.

@@ -4,6 +4,7 @@
 #define SHEAF_CPU_SPARSE_MULTIPLY_H
 
 #include "cpu/sparse/value.h"
+#include "cpu/sparse/varied_rows.h"
 
 /* The vectors of sums that a row of Y keeps in registers. */
 enum { GATHERED_VECTORS = 8 };
@@ -91,10 +92,11 @@ static bool is_plain_product(const sheaf_sparse *a, const operands *o)
 static __attribute__((noinline)) void gather_plain(const int32_t *starts, const int32_t *cols,
                                                    const value *values, const value *x, value *y, range rows)
 {
-    for (int64_t i = rows.first; i < rows.end; i++) {
+    for (int64_t i = rows.first, slot = starts[i]; i < rows.end; i++) {
+        const int64_t end = starts[i + 1];
         value sum = {0};
         BY_FOURS
-        for (int64_t slot = starts[i], end = starts[i + 1]; slot < end; slot++)
+        for (; slot < end; slot++)
             sum += times(values[slot], x[cols[slot]]);
         y[i] = sum;
     }
@@ -121,6 +123,8 @@ static void gather_rows(const sheaf_sparse a, operands o, range rows)
             finish_row(&o, i, walk_row(&a, &o, i, false, 1));
     else if (a.index_bits == 64)
         gather_compressed(&a, true, &o, rows);
+    else if (is_plain_product(&a, &o) && o.beta.is_zero && has_varied_rows(&a))
+        gather_varied(&a, (const real *)o.values, (const real *)o.x, (real *)o.y, rows);
     else if (is_plain_product(&a, &o) && o.beta.is_zero && a.entries < CACHED_ENTRIES)
         gather_plain(a.starts, a.col_indices, o.values, o.x, o.y, rows);
     else if (o.x_step == 1 && !a.base)

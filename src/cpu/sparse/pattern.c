@@ -1,6 +1,7 @@
 /* The symbolic steps, and the sorting of a row's columns: marked in a tree of bits, they are read off in
  * order, in a time that goes by their number and not by their span. */
 #include "cpu/sparse/kernels.h"
+#include "cpu/sparse/lines.h"
 
 #include <string.h>
 
@@ -187,27 +188,52 @@ void count_product_rows(const pair_task *task, const accumulator *own, int64_t f
             i > first && is_shifted_product(task, own, i) ? task->starts[i - 1] : count_row(task, own, i);
 }
 
-void count_sum_rows(const pair_task *task, const accumulator *own, int64_t first, int64_t end)
+SPECIALIZED void count_merged(const pair_task *task, bool plain, int32_t *visitors, int64_t first,
+                              int64_t end)
 {
     const sheaf_sparse a = task->a, b = task->b;
-    int32_t *visitors = own->width < a.cols ? NULL : own->visitors;
     for (int64_t i = first; i < end; i++) {
-        range left = slots_of(&a, i), right = slots_of(&b, i);
-        if (are_twins(&a, left, &b, right))
-            right.first = right.end;
+        range left = {start_at(&a, plain, i), start_at(&a, plain, i + 1)},
+              right = {start_at(&b, plain, i), start_at(&b, plain, i + 1)};
         int64_t count = (left.end - left.first) + (right.end - right.first);
-        if (visitors && right.first < right.end) { /* each step of a merge would wait for the last */
+        if (visitors) { /* each step of a merge would wait for the last */
             for (; left.first < left.end; left.first++)
-                visitors[col_of(&a, left.first)] = (int32_t)i;
+                visitors[col_at(&a, plain, left.first)] = (int32_t)i;
             for (; right.first < right.end; right.first++)
-                count -= visitors[col_of(&b, right.first)] == i;
+                count -= visitors[col_at(&b, plain, right.first)] == i;
         }
         while (left.first < left.end && right.first < right.end) {
-            const int64_t from_a = col_of(&a, left.first), from_b = col_of(&b, right.first);
+            const int64_t from_a = col_at(&a, plain, left.first), from_b = col_at(&b, plain, right.first);
             count -= from_a == from_b;
             left.first += from_a <= from_b;
             right.first += from_b <= from_a;
         }
         task->starts[i] = count;
     }
+}
+
+/* Whether those rows of both store the very same indices, as those of a sum often do. */
+static bool are_twins(const sheaf_sparse *a, const sheaf_sparse *b, int64_t first, int64_t end)
+{
+    const int64_t size = a->index_bits / 8, left = start_of(a, first), right = start_of(b, first);
+    if (a->index_bits != b->index_bits || a->base != b->base)
+        return false;
+    for (int64_t i = end; i > first; i--)
+        if (start_of(a, i) - left != start_of(b, i) - right)
+            return false;
+    const size_t bytes = (size_t)((start_of(a, end) - left) * size);
+    return !bytes || !memcmp((const char *)a->col_indices + left * size,
+                             (const char *)b->col_indices + right * size, bytes);
+}
+
+void count_sum_rows(const pair_task *task, const accumulator *own, int64_t first, int64_t end)
+{
+    int32_t *visitors = own->width < task->a.cols ? NULL : own->visitors;
+    if (are_twins(&task->a, &task->b, first, end))
+        for (int64_t i = first; i < end; i++)
+            task->starts[i] = start_of(&task->a, i + 1) - start_of(&task->a, i);
+    else if (visitors && is_plain(&task->a) && is_plain(&task->b))
+        count_merged(task, true, visitors, first, end);
+    else
+        count_merged(task, false, visitors, first, end);
 }

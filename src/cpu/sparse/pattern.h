@@ -54,16 +54,6 @@ static inline int64_t next_col(const sheaf_sparse *a, range left)
     return left.first < left.end ? col_of(a, left.first) : INT64_MAX;
 }
 
-/* Whether two rows store the very same indices, as those of a sum often do. */
-static inline bool are_twins(const sheaf_sparse *a, range left, const sheaf_sparse *b, range right)
-{
-    const int64_t count = left.end - left.first, size = a->index_bits / 8;
-    return count && count == right.end - right.first && a->index_bits == b->index_bits &&
-           a->base == b->base && col_of(a, left.first) == col_of(b, right.first) &&
-           !memcmp((const char *)a->col_indices + left.first * size,
-                   (const char *)b->col_indices + right.first * size, (size_t)(count * size));
-}
-
 /* The first of a sorted row's slots whose column is at least `col`, or their end. */
 static inline int64_t first_slot_from(const sheaf_sparse *a, range slots, int64_t col)
 {

@@ -1,5 +1,5 @@
-/* The CPU's table for sparse matrices. One thread computes each result, in the order of the entries, so the
- * number of threads changes no bit. */
+/* The CPU's table for sparse matrices. One thread computes each result, in an order that follows from the
+ * matrix, so the number of threads changes no bit. */
 #include "cpu/sparse/kernels.h"
 #include "cpu/spread.h"
 #include "runtime/workers.h"
@@ -25,6 +25,7 @@ static step_loop *const loops[] = {SPARSE_STEPS(LOOP_NAME)};
 static step_loop *loop_for(const sheaf_context *ctx, sparse_step step, const sheaf_sparse *a)
 {
     return step == STEP_find_flaw        ? kernels_for(ctx, a)->find_flaws
+           : step == STEP_find_longest   ? kernels_for(ctx, a)->find_longest
            : step == STEP_write_diagonal ? kernels_for(ctx, a)->write_diagonals
                                          : loops[step];
 }
