@@ -25,14 +25,6 @@ INLINE pack oriented(const matrix_vector *p, pack x)
     return IS_COMPLEX && p->conjugated ? conjugate(x) : x;
 }
 
-/* Requests the cache lines of a pack that lies `ahead` bytes on. */
-INLINE void fetch_entries(const real *entries, size_t ahead)
-{
-    UNROLLED
-    for (int byte = 0; byte < PARTS * VECTOR_BYTES; byte += CACHE_LINE)
-        prefetch_nearest((uintptr_t)entries + ahead + byte);
-}
-
 INLINE void write_sums(const matrix_vector *p, ptrdiff_t i, pack sums, int count)
 {
     real *y = p->y.data + i * p->y.row_step;

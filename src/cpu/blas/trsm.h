@@ -4,7 +4,7 @@
 #define SHEAF_CPU_BLAS_TRSM_H
 
 #include "cpu/blas/lanes/trsm.h"
-#include "cpu/blas/trsv.h"
+#include "cpu/blas/trsv_rows.h"
 
 static size_t trsm_scratch_bytes(int32_t rows, int32_t cols)
 {
@@ -12,16 +12,21 @@ static size_t trsm_scratch_bytes(int32_t rows, int32_t cols)
     return or_lane_scratch(columns_scratch_bytes(n));
 }
 
-static void solve_triangle(const trsm_task *t, const matrix *a, const matrix *b, char *scratch,
-                           lookahead *ahead)
+static void solve_triangle(job *own, int64_t i, const member *given, const matrix *b, int32_t all_cols)
 {
+    const trsm_task *t = own->task;
+    const matrix whole = matrix_of(given), square = block(&whole, 0, 0, REST, whole.rows), *a = &square;
+    char *scratch = own->work->scratch;
+    lookahead *ahead = &own->ahead;
     const scalar alpha = {(real)t->alpha.re, (real)t->alpha.im};
     if (alpha.re == 0 && alpha.im == 0) {
         fill(b, PART_ALL, 0);
         return;
     }
     if (suits_columns(a->rows, b->cols) && alpha.re == 1 && alpha.im == 0) {
-        solve_by_columns(t, a, b, scratch);
+        const few_columns few = {square, t->lower, t->unit, t->a.conjugated,
+                                 distance_to_next(&t->a, given, i, own->work)};
+        solve_few_columns(&few, b, a->rows > LANE_ORDER && b->cols == all_cols, scratch);
         return;
     }
     const matrix strip = take_packed(&scratch, b->rows, min32(b->cols, TILE_COLS));
@@ -56,8 +61,7 @@ static void trsm_member(job *j, int64_t i)
     if (!trsm_matches(&a, &b, t->partial)) {
         fill(&piece, PART_ALL, NAN);
     } else if (!a.skipped) {
-        const matrix whole = matrix_of(&a), square = block(&whole, 0, 0, REST, a.rows);
-        solve_triangle(t, &square, &piece, j->work->scratch, &j->ahead);
+        solve_triangle(j, i, &a, &piece, b.cols);
     }
 }
 

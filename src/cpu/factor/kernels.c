@@ -3,10 +3,10 @@
 #include "cpu/factor/conclude.h"
 #include "cpu/factor/examine.h"
 #include "cpu/factor/getrf.h"
-#include "cpu/factor/lanes/substitute.h"
 #include "cpu/factor/potrf.h"
 #include "cpu/factor/redo.h"
 #include "cpu/factor/solve.h"
+#include "cpu/factor/substitute.h"
 #include "cpu/factor/swap_rows.h"
 
 const factor_kernels KERNEL_TABLE = {

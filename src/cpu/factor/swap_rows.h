@@ -45,6 +45,19 @@ static void swap_within_columns(const swap_list *s, const matrix *b)
     }
 }
 
+/* Makes B NaN instead, unless the list is `valid` and stays within its rows. */
+static void swap_or_spoil(const swap_list *s, const matrix *b, bool valid)
+{
+    for (int32_t k = 0, i = s->first; valid && k < s->count; k++, i += s->step)
+        valid = i < b->rows && (uint32_t)s->pivots[i * s->pivot_step] - 1 < (uint32_t)b->rows;
+    if (!valid)
+        fill(b, PART_ALL, NAN);
+    else if (has_contiguous_rows(b))
+        swap_whole_rows(s, b);
+    else
+        swap_within_columns(s, b);
+}
+
 static void swap_member(const swap_task *t, int64_t i, const share *work)
 {
     const member a = view_member(&t->a, i), pivots = view_member(&t->pivots, i), b = view_member(&t->b, i);
@@ -54,19 +67,12 @@ static void swap_member(const swap_task *t, int64_t i, const share *work)
     const int32_t last = min32(t->last, min32(a.rows, a.cols));
     const swap_list swaps = {(const int32_t *)pivots.data, pivots.row_step, t->reverse ? last - 1 : t->first,
                              last - t->first, t->reverse ? -1 : 1};
-    bool valid = !a.invalid && !pivots.invalid && (swaps.count <= 0 || (pivots.cols && pivots.rows >= last));
+    const bool valid =
+        !a.invalid && !pivots.invalid && (swaps.count <= 0 || (pivots.cols && pivots.rows >= last));
     if (valid && a.skipped)
         return;
-    for (int32_t j = t->first; valid && j < last; j++)
-        valid = j < b.rows && (uint32_t)swaps.pivots[j * swaps.pivot_step] - 1 < (uint32_t)b.rows;
-
     const matrix all = matrix_of(&b), piece = block(&all, 0, cols.first, REST, cols.end - cols.first);
-    if (!valid)
-        fill(&piece, PART_ALL, NAN);
-    else if (has_contiguous_rows(&piece))
-        swap_whole_rows(&swaps, &piece);
-    else
-        swap_within_columns(&swaps, &piece);
+    swap_or_spoil(&swaps, &piece, valid);
 }
 
 static void run_swap_rows(const void *task, const share *work)

@@ -31,6 +31,14 @@ INLINE void prefetch_nearest(uintptr_t place)
     __builtin_prefetch((const void *)place, 0, 3); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Requests the cache lines of a pack that lies `ahead` bytes on. */
+INLINE void fetch_entries(const real *entries, size_t ahead)
+{
+    UNROLLED
+    for (int byte = 0; byte < PARTS * VECTOR_BYTES; byte += CACHE_LINE)
+        prefetch_nearest((uintptr_t)entries + ahead + byte);
+}
+
 INLINE void fetch_span(uintptr_t start, uintptr_t end)
 {
     for (uintptr_t next = start & -(uintptr_t)CACHE_LINE; next < end; next += CACHE_LINE)

@@ -74,6 +74,28 @@ INLINE void move_granule(direction way, real *const lines[LANES], ptrdiff_t at, 
         scatter_granule(lines, at, v);
 }
 
+#if X86_BITS == 512
+/* move_granule inward for two of them, with half the loads. */
+INLINE void load_two_granules(real *const lines[LANES], ptrdiff_t at, real *packs, ptrdiff_t step,
+                              ptrdiff_t im)
+{
+#define FIRST_IN_HALF(l) ((l) / (LANES / 2) * (LANES / 2) + (l) % GRANULE + (l) / GRANULE % 2 * LANES)
+#define SECOND_IN_HALF(l) (FIRST_IN_HALF(l) + GRANULE)
+    vector v[2 * GRANULE];
+    UNROLLED
+    for (int t = 0; t < 2 * GRANULE; t++)
+        v[t] = load_halves(lines[t] + at, lines[t + LANES / 2] + at);
+    transpose_granules(v);
+    transpose_granules(v + GRANULE);
+    UNROLLED
+    for (int t = 0; t < GRANULE; t++) {
+        real *place = packs + t / PARTS * step + t % PARTS * im;
+        store(place, SHUFFLE(v[t], v[GRANULE + t], FIRST_IN_HALF));
+        store(place + GRANULE_ENTRIES * step, SHUFFLE(v[t], v[GRANULE + t], SECOND_IN_HALF));
+    }
+}
+#endif
+
 INLINE void move_real(direction way, real *const lines[LANES], ptrdiff_t at, real *place)
 {
 #define FROM_LINE(l) lines[l][at]
@@ -97,7 +119,14 @@ INLINE void move_across(direction way, real *const lines[LANES], ptrdiff_t at, i
         return;
     }
     const ptrdiff_t last = count - GRANULE_ENTRIES;
-    for (ptrdiff_t e = 0; e < (GRANULE_ENTRIES > 1 ? last : count); e += GRANULE_ENTRIES)
+    ptrdiff_t e = 0;
+#if X86_BITS == 512
+    for (; way == INWARD && e + GRANULE_ENTRIES <= last; e += 2 * GRANULE_ENTRIES)
+        load_two_granules(lines, at + e * PARTS, packs + e * step, step, im);
+    if (e == count)
+        return;
+#endif
+    for (; e < (GRANULE_ENTRIES > 1 ? last : count); e += GRANULE_ENTRIES)
         move_granule(way, lines, at + e * PARTS, packs + e * step, step, im);
     if (GRANULE_ENTRIES > 1)
         move_granule(way, lines, at + last * PARTS, packs + last * step, step, im);

@@ -384,6 +384,14 @@ INLINE vector join_granules(const granule parts[GRANULES])
 #endif
 }
 
+#if X86_BITS == 512
+INLINE vector load_halves(const real *low, const real *high)
+{
+    return (vector)_mm512_insertf32x8(_mm512_castps256_ps512(_mm256_loadu_ps((const float *)low)),
+                                      _mm256_loadu_ps((const float *)high), 1);
+}
+#endif
+
 /* Stores the first `count` lanes, from 0 to LANES of them. AVX2's masked store is slow on AMD's cores. */
 INLINE void store_first(real *to, vector v, int count)
 {
