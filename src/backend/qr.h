@@ -154,9 +154,8 @@ typedef struct qr_limits {
     int32_t spread_rows, enough_members, enough_strips;
     /* A taller panel of at least so many columns is factored as a batch of leaves. */
     int32_t unsplit_rows, least_leaf_cols, leaf_rows;
-    /* Least squares goes through a plain R from this many columns on, and for a large A with more than
-     * `pivoted_cols`. */
-    int32_t reduced_cols, pivoted_cols;
+    int32_t
+        reduced_cols; /* least squares goes through a plain R from this many columns on, or for a large A */
 } qr_limits;
 
 #define QR_KERNELS(X)                                                                                        \
@@ -179,8 +178,8 @@ typedef struct qr_table {
      * side. It may be NULL. */
     sheaf_status (*redo_lstsq)(sheaf_context *ctx, const lstsq_task *task);
     /* Whether a kernel takes these operands as they are, and fast, when it works in that type. In their own
-     * it is lstsq. For floats in double precision it is widened_lstsq, which solves the members whose default
-     * rank it proves full, and gives the others rank 0. Both may be NULL. */
+     * it is lstsq. For floats in double precision it is widened_lstsq, which gives the members a rank under
+     * their columns unless it has solved them with a full default rank. Both may be NULL. */
     bool (*takes_fit)(const sheaf_context *ctx, const lstsq_task *task, sheaf_type type);
     sheaf_status (*widened_lstsq)(sheaf_context *ctx, const lstsq_task *task, sheaf_type type);
 } qr_table;

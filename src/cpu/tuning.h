@@ -30,10 +30,14 @@ enum {
        leaves. */
     QR_LEAF_COLS = 8,
     QR_UNSPLIT_BYTES = 512 << 10,
-    /* Least squares with pivoting is as fast as the way through R up to the first, and slower from the second
-       on. */
-    LSTSQ_PIVOTED_COLS = 16,
+    /* One core takes a fit as a whole if it has up to so many columns, or else so few right-hand sides and
+     * bytes. Others go through the blocked driver if they are large, or have the last many columns. */
+    LSTSQ_NARROW_COLS = 16,
+    LSTSQ_SIDES = 8,
+    LSTSQ_WHOLE_BYTES = 1280 << 10,
     LSTSQ_REDUCED_COLS = 34,
+    /* Solves with given factors take matrices one to a lane up to this order. */
+    LANE_SUBSTITUTION_ORDER = 64,
     /* A sum that only steers a choice, of a pivot or a tolerance, has parts of this many terms. */
     SUM_LENGTH = 2048,
     /* Any other is long above this many: see long_sum.h. Its parts have as many terms if a vector's lanes

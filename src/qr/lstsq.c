@@ -87,11 +87,6 @@ static bool is_uniform(const lstsq_task *task)
     return !view_is_ragged(&task->a) && !view_is_ragged(&task->b) && !view_is_ragged(&task->x);
 }
 
-static bool is_tall(const view *a)
-{
-    return a->rows - a->cols >= a->cols / 4;
-}
-
 typedef struct reduction {
     lstsq_task task;
     bool widens, shares_a; /* it works in double precision; one factorization serves all members */
@@ -170,23 +165,16 @@ static sheaf_status solve_and_prove(sheaf_context *ctx, const copies *c, view r,
 {
     const lstsq_task *task = &c->task;
     const bool single = real_type(r.type) == SHEAF_F32;
-    const bool of_floats = task->rcond == DEFAULT_RCOND_OF_FLOATS || (single && task->rcond == DEFAULT_RCOND);
-    const double rcond = of_floats ? unit_rcond_to_prove(task->b.rows, r.cols)
-                                   : rcond_to_prove(task->rcond, single, task->b.rows, r.cols);
     *proof = (proof_task){.count = task->x.count,
-                          .rcond = fmax(rcond, single ? 0x1p-23 : 0x1p-52),
+                          .rcond = rcond_of_proof(task->rcond, single, task->b.rows, r.cols),
                           .ranks = task->ranks,
                           .info = task->info};
-    TRY(prove_full_rank(ctx, r, c->proof, of_floats ? BY_LONGEST_COLUMN : BY_WHOLE, proof));
+    TRY(prove_full_rank(ctx, r, c->proof,
+                        proves_by_columns(task->rcond, single) ? BY_LONGEST_COLUMN : BY_WHOLE, proof));
     TRY(copy_whole(ctx, task->b, c->solutions));
     TRY(blocked_trsm(
         ctx, (trsm_task){.a = r, .b = shares_a ? side_by_side(c->solutions) : c->solutions, .alpha = ONE}));
     return c->solutions.values == task->x.values ? SHEAF_OK : copy_whole(ctx, c->solutions, task->x);
-}
-
-static bool suits_pivoting(qr_limits limits, const view *a)
-{
-    return a->cols <= limits.pivoted_cols && a->rows <= limits.unsplit_rows && !view_is_ragged(a);
 }
 
 static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const copies *c, lstsq_task given)
@@ -195,8 +183,6 @@ static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const
     const qr_table *table = ctx->backend->qr;
     lstsq_task task = c->task;
     const view r = view_block(task.a, 0, 0, task.a.cols, REST);
-    if (!shares_a && suits_pivoting(table->limits(ctx, r.type), &task.a))
-        return table->lstsq(ctx, &task);
     if (!is_uniform(&job->task) || !r.cols || !task.b.cols) {
         task.a = r;
         return reduce_and_solve(ctx, task, c->task.a, c->tau, job->widens);
@@ -218,8 +204,7 @@ static sheaf_status solve_copies(sheaf_context *ctx, const reduction *job, const
         return table->find_weighted(ctx, &weights);
     }
     TRY(table->find_weighted(ctx, &weights));
-    /* The R of a nearly square A would spare the others no time, and only add its rounding errors. */
-    if (!is_tall(&given.a) && !shares_a)
+    if (!is_tall_fit(given.a.rows, given.a.cols) && !shares_a)
         return table->lstsq(ctx, &given);
     given.choice = WEIGHTED_FITS;
     TRY(table->lstsq(ctx, &given));
@@ -254,7 +239,8 @@ static sheaf_status solve_once(sheaf_context *ctx, lstsq_task task, double rcond
 {
     const view a = task.a;
     const qr_limits limits = ctx->backend->qr->limits(ctx, a.type);
-    const bool is_large = a.rows > SAME_BITS_SIDE && (is_uniform(&task) ? a.rows >= a.cols : is_tall(&a));
+    const bool is_large =
+        a.rows > SAME_BITS_SIDE && (is_uniform(&task) ? a.rows >= a.cols : is_tall_fit(a.rows, a.cols));
     reduction job = {
         .task = task, .widens = is_large && needs_doubles(&task), .shares_a = is_worth_sharing(ctx, &task)};
     job.task.rcond = task.rcond = rcond;
@@ -262,8 +248,8 @@ static sheaf_status solve_once(sheaf_context *ctx, lstsq_task task, double rcond
     const sheaf_type type = job.widens ? widest_type(a.type) : a.type;
     if (!job.shares_a && table->takes_fit && table->takes_fit(ctx, &task, type))
         return job.widens ? table->widened_lstsq(ctx, &task, type) : table->lstsq(ctx, &task);
-    const bool reduces = is_large ? !suits_pivoting(limits, &a)
-                                  : is_uniform(&task) && a.rows >= a.cols && a.cols >= limits.reduced_cols;
+    const bool reduces =
+        (is_large && a.cols) || (is_uniform(&task) && a.rows >= a.cols && a.cols >= limits.reduced_cols);
     if (!reduces && !job.widens && !job.shares_a)
         return ctx->backend->qr->lstsq(ctx, &task);
 

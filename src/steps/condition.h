@@ -111,6 +111,27 @@ SHARED_INLINE double unit_rcond_to_prove(int32_t rows, int32_t cols)
     return fmax(rule.doubtful_rcond * sqrt((double)cols), rule.least_rest);
 }
 
+/* A proof of full rank takes the norm of R⁻¹ times that of R, or in this case times R's longest column. */
+SHARED_INLINE bool proves_by_columns(double rcond, bool single)
+{
+    return rcond == DEFAULT_RCOND_OF_FLOATS || (single && rcond == DEFAULT_RCOND);
+}
+
+/* It holds if that product is well under the inverse of this. */
+SHARED_INLINE double rcond_of_proof(double rcond, bool single, int32_t rows, int32_t cols)
+{
+    return fmax(proves_by_columns(rcond, single) ? unit_rcond_to_prove(rows, cols)
+                                                 : rcond_to_prove(rcond, single, rows, cols),
+                single ? 0x1p-23 : 0x1p-52);
+}
+
+/* Without a proof, such an A is pivoted as its R. That of a nearly square one would spare no time, and only
+ * add its rounding errors. */
+SHARED_INLINE bool is_tall_fit(int32_t rows, int32_t cols)
+{
+    return rows - cols >= cols / 4;
+}
+
 /* Whether a column counts, whose pivot is `rest` in its unit, and that `length` times the first's. It lowers
  * the estimate of the smallest singular value from `before`. Rounding errors lie far under the last sound
  * value, while a beam's values fall slowly.

@@ -19,6 +19,26 @@ INLINE bool suits_strips(int32_t rows, int32_t cols)
     return rows <= QR_STRIP_ROWS && cols > (rows <= QR_STRIP_ROWS / 8 ? TILE_ROWS : 2 * STRIP_COLS);
 }
 
+/* Takes `width` columns from j on out of the strip, and reduces them as the columns from `first` on. */
+INLINE void reduce_block(const blocks *b, int32_t j, int32_t first, int32_t width, const matrix *tau)
+{
+    const columns panel = some_columns(&b->v, first, width);
+    const matrix to = transposed(&panel.entries), from = block(&b->strip, 0, j, REST, width);
+    transpose_packed(&to, &from);
+    factor_panel(&b->v, tau, first, first + width);
+}
+
+/* Readies that block, of `count` reflectors in all, and applies it to the rest of the strip. */
+INLINE void pass_block_on(const blocks *b, const matrix *strip, int32_t j, int32_t first, int32_t count,
+                          const matrix *tau, lookahead *ahead)
+{
+    couple_block(b, first, count, tau, false);
+    if (j + TILE_ROWS < strip->cols) {
+        const matrix rest = block(strip, 0, (j + TILE_ROWS) & -LANES, REST, REST);
+        apply_blocks(b, (range){first, first + 1}, true, &rest, ahead);
+    }
+}
+
 /* `strip` holds the columns of A from `col` on. */
 static void factor_strip(const blocks *b, const matrix *strip, const matrix *a, int32_t col,
                          const matrix *tau, lookahead *ahead)
@@ -27,17 +47,11 @@ static void factor_strip(const blocks *b, const matrix *strip, const matrix *a, 
     for (int32_t j = 0; j < strip->cols; j += TILE_ROWS) {
         const int32_t first = col + j, width = min32(TILE_ROWS, strip->cols - j);
         const columns panel = some_columns(&b->v, first, width);
-        const matrix to = transposed(&panel.entries), from = block(&b->strip, 0, j, REST, width);
         const matrix result = block(a, 0, first, REST, width);
-        transpose_packed(&to, &from);
-        factor_panel(&b->v, tau, first, first + width);
+        reduce_block(b, j, first, width, tau);
         store_columns(&panel, &result);
-        if (first >= count || first + width == a->cols)
-            continue;
-        couple_block(b, first, count, tau, false);
-        const matrix rest = block(strip, 0, (j + width) & -LANES, REST, REST);
-        if (j + width < strip->cols)
-            apply_blocks(b, (range){first, first + 1}, true, &rest, ahead);
+        if (first < count && first + width < a->cols)
+            pass_block_on(b, strip, j, first, count, tau, ahead);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "cpu/instruction_sets.h"
 #include "cpu/qr/kernels.h"
 #include "cpu/spread.h"
+#include "steps/condition.h"
 
 static const qr_kernels *kernels(const sheaf_context *ctx, sheaf_type type)
 {
@@ -19,8 +20,7 @@ static qr_limits limits(const sheaf_context *ctx, sheaf_type type)
                        .unsplit_rows = QR_UNSPLIT_BYTES / size,
                        .least_leaf_cols = QR_LEAF_COLS,
                        .leaf_rows = WHOLE_ORDER,
-                       .reduced_cols = LSTSQ_REDUCED_COLS,
-                       .pivoted_cols = LSTSQ_PIVOTED_COLS};
+                       .reduced_cols = LSTSQ_REDUCED_COLS};
 }
 
 static sheaf_status geqrf(sheaf_context *ctx, const geqrf_task *t)
@@ -74,12 +74,36 @@ static bool is_idle(const lstsq_task *t)
     return true;
 }
 
-static sheaf_status lstsq(sheaf_context *ctx, const lstsq_task *t)
+/* With the kernel of `type`. */
+static sheaf_status fit_in(sheaf_context *ctx, const lstsq_task *t, sheaf_type type)
 {
-    if (is_idle(t)) /* and so needs no scratch */
-        return SHEAF_OK;
-    return spread(ctx, &kernels(ctx, t->a.type)->lstsq, t, &t->a, area(&t->a) + area(&t->b),
-                  3 * shorter_side(&t->a));
+    return spread(ctx, &kernels(ctx, type)->lstsq, t, &t->a, area(&t->a) + area(&t->b),
+                  2 * shorter_side(&t->a));
 }
 
-const qr_table cpu_qr = {.limits = limits, QR_KERNELS(KERNEL_BY_NAME)};
+static sheaf_status lstsq(sheaf_context *ctx, const lstsq_task *t)
+{
+    return is_idle(t) ? SHEAF_OK : fit_in(ctx, t, t->a.type); /* an idle one needs no scratch */
+}
+
+static sheaf_status widened_lstsq(sheaf_context *ctx, const lstsq_task *t, sheaf_type type)
+{
+    lstsq_task own = *t;
+    own.rcond = DEFAULT_RCOND_OF_FLOATS;
+    return fit_in(ctx, &own, type);
+}
+
+static bool takes_fit(const sheaf_context *ctx, const lstsq_task *t, sheaf_type type)
+{
+    (void)ctx;
+    const view *a = &t->a;
+    const double column_bytes = (double)a->rows * element_size(type);
+    if (view_is_ragged(a) || view_is_ragged(&t->b) || view_is_ragged(&t->x))
+        return false;
+    return a->cols <= LSTSQ_NARROW_COLS
+               ? column_bytes <= QR_UNSPLIT_BYTES
+               : t->b.cols <= LSTSQ_SIDES && column_bytes * a->cols <= LSTSQ_WHOLE_BYTES;
+}
+
+const qr_table cpu_qr = {
+    .limits = limits, .takes_fit = takes_fit, .widened_lstsq = widened_lstsq, QR_KERNELS(KERNEL_BY_NAME)};

@@ -8,12 +8,14 @@
 #include "cpu/qr/lanes/householder.h"
 #include "steps/condition.h"
 
+/* One member at a time takes several times as long, so a group may be larger than for QR alone. */
 static bool lstsq_suits_lanes(const void *task, const member *a, const member *b)
 {
     const lstsq_task *t = task;
+    const int64_t rows = max32(a->rows, a->cols), cols = (int64_t)min32(a->rows, a->cols) + b->cols;
     return t->choice == ALL_FITS && !t->a_sizes && !t->b_sizes && !a->skipped && a->rows == b->rows &&
-           !is_empty(a) && b->cols > 0 &&
-           fits_reflector_lanes(max32(a->rows, a->cols), (int64_t)min32(a->rows, a->cols) + b->cols);
+           t->a.element_size == PARTS * REAL_BYTES && !is_empty(a) && b->cols > 0 && rows <= PLAIN_TERMS &&
+           rows * cols * PACK_BYTES <= GROUP_BYTES;
 }
 
 /* Sets *squares, and returns the lanes where they are neither safe nor those of zeros. */
@@ -43,9 +45,48 @@ OUT_OF_LINE unsigned uneven_lanes(const matrix *a, const group *g)
     return mask_bits(GREATER(most * WEIGHTED_SHARE, least));
 }
 
+/* X = U⁻¹·X for an upper triangle U whose diagonal is real, and inverted. */
+INLINE void back_substitute_lanes(const matrix *u, const matrix *x)
+{
+    for (int32_t c = 0; c < x->cols; c++) {
+        for (int32_t i = x->rows - 1; i >= 0; i--) {
+            pack sum = get(address(x, i, c));
+            for (int32_t j = x->rows - 1; j > i; j--)
+                sum = minus_product(sum, get(address(u, i, j)), get(address(x, j, c)));
+            put(address(x, i, c), scaled(sum, load(address(u, i, i))));
+        }
+    }
+}
+
+/* The square of ‖R⁻¹‖ in the Frobenius norm, for such a triangle. `list` has room for a column. */
+OUT_OF_LINE vector exact_inverse_squares(const matrix *r, real *list)
+{
+    vector sum = splat(0);
+    for (int32_t k = 0; k < r->cols; k++) {
+        for (int32_t i = 0; i <= k; i++)
+            put(list + i * PACK_REALS, i == k ? broadcast((scalar){1, 0}) : zeros());
+        for (int32_t j = k; j >= 0; j--) {
+            const pack found = scaled(get(list + j * PACK_REALS), load(address(r, j, j)));
+            sum = plus_square(sum, found);
+            for (int32_t i = j - 1; i >= 0; i--)
+                put(list + i * PACK_REALS,
+                    minus_product(get(list + i * PACK_REALS), get(address(r, i, j)), found));
+        }
+    }
+    return sum;
+}
+
+INLINE mask proving_lanes(vector squares, vector inverse_squares, double rcond)
+{
+    const real least = 4 * (real)(rcond > REAL_EPSILON ? rcond : REAL_EPSILON);
+    return safe_squares(squares) & safe_squares(inverse_squares) &
+           GREATER(splat(1), squares * inverse_squares * (least * least));
+}
+
 /* Inverts R's diagonal, and returns the lanes where R is not clearly better conditioned than `rcond` asks.
- * With the sizes of R's entries, negated off the diagonal, the solution for ones bounds R⁻¹'s row sums.
- * *steep gets the lanes that are weighted if their rows are uneven. */
+ * With the sizes of R's entries, negated off the diagonal, the solution for ones bounds R⁻¹'s row sums. Where
+ * that is too coarse, R⁻¹ itself decides. *steep gets the lanes that are weighted if their rows are uneven.
+ */
 INLINE unsigned doubtful_lanes(const matrix *r, double rcond, real *bounds, unsigned *steep)
 {
     const int32_t n = r->cols;
@@ -63,23 +104,11 @@ INLINE unsigned doubtful_lanes(const matrix *r, double rcond, real *bounds, unsi
         squares += row;
         sum = multiply_add(bound, bound, sum);
     }
+    const mask proved = proving_lanes(squares, sum, rcond);
+    if (RARELY(mask_bits(proved) != ALL_LANES))
+        sum = choose(proved, sum, exact_inverse_squares(r, bounds));
     *steep = mask_bits(GREATER(squares * sum * (WEIGHTED_SHARE * WEIGHTED_SHARE), splat(1)));
-    const real least = 4 * (real)(rcond > REAL_EPSILON ? rcond : REAL_EPSILON);
-    return ALL_LANES & ~mask_bits(safe_squares(squares) & safe_squares(sum) &
-                                  GREATER(splat(1), squares * sum * (least * least)));
-}
-
-/* X = U⁻¹·X for an upper triangle U whose diagonal is real, and inverted. */
-INLINE void back_substitute_lanes(const matrix *u, const matrix *x)
-{
-    for (int32_t c = 0; c < x->cols; c++) {
-        for (int32_t i = x->rows - 1; i >= 0; i--) {
-            pack sum = get(address(x, i, c));
-            for (int32_t j = x->rows - 1; j > i; j--)
-                sum = minus_product(sum, get(address(u, i, j)), get(address(x, j, c)));
-            put(address(x, i, c), scaled(sum, load(address(u, i, i))));
-        }
-    }
+    return ALL_LANES & ~mask_bits(proving_lanes(squares, sum, rcond));
 }
 
 /* In these two, `both` has room for A, or its adjoint, and B at its right. X replaces B. */
