@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import get_ident
 from typing import Any
 
@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._contexts import Context, keep_for_graphs
-from ._libraries import Array, Library
+from ._libraries import NUMPY, Array, Library
 
 PACKED = 0  # a form of table, from native/operand.h
 MOST_SIDE = 2**31 - 1
 MOST_RELATIVES = 6  # more than the results of any call
+SHORT_LIST = 32  # on so few members, NumPy's calls cost more than Python's loops
 
 
 class Table:
@@ -74,7 +75,17 @@ class Layout:
         return Table(np.concatenate([self.offsets[:-1].view(np.int32), self.rows, self.cols]), PACKED)
 
     def empty(self, library: Library, dtype: np.dtype[Any], like: Array) -> Array:
-        return library.empty((int(self.offsets[-1]),), dtype, like)
+        return library.empty((self._length,), dtype, like)
+
+    @cached_property
+    def _length(self) -> int:
+        return int(self.offsets[-1])
+
+    @cached_property
+    def _cuts(self) -> list[tuple[slice, tuple[int, ...]]]:
+        offsets, rows = self.offsets.tolist(), self.rows.tolist()
+        shapes = zip(rows) if self.vectors else zip(rows, self.cols.tolist(), strict=True)
+        return list(zip(map(slice, offsets, offsets[1:]), shapes, strict=True))
 
     @cached_property
     def sides(self) -> tuple[bytes, bytes | None]:
@@ -85,14 +96,14 @@ class Layout:
         for known in self, *self._relatives:
             if known.sides == (rows, cols):
                 return known
-        layout = Layout(
-            np.frombuffer(rows, np.int32), None if cols is None else np.frombuffer(cols, np.int32)
-        )
+        layout = layout_of(rows, cols)
         self._relatives = layout, *self._relatives[: MOST_RELATIVES - 1]
         return layout
 
     def split(self, library: Library, values: Array) -> list[Array]:
         """The members. Those of one width are runs of rows, which the libraries cut much faster."""
+        if library is NUMPY and len(self.rows) <= SHORT_LIST:
+            return [values[part].reshape(shape) for part, shape in self._cuts]
         if not len(self.rows):
             return []
         if self.vectors:
@@ -101,3 +112,11 @@ class Layout:
             return library.split(values.reshape(-1, width), self.rows)
         pieces = library.split(values, np.diff(self.offsets))
         return [piece.reshape(shape) for piece, shape in zip(pieces, self.sizes.tolist(), strict=True)]
+
+
+def layout_of(rows: bytes, cols: bytes | None) -> Layout:
+    return Layout(np.frombuffer(rows, np.int32), None if cols is None else np.frombuffer(cols, np.int32))
+
+
+# Only for NumPy, since a layout keeps its table on a GPU.
+short_layout_of = lru_cache(maxsize=256)(layout_of)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._contexts import Context
-from ._layouts import MOST_SIDE, Layout, Table
+from ._layouts import MOST_SIDE, SHORT_LIST, Layout, Table, layout_of, short_layout_of
 from ._libraries import Array, DType, library_of
 from ._lists import concatenate, survey
 from ._native import dense
@@ -148,8 +148,11 @@ class Scattered(Packed):
     __slots__ = "members", "table"
 
     def __init__(self, members: tuple[Array, ...], table: Table) -> None:
-        words, first = table.words.reshape(-1, len(members)), members[0]
-        super().__init__(first, Layout(words[2], words[3] if first.ndim == 2 else None), listed=True)
+        first, count = members[0], len(members)
+        rows = table.words[2 * count : 3 * count].tobytes()
+        cols = table.words[3 * count : 4 * count].tobytes() if first.ndim == 2 else None
+        is_short = count <= SHORT_LIST and type(first) is np.ndarray
+        super().__init__(first, (short_layout_of if is_short else layout_of)(rows, cols), listed=True)
         self.members, self.table = members, table
 
     def export(self, context: Context) -> object:

@@ -1,5 +1,5 @@
-/* The substitute kernel. Small members go one to a lane. A larger one with few columns takes its swaps and
- * both triangles in turn, while it is in the cache. */
+/* The substitute kernel. Small members go one to a lane. A larger one with few columns, or one of a short
+ * group, takes its swaps and both triangles in turn, while it is in the cache. */
 #ifndef SHEAF_CPU_FACTOR_SUBSTITUTE_H
 #define SHEAF_CPU_FACTOR_SUBSTITUTE_H
 
@@ -36,6 +36,7 @@ static void substitute_member(job *j, int64_t i)
     const substitute_task *t = j->task;
     const member a = view_member(&t->a, i), given = view_member(&t->b, i);
     const matrix b = matrix_of(&given);
+    const bool is_free = !substitutes_in_lanes(b.rows, b.cols);
     few_columns half = {.a = matrix_of(&a),
                         .lower = true,
                         .unit = !t->positive && !t->transposed,
@@ -43,14 +44,14 @@ static void substitute_member(job *j, int64_t i)
                         .ahead = distance_to_next(&t->a, &a, i, j->work)};
     if (t->pivots.rows && !t->transposed)
         permute_member(t, i, &b);
-    solve_few_columns(&half, &b, true, j->work->scratch);
+    solve_few_columns(&half, &b, is_free, j->work->scratch);
     half.lower = false;
     half.unit = t->transposed;
     if (t->positive) {
         half.a = transposed(&half.a);
         half.conjugated = !half.conjugated;
     }
-    solve_few_columns(&half, &b, true, j->work->scratch);
+    solve_few_columns(&half, &b, is_free, j->work->scratch);
     if (t->pivots.rows && t->transposed)
         permute_member(t, i, &b);
 }
@@ -59,7 +60,7 @@ static void run_substitute(const void *task, const share *work)
 {
     const substitute_task *t = task;
     const operation op = {
-        {&t->a, &t->b}, substitution_suits_lanes, substitute_group, substitute_member, true};
+        {&t->a, &t->b}, substitution_suits_lanes, substitute_group, substitute_member, false};
     run_share(&op, task, work);
 }
 

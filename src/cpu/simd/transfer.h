@@ -160,6 +160,22 @@ INLINE void move_corner(direction way, const matrix *packed, const matrix *m, in
     }
 }
 
+/* Moves LANES real columns of 2 or 3 entries, which follow each other without gaps. */
+INLINE void move_short_columns(direction way, int height, real *entries, real *packs, ptrdiff_t step)
+{
+    vector from[3];
+    UNROLLED
+    for (int k = 0; k < height; k++)
+        from[k] = load(way == INWARD ? entries + k * LANES : packs + k * step);
+    UNROLLED
+    for (int k = 0; k < height; k++) {
+        const int_vector lanes = LANE_NUMBERS + k * LANES,
+                         places = way == INWARD ? LANE_NUMBERS * height + k
+                                                : lanes % height * LANES + lanes / height;
+        store(way == INWARD ? packs + k * step : entries + k * LANES, picked_from(height, from, places));
+    }
+}
+
 /* A last pack that is not full repeats the last column on the way in. On the way out it overlaps the one
  * before it where it can. */
 INLINE void move_columns(direction way, const matrix *packed, const matrix *m, bool upper)
@@ -167,7 +183,11 @@ INLINE void move_columns(direction way, const matrix *packed, const matrix *m, b
     for (ptrdiff_t j = 0; j < m->cols; j += LANES) {
         const int32_t first = (int32_t)(way == OUTWARD && !upper && j ? min64(j, m->cols - LANES) : j);
         const int32_t rows = upper ? first : m->rows, width = min32(LANES, m->cols - first);
-        if (way == OUTWARD && width < LANES) {
+        if (!IS_COMPLEX && width == LANES && m->col_step == rows && (rows == 2 || rows == 3)) {
+            rows == 2
+                ? move_short_columns(way, 2, address(m, 0, first), packed->data + first, packed->row_step)
+                : move_short_columns(way, 3, address(m, 0, first), packed->data + first, packed->row_step);
+        } else if (way == OUTWARD && width < LANES) {
             for (int32_t l = first; l < m->cols; l++)
                 for (int32_t i = 0; i < rows; i++)
                     move_entry(way, packed, m, i, l);

@@ -27,6 +27,12 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
 #endif
+/* A loop over first <= i < end, within a constant `most`. Clang unrolls a nest of loops, or one that has a
+ * `break`, only if their own bounds are constants. */
+#define UNROLLED_WITHIN(i, first, end, most)                                                                 \
+    UNROLLED                                                                                                 \
+    for (int i = 0; (i) < (most); (i)++)                                                                     \
+        if ((i) >= (first) && (i) < (end))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define ALIGNED __attribute__((aligned(VECTOR_BYTES)))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
@@ -278,6 +284,21 @@ INLINE vector with_lane(int l, vector one, vector rest)
     return choose(only_lane(l), one, rest);
 #else
     return __builtin_shuffle(rest, one, LANE_NUMBERS + ((LANE_NUMBERS == l) & LANES));
+#endif
+}
+
+/* Lane l is real number places[l] of two or three vectors in a row. The places are constants. */
+INLINE vector picked_from(int count, const vector from[3], int_vector places)
+{
+#ifdef __clang__
+    (void)count;
+#define PICKED(l) from[places[l] / LANES][places[l] % LANES]
+    return (vector){EACH_LANE(PICKED)};
+#else
+    const int_vector late = places >= 2 * LANES;
+    const vector early = __builtin_shuffle(from[0], from[1], places & ~late);
+    return count == 2 ? early
+                      : __builtin_shuffle(early, from[2], (LANE_NUMBERS & ~late) | ((places - LANES) & late));
 #endif
 }
 

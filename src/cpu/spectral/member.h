@@ -64,6 +64,18 @@ OUT_OF_LINE void expand_reflectors(const columns *v, const matrix *tau, const co
     }
 }
 
+/* The same with a seed, for so few columns that a tile would be mostly idle. */
+static void expand_few(const columns *v, const matrix *tau, const columns *seed, const columns *c)
+{
+    const int32_t count = v->entries.cols;
+    clear_columns(c);
+    for (int32_t j = 0; j < count; j++)
+        for (int32_t i = 0; i < count; i++)
+            set_entry(&c->entries, i, j, entry(&seed->entries, i, j));
+    for (int32_t k = count - 1; k >= 0; k--)
+        reflect_columns(v, k, entry(tau, k, 0), c);
+}
+
 INLINE rotated rotated_columns(const columns *c)
 {
     return (rotated){c->entries.data, c->entries.cols ? c->entries.im * PARTS : 0, c->entries.col_step};
@@ -126,7 +138,10 @@ static void close_member(job *j, int64_t i, reduced_member *at, char *scratch)
     const int32_t m = at->f.entries.rows, n = at->s.count;
     if (m > n && own->vectors && (n || t->full)) {
         at->s.long_vectors = take_strips(&scratch, m, t->full ? m : n);
-        expand_reflectors(&at->f, &at->tau, &at->r.f, &at->s.long_vectors, scratch, &j->ahead);
+        if (!t->full && n <= COLUMN_GROUP)
+            expand_few(&at->f, &at->tau, &at->r.f, &at->s.long_vectors);
+        else
+            expand_reflectors(&at->f, &at->tau, &at->r.f, &at->s.long_vectors, scratch, &j->ahead);
     }
     finish(t, i, &at->s, scratch);
 }
