@@ -75,8 +75,8 @@ INLINE void update_tile(tile_shape shape, const update *u, register_tile *t, rea
                         int32_t rows)
 {
     UNROLLED
-    for (int r = 0; r < shape.height; r++, corner += step) {
-        if (r == rows)
+    for (int r = 0; r < TILE_ROWS; r++, corner += step) {
+        if (r == shape.height || r == rows)
             break;
         UNROLLED
         for (int p = 0; p < shape.packs; p++)

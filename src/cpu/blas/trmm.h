@@ -30,8 +30,7 @@ INLINE void multiply_triangle_tile(int packs, term kind, const matrix *lower, bo
         UNROLLED
         for (int p = 0; p < packs; p++)
             given[p] = load_pack(row + p * LANES, x->im);
-        UNROLLED
-        for (int r = k; r < TILE_ROWS; r++) {
+        UNROLLED_WITHIN (r, k, TILE_ROWS, TILE_ROWS) {
             const bool is_one = r == k && unit;
             const pack factor = is_one ? zeros() : broadcast(entry(lower, i + min32(r, height - 1), i + k));
             UNROLLED

@@ -27,8 +27,7 @@ INLINE void eliminate_block(int depth, int width, const matrix *l, const real *i
         UNROLLED
         for (int q = 0; q < width; q++)
             solved[r][q] = get(row + q * x->col_step);
-        UNROLLED
-        for (int c = 0; c < r; c++) {
+        UNROLLED_WITHIN (c, 0, r, BLOCK_DEPTH) {
             const pack factor = held(get(factors + c * l->col_step));
             UNROLLED
             for (int q = 0; q < width; q++)

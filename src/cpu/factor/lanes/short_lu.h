@@ -41,8 +41,7 @@ INLINE void put_column(int rows, real *place, const pack column[SHORT_ROWS])
 INLINE void swap_in_registers(int rows, int k, pack column[SHORT_ROWS], const short_lu *s)
 {
     const pack top = column[k];
-    UNROLLED
-    for (int i = k + 1; i < rows; i++) {
+    UNROLLED_WITHIN (i, k + 1, rows, SHORT_ROWS) {
         column[k] = choose_pack(s->chosen[k][i], column[i], column[k]);
         column[i] = choose_pack(s->chosen[k][i], top, column[i]);
     }
@@ -52,23 +51,20 @@ INLINE void pivot_in_registers(int rows, int k, pack column[SHORT_ROWS], short_l
 {
     vector best = s->lu->pivoting ? magnitude(column[k]) : splat(INFINITY);
     int_vector found = (int_vector){0} + k;
-    UNROLLED
-    for (int i = k + 1; i < rows; i++) {
+    UNROLLED_WITHIN (i, k + 1, rows, SHORT_ROWS) {
         const vector size = magnitude(column[i]);
         found = (int_vector)choose(GREATER(size, best), (vector)((int_vector){0} + i), (vector)found);
         best = maximum(size, best);
     }
     s->lu->pivots[s->start + k] = found + s->start;
-    UNROLLED
-    for (int i = k + 1; i < rows; i++)
+    UNROLLED_WITHIN (i, k + 1, rows, SHORT_ROWS)
         s->chosen[k][i] = equal_ints(found, (int_vector){0} + i);
     swap_in_registers(rows, k, column, s);
 
     const pack inverse = reciprocal(column[k]);
     s->declined |= lanes_outside(magnitude(column[k]), s->lu->least);
     put(s->lu->inverses + (s->start + k) * PACK_REALS, inverse);
-    UNROLLED
-    for (int i = k + 1; i < rows; i++)
+    UNROLLED_WITHIN (i, k + 1, rows, SHORT_ROWS)
         column[i] = product(column[i], inverse);
 }
 
@@ -80,16 +76,15 @@ INLINE void factor_short_column(int rows, int32_t j, short_lu *s)
     real *place = address(s->a, s->start, s->start + j);
     pack column[SHORT_ROWS];
     get_column(rows, column, place);
-    UNROLLED
-    for (int k = 0; k < rows; k++, factors += s->a->col_step) {
+    UNROLLED_WITHIN (k, 0, rows, SHORT_ROWS) {
         if (k == j)
             pivot_in_registers(rows, k, column, s);
         if (k >= j)
             continue;
         swap_in_registers(rows, k, column, s);
-        UNROLLED
-        for (int i = k + 1; i < rows; i++)
-            column[i] = minus_product(column[i], get(factors + i * PACK_REALS), column[k]);
+        UNROLLED_WITHIN (i, k + 1, rows, SHORT_ROWS)
+            column[i] =
+                minus_product(column[i], get(factors + k * s->a->col_step + i * PACK_REALS), column[k]);
     }
     put_column(rows, place, column);
 }
@@ -100,10 +95,8 @@ INLINE void swap_short_column(int rows, int32_t j, int32_t steps, const short_lu
     real *place = address(s->a, s->start, s->start + j);
     pack column[SHORT_ROWS];
     get_column(rows, column, place);
-    UNROLLED
-    for (int k = 0; k < rows - 1; k++)
-        if (k > j && k < steps)
-            swap_in_registers(rows, k, column, s);
+    UNROLLED_WITHIN (k, j + 1, min32(steps, rows - 1), SHORT_ROWS)
+        swap_in_registers(rows, k, column, s);
     put_column(rows, place, column);
 }
 
