@@ -119,17 +119,25 @@ INLINE void move_across(direction way, real *const lines[LANES], ptrdiff_t at, i
         return;
     }
     const ptrdiff_t last = count - GRANULE_ENTRIES;
-    ptrdiff_t e = 0;
-#if X86_BITS == 512
-    for (; way == INWARD && e + GRANULE_ENTRIES <= last; e += 2 * GRANULE_ENTRIES)
-        load_two_granules(lines, at + e * PARTS, packs + e * step, step, im);
-    if (e == count)
-        return;
-#endif
-    for (; e < (GRANULE_ENTRIES > 1 ? last : count); e += GRANULE_ENTRIES)
+    for (ptrdiff_t e = 0; e < (GRANULE_ENTRIES > 1 ? last : count); e += GRANULE_ENTRIES)
         move_granule(way, lines, at + e * PARTS, packs + e * step, step, im);
     if (GRANULE_ENTRIES > 1)
         move_granule(way, lines, at + last * PARTS, packs + last * step, step, im);
+}
+
+/* move_across inward, for kernels that do little else. Its further branches slow the others. */
+INLINE void stream_across(real *const lines[LANES], ptrdiff_t at, int32_t count, real *packs, ptrdiff_t step,
+                          ptrdiff_t im)
+{
+    int32_t e = 0;
+#if X86_BITS == 512
+    for (; e + 2 * GRANULE_ENTRIES <= count; e += 2 * GRANULE_ENTRIES)
+        load_two_granules(lines, at + e * PARTS, packs + e * step, step, im);
+    if (e == count)
+        return;
+    e = max32(0, min32(e, count - GRANULE_ENTRIES));
+#endif
+    move_across(INWARD, lines, at + e * PARTS, count - e, packs + e * step, step, im);
 }
 
 INLINE void move_pack(direction way, real *entries, real *place, ptrdiff_t im, int count)

@@ -11,7 +11,7 @@ enum {
     LISTED_TERMS = 8192 / REAL_BYTES,
     /* Rows that are longer on average repay their branch. A processor learns those of fewer rows by heart. */
     LONGEST_VARIED_ROW = 40,
-    LEARNT_ROWS = 8192
+    LEARNT_ROWS = 16384
 };
 
 static bool has_varied_rows(const sheaf_sparse *a)

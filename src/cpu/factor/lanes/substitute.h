@@ -27,8 +27,8 @@ INLINE const real *load_line(bool tiny, const lane_triangle *t, int32_t n, int32
         return t->room + k * n * PACK_REALS;
     first = min32(first, max32(0, end - GRANULE_ENTRIES));
     end = min32(n, max32(end, GRANULE_ENTRIES));
-    move_across(INWARD, t->members, k * t->line_step + first * PARTS, end - first,
-                t->room + first * PACK_REALS, PACK_REALS, LANES);
+    stream_across(t->members, k * t->line_step + first * PARTS, end - first, t->room + first * PACK_REALS,
+                  PACK_REALS, LANES);
     return t->room;
 }
 
