@@ -1,6 +1,6 @@
 file(GLOB tables CONFIGURE_DEPENDS */table.c)
 add_library(sheaf_cpu STATIC backend.c instruction_sets.c spread.c ${tables} eigen/one_stage.c eigen/values.c
-    sparse/counting.c sparse/pattern.c sparse/sort.c vendor/blas.c vendor/blas_threads.c)
+    sparse/counting.c sparse/pattern.c sparse/sort.c spectral/pieces.c vendor/blas.c vendor/blas_threads.c)
 target_link_libraries(sheaf_cpu PUBLIC sheaf_process PRIVATE OpenMP::OpenMP_C ${blas_libraries} m)
 set_property(SOURCE eigen/values.c PROPERTY COMPILE_OPTIONS -fno-math-errno)
 describe_dependency(vendor/blas.c BLAS ${blas_file})

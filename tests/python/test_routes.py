@@ -93,3 +93,19 @@ def test_short_lists_of_the_same_sizes_share_no_result():
     assert (first[1][2, 2], second[1][2, 2]) == (0.5, 0.25)
     assert [x.shape for x in sheaf.solve([np.eye(2), np.eye(1)], [np.ones(2), np.ones(1)])] == [(2,), (1,)]
     assert [x.shape for x in sheaf.solve([np.eye(2)], [np.ones((2, 1))])] == [(2, 1)]
+
+
+@pytest.mark.parametrize("dtype", ["f8", "c8"])
+def test_threads_share_the_rotations_of_few_members_and_change_no_bit(dtype):
+    a = entries(np.random.default_rng(5), dtype, 2, 400, 390)
+    a[1, 3, 3] = np.nan
+    try:
+        results = [sheaf.set_threads(count) and sheaf.svd(a, False, check=False) for count in (1, 4, 16)]
+    finally:
+        sheaf.set_threads(None)
+    u, s, vh = results[0]
+    assert_near(u[0] * s[0] @ vh[0], a[0], 200)
+    assert np.isnan(s[1]).all()
+    for others in results[1:]:
+        for found, due in zip(others, results[0]):
+            np.testing.assert_array_equal(found, due)

@@ -22,12 +22,16 @@ typedef struct decomposition {
     int exponent; /* of A's scale */
 } decomposition;
 
+/* The most columns of an R that is copied for pivoting. The driver reduces most larger matrices. */
+enum { COPIED_ORDER = 512 };
+
 /* It grows with either size. */
 static size_t decomposition_bytes(int32_t rows, int32_t cols)
 {
-    const int32_t k = min32(rows, cols), spare = k > TILE_ROWS ? COUPLED_ROWS : 0;
+    const int32_t k = min32(rows, cols), copied = min32(k, COPIED_ORDER),
+                  spare = k > TILE_ROWS ? COUPLED_ROWS : 0;
     return columns_bytes(rows, cols) + columns_bytes(min32(rows, QR_STRIP_ROWS), spare) +
-           columns_bytes(k, k) + columns_bytes(cols, k) + 5 * columns_bytes(k, 1) +
+           columns_bytes(copied, copied) + columns_bytes(cols, k) + 5 * columns_bytes(k, 1) +
            plain_scratch_bytes(rows, cols) + 2 * round_up(cols * (ptrdiff_t)sizeof(int32_t), 64) +
            round_up(cols * (ptrdiff_t)REAL_BYTES, 64);
 }
@@ -93,7 +97,7 @@ static bool try_plainly(decomposition *d, const fit_operand *a, double rcond, ch
         d->rank = d->steps = n;
         return true;
     }
-    if (is_tall_fit(r.rows, n)) {
+    if (is_tall_fit(r.rows, n) && n <= COPIED_ORDER) {
         d->plain = d->qr;
         d->plain_tau = d->q_tau;
         d->qr = take_columns(scratch, n, n);

@@ -17,6 +17,11 @@ typedef struct spectral_kernels {
     void (*chase_group)(const chase_task *task, int32_t g, atomic_int *rounds_done);
 } spectral_kernels;
 
+/* pieces.c */
+bool suits_pieces(const sheaf_context *ctx, const iterate_task *t);
+sheaf_status iterate_in_pieces(sheaf_context *ctx, const iterate_task *t,
+                               sheaf_status (*iterate)(sheaf_context *, const iterate_task *));
+
 enum {
     /* Matrices go one to a lane, even a single one, up to this shorter side, while a group is this small. */
     LANE_SPECTRUM_ORDER = 40,

@@ -42,10 +42,15 @@ static sheaf_status bidiagonalize(sheaf_context *ctx, const reduce_task *t)
     return spread(ctx, &kernels(ctx, t->f.type)->bidiagonalize, t, &t->f, area(&t->f), 2.0 * t->f.cols);
 }
 
-static sheaf_status iterate(sheaf_context *ctx, const iterate_task *t)
+static sheaf_status iterate_members(sheaf_context *ctx, const iterate_task *t)
 {
     return spread(ctx, &kernels(ctx, t->right.type)->iterate, t, &t->d, (double)t->d.rows * t->d.rows,
                   ROTATION_WORK + 4.0 * t->left.rows + 4.0 * t->right.rows);
+}
+
+static sheaf_status iterate(sheaf_context *ctx, const iterate_task *t)
+{
+    return suits_pieces(ctx, t) ? iterate_in_pieces(ctx, t, iterate_members) : iterate_members(ctx, t);
 }
 
 static sheaf_status finish(sheaf_context *ctx, const finish_task *t)
