@@ -358,16 +358,21 @@ static sheaf_status guarded_spread_panel(sheaf_context *ctx, const panel_task *t
     return guarded_assign(ctx, &complete);
 }
 
-/* The CPU's gemv has the shorter parts. */
+/* The CPU's gemv sums in parts as short as larfb's only above PLAIN_ROWS. Others get their parts here. */
 static sheaf_status guarded_overlaps(sheaf_context *ctx, const overlaps_task *task)
 {
+    enum { PLAIN_ROWS = 1024, SUMMED_ROWS = 128 };
+    const int32_t rows = task->v.rows, height = rows > PLAIN_ROWS ? rows : SUMMED_ROWS;
     sheaf_status status = SHEAF_OK;
     guarded_unlock(ctx);
-    for (int32_t j = 0; j < task->c.cols && status == SHEAF_OK; j++)
-        status = cpu_backend.blas->gemv(ctx, &(gemv_task){.a = view_adjoint(task->v),
-                                                          .x = view_block(task->c, 0, j, REST, 1),
-                                                          .y = view_block(task->sums, 0, j, REST, 1),
-                                                          .alpha = {1, 0}});
+    for (int32_t j = 0; j < task->c.cols; j++)
+        for (int32_t top = 0; top < rows && status == SHEAF_OK; top += height)
+            status = cpu_backend.blas->gemv(
+                ctx, &(gemv_task){.a = view_adjoint(view_block(task->v, top, 0, height, REST)),
+                                  .x = view_block(task->c, top, j, height, 1),
+                                  .y = view_block(task->sums, 0, j, REST, 1),
+                                  .alpha = {1, 0},
+                                  .beta = {top > 0, 0}});
     return guarded_lock(ctx, status);
 }
 
