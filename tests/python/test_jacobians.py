@@ -30,7 +30,9 @@ def systems(request):
 def test_they_are_solved_only_once(systems):
     """A second solve takes 30 times as long, and shows in the last bits."""
     a, b = systems
-    assert_array_equal(sheaf.solve(a, b), sheaf.lu_solve(sheaf.lu_factor(a), b))
+    lu, pivots = sheaf.lu_factor(a)
+    by_columns = lu.swapaxes(1, 2).copy().swapaxes(1, 2)  # as `solve` holds large factors
+    assert_array_equal(sheaf.solve(a, b), sheaf.lu_solve((by_columns, pivots), b))
 
 
 def test_a_second_solve_accepts_them(library, systems):

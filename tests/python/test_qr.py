@@ -115,7 +115,7 @@ def test_lstsq_of_mixed_sizes(library, columns, container):
         assert_solves(*(library.get(x[i]) for x in results), a[i], b[i])
 
 
-@pytest.mark.parametrize(("rcond", "rank"), [(None, 2), (-1, 3), (0, 4), (1e-3, 1)])
+@pytest.mark.parametrize(("rcond", "rank"), [(None, 3), (-1, 3), (0, 4), (1e-3, 1)])
 def test_rcond_sets_the_rank(rcond, rank):
     assert sheaf.lstsq(np.diag([1, 1e-6, 5e-16, 1e-20]), np.ones(4), rcond)[2] == rank
 

@@ -28,9 +28,12 @@ def test_kept_factors(dtype, n, sides):
     """Any pivots within the rows are swaps, also those that point back. A lone member gets the same bits."""
     rng = np.random.default_rng(n)
     factors = entries(rng, dtype, 19, n, n) / (2 * n) + np.eye(n, dtype=dtype)
-    pivots, x = rng.integers(rng.integers(2, size=(19, 1)) * np.arange(n), n), entries(rng, dtype, 19, n, sides)
+    pivots, x = (
+        rng.integers(rng.integers(2, size=(19, 1)) * np.arange(n), n),
+        entries(rng, dtype, 19, n, sides),
+    )
     a = (np.tril(factors, -1) + np.eye(n, dtype=dtype)) @ np.triu(factors)
-    for member, swaps in zip(a, pivots):
+    for member, swaps in zip(a, pivots, strict=True):
         for k in reversed(range(n)):
             member[[k, swaps[k]]] = member[[swaps[k], k]]
     for lu in both_orders(factors):
@@ -52,7 +55,18 @@ def test_kept_factors(dtype, n, sides):
             assert_near(sheaf.solve_triangular(given, adjoint @ x, "C", lower=lower), x, 40)
 
 
-SHAPES = [(40, 34), (60, 52), (70, 58), (128, 24), (129, 2), (130, 3), (160, 41), (300, 100), (2100, 17), (9000, 5)]
+SHAPES = [
+    (40, 34),
+    (60, 52),
+    (70, 58),
+    (128, 24),
+    (129, 2),
+    (130, 3),
+    (160, 41),
+    (300, 100),
+    (2100, 17),
+    (9000, 5),
+]
 
 
 @pytest.mark.parametrize("dtype", TYPES)
@@ -68,7 +82,9 @@ def test_fits_of_full_rank_beside_one_with_a_column_twice(dtype, m, n):
         found, residuals, ranks, _ = sheaf.lstsq(given, b)
         assert ranks.tolist() == [n, n - 1, n]
         assert_near(found, x, 200)
-        np.testing.assert_allclose(residuals, (abs(stray / 8) ** 2).sum(axis=1), rtol=np.finfo(dtype).eps ** 0.5)
+        np.testing.assert_allclose(
+            residuals, (abs(stray / 8) ** 2).sum(axis=1), rtol=np.finfo(dtype).eps ** 0.5
+        )
 
 
 def test_a_float_fit_that_overflows_only_when_it_is_rounded():
@@ -107,5 +123,5 @@ def test_threads_share_the_rotations_of_few_members_and_change_no_bit(dtype):
     assert_near(u[0] * s[0] @ vh[0], a[0], 200)
     assert np.isnan(s[1]).all()
     for others in results[1:]:
-        for found, due in zip(others, results[0]):
+        for found, due in zip(others, results[0], strict=True):
             np.testing.assert_array_equal(found, due)

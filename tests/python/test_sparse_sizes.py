@@ -25,7 +25,7 @@ def uneven(rng, dtype, rows=12000):
 
 def assert_same(found, due):
     due.sort_indices()
-    for ours, theirs in zip(found.arrays(), (due.data, due.indices, due.indptr)):
+    for ours, theirs in zip(found.arrays(), (due.data, due.indices, due.indptr), strict=True):
         np.testing.assert_array_equal(ours, theirs)
 
 
@@ -55,7 +55,9 @@ def test_sums_of_short_long_and_equal_rows(dtype, index_type):
     rng = np.random.default_rng(3)
     a = uneven(rng, dtype)
     b = scipy.sparse.vstack([a[:2000] * 9, uneven(rng, dtype)[2000:][::-1] * 9], "csr").sorted_indices()
-    ours = [Matrix.csr(m.data, m.indices.astype(index_type), m.indptr.astype(index_type), m.shape) for m in (a, b)]
+    ours = [
+        Matrix.csr(m.data, m.indices.astype(index_type), m.indptr.astype(index_type), m.shape) for m in (a, b)
+    ]
     assert_same(ours[0] - ours[1], a - b)
     assert_same(ours[0] + ours[0].T, (a + a.T).tocsr())
 

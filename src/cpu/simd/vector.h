@@ -31,7 +31,7 @@
  * `break`, only if their own bounds are constants. */
 #define UNROLLED_WITHIN(i, first, end, most)                                                                 \
     UNROLLED                                                                                                 \
-    for (int i = 0; (i) < (most); (i)++)                                                                     \
+    for (int(i) = 0; (i) < (most); (i)++)                                                                    \
         if ((i) >= (first) && (i) < (end))
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define ALIGNED __attribute__((aligned(VECTOR_BYTES)))
