@@ -7,7 +7,7 @@
 void call_start(call *c, const operation *op)
 {
     c->operation = op;
-    c->check = c->overwrite = c->keep = false;
+    c->check = c->overwrite = c->keep = c->tells = false;
     c->out = NULL;
     c->count = op->operand_count;
     c->reference_count = 0;
@@ -18,7 +18,7 @@ void call_start(call *c, const operation *op)
         x->role = &op->roles[k];
         x->name = x->role->name;
         x->given = x->values = x->ragged = x->given_ragged = x->out = NULL;
-        x->is_copied = false;
+        x->is_copied = x->is_traced = false;
         x->batch.pointers = NULL;
         x->lacks[ROWS] = x->role->axes < 1;
         x->lacks[COLS] = x->role->axes < 2;

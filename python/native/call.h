@@ -20,6 +20,7 @@ typedef struct argument {
     PyObject *library;
     bool lacks[2]; /* the axis of its rows, or of its columns */
     bool holds_integers;
+    bool is_traced;    /* by PyTorch or JAX, so that only they may run the call */
     array array;       /* `values`, opened */
     sheaf_batch batch; /* of a ragged batch from the start; of a stack once it is prepared */
     bool is_copied;
@@ -39,8 +40,8 @@ enum { MOST_REFERENCES = 32 * MOST_OPERANDS, FEW_MEMBERS = 256 };
 typedef struct call {
     const operation *operation;
     option options[MOST_OPTIONS];
-    bool check, overwrite, keep;
-    PyObject *out; /* or NULL */
+    bool check, overwrite, keep, tells; /* the last: `info` is a result */
+    PyObject *out;                      /* or NULL */
     int count;
     argument arguments[MOST_OPERANDS]; /* the first is always given */
     PyObject *library, *device, *context;
@@ -59,6 +60,8 @@ typedef struct call {
 
 void call_start(call *c, const operation *op);
 void call_end(call *c);
+
+bool call_read_keyword(call *c, PyObject *key, PyObject *value);
 
 /* dense.c: takes a started call, whose options are set, to its end. Returns its results, or NULL. */
 PyObject *call_finish(call *c, PyObject *const *inputs, Py_ssize_t count);
@@ -116,7 +119,8 @@ sheaf_status shift_indices(const call *c, const argument *x, int32_t shift);
 
 static inline bool is_result(const call *c, const role *r)
 {
-    return r->use != USE_READ && !r->cause && (!r->optional || c->options[r->wanted_by].integer);
+    return r->use != USE_READ && (!r->cause || c->tells) &&
+           (!r->optional || c->options[r->wanted_by].integer);
 }
 
 /* broadcast.c: inputs that are broadcast over some axes. */

@@ -41,7 +41,7 @@ static bool read_names(call *c, PyObject *names)
     return count >= 0;
 }
 
-static bool read_keyword(call *c, PyObject *key, PyObject *value)
+bool call_read_keyword(call *c, PyObject *key, PyObject *value)
 {
     const operation *op = c->operation;
     if (is_named(key, "check"))
@@ -57,6 +57,8 @@ static bool read_keyword(call *c, PyObject *key, PyObject *value)
         return read_truth(&c->overwrite, value);
     if (is_named(key, "keep"))
         return read_truth(&c->keep, value);
+    if (is_named(key, "info"))
+        return read_truth(&c->tells, value);
     if (is_named(key, "names"))
         return read_names(c, value);
     return PyErr_Format(PyExc_TypeError, "%s has no option %S", op->name, key);
@@ -146,13 +148,38 @@ static PyObject *results(call *c)
     return tuple;
 }
 
+static PyObject *run_taken(call *c)
+{
+    const bool fine = call_join(c) && call_check_sides(c) && check_exactness(c) && call_prepare(c) &&
+                      run(c) && call_look_for_failures(c);
+    return fine ? results(c) : NULL;
+}
+
 PyObject *call_finish(call *c, PyObject *const *inputs, Py_ssize_t count)
 {
-    const bool fine = take_inputs(c, inputs, count) && call_join(c) && call_check_sides(c) &&
-                      check_exactness(c) && call_prepare(c) && run(c) && call_look_for_failures(c);
-    PyObject *answer = fine ? results(c) : NULL;
+    PyObject *answer = take_inputs(c, inputs, count) ? run_taken(c) : NULL;
     call_end(c);
     return answer;
+}
+
+static bool is_traced(const call *c)
+{
+    for (const argument *x = c->arguments; x < c->arguments + c->count; x++)
+        if (x->is_traced)
+            return true;
+    return false;
+}
+
+/* Hands the inputs, as they were taken, and the keywords to the package. */
+static PyObject *divert(call *c, PyObject *const *values, PyObject *keys)
+{
+    PyObject *inputs = call_hold(c, PyList_New(0)), *keywords = inputs ? call_hold(c, PyDict_New()) : NULL;
+    bool fine = keywords != NULL;
+    for (const argument *x = c->arguments; fine && x < c->arguments + c->count; x++)
+        fine = !x->given || PyList_Append(inputs, batch_or_array(x)) == 0;
+    for (Py_ssize_t k = 0, end = keys ? PyTuple_Size(keys) : 0; fine && k < end; k++)
+        fine = PyDict_SetItem(keywords, PyTuple_GetItem(keys, k), values[k]) == 0;
+    return fine ? PyObject_CallFunction(hooks.divert, "sOO", c->operation->name, inputs, keywords) : NULL;
 }
 
 /* `number` is the operation's place in the table. */
@@ -161,9 +188,13 @@ static PyObject *call_operation(PyObject *number, PyObject *const *objects, Py_s
     call c;
     call_start(&c, &operations[PyLong_AsLong(number)]);
     for (Py_ssize_t k = 0, end = keys ? PyTuple_Size(keys) : 0; k < end; k++)
-        if (!read_keyword(&c, PyTuple_GetItem(keys, k), objects[count + k]))
+        if (!call_read_keyword(&c, PyTuple_GetItem(keys, k), objects[count + k]))
             return NULL;
-    return call_finish(&c, objects, count);
+    PyObject *answer = NULL;
+    if (take_inputs(&c, objects, count))
+        answer = is_traced(&c) ? divert(&c, objects + count, keys) : run_taken(&c);
+    call_end(&c);
+    return answer;
 }
 
 PyObject *dense_join(PyObject *Py_UNUSED(module), PyObject *operands)

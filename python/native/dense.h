@@ -9,5 +9,6 @@
 int dense_add_to(PyObject *module);
 
 PyObject *dense_join(PyObject *module, PyObject *operands);
+PyObject *dense_describe(PyObject *module, PyObject *arguments);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "operand.h"
 
+#include <string.h>
+
 enum { MOST_OPTIONS = 8, MOST_SIZES = 4, NO_OPTION = -1 };
 
 typedef union option {
@@ -71,5 +73,13 @@ typedef struct constant {
 /* Each ends with a name that is NULL. */
 extern const operation operations[];
 extern const constant constants[];
+
+static inline const operation *operation_named(const char *name, size_t length)
+{
+    for (const operation *op = operations; op->name; op++)
+        if (!strncmp(op->name, name, length) && !op->name[length])
+            return op;
+    return NULL;
+}
 
 #endif

@@ -21,8 +21,10 @@ bool argument_take(call *c, argument *x, PyObject *object, PyObject *hook)
     x->ragged = NULL;
     if ((PyObject *)Py_TYPE(object) != hooks.ndarray) {
         PyObject *taken = call_hold(c, PyObject_CallFunction(hook, "Oss", object, x->name, form_of(x->role)));
-        if (!taken || !PyArg_ParseTuple(taken, "OOO", &x->library, &x->values, &x->ragged))
+        int is_traced = 0;
+        if (!taken || !PyArg_ParseTuple(taken, "OOOp", &x->library, &x->values, &x->ragged, &is_traced))
             return false;
+        x->is_traced = is_traced;
         x->ragged = x->ragged == Py_None ? NULL : x->ragged;
     }
     if (hook == hooks.take) {
@@ -103,9 +105,7 @@ static bool enter_context(call *c)
     if (!read_flag(&c->waits, c->library, attributes.waits) ||
         !read_flag(&capturing, c->context, attributes.capturing))
         return false;
-    if (c->check && capturing)
-        return PyErr_Format(PyExc_RuntimeError,
-                            "a graph capture cannot wait to look for failures: pass check=False");
+    c->check = c->check && !capturing; /* a graph cannot wait, so its failures are NaN */
     return true;
 }
 
@@ -175,8 +175,8 @@ bool argument_find_axes(argument *x)
     if (r->axes == 2 && x->array.axes < 2)
         x->lacks[r->may_lack[COLS] ? COLS : ROWS] = r->may_lack[ROWS] || r->may_lack[COLS];
     if (x->array.axes < member_axes(x))
-        return PyErr_Format(PyExc_ValueError, "%s has %d axes, but needs at least %d", x->name, x->array.axes,
-                            member_axes(x));
+        return PyErr_Format(hooks.LinAlgError, "%s has %d axes, but needs at least %d", x->name,
+                            x->array.axes, member_axes(x));
     return true;
 }
 
@@ -210,6 +210,9 @@ static bool join_batch(call *c, const argument *x)
 
 bool call_join(call *c)
 {
+    for (const argument *x = c->arguments; x < c->arguments + c->count; x++)
+        if (x->is_traced)
+            return call_hold(c, PyObject_CallFunction(hooks.refuse_traced, "s", x->name));
     c->library = c->arguments->library;
     c->device = device_of(c, c->arguments);
     if (!c->device)

@@ -4,9 +4,11 @@
 #include "hmatrix.h"
 #include "hooks.h"
 #include "list.h"
+#include "pool.h"
 #include "release.h"
 #include "sparse.h"
 #include "status.h"
+#include "xla.h"
 
 /* The capsule holds the owner of the stream, which must outlast the context. */
 static void destroy_context(PyObject *capsule)
@@ -134,6 +136,10 @@ static PyMethodDef functions[] = {
     {"is_batch", is_batch, METH_O, NULL},
     {"connect", hooks_connect, METH_O, NULL},
     {"join", dense_join, METH_O, NULL},
+    {"describe", dense_describe, METH_VARARGS, NULL},
+    {"xla_handlers", xla_handlers, METH_NOARGS, NULL},
+    {"pool_set_threads", pool_set_threads, METH_O, NULL},
+    {"pool_release", pool_release, METH_NOARGS, NULL},
     {"hmatrix_build", hmatrix_build, METH_VARARGS, NULL},
     {"hmatrix_describe", hmatrix_describe, METH_O, NULL},
     {"hmatrix_multiply", hmatrix_multiply, METH_VARARGS, NULL},

@@ -16,8 +16,8 @@ static int32_t largest(const int32_t *sizes, int64_t count)
     return most;
 }
 
-static sheaf_batch ragged_batch(const array *values, const int32_t *table, const int32_t *host, int64_t count,
-                                table_form form)
+sheaf_batch ragged_batch(const array *values, const int32_t *table, const int32_t *host, int64_t count,
+                         table_form form)
 {
     const int32_t *rows = host + TABLE_ROWS * count, *cols = host + TABLE_COLS * count;
     sheaf_batch batch =

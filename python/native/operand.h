@@ -16,6 +16,10 @@ typedef enum table_form {
 } table_form;
 enum { TABLE_ROWS = 2, TABLE_COLS = 3, TABLE_LDS = 4, PACKED_WORDS = 4, POINTER_WORDS = 5 };
 
+/* `table` lies where the values do, and `host` is the same on the host. */
+sheaf_batch ragged_batch(const array *values, const int32_t *table, const int32_t *host, int64_t count,
+                         table_form form);
+
 /* The buffers that the batches point into. */
 typedef struct held_buffers {
     int count;

@@ -248,7 +248,7 @@ static bool prepare_result(call *c, argument *x, const side *sides)
 static bool prepare_info(call *c, argument *x)
 {
     const sheaf_batch *first = &c->arguments->batch;
-    if (first->memory != SHEAF_HOST || first->count > FEW_MEMBERS)
+    if (c->tells || first->memory != SHEAF_HOST || first->count > FEW_MEMBERS)
         return place_result(c, x, (side[2]){0});
     x->values = Py_None;
     x->batch = (sheaf_batch){.values = c->few_infos, .memory = SHEAF_HOST};

@@ -104,6 +104,7 @@ def set_threads(threads: int | None = None, /) -> int:
     wanted = 0 if threads is None else index(threads)
     bound = _native.set_threads(_native.create("cpu"), wanted)
     _threads = wanted
+    _native.pool_set_threads(wanted)
     return bound
 
 
@@ -118,5 +119,6 @@ def release_workspace() -> None:
     for reference in _of_all_threads.copy():
         if held := reference():
             held.by_key.clear()
+    _native.pool_release()
     if sysconfig.get_config_var("Py_GIL_DISABLED"):
         gc.collect()  # or an idle thread's objects would wait for that thread

@@ -1,5 +1,6 @@
 """Factorizations, and solves with their factors."""
 
+from ._entry import entry, solving_entry
 from ._libraries import Array, library_of
 from ._native import dense
 from ._options import CONJ_TRANS, LOWER, NO_TRANS, TRANS, UPPER
@@ -13,6 +14,7 @@ def _transposition(trans: int | str) -> int:
     return int(_TRANSPOSITIONS[trans])
 
 
+@entry
 def cholesky(a: Array, /, *, upper: bool = False, check: bool = True, out: Array = None) -> Array:
     """The L of a = L @ Lᴴ, from the lower triangles of `a`, or the U of a = Uᴴ @ U from the upper ones.
 
@@ -25,6 +27,7 @@ def cholesky(a: Array, /, *, upper: bool = False, check: bool = True, out: Array
     return dense.cholesky(a, triangle=UPPER if upper else LOWER, check=check, out=out)
 
 
+@entry
 def cho_factor(
     a: Array, lower: bool = False, overwrite_a: bool = False, *, check: bool = True, out: Array = None
 ) -> tuple[Array, bool]:
@@ -46,6 +49,7 @@ def _is_lower(flags: Array) -> bool:
     return bool(flags.any())
 
 
+@solving_entry
 def cho_solve(
     c_and_lower: tuple[Array, Array], b: Array, overwrite_b: bool = False, *, out: Array = None
 ) -> Array:
@@ -60,6 +64,7 @@ def cho_solve(
     return dense.potrs(c, b, triangle=triangle, out=out, overwrite=overwrite_b, names=("c", "b"))
 
 
+@entry
 def lu_factor(
     a: Array, overwrite_a: bool = False, *, check: bool = True, out: Array = None
 ) -> tuple[Array, Array]:
@@ -76,6 +81,7 @@ def lu_factor(
     return lu, pivots
 
 
+@solving_entry
 def lu_solve(
     lu_and_piv: tuple[Array, Array],
     b: Array,
@@ -98,6 +104,7 @@ def lu_solve(
     return dense.getrs(lu, piv, b, trans=_transposition(trans), out=out, overwrite=overwrite_b, names=names)
 
 
+@solving_entry
 def solve_triangular(
     a: Array,
     b: Array,

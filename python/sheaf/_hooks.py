@@ -8,20 +8,31 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy import empty, ndarray
+from numpy.linalg import LinAlgError
 
 from . import _errors
 from ._contexts import Context, current_context, needing_warm_up
 from ._inputs import whole_limit
-from ._libraries import NUMPY, Array, DType, Library, floating, library_of
+from ._libraries import NUMPY, Array, DType, Library, floating, library_of, refuse_traced
 from ._lists import is_list_of_arrays
 from ._native import dense
 from ._ragged import Packed, Ragged, from_list
+from ._tracing import divert
 
-__all__ = ["NUMPY", "current_context", "empty", "floating", "ndarray"]
+__all__ = [
+    "NUMPY",
+    "LinAlgError",
+    "current_context",
+    "divert",
+    "empty",
+    "floating",
+    "ndarray",
+    "refuse_traced",
+]
 
 CPU = "cpu"
 DTYPES = tuple(map(np.dtype, ["f4", "f8", "c8", "c16", "i4"]))  # in the order of sheaf_type
-Taken = tuple[Library, Array, Packed | None]  # a ragged batch comes with its values
+Taken = tuple[Library, Array, Packed | None, bool]  # a ragged batch comes with its values; last, if traced
 
 
 def _from_rows(rows: Packed, argument: str) -> Array:
@@ -36,17 +47,21 @@ def take(x: Array, argument: str, form: str) -> Taken:
     """A ragged batch must hold "matrices" or "vectors", or for "columns" either."""
     library = library_of(type(x))
     if library is not NUMPY or not (isinstance(x, Ragged | Packed) or is_list_of_arrays(x)):
-        return library, library.accept(x, argument), None
+        x = library.admit(x, argument)
+        return library, x, None, library.is_traced(x)
     if isinstance(x, Ragged):
-        if tuple(x.values.shape) != (x._layout.offsets[-1],):
+        if tuple(x.values.shape) != (x._layout.length,):
             raise ValueError(f"the values of {argument} have been resized, and no longer fit its sizes")
-        x = Packed(library_of(type(x.values)).accept(x.values, argument), x._layout, listed=False)
+        x = Packed(x.values, x._layout, listed=False)
+    if type(x) is Packed and (values := x.library.admit(x.values, argument)) is not x.values:
+        x = x.like(values)
     ragged = x if isinstance(x, Packed) else from_list(x, argument)
+    is_traced = ragged.library.is_traced(ragged.values)
     if form == "matrices" and ragged.vectors:
-        return ragged.library, _from_rows(ragged, argument), None
-    if form == "vectors" and not ragged.vectors and len(ragged.layout.rows):
+        return ragged.library, _from_rows(ragged, argument), None, is_traced
+    if form == "vectors" and not ragged.vectors and ragged.layout.count:
         raise ValueError(f"{argument} holds matrices, but must hold vectors")
-    return ragged.library, ragged.values, ragged
+    return ragged.library, ragged.values, ragged, is_traced
 
 
 def take_output(x: Array, argument: str, form: str) -> Taken:
@@ -119,10 +134,10 @@ def can_overwrite(library: Library, x: Array, others: list[Array]) -> bool:
 
 
 def require_apart(out: Array, others: dict[str, Array]) -> None:
-    library, own, _ = take_output(out, "out", "columns")
+    library, own, *_ = take_output(out, "out", "columns")
     for name, other in others.items():
         if other is not None:
-            its_library, values, ragged = take(other, name, "columns")
+            its_library, values, ragged, _ = take(other, name, "columns")
             arrays = ragged.arrays() if ragged else [values]
             if its_library is library and any(library.may_overlap(own, x) for x in arrays):
                 raise ValueError(f"out shares memory with {name}")

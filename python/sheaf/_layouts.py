@@ -49,18 +49,44 @@ class Table:
 
 
 class Layout:
-    """Members packed into one flat array, each by rows. Batches of the same shapes share one."""
+    """Members packed into one flat array, each by rows. Batches of the same shapes share one.
 
-    def __init__(self, rows: NDArray[Any], cols: NDArray[Any] | None = None) -> None:
-        self.vectors = cols is None
-        self.rows = rows.astype(np.int32)
-        self.cols = np.ones_like(self.rows) if cols is None else cols.astype(np.int32)
+    Their sides come as the bytes of int32, which compilers take as constants. Vectors have no columns.
+    """
+
+    def __init__(self, rows: bytes, cols: bytes | None) -> None:
+        self.sides, self.vectors, self.count = (rows, cols), cols is None, len(rows) // 4
         self._relatives: tuple[Layout, ...] = ()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layout) and self.sides == other.sides
+
+    def __hash__(self) -> int:
+        return hash(self.sides)
+
+    def __repr__(self) -> str:
+        return f"{self.count} {'vectors' if self.vectors else 'matrices'}"
+
+    @cached_property
+    def rows(self) -> NDArray[np.int32]:
+        return np.frombuffer(self.sides[0], np.int32)
+
+    @cached_property
+    def cols(self) -> NDArray[np.int32]:
+        return np.ones_like(self.rows) if self.sides[1] is None else np.frombuffer(self.sides[1], np.int32)
+
+    @cached_property
+    def _other_kind(self) -> Layout:
+        return Layout(self.sides[0], self.cols.tobytes() if self.vectors else None)
+
+    def with_axes(self, axes: int) -> Layout:
+        """Vectors as matrices of one column, or the reverse."""
+        return self if self.vectors == (axes == 1) else self._other_kind
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
         """With the end of the last member."""
-        offsets = np.zeros(len(self.rows) + 1, np.int64)
+        offsets = np.zeros(self.count + 1, np.int64)
         np.cumsum(self.rows.astype(np.int64) * self.cols, out=offsets[1:])
         return offsets
 
@@ -75,10 +101,10 @@ class Layout:
         return Table(np.concatenate([self.offsets[:-1].view(np.int32), self.rows, self.cols]), PACKED)
 
     def empty(self, library: Library, dtype: np.dtype[Any], like: Array) -> Array:
-        return library.empty((self._length,), dtype, like)
+        return library.empty((self.length,), dtype, like)
 
     @cached_property
-    def _length(self) -> int:
+    def length(self) -> int:
         return int(self.offsets[-1])
 
     @cached_property
@@ -87,24 +113,20 @@ class Layout:
         shapes = zip(rows) if self.vectors else zip(rows, self.cols.tolist(), strict=True)
         return list(zip(map(slice, offsets, offsets[1:]), shapes, strict=True))
 
-    @cached_property
-    def sides(self) -> tuple[bytes, bytes | None]:
-        return self.rows.tobytes(), None if self.vectors else self.cols.tobytes()
-
     def relative(self, rows: bytes, cols: bytes | None) -> Layout:
         """The layout of a result. Recent ones are remembered, so that a repeated call uploads no table."""
         for known in self, *self._relatives:
             if known.sides == (rows, cols):
                 return known
-        layout = layout_of(rows, cols)
+        layout = Layout(rows, cols)
         self._relatives = layout, *self._relatives[: MOST_RELATIVES - 1]
         return layout
 
     def split(self, library: Library, values: Array) -> list[Array]:
         """The members. Those of one width are runs of rows, which the libraries cut much faster."""
-        if library is NUMPY and len(self.rows) <= SHORT_LIST:
+        if library is NUMPY and self.count <= SHORT_LIST:
             return [values[part].reshape(shape) for part, shape in self._cuts]
-        if not len(self.rows):
+        if not self.count:
             return []
         if self.vectors:
             return library.split(values, self.rows)
@@ -114,9 +136,13 @@ class Layout:
         return [piece.reshape(shape) for piece, shape in zip(pieces, self.sizes.tolist(), strict=True)]
 
 
-def layout_of(rows: bytes, cols: bytes | None) -> Layout:
-    return Layout(np.frombuffer(rows, np.int32), None if cols is None else np.frombuffer(cols, np.int32))
+def as_side(lengths: NDArray[Any]) -> bytes:
+    return lengths.astype(np.int32).tobytes()
+
+
+def layout_of(rows: NDArray[Any], cols: NDArray[Any] | None = None) -> Layout:
+    return Layout(as_side(rows), None if cols is None else as_side(cols))
 
 
 # Only for NumPy, since a layout keeps its table on a GPU.
-short_layout_of = lru_cache(maxsize=256)(layout_of)
+short_layout = lru_cache(maxsize=256)(Layout)

@@ -26,13 +26,33 @@ class Stream(NamedTuple):
     capturing: bool
 
 
+class HalfPrecisionError(TypeError):
+    """The dense functions catch this, and call again in single precision."""
+
+
+def is_half(dtype: object) -> bool:
+    return str(dtype).removeprefix("torch.") in ("float16", "bfloat16")
+
+
+def _refuse_type(dtype: object, argument: str) -> None:
+    error = HalfPrecisionError if is_half(dtype) else TypeError
+    raise error(f"{argument} has type {dtype}, but must be float32, float64, complex or integer")
+
+
 @cache
 def floating(dtype: DType, argument: str) -> DType:
     if dtype.kind in "biu":
         return np.dtype(float)
     if dtype.char not in "fdFD":
-        raise TypeError(f"{argument} has type {dtype}, but must be float32, float64, complex or integer")
+        _refuse_type(dtype, argument)
     return np.dtype(dtype.char)
+
+
+def refuse_traced(argument: str) -> None:
+    raise TypeError(
+        f"{argument} has a derivative, is being traced or lies on several devices, "
+        "which this call cannot follow: pass a plain array"
+    )
 
 
 class Library:
@@ -44,8 +64,28 @@ class Library:
     def __init__(self, namespace: ModuleType) -> None:
         self.xp = namespace
 
-    def accept(self, x: Array, argument: str) -> Array:
+    def admit(self, x: Array, argument: str) -> Array:
+        """x as an array of the library's that Sheaf can work on, perhaps through `_tracing`."""
         return x if type(x) is np.ndarray else to_numpy(x, argument)
+
+    def is_traced(self, x: Array) -> bool:
+        """Whether the library must see every call on x, as for derivatives or a compiler."""
+        return False
+
+    def detached(self, x: Array) -> Array:
+        """The same memory, without derivatives."""
+        return x
+
+    def follow(self, x: Array, argument: str) -> Array:
+        """Like `accept`, but x may require a gradient of PyTorch's."""
+        return self.accept(x, argument)
+
+    def accept(self, x: Array, argument: str) -> Array:
+        """x as an array whose memory Sheaf may work on."""
+        x = self.admit(x, argument)
+        if self.is_traced(x):
+            refuse_traced(argument)
+        return x
 
     def device(self, x: Array) -> str:
         return "cpu"
@@ -73,6 +113,9 @@ class Library:
     def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
         return self.xp.empty(shape, dtype)
 
+    def full(self, shape: tuple[int, ...], value: float, dtype: DType, like: Array) -> Array:
+        return self.xp.full(shape, value, dtype)
+
     def count(self, end: int, like: Array) -> Array:
         """The integers from 0 up to `end`, in 64 bits."""
         return self.xp.arange(end, dtype=np.int64)
@@ -80,6 +123,10 @@ class Library:
     def cast(self, x: Array, dtype: DType) -> Array:
         """A new array in C order."""
         return x.astype(dtype, order="C")
+
+    def narrowed(self, x: Array, half: object) -> Array:
+        """In one of the library's own types of half precision."""
+        return x.astype(half)
 
     def copy(self, x: Array, dtype: DType, argument: str = "an operand") -> Array:
         """The same, but it refuses to round an integer. Only those of a long type need a look.
@@ -136,7 +183,7 @@ class Library:
 class CuPy(Library):
     name = "CuPy"
 
-    def accept(self, x: Array, argument: str) -> Array:
+    def admit(self, x: Array, argument: str) -> Array:
         if x.device.id != self.xp.cuda.Device().id:
             raise ValueError(f"{argument} is on {self.device(x)}, which is not CuPy's current device")
         return x
@@ -180,36 +227,51 @@ def _torch_type(dtype: DType) -> object:
 class PyTorch(Library):
     name = "PyTorch"
 
-    def _is_transforming(self) -> bool:
-        """Whether tracing, forward-mode differentiation or a transform of torch.func is under way."""
-        torch, has_duals = self.xp, self.xp.autograd.forward_ad._current_level >= 0
-        return bool(has_duals or torch._C._are_functorch_transforms_active() or torch.jit.is_tracing())
+    def __init__(self, namespace: ModuleType) -> None:
+        super().__init__(namespace)
+        core = namespace._C
+        keys = "Python", "Functionalize", "Batched", "FuncTorchBatched", "FuncTorchGradWrapper", "ZeroTensor"
+        self._wrapping = sum(core.DispatchKeySet(core._dispatch_key_parse(x)).raw_repr() for x in keys)
 
-    def _refuse_transformed(self, x: Array, argument: str) -> None:
-        if self.xp.jit.is_tracing():
-            raise TypeError(f"{argument} is being traced, but a trace would leave Sheaf's work out")
-        if self.xp._C._functorch.is_functorch_wrapped_tensor(x):
-            raise TypeError(
-                f"{argument} is being transformed, but Sheaf works outside vmap, grad and jvp only"
-            )
-        if self.xp.autograd.forward_ad.unpack_dual(x).tangent is not None:
-            raise ValueError(
-                f"{argument} has a tangent, which Sheaf cannot carry on: pass {argument}.detach()"
-            )
+    def has_duals(self) -> bool:
+        """Whether forward-mode differentiation is under way."""
+        return bool(self.xp.autograd.forward_ad._current_level >= 0 and self.xp._C._is_fwd_grad_enabled())
 
-    def accept(self, x: Array, argument: str) -> Array:
-        if x.requires_grad:
-            raise ValueError(
-                f"{argument} requires a gradient, which Sheaf cannot give: pass {argument}.detach()"
-            )
-        if self._is_transforming():
-            self._refuse_transformed(x, argument)
+    def is_watching(self) -> bool:
+        """Whether a transform of torch.func, or a mode such as a compiler's, sees every operator."""
+        return bool(self.xp._C._are_functorch_transforms_active() or self.xp._C._len_torch_dispatch_stack())
+
+    def is_wrapper(self, x: Array) -> bool:
+        """Such a tensor has no memory of its own, or must see every operator."""
+        return bool(self.xp._C._dispatch_keys(x).raw_repr() & self._wrapping)
+
+    def is_traced(self, x: Array) -> bool:
+        return (x.requires_grad and self.xp.is_grad_enabled()) or self._is_transformed(x)
+
+    def _is_transformed(self, x: Array) -> bool:
+        if self.is_watching() or self.is_wrapper(x):
+            return True
+        return self.has_duals() and self.xp.autograd.forward_ad.unpack_dual(x).tangent is not None
+
+    def detached(self, x: Array) -> Array:
+        return x.detach()
+
+    def follow(self, x: Array, argument: str) -> Array:
+        if self._is_transformed(x := self.admit(x, argument)):
+            refuse_traced(argument)
+        return x
+
+    def admit(self, x: Array, argument: str) -> Array:
+        if self.xp._C._is_tracing():
+            raise TypeError(f"{argument} is in torch.jit.trace, which would leave Sheaf's work out")
         if hasattr(x, "get_mask"):
             raise TypeError(f"{argument} is a masked tensor, which Sheaf does not take: fill it first")
         if not (x.is_cuda or x.is_cpu):
             raise ValueError(f"{argument} is on {x.device}, but Sheaf runs on cpu and cuda")
-        if x.layout != self.xp.strided or x.dtype == self.xp.bfloat16:
+        if x.layout != self.xp.strided:
             raise TypeError(f"{argument} is a {x.layout} tensor of {x.dtype}, which Sheaf does not take")
+        if x.dtype == self.xp.bfloat16:  # which NumPy cannot name
+            _refuse_type(x.dtype, argument)
         return x.resolve_conj().resolve_neg() if x.is_conj() or x.is_neg() else x
 
     def device(self, x: Array) -> str:
@@ -234,11 +296,17 @@ class PyTorch(Library):
     def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
         return like.new_empty(shape, dtype=_torch_type(dtype))
 
+    def full(self, shape: tuple[int, ...], value: float, dtype: DType, like: Array) -> Array:
+        return self.xp.full(shape, value, dtype=_torch_type(dtype), device=like.device)
+
     def count(self, end: int, like: Array) -> Array:
         return self.xp.arange(end, device=like.device)
 
+    def narrowed(self, x: Array, half: object) -> Array:
+        return x.to(half)
+
     def cast(self, x: Array, dtype: DType) -> Array:
-        return self.empty(x.shape, dtype, x).copy_(x)
+        return x.to(_torch_type(dtype), copy=True, memory_format=self.xp.contiguous_format)
 
     def flatten(self, arrays: Sequence[Array]) -> Array:
         return self.xp.cat([x.ravel() for x in arrays])
@@ -247,11 +315,13 @@ class PyTorch(Library):
         return list(x.split_with_sizes(lengths.tolist()))
 
     def from_host(self, x: Array, like: Array) -> Array:
+        if self.is_watching():
+            return self.xp.tensor(x, device=like.device)
         tensor = self.xp.from_numpy(x)
         return tensor.pin_memory().to(like.device, non_blocking=True) if like.is_cuda else tensor
 
     def to_host(self, x: Array) -> Array:
-        return x.cpu().numpy()
+        return x.numpy(force=True)
 
     def export(self, x: Array) -> object:
         return self.xp.utils.dlpack.to_dlpack(x)  # Sheaf works on the same stream
@@ -259,10 +329,12 @@ class PyTorch(Library):
     def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
         """DLPack tells nothing of derivatives, or of a sign or conjugation that is pending."""
         tensor, first = self.xp.Tensor, members[0]
-        flags = [attrgetter("requires_grad"), tensor.is_neg, *[tensor.is_conj] * first.is_complex()]
+        flags = [tensor.is_neg, *[tensor.is_conj] * first.is_complex()]
+        flags += [attrgetter("requires_grad")] * self.xp.is_grad_enabled()
         if (
-            type(first) is not tensor
-            or self._is_transforming()
+            type(first) not in (tensor, self.xp.nn.Parameter)
+            or self.has_duals()
+            or self.is_traced(first)
             or any(any(map(flag, members)) for flag in flags)
         ):
             return None
@@ -280,16 +352,27 @@ class PyTorch(Library):
 
 
 class Jax(Library):
-    """JAX hides its streams, so each call waits for its operands and for its result."""
+    """JAX hides its streams, so each call that it does not trace waits for its operands and its result."""
 
     name = "JAX"
     waits = True
 
-    def accept(self, x: Array, argument: str) -> Array:
-        if isinstance(x, sys.modules["jax"].core.Tracer):
-            raise TypeError(f"{argument} is being traced, but Sheaf works outside jit, grad and vmap only")
-        if len(x.devices()) != 1 or x.device.platform not in ("cpu", "gpu"):
-            raise ValueError(f"{argument} must lie on one CPU or GPU")
+    def __init__(self, namespace: ModuleType) -> None:
+        super().__init__(namespace)
+        self._tracer = import_module("jax.core").Tracer
+        self._take_trace = import_module("jax.extend.core").take_current_trace
+
+    def is_abstract(self, x: Array) -> bool:
+        """Within a trace, even a new array is a tracer."""
+        with self._take_trace() as current, self._take_trace() as none:
+            return isinstance(x, self._tracer) or current is not none
+
+    def is_traced(self, x: Array) -> bool:
+        return self.is_abstract(x) or len(x.devices()) != 1
+
+    def admit(self, x: Array, argument: str) -> Array:
+        if not isinstance(x, self._tracer) and next(iter(x.devices())).platform not in ("cpu", "gpu"):
+            raise ValueError(f"{argument} must lie on CPUs or GPUs")
         return x
 
     def device(self, x: Array) -> str:
@@ -312,13 +395,18 @@ class Jax(Library):
         return self.xp.array(x, dtype, copy=True)
 
     def from_host(self, x: Array, like: Array) -> Array:
-        return self.xp.array(x, device=like.device)
+        return self.xp.array(x, device=None if self.is_traced(like) else like.device)
+
+    def split(self, x: Array, lengths: NDArray[Any]) -> list[Array]:
+        return list(self.xp.split(x, np.cumsum(lengths)[:-1]))
 
     def export(self, x: Array) -> object:
         return x.block_until_ready().__dlpack__()
 
     def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
-        return _native.survey(tuple(self.export(self.accept(x, argument)) for x in members), None)
+        if any(map(self.is_traced, members)):
+            return None
+        return _native.survey(tuple(self.export(self.admit(x, argument)) for x in members), None)
 
 
 NUMPY = Library(np)

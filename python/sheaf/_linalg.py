@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from ._entry import entry, solving_entry
 from ._libraries import Array
 from ._native import dense
 from ._options import LOWER, UPPER, is_positive_definite
 
 
+@solving_entry
 def solve(
     a: Array,
     b: Array,
@@ -34,6 +36,7 @@ def solve(
     )
 
 
+@entry
 def inv(a: Array, *, check: bool = True, out: Array = None) -> Array:
     """The inverses of `a`, of shape (..., n, n). Failures are as in `solve`.
 
@@ -49,6 +52,7 @@ class SlogdetResult(NamedTuple):
     logabsdet: Array
 
 
+@entry
 def slogdet(a: Array, *, out: Array = None) -> SlogdetResult:
     """The signs of the determinants of `a`, and the logarithms of their moduli.
 
@@ -61,6 +65,7 @@ def slogdet(a: Array, *, out: Array = None) -> SlogdetResult:
     return SlogdetResult(*dense.logdet(a, out=out))
 
 
+@entry
 def det(a: Array, *, out: Array = None) -> Array:
     """The determinants of `a`, one per matrix. They may overflow or underflow, unlike `slogdet`.
 
@@ -70,6 +75,7 @@ def det(a: Array, *, out: Array = None) -> Array:
     return dense.det(a, out=out)
 
 
+@entry
 def matmul(a: Array, b: Array, /, *, out: Array = None) -> Array:
     """The products a @ b, with NumPy's rules for vectors and broadcasting.
 
@@ -81,6 +87,7 @@ def matmul(a: Array, b: Array, /, *, out: Array = None) -> Array:
     return dense.gemm(a, b, out=out)
 
 
+@entry
 def matvec(a: Array, x: Array, /, *, out: Array = None) -> Array:
     """The products of matrices `a`, of shape (..., m, n), and vectors `x`, of shape (..., n).
 

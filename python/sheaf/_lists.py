@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from ._layouts import MOST_SIDE, Layout, Table
+from ._layouts import MOST_SIDE, Layout, Table, layout_of
 from ._libraries import NUMPY, Array, library_of
 
 
@@ -20,7 +20,7 @@ def survey(members: tuple[Array, ...], argument: str) -> Table | None:
     if len(kinds) != 1:
         return None
     library = library_of(kinds.pop())
-    dtype = library.dtype(library.accept(members[0], argument))
+    dtype = library.dtype(library.admit(members[0], argument))
     found = library.survey(members, argument) if dtype.char in "fdFD" else None
     return Table(np.frombuffer(found[0], np.int32), found[1]) if found else None
 
@@ -31,7 +31,7 @@ def concatenate(members: Sequence[Array], argument: str) -> tuple[Array, Layout]
     if len(libraries) > 1:
         raise TypeError(f"{argument} mixes arrays of {' and '.join(sorted(x.name for x in libraries))}")
     library = libraries.pop()
-    members = [library.accept(x, argument) for x in members]
+    members = [library.admit(x, argument) for x in members]
     if len(devices := set(map(library.device, members))) > 1:
         raise ValueError(f"{argument} mixes arrays on {' and '.join(sorted(devices))}")
     shapes = [x.shape for x in members]
@@ -43,4 +43,4 @@ def concatenate(members: Sequence[Array], argument: str) -> tuple[Array, Layout]
     types = set(map(library.dtype, members))
     if len(types) > 1 and (common := library.widest(np.result_type(*types))).kind in "fc":
         members = [x if library.dtype(x).kind in "fc" else library.copy(x, common, argument) for x in members]
-    return library.flatten(members) if shapes else np.empty(0), Layout(*sizes.T)
+    return library.flatten(members) if shapes else np.empty(0), layout_of(*sizes.T)

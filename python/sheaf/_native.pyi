@@ -43,7 +43,25 @@ def join(operands: dict[str, Any], /) -> tuple[Context, np.dtype[Any], tuple[int
 #   out        the place for the result, or a tuple with a place or None for each
 #   keep       return ragged results as `Packed`, for the next call
 #   names      of the inputs, for messages
+#   info       return `info` too, last
+# A call with an input that PyTorch or JAX is tracing goes to the hook `divert` instead.
 dense: Any
+
+# For these options: each operand's name and element, whether it is read, whether it is a result, and its rows
+# and columns, or None; then every option's name and value. A side is the bits of its named sizes, the most
+# that it can be, and whether an input may lack it.
+def describe(operation: str, options: dict[str, Any], /) -> tuple[Any, tuple[tuple[str, Any], ...]]: ...
+
+# One for each of XLA's platforms. A call has the operands that are read, then the results, `info` among them.
+# Indices count from 1. Its attributes are:
+#   operation  the name
+#   numbers    as doubles: the options, then the axes of a member of the first result, or if ragged the count
+#   tables     if ragged: one for each operand that has axes. They are also the first input.
+def xla_handlers() -> dict[str, object]: ...
+
+# For the contexts of those calls.
+def pool_set_threads(threads: int, /) -> None: ...
+def pool_release() -> None: ...
 
 # The options are the fields of sheaf_hmatrix_options up to memory_limit. The matrix keeps its context alive.
 def hmatrix_build(

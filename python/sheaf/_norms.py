@@ -2,6 +2,7 @@
 
 import math
 
+from ._entry import entry
 from ._hooks import take
 from ._libraries import Array
 from ._native import dense
@@ -17,6 +18,7 @@ _KINDS = {
 _OF_SINGULAR_VALUES = {2: dense.NORM_MAX, "nuc": dense.NORM_ONE}
 
 
+@entry
 def norm(a: Array, ord: float | str | None = None, *, out: Array = None) -> Array:
     """A norm of each matrix of `a`, of shape (..., m, n), as from `numpy.linalg.matrix_norm`.
 
@@ -30,7 +32,7 @@ def norm(a: Array, ord: float | str | None = None, *, out: Array = None) -> Arra
         return dense.norm(a, kind=_KINDS[ord], out=out)
     if ord not in _OF_SINGULAR_VALUES:
         raise ValueError(f'ord is {ord!r}, but must be "fro", "nuc", "max", 1, 2 or inf')
-    library, values, ragged = take(a, "a", "columns")
+    library, values, ragged, _ = take(a, "a", "columns")
     if ragged.vectors if ragged else values.ndim < 2:
         return dense.norm(ragged or values, kind=dense.NORM_FROBENIUS, out=out)
     found = dense.svd(ragged or values, keep=True)

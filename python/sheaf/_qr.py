@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _native
-from ._hooks import require_apart
+from ._entry import entry, solving_entry
+from ._hooks import require_apart, take
 from ._libraries import Array
 from ._native import dense
 from ._options import TRANS, places
 from ._ragged import Packed, finished
+from ._tracing._calls import common_type
+from ._tracing._members import misfit
 
 
 class QRResult(NamedTuple):
@@ -18,6 +20,7 @@ class QRResult(NamedTuple):
     R: Array
 
 
+@entry
 def qr(a: Array, mode: str = "reduced", *, pivoting: bool = False, out: Array = None) -> Any:  # noqa: ANN401 (the mode decides)
     """The factors of a = Q @ R, for `a` of shape (..., m, n). With k = min(m, n), the modes give:
 
@@ -57,14 +60,22 @@ def _squares(x: Array) -> Array:
     return dense.gemm(entries, entries)[..., 0, 0]
 
 
+@solving_entry
 def lstsq(
-    a: Array, b: Array, rcond: float | None = None, *, check: bool = True, out: Array = None
-) -> tuple[Array, Array, Array, None]:
+    a: Array,
+    b: Array,
+    rcond: float | None = None,
+    *,
+    singular_values: bool | None = None,
+    check: bool = True,
+    out: Array = None,
+) -> tuple[Array, Array, Array, Array]:
     """The shortest x that minimizes ‖a @ x - b‖, for `a` of shape (..., m, n) and `b` (m,) or (..., m, k).
 
-    Returns (x, residuals, rank, None). The method is QR with column pivoting, so as with SciPy's gelsy driver
-    there are no singular values, and the rank is the order of the largest leading triangle of R whose
-    condition number is estimated at 1/rcond or less. A negative `rcond` stands for epsilon.
+    Returns (x, residuals, rank, s). The method is QR with column pivoting, so as with SciPy's gelsy driver the
+    rank is the order of the largest leading triangle of R whose condition number is estimated at 1/rcond or
+    less. A negative `rcond` stands for epsilon. The singular values s cost a decomposition of their own. A
+    single system has them, and a batch has None, unless `singular_values` says otherwise.
 
     In double precision `rcond` defaults to max(m, n) times epsilon, for columns of unit length. In single
     precision the default keeps the columns that NumPy does, whatever their units and length, but for those
@@ -72,7 +83,8 @@ def lstsq(
     double precision. So are ill-conditioned ones, with a rank that ignores the rows' units too.
 
     `residuals` has shape (..., k), and holds the squared norms of the columns of a @ x - b. NumPy leaves it
-    empty unless rank = n < m. Here that holds for a single matrix with check=True; a batch always has them.
+    empty unless rank = n < m. Here that holds for a single matrix with check=True, outside compilers and
+    transforms; a batch always has them.
 
     `out` is the place for x.
 
@@ -85,14 +97,20 @@ def lstsq(
     """
     if rcond is not None and math.isnan(rcond):
         raise ValueError("rcond is NaN")
-    if rcond is not None and rcond < 0:
-        rcond = float(np.finfo(_native.join({"a": a, "b": b})[1]).eps)
-    cutoff = -1.0 if rcond is None else rcond
-    x, norms, rank = dense.lstsq(
-        a, b, rcond=cutoff, residuals=True, check=check, keep=True, out=(out, None, None)
-    )
-    residuals = _squares(norms)
-    if check and not rank.shape:
-        m, n = a.shape if hasattr(a, "shape") else (len(a), len(x))
+    library, a_values, a_ragged, is_traced = take(a, "a", "matrices")
+    b_library, b_values, b_ragged, b_is_traced = take(b, "b", "columns")
+    a, b = a_ragged or a_values, b_ragged or b_values
+    if rcond is not None and rcond < 0 and b_library is library:
+        rcond = float(np.finfo(common_type(library, {"a": a_values, "b": b_values})).eps)
+    options = {"rcond": -1.0 if rcond is None else rcond, "check": check, "keep": True}
+    if is_traced or b_is_traced:
+        x, rank = dense.lstsq(a, b, out=(out, None), **options)
+        residuals = misfit(a, x, b)
+    else:
+        x, norms, rank = dense.lstsq(a, b, residuals=True, out=(out, None, None), **options)
+        residuals = _squares(norms)
+    if check and not rank.shape and not library.is_traced(rank):
+        m, n = a.shape
         residuals = residuals if int(rank) == n < m else residuals[:0]
-    return finished(x), residuals, rank, None
+    values = dense.svd(a) if singular_values or (singular_values is None and not rank.shape) else None
+    return finished(x), residuals, rank, values

@@ -5,6 +5,7 @@ from enum import Enum
 
 import numpy as np
 
+from ._entry import entry
 from ._hooks import take
 from ._libraries import Array, library_of
 from ._lists import is_list_of_arrays
@@ -25,13 +26,13 @@ def _with_tolerance(a: Array, argument: str, tolerance: Array, name: str) -> tup
     if type(tolerance) is float and 0 <= tolerance < math.inf:
         return a, tolerance
     library = library_of(type(tolerance))
-    tolerances = library.to_host(library.accept(tolerance, name))
+    tolerances = library.to_host(library.admit(tolerance, name))
     if tolerances.dtype.kind not in "iuf" or not (np.isfinite(tolerances) & (tolerances >= 0)).all():
         raise ValueError(f"{name} must be real, finite and not negative")
     if not tolerances.ndim:
         return a, float(tolerances)
-    library, values, ragged = take(a, argument, "matrices")
-    batch = (len(ragged.layout.rows),) if ragged else tuple(values.shape[:-2])
+    library, values, ragged, _ = take(a, argument, "matrices")
+    batch = (ragged.layout.count,) if ragged else tuple(values.shape[:-2])
     pairs = zip(tolerances.shape[::-1], batch[::-1], strict=False)
     if not (tolerances.shape in (batch, (1,)) if ragged else all(x == y or 1 in (x, y) for x, y in pairs)):
         raise ValueError(f"{name} has shape {tolerances.shape}, but {argument}'s batch is {batch}")
@@ -39,6 +40,7 @@ def _with_tolerance(a: Array, argument: str, tolerance: Array, name: str) -> tup
     return ragged or values, library.from_host(each.astype(float, "C")[..., None].view(np.int32), values)
 
 
+@entry
 def pinv(
     a: Array,
     rcond: Array = None,
@@ -73,6 +75,7 @@ def pinv(
     return dense.pinv_each(a, relative, kind=dense.RELATIVE, check=check, out=(out, None))[0]
 
 
+@entry
 def matrix_rank(
     A: Array, tol: Array = None, hermitian: bool = False, *, rtol: Array = None, check: bool = True
 ) -> Array:
@@ -89,7 +92,7 @@ def matrix_rank(
     if tol is not None and rtol is not None:
         raise ValueError("tol and rtol cannot both be given")
     if not isinstance(A, Ragged) and not is_list_of_arrays(A):
-        array = library_of(type(A)).accept(A, "A")
+        array = library_of(type(A)).admit(A, "A")
         if array.ndim < 2:
             return matrix_rank(array.ravel()[None], check=check)
     a, cut = completed(A, "A") if hermitian else A, BY_SIZE

@@ -4,12 +4,14 @@ import operator
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ._entry import entry
 from ._hooks import take
 from ._layouts import MOST_SIDE
 from ._libraries import Array
 from ._native import dense
 from ._options import LOWER, UPPER, places
 from ._ragged import Packed
+from ._tracing import divert
 
 _TRIANGLES = {"L": LOWER, "l": LOWER, "U": UPPER, "u": UPPER}
 
@@ -27,7 +29,10 @@ class SVDResult(NamedTuple):
 
 def completed(a: Array, argument: str) -> Array:
     """The Hermitian matrices that the lower triangles of `a` stand for."""
-    return dense.copy_hermitian(a, triangle=LOWER, keep=True, names=(argument,))
+    _, values, ragged, is_traced = take(a, argument, "matrices")
+    if is_traced:  # with a Hermitian gradient
+        return divert("completed", [ragged or values], {"keep": True, "names": (argument,)})
+    return dense.copy_hermitian(ragged or values, triangle=LOWER, keep=True, names=(argument,))
 
 
 def _value_range(subset: Sequence[int], a: Array) -> tuple[int, int]:
@@ -46,7 +51,7 @@ def _cut(x: Array, first: int, end: int) -> Array:
     """A copy of those columns, or entries of vectors."""
     if not isinstance(x, Packed):
         return dense.copy(x[..., None, first:end])[..., 0, :]
-    if not len(x.layout.rows):
+    if not x.layout.count:
         return x.result()
     cut = dense.copy([member[..., first:end] for member in x.result()], keep=True)
     return Packed(cut.values, cut.layout, x.listed).result()
@@ -63,7 +68,7 @@ def _eigenproblem(
         return dense.eigh(a, triangle=triangle, vectors=vectors, check=check, out=out)
     if subset is None:
         return dense.eigh_generalized(a, b, triangle=triangle, vectors=vectors, check=check, out=out)
-    _, values, ragged = take(a, "a", "matrices")
+    _, values, ragged, _ = take(a, "a", "matrices")
     a = ragged or values
     first, end = _value_range(subset, a)
     if b is None:
@@ -76,6 +81,7 @@ def _eigenproblem(
     return [_cut(x, first, end) for x in found] if vectors else _cut(found, first, end)
 
 
+@entry
 def eigh(
     a: Array,
     UPLO: str = "L",
@@ -103,6 +109,7 @@ def eigh(
     return EighResult(*_eigenproblem(a, b, UPLO, subset_by_index, True, check, out))
 
 
+@entry
 def eigvalsh(
     a: Array,
     UPLO: str = "L",
@@ -120,6 +127,7 @@ def eigvalsh(
     return _eigenproblem(a, b, UPLO, subset_by_index, False, check, out)
 
 
+@entry
 def svd(
     a: Array,
     full_matrices: bool = True,
@@ -148,6 +156,7 @@ def svd(
     return SVDResult(u, values, vh)
 
 
+@entry
 def svdvals(x: Array, /, *, check: bool = True, out: Array = None) -> Array:
     """The singular values of `svd`, without the work for vectors.
 

@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("SHEAF_BUILD", Path(__file__).parents[2] / "build"))
 ON_GPU = os.environ.get("SHEAF_TEST_DEVICE") == "cuda"
 sys.path.insert(0, str(BUILD / "python"))
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+os.environ.setdefault("JAX_NUM_CPU_DEVICES", "4")
 
 settings.register_profile(
     "quick",
@@ -33,6 +34,18 @@ class Converter:
 def gpu():
     if not ON_GPU:
         pytest.skip("needs a GPU")
+
+
+@pytest.fixture
+def tensors():
+    """New tensors lie on the device under test, and are doubles."""
+    torch = pytest.importorskip("torch")
+    torch.manual_seed(21)
+    torch.set_default_device("cuda" if ON_GPU else None)
+    torch.set_default_dtype(torch.float64)
+    yield
+    torch.set_default_device(None)
+    torch.set_default_dtype(torch.float32)
 
 
 @pytest.fixture(params=["numpy", "torch", "cupy", "jax"])

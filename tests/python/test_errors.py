@@ -103,7 +103,7 @@ def test_a_singular_triangle(library, container):
         (lambda: sheaf.inv(np.ones(2)), ValueError, "a has 1 axes"),
         (lambda: sheaf.inv([np.ones(2), np.ones(3)]), ValueError, "a holds vectors"),
         (lambda: sheaf.inv([EYE, np.ones(2)]), ValueError, "a must hold matrices only"),
-        (lambda: sheaf.inv(EYE.astype("f2")), TypeError, "a has type float16"),
+        (lambda: sheaf.inv(EYE.astype("f2"), out=EYE.astype("f2")), TypeError, "out must not have half"),
         (lambda: sheaf.solve(EYE, ["x", "y"]), TypeError, "b has type"),
         (lambda: sheaf.solve(EYE, np.ones(3)), ValueError, "b has 3 rows, but a has 2 columns"),
         (lambda: sheaf.solve([EYE, EYE], [EYE, np.eye(3)]), ValueError, r"b\[1\] has 3 rows"),
@@ -151,21 +151,11 @@ def test_misuse_names_the_argument(call, kind, words):
         call()
 
 
-def test_gradients_and_mixed_libraries_are_refused():
+def test_other_tensors_and_mixed_libraries_are_refused():
     torch = pytest.importorskip("torch")
-    with pytest.raises(ValueError, match="b requires a gradient"):
-        sheaf.solve(torch.eye(2), torch.eye(2, requires_grad=True))
-    with pytest.raises(ValueError, match="a requires a gradient"):
-        sheaf.inv([torch.eye(2), torch.eye(2, requires_grad=True)])
     with pytest.raises(TypeError, match=r"a is a torch\.sparse_coo tensor"):
         sheaf.inv([torch.eye(2), torch.eye(2).to_sparse()])
     with pytest.raises(ValueError, match="a is on meta"):
         sheaf.inv([torch.eye(2), torch.eye(2, device="meta")])
     with pytest.raises(TypeError, match="b is from NumPy, but a is from PyTorch"):
         sheaf.solve(torch.eye(2), EYE)
-
-
-def test_traced_arrays_are_refused():
-    jax = pytest.importorskip("jax")
-    with pytest.raises(TypeError, match="a is being traced"):
-        jax.jit(sheaf.inv)(EYE)

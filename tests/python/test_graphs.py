@@ -92,10 +92,12 @@ def test_a_call_with_workspace_asks_for_a_warm_up():
     "function",
     [sheaf.inv, sheaf.lu_factor, sheaf.eigh, sheaf.svd, sheaf.pinv, lambda a: sheaf.solve_triangular(a, a)],
 )
-def test_a_capture_cannot_check(function):
+def test_in_a_capture_a_failure_is_nan(function):
     a = torch.eye(2, device="cuda")
-    with pytest.raises(RuntimeError, match="pass check=False"):
-        capture(lambda: function(a))
+    graph, results = capture(lambda: function(a))
+    a.fill_(torch.nan)
+    graph.replay()
+    assert (results[0] if isinstance(results, tuple) else results).isnan().any()
 
 
 def test_a_replay_finds_new_eigenvalues():

@@ -139,33 +139,10 @@ def torch():
     return pytest.importorskip("torch")
 
 
-def test_dual_tensors_are_refused(torch):
-    forward, a, b = torch.autograd.forward_ad, torch.tensor([[2.0]]), torch.ones(1)
-    with forward.dual_level():
-        dual = forward.make_dual(b, b)
-        for operands in (a, dual), ([a, a], [b, dual]):
-            with pytest.raises(ValueError, match="b has a tangent"):
-                sheaf.solve(*operands)
-        x = forward.unpack_dual(sheaf.solve(a, dual.detach()))
-        assert (x.primal.item(), x.tangent) == (0.5, None)
-
-
-def test_transformed_tensors_are_refused(torch):
-    a = torch.eye(2)
-    for call in (
-        lambda: torch.vmap(sheaf.inv)(a[None]),
-        lambda: torch.func.jvp(sheaf.inv, (a,), (a,)),
-        lambda: torch.func.jacfwd(lambda x: sheaf.inv([a, x])[1])(a),
-        lambda: torch.func.functionalize(sheaf.inv)(a),
-    ):
-        with pytest.raises(TypeError, match="a is being transformed"):
-            call()
-
-
 @pytest.mark.filterwarnings("ignore")
 def test_traced_and_masked_tensors_are_refused(torch):
     a = torch.eye(2)
-    with pytest.raises(TypeError, match="a is being traced"):
+    with pytest.raises(TypeError, match=r"a is in torch\.jit\.trace"):
         torch.jit._get_trace_graph(sheaf.inv, (a,))
     with pytest.raises(TypeError, match="a is a masked tensor"):
         sheaf.inv(torch.masked.masked_tensor(a, a > 0))

@@ -88,8 +88,6 @@ def test_pytorchs_other_layouts():
     torch, x = holder.torch, holder.put(dense)
     for given in x.to_sparse(), x.to_sparse_bsc((2, 2)), x.to_sparse_bsr((3, 2)), x.T.to_sparse_csr().t():
         holder.assert_holds(Matrix(given), dense)
-    with pytest.raises(ValueError, match="requires a gradient"):
-        Matrix(x.to_sparse().requires_grad_())
     with pytest.raises(ValueError, match="dense axis"):
         Matrix(x.to_sparse(1))
     with pytest.raises(ValueError, match="two axes"):

@@ -106,7 +106,9 @@ class Factors:
         reading = POSITIVE_AS_STORED if lower is None else POSITIVE_LOWER
         options = reading if is_positive else 0, kind, tol or 0, not refine
         ordering = ordering if named else orders if self._listed else orders[0]
-        self._options = dict(assume_a=assume_a, lower=lower, ordering=ordering, tol=tol, refine=refine)
+        self._options: dict[str, Any] = dict(
+            assume_a=assume_a, lower=lower, ordering=ordering, tol=tol, refine=refine
+        )
         stored = self._stored(own)
         with self._turn(waits=True):
             descriptors = [pattern.describe(values) for pattern, values in stored]
@@ -178,9 +180,16 @@ class Factors:
         context, values = self._operand(as_columns(stored), "values")
         with self._turn(waits=check):
             _native.direct_refactor(self._handle, values.export(context))
-            self._matrices = matrices
+            self._matrices = self._factored = matrices
         if check:
             self._raise_failures(self.outcomes())
+
+    def _restore(self, matrices: list[Matrix]) -> None:
+        """Within a turn. A backward pass needs the factors that its forward pass had."""
+        if self._factored is not matrices:
+            context, values = self._operand(as_columns(self._stored(matrices)), "values")
+            _native.direct_refactor(self._handle, values.export(context))
+            self._factored = matrices
 
     def refactor(self, values: Array, *, check: bool = True) -> None:
         """Factors new values on the old analysis. Failures are as in `factor`, and do no lasting harm.
@@ -195,6 +204,7 @@ class Factors:
         """What the factors show without a right-hand side: a record for each system, as from `solve`."""
         outcomes = np.zeros(prod(self._batch_shape), OUTCOME)
         with self._turn(waits=True):
+            self._restore(self._matrices)
             _native.direct_solve(self._handle, outcomes)
         return outcomes.reshape(self._batch_shape)
 
@@ -216,19 +226,38 @@ class Factors:
             raise ValueError(f"b has shape {shape}, but must have {wanted}")
         return x
 
-    def _solve(self, b: Batch, trans: int) -> tuple[Batch, Outcomes]:
+    def _solve(self, matrices: list[Matrix], b: Batch, trans: int) -> tuple[Batch, Outcomes]:
+        if b.library.dtype(b.values).kind == "c" and self.dtype.kind != "c":
+            return self._solve_by_parts(matrices, b.packed(), trans)
         context, b = self._operand(b, "b")
         x = new_like(b)
         outcomes = np.zeros(prod(self._batch_shape), OUTCOME)
         with self._turn(waits=True):
+            self._restore(matrices)
             _native.direct_solve(self._handle, outcomes, trans, b.export(context), x.export(context))
         return x, outcomes.reshape(self._batch_shape)
 
-    def _solve_by_parts(self, b: Batch, trans: int) -> tuple[Batch, Outcomes]:
+    def _solve_by_parts(self, matrices: list[Matrix], b: Batch, trans: int) -> tuple[Batch, Outcomes]:
         """A complex right-hand side for real factors."""
-        (re, first), (im, second) = (self._solve(b.like(x), trans) for x in (b.values.real, b.values.imag))
+        parts = (self._solve(matrices, b.like(x), trans) for x in (b.values.real, b.values.imag))
+        (re, first), (im, second) = parts
         is_worse = (first["info"] == 0) & ~(second["componentwise_error"] <= first["componentwise_error"])
         return re.like(re.values + 1j * im.values), np.where(is_worse, second, first)
+
+    def _solve_with_gradients(self, matrices: list[Matrix], b: Batch, trans: int) -> tuple[Batch, Outcomes]:
+        from ._derivatives import Solver, solution  # which imports PyTorch
+
+        if self._listed or not isinstance(b, Stack):
+            raise TypeError("a sparse solve has derivatives only on one pattern, and for an array b")
+
+        def apply(columns: Array, how: int) -> Array:
+            return self._solve(matrices, to_batch(columns, "b"), how)[0].values
+
+        (a,), is_hermitian = matrices, is_positive_definite(self._options["assume_a"])
+        flags = a._transposed, a._conjugated, is_hermitian, self._options["lower"]
+        x, outcomes = self._solve(matrices, b.like(b.library.detached(b.values)), trans)
+        solver = Solver(a._stored.pattern, *flags, apply)
+        return x.like(solution(solver, trans, x.values, a._stored.values, b.values)), outcomes
 
     def solve(self, b: Array, *, trans: str = "N", check: bool = True, full_output: bool = False) -> Array:
         """Solves a @ x = b, or with `trans` of "T" or "H" the transposed or adjoint system. It waits.
@@ -240,9 +269,11 @@ class Factors:
         result is `(x, outcomes)`, a NumPy array with each system's `info`, `backward_error` and more.
         """
         code = (NO_TRANS, TRANS, CONJ_TRANS)[choice("trans", trans, ["N", "T", "H"])]
-        b = self._read_right_side(b)
-        splits = b.library.dtype(b.values).kind == "c" and self.dtype.kind != "c"
-        x, outcomes = self._solve_by_parts(b.packed(), code) if splits else self._solve(b, code)
+        b, matrices = self._read_right_side(b), self._matrices
+        moves = b.library.is_traced(b.values) or any(
+            self._library.is_traced(a._stored.values) for a in matrices
+        )
+        x, outcomes = (self._solve_with_gradients if moves else self._solve)(matrices, b, code)
         if check:
             self._raise_failures(outcomes, b)
         return (x.result(), outcomes) if full_output else x.result()
@@ -301,7 +332,7 @@ def solve(a: Array, b: Array, *, check: bool = True, full_output: bool = False, 
     array([1., 1.])
     """
     matrices = list(read_matrices(a).values())
-    precision = np.finfo(_native.join({"b": b})[1]).dtype
+    precision = np.finfo(_native.join({"b": library_of(type(b)).detached(b)})[1]).dtype
     options.setdefault("dtype", reduce(np.promote_types, (x.dtype for x in matrices), precision))
     factors = factor(matrices if is_list_of_matrices(a) else matrices[0], check=False, **options)
     return factors.solve(b, check=check, full_output=full_output)

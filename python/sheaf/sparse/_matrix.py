@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .. import _native
-from .._libraries import Array, DType, library_of
+from .._libraries import NUMPY, Array, DType, library_of
 from .._options import CONJ_TRANS, NO_TRANS, TRANS
 from . import _reading, _writing
 from ._algebra import BLOCKS, Stored, combine, convert, diagonal
@@ -51,6 +51,10 @@ class Matrix:
         if self._whole and not self._stored.pattern.known & SORTED:
             require_exact("a sum", self._total(), lambda: self._moduli().asformat("coo").values)
         return self
+
+    def _detached(self) -> Matrix:
+        pattern, values = self._stored
+        return _matrix(Stored(pattern, pattern.library.detached(values)), self._transposed, self._conjugated)
 
     def _moduli(self) -> Matrix:
         return _matrix(Stored(self._stored.pattern, abs(self._stored.values)), self._transposed)
@@ -194,7 +198,7 @@ class Matrix:
     def __getstate__(self) -> dict[str, Any]:
         """Arguments of public calls, so that later releases can read it. Padded formats go as CSR."""
         pattern = self._stored.pattern
-        own = self.T if self._transposed else self
+        own = (self.T if self._transposed else self)._detached()
         is_padded = pattern.format in ("ell", "sell")
         return {
             "constructor": "csr" if is_padded else pattern.format,
@@ -327,7 +331,7 @@ class Matrix:
 
     def _multiply(self, x: Array, from_left: bool) -> Array:
         library, size = library_of(type(x)), self._stored.pattern.shape[not self._transposed]
-        x = library.accept(x, "x")
+        x = library.follow(x, "x")
         if not x.ndim or x.shape[-1 if from_left or x.ndim == 1 else -2] != size:
             wanted = f"(..., k, {size})" if from_left else f"(..., {size}, k)"
             raise ValueError(f"x has shape {tuple(x.shape)}, but must have ({size},) or {wanted}")
@@ -337,7 +341,12 @@ class Matrix:
                 "a product", self._total() * largest(x), lambda: self._moduli()._multiply(abs(x), from_left)
             )
         flips = from_left and x.ndim > 1
-        y = multiply(self._stored, self._transposed, self._conjugated, x.swapaxes(-1, -2) if flips else x)
+        function = multiply
+        if NUMPY is not library is self._stored.pattern.library and any(
+            map(library.is_traced, (x, self._stored.values))
+        ):
+            from ._derivatives import product as function  # which imports PyTorch
+        y = function(self._stored, self._transposed, self._conjugated, x.swapaxes(-1, -2) if flips else x)
         return y.swapaxes(-1, -2) if flips else y
 
     def __matmul__(self, x: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .. import _native
 from .._contexts import Context
 from .._hooks import broadcast, member_of, take
-from .._libraries import Array, DType, Library
+from .._libraries import Array, DType, Library, refuse_traced
 from .._ragged import Packed, Scattered
 
 
@@ -38,7 +38,10 @@ Batch = Stack | Packed
 
 
 def to_batch(x: Array, argument: str) -> Batch:
-    library, values, ragged = take(x, argument, "columns")
+    library, values, ragged, is_traced = take(x, argument, "columns")
+    if is_traced and ragged:
+        refuse_traced(argument)
+    values = library.follow(values, argument) if is_traced else values
     if not ragged and not values.ndim:
         raise ValueError(f"{argument} has 0 axes, but needs at least 1")
     return ragged or (Stack(library, values[:, None], True) if values.ndim == 1 else Stack(library, values))

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import _native
 from .._contexts import Context, current_context
-from .._libraries import Array, DType, Library
+from .._libraries import Array, DType, Library, refuse_traced
 
 if TYPE_CHECKING:
     from ._products import Plan
@@ -95,6 +95,8 @@ class Pattern:
     def describe(self, values: Array, known: int | None = None) -> Descriptor:
         """Without values, the indices alone."""
         export, starts, rows, cols = self.library.export, self.starts, self.rows, self.cols
+        if values is not None and self.library.is_traced(values):
+            refuse_traced("the sparse matrix")
         is_batch = values is not None and values.ndim == 2
         fields = (
             FORMATS.index(self.format),
@@ -133,7 +135,7 @@ class Pattern:
 
     def check(self, values: Array) -> None:
         """It waits. A bad index is named as SciPy would name its array."""
-        self.described = None
+        self.described, values = None, self.library.detached(values)
         try:
             self.known = _native.sparse_check(self.waiting_context().handle, self.describe(values))
         except ValueError as error:

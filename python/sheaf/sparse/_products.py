@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 
 
 def conjugate(library: Library, values: Array) -> Array:
-    return library.accept(values.conj(), "values")  # PyTorch only notes it
+    return library.admit(values.conj(), "values")  # PyTorch only notes it
 
 
 def goes_by_plan(pattern: Pattern) -> bool:

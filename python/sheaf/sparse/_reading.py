@@ -38,7 +38,7 @@ def _sides(shape: Sequence[int]) -> tuple[int, int]:
 def accept_beside(x: Array, argument: str, library: Library, device: str, other: str) -> Array:
     if (own := library_of(type(x))) is not library:
         raise TypeError(f"{argument} is from {own.name}, but {other} is from {library.name}")
-    x = library.accept(x, argument)
+    x = library.follow(x, argument)
     if library.device(x) != device:
         raise ValueError(f"{argument} is on {library.device(x)}, but {other} is on {device}")
     return x
@@ -64,8 +64,8 @@ def flat_values(pattern: Pattern, values: Array) -> Array:
     if shape != wanted and shape[1:] != wanted:
         raise ValueError(f"values has shape {shape}, but must have {wanted}, or one more axis before it")
     dtype = floating(library.dtype(values), "values")
-    if library.name == "PyTorch":  # as a view of a sparse tensor, they could not be conjugated after a change
-        values = values.detach()
+    if not library.is_traced(values):  # a view of a sparse tensor could not be conjugated after a change
+        values = library.detached(values)
     values = values if fits(library, values, dtype) else library.copy(values, dtype, "values")
     return values.reshape((*shape[: -len(wanted)], prod(wanted)))[...]
 
@@ -78,7 +78,7 @@ def wrap(
     If one must be copied, all are. Else their owner, by sorting them in place, would part values and indices.
     """
     library = _library(values, "values")
-    values = library.accept(values, "values")
+    values = library.follow(values, "values")
     pattern = Pattern(library, library.device(values), form, _sides(shape), recheck=recheck)
     names = ("row", "col") if form == "coo" else ("indices", "indptr")
     arrays = [
@@ -126,8 +126,6 @@ def _has_squares(values: Array) -> bool:
 
 
 def _read_torch(x: Array, recheck: bool) -> Stored:
-    if x.requires_grad:
-        raise ValueError("a requires a gradient, which Sheaf cannot give: pass a.detach()")
     if x.dense_dim():
         raise ValueError("a has a dense axis, but must have two sparse ones")
     form = str(x.layout).removeprefix("torch.sparse_")
@@ -136,8 +134,9 @@ def _read_torch(x: Array, recheck: bool) -> Stored:
     if form == "csr" or (form == "bsr" and _has_squares(x.values())):
         return wrap(form, x.values(), x.col_indices(), x.crow_indices(), x.shape, recheck)
     x = x if form == "coo" else x.to_sparse_coo()
+    x = x.coalesce() if x.requires_grad else x  # only then do its values have derivatives
     pair = x._indices()  # PyTorch's documented way into a tensor that may have repeats
-    return wrap("coo", x._values(), pair[0], pair[1], x.shape, recheck)
+    return wrap("coo", x.values() if x.requires_grad else x._values(), pair[0], pair[1], x.shape, recheck)
 
 
 def read(x: Array, recheck: bool = True) -> Stored:

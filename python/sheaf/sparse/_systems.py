@@ -43,7 +43,7 @@ class System:
 
     def stored(self, own: Matrix) -> Stored:
         """As the library takes it."""
-        return (own.H if self._adjoint else own)._plain(is_checked=True)
+        return (own.H if self._adjoint else own)._detached()._plain(is_checked=True)
 
     def renewed(self, x: Array, name: str) -> Matrix:
         """Like `own`, from a matrix that must have this pattern, or from values alone."""

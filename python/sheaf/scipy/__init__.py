@@ -1,0 +1,5 @@
+"""SciPy's signatures and conventions, on Sheaf. It needs SciPy."""
+
+from . import linalg
+
+__all__ = ["linalg"]

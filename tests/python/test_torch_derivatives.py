@@ -1,0 +1,166 @@
+"""PyTorch's derivatives of the dense functions, against differences and against PyTorch's own."""
+
+import numpy as np
+import pytest
+import sheaf
+from differentiable import CASES, hermitian, on_mixed_sizes, on_stacks
+
+torch = pytest.importorskip("torch")
+pytestmark = pytest.mark.usefixtures("tensors")
+assert_close, linalg = torch.testing.assert_close, torch.linalg
+
+
+def leaves(arrays):
+    return [torch.tensor(x, requires_grad=True) for x in arrays]
+
+
+def assert_has_derivatives(function, operands):
+    options = {"fast_mode": True, "nondet_tol": 1e-12}
+    assert torch.autograd.gradcheck(function, operands, check_forward_ad=True, **options)
+    assert torch.autograd.gradgradcheck(function, operands, check_fwd_over_rev=True, **options)
+
+
+def gradient(function, *operands):
+    operands = [x.detach().requires_grad_() for x in operands]
+    return torch.autograd.grad(function(*operands), operands)
+
+
+def weighed(results):
+    results = results if isinstance(results, tuple) else [results]
+    return sum((x.flatten() * torch.arange(1, x.numel() + 1).sin()).sum().abs() for x in results)
+
+
+@pytest.mark.parametrize("dtype", "dD")
+@pytest.mark.parametrize("kind", [on_stacks, on_mixed_sizes])
+@pytest.mark.parametrize("name", CASES)
+def test_both_modes_to_second_order(name, kind, dtype):
+    function, operands = kind(name, dtype)
+    assert_has_derivatives(function, leaves(operands))
+
+
+@pytest.mark.parametrize("batches", [((), (2,)), ((2,), ()), ((2, 1), (3,))])
+@pytest.mark.parametrize("name", [name for name, (_, kinds) in CASES.items() if len(kinds) == 2])
+def test_broadcast_operands(name, batches):
+    function, operands = on_stacks(name, "D", batches)
+    assert torch.autograd.gradcheck(function, leaves(operands), fast_mode=True, check_forward_ad=True)
+
+
+@pytest.mark.parametrize("name", ["solve", "lu_solve-N", "cho_solve", "solve_triangular", "matmul"])
+def test_a_real_matrix_and_a_complex_vector(name):
+    function, (a, _) = on_stacks(name, "d")
+    assert_has_derivatives(function, leaves([a, np.array([1, 2j, 3])]))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_forward_mode_twice_equals_reverse_mode_twice(name):
+    function, operands = on_stacks(name, "d", [()] * 3)
+    first, *others = map(torch.tensor, operands)
+
+    def loss(a):
+        return weighed(function(a, *others))
+
+    forward, reverse = torch.func.jacfwd, torch.func.jacrev
+    assert_close(forward(forward(loss))(first), reverse(reverse(loss))(first))
+
+
+def test_third_order():
+    a = torch.tensor(on_stacks("solve", "d")[1][0])
+
+    def third(module):
+        grad = torch.func.grad
+        return grad(grad(grad(lambda t: module.slogdet(a + t * a.mT)[1].sum())))(torch.tensor(0.1))
+
+    assert_close(third(sheaf), third(linalg))
+
+
+@pytest.mark.parametrize("dtype", "dD")
+@pytest.mark.parametrize("name", ["cholesky", "eigvalsh", "svdvals", "inv", "det", "slogdet", "qr", "pinv"])
+def test_conventions_are_pytorchs(name, dtype):
+    a = hermitian(torch.tensor(on_stacks("cholesky", dtype)[1][0]))
+    ours, theirs = (gradient(lambda x, m=m: weighed(getattr(m, name)(x)), a) for m in (sheaf, linalg))
+    assert_close(ours, theirs)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.complex128])
+@pytest.mark.parametrize("is_rotated", [False, True])
+def test_repeated_values_give_finite_gradients(is_rotated, dtype):
+    """The projector onto a repeated value's vectors does not depend on their basis."""
+    q = linalg.qr(torch.randn(4, 4, dtype=dtype)).Q if is_rotated else torch.eye(4, dtype=dtype)
+    a, c = q * torch.tensor([1, 1, 3, 3]) @ q.mH, hermitian(torch.randn(4, 4, dtype=dtype))
+    low, high = q[:, :2] @ q[:, :2].mH, q[:, 2:] @ q[:, 2:].mH
+
+    def projected(v):
+        return (v.mH @ c @ v).trace().real
+
+    due = -(low @ c @ high + high @ c @ low) / 2
+    assert_close(gradient(lambda x: projected(sheaf.eigh(x)[1][:, :2]), a)[0], due)
+    assert_close(gradient(lambda x: projected(sheaf.svd(hermitian(x)).U[:, 2:]), a)[0], due)
+    assert_close(gradient(lambda x: sheaf.eigvalsh(x).square().sum(), a)[0], 2 * a)
+    assert_close(gradient(lambda x: sheaf.norm(x, "nuc"), a)[0], low + high)
+
+
+@pytest.mark.parametrize(
+    ("a", "due"),
+    [
+        ([[1, 2], [2, 4]], [[4, -2], [-2, 1]]),
+        ([[0, 0], [0, 3]], [[3, 0], [0, 0]]),
+        ([[0]], [[1]]),
+        ([[1] * 3] * 3, [[0] * 3] * 3),
+        ([[1, 2, 3], [4, 5, 6], [7, 8, 9]], [[-3, 6, -3], [6, -12, 6], [-3, 6, -3]]),
+    ],
+)
+def test_a_singular_determinants_gradient_is_the_cofactors(a, due):
+    assert_close(gradient(sheaf.det, torch.tensor(a) * 1.0)[0], torch.tensor(due) * 1.0)
+
+
+def test_lists_and_arithmetic_on_mixed_sizes():
+    def loss(solve, a, b):
+        return sum(x.sum() for x in solve([a, b]))
+
+    def together(members):
+        x = sheaf.Ragged(members)
+        return sheaf.solve(list(x.mT @ x * torch.tensor([2.0, 3.0]) + 1 - x / 8), members)
+
+    def singly(members):
+        return [linalg.solve(x.mT @ x * k + 1 - x / 8, x) for k, x in enumerate(members, 2)]
+
+    operands = torch.randn(2, 2), torch.randn(3, 3)
+    assert_close(*(gradient(lambda *x, f=f: loss(f, *x), *operands) for f in (together, singly)))
+
+
+def test_a_failure_raises_and_harms_no_neighbours_gradient():
+    a = torch.stack([2 * torch.eye(2), torch.ones(2, 2)]).requires_grad_()
+    with pytest.raises(sheaf.BatchError, match="1 is singular"):
+        sheaf.solve(a, torch.ones(2))
+    sheaf.solve(a, torch.ones(2), check=False)[0].sum().backward()
+    assert a.grad[0].tolist() == [[-0.25] * 2] * 2
+
+
+def test_an_operand_with_a_gradient_is_not_overwritten():
+    a, b = 2 * torch.eye(2), torch.ones(2, 2, requires_grad=True) * 1
+    assert (sheaf.solve(a, b, overwrite_b=True).sum(), b.sum()) == (2, 4)
+    with pytest.raises(TypeError, match="out does not go with"):
+        sheaf.solve(a, b, out=a.clone())
+
+
+def test_parameters_under_no_grad():
+    a = torch.nn.Parameter(2 * torch.eye(2))
+    with torch.no_grad():
+        assert not sheaf.inv([a, a])[1].requires_grad
+        sheaf.inv(a, out=a)
+    assert a.tolist() == [[0.5, 0], [0, 0.5]]
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_half_precision_keeps_its_type(dtype):
+    a = (2 * torch.eye(2, dtype=dtype)).requires_grad_()
+    x = sheaf.inv(a)
+    x.sum().backward()
+    assert (x.dtype, a.grad.dtype, a.grad.tolist()) == (dtype, dtype, [[-0.25] * 2] * 2)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_an_empty_batch(name):
+    function, operands = on_stacks(name, "d", [(0,)] * 3)
+    found = gradient(lambda *x: sum(y.sum() for y in function(*x)), *leaves(operands))
+    assert [x.shape for x in found] == [x.shape for x in operands]
