@@ -79,7 +79,7 @@ static sheaf_type type_of(const xla_buffer *b)
     return 0;
 }
 
-/* An input of one member is shared by all. */
+/* An input with fewer members than the call has only copies of one, which all share. */
 static sheaf_batch describe(const custom_call *c, const role *r, const xla_buffer *b)
 {
     if (!r->axes)
@@ -90,7 +90,7 @@ static sheaf_batch describe(const custom_call *c, const role *r, const xla_buffe
     const int64_t first = b->axes - r->axes, rows = b->shape[first],
                   cols = r->axes == 2 ? b->shape[first + 1] : 1;
     memcpy(a.shape, (int64_t[]){c->count, rows, cols}, 3 * sizeof *a.shape);
-    memcpy(a.strides, (int64_t[]){element_count(b, first) == 1 ? 0 : rows * cols, cols, 1},
+    memcpy(a.strides, (int64_t[]){element_count(b, first) != c->count ? 0 : rows * cols, cols, 1},
            3 * sizeof *a.strides);
     sheaf_batch batch = {0};
     (void)array_as_batch(&a, &batch); /* the library refuses what this does */

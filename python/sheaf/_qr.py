@@ -100,6 +100,8 @@ def lstsq(
     library, a_values, a_ragged, is_traced = take(a, "a", "matrices")
     b_library, b_values, b_ragged, b_is_traced = take(b, "b", "columns")
     a, b = a_ragged or a_values, b_ragged or b_values
+    if not (a_ragged or b_ragged) and a.ndim > 1 and b.ndim and b.shape[max(-2, -b.ndim)] != a.shape[-2]:
+        raise np.linalg.LinAlgError(f"b has {b.shape[max(-2, -b.ndim)]} rows, but a has {a.shape[-2]} rows")
     if rcond is not None and rcond < 0 and b_library is library:
         rcond = float(np.finfo(common_type(library, {"a": a_values, "b": b_values})).eps)
     options = {"rcond": -1.0 if rcond is None else rcond, "check": check, "keep": True}

@@ -137,29 +137,46 @@ def test_bad_shapes_have_the_usual_words():
 
 
 def mesh_of(kind):
-    return jax.make_mesh((4,), ("batch",), (getattr(jax.sharding.AxisType, kind),), devices=jax.devices("cpu"))
+    return jax.make_mesh(
+        (4,), ("batch",), (getattr(jax.sharding.AxisType, kind),), devices=jax.devices("cpu")
+    )
 
 
 @pytest.mark.parametrize("kind", ["Auto", "Explicit"])
-@pytest.mark.parametrize("name", ["solve", "eigh", "qr-tall"])
-def test_a_sharded_batch_stays_sharded(name, kind):
-    function, operands = on_stacks(name, "d", [(8,)] * 2)
+@pytest.mark.parametrize(
+    ("name", "batches"),
+    [
+        ("solve", [(8,), (8,)]),
+        ("solve", [(), (8,)]),
+        ("solve", [(3,), (8, 3)]),
+        ("lu_solve-N", [(), (8, 2)]),
+        ("eigh", [(8,)]),
+        ("det", [(8,)]),
+        ("qr-tall", [(8, 2)]),
+    ],
+)
+def test_a_sharded_batch_stays_sharded(name, batches, kind):
+    function, operands = on_stacks(name, "d", batches)
     mesh = mesh_of(kind)
-    shards = jax.device_put(operands, jax.NamedSharding(mesh, Spec("batch")))
-    gradient = jax.grad(lambda *x: sum(jnp.sin(y).sum() for y in function(*x)))
+    shards = [
+        jax.device_put(x, jax.NamedSharding(mesh, Spec("batch" if len(x) == 8 else None))) for x in operands
+    ]
+    gradient = jax.grad(lambda *x: sum(jnp.sin(y).sum() for y in function(*x)), tuple(range(len(shards))))
     for call in function, gradient:
         due = jax.jit(call)(*operands)
         with jax.set_mesh(mesh):
             assert "all-gather" not in jax.jit(call).lower(*shards).compile().as_text()
             found = jax.jit(call)(*shards)
         assert_same(found, due)
-        assert {x.addressable_shards[0].data.shape[0] for x in jax.tree.leaves(found)} == {2}
+        assert {x.addressable_shards[0].data.shape[0] for x in found if len(x) == 8} == {2}
 
 
 @pytest.mark.parametrize("kind", ["Auto", "Explicit"])
 def test_sharded_arrays_outside_jit(kind):
     a = np.arange(-5.0, 3)[:, None, None] * np.eye(4)
-    by_members, by_rows = (jax.device_put(a, jax.NamedSharding(mesh_of(kind), x)) for x in (Spec("batch"), Spec(None, "batch")))
+    by_members, by_rows = (
+        jax.device_put(a, jax.NamedSharding(mesh_of(kind), x)) for x in (Spec("batch"), Spec(None, "batch"))
+    )
     with pytest.raises(sheaf.BatchError, match="5 is singular"):
         sheaf.inv(by_members)
     assert sheaf.det(by_members).addressable_shards[0].data.shape == (2,)
@@ -168,7 +185,9 @@ def test_sharded_arrays_outside_jit(kind):
 
 def test_shard_map():
     a, b = on_stacks("solve", "d", [(), (8,)])[1]
-    function = jax.shard_map(sheaf.solve, mesh=mesh_of("Auto"), in_specs=(Spec(), Spec("batch")), out_specs=Spec("batch"))
+    function = jax.shard_map(
+        sheaf.solve, mesh=mesh_of("Auto"), in_specs=(Spec(), Spec("batch")), out_specs=Spec("batch")
+    )
     with jax.set_mesh(mesh_of("Auto")):
         found = jax.jit(jax.grad(lambda *x: function(*x).sum()))(a, b)
     assert_same(found, jax.grad(lambda *x: jnp.linalg.solve(*x).sum())(a, b))

@@ -53,11 +53,21 @@ def test_the_default_compiler_with_changing_shapes():
 def test_mixed_sizes_in_one_graph():
     def loss(a, b):
         x = sheaf.Ragged([a, b])
-        return (sheaf.inv(x.mT @ x + 1).values, *sheaf.svdvals([a, b]), sheaf.slogdet(x).logabsdet)
+        return (
+            sheaf.inv(sheaf.matmul(x.mT, x) + 1).values,
+            *sheaf.svdvals([a, b]),
+            sheaf.slogdet(x).logabsdet,
+        )
 
     operands = torch.randn(2, 2), torch.randn(3, 3)
     compiled = torch.compile(loss, fullgraph=True, backend="aot_eager")
     assert_close(with_gradients(compiled, operands), with_gradients(loss, operands))
+
+
+def test_other_sizes_get_another_graph():
+    compiled = torch.compile(lambda a: sheaf.det(a + 1), fullgraph=True, backend="aot_eager")
+    for sizes, due in ([1, 2], [1, -2]), ([2, 1], [-2, 5]):
+        assert_close(compiled(sheaf.Ragged.from_flat(torch.arange(5.0), sizes)), torch.tensor(due) * 1.0)
 
 
 @pytest.mark.parametrize(

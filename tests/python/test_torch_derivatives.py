@@ -78,7 +78,8 @@ def test_third_order():
 def test_conventions_are_pytorchs(name, dtype):
     a = hermitian(torch.tensor(on_stacks("cholesky", dtype)[1][0]))
     ours, theirs = (gradient(lambda x, m=m: weighed(getattr(m, name)(x)), a) for m in (sheaf, linalg))
-    assert_close(ours, theirs)
+    # PyTorch lets the imaginary parts of a Cholesky factor's real diagonal move it.
+    assert_close(ours[0], hermitian(theirs[0]) if name == "cholesky" else theirs[0])
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.complex128])

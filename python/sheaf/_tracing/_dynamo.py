@@ -20,7 +20,19 @@ from .._spectra import EighResult, SVDResult
 torch: Any = import_module("torch")
 Outline = tuple[Any, ...]  # a kind, and what goes with it: constants alone
 _RECORDS = {x.__name__: x for x in (EighResult, QRResult, SlogdetResult, SVDResult)}
+_SEQUENCES = {**_RECORDS, "list": list, "tuple": tuple}
 _numbers: dict[Outline, int] = {}  # of the outlines of results
+
+
+@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator]
+def _to_text(side: bytes | None) -> str | None:
+    """A graph cannot hold bytes."""
+    return None if side is None else side.hex()
+
+
+@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator]
+def _from_text(side: str | None) -> bytes | None:
+    return None if side is None else bytes.fromhex(side)
 
 
 def _take_apart(x: Array, tensors: list[Array]) -> Outline:
@@ -29,9 +41,10 @@ def _take_apart(x: Array, tensors: list[Array]) -> Outline:
         return ("tensor",)
     if isinstance(x, Ragged):
         tensors.append(x._values)
-        return ("ragged", *x._layout.sides)
+        return ("ragged", *[_to_text(side) for side in x._layout.sides])
     if isinstance(x, (list, tuple)):
-        return (type(x).__name__, *[_take_apart(item, tensors) for item in x])
+        kinds = [name for name, kind in _SEQUENCES.items() if isinstance(x, kind)]
+        return (kinds[0], *[_take_apart(item, tensors) for item in x])
     return "constant", x
 
 
@@ -41,7 +54,7 @@ def _put_together(outline: Outline, tensors: list[Array]) -> Array:
     if kind == "tensor":
         return tensors.pop()
     if kind == "ragged":
-        return wrap(tensors.pop(), Layout(*parts))
+        return wrap(tensors.pop(), Layout(*[_from_text(part) for part in parts]))
     if kind == "constant":
         return parts[0]
     items = [_put_together(part, tensors) for part in parts]
@@ -77,4 +90,4 @@ def compiled(name: str, arguments: tuple[Array, ...], options: dict[str, Array])
     if not tensors:
         return torch.compiler.disable(FUNCTIONS[name])(*arguments, **options)
     *results, last = _opaque(name, outline, *tensors)
-    return _put_together(_outline(last.shape[1]), results[::-1])
+    return _put_together(_outline(last.shape[1]), list(results[::-1]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from math import prod
 from typing import Any, cast
 
 import numpy as np
@@ -11,12 +12,13 @@ from .._native import dense
 from ._calls import Call
 from ._derivatives import RULES, forward, reverse, run_composite, wanted_of, with_factors
 from ._signatures import COMPOSITES, Shape, joined
-from ._xla import lowered
+from ._xla import lowered, whole_types
 
 jax: Any = import_module("jax")
 ad, batching, mlir = (import_module(f"jax.interpreters.{name}") for name in ("ad", "batching", "mlir"))
 library = cast(Jax, library_of(jax.Array))
 _primitive = import_module("jax.extend.core").Primitive("sheaf")
+_compiled = jax.jit(_primitive.bind, static_argnames="call")
 
 
 def constant(x: Array) -> Array:
@@ -85,18 +87,26 @@ def bind(call: Call, arrays: Sequence[Array]) -> list[Array]:
 
 
 def _types(*inputs: Array, call: Call) -> list[Array]:
-    first, shapes = inputs[0], call.result_shapes([x.shape for x in inputs])
-    whole = jax.NamedSharding(first.sharding.mesh, jax.sharding.PartitionSpec())
-    return [
-        first.update(shape=shape, dtype=role.dtype(first.dtype), weak_type=False, sharding=whole)
-        for shape, role in zip(shapes, call.signature.results, strict=True)
-    ]
+    return whole_types(call, inputs[0], [x.shape for x in inputs])
 
 
-def _compute(*arrays: Array, call: Call) -> list[Array]:
-    if call.signature.name in COMPOSITES:
-        return run_composite(call, arrays)
-    return lowered(call, arrays, _types(*map(jax.typeof, arrays), call=call))
+def _lower(ctx: Array, *operands: Array, call: Call) -> Array:
+    axes = ctx.module_context.axis_context
+    if hasattr(axes, "manual_axes"):  # within shard_map
+        devices = prod(size for name, size in axes.mesh.shape.items() if name not in axes.manual_axes)
+    else:
+        devices = axes.num_devices
+
+    def compute(*arrays: Array) -> list[Array]:
+        is_composite = call.signature.name in COMPOSITES
+        return run_composite(call, arrays) if is_composite else lowered(call, arrays, devices)
+
+    return mlir.lower_fun(compute, multiple_results=True)(ctx, *operands)
+
+
+def _compute(*arrays: Array, call: Call) -> Array:
+    with jax.disable_jit(False):
+        return _compiled(*arrays, call=call)
 
 
 def _known(x: Array) -> Array:
@@ -134,8 +144,8 @@ def _mapped(
 
 _primitive.multiple_results = True
 _primitive.def_abstract_eval(_types)
-_primitive.def_impl(jax.jit(_compute, static_argnames="call"))
-mlir.register_lowering(_primitive, mlir.lower_fun(_compute, multiple_results=True))
+_primitive.def_impl(_compute)
+mlir.register_lowering(_primitive, _lower)
 ad.primitive_jvps[_primitive] = _jvp
 ad.primitive_transposes[_primitive] = _transpose
 batching.fancy_primitive_batchers[_primitive] = _mapped

@@ -82,13 +82,17 @@ def _padded(call: Call, results: Sequence[Array], absent: Array = None) -> Array
     return found[0] if len(found) == 1 else tuple(found)
 
 
+def _dispatch(call: Call, arrays: Sequence[Array]) -> list[Array]:
+    found = getattr(torch.ops.sheaf, call.signature.name).default(*arrays, _to_text(call))
+    return wanted_of(call, _with_all_results(call), found if isinstance(found, tuple) else [found])
+
+
 def _run(call: Call, arrays: Sequence[Array]) -> list[Array]:
     """Below autograd."""
     if not library.is_watching() and not any(map(library.is_wrapper, arrays)):
         return _compute(call, arrays)
     with torch._C._AutoDispatchBelowAutograd():
-        found = getattr(torch.ops.sheaf, call.signature.name).default(*arrays, _to_text(call))
-    return wanted_of(call, _with_all_results(call), found if isinstance(found, tuple) else [found])
+        return _dispatch(call, arrays)
 
 
 def _keep(ctx: Context, call: Call, arrays: Sequence[Array], results: Sequence[Array]) -> None:
@@ -150,7 +154,10 @@ def bind(call: Call, arrays: Sequence[Array]) -> list[Array]:
         arrays = [x.detach() for x in arrays]
     moves = library.has_duals() or (torch.is_grad_enabled() and any(x.requires_grad for x in arrays))
     whole = with_factors(call) if moves else call
-    if torch._C._are_functorch_transforms_active():
+    transform = torch._C._functorch.peek_interpreter_stack()
+    if transform and transform.key().name == "Functionalize":  # which cannot pass an autograd function
+        results = _dispatch(whole, arrays)
+    elif torch._C._are_functorch_transforms_active():
         results = _Transformable.apply(whole, *arrays)
     elif moves and call.signature.name in RULES:
         results = _Differentiable.apply(whole, *arrays)

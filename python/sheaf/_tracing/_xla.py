@@ -1,6 +1,6 @@
 """A call as XLA's custom call, which native/xla.c answers. _native.pyi gives its form."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from math import prod
 from typing import Any
@@ -15,63 +15,73 @@ from ._calls import Call, framework_of
 from ._signatures import Shape, joined
 
 jax: Any = import_module("jax")
-jnp = jax.numpy
+jnp, mlir = jax.numpy, import_module("jax.interpreters.mlir")
 TARGET = "sheaf"
+FACTOR_LETTERS = 18  # from i to z
 _SOLVES = ("solve", "solve_positive", "solve_triangular", "trsm", "potrs", "getrs")
-
-for _platform, _handler in _native.xla_handlers().items():
-    jax.ffi.register_ffi_target(TARGET, _handler, platform=_platform)
+_primitive = import_module("jax.extend.core").Primitive("sheaf_custom_call")
 
 
-def _custom_call(call: Call, *arrays: Array) -> list[Array]:
-    """The inputs of a call on stacks each have the whole batch, or one member."""
-    whole = call.with_options(info=True) if call.signature.has_info else call
-    operator, first = whole.signature, call.layouts[0]
-    shapes = whole.result_shapes([x.shape for x in arrays])
-    types = [role.dtype(arrays[0].dtype) for role in operator.results]
+def _sharding_rule(batch: Shape, inputs: Sequence[Shape], results: Sequence[Shape]) -> str:
+    """In Shardy's notation. The batch's axes are common factors, and every other axis is its own."""
+    sizes = list(batch)
+
+    def factor(k: int) -> str:
+        return chr(ord("i") + k) if k < FACTOR_LETTERS else f"z_{k - FACTOR_LETTERS + 1}"
+
+    def mapping(shape: Shape) -> str:
+        common = len(batch) if shape[: len(batch)] == batch else 0
+        numbers = [*range(common), *range(len(sizes), len(sizes) + len(shape) - common)]
+        sizes.extend(shape[common:])
+        return f"[{', '.join(map(factor, numbers))}]"
+
+    left, right = (", ".join(map(mapping, shapes)) for shapes in (inputs, results))
+    lengths = ", ".join(f"{factor(k)}={size}" for k, size in enumerate(sizes))
+    return f"#sdy.op_sharding_rule<({left})->({right}) {{{lengths}}}, custom>"
+
+
+def _tables(call: Call) -> Array:
+    roles = (*call.signature.inputs, *call.signature.results)
+    pairs = zip(roles, (*call.layouts, *call.result_layouts()), strict=True)
+    tables = {role.name: layout.table.words for role, layout in pairs if layout}
+    return np.concatenate([tables[name] for name in call.signature.order if name in tables])
+
+
+def _lower(ctx: Array, *inputs: Array, call: Call, types: Sequence[Array]) -> Array:
+    """As for JAX's own factorizations, the compiler may give each device its part of the batch."""
+    operator, first, extra = call.signature, call.layouts[0], {}
     numbers = [*operator.options.values(), first.count if first else operator.results[0].axes]
     attributes = {"operation": operator.name, "numbers": np.array(numbers, float)}
-    inputs = [
-        x + 1 if role.element == "index" else x for x, role in zip(arrays, operator.inputs, strict=True)
-    ]
     if first:
-        pairs = zip(
-            (*operator.inputs, *operator.results), (*call.layouts, *whole.result_layouts()), strict=True
-        )
-        tables = {role.name: layout.table.words for role, layout in pairs if layout}
-        attributes["tables"] = np.concatenate([tables[name] for name in operator.order if name in tables])
-        inputs.insert(0, attributes["tables"])
-    found = jax.ffi.ffi_call(TARGET, list(map(jax.ShapeDtypeStruct, shapes, types)))(*inputs, **attributes)
-    pairs = zip(call.signature.results, found, strict=False)
-    return [x - 1 if role.element == "index" else x for role, x in pairs]
+        attributes["tables"] = _tables(call)
+    elif batch := types[0].shape[: types[0].ndim - operator.results[0].axes]:
+        rule = _sharding_rule(batch, [x.shape for x in ctx.avals_in], [x.shape for x in types])
+        extra["mhlo.frontend_attributes"] = mlir.ir_attribute({"num_batch_dims": str(len(batch))})
+        extra["sdy.sharding_rule"] = mlir.ir.Attribute.parse(rule)
+    return jax.ffi.ffi_lowering(TARGET, extra_attributes=extra)(ctx, *inputs, **attributes)
 
 
-def _partitioned(call: Call, arrays: Sequence[Array], batch: Shape) -> list[Array]:
-    """Tells the compiler that each device can work on its own part of the batch."""
-    partitioning = import_module("jax.experimental.custom_partitioning")
-    roles, shapes = (*call.signature.inputs, *call.signature.results), [x.shape for x in arrays]
-    shapes += call.result_shapes(shapes)
-    shared = [f"b{k}" for k in range(len(batch))]
-    own = [[f"m{k}_{axis}" for axis in range(role.axes)] for k, role in enumerate(roles)]
-    factors = [(*(shared if len(shape) > len(x) else ()), *x) for x, shape in zip(own, shapes, strict=True)]
+def _custom_call(call: Call, arrays: Sequence[Array], batch: Shape = ()) -> list[Array]:
+    """The inputs of a call on stacks each have the whole batch, or only copies of one member."""
+    whole = call.with_options(info=True) if call.signature.has_info else call
+    pairs = list(zip(arrays, whole.signature.inputs, strict=True))
+    shapes = [x.shape if call.layouts[0] else batch + x.shape[x.ndim - role.axes :] for x, role in pairs]
+    types = tuple(whole_types(whole, jax.typeof(arrays[0]), shapes))
+    inputs = [x + 1 if role.element == "index" else x for x, role in pairs]
+    found = _primitive.bind(*[_tables(whole)] if call.layouts[0] else [], *inputs, call=whole, types=types)
+    return [
+        x - 1 if role.element == "index" else x
+        for role, x in zip(call.signature.results, found, strict=False)
+    ]
 
-    def compute(*parts: Array) -> list[Array]:
-        return _custom_call(call, *parts)
 
-    def partition(mesh: Array, _: Array, results: Array) -> tuple[Array, Callable[..., Array], Array, Array]:
-        parts = (*results[0].sharding.spec, *[None] * len(batch))[: len(batch)]
-        specs = [jax.sharding.PartitionSpec(*(parts if x[:1] == ("b0",) else ())) for x in factors]
-        shardings = [jax.NamedSharding(mesh, x) for x in specs]
-        return mesh, compute, shardings[len(arrays) :], tuple(shardings[: len(arrays)])
-
-    rule = partitioning.SdyShardingRule(
-        tuple(partitioning.ArrayMapping(*x) for x in factors[: len(arrays)]),
-        tuple(partitioning.ArrayMapping(*x) for x in factors[len(arrays) :]),
-        need_replication_factors=tuple(name for names in own for name in names),
-    )
-    function = partitioning.custom_partitioning(compute)
-    function.def_partition(partition, sharding_rule=rule)
-    return list(function(*arrays))
+def whole_types(call: Call, first: Array, shapes: Sequence[Shape]) -> list[Array]:
+    """Of the results, unsharded, from the first input's type and every input's shape."""
+    whole = jax.NamedSharding(first.sharding.mesh, jax.sharding.PartitionSpec())
+    return [
+        first.update(shape=shape, dtype=role.dtype(first.dtype), weak_type=False, sharding=whole)
+        for shape, role in zip(call.result_shapes(shapes), call.signature.results, strict=True)
+    ]
 
 
 def _by_columns(call: Call, arrays: Sequence[Array], batch: Shape, own: Shape) -> list[Array]:
@@ -86,7 +96,7 @@ def _by_columns(call: Call, arrays: Sequence[Array], batch: Shape, own: Shape) -
     kept = moved.shape[: len(batch) - len(shared)]
     members = [x.shape[x.ndim - role.axes :] for x, role in zip(factors, call.signature.inputs, strict=False)]
     factors = [jnp.broadcast_to(x, own + y).reshape(kept + y) for x, y in zip(factors, members, strict=True)]
-    (x,) = _partitioned(call, [*factors, moved.reshape((*kept, b.shape[-2], -1))], kept)
+    (x,) = _custom_call(call, [*factors, moved.reshape((*kept, b.shape[-2], -1))], kept)
     return [jnp.where(is_finite, jnp.moveaxis(x.reshape(moved.shape), places, shared), jnp.nan)]
 
 
@@ -99,27 +109,33 @@ def _product(call: Call, a: Array, b: Array) -> Array:
     return framework.einsum("...ij,...jk->...ik", x, y) * options["alpha"]
 
 
-def lowered(call: Call, arrays: Sequence[Array], results: Sequence[Array]) -> list[Array]:
-    """`results` has the types of those."""
-    operator, batches = call.signature, call.batches([x.shape for x in arrays])
-    batch = joined(batches) or ()
-    if not (call.layouts[0].count if call.layouts[0] else prod(batch) != 0):
-        return [jnp.zeros(x.shape, x.dtype) for x in results]
-    if call.layouts[0] or not batch:
-        return _custom_call(call, *arrays)
+def lowered(call: Call, arrays: Sequence[Array], devices: int) -> list[Array]:
+    """For a program that the compiler divides among so many devices."""
+    operator, shapes = call.signature, [x.shape for x in arrays]
+    batches = [] if call.layouts[0] else call.batches(shapes)
+    batch = joined([(), *batches]) or ()
+    if not (call.layouts[0].count if call.layouts[0] else prod(batch)):
+        return [jnp.zeros(x.shape, x.dtype) for x in whole_types(call, jax.typeof(arrays[0]), shapes)]
+    if not batch:
+        return _custom_call(call, arrays)
     is_partial = [prod(x) != 1 and prod(x) != prod(batch) for x in batches]
     if any(is_partial) and operator.name in ("gemm", "gemv"):
         return [_product(call, *arrays)]
     if is_partial[0] and operator.name in _SOLVES and operator.options.get("side") != dense.RIGHT:
         own = joined([*batches[:-1], (1,) * len(batch)]) or ()
-        if own != batch and not operator.given.get("info") and arrays[-1].size:
+        if own != batch and devices == 1 and not operator.given.get("info") and arrays[-1].size:
             return _by_columns(call, arrays, batch, own)
-    members = [x.shape[len(y) :] for x, y in zip(arrays, batches, strict=True)]
-    is_shared = [
-        prod(x) == 1 != prod(batch) and bool(y.sides) for x, y in zip(batches, operator.inputs, strict=True)
-    ]
+    copies = tuple(min(length, devices) for length in batch)  # of a shared member: each shard needs one
     arrays = [
-        x.reshape(member) if shared else jnp.broadcast_to(x, batch + member)
-        for x, member, shared in zip(arrays, members, is_shared, strict=True)
+        jnp.broadcast_to(x, (copies if prod(own) == 1 and role.sides else batch) + x.shape[len(own) :])
+        for x, own, role in zip(arrays, batches, operator.inputs, strict=True)
     ]
-    return _partitioned(call, arrays, batch)
+    return _custom_call(call, arrays, batch)
+
+
+_primitive.multiple_results = True
+_primitive.def_abstract_eval(lambda *_, call, types: types)
+mlir.register_lowering(_primitive, _lower)
+for _platform, _handler in _native.xla_handlers().items():
+    jax.ffi.register_ffi_target(TARGET, _handler, platform=_platform)
+jax.ffi.register_ffi_target_as_batch_partitionable(TARGET)

@@ -44,22 +44,26 @@ def _like(model: Array, x: Array) -> Array:
 
 
 def like_scipy(ours: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    theirs = getattr(scipy_linalg, ours.__name__)
+    theirs, names = getattr(scipy_linalg, ours.__name__), list(signature(ours).parameters)
+    flags = [name for name in names if name.startswith("overwrite")]
 
     @wraps(ours)
     def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        named = dict(zip(names, arguments, strict=False)) | options
         try:
+            if any(map(named.get, flags)):
+                first = next(arrays_in(named.get(names[0])), None)
+                require(type(first) is not np.ndarray or first.ndim != 2, "work in place")
             return ours(*arguments, **options)
         except (ValueError, TypeError, NotImplementedError):
-            given = list(arrays_in([arguments, *options.values()]))
+            given = list(arrays_in(list(named.values())))
             if any(isinstance(x, Ragged) or library_of(type(x)).is_traced(x) for x in given):
                 raise
         foreign = [x for x in given if library_of(type(x)) is not NUMPY]
         if not foreign:
             result: Result = theirs(*arguments, **options)
             return result
-        named = signature(ours).bind(*arguments, **options).arguments
-        on_host = {name: mapped(_on_host, x) for name, x in named.items() if not name.startswith("overwrite")}
+        on_host = {name: mapped(_on_host, x) for name, x in named.items() if name not in flags}
         result = mapped(partial(_like, foreign[0]), theirs(**on_host))
         return result
 

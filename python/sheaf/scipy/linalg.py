@@ -1,7 +1,7 @@
 """scipy.linalg, with Sheaf under the functions that it has. Every other name is SciPy's own.
 
 SciPy also gets each call that Sheaf fails or does not cover, so errors and warnings are its own. For that,
-Sheaf overwrites no operand.
+Sheaf overwrites no operand, and leaves to SciPy a single NumPy matrix that is to be worked on in place.
 """
 
 import math
@@ -17,7 +17,6 @@ from .._native import dense
 from ._fallback import like_scipy, operand, require, scipy_linalg
 
 _GENERAL, _POSITIVE = (None, "gen", "general"), ("pos", "positive definite")
-_TRIANGULAR = {"lower triangular": True, "upper triangular": False}
 _UNSET: Any = object()
 Results = Any  # one array or several, as the options say
 
@@ -41,8 +40,6 @@ def solve(
 ) -> Array:
     a, b = operand(a), operand(b)
     require(not transposed or (assume_a in _GENERAL and "complex" not in str(a.dtype)), "that transposition")
-    if assume_a in _TRIANGULAR:
-        return sheaf.solve_triangular(a, b, lower=_TRIANGULAR[assume_a])
     require(assume_a in _GENERAL + _POSITIVE, f"assume_a={assume_a!r}")
     a = dense.copy(a, trans=dense.TRANS) if transposed else a
     return sheaf.solve(a, b, assume_a="gen" if assume_a in _GENERAL else "pos", lower=lower)
