@@ -42,7 +42,7 @@ def _place_for_solution(a: Array, b: Array) -> Array:
     if first != second:
         _require(all(x == y or 1 in (x, y) for x, y in zip(first[::-1], second[::-1], strict=False)))
         first = torch.broadcast_shapes(first, second)
-    return _by_columns(b, *b.shape[-2:], first)
+    return _by_columns(b, b.shape[-2], b.shape[-1], first)
 
 
 def _absent(like: Array) -> Array:

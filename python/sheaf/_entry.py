@@ -1,4 +1,4 @@
-"""What every dense function does around its own work: for torch.compile, half precision and NumPy's subclasses."""
+"""What every dense function does for torch.compile, half precision and NumPy's subclasses."""
 
 from collections.abc import Callable, Iterator
 from functools import partial, wraps
@@ -20,7 +20,7 @@ def arrays_in(x: Array) -> Iterator[Array]:
     if isinstance(x, list | tuple):
         for item in x:
             yield from arrays_in(item)
-    elif hasattr(x, "dtype") and getattr(x, "ndim", 1):
+    elif hasattr(x, "dtype") and getattr(x, "ndim", 1) > 0:
         yield x
 
 

@@ -47,8 +47,8 @@ def take(x: Array, argument: str, form: str) -> Taken:
     """A ragged batch must hold "matrices" or "vectors", or for "columns" either."""
     library = library_of(type(x))
     if library is not NUMPY or not (isinstance(x, Ragged | Packed) or is_list_of_arrays(x)):
-        x = library.admit(x, argument)
-        return library, x, None, library.is_traced(x)
+        x, is_traced = library.take(x, argument)
+        return library, x, None, is_traced
     if isinstance(x, Ragged):
         if tuple(x.values.shape) != (x._layout.length,):
             raise ValueError(f"the values of {argument} have been resized, and no longer fit its sizes")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from itertools import pairwise
-from operator import attrgetter
+from operator import attrgetter, call
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -71,6 +71,10 @@ class Library:
     def is_traced(self, x: Array) -> bool:
         """Whether the library must see every call on x, as for derivatives or a compiler."""
         return False
+
+    def take(self, x: Array, argument: str) -> tuple[Array, bool]:
+        """x as admitted, and whether it is traced."""
+        return (x := self.admit(x, argument)), self.is_traced(x)
 
     def detached(self, x: Array) -> Array:
         """The same memory, without derivatives."""
@@ -230,12 +234,15 @@ class PyTorch(Library):
     def __init__(self, namespace: ModuleType) -> None:
         super().__init__(namespace)
         core = namespace._C
+        self._usual, self._has_storage = (namespace.Tensor, namespace.nn.Parameter), core._has_storage
+        self._states = core._are_functorch_transforms_active, core._len_torch_dispatch_stack, core._is_tracing
+        self._duals, self._to_dlpack = namespace.autograd.forward_ad, namespace.utils.dlpack.to_dlpack
         keys = "Python", "Functionalize", "Batched", "FuncTorchBatched", "FuncTorchGradWrapper", "ZeroTensor"
         self._wrapping = sum(core.DispatchKeySet(core._dispatch_key_parse(x)).raw_repr() for x in keys)
 
     def has_duals(self) -> bool:
         """Whether forward-mode differentiation is under way."""
-        return bool(self.xp.autograd.forward_ad._current_level >= 0 and self.xp._C._is_fwd_grad_enabled())
+        return bool(self._duals._current_level >= 0 and self.xp._C._is_fwd_grad_enabled())
 
     def is_watching(self) -> bool:
         """Whether a transform of torch.func, or a mode such as a compiler's, sees every operator."""
@@ -243,7 +250,23 @@ class PyTorch(Library):
 
     def is_wrapper(self, x: Array) -> bool:
         """Such a tensor has no memory of its own, or must see every operator."""
+        if type(x) in self._usual:
+            return bool(not self._has_storage(x) or x._is_zerotensor())
         return bool(self.xp._C._dispatch_keys(x).raw_repr() & self._wrapping)
+
+    def take(self, x: Array, argument: str) -> tuple[Array, bool]:
+        """The usual tensor needs only these few looks."""
+        if (
+            type(x) in self._usual
+            and self._has_storage(x)
+            and (x.is_cpu or x.is_cuda)
+            and not (x.is_conj() or x.is_neg() or x._is_zerotensor() or x.is_nested)
+            and x.dtype is not self.xp.bfloat16
+            and not any(map(call, self._states))
+            and self._duals._current_level < 0
+        ):
+            return x, x.requires_grad and self.xp.is_grad_enabled()
+        return super().take(x, argument)
 
     def is_traced(self, x: Array) -> bool:
         return (x.requires_grad and self.xp.is_grad_enabled()) or self._is_transformed(x)
@@ -251,7 +274,7 @@ class PyTorch(Library):
     def _is_transformed(self, x: Array) -> bool:
         if self.is_watching() or self.is_wrapper(x):
             return True
-        return self.has_duals() and self.xp.autograd.forward_ad.unpack_dual(x).tangent is not None
+        return self.has_duals() and self._duals.unpack_dual(x).tangent is not None
 
     def detached(self, x: Array) -> Array:
         return x.detach()
@@ -294,7 +317,7 @@ class PyTorch(Library):
         return bool(a.data_ptr() < b.data_ptr() + b.nbytes() and b.data_ptr() < a.data_ptr() + a.nbytes())
 
     def empty(self, shape: tuple[int, ...], dtype: DType, like: Array) -> Array:
-        return like.new_empty(shape, dtype=_torch_type(dtype))
+        return like.new_empty(size=shape, dtype=_torch_type(dtype))
 
     def full(self, shape: tuple[int, ...], value: float, dtype: DType, like: Array) -> Array:
         return self.xp.full(shape, value, dtype=_torch_type(dtype), device=like.device)
@@ -324,7 +347,7 @@ class PyTorch(Library):
         return x.numpy(force=True)
 
     def export(self, x: Array) -> object:
-        return self.xp.utils.dlpack.to_dlpack(x)  # Sheaf works on the same stream
+        return self._to_dlpack(x)  # Sheaf works on the same stream
 
     def survey(self, members: tuple[Array, ...], argument: str) -> Survey:
         """DLPack tells nothing of derivatives, or of a sign or conjugation that is pending."""

@@ -72,9 +72,9 @@ def lstsq(
 ) -> tuple[Array, Array, Array, Array]:
     """The shortest x that minimizes ‖a @ x - b‖, for `a` of shape (..., m, n) and `b` (m,) or (..., m, k).
 
-    Returns (x, residuals, rank, s). The method is QR with column pivoting, so as with SciPy's gelsy driver the
-    rank is the order of the largest leading triangle of R whose condition number is estimated at 1/rcond or
-    less. A negative `rcond` stands for epsilon. The singular values s cost a decomposition of their own. A
+    Returns (x, residuals, rank, s). The method is QR with column pivoting, so as with SciPy's gelsy driver
+    the rank is the order of the largest leading triangle of R whose condition number is estimated at 1/rcond
+    or less. A negative `rcond` stands for epsilon. The singular values s cost a decomposition of their own. A
     single system has them, and a batch has None, unless `singular_values` says otherwise.
 
     In double precision `rcond` defaults to max(m, n) times epsilon, for columns of unit length. In single

@@ -17,7 +17,6 @@ from ._lists import concatenate, survey
 from ._native import dense
 from ._trees import register_tree
 
-
 Operator = Callable[[Array, Array], Array]
 
 
@@ -28,7 +27,7 @@ def _both_ways(function: Operator) -> tuple[Operator, Operator]:
     def combine(x: Ragged, other: Array, step: int) -> Array:
         if isinstance(other, Ragged) and other._layout.sides == x._layout.sides:
             other = other._values
-        elif isinstance(other, Ragged) or getattr(other, "ndim", 0):
+        elif isinstance(other, Ragged) or getattr(other, "ndim", 0) > 0:
             return _broadcast(name, *(x, other)[::step])
         elif not isinstance(other, (int, float, complex)) and not hasattr(other, "ndim"):
             return NotImplemented

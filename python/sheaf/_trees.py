@@ -17,7 +17,9 @@ def _register(framework: str, kind: type, wrap: Wrap) -> None:
         register(kind, lambda x: ([x._values], x._layout), lambda layout, leaves: wrap(leaves[0], layout))
     else:
         register = modules["torch"].utils._pytree.register_pytree_node
-        register(kind, lambda x: ([x._values], x._layout), lambda leaves, layout: wrap(*leaves, layout))
+        register(
+            kind, lambda x: ([x._values], x._layout), lambda leaves, layout: wrap(next(iter(leaves)), layout)
+        )
 
 
 def register_tree(kind: type, wrap: Wrap) -> None:

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cached_property
 from string import ascii_uppercase
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,13 @@ from .._ragged import Packed
 from ._calls import divert, framework_of
 from ._signatures import COMPOSITES, Role, Shape, Size, anywhere, choose, joined, signature
 
+if TYPE_CHECKING:
+    from ._linear import Linear
+
+Factor = TypeVar("Factor", "Batch", "Linear")
 DOWN, ACROSS, BOTH = (-2,), (-1,), (-2, -1)  # the axes of a sum
+# While a tape is recorded, this makes the library's calls, from a function, its arguments and options.
+listener = ContextVar[Callable[[Array, Array, Array], Array] | None]("listener", default=None)
 
 
 class Batch:
@@ -80,7 +87,7 @@ class Batch:
 
     def pattern(self, below: float, diagonal: float, above: float) -> Batch:
         """A real constant with these sides."""
-        start = self.filled(*self.sides, above, np.finfo(self.dtype).dtype)
+        start = self.filled(self.sides[0], self.sides[1], above, np.finfo(self.dtype).dtype)
         return run("set", start, triangle=LOWER, rest=below, diagonal=diagonal)[0]
 
     def constant(self) -> Batch:
@@ -163,9 +170,9 @@ class Batch:
     def _as_factor(self) -> tuple[Batch, int]:
         return self, NO_TRANS
 
-    def __matmul__(self, other: Array) -> Batch:
+    def __matmul__(self, other: Factor) -> Factor:
         if not isinstance(other, Batch):
-            return NotImplemented  # type: ignore[no-any-return]
+            return NotImplemented
         return self.times(other)
 
     def times(self, other: Batch, scale: float = 1, batch: Shape | None = None) -> Batch:
@@ -201,7 +208,9 @@ class Batch:
         """A constant row."""
         columns, (rows, cols) = self.constant().H, self.sides
         if not self.layout:
-            return self.like(dense.norm(columns.values[..., None], kind=kind)[..., None, :])
+            return self.like(
+                run("norm", self.like(columns.values[..., None]), kind=kind)[0].values[..., None, :, 0, 0]
+            )
         norms = dense.norm(Packed(columns.values, layout_of(np.repeat(rows, cols)), False), kind=kind)
         return Batch(norms, self._relative(1, cols))
 
@@ -238,7 +247,7 @@ class Batch:
     def permuted(self, order: Batch, undoes: bool) -> Batch:
         """Column j is column order[j] of this, or the reverse."""
         if not self.layout or not order.layout:
-            columns = order.values.swapaxes(-1, -2)
+            columns = order.values.mT
             columns = self.xp.argsort(columns, -1) if undoes else columns
             return self.like(framework_of(self.library).take_along_rows(self.values, columns))
         k, _, j = self._places(self.layout)
@@ -256,10 +265,10 @@ class _Adjoint(Batch):
         self.layout = source.layout and source._relative(*source.sides[::-1])
 
     @cached_property
-    def values(self) -> Array:  # type: ignore[override]
+    def values(self) -> Array:
         if self.layout:
             return run("copy", self._source, trans=CONJ_TRANS)[0].values
-        return self._source.conj().values.swapaxes(-1, -2)
+        return self._source.conj().values.mT
 
     @property
     def dtype(self) -> DType:
@@ -290,6 +299,8 @@ def run(name: str, *inputs: Batch, **options: Size) -> list[Batch]:
     ]
     if name in COMPOSITES:
         found = divert(name, operands, {**options, "keep": True})
+    elif call := listener.get():
+        found = call(getattr(dense, name), operands, options)
     else:
         found = getattr(dense, name)(*operands, **options, keep=True)
     return [

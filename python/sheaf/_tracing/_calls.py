@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
+from operator import is_
 from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
@@ -14,6 +15,8 @@ from .._libraries import Array, DType, Library, floating, library_of
 from .._native import dense
 from .._ragged import Packed, finished
 from ._signatures import COMPOSITES, Role, Shape, Signature, joined, signature
+
+MOST_REMEMBERED = 1024
 
 
 class Call(NamedTuple):
@@ -97,6 +100,15 @@ def framework_of(library: Library) -> Framework:
     return checked
 
 
+_as_they_are: dict[object, tuple[Framework, Call]] = {}  # the calls whose operands need no change
+
+
+def remember(known: dict[object, Any], key: object, value: object) -> None:
+    if len(known) >= MOST_REMEMBERED:
+        known.clear()
+    known[key] = value
+
+
 def values_of(x: Array) -> Array:
     return x.values if isinstance(x, Packed) else x
 
@@ -172,11 +184,20 @@ def _as_given(x: Array, role: Role, layout: Layout | None, missing: set[int], is
 
 def divert(name: str, inputs: list[Array], keywords: dict[str, Any]) -> Array:
     """Does what the extension's function of that name does. Ragged inputs come as `Packed`."""
-    out, check, keep = keywords.pop("out", None), keywords.pop("check", False), keywords.pop("keep", False)
-    if any(x is not None for x in (out if isinstance(out, tuple) else [out])):
+    out = keywords.pop("out", None)
+    if out is not None and any(x is not None for x in (out if isinstance(out, tuple) else [out])):
         raise TypeError("out does not go with operands that have derivatives or are being traced")
     keywords.pop("overwrite", None)
-    names = keywords.pop("names", ())
+    key = name, *keywords.items(), *[isinstance(x, Packed) or (type(x), x.dtype, x.ndim) for x in inputs]
+    if known := _as_they_are.get(key):
+        results = known[0].bind(known[1], inputs)
+    else:
+        results = _adapt(name, inputs, keywords, key)
+    return results[0] if len(results) == 1 else tuple(results)
+
+
+def _adapt(name: str, inputs: list[Array], keywords: dict[str, Any], key: object) -> list[Array]:
+    check, keep, names = keywords.pop("check", False), keywords.pop("keep", False), keywords.pop("names", ())
     operator = signature(name, **keywords)
     roles = operator.inputs
     names = names or tuple(role.name for role in roles)
@@ -195,9 +216,10 @@ def divert(name: str, inputs: list[Array], keywords: dict[str, Any]) -> Array:
             is_listed = x.listed
 
     call = Call(operator, tuple(layouts), bool(check), names)
+    if all(map(is_, arrays, inputs)):
+        remember(_as_they_are, key, (framework_of(library), call))
     found = zip(
         framework_of(library).bind(call, arrays), operator.results, call.result_layouts(), strict=True
     )
     results = [_as_given(x, role, layout, missing, is_listed) for x, role, layout in found]
-    results = results if keep else list(map(finished, results))
-    return results[0] if len(results) == 1 else tuple(results)
+    return results if keep else list(map(finished, results))

@@ -1,6 +1,7 @@
 """A call's derivatives in both modes, from its rule. None stands for zeros."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from .._libraries import Array
@@ -9,7 +10,7 @@ from ._batches import Batch, run
 from ._calls import Call
 from ._linear import ZERO, Linear, pull, push
 from ._point import Point
-from ._signatures import Role
+from ._signatures import Role, Signature
 
 RULES = _solve_rules.RULES | _factor_rules.RULES | _spectral_rules.RULES
 COMPOSITE_BODIES = _solve_rules.COMPOSITE_BODIES
@@ -21,16 +22,21 @@ _NEEDS = {
 }
 
 
+@lru_cache(maxsize=256)
+def _with_factors(operator: Signature) -> Signature:
+    lacking = [x for x in _NEEDS.get(operator.name, ()) if not operator.options[x]]
+    return operator.with_options(**dict.fromkeys(lacking, True)) if lacking else operator
+
+
 def with_factors(call: Call) -> Call:
     """The call that also gives what its rule needs."""
-    lacking = [x for x in _NEEDS.get(call.signature.name, ()) if not call.signature.options[x]]
-    return call.with_options(**dict.fromkeys(lacking, True)) if lacking else call
+    whole = _with_factors(call.signature)
+    return call if whole is call.signature else Call(whole, *call[1:])
 
 
 def wanted_of(call: Call, whole: Call, results: Sequence[Array]) -> list[Array]:
     """The results of `call`, among those of `whole`."""
-    by_name = dict(zip((role.name for role in whole.signature.results), results, strict=True))
-    return [by_name[role.name] for role in call.signature.results]
+    return [results[whole.signature.places[role.name]] for role in call.signature.results]
 
 
 def _inputs(call: Call, arrays: Sequence[Array]) -> list[Batch | None]:

@@ -1,4 +1,4 @@
-"""The derivatives of Cholesky's factorization, LU and QR. Pivots and the order of columns stay as they are."""
+"""The derivatives of Cholesky's factorization, LU and QR. Pivots and the order of columns stay fixed."""
 
 from .._native import dense
 from .._options import CONJ_TRANS, LOWER, UPPER

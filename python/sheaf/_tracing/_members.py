@@ -1,6 +1,6 @@
 """What users' functions need of the algebra of batches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def _as_matrices(values: Array, layout: Layout | None) -> Batch:
 
 
 def broadcast(
-    function: Callable[[Array, Array], Array], operands: list[tuple[Array, Layout | None]]
+    function: Callable[[Array, Array], Array], operands: Sequence[tuple[Array, Layout | None]]
 ) -> tuple[Array, Layout]:
     """Entry by entry, on two ragged batches whose sides differ."""
     if len({library_of(type(values)) for values, _ in operands}) > 1:

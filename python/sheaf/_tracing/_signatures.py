@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,22 +84,13 @@ class Signature:
         self.inputs = [role for role, x in zip(roles, records, strict=True) if x[2]]
         self.inputs = self.inputs[:-1] if name in _MAKE_THEIR_LAST else self.inputs
         self.results = [role for role, x in zip(roles, records, strict=True) if x[3]][: 1 if model else None]
+        self.places = {role.name: k for k, role in enumerate(self.results)}
         self.order = [role.name for role in roles]
         self.optional = [role.name for role in roles if role.name in self.options]
         self.has_info = not model and roles[-1].name == "info"
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Signature) and self._key == other._key
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
     def __repr__(self) -> str:
         return f"{self.name}({', '.join(f'{key}={value}' for key, value in self.given.items())})"
-
-    @cached_property
-    def _key(self) -> tuple[object, ...]:
-        return self.name, *self.given.items()
 
     def with_options(self, **options: Size) -> Signature:
         return signature(self.name, **self.given | options)
@@ -124,4 +115,5 @@ class Signature:
 
 @lru_cache(maxsize=1024)
 def signature(name: str, /, **options: Size) -> Signature:
+    """The same object each time, since caches tell them by identity."""
     return Signature(name, options)

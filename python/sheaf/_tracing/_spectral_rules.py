@@ -25,7 +25,7 @@ def _errors(projected: Batch, values: Batch) -> Batch:
 
 def _reciprocals(x: Batch, errors: Batch) -> Batch:
     """0 where x is lost in its error."""
-    return x.filled(*x.sides, 1).over(x, abs(x.constant()) > errors)
+    return x.filled(1, 1, 1).over(x, abs(x.constant()) > errors)
 
 
 def _phases(v: Batch, dv: Linear) -> Linear:

@@ -9,18 +9,22 @@ from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from importlib import import_module
+from operator import attrgetter
 from typing import Any, cast
 
 from .._layouts import Layout
 from .._libraries import Array, PyTorch, library_of
 from .._native import dense
-from ._calls import Call, values_of
+from ._calls import Call, remember, values_of
 from ._derivatives import RULES, forward, reverse, run_composite, wanted_of, with_factors
 from ._signatures import COMPOSITES, joined, signature
+from ._tapes import Tape, record
 
 torch: Any = import_module("torch")
 library = cast(PyTorch, library_of(torch.Tensor))
 _WITHOUT_RULES = ("set", "svd_truncated", "rank_each")
+_tapes: dict[object, Tape] = {}  # of backward passes
+_requires_grad = attrgetter("requires_grad")
 Context = Any  # of an autograd function
 
 
@@ -46,8 +50,10 @@ def _compute(call: Call, arrays: Sequence[Array]) -> list[Array]:
         batch = joined(call.batches([x.shape for x in arrays])) or ()
         arrays = [*arrays[:-1], arrays[-1].expand(*batch, 2).contiguous()]
     function = getattr(dense, operator.name)
-    found = function(*call.operands(arrays), **operator.given, check=call.check, keep=True, names=call.names)
-    return list(map(values_of, found if isinstance(found, tuple) else [found]))
+    operands = call.operands(arrays) if call.layouts[0] else arrays
+    found = function(*operands, **operator.given, check=call.check, keep=True, names=call.names)
+    found = list(found) if isinstance(found, tuple) else [found]
+    return list(map(values_of, found)) if call.layouts[0] else found
 
 
 # An operator takes its tensors, then the rest of the call as JSON. It returns every result that the operation
@@ -87,9 +93,13 @@ def _dispatch(call: Call, arrays: Sequence[Array]) -> list[Array]:
     return wanted_of(call, _with_all_results(call), found if isinstance(found, tuple) else [found])
 
 
+def _are_plain(arrays: Sequence[Array]) -> bool:
+    return not library.is_watching() and not any(map(library.is_wrapper, arrays))
+
+
 def _run(call: Call, arrays: Sequence[Array]) -> list[Array]:
     """Below autograd."""
-    if not library.is_watching() and not any(map(library.is_wrapper, arrays)):
+    if _are_plain(arrays):
         return _compute(call, arrays)
     with torch._C._AutoDispatchBelowAutograd():
         return _dispatch(call, arrays)
@@ -98,14 +108,35 @@ def _run(call: Call, arrays: Sequence[Array]) -> list[Array]:
 def _keep(ctx: Context, call: Call, arrays: Sequence[Array], results: Sequence[Array]) -> None:
     ctx.call = call
     ctx.set_materialize_grads(False)
-    ctx.mark_non_differentiable(*(x for x in results if x.dtype == torch.int32))
     ctx.save_for_backward(*arrays, *results)
-    ctx.save_for_forward(*arrays, *results)
+    if torch.autograd.forward_ad._current_level >= 0:
+        ctx.mark_non_differentiable(*(x for x in results if x.dtype == torch.int32))
+        ctx.save_for_forward(*arrays, *results)
 
 
 def _backward(ctx: Context, *cotangents: Array) -> tuple[Array, ...]:
-    saved, count = ctx.saved_tensors, len(ctx.call.layouts)
-    return None, *reverse(ctx.call, saved[:count], saved[count:], cotangents, ctx.needs_input_grad[1:])
+    call, wanted, arrays = ctx.call, ctx.needs_input_grad, [*ctx.saved_tensors, *cotangents]
+
+    def pull(x: list[Array]) -> list[Array]:
+        count, end = len(call.layouts), -len(cotangents)
+        return reverse(call, x[:count], x[count:end], x[end:], wanted[1:])
+
+    given = [x for x in arrays if x is not None]
+    is_followed = torch.is_grad_enabled() or library.has_duals() or torch._C._is_any_autocast_enabled()
+    if call.layouts[0] or is_followed or not _are_plain(given):
+        return None, *pull(arrays)
+    key = (
+        call.signature,
+        wanted,
+        given[0].dtype,
+        given[0].device,
+        *[x if x is None else x.shape for x in arrays],
+    )
+    if tape := _tapes.get(key):
+        return None, *tape.play(arrays)
+    found, tape = record(pull, arrays)
+    remember(_tapes, key, tape)
+    return None, *found
 
 
 def _jvp(ctx: Context, _: None, *tangents: Array) -> tuple[Array, ...]:
@@ -149,20 +180,20 @@ class _Transformable(torch.autograd.Function):  # type: ignore[misc]
     backward, jvp = staticmethod(_backward), staticmethod(_jvp)
 
 
+_apply = super(torch.autograd.Function, _Differentiable).apply  # without its look at torch.func
+
+
 def bind(call: Call, arrays: Sequence[Array]) -> list[Array]:
-    if call.signature.name not in RULES:
-        arrays = [x.detach() for x in arrays]
-    moves = library.has_duals() or (torch.is_grad_enabled() and any(x.requires_grad for x in arrays))
+    has_rule = call.signature.name in RULES
+    arrays = arrays if has_rule else [x.detach() for x in arrays]
+    moves = (torch.is_grad_enabled() and any(map(_requires_grad, arrays))) or library.has_duals()
     whole = with_factors(call) if moves else call
-    transform = torch._C._functorch.peek_interpreter_stack()
-    if transform and transform.key().name == "Functionalize":  # which cannot pass an autograd function
-        results = _dispatch(whole, arrays)
-    elif torch._C._are_functorch_transforms_active():
-        results = _Transformable.apply(whole, *arrays)
-    elif moves and call.signature.name in RULES:
-        results = _Differentiable.apply(whole, *arrays)
+    if not torch._C._are_functorch_transforms_active():
+        results = _apply(whole, *arrays) if moves and has_rule else _run(whole, arrays)
+    elif torch._C._functorch.peek_interpreter_stack().key().name == "Functionalize":
+        results = _dispatch(whole, arrays)  # that transform cannot pass an autograd function
     else:
-        results = _run(whole, arrays)
+        results = _Transformable.apply(whole, *arrays)
     return list(results) if whole is call else wanted_of(call, whole, results)
 
 

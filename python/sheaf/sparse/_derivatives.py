@@ -1,6 +1,6 @@
 """PyTorch's reverse mode for products with dense arrays, and for solves.
 
-In both, the values' gradient is a product g·xᴴ of dense matrices, of which only the pattern's entries are formed.
+In both, the values' gradient is a product g·xᴴ, of which only the pattern's entries are formed.
 """
 
 from collections.abc import Callable
@@ -86,7 +86,7 @@ class Solver(NamedTuple):
     apply: Callable[[Array, int], Array]
 
     def _shares(self, rows: Array, cols: Array) -> Array:
-        """Of the sum of a Hermitian matrix's gradient and its adjoint. Two stored triangles have half each."""
+        """Each value's share of the gradient plus its adjoint. Two stored triangles have half each."""
         below = (cols - rows if self.transposed else rows - cols).sign()
         if self.lower is None:
             return torch.where((below == 0) | ((below > 0).any() & (below < 0).any()), 0.5, 1.0)
