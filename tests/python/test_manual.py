@@ -186,23 +186,25 @@ def names():
 # The names that differ for an example, and what holds after it.
 PYTHON_EXAMPLES = {
     "README-0": ("", "np.allclose(x, 0.5) and np.allclose(xs[1], 0.5)"),
+    "frameworks-0": ("", "(a.grad == -0.25).all() and per_matrix[9, 3, 3] == 0.5"),
+    "frameworks-1": ("", "(values == 2).all() and not sheaf.torch.is_enabled()"),
+    "frameworks-2": ("", "np.allclose(gradients, 2 * a)"),
+    "frameworks-3": ("", "np.allclose(x, 0.5)"),
     "python-0": ("", "np.allclose(values, 1) and np.allclose(s[1], 2)"),
     "python-1": ("values, rhs = a.ravel(), b", "np.allclose(x[0], 0.5)"),
     "python-2": ("", "np.allclose(s.toarray(), 8 * np.eye(n)) and np.allclose(x, 1)"),
     "python-3": ("a = sheaf.sparse.Matrix(s)", "np.allclose(x, 0.25)"),
     "python-4": ("x = np.ones(300)", "np.allclose(x, 1, atol=1e-2) and g.shape == (300, 300)"),
+    "python-5": ("a, b = (torch.tensor(v, device='cuda') for v in (a, b))", "(x == 0.5).all()"),
 }
 
 
 @pytest.mark.parametrize(("name", "code"), examples("python"))
 def test_python(name, code):
     known = names()
-    if "torch." in code:
-        known["torch"] = torch = pytest.importorskip("torch")
-        if not (torch.cuda.is_available() and os.environ.get("SHEAF_TEST_DEVICE") == "cuda"):
-            pytest.skip("it needs a GPU")
-        before, check = "a, b = (torch.tensor(v, device='cuda') for v in (a, b))", "bool((x == 0.5).all())"
-    else:
-        before, check = PYTHON_EXAMPLES[name]
+    known |= {module: pytest.importorskip(module) for module in ("torch", "jax") if f"{module}." in code}
+    if "torch.cuda" in code and os.environ.get("SHEAF_TEST_DEVICE") != "cuda":
+        pytest.skip("it needs a GPU")
+    before, check = PYTHON_EXAMPLES[name]
     exec(f"{before}\n{code}".replace('device="cuda"', 'device="cpu"'), known)
     assert eval(check, known)

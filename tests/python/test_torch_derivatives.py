@@ -63,6 +63,17 @@ def test_forward_mode_twice_equals_reverse_mode_twice(name):
     assert_close(forward(forward(loss))(first), reverse(reverse(loss))(first))
 
 
+@pytest.mark.parametrize("dtype", "dD")
+@pytest.mark.parametrize("name", CASES)
+def test_a_recorded_backward_pass_holds_for_other_values(name, dtype):
+    """One that is to be differentiated again is never recorded."""
+    function, operands = on_stacks(name, dtype)
+    gradient(lambda *x: weighed(function(*x)), *leaves(operands))
+    others = leaves([1.5 * x[::-1] for x in operands])
+    due = torch.autograd.grad(weighed(function(*others)), others, create_graph=True)
+    assert_close(gradient(lambda *x: weighed(function(*x)), *others), due)
+
+
 def test_third_order():
     a = torch.tensor(on_stacks("solve", "d")[1][0])
 
