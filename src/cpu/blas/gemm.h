@@ -96,11 +96,33 @@ static void gemm_in_mixed_runs(job *j)
 INLINE bool suits_streaming(const multiplication *m, const sequence *c)
 {
     const int64_t bytes = (int64_t)m->c.rows * m->c.cols * REAL_BYTES;
-    return X86_BITS == 512 && !m->u.reads && c->strided && c->stride == bytes && m->c.row_step == m->c.cols &&
-           (uintptr_t)c->first.data % REAL_BYTES == 0 && c->v->count * bytes > STREAMED_BYTES;
+    return X86_BITS == 512 && !IS_COMPLEX && !m->u.reads && c->strided && c->stride == bytes &&
+           m->c.row_step == m->c.cols && (uintptr_t)c->first.data % REAL_BYTES == 0 &&
+           c->v->count * bytes > STREAMED_BYTES;
 }
 
-/* Small products of one shape, with B in place. Runs of them share the set-up of each strip. */
+/* Copies each member's strip of B, which is like `strip`, to the scratch, and returns their shape there. */
+OUT_OF_LINE matrix load_strips(places *members, int count, matrix strip, bool conjugates, char *scratch)
+{
+    matrix packed = {0};
+    strip.data = NULL;
+    for (places *at = members; at < members + count; at++) {
+        if (at->b != strip.data) {
+            strip.data = at->b;
+            packed = take_packed(&scratch, strip.rows, strip.cols);
+            if (has_contiguous_rows(&strip))
+                move_rows(INWARD, &packed, &strip, false);
+            else
+                move_columns(INWARD, &packed, &strip, false);
+            if (conjugates)
+                conjugate_packed(&packed, packed.rows, packed.cols);
+        }
+        at->b = packed.data;
+    }
+    return packed;
+}
+
+/* Small products of one shape. Runs of them share the set-up of each strip. */
 static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
 {
     const bool turn = !t->c.row_major;
@@ -108,7 +130,9 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
                                   sequence_of(&t->c)};
     const int64_t bytes = (int64_t)(operands[0].bytes + operands[1].bytes + operands[2].bytes),
                   end = j->work->end;
-    const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1, LONGEST_RUN);
+    const bool in_place = is_usable_in_place(&m->b, m->c.rows);
+    const int length = (int)min64(GEMM_RUN_BYTES / (bytes + 1) + 1,
+                                  in_place ? LONGEST_RUN : min32(LONGEST_RUN, band_strips()));
     const bool streams = suits_streaming(m, &operands[2]);
     const ptrdiff_t entries = (ptrdiff_t)m->c.rows * m->c.cols;
     real buffer[GEMM_RUN_BYTES / REAL_BYTES + GEMM_RUN_SIDE * GEMM_RUN_SIDE + 2 * LINE_REALS] ALIGNED;
@@ -124,10 +148,13 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
         for (int32_t col = 0, width; col < m->c.cols; col += width) {
             width = next_packs(m->c.cols - col) * LANES;
             for (int l = 0; l < count; l++)
-                members[l] =
-                    (places){member_address(&operands[0], i + l), member_address(&operands[1], i + l) + col,
-                             (streams ? out.end + l * entries : member_address(&operands[2], i + l)) + col};
-            const matrix strip = block(&m->b, 0, col, REST, width);
+                members[l] = (places){
+                    member_address(&operands[0], i + l),
+                    member_address(&operands[1], i + l) + col * m->b.col_step,
+                    (streams ? out.end + l * entries : member_address(&operands[2], i + l)) + col * PARTS};
+            matrix strip = block(&m->b, 0, col, REST, width);
+            if (!in_place)
+                strip = load_strips(members, count, strip, m->conjugates_b, j->work->scratch);
             multiply_strip(&(strip_run){&m->u, &m->a, &strip, m->c.row_step, members, count}, &j->ahead);
         }
         if (streams)
@@ -140,15 +167,14 @@ static void gemm_in_runs(const gemm_task *t, const multiplication *m, job *j)
 /* If so, `m` becomes the shape of all members. */
 static bool suits_runs(multiplication *m, const gemm_task *t, const share *work)
 {
-    if (IS_COMPLEX || view_is_ragged(&t->a) || view_is_ragged(&t->b) || view_is_ragged(&t->c) ||
-        work->pieces > 1 || t->written != PART_ALL)
+    if (view_is_ragged(&t->a) || view_is_ragged(&t->b) || view_is_ragged(&t->c) || work->pieces > 1 ||
+        t->written != PART_ALL)
         return false;
     member first[3];
     find_gemm_members(first, t, 0);
     return gemm_matches(&first[0], &first[1], &first[2], t->partial) &&
            prepare_multiplication(m, t, first, work) && m->a.cols &&
-           max32(m->a.cols, max32(m->c.rows, m->c.cols)) <= GEMM_RUN_SIDE &&
-           is_usable_in_place(&m->b, m->c.rows);
+           max32(m->a.cols, max32(m->c.rows, m->c.cols)) <= GEMM_RUN_SIDE;
 }
 
 static void run_gemm(const void *task, const share *work)

@@ -71,6 +71,24 @@ INLINE bool has_contiguous_rows(const matrix *m)
     return m->col_step == PARTS;
 }
 
+/* m or its transpose, whichever has its rows closer to contiguous. */
+INLINE matrix in_lines(const matrix *m)
+{
+    return m->cols > 1 && (m->rows == 1 || m->col_step <= m->row_step) ? *m : transposed(m);
+}
+
+/* The same, but as one line if there are no gaps. */
+INLINE matrix in_fewest_lines(const matrix *m)
+{
+    matrix lines = in_lines(m);
+    if (lines.rows > 1 && lines.row_step == lines.cols * lines.col_step &&
+        (int64_t)lines.rows * lines.cols <= INT32_MAX) {
+        lines.cols *= lines.rows;
+        lines.rows = 1;
+    }
+    return lines;
+}
+
 INLINE ptrdiff_t round_up(ptrdiff_t count, int multiple)
 {
     return (count + multiple - 1) / multiple * multiple;
