@@ -1,4 +1,4 @@
-"""What every dense function does for torch.compile, half precision and NumPy's subclasses."""
+"""What public functions do for torch.compile, and the dense ones for half precision and NumPy's subclasses."""
 
 from collections.abc import Callable, Iterator
 from functools import partial, wraps
@@ -83,6 +83,25 @@ def entry(function: Callable[Arguments, Result], model: int = 0) -> Callable[Arg
     )  # torch.compile keeps its graphs by the code
     FUNCTIONS[name] = wraps(function)(call)
     return call
+
+
+def uncompiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """torch.compile breaks its graph at such a function, and does not read it.
+
+    The compiler may pass over this call, and still take up the ones within it.
+    """
+    shielded: Callable[Arguments, Result] | None = None
+
+    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        nonlocal shielded
+        if "torch._dynamo" not in modules:
+            return function(*arguments, **options)
+        if shielded is None:
+            shielded = modules["torch"].compiler.disable(function)
+        return shielded(*arguments, **options)
+
+    call.__code__ = call.__code__.replace(co_name=function.__name__)
+    return wraps(function)(call)
 
 
 def solving_entry(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 
 from . import _native
 from ._contexts import Context
+from ._entry import uncompiled
 from ._errors import ConvergenceError
 from ._kernels import Function, has_complex_entries, read_kernel, read_points
 from ._libraries import Array, DType, Library, floating, library_of
@@ -107,6 +108,7 @@ class Operator:
         """The adjoint, likewise."""
         return Operator(self._stored, not self._transposed, not self._conjugated)
 
+    @uncompiled
     def __matmul__(self, x: Array) -> Array:
         vectors = Vectors(self._stored, x, "x", self.shape[1])
         library, x = vectors.library, vectors.columns(vectors.splits)
@@ -157,6 +159,7 @@ class HMatrix(Operator):
     (True, True)
     """
 
+    @uncompiled
     def __init__(
         self,
         points: Array,
@@ -210,6 +213,7 @@ class HMatrix(Operator):
         error = f"{'estimated ' if self.error_is_estimate else ''}error {self.error:.1e}"
         return f"<HMatrix {size} on {self.device}, {self.nbytes:,} bytes, {error}>"
 
+    @uncompiled
     def solve(
         self,
         b: Array,

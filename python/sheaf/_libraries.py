@@ -76,6 +76,10 @@ class Library:
         """x as admitted, and whether it is traced."""
         return (x := self.admit(x, argument)), self.is_traced(x)
 
+    def is_parameter(self, x: Array) -> bool:
+        """Whether training changes x, and collects its gradient."""
+        return False
+
     def detached(self, x: Array) -> Array:
         """The same memory, without derivatives."""
         return x
@@ -93,6 +97,10 @@ class Library:
 
     def device(self, x: Array) -> str:
         return "cpu"
+
+    def devices(self, arrays: Sequence[Array]) -> set[str]:
+        """Those that are known."""
+        return set(map(self.device, arrays))
 
     def dtype(self, x: Array) -> DType:
         dtype: DType = x.dtype
@@ -276,17 +284,25 @@ class PyTorch(Library):
             return True
         return self.has_duals() and self._duals.unpack_dual(x).tangent is not None
 
+    def is_parameter(self, x: Array) -> bool:
+        return isinstance(x, self.xp.nn.Parameter) or bool(x.requires_grad and x.is_leaf)
+
     def detached(self, x: Array) -> Array:
         return x.detach()
 
     def follow(self, x: Array, argument: str) -> Array:
         if self._is_transformed(x := self.admit(x, argument)):
-            refuse_traced(argument)
+            raise TypeError(
+                f"{argument} is under vmap, torch.func, forward mode or a tracer, "
+                "but a sparse call has derivatives only through backward and torch.autograd.grad"
+            )
         return x
 
     def admit(self, x: Array, argument: str) -> Array:
         if self.xp._C._is_tracing():
             raise TypeError(f"{argument} is in torch.jit.trace, which would leave Sheaf's work out")
+        if not isinstance(x, self.xp.Tensor):
+            raise TypeError(f"{argument} is a {type(x).__name__} of PyTorch's, but must be a tensor")
         if hasattr(x, "get_mask"):
             raise TypeError(f"{argument} is a masked tensor, which Sheaf does not take: fill it first")
         if not (x.is_cuda or x.is_cpu):
@@ -400,6 +416,9 @@ class Jax(Library):
 
     def device(self, x: Array) -> str:
         return "cpu" if x.device.platform == "cpu" else f"cuda:{x.device.local_hardware_id}"
+
+    def devices(self, arrays: Sequence[Array]) -> set[str]:
+        return {self.device(x) for x in arrays if not self.is_traced(x)}
 
     def is_contiguous(self, x: Array) -> bool:
         return True

@@ -32,7 +32,7 @@ def concatenate(members: Sequence[Array], argument: str) -> tuple[Array, Layout]
         raise TypeError(f"{argument} mixes arrays of {' and '.join(sorted(x.name for x in libraries))}")
     library = libraries.pop()
     members = [library.admit(x, argument) for x in members]
-    if len(devices := set(map(library.device, members))) > 1:
+    if len(devices := library.devices(members)) > 1:
         raise ValueError(f"{argument} mixes arrays on {' and '.join(sorted(devices))}")
     shapes = [x.shape for x in members]
     if (axes := set(map(len, shapes)) or {2}) not in ({1}, {2}):

@@ -12,6 +12,7 @@ from typing import Any
 
 from ._aten import KERNELS, is_covered
 from ._libraries import Array
+from ._tracing import _torch as _operators  # noqa: F401 (an exported program needs them)
 
 __all__ = ["disable", "enable", "is_enabled"]
 

@@ -100,6 +100,26 @@ def test_ragged_is_a_pytree():
     assert_same(list(gradient), [np.eye(1), np.eye(2) / 2])
 
 
+@pytest.mark.parametrize("kind", [list, sheaf.Ragged])
+def test_lists_of_traced_and_plain_arrays(kind):
+    plain = 4 * jnp.eye(2)
+
+    def loss(a):
+        return sum(x.sum() for x in sheaf.inv(kind([a, plain, 2 * a])))
+
+    assert_same(jax.jit(jax.value_and_grad(loss))(jnp.eye(1)), (np.float64(2), -1.5 * np.eye(1)))
+    assert_same(jax.vmap(jax.grad(loss))(jnp.ones((2, 1, 1))), np.full((2, 1, 1), -1.5))
+
+
+@pytest.mark.parametrize("name", ["det", "cholesky", "eigh", "svdvals"])
+def test_a_program_that_forbids_promotion(name):
+    a = hermitian(jnp.array(on_stacks("cholesky", "D")[1][0]))
+    gradient = jax.grad(lambda x: sum(abs(y).sum() for y in jax.tree.leaves(getattr(sheaf, name)(x))))
+    with jax.numpy_rank_promotion("raise"), jax.numpy_dtype_promotion("strict"):
+        found = jax.jit(gradient)(a)
+    assert_same(found, jax.jit(gradient)(a))
+
+
 @pytest.mark.parametrize("function", [sheaf.inv, sheaf.cholesky, lambda a: sheaf.solve(a, a)])
 def test_a_failure_is_nan(function):
     found = jax.jit(function)(np.stack([np.eye(2), np.ones((2, 2))]))

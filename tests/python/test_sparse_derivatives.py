@@ -1,5 +1,6 @@
 """PyTorch's gradients of sparse products and solves."""
 
+import copy
 import pickle
 
 import pytest
@@ -93,6 +94,58 @@ def test_a_matrix_follows_its_parameter_through_training():
     with torch.no_grad():
         assert (a @ x - x / 2).norm() < 1e-2 * x.norm()
     assert_close(pickle.loads(pickle.dumps(a)).values, values.detach())
+
+
+def layer(form, view=VIEWS["plain"], dtype=torch.float32):
+    module, a = torch.nn.Module(), model(form, dtype)
+    own, *indices = a.arrays()
+    module.values = torch.nn.Parameter(own.clone())
+    module.a = view(getattr(sparse.Matrix, form)(module.values, *indices, a.shape))
+    return module, view(a).toarray()
+
+
+def assert_follows(module, dense):
+    x = torch.randn(5, dtype=module.values.dtype)
+    with torch.no_grad():
+        module.values *= 2
+    y = module.a @ x
+    assert_close(y, 2 * dense.to(x.dtype) @ x)
+    y.sum().real.backward()
+    assert_close((module.values.grad.conj() * module.values).sum().real, y.sum().real)
+
+
+@pytest.mark.parametrize("form", ["csr", "coo", "bsr"])
+@pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_modules_clone_has_the_matrix_on_its_own_parameter(clone, view, form):
+    module, dense = layer(form, view, torch.complex128)
+    assert_follows(clone(module), dense)
+    assert_follows(module, dense)
+
+
+@pytest.mark.parametrize("form", ["csr", "bsr"])
+def test_a_matrix_follows_its_parameter_out_of_no_grad_and_into_another_type(form):
+    with torch.no_grad():
+        module, dense = layer(form)
+    assert_follows(module.double(), dense)
+    module.values.data = module.values.data[1:]
+    with pytest.raises(ValueError, match="values has shape"):
+        module.a @ torch.ones(5)
+
+
+def test_a_matrix_follows_a_parameter_that_was_frozen():
+    module, dense = layer("csr")
+    module.a = module.a.with_values(module.values.requires_grad_(False))
+    assert_follows(module.requires_grad_(), dense)
+
+
+@pytest.mark.parametrize(
+    "call", [lambda a, b: sparse.solve(a, a @ b), lambda a, b: sparse.factor(a.T).solve(b @ a)]
+)
+def test_torch_compile_goes_round_sparse_calls(call):
+    a, b = model("csr"), torch.randn(5, requires_grad=True)
+    y = torch.compile(lambda x: 2 * call(a.with_values(3 * a.values), x + 1), backend="eager")(b)
+    assert_close((y, *torch.autograd.grad(y.sum(), b)), (2 * b + 2, torch.full((5,), 2.0)))
 
 
 @pytest.mark.parametrize("layout", ["coo", "csr"])

@@ -1,5 +1,8 @@
 """The dense functions under vmap and torch.compile, and the operators that those see."""
 
+import subprocess
+import sys
+
 import pytest
 import sheaf
 from differentiable import CASES, on_mixed_sizes, on_stacks
@@ -86,14 +89,19 @@ def test_vmap_of_a_gradient_in_one_graph():
     assert_close(torch.compile(function, fullgraph=True, backend="aot_eager")(a), torch.linalg.inv(a).mT)
 
 
-def test_functionalization_and_export():
+def test_functionalization_and_export(tmp_path):
     class Inverse(torch.nn.Module):
         def forward(self, a):
             return sheaf.inv(a)
 
     a = 2 * torch.eye(2)
     assert_close(torch.func.functionalize(sheaf.inv)(a), a / 4)
-    assert_close(torch.export.export(Inverse(), (a,)).module()(2 * a), a / 8)
+    program = torch.export.export(Inverse(), (a,))
+    assert_close(program.module()(2 * a), a / 8)
+    torch.export.save(program, tmp_path / "inverse.pt2")
+    code = "import sys, sheaf.torch, torch; p = torch.export.load(sys.argv[1]); "
+    code += "assert p.module()(*p.example_inputs[0]).trace() == 1"
+    subprocess.run([sys.executable, "-c", code, tmp_path / "inverse.pt2"], check=True)
 
 
 def test_ranks_under_vmap():

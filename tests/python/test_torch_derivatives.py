@@ -1,5 +1,7 @@
 """PyTorch's derivatives of the dense functions, against differences and against PyTorch's own."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import sheaf
@@ -109,6 +111,45 @@ def test_repeated_values_give_finite_gradients(is_rotated, dtype):
     assert_close(gradient(lambda x: projected(sheaf.svd(hermitian(x)).U[:, 2:]), a)[0], due)
     assert_close(gradient(lambda x: sheaf.eigvalsh(x).square().sum(), a)[0], 2 * a)
     assert_close(gradient(lambda x: sheaf.norm(x, "nuc"), a)[0], low + high)
+
+
+def with_spectrum(values, *batch):
+    q = linalg.qr(torch.randn(*batch, len(values), len(values))).Q
+    return hermitian((q * values @ q.mT).float()), q
+
+
+@pytest.mark.parametrize("name", ["eigh", "svd"])
+def test_small_values_that_are_near_do_not_count_as_repeated(name):
+    a, weights = with_spectrum(torch.logspace(0, -5, 256))[0], torch.randn(256, 256)
+
+    def whitened(module, x):
+        w, v = module.eigh(x) if name == "eigh" else module.svd(x)[1::-1]
+        return (v * w.rsqrt() @ v.mT * weights).sum()
+
+    (found,), (due,) = gradient(partial(whitened, sheaf), a), gradient(partial(whitened, linalg), a.double())
+    assert (found - due).norm() < 1e-2 * due.norm()
+
+
+@pytest.mark.parametrize("value", [0, 1e-3, 2])
+@pytest.mark.parametrize(("n", "k"), [(3, 2), (8, 7), (32, 2), (32, 17), (128, 2), (128, 127)])
+def test_values_that_rounding_splits_count_as_repeated(n, k, value):
+    values = torch.cat([torch.full((k,), value), torch.linspace(0.5, 1, n - k)])
+    (a, q), weights = with_spectrum(values, 2048 // n), hermitian(torch.randn(n, n))
+    own, rest = q[..., :k], q[..., k:]
+    due = 2 * hermitian(own @ (own.mT @ weights @ rest / (value - values[k:])) @ rest.mT)
+
+    def projected(x):
+        v = sheaf.eigh(x)[1][..., slice(k) if value < 1 else slice(-k, None)]
+        return (v @ v.mT * weights).sum()
+
+    assert (linalg.matrix_norm(gradient(projected, a)[0] - due) < 1e-3 * linalg.matrix_norm(due)).all()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_older_vectorized_jacobian(name):
+    function, operands = on_stacks(name, "d", [()] * 3)
+    jacobian = partial(torch.autograd.functional.jacobian, function, tuple(leaves(operands)))
+    assert_close(jacobian(vectorize=True), jacobian())
 
 
 @pytest.mark.parametrize(

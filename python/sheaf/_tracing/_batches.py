@@ -231,12 +231,14 @@ class Batch:
             return self
         x = self.values
         if not self.layout:
-            x = x[..., :rows, :cols]
+            x = x[..., :rows, :cols] if rows < m or cols < n else x  # PyTorch's older vmap has no alias
             for axis, lacking in (-2, rows - m), (-1, cols - n):
                 if lacking > 0:
                     shape = list(x.shape)
                     shape[axis] = lacking
-                    x = self.xp.concatenate([x, self.library.full(tuple(shape), 0, self.dtype, x)], axis)
+                    x = framework_of(library).concatenate(
+                        x, library.full(tuple(shape), 0, self.dtype, x), axis
+                    )
             return self.like(x)
         layout = self._relative(rows, cols)
         k, i, j = self._places(layout)

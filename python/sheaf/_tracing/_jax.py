@@ -1,6 +1,7 @@
 """Sheaf's operators in JAX: one primitive, whose parameter is the call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from math import prod
 from typing import Any, cast
@@ -21,12 +22,23 @@ _primitive = import_module("jax.extend.core").Primitive("sheaf")
 _compiled = jax.jit(_primitive.bind, static_argnames="call")
 
 
+@contextmanager
+def _promoting() -> Iterator[None]:
+    """The rules mix ranks and types, whatever the program allows its own code."""
+    with jax.numpy_rank_promotion("allow"), jax.numpy_dtype_promotion("standard"):
+        yield
+
+
 def constant(x: Array) -> Array:
     return jax.lax.stop_gradient(x)
 
 
 def einsum(formula: str, x: Array, y: Array) -> Array:
     return jax.numpy.einsum(formula, x, y, precision="highest")
+
+
+def concatenate(x: Array, y: Array, axis: int) -> Array:
+    return jax.numpy.concatenate([x, y], axis)
 
 
 def take_along_rows(x: Array, columns: Array) -> Array:
@@ -90,6 +102,7 @@ def _types(*inputs: Array, call: Call) -> list[Array]:
     return whole_types(call, inputs[0], [x.shape for x in inputs])
 
 
+@_promoting()
 def _lower(ctx: Array, *operands: Array, call: Call) -> Array:
     axes = ctx.module_context.axis_context
     if hasattr(axes, "manual_axes"):  # within shard_map
@@ -113,6 +126,7 @@ def _known(x: Array) -> Array:
     return None if isinstance(x, ad.Zero) or x.dtype == jax.dtypes.float0 else x
 
 
+@_promoting()
 def _jvp(arrays: Sequence[Array], tangents: Sequence[Array], call: Call) -> tuple[Array, Array]:
     whole = with_factors(call)
     results = bind(whole, arrays)
@@ -123,6 +137,7 @@ def _jvp(arrays: Sequence[Array], tangents: Sequence[Array], call: Call) -> tupl
     return wanted_of(call, whole, results), wanted_of(call, whole, found)
 
 
+@_promoting()
 def _transpose(cotangents: Sequence[Array], *arrays: Array, call: Call) -> list[Array]:
     """The call is linear in the undefined inputs, so its rule needs neither those nor the results."""
     wanted = [ad.is_undefined_primal(x) for x in arrays]

@@ -4,6 +4,8 @@ Values count as repeated if they lie within their errors of each other. Their ve
 themselves, nor do those that complete a full basis.
 """
 
+import operator
+
 import numpy as np
 
 from .._native import dense
@@ -13,14 +15,23 @@ from ._point import Point, Rule, Tangents
 from ._signatures import anywhere, choose, shorter
 
 ANCHOR = 0.9  # of a vector's largest modulus; see spectral.h
+SPARE, MARGIN = 3, 2.5  # of a gap's error
 
 
-def _errors(projected: Batch, values: Batch) -> Batch:
-    """A row of bounds on the values' errors, from the matrix in the basis of their vectors."""
+def _errors(projected: Batch, values: Batch) -> tuple[Batch, Batch]:
+    """From the matrix in the basis of the vectors: rows of the values' errors, and of their parts in a gap's.
+
+    Rounding splits a repeated value only by the residuals among its own vectors, so a gap's error has the
+    share of those that are near. A few more count, since a few residuals may be small by chance.
+    """
     values = values.constant()
     residuals = projected - projected.pattern(0, 1, 0) * values
     sums = residuals.column_norms(dense.NORM_FROBENIUS) + residuals.H.column_norms(dense.NORM_FROBENIUS)
-    return sums + abs(values.H) * float(4 * np.finfo(values.dtype).eps)
+    rounding = abs(values.H) * float(4 * np.finfo(values.dtype).eps)
+    errors = sums + rounding
+    near = (errors + errors.H > abs(values.H - values)).total(DOWN)
+    share = (near + SPARE).over(values.filled(values.sides[0], 1, 1).total(DOWN) + SPARE)
+    return errors, sums * share.combine(operator.pow, 0.5) * MARGIN + rounding
 
 
 def _reciprocals(x: Batch, errors: Batch) -> Batch:
@@ -45,7 +56,7 @@ def _with_phases(v: Batch, dv: Linear) -> Linear:
 
 def _eigenvalue_errors(p: Point, w: Batch, v: Batch) -> Batch:
     whole, v = run("copy_hermitian", p.inputs[0].constant(), triangle=p.options["triangle"])[0], v.constant()
-    return _errors(v.H @ (whole @ v), w)
+    return _errors(v.H @ (whole @ v), w)[1]
 
 
 def eigh(p: Point) -> Tangents:
@@ -95,11 +106,11 @@ def svd(p: Point) -> Tangents:
     k = shorter(m, n)
     u, v = whole_u.resized(m, k), vh.resized(k, n).H
     yield (da @ v).inner(u, DOWN).real.H
-    errors = _errors(u.constant().H @ (a.constant() @ v.constant()), s)
+    errors, of_gaps = _errors(u.constant().H @ (a.constant() @ v.constant()), s)
     both, inverses = errors + errors.H, _reciprocals(s.H, errors)
     moved = da @ v
     projected = u.H @ moved
-    together = projected.hermitian() * _reciprocals(s.H - s, both)
+    together = projected.hermitian() * _reciprocals(s.H - s, of_gaps + of_gaps.H)
     apart = (projected - projected.H) * (_reciprocals(s.H + s, both) * 0.5)
     du, dv = u @ (together + apart), v @ (together - apart)
     du += (moved - u @ projected) * inverses if anywhere(m > k) else ZERO

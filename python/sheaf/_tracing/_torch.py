@@ -37,6 +37,10 @@ def einsum(formula: str, x: Array, y: Array) -> Array:
         return torch.einsum(formula, x, y)
 
 
+def concatenate(x: Array, y: Array, axis: int) -> Array:
+    return torch.cat([x, y], axis)
+
+
 def take_along_rows(x: Array, columns: Array) -> Array:
     return x.gather(-1, columns.long().expand(x.shape))
 

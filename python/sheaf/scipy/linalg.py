@@ -161,6 +161,7 @@ def lstsq(
         least = values[..., 0] * (float(np.finfo(library.dtype(values)).eps) if cond is None else cond)
         is_full = (values[..., -1] > least) & (rank == min(m, n))
         require(not is_plain or is_full.all(), "a cut of the singular values")
+    rank = library.cast(rank, library.widest(np.dtype(np.intp)))
     if m <= n or not has_values:
         return x, residues[..., :0], rank, values
     return x, residues[..., 0] if b.ndim == 1 else residues, rank, values

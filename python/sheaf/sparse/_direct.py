@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import _native
 from .._contexts import Context, keep_for_graphs, needing_warm_up
+from .._entry import uncompiled
 from .._errors import NOT_FINITE, member_name, overflow_message, raise_failures
 from .._libraries import Array, library_of
 from .._options import CONJ_TRANS, NO_TRANS, TRANS, choice, is_positive_definite, positive
@@ -68,6 +69,7 @@ class Factors:
 
     __module__ = "sheaf.sparse"  # its name in pickles
 
+    @uncompiled
     def __init__(
         self,
         a: Array,
@@ -191,6 +193,7 @@ class Factors:
             _native.direct_refactor(self._handle, values.export(context))
             self._factored = matrices
 
+    @uncompiled
     def refactor(self, values: Array, *, check: bool = True) -> None:
         """Factors new values on the old analysis. Failures are as in `factor`, and do no lasting harm.
 
@@ -200,6 +203,7 @@ class Factors:
         own = renew(self._systems, values, self._listed)
         self._factor(own, self._stored(own), check)
 
+    @uncompiled
     def outcomes(self) -> Outcomes:
         """What the factors show without a right-hand side: a record for each system, as from `solve`."""
         outcomes = np.zeros(prod(self._batch_shape), OUTCOME)
@@ -259,6 +263,7 @@ class Factors:
         solver = Solver(a._stored.pattern, *flags, apply)
         return x.like(solution(solver, trans, x.values, a._stored.values, b.values)), outcomes
 
+    @uncompiled
     def solve(self, b: Array, *, trans: str = "N", check: bool = True, full_output: bool = False) -> Array:
         """Solves a @ x = b, or with `trans` of "T" or "H" the transposed or adjoint system. It waits.
 
@@ -325,6 +330,7 @@ def factor(
     )
 
 
+@uncompiled
 def solve(a: Array, b: Array, *, check: bool = True, full_output: bool = False, **options: Array) -> Array:
     """Solves a @ x = b in one call, in the wider precision of the two. The options are those of `factor`.
 

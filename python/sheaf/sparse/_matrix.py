@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .. import _native
+from .._entry import uncompiled
 from .._libraries import NUMPY, Array, DType, library_of
 from .._options import CONJ_TRANS, NO_TRANS, TRANS
 from . import _reading, _writing
@@ -34,16 +35,40 @@ class Matrix:
 
     __module__ = "sheaf.sparse"  # its name in pickles
     __array_ufunc__ = None  # leaves x @ a to __rmatmul__
-    _stored: Stored
+    _kept: Stored
+    _parameter: Array = None  # PyTorch's, whose present values stand for the kept ones
     _transposed = _conjugated = False
     _whole = False  # whether the values stand for integers
 
+    @uncompiled
     def __init__(self, a: Array, *, recheck: bool = True) -> None:
         if isinstance(a, Matrix):
             vars(self).update(vars(a))
         else:
-            self._stored = _reading.read(a, recheck)
+            self._kept = _reading.read(a, recheck)
             self._read_from(a)
+
+    @property
+    def _stored(self) -> Stored:
+        """Since the matrix was made, its parameter may have been converted, frozen or thawed."""
+        if self._parameter is None:
+            return self._kept
+        pattern = self._kept.pattern
+        values = _reading.accept_beside(
+            self._parameter, "values", pattern.library, pattern.device, "the matrix"
+        )
+        return Stored(pattern, _reading.flat_values(pattern, values))
+
+    def _with_source(self, values: Array) -> Matrix:
+        """For a matrix that was made from these values."""
+        if self._kept.pattern.library.is_parameter(values):
+            self._parameter = values
+        return self._read_from(values)
+
+    def _view(self, transposed: bool, conjugated: bool) -> Matrix:
+        view = _matrix(self._kept, transposed, conjugated, self._whole)
+        view._parameter = self._parameter
+        return view
 
     def _read_from(self, source: Array) -> Matrix:
         """Notes whether the values were integers. Their repeats must then add up exactly."""
@@ -64,32 +89,36 @@ class Matrix:
         return largest(self._stored.values) * self._stored.pattern.entries
 
     @classmethod
+    @uncompiled
     def csr(
         cls, values: Array, indices: Array, indptr: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """From SciPy's three arrays, in any of the libraries. Values of shape (count, nnz) make a batch."""
-        return _matrix(_reading.wrap("csr", values, indices, indptr, shape, recheck))._read_from(values)
+        return _matrix(_reading.wrap("csr", values, indices, indptr, shape, recheck))._with_source(values)
 
     @classmethod
+    @uncompiled
     def csc(
         cls, values: Array, indices: Array, indptr: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """Likewise, by columns."""
-        return _matrix(_reading.wrap("csc", values, indices, indptr, shape, recheck))._read_from(values)
+        return _matrix(_reading.wrap("csc", values, indices, indptr, shape, recheck))._with_source(values)
 
     @classmethod
+    @uncompiled
     def bsr(
         cls, values: Array, indices: Array, indptr: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """Likewise, with a square of values for each index."""
-        return _matrix(_reading.wrap("bsr", values, indices, indptr, shape, recheck))._read_from(values)
+        return _matrix(_reading.wrap("bsr", values, indices, indptr, shape, recheck))._with_source(values)
 
     @classmethod
+    @uncompiled
     def coo(
         cls, values: Array, row: Array, col: Array, shape: Sequence[int], *, recheck: bool = True
     ) -> Matrix:
         """From each entry's value and position. Those that share a position add up."""
-        return _matrix(_reading.wrap("coo", values, row, col, shape, recheck))._read_from(values)
+        return _matrix(_reading.wrap("coo", values, row, col, shape, recheck))._with_source(values)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -127,7 +156,7 @@ class Matrix:
     @property
     def T(self) -> Matrix:
         """The transpose, which shares the arrays."""
-        return _matrix(self._stored, not self._transposed, self._conjugated, self._whole)
+        return self._view(not self._transposed, self._conjugated)
 
     @property
     def H(self) -> Matrix:
@@ -136,9 +165,7 @@ class Matrix:
 
     def conj(self) -> Matrix:
         """The conjugate, likewise."""
-        return _matrix(
-            self._stored, self._transposed, self.dtype.kind == "c" and not self._conjugated, self._whole
-        )
+        return self._view(self._transposed, self.dtype.kind == "c" and not self._conjugated)
 
     def __getitem__(self, members: int | slice) -> Matrix:
         """Members of a batch, on the same pattern."""
@@ -158,6 +185,7 @@ class Matrix:
         values = _writing.shaped_values(Stored(pattern, values))
         return values.swapaxes(-1, -2) if self._transposed and pattern.format == "bsr" else values
 
+    @uncompiled
     def with_values(self, values: Array) -> Matrix:
         """The same pattern with other values, not copied. One more axis before theirs makes a batch.
 
@@ -171,8 +199,9 @@ class Matrix:
         values = _reading.flat_values(pattern, given)
         if original.shared and library.may_overlap(values, own):
             values = library.copy(values, library.dtype(values))
-        return _matrix(Stored(pattern, values), self._transposed)._read_from(given)
+        return _matrix(Stored(pattern, values), self._transposed)._with_source(given)
 
+    @uncompiled
     def check(self) -> None:
         """Reads the indices anew, and names a bad one. A GPU's products need this to see a change."""
         pattern, values = self._stored
@@ -180,6 +209,7 @@ class Matrix:
         pattern.snapshot = None
         pattern.check(values)
 
+    @uncompiled
     def astype(self, dtype: DTypeLike) -> Matrix:
         """A copy, with indices of its own."""
         dtype = np.dtype(dtype)
@@ -208,6 +238,10 @@ class Matrix:
             "block": pattern.block or None,
             "transposed": self._transposed,
             "integers": self._whole,
+            "parameter": None
+            if is_padded
+            else self._parameter,  # so a module's copy has the matrix on its own
+            "conjugated": self._conjugated and not is_padded and self._parameter is not None,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -216,8 +250,10 @@ class Matrix:
             a = a.copy()
         else:
             a = a.asformat(state["format"], block=state["block"], memory_limit=2**62)
-        self._stored, self._transposed, self._whole = a._stored, state["transposed"], state["integers"]
+        self._kept, self._transposed, self._whole = a._stored, state["transposed"], state["integers"]
+        self._parameter, self._conjugated = state["parameter"], state["conjugated"]
 
+    @uncompiled
     def _converted(self, form: str, part: str = "all", block: int = 0, memory_limit: int = 0) -> Stored:
         pattern, values = self._stored
         if self._conjugated and not self._transposed:
@@ -259,6 +295,7 @@ class Matrix:
             raise ValueError(f"k is {k}, but must be 0 or 1")
         return _matrix(self._converted("csr", "above" if k else "upper"), whole=self._whole)
 
+    @uncompiled
     def diagonal(self) -> Array:
         """As a dense vector, or one for each member."""
         found = diagonal(self._stored)
@@ -288,24 +325,29 @@ class Matrix:
             pattern.share()
         return plain
 
+    @uncompiled
     def arrays(self) -> tuple[Array, Array, Array]:
         """What the constructor of its format takes: `values, indices, indptr`, or `values, row, col`."""
         if self.format in ("ell", "sell"):
             raise ValueError(f"{self.format} has no such arrays: convert the matrix first")
         return _writing.arrays(self._given_away())
 
+    @uncompiled
     def to_scipy(self) -> Array:
         """A sparse array of SciPy. On the host it shares the arrays."""
         return _writing.to_scipy(self._given_away(is_moved=self.device != "cpu"))
 
+    @uncompiled
     def to_cupy(self) -> Array:
         """A sparse array of CuPy. On a GPU it shares the arrays."""
         return _writing.to_cupy(self._given_away(is_moved=self.device == "cpu"))
 
+    @uncompiled
     def to_torch(self, device: object = None) -> Array:
         """A sparse tensor. On the same device it shares the arrays, unless they must be sorted first."""
         return _writing.to_torch(self._given_away(), device)
 
+    @uncompiled
     def _combine(self, other: Matrix, is_product: bool, beta: float = 1) -> Matrix:
         if self.ndim == 3 or other.ndim == 3:
             raise ValueError("a batch has no sparse sum or product: work on its members or its values")
@@ -329,8 +371,10 @@ class Matrix:
         )
         return _matrix(combine(a, b, is_product, beta), whole=whole)
 
+    @uncompiled
     def _multiply(self, x: Array, from_left: bool) -> Array:
-        library, size = library_of(type(x)), self._stored.pattern.shape[not self._transposed]
+        stored = self._stored
+        library, size = library_of(type(x)), stored.pattern.shape[not self._transposed]
         x = library.follow(x, "x")
         if not x.ndim or x.shape[-1 if from_left or x.ndim == 1 else -2] != size:
             wanted = f"(..., k, {size})" if from_left else f"(..., {size}, k)"
@@ -342,11 +386,9 @@ class Matrix:
             )
         flips = from_left and x.ndim > 1
         function = multiply
-        if NUMPY is not library is self._stored.pattern.library and any(
-            map(library.is_traced, (x, self._stored.values))
-        ):
+        if NUMPY is not library is stored.pattern.library and any(map(library.is_traced, (x, stored.values))):
             from ._derivatives import product as function  # which imports PyTorch
-        y = function(self._stored, self._transposed, self._conjugated, x.swapaxes(-1, -2) if flips else x)
+        y = function(stored, self._transposed, self._conjugated, x.swapaxes(-1, -2) if flips else x)
         return y.swapaxes(-1, -2) if flips else y
 
     def __matmul__(self, x: Array) -> Array:
@@ -374,6 +416,7 @@ class Matrix:
     def __rsub__(self, a: Array) -> Matrix:
         return _operand(a) - self if _is_sparse(a) else NotImplemented
 
+    @uncompiled
     def _scaled(self, scalar: complex, divides: bool) -> Matrix:
         """The precision stays the matrix's."""
         is_real = isinstance(scalar, Real)
@@ -416,6 +459,6 @@ def _matrix(
     stored: Stored, transposed: bool = False, conjugated: bool = False, whole: bool = False
 ) -> Matrix:
     matrix = Matrix.__new__(Matrix)
-    matrix._stored, matrix._transposed, matrix._conjugated = stored, transposed, conjugated
+    matrix._kept, matrix._transposed, matrix._conjugated = stored, transposed, conjugated
     matrix._whole = whole
     return matrix
