@@ -1,4 +1,4 @@
-"""What public functions do for torch.compile, and the dense ones for half precision and NumPy's subclasses."""
+"""What public functions do for torch.compile, and dense ones for half precision and NumPy's subclasses."""
 
 from collections.abc import Callable, Iterator
 from functools import partial, wraps
