@@ -152,14 +152,40 @@ INLINE vector load_totals(const real *totals)
     return join_granules(parts);
 }
 
-INLINE void add_row_terms(pack sums[GEMV_ROWS], const matrix_vector *p, const real *const rows[GEMV_ROWS],
-                          ptrdiff_t j, int count)
+INLINE vector load_reals(const real *from, int count)
 {
-    const pack factor = oriented(p, gather_entries(p->x.data + j * p->x.row_step, p->x.row_step, count));
+    return count == LANES ? load(from) : load_first(from, count);
+}
+
+/* What `count` reals of a row, from real j on, are multiplied by for each part of the sum. A's parts can then
+ * stay interleaved. */
+INLINE pack row_factors(const matrix_vector *p, ptrdiff_t j, int count)
+{
+#define OTHER_PART(l) ((l) ^ 1)
+#define PART_SIGN(l) ((l) % 2 ? -1 : 1)
+    real gathered[LANES];
+    const bool is_spaced = RARELY(p->x.row_step != PARTS);
+    for (int l = 0; is_spaced && l < count; l += PARTS)
+        store_scalar(gathered + l, 1, entry(&p->x, (j + l) / PARTS, 0));
+    const vector x = load_reals(is_spaced ? gathered : p->x.data + j, count);
+    if (!IS_COMPLEX)
+        return (pack){x, splat(0)};
+    const vector conjugates = x * (vector){EACH_LANE(PART_SIGN)}, own = p->conjugated ? conjugates : x;
+    return (pack){p->conjugated ? x : conjugates, SHUFFLE(own, own, OTHER_PART)};
+}
+
+INLINE void add_row_terms(pack sums[GEMV_ROWS], const matrix_vector *p, const real *const rows[GEMV_ROWS],
+                          ptrdiff_t j, int count, bool fetches)
+{
+    const pack factors = row_factors(p, j, count);
     UNROLLED
     for (int r = 0; r < GEMV_ROWS; r++) {
-        fetch_entries(rows[r] + j * PARTS, p->ahead);
-        sums[r] = plus_product(sums[r], read_entries(rows[r] + j * PARTS, count), factor);
+        if (fetches)
+            prefetch_nearest((uintptr_t)(rows[r] + j) + p->ahead);
+        const vector entries = load_reals(rows[r] + j, count);
+        sums[r].re = multiply_add(entries, factors.re, sums[r].re);
+        if (IS_COMPLEX)
+            sums[r].im = multiply_add(entries, factors.im, sums[r].im);
     }
 }
 
@@ -173,11 +199,16 @@ INLINE void multiply_some_rows(const matrix_vector *p, ptrdiff_t i, real *re, re
         rows[r] = p->a.data + min64(i + r, p->a.rows - 1) * p->a.row_step;
         sums[r] = zeros();
     }
+    const ptrdiff_t reals = (ptrdiff_t)p->a.cols * PARTS;
     ptrdiff_t j = 0;
-    for (; j + LANES <= p->a.cols; j += LANES)
-        add_row_terms(sums, p, rows, j, LANES);
-    if (j < p->a.cols)
-        add_row_terms(sums, p, rows, j, (int)(p->a.cols - j) & (LANES - 1));
+    for (; VECTOR_BYTES < CACHE_LINE && j + 2 * LANES <= reals; j += 2 * LANES) {
+        add_row_terms(sums, p, rows, j, LANES, true);
+        add_row_terms(sums, p, rows, j + LANES, LANES, false);
+    }
+    for (; j + LANES <= reals; j += LANES)
+        add_row_terms(sums, p, rows, j, LANES, true);
+    if (j < reals)
+        add_row_terms(sums, p, rows, j, (int)(reals - j) & (LANES - 1), true);
     store_totals(re, (vector[]){sums[0].re, sums[1].re, sums[2].re, sums[3].re});
     if (IS_COMPLEX)
         store_totals(im, (vector[]){sums[0].im, sums[1].im, sums[2].im, sums[3].im});

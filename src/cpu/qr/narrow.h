@@ -17,7 +17,8 @@ static size_t narrow_scratch_bytes(int32_t rows, int32_t cols)
 INLINE bool suits_narrow(int32_t rows, int32_t reflectors, int32_t cols)
 {
     return rows > WHOLE_ORDER || (rows >= 2 * LANES && max32(reflectors, cols) <= COLUMN_GROUP) ||
-           (rows >= 8 * LANES && (cols < LANES || reflectors < TILE_ROWS));
+           (rows >= 8 * LANES && (cols < LANES || reflectors < TILE_ROWS)) ||
+           (!MANY_REGISTERS && rows >= 8 * TILE_ROWS && max32(reflectors, cols) <= 3 * TILE_ROWS);
 }
 
 static void reflect_narrow(const reflect_task *t, const matrix *v, const matrix *tau, const matrix *c,
