@@ -4,15 +4,25 @@ Working through a rule takes longer than the calls for a small batch. Those depe
 so they are recorded once and then repeated.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from operator import getitem
 from typing import Any, NamedTuple
 
 from .._libraries import Array
+from .._native import dense
 from ._batches import listener
 
 torch: Any = import_module("torch")
+# The forms that may write into their last tensor.
+_IN_PLACE = {
+    torch.tril: torch.Tensor.tril_,
+    torch.triu: torch.Tensor.triu_,
+    dense.trsm: partial(dense.trsm, overwrite=True),
+}
+_FRESH = (dense.gemm, dense.copy_hermitian, dense.trsm)  # their results share no memory
 
 
 class Step(NamedTuple):
@@ -39,6 +49,18 @@ class Tape(NamedTuple):
 
 def _sequence(kind: type, *items: Array) -> Array:
     return kind(items)
+
+
+def _reusing_memory(steps: list[Step], results: list[int]) -> list[Step]:
+    """A step may overwrite a new array that nothing else reads."""
+    uses = Counter([*results, *(k for step in steps for k in step.arguments)])
+    spare = {step.result for step in steps if step.function in _FRESH and uses[step.result] == 1}
+    return [
+        step._replace(function=_IN_PLACE[step.function])
+        if step.function in _IN_PLACE and step.arguments[step.function is dense.trsm] in spare
+        else step
+        for step in steps
+    ]
 
 
 class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
@@ -90,7 +112,7 @@ class _Recorder(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
             if step.result in needed:
                 steps.append(step._replace(spent=list(set(step.arguments) - needed)))
                 needed.update(step.arguments)
-        return Tape(self.start, steps[::-1], places)
+        return Tape(self.start, _reusing_memory(steps[::-1], places), places)
 
 
 def record(
