@@ -48,6 +48,9 @@ typedef struct chase {
 #define ROUNDOFF IN_PRECISION(0x1p-24, 0x1p-53)
 /* Under this, a shift could not tell two values apart. */
 #define SINGULAR_TOLERANCE (16 * ROUNDOFF)
+/* An off-diagonal entry must also be this small within its column, or a short column would lose its
+ * direction. */
+#define COLUMN_TOLERANCE (16 * SINGULAR_TOLERANCE)
 /* An off-diagonal entry this near to underflow is negligible beside anything. */
 #define LEAST_BOND IN_PRECISION(0x1p-120, 0x1p-1010)
 /* A block whose condition number is over this many times its order is swept without a shift. */
@@ -111,7 +114,8 @@ SWEEP_INLINE void pass_row(chase *c, bool bidiagonal, int32_t i, real above, rea
     bool splits = false;
     if (bidiagonal) {
         const real bond = size_of(e) * c->inverse_pivot;
-        splits = (bond <= SINGULAR_TOLERANCE) | (size_of(e) <= LEAST_BOND);
+        splits = ((bond <= SINGULAR_TOLERANCE) & (size_of(e) <= COLUMN_TOLERANCE * size_of(d))) |
+                 (size_of(e) <= LEAST_BOND);
         c->inverse_pivot = (splits ? 1 : 1 + bond) * rough_reciprocal(size_of(d));
         c->inverse_smallest = c->inverse_pivot > c->inverse_smallest ? c->inverse_pivot : c->inverse_smallest;
         c->largest = size_of(d) + size_of(e) > c->largest ? size_of(d) + size_of(e) : c->largest;

@@ -207,6 +207,18 @@ def test_pinv_keeps_the_rank_of_a_fit(dtype):
     np.testing.assert_allclose(sheaf.pinv(a, rtol=None), np.linalg.pinv(a, 5000 * 2.0**-23), atol=1e-14)
 
 
+@pytest.mark.parametrize(("dtype", "scale"), [("f4", 3e4), ("c8", 1e4), ("f8", 1e13)])
+@pytest.mark.parametrize("shape", [(200, 100, 2), (200, 100, 3), (4, 300, 40)])
+def test_pinv_beside_a_column_in_a_small_unit(library, shape, dtype, scale):
+    even = np.random.default_rng(17).normal(size=shape)
+    even[..., -1] = 1
+    units = np.r_[scale, np.ones(shape[-1] - 1)]
+    a = (even * units).astype(dtype)
+    due = np.linalg.pinv(a / units)
+    found = library.get(sheaf.pinv(library.put(a))) * units[:, None]
+    assert abs(found - due).max() < 1000 * np.finfo(dtype).eps * abs(due).max()
+
+
 @pytest.mark.parametrize(
     ("options", "rank"), [({}, 3), ({"tol": 0}, 5), ({"tol": 0.5}, 2), ({"rtol": 0.5}, 1)]
 )

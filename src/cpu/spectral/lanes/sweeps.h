@@ -83,7 +83,9 @@ INLINE vector survey_row(survey *s, bool bidiagonal, int32_t i, vector above, ve
     mask joined;
     if (bidiagonal) {
         const vector bond = absolute(e) * s->inverse_pivot;
-        joined = GREATER(bond, splat(SINGULAR_TOLERANCE)) & GREATER(absolute(e), splat(LEAST_BOND));
+        joined = (GREATER(bond, splat(SINGULAR_TOLERANCE)) |
+                  GREATER(absolute(e), absolute(d) * COLUMN_TOLERANCE)) &
+                 GREATER(absolute(e), splat(LEAST_BOND));
         s->inverse_pivot = (1 + choose(joined, bond, splat(0))) * (1 / absolute(d));
         s->inverse_smallest = maximum(s->inverse_pivot, choose(joined, s->inverse_smallest, splat(0)));
         s->largest = maximum(absolute(d), choose(joined, maximum(s->largest, absolute(e)), splat(0)));
