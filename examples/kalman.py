@@ -17,7 +17,7 @@ jnp = jax.numpy
 Array = Any
 STEPS, NOISE = 50, 0.5
 MOTION = np.eye(6) + 0.1 * np.eye(6, k=3)  # a position in space, and its velocity
-SEEN = np.eye(3, 6)
+SEEN = np.eye(3, 6) + 0.3 * np.eye(3, 6, 1)  # by skewed sensors
 
 
 def surprise(linalg: Array, noise: Array, track: Array) -> Array:
@@ -51,4 +51,4 @@ def main(count: int) -> None:
 
 if __name__ == "__main__":
     with jax.default_matmul_precision("highest"):
-        main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+        main(int(sys.argv[1]) if sys.argv[1:] else 1000)

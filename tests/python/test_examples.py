@@ -26,6 +26,6 @@ def test_both_give_the_same(name, package, count, tolerance):
         pytest.skip(f"needs {package}")
     command = [sys.executable, Path(__file__).parents[2] / f"examples/{name}.py", str(count), DEVICE]
     environment = os.environ | {"PYTHONPATH": str(Path(sheaf.__file__).parents[1])}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     assert float(done.stdout.split("differ by")[1]) < tolerance
