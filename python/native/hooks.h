@@ -8,7 +8,7 @@
 #define HOOKS(X) \
     X(CPU) X(NUMPY) X(DTYPES) X(ndarray) X(empty) X(current_context) X(take) X(take_output) X(broadcast) \
     X(floating) X(require_integers) X(require_exact_product) X(can_overwrite) X(refuse) X(raise_failures) \
-    X(list_offsets) X(divert) X(refuse_traced) X(LinAlgError)
+    X(list_offsets) X(divert) X(refuse_traced) X(ShapeError)
 
 #define ATTRIBUTES(X) \
     X(capturing) X(copied) X(copy) X(device) X(dtype) X(empty) X(export) X(handle) X(name) X(new) \

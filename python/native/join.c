@@ -175,8 +175,8 @@ bool argument_find_axes(argument *x)
     if (r->axes == 2 && x->array.axes < 2)
         x->lacks[r->may_lack[COLS] ? COLS : ROWS] = r->may_lack[ROWS] || r->may_lack[COLS];
     if (x->array.axes < member_axes(x))
-        return PyErr_Format(hooks.LinAlgError, "%s has %d axes, but needs at least %d", x->name,
-                            x->array.axes, member_axes(x));
+        return PyErr_Format(hooks.ShapeError, "%s has %d axes, but needs at least %d", x->name, x->array.axes,
+                            member_axes(x));
     return true;
 }
 

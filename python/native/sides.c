@@ -47,7 +47,7 @@ static bool refuse_side(const call *c, const argument *x, int axis, side s, int6
         (void)snprintf(place, sizeof place, "[%lld]", (long long)member);
     const long long length = argument_side(x, axis, member), due = side_length(c, s, member);
     if (is_oblong)
-        return PyErr_Format(hooks.LinAlgError, "%s%s has %lld rows, but must be square: it has %lld columns",
+        return PyErr_Format(hooks.ShapeError, "%s%s has %lld rows, but must be square: it has %lld columns",
                             x->name, place, length, (long long)argument_side(x, COLS, member));
     if (sole_size(s) < 0 || x->out)
         return PyErr_Format(PyExc_ValueError, "%s%s has %lld %s, but must have %lld", x->name, place, length,

@@ -19,7 +19,11 @@ CAUSES = {
 }
 
 
-class BatchError(np.linalg.LinAlgError):
+class ShapeError(np.linalg.LinAlgError, ValueError):
+    """For shapes that NumPy refuses with its LinAlgError, which in 1.24 is no ValueError."""
+
+
+class BatchError(np.linalg.LinAlgError, ValueError):
     """Some matrices of a batch are singular, not positive definite or not finite, or did not converge.
 
     `indices` has a row for each of them, with its index in the batch's axes. `info` has, for each, the pivot

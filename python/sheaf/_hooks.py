@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy import empty, ndarray
-from numpy.linalg import LinAlgError
 
 from . import _errors
 from ._contexts import Context, current_context, needing_warm_up
+from ._errors import ShapeError
 from ._inputs import whole_limit
 from ._libraries import NUMPY, Array, DType, Library, floating, library_of, refuse_traced
 from ._lists import is_list_of_arrays
@@ -21,7 +21,7 @@ from ._tracing import divert
 
 __all__ = [
     "NUMPY",
-    "LinAlgError",
+    "ShapeError",
     "current_context",
     "divert",
     "empty",

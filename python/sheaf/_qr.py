@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._entry import entry, solving_entry
+from ._errors import ShapeError
 from ._hooks import require_apart, take
 from ._libraries import Array
 from ._native import dense
@@ -101,7 +102,7 @@ def lstsq(
     b_library, b_values, b_ragged, b_is_traced = take(b, "b", "columns")
     a, b = a_ragged or a_values, b_ragged or b_values
     if not (a_ragged or b_ragged) and a.ndim > 1 and b.ndim and b.shape[max(-2, -b.ndim)] != a.shape[-2]:
-        raise np.linalg.LinAlgError(f"b has {b.shape[max(-2, -b.ndim)]} rows, but a has {a.shape[-2]} rows")
+        raise ShapeError(f"b has {b.shape[max(-2, -b.ndim)]} rows, but a has {a.shape[-2]} rows")
     if rcond is not None and rcond < 0 and b_library is library:
         rcond = float(np.finfo(common_type(library, {"a": a_values, "b": b_values})).eps)
     options = {"rcond": -1.0 if rcond is None else rcond, "check": check, "keep": True}

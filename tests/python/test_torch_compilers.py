@@ -1,7 +1,9 @@
 """The dense functions under vmap and torch.compile, and the operators that those see."""
 
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import sheaf
@@ -101,7 +103,8 @@ def test_functionalization_and_export(tmp_path):
     torch.export.save(program, tmp_path / "inverse.pt2")
     code = "import sys, sheaf.torch, torch; p = torch.export.load(sys.argv[1]); "
     code += "assert p.module()(*p.example_inputs[0]).trace() == 1"
-    subprocess.run([sys.executable, "-c", code, tmp_path / "inverse.pt2"], check=True)
+    environment = os.environ | {"PYTHONPATH": str(Path(sheaf.__file__).parents[1])}
+    subprocess.run([sys.executable, "-c", code, tmp_path / "inverse.pt2"], env=environment, check=True)
 
 
 def test_ranks_under_vmap():

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 
+from .._errors import ShapeError
 from .._layouts import Layout, as_side, layout_of
 from .._libraries import Array, DType, Library, floating, library_of
 from .._native import dense
@@ -172,7 +173,7 @@ def _require_one_kind(operator: Signature, inputs: list[Array], names: tuple[str
         if isinstance(x, Packed) != (is_ragged and bool(role.sides)):
             raise TypeError(f"{names[0]} and {name} must both be stacks, or both be lists or Ragged")
         if not is_ragged and x.ndim < role.axes and _lacking_axis(role, x) is None:
-            raise np.linalg.LinAlgError(f"{name} has {x.ndim} axes, but needs at least {role.axes}")
+            raise ShapeError(f"{name} has {x.ndim} axes, but needs at least {role.axes}")
 
 
 def _as_given(x: Array, role: Role, layout: Layout | None, missing: set[int], is_listed: bool) -> Array:
