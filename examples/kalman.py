@@ -1,6 +1,8 @@
 """Kalman filters for many tracks under jax.jit and scan, with the gradient of their likelihood in the noise.
 
 Usage: python kalman.py [TRACKS]
+
+With 10,000 tracks on two cores, JAX 0.10's own triangular solve can deadlock in the run for comparison.
 """
 
 import sys

@@ -167,14 +167,6 @@ def lstsq(
     return x, residues[..., 0] if b.ndim == 1 else residues, rank, values
 
 
-def _eigenproblem(
-    function: Array, a: Array, b: Array, lower: bool, subset: Sequence[int] | None, is_usual: bool
-) -> Results:
-    require(is_usual, "type, subset_by_value or driver")
-    b = None if b is None else operand(b)
-    return function(operand(a), "L" if lower else "U", b=b, subset_by_index=subset)
-
-
 @like_scipy
 def eigh(
     a: Array,
@@ -190,10 +182,9 @@ def eigh(
     subset_by_value: Sequence[float] | None = None,
     driver: str | None = None,
 ) -> Results:
-    is_usual = type == 1 and subset_by_value is None and driver is None
-    found = _eigenproblem(
-        sheaf.eigvalsh if eigvals_only else sheaf.eigh, a, b, lower, subset_by_index, is_usual
-    )
+    require(type == 1 and subset_by_value is None and driver is None, "type, subset_by_value or driver")
+    function, b = sheaf.eigvalsh if eigvals_only else sheaf.eigh, None if b is None else operand(b)
+    found = function(operand(a), "L" if lower else "U", b=b, subset_by_index=subset_by_index)
     return found if eigvals_only else tuple(found)
 
 
@@ -211,8 +202,17 @@ def eigvalsh(
     subset_by_value: Sequence[float] | None = None,
     driver: str | None = None,
 ) -> Array:
-    is_usual = type == 1 and subset_by_value is None and driver is None
-    return _eigenproblem(sheaf.eigvalsh, a, b, lower, subset_by_index, is_usual)
+    return eigh(
+        a,
+        b,
+        lower=lower,
+        eigvals_only=True,
+        type=type,
+        check_finite=check_finite,
+        subset_by_index=subset_by_index,
+        subset_by_value=subset_by_value,
+        driver=driver,
+    )
 
 
 @like_scipy

@@ -230,6 +230,7 @@ class Matrix:
         pattern = self._stored.pattern
         own = (self.T if self._transposed else self)._detached()
         is_padded = pattern.format in ("ell", "sell")
+        parameter = None if is_padded else self._parameter  # a module's copy then has the matrix on its own
         return {
             "constructor": "csr" if is_padded else pattern.format,
             "arrays": (own.asformat("csr") if is_padded else own.copy()).arrays(),
@@ -238,10 +239,8 @@ class Matrix:
             "block": pattern.block or None,
             "transposed": self._transposed,
             "integers": self._whole,
-            "parameter": None
-            if is_padded
-            else self._parameter,  # so a module's copy has the matrix on its own
-            "conjugated": self._conjugated and not is_padded and self._parameter is not None,
+            "parameter": parameter,
+            "conjugated": self._conjugated and parameter is not None,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:

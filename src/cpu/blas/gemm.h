@@ -101,7 +101,8 @@ INLINE bool suits_streaming(const multiplication *m, const sequence *c)
            c->v->count * bytes > STREAMED_BYTES;
 }
 
-/* Copies each member's strip of B, which is like `strip`, to the scratch, and returns their shape there. */
+/* Copies each member's strip of B, which is like `strip`, to the scratch, and returns their shape there.
+ * Calling load_packed for each would cost the smallest products a fifth more. */
 OUT_OF_LINE matrix load_strips(places *members, int count, matrix strip, bool conjugates, char *scratch)
 {
     matrix packed = {0};

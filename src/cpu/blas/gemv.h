@@ -152,11 +152,6 @@ INLINE vector load_totals(const real *totals)
     return join_granules(parts);
 }
 
-INLINE vector load_reals(const real *from, int count)
-{
-    return count == LANES ? load(from) : load_first(from, count);
-}
-
 /* What `count` reals of a row, from real j on, are multiplied by for each part of the sum. A's parts can then
  * stay interleaved. */
 INLINE pack row_factors(const matrix_vector *p, ptrdiff_t j, int count)

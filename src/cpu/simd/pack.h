@@ -57,13 +57,18 @@ INLINE pack zeros(void)
     return (pack){splat(0), splat(0)};
 }
 
+INLINE vector load_reals(const real *from, int count)
+{
+    return count >= LANES ? load(from) : load_first(from, count);
+}
+
 /* The first `count` of LANES consecutive entries in the caller's layout, and zeros. */
 INLINE pack read_entries(const real *from, int count)
 {
 #define EVEN(l) (2 * (l))
 #define ODD(l) (2 * (l) + 1)
     const int reals = count * PARTS;
-    const vector low = reals >= LANES ? load(from) : load_first(from, reals);
+    const vector low = load_reals(from, reals);
     if (!IS_COMPLEX)
         return (pack){low, splat(0)};
     const vector high = count == LANES  ? load(from + LANES)
